@@ -1,0 +1,41 @@
+"""A level as the game sees it: things with roles, in map pixels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from reach.config.schema import Role, Side
+
+Point = tuple[float, float]
+Bounds = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """Something with a role. Terrain cells come many to a thing, one for each row of `offsets`.
+
+    Only solids, one-ways, hazards and ladders have more than the single offset (0, 0).
+    """
+
+    role: Role
+    shapes: tuple[BaseGeometry, ...]  # valid Polygons, LineStrings and Points
+    offsets: NDArray[np.float64] = field(default_factory=lambda: np.zeros((1, 2)))
+    name: str = ""  # its name, else its class, else its layer's name
+    object_id: int | None = None
+    line: int | None = None
+    edge: Side | None = None  # placed on a map edge; its shape is the line along that edge
+    drop: bool = False  # one-way
+    lethal: bool = True  # hazard
+    solid: bool = False  # unmodelled
+    speed: float = 0  # spring
+    path: tuple[Point, ...] = ()  # mover: the offsets that `shapes` travels through, in order
+    to: Point | None = None  # link: where the feet arrive
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    bounds: Bounds
+    tile_size: tuple[int, int]
+    things: tuple[Thing, ...]  # exactly one is the spawn

@@ -1,0 +1,75 @@
+"""A map as plain data: every tile and object, placed as Tiled draws it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+# Members of a class property are also listed under dotted names, as "phys.oneway".
+Properties = Mapping[str, object]
+Bounds = tuple[float, float, float, float]
+# (a, b, d, e, x, y), as shapely.affinity.affine_transform takes it.
+Affine = tuple[float, float, float, float, float, float]
+Kind = Literal["tile", "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text"]
+
+
+@dataclass(frozen=True)
+class Art:
+    image: Path
+    crop: tuple[int, int, int, int] | None  # x, y, width, height; None is the whole image
+    colour_key: str | None  # "rrggbb" of the colour that is drawn as transparent
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    name: str
+    groups: tuple[str, ...]  # the names of the groups around it, outermost first
+    kind: Literal["tiles", "objects", "image"]
+    cls: str
+    properties: Properties  # its own, over those of its groups
+    visible: bool  # false if it or a group around it is hidden
+    opacity: float
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """One object, or all the cells of a layer that hold the same tile with the same flips.
+
+    Its own frame has the origin at the top left of the tile's image or the object's bounds (at a
+    point object itself). `transform` takes that frame to map pixels, and each row of `offsets` is
+    then added to give one copy. An object has the single offset (0, 0).
+    """
+
+    layer: Layer
+    kind: Kind
+    size: tuple[float, float]  # in its own frame
+    shapes: tuple[BaseGeometry, ...]  # own frame: its shape or collision shapes, else its rectangle
+    transform: Affine
+    offsets: NDArray[np.float64]
+    cls: str
+    properties: Properties  # its own, over its template's, its tile's and its class's
+    name: str = ""
+    object_id: int | None = None  # None for cells, and for objects of maps that have no ids
+    is_object: bool = False
+    line: int | None = None  # where an object stands in the map file
+    tileset: str | None = None
+    tile_id: int | None = None
+    art: Art | None = None  # fills the rectangle (0, 0) to `size`
+    visible: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    path: Path
+    bounds: Bounds  # left, top, right, bottom; for an infinite map, those of its content
+    tile_size: tuple[int, int]
+    layers: tuple[Layer, ...]  # bottom first, without groups
+    items: tuple[Item, ...]  # in drawing order
+    backdrops: tuple[Item, ...]  # the pictures of image layers, which never take a role
+    tilesets: tuple[str, ...]
+    properties: Properties
+    background: str | None  # "#rrggbb"
