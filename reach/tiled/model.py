@@ -33,6 +33,8 @@ class Layer:
     properties: Properties  # its own, over those of its groups
     visible: bool  # false if it or a group around it is hidden
     opacity: float
+    tint: tuple[float, float, float] = (1.0, 1.0, 1.0)  # multiplies red, green and blue
+    repeat: tuple[bool, bool] = (False, False)  # whether an image layer repeats along x and y
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ class Item:
     tile_id: int | None = None
     art: Art | None = None  # fills the rectangle (0, 0) to `size`
     visible: bool = True
+    opacity: float = 1.0  # an object's own, which multiplies its layer's
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,3 +76,4 @@ class Map:
     tilesets: tuple[str, ...]
     properties: Properties
     background: str | None  # "#rrggbb"
+    render_order: str = "right-down"  # the order in which the cells of one layer overlap

@@ -1,0 +1,123 @@
+"""The cells of a tile layer, from any encoding, grouped by gid."""
+
+import base64
+import re
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reach.tiled.limits import MAX_COORDINATE
+from reach.tiled.node import Node, quoted
+
+Gids = NDArray[np.uint32]
+Positions = NDArray[np.int32]  # rows of (column, row)
+
+# Bit 28 rotates hexagonal tiles, and Tiled ignores it on other maps.
+GID_BITS = 0xEFFFFFFF
+_TILE_BITS = 0x0FFFFFFF
+# A field that may be no gid: anything but a number below four thousand million.
+_SUSPECT_FIELD = re.compile(r",(?! *[0-3]?[0-9]{1,9} *,)([^,]*)")
+
+
+def blocks(layer: Node) -> list[tuple[Node, int, int]]:
+    """The rectangles of data in a layer, each with its width and height."""
+    if (data := layer.first("data")) is None:
+        raise layer.error("the layer has no data")
+    if chunks := data.all("chunk"):
+        return [(chunk, *_size(chunk)) for chunk in chunks]
+    return [(data, *_size(layer))]
+
+
+def read_cells(layer: Node, infinite: bool) -> tuple[Gids, Positions]:
+    """The gid and position of every cell that is not empty, row by row."""
+    all_gids, all_positions = [np.empty(0, np.uint32)], [np.empty((0, 2), np.int32)]
+    for block, width, height in blocks(layer):
+        if infinite and block.tag == "data" and not block.text.strip():
+            continue
+        left = layer.integer("x", 0) + block.integer("x", 0)
+        top = layer.integer("y", 0) + block.integer("y", 0)
+        gids = _decode(block, width, height, (left, top))
+        filled = np.flatnonzero(gids & _TILE_BITS).astype(np.int32)
+        rows, columns = np.divmod(filled, max(width, 1))
+        all_gids.append(gids[filled] & GID_BITS)
+        all_positions.append(np.column_stack((columns + left, rows + top)))
+    gids, positions = np.concatenate(all_gids), np.concatenate(all_positions)
+    if len(all_gids) > 2:
+        order = np.lexsort(positions.T)
+        return gids[order], positions[order]
+    return gids, positions
+
+
+def by_gid(gids: Gids, positions: Positions) -> Iterator[tuple[int, Positions]]:
+    order = np.argsort(gids, kind="stable")
+    distinct, starts = np.unique(gids[order], return_index=True)
+    for gid, indices in zip(distinct.tolist(), np.split(order, starts)[1:], strict=True):
+        yield gid, positions[indices]
+
+
+def _size(node: Node) -> tuple[int, int]:
+    width, height = (node.integer(name, None, 0, MAX_COORDINATE) for name in ("width", "height"))
+    return width, height
+
+
+def _decode(block: Node, width: int, height: int, corner: tuple[int, int]) -> Gids:
+    data = block.parent if block.tag == "chunk" and block.parent else block
+    expected = width * height
+
+    def require(found: float) -> None:
+        if found != expected:
+            amount = "more" if found > expected else f"{found:,.10g}"
+            raise block.error(
+                f"{width}×{height} tiles need {expected:,} cells, but the data holds {amount}"
+            )
+
+    if data.choice("encoding", ("csv", "base64"), "csv") == "base64":
+        compression = data.choice("compression", ("gzip", "zlib", "zstd"), "")
+        try:
+            packed = base64.b64decode("".join(block.text.split()), validate=True)
+            raw = _inflate(packed, compression, 4 * expected + 4)
+        except (ValueError, zlib.error) as error:
+            raise block.error(f"the {compression or 'base64'} data is corrupt: {error}") from None
+        require(len(raw) / 4)
+        return np.frombuffer(raw, "<u4")
+
+    text = block.text.strip().removesuffix(",")
+    require(text.count(",") + 1 if text else 0)
+    if not text:
+        return np.empty(0, np.uint32)
+    text = text.replace("\n", " ").replace("\r", " ").replace("\t", " ")
+    try:
+        return np.loadtxt([text], np.uint32, comments=None, delimiter=",", ndmin=1)
+    except ValueError:
+        index, field = _first_bad_field(text)
+        row, column = divmod(index, width)
+        place = f"tile ({corner[0] + column}, {corner[1] + row})"
+        raise block.error(f"{place} is {quoted(field)}, which is not a gid") from None
+
+
+def _first_bad_field(text: str) -> tuple[int, str]:
+    for suspect in _SUSPECT_FIELD.finditer(f",{text},"):
+        field = suspect[1].strip()
+        if not re.fullmatch(r"\+?0*[0-9]{1,10}", field) or float(field) >= 2**32:
+            return text.count(",", 0, suspect.start()), field
+    return 0, text
+
+
+def _inflate(packed: bytes, compression: str, most: int) -> bytes:
+    """At most `most` bytes, however many the stream would give."""
+    if not compression:
+        return packed
+    if compression == "zstd":
+        import zstandard
+
+        try:
+            return zstandard.ZstdDecompressor().stream_reader(packed).read(most)
+        except zstandard.ZstdError as error:
+            raise ValueError(error) from None
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)  # takes a zlib or a gzip header
+    raw = stream.decompress(packed, most)
+    if len(raw) < most and not stream.eof:
+        raise ValueError("it is cut short")
+    return raw

@@ -1,0 +1,88 @@
+"""Finding maps and projects. Nothing heavy is imported, as a cached run gets no further."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from reach.errors import InputError
+from reach.files import Reader, read_file
+
+_MAP_SUFFIXES = (".tmx", ".tmj")
+_SHARED_SUFFIXES = (".json", ".xml")
+_LARGEST_PARSED = 2**20  # bytes; a larger JSON file is judged by its keys alone
+_XML_PROLOGUE = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)([^<>]*)(>?)", re.DOTALL)
+# Keys that Tiled writes in a map and in no tileset or template. Most of them come early.
+_MAP_KEYS = re.compile(
+    r'"(?:compressionlevel|nextobjectid|renderorder|tilesets)"\s*:|"infinite"\s*:\s*(?:true|false)'
+    r'|"tilelayer"|"layers"\s*:\s*\[\s*\{\s*"(?:data|chunks|compression|draworder)"'
+    r'|\A\W*(?:"backgroundcolor":\s*"#\w+",\s*)?"height"\s*:\s*\d+\s*,\s*"layers"',
+)
+
+
+def is_map(path: Path, read: Reader = read_file) -> bool:
+    """Whether a file is a Tiled map or what is left of one, so that a broken map is reported."""
+    suffix = path.suffix.lower()
+    if suffix not in _SHARED_SUFFIXES:
+        return suffix in _MAP_SUFFIXES
+    try:
+        # Only ASCII matters here, so this also finds a map that was saved in a wrong encoding.
+        text = read(path).replace(b"\0", b"").decode("ascii", "ignore").strip()
+    except (OSError, InputError):
+        return True
+    if not text:
+        return True
+    return _is_json_map(text) if suffix == ".json" else _is_xml_map(text)
+
+
+def find_maps(folder: Path) -> list[Path]:
+    """Every map in and below a folder, outside hidden folders and installed packages."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot list the folder: {error.strerror}", error.filename)
+
+    maps: list[Path] = []
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _is_foreign(Path(parent, name))]
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        maps += filter(is_map, paths)
+    return sorted(maps)
+
+
+def find_project(map_path: Path) -> Path | None:
+    """The `.tiled-project` in the nearest folder at or above a map; the first by name of several."""
+    folder = Path(os.path.normpath(map_path.parent))
+    for _ in Path(os.path.normpath(folder.absolute())).parts:
+        if projects := sorted(filter(Path.is_file, folder.glob("*.tiled-project"))):
+            return projects[0]
+        folder = Path(os.path.normpath(folder / os.pardir))
+    return None
+
+
+def _is_foreign(folder: Path) -> bool:
+    markers = (folder / "pyvenv.cfg", folder / "conda-meta")
+    hidden = folder.name.startswith(".")
+    return hidden or folder.name == "node_modules" or any(map(os.path.exists, markers))
+
+
+def _is_json_map(text: str) -> bool:
+    if len(text) <= _LARGEST_PARSED:
+        try:
+            found = json.loads(text)
+        except (ValueError, RecursionError):
+            if len(text) < 100 and "}" not in text and text.startswith("{"):
+                return True  # cut off before anything could tell
+        else:
+            if not isinstance(found, dict) or str(found.get("type", "map")).lower() != "map":
+                return False
+            return "tiledversion" in found or {"layers", "tilewidth"} <= found.keys()
+    return bool(_MAP_KEYS.search(text))
+
+
+def _is_xml_map(text: str) -> bool:
+    for match in _XML_PROLOGUE.finditer(text):
+        if name := match[1]:
+            if not match[3]:
+                return "map".startswith(name)
+            return name == "map" and ("tilewidth" in match[2] or "orientation" in match[2])
+    return True  # cut off before its first element

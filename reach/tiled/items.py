@@ -1,0 +1,132 @@
+"""The cells, objects and pictures of each layer, placed in map pixels."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reach.tiled import tmx
+from reach.tiled.affine import chain, frame_bounds, translation
+from reach.tiled.cells import by_gid, read_cells
+from reach.tiled.documents import Documents
+from reach.tiled.layers import FlatLayer
+from reach.tiled.limits import MAX_CELLS, MAX_COORDINATE
+from reach.tiled.model import Bounds, Item
+from reach.tiled.node import Budget, Node
+from reach.tiled.properties import Classes
+from reach.tiled.shapes import Figure, figure, placement, rectangle
+from reach.tiled.templates import Instance, instantiate
+from reach.tiled.tilesets import Palette, Tile, art_of
+
+
+class Placer:
+    def __init__(self, root: Node, documents: Documents, classes: Classes, budget: Budget):
+        self.header = tmx.parse_map(root)
+        self.tile_size: tuple[int, int] = (self.header.tilewidth, self.header.tileheight)
+        self.infinite = root.flag("infinite")
+        self.extents: list[Bounds] = []  # of every cell item and object placed so far
+        self._root, self._documents, self._classes, self._budget = root, documents, classes, budget
+        self._palettes = {root: Palette(root, documents, budget)}
+
+    @property
+    def tileset_names(self) -> tuple[str, ...]:
+        """The map's tilesets, then those that only its templates list."""
+        own, *others = ([t.name for t in palette.tilesets] for palette in self._palettes.values())
+        return (*own, *sorted({name for names in others for name in names} - set(own)))
+
+    def items(self, flat: FlatLayer) -> list[Item]:
+        if flat.layer.kind == "tiles":
+            return list(self._cells(flat))
+        nodes = flat.node.all("object")
+        if flat.node.choice("draworder", ("index", "topdown"), "topdown") == "topdown":
+            nodes.sort(key=lambda node: node.number("y"))
+        return [self._object(flat, instantiate(node, self._documents)) for node in nodes]
+
+    def backdrop(self, flat: FlatLayer) -> Item | None:
+        image = flat.node.first("image")
+        art = art_of(image)
+        if not (image and art and (size := self._documents.image_size(image))):
+            return None
+        shapes, transform = (rectangle(*size),), translation(*flat.offset)
+        return Item(
+            flat.layer, "rectangle", size, shapes, transform, np.zeros((1, 2)), "", {}, art=art
+        )
+
+    def _cells(self, flat: FlatLayer) -> Iterator[Item]:
+        gids, positions = read_cells(flat.node, self.infinite)
+        if not len(gids):
+            return
+        columns, rows = (int(np.ptp(axis)) + 1 for axis in positions.T)
+        if columns * rows > MAX_CELLS:
+            raise flat.node.error(
+                f"its chunks span {columns:,}×{rows:,} tiles, over the limit of {MAX_CELLS:,} cells"
+            )
+        self._budget.spend(
+            "distinct tiles", np.count_nonzero(np.diff(np.sort(gids))) + 1, flat.node
+        )
+        for gid, cells in by_gid(gids, positions):
+            place = f"tile ({cells[0, 0]}, {cells[0, 1]}): "
+            tile, flips = self._palettes[self._root].look_up(gid, flat.node, place)
+            box = self.tile_size if tile.tileset.fills_cell else tile.size
+            on_cell_floor = translation(0, self.tile_size[1] - box[1])
+            item = Item(
+                layer=flat.layer,
+                kind="tile",
+                size=tile.size,
+                shapes=tile.shapes,
+                transform=chain(tile.fitted(box, flips), on_cell_floor),
+                offsets=cells * np.array(self.tile_size, np.float64) + flat.offset,
+                cls=tile.cls,
+                properties=self._classes.properties(tile.cls, *tile.property_holders),
+                tileset=tile.tileset.name,
+                tile_id=tile.id,
+                art=tile.art,
+            )
+            yield self._measured(item, flat.node)
+
+    def _object(self, flat: FlatLayer, instance: Instance) -> Item:
+        node = instance.node
+        parsed = tmx.parse_object(self.header, node, self._budget)
+        tile, drawn = self._figure(instance, parsed)
+        cls = parsed.type or (tile.cls if tile else "")
+        item = Item(
+            layer=flat.layer,
+            kind=drawn.kind,
+            size=drawn.size,
+            shapes=drawn.shapes,
+            transform=chain(drawn.transform, translation(*flat.offset)),
+            offsets=np.zeros((1, 2)),
+            cls=cls,
+            properties=self._classes.properties(cls, *tile.property_holders if tile else (), node),
+            name=parsed.name,
+            object_id=parsed.id or None,
+            is_object=True,
+            line=node.line,
+            tileset=tile.tileset.name if tile else None,
+            tile_id=tile.id if tile else None,
+            art=tile.art if tile else None,
+            visible=parsed.visible,
+            opacity=min(max(parsed.opacity, 0.0), 1.0),
+        )
+        return self._measured(item, node)
+
+    def _figure(self, instance: Instance, parsed: tmx.TiledObject) -> tuple[Tile | None, Figure]:
+        gid = instance.node.integer("gid", 0, least=0, limit=tmx.MAX_ID)
+        if not gid:
+            return None, figure(instance.node, parsed)
+        home = instance.gid_home or self._root
+        if home not in self._palettes:
+            self._palettes[home] = Palette(home, self._documents, self._budget)
+        tile, flips = self._palettes[home].look_up(gid, instance.node)
+        box = parsed.width or tile.size[0], parsed.height or tile.size[1]
+        anchor_x, anchor_y = tile.tileset.anchor
+        placed = placement(parsed, -anchor_x * box[0], -anchor_y * box[1])
+        return tile, Figure("tile", tile.size, tile.shapes, chain(tile.fitted(box, flips), placed))
+
+    def _measured(self, item: Item, node: Node) -> Item:
+        left, top, right, bottom = frame_bounds(item.size, item.transform)
+        xs, ys = item.offsets.T
+        extent = left + xs.min(), top + ys.min(), right + xs.max(), bottom + ys.max()
+        if max(map(abs, extent)) > MAX_COORDINATE:
+            raise node.error(f"it lies beyond the limit of {MAX_COORDINATE:,} px from the origin")
+        self.extents.append(extent)
+        return item

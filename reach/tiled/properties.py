@@ -1,0 +1,88 @@
+"""Custom properties, and the defaults that a project's classes give them."""
+
+import math
+
+from reach.tiled.limits import MAX_GROUP_DEPTH
+from reach.tiled.node import Budget, Node, quoted
+
+Values = dict[str, object]
+
+
+class Classes:
+    """Reads properties in the light of a project's classes, if there is a project."""
+
+    def __init__(self, project: Node | None, budget: Budget):
+        types = project.all("propertytype") if project else []
+        self._classes = {each.get("name"): each for each in types if each.get("type") == "class"}
+        self._defaults: dict[str, Values] = {}
+        self._resolving: list[str] = []
+        self._budget = budget
+
+    def properties(self, cls: str, *nodes: Node) -> Values:
+        """The class's defaults, then those of each node over the last, with dotted members."""
+        values = dict(self._defaults_of(cls))
+        for node in nodes:
+            values |= self._own(node)
+        return self._with_dotted_names(values, nodes[-1])
+
+    def _own(self, node: Node) -> Values:
+        return {entry.get("name"): self._completed(entry) for entry in _entries(node)}
+
+    def _completed(self, entry: Node) -> object:
+        value = self._stated(entry)
+        if isinstance(value, dict):
+            return _overlaid(self._defaults_of(entry.get("propertytype")), value)
+        return value
+
+    def _stated(self, entry: Node) -> object:
+        self._budget.spend("property values", 1, entry)
+        match entry.get("type").strip().lower():
+            case "class":
+                return {member.get("name"): self._stated(member) for member in _entries(entry)}
+            case "list":
+                return [self._completed(item) for item in entry.all("item")]
+            case "bool":
+                return entry.flag("value")
+            case "int" | "object":
+                return entry.integer("value", 0, limit=math.inf)
+            case "float":
+                return entry.number("value", limit=math.inf)
+            case _:
+                return entry.attributes.get("value", entry.text)
+
+    def _defaults_of(self, cls: str) -> Values:
+        if cls not in self._classes:
+            return {}
+        if cls not in self._defaults:
+            node = self._classes[cls]
+            if cls in self._resolving:
+                raise node.error(f"the class {quoted(cls)} contains itself")
+            if len(self._resolving) >= MAX_GROUP_DEPTH:
+                raise node.error(f"classes are nested deeper than the limit of {MAX_GROUP_DEPTH}")
+            self._resolving.append(cls)
+            self._defaults[cls] = self._own(node)
+            self._resolving.pop()
+        return self._defaults[cls]
+
+    def _with_dotted_names(self, values: Values, node: Node) -> Values:
+        flat: Values = {}
+        pending = [("", values)]
+        for prefix, members in pending:
+            self._budget.spend("property values", len(members), node)
+            for name, value in members.items():
+                flat.setdefault(prefix + name, value)
+                if isinstance(value, dict):
+                    pending.append((f"{prefix}{name}.", value))
+        return flat
+
+
+def _entries(node: Node) -> list[Node]:
+    return [entry for holder in node.all("properties") for entry in holder.all("property")]
+
+
+def _overlaid(defaults: Values, stated: Values) -> Values:
+    merged = defaults | stated
+    for name, value in stated.items():
+        if isinstance(value, dict) and isinstance(default := defaults.get(name), dict):
+            merged[name] = _overlaid(default, value)
+    return merged

@@ -1,0 +1,168 @@
+"""Tilesets, their tiles, and the gids by which a map or template refers to them."""
+
+import math
+from dataclasses import dataclass
+
+from shapely.affinity import affine_transform
+from shapely.geometry.base import BaseGeometry
+
+from reach.tiled import tmx
+from reach.tiled.affine import chain, translation
+from reach.tiled.documents import Documents
+from reach.tiled.model import Affine, Art
+from reach.tiled.node import Budget, Node, quoted
+from reach.tiled.shapes import figure, rectangle
+from reach.tiled.templates import instantiate
+
+Flips = tuple[bool, bool, bool]  # horizontal, vertical, diagonal
+
+# Where a tile object's position lies on it, as fractions of its size.
+_ANCHORS = {
+    "unspecified": (0, 1),
+    "topleft": (0, 0),
+    "top": (0.5, 0),
+    "topright": (1, 0),
+    "left": (0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1, 0.5),
+    "bottomleft": (0, 1),
+    "bottom": (0.5, 1),
+    "bottomright": (1, 1),
+}
+
+
+@dataclass(frozen=True)
+class Tile:
+    tileset: "Tileset"
+    id: int
+    size: tuple[int, int]
+    shapes: tuple[BaseGeometry, ...]
+    art: Art | None
+    cls: str
+    property_holders: tuple[Node, ...]
+
+    def fitted(self, box: tuple[float, float], flips: Flips) -> Affine:
+        """From the tile's frame to a box at the origin, as Tiled draws the tile in it."""
+        (width, height), (box_width, box_height) = self.size, box
+        scale_x, scale_y = box_width / width, box_height / height
+        if self.tileset.keeps_aspect:
+            scale_x = scale_y = min(scale_x, scale_y)
+        x = box_width / 2 + self.tileset.offset[0] * scale_x
+        y = box_height / 2 + self.tileset.offset[1] * scale_y
+        mirror_x, mirror_y = (-1 if flipped else 1 for flipped in flips[:2])
+        linear = (mirror_x * scale_x, 0.0, 0.0, mirror_y * scale_y)
+        if flips[2]:
+            linear = (0.0, mirror_x * scale_y, mirror_y * scale_x, 0.0)
+            shift = (box_height - box_width) / 2  # keeps the bottom left corner in place
+            x, y = x + shift, y + shift
+        return chain(translation(-width / 2, -height / 2), (*linear, x, y))
+
+
+def art_of(image: Node | None, crop: tuple[int, int, int, int] | None = None) -> Art | None:
+    if image is None or not image.get("source"):
+        return None
+    key = image.colour("trans")
+    return Art(image.path("source"), crop, key[0] if key else None)
+
+
+class Tileset:
+    def __init__(self, reference: Node, owner: tmx.TiledMap, documents: Documents, budget: Budget):
+        node = reference
+        if reference.get("source"):
+            node = documents.tree(reference.path("source"), "tileset", reference)
+        self._node, self._owner, self._documents, self._budget = node, owner, documents, budget
+        self._image = node.first("image")
+        image_size = documents.image_size(self._image) if self._image else None
+        firstgid = reference.integer("firstgid", least=1, limit=tmx.MAX_ID)
+        self.parsed = tmx.parse_tileset(owner, node, firstgid, image_size)
+        self.name: str = self.parsed.name
+        offset = node.first("tileoffset")
+        self.offset = (offset.number("x"), offset.number("y")) if offset else (0.0, 0.0)
+        self.anchor = _ANCHORS[node.choice("objectalignment", _ANCHORS, "unspecified")]
+        self.fills_cell = node.choice("tilerendersize", ("tile", "grid"), "tile") == "grid"
+        fill_modes = ("stretch", "preserve-aspect-fit")
+        self.keeps_aspect = node.choice("fillmode", fill_modes, "stretch") != "stretch"
+        self._described = {
+            tile.integer("id", least=0, limit=tmx.MAX_ID): tile for tile in node.all("tile")
+        }
+        self._columns, self._count = self._grid()
+        self._tiles: dict[int, Tile] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._count and not self._described
+
+    def tile(self, tile_id: int) -> Tile | None:
+        if tile_id >= self._count and tile_id not in self._described:
+            return None
+        if tile_id not in self._tiles:
+            self._tiles[tile_id] = self._build(tile_id)
+        return self._tiles[tile_id]
+
+    def _grid(self) -> tuple[int, float]:
+        """The columns and tiles of the sheet. With nothing to count by, any id may be a tile."""
+        sheet = self.parsed
+        if self._image is None:
+            return 0, 0
+        if not sheet.width:
+            return sheet.columns, sheet.tilecount or math.inf
+        columns = (sheet.width - sheet.margin + sheet.spacing) // (sheet.tilewidth + sheet.spacing)
+        rows = (sheet.height - sheet.margin + sheet.spacing) // (sheet.tileheight + sheet.spacing)
+        return max(columns, 0), max(max(columns, 0) * rows, sheet.tilecount)
+
+    def _build(self, tile_id: int) -> Tile:
+        node = self._described.get(tile_id) or Node("tile", {}, self._node.file, self._node.line)
+        size, art = self._picture(node, tile_id)
+        if not all(size):
+            raise self._node.error(f"tile {tile_id} has no size")
+        groups = node.all("objectgroup")
+        shapes = [shape for g in groups for each in g.all("object") for shape in self._shapes(each)]
+        shapes = shapes or [rectangle(*size)]
+        return Tile(self, tile_id, size, tuple(shapes), art, node.cls, (*groups, node))
+
+    def _picture(self, node: Node, tile_id: int) -> tuple[tuple[int, int], Art | None]:
+        sheet = self.parsed
+        size = sheet.tilewidth, sheet.tileheight
+        if image := node.first("image"):
+            part = node.integer("width", 0, least=0), node.integer("height", 0, least=0)
+            if all(part):
+                return part, art_of(image, (node.integer("x", 0), node.integer("y", 0), *part))
+            return self._documents.image_size(image) or size, art_of(image)
+        if not self._columns:
+            return size, None
+        row, column = divmod(tile_id, self._columns)
+        x = sheet.margin + column * (sheet.tilewidth + sheet.spacing)
+        y = sheet.margin + row * (sheet.tileheight + sheet.spacing)
+        return size, art_of(self._image, (x, y, *size))
+
+    def _shapes(self, collider: Node) -> list[BaseGeometry]:
+        node = instantiate(collider, self._documents).node
+        drawn = figure(node, tmx.parse_object(self._owner, node, self._budget))
+        return [affine_transform(shape, drawn.transform) for shape in drawn.shapes]
+
+
+class Palette:
+    """The tilesets that one map or template lists."""
+
+    def __init__(self, root: Node, documents: Documents, budget: Budget):
+        self._owner = tmx.empty_map()
+        self.tilesets = [
+            Tileset(each, self._owner, documents, budget) for each in root.all("tileset")
+        ]
+        self._by_parsed = {tileset.parsed: tileset for tileset in self.tilesets}
+        # Of tilesets that share a firstgid, Tiled takes the last and pytmx the first.
+        for tileset in reversed(self.tilesets):
+            if not tileset.is_empty:
+                self._owner.add_tileset(tileset.parsed)
+
+    def look_up(self, gid: int, node: Node, place: str = "") -> tuple[Tile, Flips]:
+        bare, flips = tmx.split_gid(gid)
+        missing = f"{place}gid {bare} is in no tileset"
+        try:
+            parsed = self._owner.get_tileset_from_gid(self._owner.register_gid(bare))
+        except ValueError:
+            raise node.error(missing) from None
+        tile_id = bare - parsed.firstgid
+        if tile := self._by_parsed[parsed].tile(tile_id):
+            return tile, flips
+        raise node.error(f"{missing}: {quoted(parsed.name)} has no tile {tile_id}")
