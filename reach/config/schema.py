@@ -20,12 +20,33 @@ Acceleration = Annotated[float, Meta(gt=0, le=1e9, description="pixels per secon
 SpeedOrZero = Annotated[float, Meta(ge=0, le=1e6, description="pixels per second")]
 SecondsOrZero = Annotated[float, Meta(ge=0, le=60, description="seconds")]
 
+Coordinate = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Extent = Annotated[float, Meta(ge=0, le=1e9)]
+Pair = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
+Box = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], Meta(description="[x, y, w, h]")]
+Corners = Annotated[tuple[Pair, ...], Meta(min_length=3, description="three or more [x, y]")]
+Offsets = Annotated[tuple[Pair, ...], Meta(min_length=1, description="[[dx, dy], ...]")]
+PropertyName = Annotated[str, Meta(pattern=r"^\$.", description='"$property"')]
+TrackName = Annotated[str, Meta(pattern=r"^(\$.|self$)", description='"$property" or "self"')]
+
+Names = str | Annotated[tuple[str, ...], Meta(min_length=1)]
+Id = Annotated[int, Meta(ge=0, le=2**32)]
+IdRange = Annotated[
+    str, Meta(pattern=r"^ *[0-9]{1,10} *(- *[0-9]{1,10} *)?$", description='a range as "26-51"')
+]
+TileIds = Id | IdRange
+Value = bool | Annotated[float, Meta(ge=-1e18, le=1e18)] | str
+Wanted = Annotated[
+    dict[str, Value | Annotated[tuple[Value, ...], Meta(min_length=1)]],
+    Meta(min_length=1, description='a table of values, as { solid = true, "body.kind" = [1, 2] }'),
+]
+
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Body(Table):
+class Body(Table, frozen=True):
     """The player's collision box."""
 
     width: Pixels
@@ -34,7 +55,7 @@ class Body(Table):
     step_height: Annotated[float, Meta(ge=0, le=1e6, description="pixels")] = 0
 
 
-class Run(Table):
+class Run(Table, frozen=True):
     """Horizontal motion. Without an acceleration, speed changes at once."""
 
     speed: Speed
@@ -46,7 +67,7 @@ class Run(Table):
     air_deceleration: Acceleration | None = None
 
 
-class Jump(Table):
+class Jump(Table, frozen=True):
     """An arc: one of height and speed, with one of time_to_apex, distance_to_apex and gravity."""
 
     height: Pixels | None = None
@@ -66,31 +87,31 @@ class Jump(Table):
     coyote_time: Annotated[float, Meta(ge=0, description="seconds, or inf")] = 0
 
 
-class WallJump(Table):
+class WallJump(Table, frozen=True):
     speed: Speed
     push: SpeedOrZero
     lock_time: SecondsOrZero = 0
     slide_speed: Speed | None = None
 
 
-class Dash(Table):
+class Dash(Table, frozen=True):
     speed: Speed
     time: Seconds
     count: Annotated[int, Meta(ge=0, le=7)] = 1
 
 
-class Climb(Table):
+class Climb(Table, frozen=True):
     speed: Speed
 
 
-class Edges(Table):
+class Edges(Table, frozen=True):
     left: EdgeKind = "wall"
     right: EdgeKind = "wall"
     top: EdgeKind = "open"
     bottom: EdgeKind = "kill"
 
 
-class Rules(Table, rename="kebab"):
+class Rules(Table, frozen=True, rename="kebab"):
     goal_unreachable: Severity = "error"
     pickup_unreachable: Severity = "error"
     forbidden_reachable: Severity = "error"
@@ -103,19 +124,56 @@ class Rules(Table, rename="kebab"):
     min_window: SecondsOrZero = field(default=0.05, name="min_window")
 
 
-class Search(Table):
+class Search(Table, frozen=True):
     budget: Annotated[int, Meta(ge=1, description="spans flown for one level")] = 60_000_000
 
 
-class Match(Table):
+class Assignment(Table, frozen=True):
+    """A role with its options."""
+
     role: Role
+    drop: Annotated[bool, Meta(description="one-way: the player can drop through")] = False
+    lethal: Annotated[bool, Meta(description="hazard: false if it only hurts")] = True
+    solid: Annotated[bool, Meta(description="unmodelled: it also blocks")] = False
+    speed: Speed | PropertyName | None = None
+    path: Offsets | TrackName | None = None
+    to: Pair | PropertyName | None = None
 
 
-class Place(Table):
-    role: Role
+class Match(Assignment, frozen=True, kw_only=True):
+    """Gives a role to each tile and object for which every selector holds. The first match wins."""
+
+    layer: Names | None = None
+    id: Id | Annotated[tuple[Id, ...], Meta(min_length=1)] | None = None
+    name: Names | None = None
+    cls: Names | None = field(default=None, name="class")
+    tileset: Names | None = None
+    tiles: TileIds | Annotated[tuple[TileIds, ...], Meta(min_length=1)] | None = None
+    property: Wanted | None = None
+    layer_property: Wanted | None = None
+    shape: Literal["bounds"] | None = None
+    box: Box | None = None
+    polygon: Corners | None = None
+    offset: Pair | None = None
+    grow: Pair | None = None
+    size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None
+    optional: Annotated[bool, Meta(description="no warning if it matches nothing")] = False
+
+    def __hash__(self) -> int:
+        # The property tables are dicts, which have no hash.
+        return hash((self.role, self.layer, self.name, self.cls, self.tiles))
 
 
-class Settings(Table):
+class Place(Assignment, frozen=True):
+    """Something that exists only in the game's code: give one of at, box and edge."""
+
+    name: str = ""
+    at: Pair | None = None
+    box: Box | None = None
+    edge: Side | None = None
+
+
+class Settings(Table, frozen=True):
     """All that applies to one level, once overrides, the profile and --set are merged."""
 
     body: Body
@@ -123,7 +181,8 @@ class Settings(Table):
     jump: Jump
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"
-    air_jump: tuple[Jump, ...] = ()  # each complete: left-out keys are filled in from `jump`
+    # Each is complete: left-out keys are filled in from `jump`.
+    air_jump: Annotated[tuple[Jump, ...], Meta(max_length=7)] = ()
     wall_jump: WallJump | None = None
     dash: Dash | None = None
     climb: Climb | None = None
@@ -132,3 +191,18 @@ class Settings(Table):
     search: Search = Search()
     match: tuple[Match, ...] = ()
     place: tuple[Place, ...] = ()
+
+
+class Override(Settings, frozen=True, kw_only=True):
+    """Keys that replace the file's own for some levels."""
+
+    levels: Names
+
+
+class File(Settings, frozen=True):
+    """A whole reach.toml. Here, and in its overrides and profiles, any setting may be left out."""
+
+    levels: Names = ()
+    exclude: str | tuple[str, ...] = ()
+    override: tuple[Override, ...] = ()
+    profile: dict[str, Settings] = field(default_factory=dict)

@@ -1,0 +1,93 @@
+"""Which keys of a [[match]] or [[place]] go together."""
+
+from typing import TypeVar
+
+import msgspec
+
+from reach.config.mistake import Key, Mistake, Values
+from reach.config.schema import Match, Role
+from reach.config.toml import spell
+
+T = TypeVar("T")
+
+SELECTORS = ("layer", "id", "name", "class", "tileset", "tiles", "property", "layer_property")
+OPTION_ROLES: dict[str, Role] = {
+    "drop": "one-way",
+    "lethal": "hazard",
+    "solid": "unmodelled",
+    "speed": "spring",
+    "path": "mover",
+    "size": "mover",
+    "to": "link",
+}
+REQUIRED_OPTIONS = {"spring": "speed", "mover": "path", "link": "to"}
+_NEED_A_BOX = ("solid", "one-way", "ladder", "spring", "mover")
+
+
+def members(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
+    """A key that takes one value or a list, as a list."""
+    if value is None:
+        return ()
+    return value if isinstance(value, tuple) else (value,)
+
+
+def tile_range(tiles: int | str) -> range:
+    """
+    >>> tile_range(3), tile_range("26-51")
+    (range(3, 4), range(26, 52))
+    """
+    ends = str(tiles).split("-")
+    return range(int(ends[0]), int(ends[-1]) + 1)
+
+
+def describe(match: Match) -> str:
+    """A match's selectors, as they are written."""
+    values = msgspec.to_builtins(match)
+    given = [f"{name} = {spell(values[name])}" for name in SELECTORS if values[name] is not None]
+    return ", ".join(given) or "everything"
+
+
+def check_match(entry: Values, key: Key) -> None:
+    _check_options(entry, key)
+    _at_most_one(entry, ("shape", "box", "polygon"), key)
+    if entry.get("path") == "self" and "size" not in entry:
+        raise Mistake((*key, "path"), '"self" needs the platform\'s size = [w, h]')
+    if entry.get("path") != "self" and "size" in entry:
+        raise Mistake((*key, "size"), 'it applies only with path = "self"')
+    for tiles in members(entry.get("tiles")):
+        if not tile_range(tiles):
+            raise Mistake((*key, "tiles"), f"the range {spell(tiles)} runs backwards")
+
+
+def check_place(entry: Values, key: Key) -> None:
+    _check_options(entry, key)
+    where, role = _at_most_one(entry, ("at", "box", "edge"), key), entry["role"]
+    if where is None:
+        raise Mistake(key, "it needs one of at, box, edge")
+    if role == "ignore":
+        raise Mistake((*key, "role"), "there is nothing to ignore; use a [[match]]")
+    if where != "box" and (role in _NEED_A_BOX or entry.get("solid")):
+        raise Mistake((*key, where), f"a placed {role} needs box = [x, y, w, h]")
+    if where == "edge" and role == "spawn":
+        raise Mistake((*key, where), "a placed spawn needs at = [x, y]")
+    for option in ("speed", "path", "to"):
+        if isinstance(entry.get(option), str):
+            raise Mistake((*key, option), "a place has no object or properties; give numbers")
+
+
+def _check_options(entry: Values, key: Key) -> None:
+    if "role" not in entry:
+        raise Mistake(key, "it needs a role")
+    role = entry["role"]
+    for option, owner in OPTION_ROLES.items():
+        if option in entry and role != owner:
+            raise Mistake((*key, option), f"it is an option of the role {owner}, not of {role}")
+    if role in REQUIRED_OPTIONS and REQUIRED_OPTIONS[role] not in entry:
+        raise Mistake(key, f"a {role} needs the key {REQUIRED_OPTIONS[role]}")
+
+
+def _at_most_one(entry: Values, group: tuple[str, ...], key: Key) -> str | None:
+    given = [name for name in entry if name in group]
+    if len(given) > 1:
+        raise Mistake((*key, given[-1]), f"keep only one of {' and '.join(given)}")
+    return given[0] if given else None
