@@ -1,0 +1,30 @@
+"""The names that a map offers to selectors."""
+
+from reach.config.toml import spell
+from reach.tiled.model import Map
+
+MOST_LISTED = 15
+
+
+def names_by_selector(tiled_map: Map) -> dict[str, list[str]]:
+    layers, items = tiled_map.layers, tiled_map.items
+    names = {
+        "layer": {name for layer in layers for name in (layer.name, *layer.groups)},
+        "class": {item.cls for item in items},
+        "name": {item.name for item in items},
+        "tileset": set(tiled_map.tilesets),
+        "property": {name for item in items for name in item.properties},
+        "layer_property": {name for layer in layers for name in layer.properties},
+    }
+    return {selector: sorted(found - {""}) for selector, found in names.items()}
+
+
+def holdings(tiled_map: Map) -> str:
+    """One sentence for an error message."""
+    parts = []
+    for selector, names in names_by_selector(tiled_map).items():
+        rest = len(names) - MOST_LISTED
+        if names:
+            more = f" and {rest} more" if rest > 0 else ""
+            parts.append(f"{selector} {', '.join(map(spell, names[:MOST_LISTED]))}{more}")
+    return f"The map holds {'; '.join(parts) or 'nothing'}"

@@ -1,0 +1,52 @@
+"""Gives each tile and object its role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reach.config.entries import describe
+from reach.config.schema import Match, Role, Settings
+from reach.config.toml import spell
+from reach.level.selectors import selects
+from reach.level.synonyms import DEFAULT_MATCHES, role_spelled
+from reach.tiled.model import Item, Map
+
+
+@dataclass(frozen=True)
+class Assigned:
+    item: Item
+    match: Match | None = None  # None: no rule applies, so it is scenery
+    rule: str = ""  # why, in words
+
+    @property
+    def role(self) -> Role:
+        return self.match.role if self.match else "ignore"
+
+
+def assign(tiled_map: Map, settings: Settings) -> list[Assigned]:
+    return assign_by(tiled_map, settings.match)
+
+
+def assign_by(tiled_map: Map, matches: Sequence[Match]) -> list[Assigned]:
+    """Each item in drawing order. With no matches, the default roles apply."""
+    if not matches:
+        return [_by_default(item) for item in tiled_map.items]
+    rules = [(match, f"[[match]] {describe(match)}") for match in matches]
+    return [
+        next((Assigned(item, *rule) for rule in rules if selects(rule[0], item)), Assigned(item))
+        for item in tiled_map.items
+    ]
+
+
+def _by_default(item: Item) -> Assigned:
+    layer = item.layer
+    clues = [
+        ("class", item.cls),
+        ("name", item.name),
+        ("layer class", layer.cls),
+        ("layer", layer.name),
+        *(("group", group) for group in reversed(layer.groups)),
+    ]
+    for kind, word in clues:
+        if role := role_spelled(word):
+            return Assigned(item, DEFAULT_MATCHES[role], f"default for {kind} {spell(word)}")
+    return Assigned(item)

@@ -1,0 +1,64 @@
+"""Whether a [[match]] selects a tile or object."""
+
+from collections.abc import Iterable, Mapping
+
+from reach.config.entries import members, tile_range
+from reach.config.schema import Match
+from reach.level.names import fits
+from reach.tiled.model import Item, Properties
+
+
+def selects(match: Match, item: Item) -> bool:
+    layer = item.layer
+    return (
+        _named(match.layer, (layer.name, *layer.groups))
+        and _named(match.name, [item.name])
+        and _named(match.cls, [item.cls])
+        and _named(match.tileset, members(item.tileset))
+        and (match.id is None or item.object_id in members(match.id))
+        and (match.tiles is None or _among(item.tile_id, members(match.tiles)))
+        and _has(item.properties, match.property or {})
+        and _has(layer.properties, match.layer_property or {})
+    )
+
+
+def as_number(value: object) -> float | None:
+    """A property as a number. Old maps hold every value as text."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        return float(value)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _named(patterns: str | tuple[str, ...] | None, names: Iterable[str]) -> bool:
+    return patterns is None or any(fits(p, name) for name in names for p in members(patterns))
+
+
+def _among(tile_id: int | None, ranges: Iterable[int | str]) -> bool:
+    return tile_id is not None and any(tile_id in tile_range(each) for each in ranges)
+
+
+def _has(properties: Properties, wanted: Mapping[str, object]) -> bool:
+    return all(
+        any(
+            fits(key, name) and _equals(option, value)
+            for name, value in properties.items()
+            for option in members(options)
+        )
+        for key, options in wanted.items()
+    )
+
+
+def _equals(wanted: object, value: object) -> bool:
+    if wanted == "*":
+        return True
+    if isinstance(value, list | tuple):
+        return any(_equals(wanted, member) for member in value)
+    if isinstance(wanted, bool):
+        return str(value).strip().casefold() == str(wanted).casefold()
+    if isinstance(wanted, str) and isinstance(value, str):
+        return fits(wanted, value)
+    # Text never equals a boolean: some engines tell "false" from false.
+    return as_number(value) is not None and as_number(value) == as_number(wanted)
