@@ -32,7 +32,8 @@ def blocks(layer: Node) -> list[tuple[Node, int, int]]:
 
 def read_cells(layer: Node, infinite: bool) -> tuple[Gids, Positions]:
     """The gid and position of every cell that is not empty, row by row."""
-    all_gids, all_positions = [np.empty(0, np.uint32)], [np.empty((0, 2), np.int32)]
+    all_gids: list[Gids] = [np.empty(0, np.uint32)]
+    all_positions: list[Positions] = [np.empty((0, 2), np.int32)]
     for block, width, height in blocks(layer):
         if infinite and block.tag == "data" and not block.text.strip():
             continue
@@ -41,7 +42,7 @@ def read_cells(layer: Node, infinite: bool) -> tuple[Gids, Positions]:
         gids = _decode(block, width, height, (left, top))
         filled = np.flatnonzero(gids & _TILE_BITS).astype(np.int32)
         rows, columns = np.divmod(filled, max(width, 1))
-        all_gids.append(gids[filled] & GID_BITS)
+        all_gids.append(gids[filled] & np.uint32(GID_BITS))
         all_positions.append(np.column_stack((columns + left, rows + top)))
     gids, positions = np.concatenate(all_gids), np.concatenate(all_positions)
     if len(all_gids) > 2:

@@ -50,7 +50,7 @@ def find_maps(folder: Path) -> list[Path]:
 
 
 def find_project(map_path: Path) -> Path | None:
-    """The `.tiled-project` in the nearest folder at or above a map; the first by name of several."""
+    """The `.tiled-project` in the nearest folder at or above a map; of several, the first."""
     folder = Path(os.path.normpath(map_path.parent))
     for _ in Path(os.path.normpath(folder.absolute())).parts:
         if projects := sorted(filter(Path.is_file, folder.glob("*.tiled-project"))):

@@ -60,9 +60,7 @@ class Placer:
             raise flat.node.error(
                 f"its chunks span {columns:,}×{rows:,} tiles, over the limit of {MAX_CELLS:,} cells"
             )
-        self._budget.spend(
-            "distinct tiles", np.count_nonzero(np.diff(np.sort(gids))) + 1, flat.node
-        )
+        self._budget.spend("distinct tiles", len(np.unique(gids)), flat.node)
         for gid, cells in by_gid(gids, positions):
             place = f"tile ({cells[0, 0]}, {cells[0, 1]}): "
             tile, flips = self._palettes[self._root].look_up(gid, flat.node, place)
@@ -74,7 +72,7 @@ class Placer:
                 size=tile.size,
                 shapes=tile.shapes,
                 transform=chain(tile.fitted(box, flips), on_cell_floor),
-                offsets=cells * np.array(self.tile_size, np.float64) + flat.offset,
+                offsets=np.multiply(cells, self.tile_size, dtype=np.float64) + flat.offset,
                 cls=tile.cls,
                 properties=self._classes.properties(tile.cls, *tile.property_holders),
                 tileset=tile.tileset.name,

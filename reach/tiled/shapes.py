@@ -61,7 +61,7 @@ def _boxed(kind: Kind, width: float, height: float) -> BaseGeometry:
     radii = half if kind == "ellipse" else half.min()
     quarter = half - radii + _QUARTER_CIRCLE * radii
     quarters = [quarter * signs for signs in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
-    return shapely.multipoints(np.concatenate(quarters) + half).convex_hull
+    return shapely.LineString(np.concatenate(quarters) + half).convex_hull
 
 
 def _line(points: NDArray[np.float64]) -> BaseGeometry:
