@@ -1,5 +1,7 @@
 """Which keys of a [[match]] or [[place]] go together."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import TypeVar
 
 import msgspec
@@ -38,6 +40,16 @@ def tile_range(tiles: int | str) -> range:
     """
     ends = str(tiles).split("-")
     return range(int(ends[0]), int(ends[-1]) + 1)
+
+
+def spell_tiles(ids: Iterable[int]) -> list[int | str]:
+    """
+    >>> spell_tiles([7, 3, 5, 6])
+    [3, '5-7']
+    """
+    by_run = groupby(enumerate(sorted(set(ids))), key=lambda pair: pair[1] - pair[0])
+    runs = [[tile for _, tile in run] for _, run in by_run]
+    return [run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs]
 
 
 def describe(match: Match) -> str:

@@ -57,7 +57,7 @@ def spell(value: object) -> str:
         case Mapping():
             pairs = (f"{_spell_key(name)} = {spell(item)}" for name, item in value.items())
             return "{ " + ", ".join(pairs) + " }"
-    return str(value)
+    return plain(str(value))
 
 
 def _spell_key(name: str) -> str:

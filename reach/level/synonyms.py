@@ -27,11 +27,11 @@ DEFAULT_MATCHES: dict[Role, Match] = {role: Match(role=role) for role in SYNONYM
 }
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()).rstrip("0123456789").removesuffix("s")
 
 
-_ROLE_BY_STEM = {_stem(word): role for role, words in SYNONYMS.items() for word in (role, *words)}
+_ROLE_BY_STEM = {stem(word): role for role, words in SYNONYMS.items() for word in (role, *words)}
 
 
 def role_spelled(name: str) -> Role | None:
@@ -40,4 +40,4 @@ def role_spelled(name: str) -> Role | None:
     >>> role_spelled("OneWay_Platforms 2"), role_spelled("wallpaper")
     ('one-way', None)
     """
-    return _ROLE_BY_STEM.get(_stem(name))
+    return _ROLE_BY_STEM.get(stem(name))
