@@ -96,7 +96,7 @@ class _Stamp:
         if picture:
             self._picture = picture
         else:
-            seen[:] = False
+            seen = np.zeros(len(boxes), bool)
         self.origins, self.boxes = origins[seen], boxes[seen]
 
     def paste(self, canvas: Image.Image, left: int, top: int, right: int, bottom: int) -> None:

@@ -4,12 +4,12 @@ import base64
 import re
 import zlib
 from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reach.tiled.limits import MAX_COORDINATE
-from reach.tiled.node import Node, quoted
+from reach.tiled.node import Budget, Node, quoted
 
 Gids = NDArray[np.uint32]
 Positions = NDArray[np.int32]  # rows of (column, row)
@@ -30,25 +30,19 @@ def blocks(layer: Node) -> list[tuple[Node, int, int]]:
     return [(data, *_size(layer))]
 
 
-def read_cells(layer: Node, infinite: bool) -> tuple[Gids, Positions]:
+def read_cells(layer: Node, infinite: bool, budget: Budget) -> tuple[Gids, Positions]:
     """The gid and position of every cell that is not empty, row by row."""
-    all_gids: list[Gids] = [np.empty(0, np.uint32)]
-    all_positions: list[Positions] = [np.empty((0, 2), np.int32)]
+    decoded = []
     for block, width, height in blocks(layer):
-        if infinite and block.tag == "data" and not block.text.strip():
-            continue
-        left = layer.integer("x", 0) + block.integer("x", 0)
-        top = layer.integer("y", 0) + block.integer("y", 0)
-        gids = _decode(block, width, height, (left, top))
-        filled = np.flatnonzero(gids & _TILE_BITS).astype(np.int32)
-        rows, columns = np.divmod(filled, max(width, 1))
-        all_gids.append(gids[filled] & np.uint32(GID_BITS))
-        all_positions.append(np.column_stack((columns + left, rows + top)))
-    gids, positions = np.concatenate(all_gids), np.concatenate(all_positions)
-    if len(all_gids) > 2:
-        order = np.lexsort(positions.T)
-        return gids[order], positions[order]
-    return gids, positions
+        if not infinite or block.tag == "chunk" or block.text.strip():
+            left, top = (layer.integer(axis, 0) + block.integer(axis, 0) for axis in "xy")
+            decoded.append((_decode(block, width, height, (left, top)), width, left, top))
+    if not decoded:
+        return np.empty(0, np.uint32), np.empty((0, 2), np.int32)
+    budget.spend("distinct tiles", _count_distinct([each[0] for each in decoded]), layer)
+    gids, positions = map(np.concatenate, zip(*starmap(_filled, decoded), strict=True))
+    order = np.lexsort(positions.T) if len(decoded) > 1 else slice(None)
+    return gids[order], positions[order]
 
 
 def by_gid(gids: Gids, positions: Positions) -> Iterator[tuple[int, Positions]]:
@@ -58,9 +52,20 @@ def by_gid(gids: Gids, positions: Positions) -> Iterator[tuple[int, Positions]]:
         yield gid, positions[indices]
 
 
+def _count_distinct(parts: list[Gids]) -> int:
+    gids = np.concatenate(parts)
+    gids.sort()  # in place, which np.unique is not
+    return int(np.count_nonzero(gids[1:] != gids[:-1])) + 1
+
+
+def _filled(gids: Gids, width: int, left: int, top: int) -> tuple[Gids, Positions]:
+    indices = np.flatnonzero(gids & _TILE_BITS).astype(np.int32)
+    rows, columns = np.divmod(indices, max(width, 1))
+    return gids[indices] & np.uint32(GID_BITS), np.column_stack((columns + left, rows + top))
+
+
 def _size(node: Node) -> tuple[int, int]:
-    width, height = (node.integer(name, None, 0, MAX_COORDINATE) for name in ("width", "height"))
-    return width, height
+    return node.integer("width", least=0), node.integer("height", least=0)
 
 
 def _decode(block: Node, width: int, height: int, corner: tuple[int, int]) -> Gids:

@@ -53,7 +53,7 @@ def find_project(map_path: Path) -> Path | None:
     """The `.tiled-project` in the nearest folder at or above a map; of several, the first."""
     folder = Path(os.path.normpath(map_path.parent))
     for _ in Path(os.path.normpath(folder.absolute())).parts:
-        if projects := sorted(filter(Path.is_file, folder.glob("*.tiled-project"))):
+        if projects := sorted(filter(os.path.isfile, folder.glob("*.tiled-project"))):
             return projects[0]
         folder = Path(os.path.normpath(folder / os.pardir))
     return None

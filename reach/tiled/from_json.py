@@ -12,7 +12,7 @@ from reach.tiled.node import Node
 Json = dict[str, Any]
 
 _CELL_ARRAY = re.compile(rb'"data"(\s*):(\s*)\[(\s*\d[\d,\s]*)\]')
-_STRING_OR_BRACE = re.compile(r'"[^"]*"|[{}]')
+_COORDINATES = ("x", "y", "width", "height", "rotation", "offsetx", "offsety")
 _LAYER_TAGS = {
     "tilelayer": "layer",
     "objectgroup": "objectgroup",
@@ -37,7 +37,10 @@ def _text(value: object) -> str:
     """
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value).removesuffix(".0")
+    if isinstance(value, int | float):
+        return str(value).lower().removesuffix(".0")
+    # Nested values become elements; a stub makes one fail where a number is expected.
+    return "" if value is None else "[...]"
 
 
 class _Converter:
@@ -48,6 +51,8 @@ class _Converter:
 
     def convert(self, content: bytes, expected: str) -> Node:
         source = self.decode(content)
+        if expected == "objecttypes":
+            source = {"types": source}
         if not isinstance(source, dict):
             raise InputError(f"this JSON is not a Tiled {expected}", self.path)
         tag = _text(source.get("type")).strip().lower() or expected
@@ -69,6 +74,9 @@ class _Converter:
         elif tag == "project":
             for custom in self.members(root, source, "propertyTypes"):
                 self.add(root, "propertytype", custom, properties="members")
+        elif tag == "objecttypes":
+            for custom in self.members(root, source, "types"):
+                self.add(root, "objecttype", custom)
         return root
 
     def decode(self, content: bytes) -> object:
@@ -89,7 +97,8 @@ class _Converter:
             text = content.decode("utf-8-sig")
             source = json.loads(text, object_hook=keep)
         except json.JSONDecodeError as error:
-            hint = "" if text.rstrip().endswith("}") else "; the file seems to be cut short"
+            at_end = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+            hint = "; the file seems to be cut short" if at_end else ""
             cause = f"not valid JSON: {error.msg.removesuffix(' at')}{hint}"
             raise InputError(cause, self.path, error.lineno) from None
         except ValueError as error:
@@ -105,18 +114,19 @@ class _Converter:
 
     def opening_lines(self, text: str) -> list[int]:
         """The line on which each JSON object opens, in the order that they close."""
-        text = text.replace("\\\\", "").replace('\\"', "")
+        unescaped = text.replace("\\\\", "").replace('\\"', "")
+        text = re.sub('"[^"]*"', "", unescaped)
         opened: list[int] = []
         closed = []
         line, position = 1, 0
-        for token in _STRING_OR_BRACE.finditer(text):
+        for token in re.finditer("[{}]", text):
             if token[0] == "{":
                 line += text.count("\n", position, token.start())
                 position = token.start()
                 opened.append(line)
                 if len(opened) > MAX_DEPTH:
                     raise RecursionError
-            elif token[0] == "}":
+            else:
                 closed.append(opened.pop())
         return closed
 
@@ -133,12 +143,11 @@ class _Converter:
         return values
 
     def add(self, parent: Node, tag: str, source: Json, properties: str = "properties") -> Node:
-        attributes = {
-            # Nested values become elements; a stub makes one fail where a number is expected.
-            key: "[...]" if isinstance(value, list | dict) else _text(value)
-            for key, value in source.items()
-        }
+        attributes = {key: _text(value) for key, value in source.items()}
         node = parent.add(tag, attributes, self.lines.get(id(source)))
+        for key in _COORDINATES:
+            if source.get(key, 0) is None:  # how JavaScript writes NaN and infinity
+                raise node.error(f"{key} is null, which is not a number")
         if isinstance(source.get(properties), dict):
             types = self.member(node, source, "propertytypes")
             self.add_named_values(node, source[properties], types)

@@ -1,16 +1,19 @@
 """Tiled's XML as a tree that remembers its lines."""
 
+import re
 from pathlib import Path
 from xml.parsers import expat
 
 from reach.errors import InputError
-from reach.tiled.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_VALUES
+from reach.tiled.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_TAG_BYTES, MAX_VALUES
 from reach.tiled.node import Node
 
 
 def parse_xml(content: bytes, path: Path) -> Node:
     if content.count(b"<") + content.count(b"=") > MAX_VALUES:
         raise InputError(f"more than the limit of {MAX_VALUES:,} tags and attributes", path)
+    if re.search(rb"<[^<>]{%d}" % MAX_TAG_BYTES, content):  # expat takes quadratic time on these
+        raise InputError(f"a tag is longer than the limit of {MAX_TAG_BYTES >> 20} MB", path)
     parser = expat.ParserCreate()
     document = Node("", {}, path, None)
     # Each open element, with its text so far. A <tile> in layer data stands there as None.

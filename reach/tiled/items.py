@@ -6,12 +6,12 @@ import numpy as np
 
 from reach.tiled import tmx
 from reach.tiled.affine import chain, frame_bounds, translation
-from reach.tiled.cells import by_gid, read_cells
+from reach.tiled.cells import Positions, by_gid, read_cells
 from reach.tiled.documents import Documents
 from reach.tiled.layers import FlatLayer
 from reach.tiled.limits import MAX_CELLS, MAX_COORDINATE
 from reach.tiled.model import Bounds, Item
-from reach.tiled.node import Budget, Node
+from reach.tiled.node import Budget, Node, quoted
 from reach.tiled.properties import Classes
 from reach.tiled.shapes import Figure, figure, placement, rectangle
 from reach.tiled.templates import Instance, instantiate
@@ -25,6 +25,7 @@ class Placer:
         self.infinite = root.flag("infinite")
         self.extents: list[Bounds] = []  # of every cell item and object placed so far
         self._root, self._documents, self._classes, self._budget = root, documents, classes, budget
+        self._cell_corners: Positions = np.empty((0, 2), np.int32)
         self._palettes = {root: Palette(root, documents, budget)}
 
     @property
@@ -52,15 +53,10 @@ class Placer:
         )
 
     def _cells(self, flat: FlatLayer) -> Iterator[Item]:
-        gids, positions = read_cells(flat.node, self.infinite)
+        gids, positions = read_cells(flat.node, self.infinite, self._budget)
         if not len(gids):
             return
-        columns, rows = (int(np.ptp(axis)) + 1 for axis in positions.T)
-        if columns * rows > MAX_CELLS:
-            raise flat.node.error(
-                f"its chunks span {columns:,}×{rows:,} tiles, over the limit of {MAX_CELLS:,} cells"
-            )
-        self._budget.spend("distinct tiles", len(np.unique(gids)), flat.node)
+        self._limit_span(positions, flat.node)
         for gid, cells in by_gid(gids, positions):
             place = f"tile ({cells[0, 0]}, {cells[0, 1]}): "
             tile, flips = self._palettes[self._root].look_up(gid, flat.node, place)
@@ -114,11 +110,22 @@ class Placer:
         home = instance.gid_home or self._root
         if home not in self._palettes:
             self._palettes[home] = Palette(home, self._documents, self._budget)
-        tile, flips = self._palettes[home].look_up(gid, instance.node)
+        place = "" if home is self._root else f"template {quoted(home.file.name)}: "
+        tile, flips = self._palettes[home].look_up(gid, instance.node, place)
         box = parsed.width or tile.size[0], parsed.height or tile.size[1]
         anchor_x, anchor_y = tile.tileset.anchor
         placed = placement(parsed, -anchor_x * box[0], -anchor_y * box[1])
         return tile, Figure("tile", tile.size, tile.shapes, chain(tile.fitted(box, flips), placed))
+
+    def _limit_span(self, positions: Positions, node: Node) -> None:
+        seen = np.concatenate((self._cell_corners, positions))
+        self._cell_corners = np.array([(axis.min(), axis.max()) for axis in seen.T]).T
+        columns, rows = (np.ptp(self._cell_corners, axis=0) + 1).tolist()
+        if columns * rows > MAX_CELLS:
+            raise node.error(
+                f"the map's chunks span {columns:,}×{rows:,} tiles, "
+                f"more than the limit of {MAX_CELLS:,} cells"
+            )
 
     def _measured(self, item: Item, node: Node) -> Item:
         left, top, right, bottom = frame_bounds(item.size, item.transform)

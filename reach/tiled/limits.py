@@ -6,6 +6,7 @@ MAX_GROUP_DEPTH = 64
 MAX_DEPTH = 200  # of XML elements or JSON objects
 MAX_ELEMENTS = 200_000  # XML elements or JSON objects in one file
 MAX_VALUES = 2_000_000  # XML tags and attributes, or JSON values, in one file
+MAX_TAG_BYTES = 2**22  # of one XML tag with its attributes
 MAX_POINTS = 10_000  # in one polygon or polyline
 MAX_CROSSINGS = 1_000  # of one polygon with itself
 

@@ -23,13 +23,11 @@ def load_map(
     """Read a TMX or JSON map, or raise InputError. Every file that counts goes through `read`."""
     documents, budget = Documents(read), Budget()
     root = documents.tree(Path(os.path.normpath(path)), "map")
-    project = find_project(root.file)
-    classes = Classes(
-        documents.tree(Path(os.path.normpath(project)), "project") if project else None, budget
-    )
+    classes = Classes(find_project(root.file), documents, budget)
     placer = Placer(root, documents, classes, budget)
     layers = flatten(root, classes)
     for flat in layers:
+        budget.spend("objects", len(flat.node.all("object")), flat.node)
         if flat.layer.kind == "tiles":
             budget.spend("cells", sum(w * h for _, w, h in blocks(flat.node)), flat.node)
     items = tuple(item for flat in layers for item in placer.items(flat))

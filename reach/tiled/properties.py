@@ -1,7 +1,10 @@
 """Custom properties, and the defaults that a project's classes give them."""
 
 import math
+import os
+from pathlib import Path
 
+from reach.tiled.documents import Documents
 from reach.tiled.limits import MAX_GROUP_DEPTH
 from reach.tiled.node import Budget, Node, quoted
 
@@ -11,18 +14,21 @@ Values = dict[str, object]
 class Classes:
     """Reads properties in the light of a project's classes, if there is a project."""
 
-    def __init__(self, project: Node | None, budget: Budget):
-        types = project.all("propertytype") if project else []
-        self._classes = {each.get("name"): each for each in types if each.get("type") == "class"}
+    def __init__(self, project: Path | None, documents: Documents, budget: Budget):
+        definitions = _definitions(project, documents) if project else []
+        self._classes = {each.get("name"): each for each in definitions}
         self._defaults: dict[str, Values] = {}
         self._resolving: list[str] = []
         self._budget = budget
 
     def properties(self, cls: str, *nodes: Node) -> Values:
         """The class's defaults, then those of each node over the last, with dotted members."""
-        values = dict(self._defaults_of(cls))
-        for node in nodes:
-            values |= self._own(node)
+        try:
+            values = dict(self._defaults_of(cls))
+            for node in nodes:
+                values |= self._own(node)
+        except RecursionError:  # the depths of classes and of their members multiply
+            raise nodes[-1].error("its classes and their members are nested too deeply") from None
         return self._with_dotted_names(values, nodes[-1])
 
     def _own(self, node: Node) -> Values:
@@ -36,19 +42,20 @@ class Classes:
 
     def _stated(self, entry: Node) -> object:
         self._budget.spend("property values", 1, entry)
+        key = "default" if "default" in entry.attributes else "value"
         match entry.get("type").strip().lower():
             case "class":
                 return {member.get("name"): self._stated(member) for member in _entries(entry)}
             case "list":
                 return [self._completed(item) for item in entry.all("item")]
             case "bool":
-                return entry.flag("value")
+                return entry.flag(key)
             case "int" | "object":
-                return entry.integer("value", 0, limit=math.inf)
+                return entry.integer(key, 0, limit=math.inf)
             case "float":
-                return entry.number("value", limit=math.inf)
+                return entry.number(key, limit=math.inf)
             case _:
-                return entry.attributes.get("value", entry.text)
+                return entry.attributes.get(key, entry.text)
 
     def _defaults_of(self, cls: str) -> Values:
         if cls not in self._classes:
@@ -76,8 +83,18 @@ class Classes:
         return flat
 
 
+def _definitions(path: Path, documents: Documents) -> list[Node]:
+    project = documents.tree(Path(os.path.normpath(path)), "project")
+    classes = [each for each in project.all("propertytype") if each.get("type") == "class"]
+    if not project.get("objectTypesFile"):
+        return classes
+    # Before Tiled 1.9, the classes of objects and tiles stand in a file of their own.
+    types = documents.tree(project.path("objectTypesFile"), "objecttypes", project)
+    return types.all("objecttype") + classes
+
+
 def _entries(node: Node) -> list[Node]:
-    return [entry for holder in node.all("properties") for entry in holder.all("property")]
+    return [entry for holder in (node, *node.all("properties")) for entry in holder.all("property")]
 
 
 def _overlaid(defaults: Values, stated: Values) -> Values:

@@ -7,8 +7,6 @@ from reach.tiled.limits import MAX_GROUP_DEPTH
 from reach.tiled.node import Node
 from reach.tiled.tmx import SHAPE_TAGS
 
-_INHERITED = ("name", "gid", "rotation", "visible", "opacity")
-
 
 @dataclass(frozen=True)
 class Instance:
@@ -30,7 +28,14 @@ def instantiate(node: Node, documents: Documents, seen: tuple[Node, ...] = ()) -
     inherited = instantiate(prototype, documents, (*seen, template))
     base = inherited.node
 
-    attributes = node.attributes | {key: node.get(key) or base.get(key) for key in _INHERITED}
+    # Reading them from the template reports a bad value in the file that holds it.
+    defaults = {
+        "name": base.get("name"),
+        "rotation": base.number("rotation"),
+        "opacity": base.number("opacity", 1.0),
+        "visible": base.flag("visible", True),
+    }
+    attributes = node.attributes | {key: node.get(key) or str(defaults[key]) for key in defaults}
     attributes["class"] = node.cls or base.cls
     # Tiled takes a size as overridden only when it has both a width and a height.
     if min(node.number("width"), node.number("height")) <= 0:

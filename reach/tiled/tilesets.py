@@ -116,7 +116,9 @@ class Tileset:
         if not all(size):
             raise self._node.error(f"tile {tile_id} has no size")
         groups = node.all("objectgroup")
-        shapes = [shape for g in groups for each in g.all("object") for shape in self._shapes(each)]
+        colliders = [each for group in groups for each in group.all("object")]
+        self._budget.spend("objects", len(colliders), node)
+        shapes = [shape for each in colliders for shape in self._shapes(each)]
         shapes = shapes or [rectangle(*size)]
         return Tile(self, tile_id, size, tuple(shapes), art, node.cls, (*groups, node))
 
@@ -155,7 +157,7 @@ class Palette:
             if not tileset.is_empty:
                 self._owner.add_tileset(tileset.parsed)
 
-    def look_up(self, gid: int, node: Node, place: str = "") -> tuple[Tile, Flips]:
+    def look_up(self, gid: int, node: Node, place: str) -> tuple[Tile, Flips]:
         bare, flips = tmx.split_gid(gid)
         missing = f"{place}gid {bare} is in no tileset"
         try:

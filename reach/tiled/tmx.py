@@ -68,7 +68,6 @@ def parse_tileset(
 
 
 def parse_object(owner: TiledMap, node: Node, budget: Budget) -> TiledObject:
-    budget.spend("objects", 1, node)
     element = _element(
         "object",
         id=node.integer("id", 0, 0, MAX_ID),
