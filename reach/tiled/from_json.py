@@ -7,7 +7,7 @@ from typing import Any
 
 from reach.errors import InputError
 from reach.tiled.limits import MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS, MAX_VALUES
-from reach.tiled.node import Node
+from reach.tiled.node import Budget, Node
 
 Json = dict[str, Any]
 
@@ -88,9 +88,12 @@ class _Converter:
         if content.count(b",") > MAX_VALUES:
             raise InputError(f"more than the limit of {MAX_VALUES:,} values", self.path)
         objects: list[Json] = []
+        budget = Budget()
 
         def keep(found: Json) -> Json:
             objects.append(found)
+            if isinstance(listed := found.get("objects"), list):  # before the slower conversion
+                budget.spend("objects", len(listed), Node("", {}, self.path, None))
             return found
 
         try:

@@ -120,6 +120,9 @@ OVER_A_LIMIT = {
     "limit of 2,000,000 values": lambda: tmj(junk=[0] * MAX_VALUES),
     "limit of 100,000 objects": lambda: tmx(objects("<object/>" * 100_001)),
     "a tag is longer than the limit of 4 MB": lambda: tmx("", note="x" * 2**22),
+    "m.tmx: the map holds more than the limit of 100,000 objects": lambda: tmj(
+        {"type": "objectgroup", "objects": [{}] * 100_001}
+    ),
     "limit of 10,000 points": lambda: tmx(objects(polygon([(0, 0)] * (MAX_POINTS + 1)))),
     "crosses itself more than the limit": lambda: tmx(
         objects(polygon((n * n % 997, n**3 % 991) for n in range(2000)))
