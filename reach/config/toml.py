@@ -27,7 +27,8 @@ def read_toml(path: Path, read: Reader) -> tuple[str, Values]:
             raise InputError("unresolved merge conflict", path, line) from error
         place = re.search(r"\(at line (\d+),", str(error))
         cause = f"not valid TOML: {plain(str(error))}"
-        raise InputError(cause, path, int(place[1]) if place else None) from error
+        line = int(place[1]) if place else text.rstrip().count("\n") + 1
+        raise InputError(cause, path, line) from error
 
 
 def line_of(key: Key, text: str) -> int | None:

@@ -1,5 +1,6 @@
 """Joins tile cells that share a side, so that a door of two tiles is one goal."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,39 +13,57 @@ from reach.level.geometry import Shapes, copies, footprint, item_shapes, simple_
 from reach.level.model import Bounds
 from reach.tiled.model import Item
 
+Floats = NDArray[np.float64]
+
 
 def clusters(items: Sequence[Item], match: Match) -> Iterator[tuple[Item, Bounds, Shapes]]:
     """For each cluster, in reading order: one of its tiles, its bounds as drawn, and its shapes."""
-    cells = [np.add(footprint(item), np.tile(item.offsets, 2)) for item in items]
-    areas = list(shapely.get_parts(shapely.union_all(_rows(np.vstack(cells)))))
-    tree = shapely.STRtree(areas)
+    runs, run_of_cell = _runs([(footprint(item), item.offsets) for item in items])
+    areas = list(shapely.get_parts(shapely.union_all(runs)))
+    centres = shapely.STRtree(shapely.centroid(runs))
+    area_at, run_at = centres.query(areas, predicate="intersects")
+    area_of_run = np.zeros(len(runs), np.intp)
+    area_of_run[run_at] = area_at
+    ends = np.cumsum([len(item.offsets) for item in items])
+
     samples: dict[int, Item] = {}
-    pieces: dict[int, list[NDArray[np.object_]]] = {}
-    for item, boxes in zip(items, cells, strict=True):
-        centres = shapely.points((boxes[:, :2] + boxes[:, 2:]) / 2)
-        cell_at, area_at = tree.query(centres, predicate="intersects")
+    pieces: dict[int, list[tuple[BaseGeometry, Floats]]] = defaultdict(list)
+    for item, labels in zip(items, np.split(area_of_run[run_of_cell], ends[:-1]), strict=True):
         shapes = item_shapes(item, match)
-        order = np.argsort(area_at, kind="stable")
-        found, starts = np.unique(area_at[order], return_index=True)
-        for area, own in zip(found, np.split(cell_at[order], starts[1:]), strict=True):
+        order = np.argsort(labels)
+        found, starts = np.unique(labels[order], return_index=True)
+        for area, offsets in zip(found, np.split(item.offsets[order], starts[1:]), strict=True):
             samples.setdefault(area, item)
-            pieces.setdefault(area, []).extend(_spread(s, item.offsets[own]) for s in shapes)
+            pieces[area] += [(shape, offsets) for shape in shapes]
     for area in sorted(samples, key=lambda area: areas[area].bounds[1::-1]):
-        joined = shapely.union_all([shape for batch in pieces[area] for shape in batch])
-        yield samples[area], areas[area].bounds, simple_parts([joined.simplify(0)])
+        yield samples[area], areas[area].bounds, _joined(pieces[area])
 
 
-def _spread(shape: BaseGeometry, offsets: NDArray[np.float64]) -> NDArray[np.object_]:
-    if shapely.area(shape) and shapely.equals(shape, shapely.envelope(shape)):
-        return _rows(shapely.bounds(shape) + np.tile(offsets, 2))
-    return copies(shape, offsets)
+def _joined(pieces: Sequence[tuple[BaseGeometry, Floats]]) -> Shapes:
+    boxes: list[tuple[Bounds, Floats]] = []
+    shapes: list[BaseGeometry] = []
+    for shape, offsets in pieces:
+        if shape.area and shape.equals(shape.envelope):
+            boxes.append((shape.bounds, offsets))
+        else:
+            shapes.extend(copies(shape, offsets))
+    if boxes:
+        shapes.extend(_runs(boxes)[0])
+    return simple_parts([shapely.union_all(shapes).simplify(0)])
 
 
-def _rows(boxes: NDArray[np.float64]) -> NDArray[np.object_]:
-    """Rectangles, with each run of neighbours made one: a union of single cells is slow."""
+def _runs(boxes: Sequence[tuple[Bounds, Floats]]) -> tuple[NDArray[np.object_], NDArray[np.intp]]:
+    """Each row of adjoining copies as one rectangle, and the rectangle that holds each copy.
+
+    A union of single cells would be slow.
+    """
+    cells = np.vstack([np.add(box, np.tile(offsets, 2)) for box, offsets in boxes])
     # Cells at fractional offsets would otherwise miss each other by a rounding error.
-    boxes = boxes.round(9)
-    left, top, right, bottom = boxes[np.lexsort((boxes[:, 0], boxes[:, 3], boxes[:, 1]))].T
+    cells = cells.round(9)
+    order = np.lexsort((cells[:, 0], cells[:, 3], cells[:, 1]))
+    left, top, right, bottom = cells[order].T
     continues = (top[1:] == top[:-1]) & (bottom[1:] == bottom[:-1]) & (left[1:] == right[:-1])
     first, last = np.append(True, ~continues), np.append(~continues, True)
-    return np.asarray(shapely.box(left[first], top[first], right[last], bottom[last]))
+    run_of_cell = np.empty_like(order)
+    run_of_cell[order] = np.cumsum(first) - 1
+    return np.asarray(shapely.box(left[first], top[first], right[last], bottom[last])), run_of_cell

@@ -33,7 +33,7 @@ NAMES = {
 
 _DECLARATION = re.compile(
     r"^(?:(?:@\w+|export|onready|static)[ \t]*(?:\(.*?\))?[ \t]*)*(?:var|const)[ \t]+(\w+)"
-    r"[ \t]*(?::[ \t]*\w*[ \t]*)?=(.*?)(?:\bsetget\b|[#:;]|$)",
+    r"[ \t]*(?::[ \t]*\w*[ \t]*)?=?(.*?)(?:\bsetget\b|[#:;]|$)",
     re.MULTILINE,
 )
 _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {

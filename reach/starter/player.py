@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
+from numpy.typing import NDArray
 
-from reach.level.geometry import bottom_centre, copies, footprint, item_shapes
+from reach.level.geometry import bottom_centre, footprint, item_shapes
 from reach.level.model import Point
 from reach.level.roles import Assigned
 from reach.tiled.model import Map
@@ -33,22 +33,26 @@ def stand_in_spawn(tiled_map: Map, level: Sequence[Assigned], body: Point) -> Po
 def _bottom_left_footing(tiled_map: Map, level: Sequence[Assigned], body: Point) -> Point:
     left, top, _, _ = tiled_map.bounds
     width, height = body
-    boxes = shapely.bounds(_shapes(level, ("solid", "one-way")))
-    feet = np.column_stack([(boxes[:, 0] + boxes[:, 2]) / 2, boxes[:, 1]])
-    feet = feet[(feet[:, 0] >= left + width / 2) & (feet[:, 1] >= top + height)]
-    obstacles = shapely.STRtree(_shapes(level, ("solid", "hazard")))
-    for x, y in feet[np.argsort(feet[:, 0] - feet[:, 1], kind="stable")].tolist():
-        inside = shapely.box(x - width / 2, y - height, x + width / 2, y).buffer(-0.01)
-        if not obstacles.query(inside, predicate="intersects").size:
+    floors, obstacles = _boxes(level, ("solid", "one-way")), _boxes(level, ("solid", "hazard"))
+    # As complex numbers, points can be looked up in bulk: most tops are under another tile.
+    tops = (floors[:, 0] + floors[:, 2]) / 2 + 1j * floors[:, 1]
+    undersides = (obstacles[:, 0] + obstacles[:, 2]) / 2 + 1j * obstacles[:, 3]
+    feet = tops[~np.isin(tops, undersides[obstacles[:, 3] > obstacles[:, 1]])]
+    feet = feet[(feet.real >= left + width / 2) & (feet.imag >= top + height)]
+    for foot in feet[np.argsort(feet.real - feet.imag, kind="stable")].tolist():
+        x, y = foot.real, foot.imag
+        starts_before = (obstacles[:, :2] < (x + width / 2, y)).all(axis=1)
+        ends_after = (obstacles[:, 2:] > (x - width / 2, y - height)).all(axis=1)
+        if not (starts_before & ends_after).any():
             return x, y
     return left + width, top + height
 
 
-def _shapes(level: Sequence[Assigned], roles: tuple[str, ...]) -> list[shapely.Geometry]:
-    return [
-        copy
+def _boxes(level: Sequence[Assigned], roles: tuple[str, ...]) -> NDArray[np.float64]:
+    boxes = [
+        np.add(shape.bounds, np.tile(each.item.offsets, 2))
         for each in level
         if each.match and each.role in roles
         for shape in item_shapes(each.item, each.match)
-        for copy in copies(shape, each.item.offsets)
     ]
+    return np.vstack([np.empty((0, 4)), *boxes])
