@@ -15,6 +15,6 @@ MAX_TOTALS = {
     "cells": MAX_CELLS,
     "objects": 100_000,
     "distinct tiles": 100_000,
-    "polygon points": 250_000,
-    "property values": 1_000_000,
+    "polygon points": 100_000,
+    "property values": 500_000,
 }

@@ -150,8 +150,8 @@ def test_templates_cannot_multiply_points_past_the_limit():
     files = {
         "p.tx": f"<template>{polygon((n, n * n // 100) for n in range(MAX_POINTS))}</template>"
     }
-    assert "250,000 polygon points" in refusal(
-        tmx(objects('<object template="p.tx"/>' * 26)), files
+    assert "100,000 polygon points" in refusal(
+        tmx(objects('<object template="p.tx"/>' * 11)), files
     )
 
 

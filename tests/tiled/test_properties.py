@@ -116,7 +116,7 @@ def test_a_class_that_contains_itself_is_refused():
 
 def test_classes_that_multiply_each_other_are_refused():
     classes = {f"c{n}": [member(k, {}, "class", f"c{n + 1}") for k in "abcd"] for n in range(30)}
-    with pytest.raises(InputError, match="limit of 1,000,000 property values"):
+    with pytest.raises(InputError, match="limit of 500,000 property values"):
         load(tmx(objects('<object type="c0"/>')), project(**classes))
 
 
