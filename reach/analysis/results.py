@@ -1,0 +1,72 @@
+"""What a check says of a level. These are the JSON fields, and they are what the cache stores."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Point = tuple[float, float]
+Bounds = tuple[float, float, float, float]
+Status = Literal["pass", "fail", "error", "inconclusive"]
+
+
+class Ledge(Struct, frozen=True):
+    id: int
+    points: tuple[Point, ...]
+    reachable: bool
+    finishes: bool | None
+    trap: Literal["softlock", "dead-end"] | None = None
+
+
+class Jump(Struct, frozen=True):
+    """A jump that needs timing."""
+
+    start: Point
+    end: Point
+    window_ticks: float
+    window_ms: float
+
+
+class Miss(Struct, frozen=True):
+    """The shortest step from where the player gets to, to what they do not."""
+
+    kind: Literal["short", "blocked", "sealed"]
+    text: str  # as "7 px too high from the ledge at tile 41, 12"; the same for one cause
+    take_off: Point | None = None  # the three points are None for "sealed"
+    closest: Point | None = None
+    needed: Point | None = None
+    shortfall: float = 0.0
+
+
+class Target(Struct, frozen=True):
+    role: Literal["goal", "pickup", "forbidden"]
+    name: str
+    object_id: int | None
+    bounds: Bounds
+    reachable: bool
+    assumes: tuple[str, ...] = ()  # "mover" if it is reached only by waiting for one
+    tightest_jump: Jump | None = None  # on the most forgiving way to it
+
+
+class Finding(Struct, frozen=True):
+    rule: str
+    severity: Literal["error", "warning"]
+    message: str  # whole, with its cause; names from the map stand in it unescaped
+    x: float
+    y: float
+    object_id: int | None
+    tile: tuple[int, int]
+    name: str = ""  # of the goal, pickup or area that it is about
+    line: int | None = None  # of that object in the map file
+    miss: Miss | None = None
+
+
+class LevelResult(Struct, frozen=True):
+    path: str
+    status: Status  # "fail" if a finding is an error
+    error: str | None = None  # why it is "error" or "inconclusive"
+    ledges: tuple[Ledge, ...] = ()
+    targets: tuple[Target, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    jumps: tuple[Jump, ...] = ()  # those on the most forgiving ways to the goals and pickups
+    tightest_jump: Jump | None = None
+    notes: tuple[str, ...] = ()  # as "nothing to reach: the level has no goal and no pickup"

@@ -1,0 +1,138 @@
+"""Moving one point through the world, an axis at a time."""
+
+from dataclasses import fields
+from typing import NamedTuple
+
+from reach.motion.arc import EPSILON
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
+from reach.space.table import Table
+from reach.space.world import World
+
+
+class Wall(NamedTuple):
+    top: float
+    bottom: float
+    x: float
+    lean: float
+    side: int
+    margin: float
+    walkable: bool
+    grips: bool
+
+
+class Face(NamedTuple):
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    slope: float
+    lo: float
+    hi: float
+    layer: int
+    steep: bool
+    station: int
+    safe: bool
+
+    def y_at(self, x: float) -> float:
+        return self.y0 + self.slope * (x - self.x0)
+
+
+class Collider:
+    def __init__(self, world: World, step_height: float) -> None:
+        self._world = world
+        self._step_height = step_height
+        self._walls = [Wall(*row) for row in _rows(world.walls)]
+        self._onward = {side: faces.tolist() for side, faces in world.ledges.onward.items()}
+        self.faces = [Face(*row) for row in _rows(world.faces)]
+
+    def wall_ahead(
+        self, x: float, y: float, side: int, distance: float
+    ) -> tuple[float, Wall | None]:
+        """The nearest wall within `distance`, and its x; else the x at that distance."""
+        stop, nearest = x + side * distance, None
+        lo, hi = min(x, stop) - EPSILON, max(x, stop) + EPSILON
+        for index in self._world.wall_grid.near(lo, hi, y, y, int(side < 0)):
+            wall = self._walls[index]
+            wall_x = wall.x + wall.lean * (y - wall.top)
+            ahead = side * (wall_x - x) >= -wall.margin
+            if wall.top <= y <= wall.bottom and ahead and side * (wall_x - stop) <= EPSILON:
+                stop, nearest = wall_x, wall
+        return stop, nearest
+
+    def grips(self, x: float, y: float, side: int) -> bool:
+        wall = self.wall_ahead(x, y, side, 0.0)[1]
+        return wall is not None and wall.grips
+
+    def walk(self, x: float, face: int, dx: float) -> tuple[float, float, int, bool]:
+        """Follow the floor: x, y, the face underfoot or NONE, and whether a wall was met."""
+        side, target = (1 if dx > 0 else -1), x + dx
+        while True:
+            floor = self.faces[face]
+            if floor.x0 <= target <= floor.x1 and floor.lo < target < floor.hi:
+                return target, floor.y_at(target), face, False
+            end_x, end_y = (floor.x1, floor.y1) if side > 0 else (floor.x0, floor.y0)
+            if side * (target - end_x) <= 0 or self._onward[side][face] == NONE:
+                break
+            face = self._onward[side][face]
+        if floor.lo < target < floor.hi:
+            return target, floor.y_at(target), face, False
+        start = end_x if side * (target - end_x) > 0 else target
+        x, y, blocked = self.move_x(start, end_y, target - start)
+        return x, y, face if floor.lo < x < floor.hi and y == end_y else NONE, blocked
+
+    def move_x(self, x: float, y: float, dx: float) -> tuple[float, float, bool]:
+        """Move level, stepping onto a low wall: x, y, and whether a wall was met."""
+        if dx == 0:
+            return x, y, False
+        side, target = (1 if dx > 0 else -1), x + dx
+        stop, wall = self.wall_ahead(x, y, side, abs(dx))
+        if wall is None or side * (target - stop) <= EPSILON:
+            return stop, y, False
+        if self._step_height and not wall.walkable:
+            lifted = y - self._step_height
+            if (ceiling := self._first_face(stop, y, lifted, CEILINGS, FIXED)) != NONE:
+                lifted = self.faces[ceiling].y_at(stop)
+            over, _ = self.wall_ahead(stop, lifted, side, abs(target - stop))
+            floor = self._first_face(over, lifted, y, FLOORS, FIXED)
+            if floor != NONE and not self.faces[floor].steep:
+                top = self.faces[floor].y_at(over)
+                if top < y - EPSILON:
+                    return over, top, side * (target - over) > EPSILON
+        return stop, y, True
+
+    def move_y(
+        self, x: float, y: float, to_y: float, layer: int, station: int = FIXED
+    ) -> tuple[float, float, int]:
+        """Move up or down, sliding along steep faces: x, y, and the face that was met or NONE."""
+        sign = -1 if layer == CEILINGS else 1
+        while (index := self._first_face(x, y, to_y, layer, station)) != NONE:
+            face = self.faces[index]
+            if not face.steep:
+                return x, face.y_at(x), index
+            y = sign * min(sign * to_y, max(sign * face.y0, sign * face.y1))
+            x = face.x0 + (y - face.y0) / face.slope
+        return x, to_y, NONE
+
+    def _first_face(self, x: float, y: float, to_y: float, layer: int, station: int) -> int:
+        # Depths grow in the direction of the move. To touch a floor is to land; a ceiling must be passed.
+        sign = -1 if layer == CEILINGS else 1
+        near = sign * y - (EPSILON if sign > 0 else 3 * EPSILON)
+        far = sign * to_y + sign * EPSILON
+        hits = []
+        top, bottom = min(y, to_y), max(y, to_y)
+        for index in self._world.face_grid.near(x, x, top, bottom, layer):
+            face = self.faces[index]
+            depth = sign * face.y_at(x)
+            if not (face.lo < x < face.hi and face.station in (FIXED, station)):
+                continue
+            if face.steep:
+                room = min(sign * to_y, max(sign * face.y0, sign * face.y1)) - max(depth, sign * y)
+                if room > EPSILON and depth >= sign * y - EPSILON * (3 + abs(face.slope)):
+                    hits.append((depth + EPSILON, index))
+            elif near <= depth <= far:
+                hits.append((depth + EPSILON * (face.station != FIXED), index))
+        return min(hits)[1] if hits else NONE
+
+
+def _rows(table: Table) -> "zip[tuple[object, ...]]":
+    return zip(*(getattr(table, column.name).tolist() for column in fields(table)), strict=True)

@@ -1,0 +1,146 @@
+"""What stops a move in y: floors, ceilings, and the steep faces along which a body slides."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from reach.motion.arc import EPSILON
+from reach.space.intervals import Floats, Ints, Mask, firsts, sort_within, union
+from reach.space.outline import Outline, tops, turned
+from reach.space.pieces import Pieces
+from reach.space.table import Table
+
+# The layers of faces. A body that climbs or drops passes one-ways, so it meets SOLID_FLOORS.
+FLOORS, CEILINGS, SOLID_FLOORS = 0, 1, 2
+# The owner of floors that are not a mover's.
+FIXED = -1
+NONE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Faces(Table):
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    slope: Floats
+    lo: Floats  # it stops a body whose x lies between `lo` and `hi`
+    hi: Floats
+    layer: Ints
+    steep: Mask
+    station: Ints  # which place of which mover it is the deck of, or FIXED
+    safe: Mask  # can be stood on: no hazard, goal or spring is met there
+
+    @staticmethod
+    def of(lines: Outline, layer: int, max_slope: float, safe: bool = False) -> "Faces":
+        slope, everywhere = lines.slope, np.ones(len(lines), np.int64)
+        steep = np.abs(slope) > max_slope
+        ends = (lines.x0, lines.y0, lines.x1, lines.y1)
+        return Faces(
+            *ends, slope, *lines.limits, layer * everywhere, steep, lines.owner, ~steep & safe
+        )
+
+    @property
+    def boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
+        top, bottom = np.minimum(self.y0, self.y1), np.maximum(self.y0, self.y1)
+        return self.lo - EPSILON, top - 4 * EPSILON, self.hi + EPSILON, bottom + 4 * EPSILON
+
+    def y_at(self, face: Ints, x: Floats) -> Floats:
+        return self.y0[face] + self.slope[face] * (x - self.x0[face])
+
+
+def find_floors(solids: Pieces, platforms: Outline, stoppers: Pieces, max_slope: float) -> Faces:
+    """Floors, split where `stoppers` begin and end. `platforms` are one-ways and movers' decks."""
+    lines = _split_at_crossings(_landings(solids, platforms, max_slope))
+    steep = np.abs(lines.slope) > max_slope
+    walkable = lines[~steep]
+    line, lo, hi = walkable.inside(stoppers)
+    first, lo, hi = union(line, lo, hi)
+    line = line[first]
+    stopped = walkable.between(
+        line, np.maximum(lo, walkable.x0[line]), np.minimum(hi, walkable.x1[line])
+    )
+    return Faces.join(
+        [
+            Faces.of(_without_covered_points(walkable.outside(stoppers)), FLOORS, max_slope, True),
+            Faces.of(Outline.join([stopped, lines[steep]]), FLOORS, max_slope),
+        ]
+    )
+
+
+def find_solid_floors(solids: Pieces, max_slope: float) -> Faces:
+    return Faces.of(_landings(solids, None, max_slope), SOLID_FLOORS, max_slope)
+
+
+def find_ceilings(solids: Pieces, max_slope: float) -> Faces:
+    lines = _landings(turned(solids, 2), None, max_slope)
+    upright = Outline(
+        -lines.x1, -lines.y1, -lines.x0, -lines.y0, lines.owner, lines.open1, lines.open0
+    )
+    return Faces.of(upright, CEILINGS, max_slope)
+
+
+def _landings(solids: Pieces, platforms: Outline | None, max_slope: float) -> Outline:
+    """Exposed tops, and the single points at which a fall ends in a shaft or a V."""
+    lines = tops(solids)
+    lines = replace(lines, owner=np.full(len(lines), FIXED))
+    if platforms is not None:
+        lines = Outline.join([lines, platforms[np.abs(platforms.slope) <= max_slope]])
+    lines = lines.joined().outside(solids)
+    is_point = lines.x1 - lines.x0 <= EPSILON
+    points, lines = lines[is_point], lines[~is_point]
+    steep = lines[np.abs(lines.slope) > max_slope]
+    foot = np.where(steep.slope > 0, steep.x1, steep.x0)
+    feet = steep.between(np.arange(len(steep)), foot, foot)
+    feet = feet[solids.contain(feet.x0, feet.y0 + 1000 * EPSILON)]
+    pits = Outline.join([points, feet])
+    closed = np.zeros(len(pits), bool)
+    pits = replace(pits, x1=pits.x0, y1=pits.y0, open0=closed, open1=closed).joined()
+    return _without_covered_points(Outline.join([lines, pits]), max_slope)
+
+
+def _without_covered_points(lines: Outline, max_slope: float = np.inf) -> Outline:
+    """Without the single points at which a longer line holds the body, or slides it onward."""
+    is_point = lines.x1 - lines.x0 <= EPSILON
+    point, line = _neighbours(lines, np.flatnonzero(is_point))
+    x, y, other = lines.x0[point], lines.y0[point], lines[line]
+    lo, hi = other.limits
+    on_it = (lo < x) & (x < hi) & (np.abs(other.y_at(x) - y) < 100 * EPSILON)
+    acts = (np.abs(other.slope) <= max_slope) | (np.maximum(other.y0, other.y1) > y + EPSILON)
+    kept = np.ones(len(lines), bool)
+    kept[point[on_it & acts & ~is_point[line]]] = False
+    return lines[kept]
+
+
+def _split_at_crossings(lines: Outline) -> Outline:
+    """Split lines where another crosses or meets them, so that one is above the other or below."""
+    sloped, other = _neighbours(lines, np.flatnonzero(lines.y0 != lines.y1))
+    a, b = lines[sloped], lines[other]
+    closing = a.slope - b.slope
+    x = a.x0 + (b.y_at(a.x0) - a.y0) / np.where(np.abs(closing) > EPSILON, closing, np.nan)
+    meet = (x >= np.maximum(a.x0, b.x0) - EPSILON) & (x <= np.minimum(a.x1, b.x1) + EPSILON)
+    line, x = np.concatenate([sloped[meet], other[meet]]), np.tile(x[meet], 2)
+    inner = (x > lines.x0[line] + 4 * EPSILON) & (x < lines.x1[line] - 4 * EPSILON)
+    line = np.concatenate([np.arange(len(lines)), line[inner]])
+    x = np.concatenate([lines.x0, x[inner]])
+    order = sort_within(line, x)
+    line, x = line[order], x[order]
+    distinct = firsts(line) | (x > np.roll(x, 1) + 4 * EPSILON)
+    line, x = line[distinct], x[distinct]
+    return lines.between(
+        line, x, np.where(np.roll(firsts(line), -1), lines.x1[line], np.roll(x, -1))
+    )
+
+
+def _neighbours(lines: Outline, some: Ints) -> tuple[Ints, Ints]:
+    """Pairs of one of `some` and a line of the same owner whose bounds meet its bounds."""
+    if not len(some):
+        return some, some
+    pad = 100 * EPSILON
+    top, bottom = np.minimum(lines.y0, lines.y1), np.maximum(lines.y0, lines.y1)
+    boxes = shapely.box(lines.x0 - pad, top - pad, lines.x1 + pad, bottom + pad)
+    one, other = shapely.STRtree(boxes).query(boxes[some])
+    one = some[one]
+    related = (one != other) & (lines.owner[one] == lines.owner[other])
+    return one[related], other[related]

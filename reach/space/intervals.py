@@ -1,0 +1,115 @@
+"""Many closed intervals at once. The face builder and the sweep are both written in these."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def expand(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every number of every range, with the index of its range.
+
+    >>> [part.tolist() for part in expand(np.array([5, 0, 1]), np.array([7, 0, 2]))]
+    [[0, 0, 2], [5, 6, 1]]
+    """
+    counts = stops - starts
+    owner = np.arange(len(counts)).repeat(counts)
+    return owner, np.arange(len(owner)) + (stops - counts.cumsum())[owner]
+
+
+def exact_groups(columns: Floats) -> Ints:
+    """A number for each column of a table, equal exactly where the columns are."""
+    order = np.lexsort(columns)
+    differs = np.ones(len(order), bool)
+    differs[1:] = (columns[:, order[1:]] != columns[:, order[:-1]]).any(axis=0)
+    groups = np.empty(len(order), np.int64)
+    groups[order] = differs.cumsum() - 1
+    return groups
+
+
+def fingerprint(columns: Floats) -> Ints:
+    """A quicker `exact_groups` that gives, very rarely, one number to columns that differ."""
+    mixed = np.zeros(columns.shape[1], np.uint64)
+    for row in (columns + 0.0).view(np.uint64):  # adding zero turns -0.0 into 0.0
+        mixed ^= row
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(26)).astype(np.int64)
+
+
+def sort_within(group: Ints, values: Floats) -> Ints:
+    """The order by group, then value. Groups fit in 38 bits; this is much faster than lexsort."""
+    by_value = values.argsort()
+    keys = (group[by_value] << 25) | np.arange(len(values))
+    keys.sort()
+    return by_value[keys & (2**25 - 1)]
+
+
+def firsts(group: Ints) -> Mask:
+    """Where each run of equal values begins."""
+    first = np.ones(len(group), bool)
+    np.not_equal(group[1:], group[:-1], out=first[1:])
+    return first
+
+
+def running_max(group: Ints, values: Floats) -> Floats:
+    """The largest value so far within each group. Groups must ascend."""
+    pairs = np.empty(len(values), complex)  # numpy orders complex numbers by real part first
+    pairs.real, pairs.imag = group, values
+    return np.maximum.accumulate(pairs).imag
+
+
+def run_starts(group: Ints, lo: Floats, hi: Floats, gap: float = 0.0) -> Mask:
+    """Where a new run of joined intervals begins, given intervals sorted by group and `lo`."""
+    first = firsts(group)
+    first[1:] |= lo[1:] > running_max(group, hi)[:-1] + gap
+    return first
+
+
+def union(group: Ints, lo: Floats, hi: Floats, gap: float = 0.0) -> tuple[Ints, Floats, Floats]:
+    """Join the intervals of each group that lie within `gap`; also gives each run's first member.
+
+    >>> _, lo, hi = union(np.zeros(3, int), np.array([4.0, 0, 1]), np.array([5.0, 1, 2]))
+    >>> lo.tolist(), hi.tolist()
+    ([0.0, 4.0], [2.0, 5.0])
+    """
+    order = sort_within(group, lo)
+    starts = np.flatnonzero(run_starts(group[order], lo[order], hi[order], gap))
+    first = order[starts]
+    return first, lo[first], np.maximum.reduceat(hi[order], starts)
+
+
+def subtract(
+    lo: Floats, hi: Floats, owner: Ints, cut_lo: Floats, cut_hi: Floats, slack: float = 0.0
+) -> tuple[Ints, Floats, Floats]:
+    """What is left of each interval once the open cuts that it owns are gone.
+
+    Two cuts that meet, to within `slack`, leave the point between them.
+
+    >>> one = np.array([0.0]), np.array([9.0])
+    >>> _, lo, hi = subtract(*one, np.array([0, 0]), np.array([-1.0, 4]), np.array([4.0, 6]))
+    >>> lo.tolist(), hi.tolist()
+    ([4.0, 6.0], [4.0, 9.0])
+    """
+    order = sort_within(owner, cut_lo)
+    owner, cut_lo = owner[order], cut_lo[order]
+    covered = running_max(owner, cut_hi[order])
+    before = np.empty_like(covered)
+    before[1:] = covered[:-1]
+    before[firsts(owner)] = -np.inf
+    tail = lo.copy()
+    np.maximum.at(tail, owner, covered)
+    index = np.concatenate([np.arange(len(lo)), owner])
+    left = np.concatenate([tail, np.maximum(lo[owner], before)])
+    right = np.concatenate([hi, np.minimum(hi[owner], cut_lo)])
+    kept = np.flatnonzero(right >= left - slack)
+    left = left[kept]
+    return index[kept], left, np.maximum(left, right[kept])
+
+
+def best_of(group: Ints, score: Floats) -> Ints:
+    """The index of the highest score in each group, in order of group."""
+    order = np.lexsort((-score, group))
+    return order[firsts(group[order])]

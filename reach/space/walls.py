@@ -1,0 +1,57 @@
+"""What stops a move in x."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reach.motion.arc import EPSILON
+from reach.space.intervals import Floats, Ints, Mask
+from reach.space.outline import tops, turned
+from reach.space.pieces import Pieces
+from reach.space.table import Table
+
+# The owners of solid pieces.
+TERRAIN, BORDER = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class Walls(Table):
+    """Every exposed side that is not level. At height y a wall stands at `x + lean * (y - top)`."""
+
+    top: Floats
+    bottom: Floats
+    x: Floats
+    lean: Floats
+    side: Ints  # 1 stops a move to the right, -1 one to the left
+    margin: Floats  # a body this far past it is still stopped
+    walkable: Mask  # a slope, which is not stepped onto
+    grips: Mask  # an upright side of terrain, for wall jumps
+
+    @property
+    def boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
+        other_end = self.x + self.lean * (self.bottom - self.top)
+        left, right = np.minimum(self.x, other_end), np.maximum(self.x, other_end)
+        return left - self.margin, self.top, right + self.margin, self.bottom
+
+
+def find_walls(solids: Pieces, max_slope: float) -> Walls:
+    return Walls.join([_facing(solids, side, max_slope) for side in (1, -1)])
+
+
+def _facing(solids: Pieces, side: int, max_slope: float) -> Walls:
+    # After the turn, a point (x, y) is at (-side * y, side * x).
+    pieces = turned(solids, 1 if side > 0 else 3)
+    lines = tops(pieces).outside(pieces).joined()
+    lo, hi = lines.limits
+    upper, lower = (hi, lo) if side > 0 else (lo, hi)
+    lean = -lines.slope
+    return Walls(
+        top=-side * upper,
+        bottom=-side * lower,
+        x=side * lines.y_at(upper),
+        lean=lean,
+        side=np.full(len(lines), side),
+        margin=3 * EPSILON * (1 + np.abs(lean)),
+        walkable=-side * lean * max_slope >= 1,
+        grips=(lean == 0) & (lines.owner == TERRAIN),
+    )

@@ -1,0 +1,204 @@
+"""A level as a body of one size meets it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from reach.config.schema import Body, Edges, Side
+from reach.level.model import Bounds, Level, Point, Thing
+from reach.motion.arc import EPSILON
+from reach.space.faces import FIXED, Faces, find_ceilings, find_floors, find_solid_floors
+from reach.space.grid import Grid
+from reach.space.ledges import Ledges, find_ledges
+from reach.space.movers import Station, find_stations
+from reach.space.outline import Outline, tops
+from reach.space.pieces import Pieces, Placed, grow, upper_outline
+from reach.space.walls import BORDER, TERRAIN, Walls, find_walls
+from reach.space.zones import Zones
+
+# How far the map's edges extend, and how close a body is to what it touches.
+FAR = 1e6
+CONTACT = 100 * EPSILON
+DEADLY = -1  # the owner of the `stops` that kill; a goal owns its own
+MARKED_ROLES = ("goal", "pickup", "forbidden", "unmodelled", "link")
+SIDES: tuple[Side, ...] = ("left", "right", "top", "bottom")
+ONE_COPY = np.zeros((1, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """All positions are of the centre of the feet. Zones are owned by indices of `level.things`."""
+
+    level: Level
+    body: Body
+    frame: Bounds  # around the map and all that is in it
+    solids: Pieces
+    walls: Walls
+    wall_grid: Grid  # layer 0 stops moves to the right, layer 1 moves to the left
+    faces: Faces
+    face_grid: Grid
+    ledges: Ledges
+    stations: tuple[Station, ...]
+    stops: Zones  # where play ends: in death, or at a goal
+    marks: Zones  # what is noted when it is touched
+    ladders: Zones
+    springs: Zones
+    hatches: Zones  # where `down` drops through the floor
+
+    @cached_property
+    def spawn(self) -> Point | None:
+        """None when the spawn is inside a wall."""
+        feet = next(thing for thing in self.level.things if thing.role == "spawn").shapes[0]
+        return self.lifted(feet.centroid.x, feet.centroid.y)
+
+    def lifted(self, x: float, y: float) -> Point | None:
+        """The first free point at or above a point, up to the body's height away."""
+        if not self.solids.contain(np.array([x]), np.array([y]))[0]:
+            return x, y
+        over = np.flatnonzero((self.faces.lo < x) & (x < self.faces.hi))
+        heights = self.faces.y_at(over, np.full(len(over), x))
+        heights = heights[(heights < y) & (heights >= y - self.body.height - EPSILON)]
+        return (x, float(heights.max())) if len(heights) else None
+
+    @cached_property
+    def ledge_stations(self) -> list[int]:
+        first = self.ledges.end_face(np.arange(len(self.ledges)), -1)
+        stations: list[int] = self.faces.station[first].tolist()
+        return stations
+
+
+def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False) -> World:
+    """With `hurt_kills` it is the level as played without taking damage."""
+    growth = (-body.width / 2, 0.0, body.width / 2, body.height)
+    max_slope = math.tan(math.radians(body.max_slope)) + EPSILON / 10
+    frame = _frame(level, growth)
+    width, height = level.tile_size
+
+    def placed(wanted: Callable[[Thing], bool], owner: int | None = None) -> Iterator[Placed]:
+        for index, thing in enumerate(level.things):
+            if wanted(thing):
+                for shape in _shapes(thing, level.bounds):
+                    yield shape, thing.offsets, index if owner is None else owner
+
+    def platforms(wanted: Callable[[Thing], bool]) -> Outline:
+        return _platforms(list(placed(wanted)), growth)
+
+    def zones(pieces: Pieces) -> Zones:
+        return Zones(pieces, frame, (4 * width, height))
+
+    def beyond(kind: str, owner: int, gap: tuple[float, float]) -> list[Placed]:
+        sides = [side for side in SIDES if getattr(edges, side) == kind]
+        return [(_beyond(level.bounds, side, gap), ONE_COPY, owner) for side in sides]
+
+    terrain = placed(lambda thing: thing.role == "solid" or thing.solid, TERRAIN)
+    solids = grow([*terrain, *beyond("wall", BORDER, (0, 0))], growth)
+    deadly = placed(lambda t: t.role == "hazard" and (t.lethal or hurt_kills), DEADLY)
+    past_edges = beyond("kill", DEADLY, (body.width - 2 * EPSILON, body.height - 2 * EPSILON))
+    stops = grow([*deadly, *past_edges, *placed(lambda thing: thing.role == "goal")], growth)
+    ladders = grow(placed(lambda thing: thing.role == "ladder", 0), growth)
+    marks = placed(lambda thing: thing.role in MARKED_ROLES)
+
+    ladder_tops = tops(ladders).outside(ladders)
+    spring_tops = platforms(lambda thing: thing.role == "spring")
+    fixed = Outline.join([platforms(lambda t: t.role == "one-way"), spring_tops, ladder_tops])
+    stations = find_stations(level, body)
+    decks = [
+        (shape, np.array([station.offset]), index)
+        for index, station in enumerate(stations)
+        for shape in level.things[station.thing].shapes
+    ]
+    one_ways = [replace(fixed, owner=np.full(len(fixed), FIXED)), _platforms(decks, growth)]
+    springs = _skin(spring_tops)
+    hatches = _skin(Outline.join([platforms(lambda thing: thing.drop), ladder_tops]))
+
+    layers = [
+        find_floors(solids, Outline.join(one_ways), Pieces.join(stops, springs), max_slope),
+        find_ceilings(solids, max_slope),
+        *([find_solid_floors(solids, max_slope)] if len(hatches) else []),
+    ]
+    faces = Faces.join(layers)
+    faces = faces[(faces.y0 > frame[1] - FAR / 2) & (faces.y0 < frame[3] + FAR / 2)]
+    walls = find_walls(solids, max_slope)
+    return World(
+        level=level,
+        body=body,
+        frame=frame,
+        solids=solids,
+        walls=walls,
+        wall_grid=Grid(walls.boxes, frame, (width, height), (walls.side < 0).astype(np.int64)),
+        faces=faces,
+        face_grid=Grid(faces.boxes, frame, (4 * width, height / 2), faces.layer),
+        ledges=find_ledges(faces),
+        stations=stations,
+        stops=zones(stops),
+        marks=zones(grow([_touchable(mark, level) for mark in marks], growth)),
+        ladders=zones(ladders),
+        springs=zones(springs),
+        hatches=zones(hatches),
+    )
+
+
+def _shapes(thing: Thing, bounds: Bounds) -> tuple[BaseGeometry, ...]:
+    if thing.edge:
+        return (_beyond(bounds, thing.edge, (-CONTACT, -CONTACT)),)
+    return thing.shapes
+
+
+def _touchable(placed: Placed, level: Level) -> Placed:
+    """What blocks the body cannot be overlapped, so it is met on contact."""
+    shape, offsets, owner = placed
+    if level.things[owner].solid:
+        shape = shape.buffer(CONTACT, cap_style="square", join_style="mitre")
+    return shape, offsets, owner
+
+
+def _beyond(bounds: Bounds, side: Side, gap: tuple[float, float]) -> shapely.Polygon:
+    left, top, right, bottom = bounds
+    box = [left - FAR, top - FAR, right + FAR, bottom + FAR]
+    match side:
+        case "left":
+            box[2] = left - gap[0]
+        case "right":
+            box[0] = right + gap[0]
+        case "top":
+            box[3] = top - gap[1]
+        case "bottom":
+            box[1] = bottom + gap[1]
+    return shapely.box(box[0], box[1], box[2], box[3])
+
+
+def _platforms(placed: list[Placed], growth: Bounds) -> Outline:
+    """Each shape keeps its own top, even one that lies under or within another."""
+    parts = [
+        (part, offsets, owner) for shape, offsets, owner in placed for part in upper_outline(shape)
+    ]
+    return tops(grow(parts, growth, stack=False))
+
+
+def _skin(lines: Outline) -> Pieces:
+    """Thin zones that hold exactly the bodies that stand on the lines."""
+    xs = np.column_stack([lines.x0, lines.x1, lines.x1, lines.x0])
+    ys = np.column_stack([lines.y0, lines.y1, lines.y1, lines.y0]) + CONTACT * np.array(
+        [-1, -1, 1, 1]
+    )
+    long_enough = lines.x1 > lines.x0 + EPSILON
+    return Pieces.of([(np.stack([xs, ys], axis=2)[long_enough], lines.owner[long_enough])])
+
+
+def _frame(level: Level, growth: Bounds) -> Bounds:
+    corners = [np.reshape(level.bounds, (2, 2))]
+    for thing in level.things:
+        own = shapely.bounds(thing.shapes)
+        shifts = np.concatenate([thing.offsets, np.reshape(thing.path, (-1, 2))])
+        corners.append(
+            np.array([own[:, :2].min(0) + shifts.min(0), own[:, 2:].max(0) + shifts.max(0)])
+        )
+        corners.append(np.reshape(thing.to or (), (-1, 2)))
+    points = np.concatenate(corners)
+    left, top, right, bottom = (np.concatenate([points.min(0), points.max(0)]) + growth).tolist()
+    return left, top, right, bottom
