@@ -1,0 +1,103 @@
+"""The options and the plumbing that the commands share."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from reach.config.load import Config, load_config
+from reach.run.pool import map_in_order
+from reach.run.selection import level_paths, nearest_config
+from reach.text import plain
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+FORMATS = ("text", "json")
+GATE_FORMATS = (*FORMATS, "github", "sarif", "junit", "markdown")
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    about = "a map or a folder of maps (default: the config's levels)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
+
+
+def add_common(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
+    """Gives `args` its config, sets, profile, format, jobs and no_cache."""
+    add = parser.add_argument_group("common options").add_argument
+    add("--config", type=Path, metavar="FILE", help="default: the nearest reach.toml")
+    add(
+        "--set",
+        dest="sets",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="replace a key of the config, as jump.height=80; repeatable",
+    )
+    add("--profile", metavar="NAME", help="apply the config's [profile.NAME]")
+    add("--format", choices=formats, default="text", help="default: text")
+    add("--jobs", type=positive, metavar="N", help="most processes (default: one for each core)")
+    add("--no-cache", action="store_true", help="neither read nor write cached results")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def config_path(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Path | None:
+    given: Path | None = args.config
+    return given or nearest_config(paths)
+
+
+def chosen_config(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Config:
+    """The config for these paths, with --profile and --set applied. Its warnings are printed."""
+    config = load_config(config_path(args, paths), args.sets, args.profile)
+    for warning in config.warnings():
+        warn(warning)
+    return config
+
+
+def config_and_levels(args: argparse.Namespace) -> tuple[Config, list[Path]]:
+    config = chosen_config(args, args.paths)
+    return config, level_paths(args.paths, config)
+
+
+def parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None, label: str
+) -> list[Result]:
+    """`work` on each item, in order, with progress. Work, items and results must pickle."""
+    return list(progress(map_in_order(work, items, jobs), len(items), label))
+
+
+def progress(steps: Iterable[Item], total: int | None, label: str) -> Iterator[Item]:
+    """Passes `steps` through, with a bar on standard error if that is a terminal."""
+    if total in (0, 1) or not sys.stderr.isatty():
+        yield from steps
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(steps, total, description=escape(plain(label)))
+
+
+def print_json(document: object) -> None:
+    """Takes result structs too. The output is ASCII, so no console's encoding can spoil it."""
+    print(json.dumps(msgspec.to_builtins(document)))
+
+
+def tell(message: str) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    tell(f"reach: warning: {message}")
