@@ -89,12 +89,14 @@ class Pieces:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.polygons)
 
-    def clip(self, lines: Segments) -> tuple[Ints, Floats, Floats]:
+    def clip(self, lines: Segments, only: Mask | None = None) -> tuple[Ints, Floats, Floats]:
         """Where lines run inside pieces: the line, and the distances along it of entry and exit.
 
         This is Cyrus-Beck clipping. A line that only touches a piece is not inside it.
         """
         line, piece = self._tree.query(lines.boxes)
+        if only is not None:
+            line, piece = line[only[piece]], piece[only[piece]]
         pair, side = expand(self.start[piece], self.start[piece + 1])
         edge, cut = self.sides[side], lines[line[pair]]
         normal_x, normal_y = (edge.y1 - edge.y0) / edge.length, (edge.x0 - edge.x1) / edge.length

@@ -60,7 +60,9 @@ class Sweep:
     horizon: Horizon | None = None  # with one, launches that cannot meet it are not flown
     pooled: bool = False  # only what is reached matters, so sources may stand in for each other
     watch: Callable[[Spans, Ints], None] | None = None  # is shown all spans, and their sources
-    _modes: dict[Mode, int] = field(default_factory=dict)
+    # The sources from which some flight went on with a second move, where thinning may lose some.
+    thinned: set[int] = field(default_factory=set, init=False)
+    _modes: dict[Mode, int] = field(default_factory=dict, init=False)
 
     def edges_from(self, sources: Ints) -> list[Edge]:
         edges = []
@@ -212,6 +214,8 @@ class Sweep:
             spans = Spans.join(found)
             if len(found) > 1:
                 spans = self._thinned(spans, mode, launches, seen)
+            if launches.before or mode.name == "fall":
+                self.thinned.update(launches.source[spans.launch.astype(np.int64)].tolist())
             seen.add(spans, self._cells(spans, mode, launches))
             depth = np.full(len(spans), self._bottom)
             if self.horizon:

@@ -1,0 +1,138 @@
+"""Why something cannot be reached: the shortest step from the envelope to it, or to a way to it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from reach.analysis.results import Miss
+from reach.analysis.survey import Survey
+from reach.space.intervals import Floats, Ints
+from reach.space.pieces import Segments
+from reach.space.world import DEADLY
+from reach.sweep.spans import DEAD, Spans
+from reach.text import number
+
+SEALED = Miss("sealed", "sealed off by solid terrain")
+# For each target, steps are measured from this many ledges, to this many places.
+NEAREST = 10
+# A shortfall in one direction is easier to act on, so a slanting one must be this much shorter.
+SLANT = 1.5
+
+
+def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
+    if not targets:
+        return {}
+    places, reached = survey.places, survey.reached
+    sources = sorted(reached.intersection(places.sources))
+    leads = {target: survey.graph.leading_to([target]) - reached for target in targets}
+    open_to_us = sorted(places.unsealed(set().union(*leads.values()), sources))
+    starts = places.start_boxes(sources)
+    gaps = {node: _gaps(starts, places.boxes([node])) for node in open_to_us}
+    candidates = {
+        target: sorted(gaps.keys() & nodes, key=lambda node: (gaps[node].min(), node))[:NEAREST]
+        for target, nodes in leads.items()
+    }
+    near = {
+        node: [sources[index] for index in gaps[node].argsort(kind="stable")[:NEAREST]]
+        for nodes in candidates.values()
+        for node in nodes
+    }
+    spans = _fly(survey, {source for nearest in near.values() for source in nearest})
+    steps = {node: _step(survey, spans[np.isin(spans.tag, near[node])], node) for node in near}
+    return {
+        target: min((steps[node] for node in nodes), key=lambda step: step[0])[1]
+        if nodes
+        else SEALED
+        for target, nodes in candidates.items()
+    }
+
+
+def _gaps(boxes: Floats, others: Floats) -> Floats:
+    """From each box to the nearest of the others. Height counts double: it is harder to gain."""
+    before, after = boxes[:, None, :2] - others[:, 2:], others[:, :2] - boxes[:, None, 2:]
+    across = np.maximum(np.maximum(before[..., 0], after[..., 0]), 0)
+    up = np.maximum(2 * before[..., 1], after[..., 1] / 2).clip(0)
+    return np.hypot(across, up).min(axis=1)  # type: ignore[no-any-return]
+
+
+def _fly(survey: Survey, sources: set[int]) -> Spans:
+    """Every live span from these sources, with its source as its tag."""
+    flown = []
+
+    def keep(spans: Spans, source: Ints) -> None:
+        flown.append(spans.but(tag=source)[spans.at != DEAD])
+
+    sweep = replace(survey.sweep, resolution=survey.timing, watch=keep)
+    sweep.edges_from(np.array(sorted(sources), np.int64))
+    spans = Spans.join(flown)
+    return spans[(spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0)]
+
+
+def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
+    """The best step from the spans to a node, and its rank among steps."""
+    world, is_ledge = survey.world, survey.nodes.is_ledge(node)
+    goals = _outline(survey, node)
+    left, top, right, bottom = (side[None, :] for side in goals.T)
+    highest, lowest = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
+    x = np.clip(left, spans.lo[:, None], spans.hi[:, None])
+    y = np.clip(top, highest[:, None], lowest[:, None])
+    to_x, to_y = np.clip(x, left, right), np.clip(y, top, bottom)
+    across, up = np.abs(to_x - x), y - to_y
+    slants = (across > 0.01) & (np.abs(up) > 0.01)
+    length = (np.hypot(across, up) * np.where(slants, SLANT, 1)).ravel()
+    # Many spans stop at the same point of a wall. Each distinct step is tried once.
+    ends = [values.ravel() for values in (x, y, to_x, to_y)]
+    order = length.argsort(kind="stable")[:20_000]
+    order = order[
+        np.sort(np.unique((ends[0] + 1j * ends[1])[order].round(), return_index=True)[1])
+    ][:500]
+    lines = Segments(ends[0][order], ends[1][order], ends[2][order], ends[3][order], order)
+    obstacle = np.zeros(len(order), np.int64)
+    hazards = world.stops.pieces
+    obstacle[hazards.clip(lines, hazards.owner == DEADLY if not is_ledge else None)[0]] = 1
+    obstacle[world.solids.clip(lines)[0]] = 2
+    chosen = int((obstacle > 0).argmin())
+    best, blocked = order[chosen], int(obstacle[chosen])
+
+    span = spans[np.array([best // len(goals)])]
+    closest, needed = (
+        (float(ends[0][best]), float(ends[1][best])),
+        (float(ends[2][best]), float(ends[3][best])),
+    )
+    source = int(span.tag[0])
+    take_off = survey.places.point_on(
+        source, min(max(needed[0], span.start_lo[0]), span.start_hi[0])
+    )
+    far, high = abs(needed[0] - closest[0]), closest[1] - needed[1]
+    if is_ledge and far < 0.01 and high > survey.physics.step_height:
+        high -= survey.physics.step_height
+    shortfall = float(np.hypot(far, high))
+    where = survey.places.describe(source, take_off)
+    if blocked:
+        text = f"{_pixels(shortfall)} behind {('a hazard or a goal', 'a wall')[blocked - 1]}, from {where}"
+    else:
+        text = f"{_shortfall(far, high)} from {where}"
+    miss = Miss(
+        "blocked" if blocked else "short", text, take_off, closest, needed, round(shortfall, 2)
+    )
+    return (blocked > 0, float(length[best])), miss
+
+
+def _outline(survey: Survey, node: int) -> Floats:
+    """Boxes that the feet must get into: a mark's pieces, or a ledge's level faces and corners."""
+    if not survey.nodes.is_ledge(node):
+        return survey.places.boxes([node])
+    points = np.array(survey.world.ledges.points(node, survey.world.faces))
+    sides = np.hstack([points[:-1], points[1:]])
+    return np.concatenate([sides[sides[:, 1] == sides[:, 3]], np.tile(points[[0, -1]], 2)])
+
+
+def _shortfall(far: float, high: float) -> str:
+    parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
+    said = [f"{_pixels(amount)} {way}" for amount, way in parts if amount > 0.01]
+    return " and ".join(said) or "just out of reach"
+
+
+def _pixels(amount: float) -> str:
+    return f"{number(max(amount, 0.1), 1 if amount < 10 else 0)} px"
