@@ -63,6 +63,15 @@ class Collider:
         wall = self.wall_ahead(x, y, side, 0.0)[1]
         return wall is not None and wall.grips
 
+    def floor_at(self, x: float, y: float, station: int = FIXED) -> int:
+        """The face under feet at a point, of a mover's station or of the fixed floors; or NONE."""
+        for index in self._world.face_grid.near(x, x, y, y, FLOORS):
+            face = self.faces[index]
+            holds = face.lo < x < face.hi and abs(face.y_at(x) - y) <= 4 * EPSILON
+            if holds and face.station == station and not face.steep:
+                return index
+        return NONE
+
     def walk(self, x: float, face: int, dx: float) -> tuple[float, float, int, bool]:
         """Follow the floor: x, y, the face underfoot or NONE, and whether a wall was met."""
         side, target = (1 if dx > 0 else -1), x + dx

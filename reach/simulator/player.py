@@ -55,8 +55,7 @@ class Simulator:
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
         """A player at rest, standing if there is a floor."""
         player = Player(x, y, self.physics.jump, vy=self.physics.rest_speed(self.physics.jump))
-        _, _, floor = self.collider.move_y(x, y, y, FLOORS, station)
-        if floor != NONE:
+        if (floor := self.collider.floor_at(x, y, station)) != NONE:
             self._land(player, floor)
         return player
 
@@ -167,7 +166,7 @@ class Simulator:
         layer = CEILINGS if dy < -EPSILON else floors
         x, y, met = self.collider.move_y(player.x, player.y, player.y + dy, layer, station)
         if met != NONE and layer == SOLID_FLOORS:
-            x, y, met = self.collider.move_y(x, y, y, FLOORS)
+            met = self.collider.floor_at(x, y)
         player.x, player.y = x, y
         if met != NONE and layer == CEILINGS:
             player.vy = physics.rest_speed(player.arc, player.cut_short)

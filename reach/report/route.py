@@ -1,0 +1,158 @@
+"""A route as JSON, and as steps that a person can follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reach.analysis.analyse import Analysis
+from reach.motion.arc import EPSILON
+from reach.route.model import Leg, Route
+from reach.simulator.player import Input, Player
+from reach.space.faces import FIXED, NONE
+from reach.text import count, number
+
+
+@dataclass
+class Run:
+    first: int
+    given: Input
+    ticks: int = 1
+
+
+def route_json(route: Route) -> dict[str, object]:
+    path = route.path
+    inputs = []
+    for run in _runs(route.inputs):
+        given = run.given
+        entry: dict[str, object] = {
+            "ticks": run.ticks,
+            "move": int(given.move) if given.move in (-1, 0, 1) else given.move,
+            "press": sorted(given.press),
+            "release": sorted(given.release),
+        }
+        if given.station != FIXED:
+            entry["assumed"] = {
+                "mover": "ride" if given.ride_to else "wait",
+                "at": path[run.first + 1],
+            }
+        inputs.append(entry)
+    jumps = [leg.jump for leg in route.legs if leg.jump]
+    return {"version": 1, "start": path[0], "end": path[-1], "inputs": inputs, "jumps": jumps}
+
+
+def route_text(route: Route, analysis: Analysis) -> str:
+    teller = _Teller(analysis)
+    steps = [step for leg in route.legs if (step := "; ".join(teller.tell(leg)))]
+    start, end = route.states[0], route.states[-1]
+    ticks = len(route.inputs)
+    heading = f"From {teller.tile(start)} to {teller.tile(end)} in {teller.time(ticks)} ({count(ticks, 'tick')})"
+    return "\n".join([heading, *(f"{index:3}. {step}" for index, step in enumerate(steps, 1))])
+
+
+def _runs(inputs: Sequence[Input]) -> list[Run]:
+    runs: list[Run] = []
+    for tick, given in enumerate(inputs):
+        if runs and given == Input(runs[-1].given.move) and runs[-1].given.station == FIXED:
+            runs[-1].ticks += 1
+        else:
+            runs.append(Run(tick, given))
+    return runs
+
+
+@dataclass(frozen=True)
+class _Teller:
+    analysis: Analysis
+
+    def tell(self, leg: Leg) -> Iterator[str]:
+        start, end = leg.states[0], leg.states[-1]
+        if any(given.ride_to for given in leg.inputs):
+            yield f"ride the mover to {self.tile(end)} (assumed)"
+            return
+        if len(leg.inputs) == 1 and (start.x, start.y) == (end.x, end.y):
+            return
+        take_off = leg.states[leg.take_off]
+        if any("use" in given.press for given in leg.inputs):
+            yield f"use the link at {self.tile(start)}"
+        elif take_off.x != start.x:
+            yield from self._approach(leg)
+        yield from self._flight(leg)
+        if any(given.station != FIXED for given in leg.inputs):
+            yield f"land on the mover when it is at {self.tile(end)} (assumed)"
+        elif leg.take_off < len(leg.inputs):
+            verb = "land at" if end.floor != NONE and not end.finished else "arrive at"
+            window = f" (window {number(leg.jump.window_ms, 0)} ms)" if leg.jump else ""
+            yield f"{verb} {self.tile(end)}{window}"
+
+    def _approach(self, leg: Leg) -> Iterator[str]:
+        """The walk before a flight. With momentum it ends in a run-up from a standstill."""
+        walk, start = leg.states[: leg.take_off + 1], leg.states[0]
+        if self.analysis.physics.has_momentum:
+            still = next(state for state in reversed(walk) if state.vx == 0)
+            if still.x != start.x:
+                yield f"go {_side(still.x - start.x)} and stop at {self.tile(still)}"
+            start = still
+        if walk[-1].x != start.x:
+            yield f"run {_side(walk[-1].x - start.x)}"
+
+    def _flight(self, leg: Leg) -> Iterator[str]:
+        ticks = range(leg.take_off, len(leg.inputs))
+        last_in_air = max((tick for tick in ticks if leg.states[tick].floor == NONE), default=0)
+        move = leg.inputs[leg.take_off - 1].move if leg.take_off else 0
+        for tick in range(leg.take_off, min(max(last_in_air, leg.take_off) + 1, len(leg.inputs))):
+            given, before, after = leg.inputs[tick], leg.states[tick], leg.states[tick + 1]
+            events = list(self._events(leg, tick))
+            if given.move != move:
+                events.append(_steering(given.move))
+            if before.floor != NONE and after.floor == NONE and not given.press and after.vy >= 0:
+                events.append(f"step off at {self.tile(before)}")
+            since = f"at {self.time(tick - leg.take_off)} " if tick > leg.take_off else ""
+            yield from [since + ", ".join(events)] if events else []
+            move = given.move
+
+    def _events(self, leg: Leg, tick: int) -> Iterator[str]:
+        given, before, after = leg.inputs[tick], leg.states[tick], leg.states[tick + 1]
+        if "jump" in given.press:
+            grounded = before.coyote > 0 or before.climbing
+            kind = (
+                "jump"
+                if grounded
+                else "air jump"
+                if after.air_jumps > before.air_jumps
+                else "wall jump"
+            )
+            yield f"{kind} at {self.tile(before)}{self._hold(leg, tick)}"
+        elif "dash" in given.press:
+            yield f"dash {_side(given.move)}"
+        elif "up" in given.press or "down" in given.press:
+            way = "up" if "up" in given.press else "down"
+            drops = before.floor != NONE and not self.analysis.world.ladders.at(before.x, before.y)
+            yield f"{'drop' if drops else 'climb'} {way} at {self.tile(before)}"
+        elif before.climbing and given.release & {"up", "down"}:
+            yield "stop climbing"
+        elif before.vy >= 0 > after.vy + EPSILON:
+            yield f"bounce at {self.tile(after)}"
+
+    def _hold(self, leg: Leg, pressed: int) -> str:
+        if not leg.states[pressed + 1].arc.is_variable:
+            return ""
+        for tick in range(pressed, len(leg.inputs)):
+            if tick > pressed and "jump" in leg.inputs[tick].press:
+                break
+            if "jump" in leg.inputs[tick].release and leg.states[tick + 1].cut_short:
+                return f", hold {self.time(tick - pressed)}" if tick > pressed else ", a tap"
+        return ", held"
+
+    def tile(self, player: Player) -> str:
+        return "tile {}, {}".format(*self.analysis.survey.places.tile((player.x, player.y)))
+
+    def time(self, ticks: int) -> str:
+        return f"{number(ticks * self.analysis.physics.dt, 2)} s"
+
+
+def _side(amount: float) -> str:
+    return "right" if amount > 0 else "left"
+
+
+def _steering(move: float) -> str:
+    if not move:
+        return "centre the stick"
+    return f"steer {_side(move)}" + ("" if abs(move) == 1 else f" at {number(abs(move) * 100, 0)}%")
