@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,6 +11,9 @@ from typing import TypeVar
 import msgspec
 
 from reach.config.load import Config, load_config
+from reach.errors import InputError
+from reach.files import write_atomically
+from reach.report.console import log_line
 from reach.run.pool import map_in_order
 from reach.run.selection import level_paths, nearest_config
 from reach.text import plain
@@ -24,6 +28,14 @@ GATE_FORMATS = (*FORMATS, "github", "sarif", "junit", "markdown")
 def add_paths(parser: argparse.ArgumentParser) -> None:
     about = "a map or a folder of maps (default: the config's levels)"
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
+
+
+def add_level(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("level", type=Path, metavar="LEVEL", help="a map")
+
+
+def add_picture(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", help=f"{about}, as a PNG")
 
 
 def add_common(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
@@ -95,8 +107,17 @@ def print_json(document: object) -> None:
     print(json.dumps(msgspec.to_builtins(document)))
 
 
+def write_picture(out: Path, name: str, picture: bytes) -> None:
+    """`out` is a PNG file, or a folder in which the picture gets `name`."""
+    file = out / name if os.path.isdir(out) or not out.suffix else out  # noqa: PTH112
+    if file.suffix.lower() != ".png":  # which also keeps a slip of the hand from replacing a map
+        raise InputError("the picture is a PNG, so its name must end in .png", file)
+    write_atomically(file, picture)
+    tell(f"reach: wrote {file}")
+
+
 def tell(message: str) -> None:
-    print(plain(message), file=sys.stderr)
+    print(log_line(message), file=sys.stderr)
 
 
 def warn(message: str) -> None:

@@ -1,0 +1,37 @@
+"""`reach render`: one overlay for each level. It is no gate, so findings do not fail it."""
+
+import argparse
+from pathlib import Path
+
+from reach.cli import options, outputs
+from reach.report.console import log_line
+from reach.report.summary import PASSED, UNDECIDED
+from reach.run.job import job_for
+from reach.run.levels import check_level, match_warnings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="where they go")
+    options.add_common(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    config, paths = options.config_and_levels(args)
+    jobs = [job_for(path, config, not args.no_cache) for path in paths]
+    jobs = outputs.with_pictures(jobs, args.out)
+    done = options.parallel(check_level, jobs, args.jobs, "Drawing")
+    for warning in match_warnings(jobs, done):
+        options.warn(warning)
+    levels = []
+    for job, checked in zip(jobs, done, strict=True):
+        result = checked.result
+        picture = outputs.picture_of(job, result)
+        outputs.print_problem(result)
+        if picture and args.format == "text":
+            print(log_line(f"{result.path}: {result.status}; drawn in {picture}"))
+        facts = {"path": result.path, "status": result.status, "error": result.error}
+        levels.append(facts | {"picture": picture.as_posix() if picture else None})
+    if args.format == "json":
+        options.print_json({"version": 1, "levels": levels})
+    return UNDECIDED if any(checked.result.error for checked in done) else PASSED

@@ -1,0 +1,104 @@
+"""`reach route`: the inputs that get somewhere."""
+
+import argparse
+import math
+from collections.abc import Sequence
+
+from reach.analysis.results import LevelResult, Point, Target
+from reach.cli import options
+from reach.errors import InputError
+from reach.report.console import finding_lines
+from reach.report.summary import FAILED, PASSED
+from reach.text import number
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_level(parser)
+    parser.add_argument(
+        "--to",
+        type=_destination,
+        metavar="X,Y|OBJECT_ID",
+        help="a point for the feet, in map pixels, or an object's id (default: a goal)",
+    )
+    options.add_common(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from reach.analysis.analyse import analyse
+    from reach.level.build import build_level
+    from reach.level.geometry import bottom_centre, footprint
+    from reach.report.route import route_json, route_text
+    from reach.route.plan import route_to
+    from reach.tiled.load import load_map
+
+    settings = options.chosen_config(args, [args.level]).settings(args.level)
+    tiled_map = load_map(args.level)
+    analysis = analyse(build_level(tiled_map, settings), settings, args.level.as_posix())
+    objects = {
+        item.object_id: bottom_centre(footprint(item))
+        for item in tiled_map.items
+        if item.object_id is not None and item.object_id == args.to
+    }
+    wanted = _candidates(args.to, analysis.result, objects)
+    route = next(filter(None, (route_to(analysis, each) for each in wanted)), None)
+    if route is None:
+        _explain(wanted, analysis.result)
+        if args.format == "json":
+            options.print_json({"version": 1, "start": None, "end": None, "inputs": None})
+        return FAILED
+    if args.format == "json":
+        options.print_json(route_json(route))
+    else:
+        print(route_text(route, analysis))
+    return PASSED
+
+
+def _destination(text: str) -> Point | int:
+    try:
+        if "," not in text:
+            return int(text)
+        x, y = map(float, text.split(","))
+        if math.isfinite(x + y):
+            return x, y
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected X,Y in pixels or an object's id, not {text!r}")
+
+
+def _candidates(
+    to: Point | int | None, result: LevelResult, objects: dict[int, Point]
+) -> Sequence[Target | Point]:
+    """Any one of these will do. An object that is no goal or pickup stands for its base."""
+    if to is None:
+        if goals := [target for target in result.targets if target.role == "goal"]:
+            return sorted(goals, key=lambda goal: not goal.reachable)
+        raise InputError("the level has no goal; give --to X,Y or --to OBJECT_ID", result.path)
+    if not isinstance(to, int):
+        return [to]
+    if to not in objects:
+        raise InputError(f"no object has the id {to}", result.path)
+    return [target for target in result.targets if target.object_id == to] or [objects[to]]
+
+
+def _explain(wanted: Sequence[Target | Point], result: LevelResult) -> None:
+    if result.error:
+        raise InputError(result.error, result.path)
+    targets = [each for each in wanted if isinstance(each, Target)]
+    if any(target.reachable for target in targets):
+        cause = "it is reachable, but no route replayed; this is a bug in reach; please report it"
+        raise InputError(cause, result.path)
+    subjects = {(f"{each.role}-unreachable", each.object_id) for each in targets}
+    reasons = [
+        finding
+        for finding in result.findings
+        if finding.rule == "spawn-blocked" or (finding.rule, finding.object_id) in subjects
+    ]
+    for line in finding_lines(result.path, reasons):
+        options.tell(line)
+    options.tell(f"reach: {result.path}: no route to {' or '.join(map(_named, wanted))}")
+
+
+def _named(destination: Target | Point) -> str:
+    if isinstance(destination, Target):
+        return f'{destination.role} "{destination.name}"'
+    return "the point {}, {}".format(*map(number, destination))

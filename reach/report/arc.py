@@ -1,0 +1,74 @@
+"""A jump's derived numbers and the gaps that it clears, for `reach arc`."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from reach.motion.figures import measure, widest_gap
+from reach.motion.physics import Physics
+from reach.text import count, number
+
+TILES_DOWN = 4
+MOST_ROWS = 24
+
+
+def arc_json(physics: Physics, body_width: float, tile_size: tuple[int, int]) -> dict[str, Any]:
+    figures = {name: round(value, 6) for name, value in asdict(measure(physics)).items()}
+    width, height = tile_size
+    gaps = [
+        {
+            "rise": tiles * height,
+            "rise_tiles": tiles,
+            "gap": round(gap, 6),
+            "gap_tiles": round(gap / width, 6),
+        }
+        for tiles in _rises(figures["apex"] + physics.step_height, height)
+        if (gap := widest_gap(physics, body_width, tiles * height)) is not None
+    ]
+    return {"version": 1, **figures, "tile_size": tile_size, "gaps": gaps}
+
+
+def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) -> str:
+    arc = arc_json(physics, body_width, tile_size)
+    width, height = tile_size
+
+    def length(pixels: float, tile: int) -> str:
+        return f"{number(pixels)} px ({number(pixels / tile, 2)} tiles)"
+
+    def duration(ticks: int) -> str:
+        return f"{number(ticks * physics.dt, 3)} s ({count(ticks, 'tick')})"
+
+    rows = {
+        "Jump speed": f"{number(arc['jump_speed'])} px/s",
+        "Gravity, rising": f"{number(arc['rise_gravity'])} px/s²",
+        "Gravity, released": f"{number(arc['release_gravity'])} px/s²",
+        "Gravity, falling": f"{number(arc['fall_gravity'])} px/s²",
+        "Height, held": length(arc["apex"], height),
+        "Height, tapped": length(arc["min_apex"], height),
+        "Time to the apex": duration(arc["rise_ticks"]),
+        "Time in the air": duration(arc["air_ticks"]),
+        "Distance": length(arc["distance"], width),
+    }
+    lines = [
+        f"{number(physics.tick_rate)} ticks a second, {physics.integrator} integrator, "
+        f"tiles of {width}x{height} px",
+        "",
+        *(f"{label:19}{value}" for label, value in rows.items()),
+        "",
+        f"One running jump clears any gap narrower than this, with a {number(body_width)} px body:",
+        "",
+        f"{'Far ledge is higher by':>22}{'Gap':>20}",
+        f"{'tiles':>12}{'px':>10}{'tiles':>12}{'px':>8}",
+    ]
+    lines += [
+        f"{gap['rise_tiles']:>12}{gap['rise']:>10}{gap['gap_tiles']:>12.2f}{gap['gap']:>8.1f}"
+        for gap in arc["gaps"]
+    ]
+    return "\n".join(lines)
+
+
+def _rises(highest: float, tile_height: int) -> list[int]:
+    """In tiles, from the highest in reach down. A very high jump skips some."""
+    top = math.floor(highest / tile_height + 1e-6)
+    step = max(math.ceil(top / MOST_ROWS), 1)
+    return sorted({top, *range(-TILES_DOWN * step, top, step)}, reverse=True)

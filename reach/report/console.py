@@ -1,0 +1,44 @@
+"""Results as a compiler would print them."""
+
+from collections.abc import Iterable, Iterator
+
+from reach.analysis.results import Finding, LevelResult
+from reach.report.causes import causes, located
+from reach.report.summary import facts, outcome
+from reach.text import plain
+
+
+def level_lines(result: LevelResult, strict: bool = False) -> list[str]:
+    """Its findings, then its summary. Why it could not be checked is `problem`."""
+    return [*finding_lines(result.path, result.findings), summary_line(result, strict)]
+
+
+def finding_lines(path: str, findings: Iterable[Finding]) -> Iterator[str]:
+    for cause in causes(findings):
+        first = cause.first
+        where = f"{path}:{first.line}" if first.line else path
+        yield log_line(f"{where}: {first.severity}: {located(first)} [{first.rule}]")
+        if cause.also:
+            yield log_line(f"    {cause.also}")
+
+
+def summary_line(result: LevelResult, strict: bool = False) -> str:
+    word = outcome(result, strict)
+    verdict = {"pass": "pass", "error": "NOT CHECKED"}.get(word, word.upper())
+    return log_line(f"{result.path}: {'; '.join([verdict, *facts(result)])}")
+
+
+def problem(result: LevelResult) -> str:
+    """Why a level has no verdict, starting with its path even if the fault is in another file."""
+    error = result.error or result.status
+    return error if error.startswith(f"{result.path}:") else f"{result.path}: {error}"
+
+
+def log_line(text: str) -> str:
+    r"""One line that neither a terminal nor a CI runner takes for a command.
+
+    >>> print(log_line("::error::a.tmx: ##[group]\n"))
+    ./::error::a.tmx: ##\[group]\n
+    """
+    line = plain(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+    return f"./{line}" if line.lstrip().startswith("::") else line

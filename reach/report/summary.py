@@ -1,0 +1,61 @@
+"""The verdict on a level or a run: as an exit status, and in one line."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from reach.analysis.results import Finding, LevelResult
+from reach.text import count, number
+
+PASSED, FAILED, UNDECIDED = 0, 1, 2
+
+
+def blocking(result: LevelResult, strict: bool = False) -> list[Finding]:
+    return [finding for finding in result.findings if strict or finding.severity == "error"]
+
+
+def outcome(result: LevelResult, strict: bool = False) -> str:
+    """The level's status, in which `strict` makes a warning fail."""
+    return "fail" if result.status == "pass" and blocking(result, strict) else result.status
+
+
+def exit_status(results: Sequence[LevelResult], strict: bool = False) -> int:
+    statuses = {"pass": PASSED, "fail": FAILED, "error": UNDECIDED, "inconclusive": UNDECIDED}
+    return max((statuses[outcome(result, strict)] for result in results), default=PASSED)
+
+
+def rank(result: LevelResult) -> int:
+    """Sorts the worst first."""
+    order = ("error", "fail", "inconclusive", "pass")
+    return order.index(result.status) + (result.status == "pass" and not result.findings)
+
+
+def facts(result: LevelResult) -> list[str]:
+    """Counts, the tightest jump and the notes."""
+    found = [_tally(result.findings)]
+    if result.ledges:
+        reached = sum(ledge.reachable for ledge in result.ledges)
+        found.append(f"{reached} of {count(len(result.ledges), 'ledge')} reachable")
+    if jump := result.tightest_jump:
+        ticks = number(jump.window_ticks)
+        unit = "tick" if ticks == "1" else "ticks"
+        found.append(f"tightest jump {number(jump.window_ms, 0)} ms ({ticks} {unit})")
+    return [fact for fact in (*found, *result.notes) if fact]
+
+
+def run_summary(results: Sequence[LevelResult], strict: bool = False) -> str:
+    """As "3 levels: 2 passed, 1 failed (4 errors, 1 warning)"."""
+    words = {"pass": "passed", "fail": "failed", "error": "not checked"}
+    outcomes = Counter(outcome(result, strict) for result in results)
+    shares = [
+        f"{outcomes[name]} {words.get(name, name)}"
+        for name in ("pass", "fail", "inconclusive", "error")
+        if outcomes[name]
+    ]
+    line = f"{count(len(results), 'level')}: {', '.join(shares) or 'nothing to check'}"
+    tally = _tally([finding for result in results for finding in result.findings])
+    return f"{line} ({tally})" if tally else line
+
+
+def _tally(findings: Sequence[Finding]) -> str:
+    severities = Counter(finding.severity for finding in findings)
+    return ", ".join(count(amount, severity) for severity, amount in sorted(severities.items()))

@@ -1,0 +1,87 @@
+"""Results kept between runs. Whatever is wrong with an entry, the level is just checked again."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+from reach.errors import InputError
+from reach.files import read_file, write_atomically
+from reach.run.job import Checked, Job
+from reach.version import __version__
+
+FOLDER_VARIABLE = "REACH_CACHE_DIR"
+KEPT_SECONDS = 30 * 24 * 3600
+_LIBRARIES = ("msgspec", "numpy", "pytmx", "shapely")
+_FAULTS = (OSError, ValueError, RuntimeError, InputError, msgspec.MsgspecError)
+
+
+class _Entry(msgspec.Struct):
+    seal: str
+    checked: msgspec.Raw
+
+
+def recall(job: Job) -> Checked | None:
+    with suppress(*_FAULTS):
+        entry = msgspec.json.decode(read_file(_file(job)), type=_Entry)
+        if entry.seal == _seal(job, bytes(entry.checked)):
+            checked = msgspec.json.decode(entry.checked, type=Checked)
+            return checked if checked.inputs.are_unchanged() else None
+    return None
+
+
+def remember(job: Job, checked: Checked) -> None:
+    with suppress(*_FAULTS):
+        file, content = _file(job), msgspec.json.encode(checked)
+        entry = _Entry(_seal(job, content), msgspec.Raw(content))
+        write_atomically(file, msgspec.json.encode(entry))
+        # Each write tidies a 256th of the cache.
+        for other in file.parent.glob(f"{file.name[:2]}{'[0-9a-f]' * 62}.json"):
+            if time.time() - other.stat().st_mtime > KEPT_SECONDS:
+                other.unlink()
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get(FOLDER_VARIABLE):
+        return Path(chosen)
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home(), "reach", "Cache")
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Caches" / "reach"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reach")
+
+
+def _file(job: Job) -> Path:
+    """Each edit of a level replaces its entry, so saving all day does not grow the cache."""
+    return cache_folder() / f"{_digest(job.path, job.settings)}.json"
+
+
+def _seal(job: Job, content: bytes) -> str:
+    """Differs for an entry that is damaged, or that another program or job made."""
+    return _digest(_program(), job.path, job.source, job.settings, sha256(content).hexdigest())
+
+
+@cache
+def _program() -> str:
+    """Counts the source too, since installs from git share a version number."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    code = sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()
+    return _digest(__version__, code, sys.version, sys.platform, *map(_installed, _LIBRARIES))
+
+
+def _installed(library: str) -> list[str]:
+    """The names that hold its version. Importing it, or importlib.metadata, would take longer."""
+    spec = find_spec(library)
+    site = Path(spec.origin).parents[1] if spec and spec.origin else None
+    names = os.listdir(site) if site else []  # noqa: PTH208
+    return sorted(name for name in names if name.lower().startswith(f"{library}-"))
+
+
+def _digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()

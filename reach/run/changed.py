@@ -1,0 +1,54 @@
+"""The levels that a list of changed files may have affected, for a commit hook."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from reach.config.load import CONFIG_NAME, Config
+from reach.errors import InputError
+from reach.files import read_file
+from reach.run.selection import level_paths, nearest_config, relative
+from reach.tiled.discover import is_map
+
+_SHARED_SUFFIXES = (".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
+_SHARED_CONTENT = re.compile(
+    rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
+)
+
+
+def configs_for(changed: Sequence[Path]) -> list[Path]:
+    """The config above each file that matters; for one with none, all below the working folder."""
+    nearest = {nearest_config([path]) for path in changed if is_map(path) or _is_shared(path)}
+    found = {path for path in nearest if path}
+    if None in nearest:
+        found.update(_configs_below())
+        if not found:
+            raise InputError(f"no {CONFIG_NAME} found (`reach init` drafts one)")
+    return sorted(found)
+
+
+def affected_levels(changed: Sequence[Path], config: Config) -> list[Path]:
+    """Every level if a config, tileset, template or project is among them, else just the levels."""
+    own = config.path and config.path.resolve()
+    if any(_is_shared(path) or path.resolve() == own for path in changed):
+        return level_paths([] if config.levels else [relative(config.root)], config)
+    maps = [path for path in dict.fromkeys(changed) if is_map(path)]
+    if config.levels:
+        return [path for path in maps if config.lists(path)]
+    inside = [path for path in maps if path.resolve().is_relative_to(config.root.resolve())]
+    return [path for path in inside if not config.excludes(path)]
+
+
+def _is_shared(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix not in (".json", ".xml"):
+        return suffix in _SHARED_SUFFIXES or path.name == CONFIG_NAME
+    return not is_map(path) and bool(_SHARED_CONTENT.search(read_file(path)))
+
+
+def _configs_below() -> Iterator[Path]:
+    for parent, folders, files in os.walk(os.curdir):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        if CONFIG_NAME in files:
+            yield Path(parent, CONFIG_NAME)
