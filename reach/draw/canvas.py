@@ -11,7 +11,7 @@ from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from reach.draw import strips
-from reach.draw.art import paint
+from reach.draw.dimming import dimmed_art
 from reach.draw.frame import LEAST_WIDTH, Heading, Sample, draw_axes, framed_png
 from reach.draw.labels import Label, draw_labels, place_labels
 from reach.draw.pen import Pen, Points
@@ -24,7 +24,6 @@ from reach.tiled.model import Map
 Copies = tuple[BaseGeometry, NDArray[np.float64]]  # a shape, and the offset of each copy
 Mask = Callable[[Bounds, float], NDArray[np.bool_]]  # the raster of a window, at a scale
 
-ART_STRENGTH = 0.5
 _BATCH = 20_000  # copies in one path; the renderer's memory is bounded
 
 
@@ -41,16 +40,17 @@ class Canvas:
         self._legend: dict[str, tuple[Style, Sample]] = {}
         self._labels: list[Label] = []
         self._busy: list[Points] = [np.empty((0, 2))]  # what a label should not hide
-        for strip in self.strips:
-            art = Image.fromarray(paint(tiled_map, strip.window, strip.scale, read))
-            self._blend(strip, art, art.getchannel("A").point(lambda alpha: alpha * ART_STRENGTH))
+        for strip, art in zip(self.strips, dimmed_art(tiled_map, self.strips, read), strict=True):
+            self._blend(strip, art, art.getchannel("A"))
 
     def region(self, mask: Mask, style: Style) -> None:
-        """Tint the pixels where `mask` is true."""
+        """Tint the pixels where `mask` is true. With a width, the region has a rim."""
         for strip in self.strips:
             inside = mask(strip.window, strip.scale)
             if inside.any():
                 opacity = inside * np.uint8(255 * style.fill)
+                if style.width:
+                    opacity[_rim(inside)] = 255
                 self._blend(strip, style.colour, Image.fromarray(opacity))
                 self._list(style, "area")
 
@@ -113,8 +113,7 @@ class Canvas:
         for strip in self.strips:
             draw_axes(draw, strip, self._tile_size)
         draw_labels(draw, self.placed_labels())
-        footnote = "axes in tiles of {}×{} px".format(*self._tile_size)
-        return framed_png(sheet, heading, list(self._legend.values()), footnote)
+        return framed_png(sheet, heading, list(self._legend.values()), self._tile_size)
 
     def _each_strip(self) -> Iterator[Strip]:
         for strip in self.strips:
@@ -149,6 +148,11 @@ def _window(tiled_map: Map, include: Sequence[Point]) -> Bounds:
     high = np.maximum(np.minimum(points.max(axis=0), corners[1] + near), low + tile)
     left, top, right, bottom = np.concatenate((low, high)).tolist()
     return left, top, right, bottom
+
+
+def _rim(inside: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    around = np.pad(inside, 1, mode="edge")
+    return inside & ~(around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:])
 
 
 def _outline(shape: Polygon) -> Path:

@@ -32,8 +32,12 @@ class Heading:
 
 
 def framed_png(
-    sheet: Image.Image, heading: Heading, legend: Sequence[tuple[Style, Sample]], footnote: str
+    sheet: Image.Image,
+    heading: Heading,
+    legend: Sequence[tuple[Style, Sample]],
+    tile_size: tuple[int, int],
 ) -> bytes:
+    footnote = "axes in tiles of {}×{} px".format(*tile_size)
     parts = _heading(heading, sheet.width), sheet, _legend(legend, footnote, sheet.width)
     picture = Image.new("RGB", (sheet.width, sum(part.height for part in parts)))
     top = 0
@@ -57,9 +61,14 @@ def draw_axes(draw: ImageDraw.ImageDraw, strip: Strip, tile_size: tuple[int, int
         TICK.write(draw, (left - 8, y), str(tile), GREY, "rm")
 
 
-def _ticks(strip: Strip, axis: int, tile: int) -> list[tuple[int, int]]:
+def tile_step(tile_pixels: float) -> int:
+    """How many tiles lie between two numbers on an axis."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if step * tile * strip.scale >= 60)
+    return next(step for step in steps if step * tile_pixels >= 55)
+
+
+def _ticks(strip: Strip, axis: int, tile: int) -> list[tuple[int, int]]:
+    step = tile_step(tile * strip.scale)
     low, high = (edge / tile - 0.5 for edge in strip.window[axis::2])
     return [
         (index, round(strip.box[axis] + (index - low) * tile * strip.scale))

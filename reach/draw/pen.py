@@ -4,7 +4,7 @@ A figure with axes for each strip would take longer to import and lay out than a
 """
 
 import numpy as np
-from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.markers import MarkerStyle
@@ -22,10 +22,11 @@ POINTS_PER_INCH = 72  # as the resolution, it makes a point one pixel
 
 class Pen:
     def __init__(self, width: int, height: int) -> None:
-        self._renderer = RendererAgg(width, height, POINTS_PER_INCH)
+        agg = RendererAgg(width, height, POINTS_PER_INCH)  # type: ignore[no-untyped-call]
+        self._renderer: RendererBase = agg
         self._flip = Affine2D().scale(1, -1).translate(0, height)
         self.clip: Box = (0, 0, width, height)
-        self.pixels: NDArray[np.uint8] = np.asarray(self._renderer.buffer_rgba())
+        self.pixels = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
         self.pixels[:] = 255
 
     def image(self) -> Image.Image:
@@ -47,7 +48,7 @@ class Pen:
 
     def mark(self, points: Points, style: Style) -> None:
         marker = MarkerStyle(style.marker or "o")
-        shape = marker.get_path(), marker.get_transform().scale(style.size)
+        shape = marker.get_path(), marker.get_transform() + Affine2D().scale(style.size)
         for colour, width in ((PAPER, 3.5), (INK, 1)):
             self._renderer.draw_markers(
                 self._context(to_rgba(colour), width),

@@ -24,7 +24,8 @@ class Strip:
     scale: float
 
     def to_sheet(self, points: ArrayLike) -> NDArray[np.float64]:
-        return (np.asarray(points, float) - self.window[:2]) * self.scale + self.box[:2]
+        shift = np.subtract(self.box[:2], np.multiply(self.window[:2], self.scale))
+        return np.asarray(np.multiply(points, self.scale) + shift, np.float64)
 
     def distance(self, point: tuple[float, float]) -> float:
         return math.dist(point, np.clip(point, self.window[:2], self.window[2:]))

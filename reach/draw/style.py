@@ -39,7 +39,7 @@ class Style:
 ROLES = {
     style.legend: style
     for style in (
-        Style("solid", SLATE, width=0, fill=0.3),
+        Style("solid", SLATE, width=0, fill=0.2),
         Style("one-way", SLATE, width=0.8, fill=0.15, hatch="||||"),
         Style("ladder", BROWN, width=1, fill=0.15, hatch="----"),
         Style("mover", GREEN, width=1.2, fill=0.4),
@@ -55,11 +55,11 @@ ROLES = {
     )
 }
 
-ENVELOPE = Style("where the player can get", SKY, width=0, fill=0.3)
+ENVELOPE = Style("where the player can get", SKY, width=1, fill=0.3)
 REACHABLE = Style("reachable ledge", BLUE, width=3.5, halo=True)
 UNREACHABLE = Style("unreachable ledge", RED, width=3, dashes=(3, 3), halo=True)
 TRAP = Style("ledge that traps", PURPLE, width=4, dashes=(10, 3, 3, 3), halo=True)
-ROUTE = Style("route", INK, width=1.6, halo=True)
+ROUTE = Style("route", INK, width=1.8, halo=True)
 MISS = Style("shortfall", RED, width=2.5, halo=True)
 
 

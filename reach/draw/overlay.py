@@ -1,0 +1,198 @@
+"""The picture of a verdict: where the player gets to, how, and what they miss."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+import shapely
+
+from reach.analysis.analyse import Analysis
+from reach.analysis.envelope import envelope
+from reach.analysis.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
+from reach.config.schema import Body
+from reach.draw import style
+from reach.draw.canvas import Canvas
+from reach.draw.captions import verdict_heading
+from reach.draw.style import ROLES, Style
+from reach.draw.terrain import centre, copies, draw_terrain
+from reach.route.model import Route
+from reach.route.plan import ReplayError, route_to
+from reach.simulator.player import Input
+from reach.text import number
+from reach.tiled.model import Map
+
+RIDE = replace(style.ROUTE, legend="assumed ride", dashes=(6, 4))
+TIGHTEST = Style("tightest jump", style.ORANGE, width=3, marker="s", size=7, halo=True)
+CLOSEST = Style("closest the body gets", style.RED, width=1.2, fill=0.2)
+APPROACH = Style("", style.RED, width=1.2, dashes=(2, 3), marker="o", size=6)
+CROSS = Style("", style.RED, marker="X", size=13)
+TARGETS = {
+    ("goal", True): ROLES["goal"].named("goal reached"),
+    ("goal", False): replace(CROSS, legend="goal not reached", size=20),
+    ("pickup", True): ROLES["pickup"].named("pickup reached"),
+    ("pickup", False): replace(CROSS, legend="pickup not reached", size=11),
+    ("forbidden", True): Style("forbidden area reached", style.RED, marker="s", size=13),
+}
+# What a finding's label says, for the rules that no other label covers.
+CALLOUTS = {
+    "spawn-blocked": "spawn blocked",
+    "forbidden-reachable": "forbidden, but reachable",
+    "softlock": "softlock",
+    "dead-end": "dead end",
+    "damage-required": "only by taking damage",
+    "tight-jump": "tight jump",
+}
+
+
+def overlay_png(tiled_map: Map, analysis: Analysis) -> bytes:
+    heading = verdict_heading(analysis, analysis.result.path or tiled_map.path.name)
+    return draw_overlay(tiled_map, analysis).png(heading)
+
+
+def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
+    result, level = analysis.result, analysis.level
+    try:
+        route = _main_route(analysis)
+        tightest, replayed = _tightest_flight(analysis, route), True
+    except ReplayError:
+        route, tightest, replayed = None, [], False
+    spawn = next(centre(thing) for thing in level.things if thing.role == "spawn")
+    in_view = [spawn, *(route.path if route else ()), *tightest]
+    in_view += [corner for each in result.targets for corner in (each.bounds[:2], each.bounds[2:])]
+
+    canvas = Canvas(tiled_map, in_view)
+    canvas.region(partial(envelope, analysis), style.ENVELOPE)
+    draw_terrain(canvas, level)
+    for role in ("forbidden", "goal"):
+        things = [thing for thing in level.things if thing.role == role]
+        canvas.shapes(copies(things), ROLES[role].named(role if role == "forbidden" else ""))
+    for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
+        canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
+    if route:
+        _draw_route(canvas, route)
+    _draw_misses(canvas, analysis)
+    _label_findings(canvas, result.findings, result.tightest_jump)
+    if result.tightest_jump:
+        _draw_tightest(canvas, result.tightest_jump, tightest)
+    if not replayed:
+        canvas.label(spawn, "no route is drawn: it did not replay")
+    canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
+    for kind, look in TARGETS.items():
+        alike = [each for each in result.targets if (each.role, each.reachable) == kind]
+        canvas.marks([_middle(each.bounds) for each in alike], look)
+    return canvas
+
+
+def _main_route(analysis: Analysis) -> Route | None:
+    """To a goal if one is reached, else to where the way to it breaks."""
+    result = analysis.result
+    goals: list[Target | Point] = [t for t in result.targets if t.role == "goal" and t.reachable]
+    breaks = [
+        finding.miss.take_off
+        for finding in result.findings
+        if finding.rule == "goal-unreachable" and finding.miss and finding.miss.take_off
+    ]
+    destinations = goals + breaks
+    return route_to(analysis, destinations[0]) if destinations else None
+
+
+def _tightest_flight(analysis: Analysis, route: Route | None) -> list[Point]:
+    """It may lie off the main route, on the way to a pickup."""
+    jump = analysis.result.tightest_jump
+    if jump is None:
+        return []
+    if not route or all(leg.jump != jump for leg in route.legs):
+        beyond = [target for target in analysis.result.targets if target.tightest_jump == jump]
+        route = route_to(analysis, beyond[0]) if beyond else None
+    return next((leg.flight for leg in route.legs if leg.jump == jump), []) if route else []
+
+
+def _ledge_style(ledge: Ledge) -> Style:
+    if ledge.trap:
+        return style.TRAP
+    return style.REACHABLE if ledge.reachable else style.UNREACHABLE
+
+
+def _draw_route(canvas: Canvas, route: Route) -> None:
+    path = route.path
+    played, rides = [], []
+    for kind, ticks in groupby(enumerate(route.inputs), lambda tick: _kind(tick[1])):
+        first, *rest = (index for index, _ in ticks)
+        line = path[first : first + len(rest) + 2]
+        if kind == "ride":
+            rides.append(line)
+        elif kind == "play":
+            played.append(line)
+    canvas.lines(played, style.ROUTE)
+    canvas.lines(rides, RIDE)
+
+
+def _kind(given: Input) -> str:
+    return "ride" if given.ride_to else "link" if "use" in given.press else "play"
+
+
+def _draw_tightest(canvas: Canvas, jump: Jump, flight: Sequence[Point]) -> None:
+    if flight:
+        canvas.lines([flight], TIGHTEST)
+    else:
+        canvas.marks([jump.start], TIGHTEST)
+    apex = min(flight, key=lambda point: point[1], default=jump.start)
+    canvas.label(apex, f"tightest jump: {number(jump.window_ms, 0)} ms", style.BROWN)
+
+
+def _draw_misses(canvas: Canvas, analysis: Analysis) -> None:
+    """One arrow for each cause, however many targets lie behind it."""
+    causes: dict[Miss, list[Finding]] = defaultdict(list)
+    for finding in analysis.result.findings:
+        if finding.miss:
+            causes[finding.miss].append(finding)
+    body = analysis.settings.body
+    missed = [target.bounds for target in analysis.result.targets if not target.reachable]
+    for miss, findings in sorted(causes.items(), key=lambda cause: _importance(cause[1])):
+        behind = f" ({len(findings)} targets)" if len(findings) > 1 else ""
+        if not (miss.take_off and miss.closest and miss.needed):
+            canvas.label((findings[0].x, findings[0].y), f"sealed off{behind}", style.RED)
+            continue
+        canvas.lines([np.linspace(miss.take_off, miss.closest, 16)], APPROACH)
+        canvas.marks([miss.take_off], APPROACH)
+        canvas.shapes([(shapely.box(*_body_at(miss.closest, body)), np.zeros((1, 2)))], CLOSEST)
+        start, end = np.add((miss.closest, miss.needed), _reach(miss.needed, body, missed)).tolist()
+        canvas.arrow(start, end, style.MISS)
+        shortfall = miss.text.partition(" from ")[0].removesuffix(",")
+        canvas.label(end, shortfall + behind, style.RED)
+
+
+def _importance(findings: Sequence[Finding]) -> tuple[bool, int]:
+    return all(finding.rule != "goal-unreachable" for finding in findings), -len(findings)
+
+
+def _reach(feet: Point, body: Body, targets: Sequence[Bounds]) -> Point:
+    """From the feet to the part of the body that would touch a target, if one would."""
+    left, top, right, bottom = box = _body_at(feet, body)
+    for bounds in targets:
+        if max(bounds[0] - right, left - bounds[2], bounds[1] - bottom, top - bounds[3]) < 0.5:
+            x, y = np.clip(_middle(bounds), box[:2], box[2:]) - feet
+            return x, y
+    return 0, 0
+
+
+def _label_findings(canvas: Canvas, findings: Sequence[Finding], tightest: Jump | None) -> None:
+    for finding in sorted(findings, key=lambda finding: finding.severity != "error"):
+        point = finding.x, finding.y
+        is_tightest = finding.rule == "tight-jump" and tightest and point == tightest.start
+        if finding.rule in CALLOUTS and not is_tightest:
+            colour = style.RED if finding.severity == "error" else style.BROWN
+            canvas.label(point, CALLOUTS[finding.rule], colour)
+
+
+def _body_at(feet: Point, body: Body) -> Bounds:
+    x, y = feet
+    return x - body.width / 2, y - body.height, x + body.width / 2, y
+
+
+def _middle(bounds: Bounds) -> Point:
+    left, top, right, bottom = bounds
+    return (left + right) / 2, (top + bottom) / 2
