@@ -1,0 +1,125 @@
+"""Finds the first jump that a change has broken or allowed, rather than all that lies behind it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from reach.analysis.analyse import Analysis
+from reach.analysis.results import Finding, Ledge, Point, Target
+from reach.compare.change import subject
+from reach.compare.model import Cause, LevelChange
+from reach.compare.pair import Pair
+from reach.compare.shift import NO_SHIFT, moved, opposite
+from reach.compare.targets import pair_targets
+from reach.compare.windows import tightened
+from reach.route.model import Leg
+from reach.route.plan import refly, route_to
+
+MOST_ROUTES = 8  # for one level, as each takes a search
+
+
+def explained(pair: Pair) -> LevelChange:
+    """The change with its causes, those of errors first."""
+    causes: dict[object, Cause] = {}
+    for kind, destination, findings in list(_questions(pair))[:MOST_ROUTES]:
+        cause = _lost(pair, destination) if kind == "lost" else _opened(pair, destination)
+        if cause:
+            first = causes.setdefault((cause.start, cause.end), cause)
+            causes[cause.start, cause.end] = replace(first, findings=(*first.findings, *findings))
+    return replace(pair.change, causes=tuple(causes.values()), tightened=tuple(tightened(pair)))
+
+
+def _questions(pair: Pair) -> Iterator[tuple[str, Target | Ledge, list[int]]]:
+    """Where to plan routes to, each with the findings that it stands for."""
+    change, after = pair.change, pair.after.result
+    as_analysed = dict(zip(pair.old.targets, pair.before.result.targets, strict=True))
+    was = {now: as_analysed[old] for old, now in pair_targets(pair.old.targets, after.targets)}
+    for indices in _alike(change.new_findings):
+        findings = [change.new_findings[index] for index in indices]
+        targets = [subject(finding, after.targets) for finding in findings]
+        lost = {i: t for i, t in zip(indices, targets, strict=True) if t in change.lost_targets}
+        trap = pair.new_ground.at((findings[0].x, findings[0].y))
+        if lost and (target := next(iter(lost.values()))):
+            yield "lost", was[target], list(lost)
+        elif targets[0] and targets[0] in change.gained_targets and targets[0].role == "forbidden":
+            yield "opened", targets[0], indices
+        elif trap and trap.trap == findings[0].rule:
+            there = pair.old_ground.along(trap)
+            if there and not any(ledge.reachable for ledge in there):
+                yield "opened", trap, indices
+    if change.lost and not change.lost_targets:
+        longest = max(change.lost, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
+        if pair.new_ground.along(longest):  # else the edit took it away, and no jump is to blame
+            yield "lost", pair.before.result.ledges[longest.id], []
+
+
+def _alike(findings: Sequence[Finding]) -> list[list[int]]:
+    """Findings with one near miss are behind one jump. Errors come first."""
+    groups: dict[object, list[int]] = {}
+    for index, finding in sorted(enumerate(findings), key=lambda f: f[1].severity != "error"):
+        miss = finding.miss
+        groups.setdefault(miss.text if miss and miss.take_off else index, []).append(index)
+    return list(groups.values())
+
+
+def _lost(pair: Pair, destination: Target | Ledge) -> Cause | None:
+    step = _first_beyond(pair.before, destination, pair.change.lost, pair.shift)
+    if step is None:
+        return None
+    verb, path, legs = step
+    text = f"the {verb} {_from_to(pair.after, path)} no longer works"
+    again = _reflown(pair.after, legs[0], pair.shift) if verb != "walk" else ()
+    return Cause("lost", text, path[0], path[-1], path, again)
+
+
+def _opened(pair: Pair, destination: Target | Ledge) -> Cause | None:
+    step = _first_beyond(pair.after, destination, pair.change.gained, NO_SHIFT)
+    if step is None:
+        return None
+    verb, path, legs = step
+    text = f"the {verb} {_from_to(pair.after, path)} is now possible"
+    again = _reflown(pair.before, legs[0], opposite(pair.shift)) if verb != "walk" else ()
+    return Cause("opened", text, path[0], path[-1], _moved(again, pair.shift), path)
+
+
+def _first_beyond(
+    analysis: Analysis, destination: Target | Ledge, beyond: Sequence[Ledge], shift: Point
+) -> tuple[str, tuple[Point, ...], Sequence[Leg]] | None:
+    """The first step of a route that ends on one of the ledges `beyond`, or else its last."""
+    route = route_to(analysis, destination)
+    if route is None or not route.legs:
+        return None
+
+    def is_beyond(ledge: int | None, point: Point) -> bool:
+        x = point[0] + shift[0]
+        stretches = (each.points for each in beyond if each.id == ledge)
+        return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
+
+    legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
+    for leg in route.legs:
+        legs = [leg] if leg.from_ledge is not None else [*legs, leg]
+        if leg.take_off and is_beyond(leg.from_ledge, leg.flight[0]):
+            break
+        if is_beyond(leg.to_ledge, leg.flight[-1]) or leg is route.legs[-1]:
+            if len(leg.flight) > 1:
+                jumps = any("jump" in given.press for each in legs for given in each.inputs)
+                path = [point for each in legs for point in each.flight]
+                return "jump" if jumps else "way", _moved(path, shift), legs
+            break
+    walk = [(state.x, state.y) for state in leg.states[: leg.take_off + 1]]
+    return "walk", _moved(walk, shift), [leg]
+
+
+def _reflown(analysis: Analysis, leg: Leg, shift: Point) -> tuple[Point, ...]:
+    states = tuple(with_fields(s, x=s.x + shift[0], y=s.y + shift[1]) for s in leg.states)
+    return _moved(refly(analysis, with_fields(leg, states=states)), NO_SHIFT)
+
+
+def _moved(path: Sequence[Point], shift: Point) -> tuple[Point, ...]:
+    return tuple(moved((float(x), float(y)), shift) for x, y in path)
+
+
+def _from_to(analysis: Analysis, path: Sequence[Point]) -> str:
+    tile = analysis.survey.places.tile
+    return "from tile {}, {} to tile {}, {}".format(*tile(path[0]), *tile(path[-1]))

@@ -1,0 +1,111 @@
+"""The difference between two verdicts on one level."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from reach.analysis.results import Finding, LevelResult, Point, Target
+from reach.compare.ledges import Ground, missing
+from reach.compare.model import Change, LevelChange
+from reach.compare.targets import pair_targets
+
+
+@dataclass(frozen=True)
+class _Side:
+    """A verdict, with the means to find in it what the other side speaks of."""
+
+    result: LevelResult
+    ground: Ground
+    twins: dict[Target, Target]  # from the other side's targets to its own
+
+
+def compare(
+    before: LevelResult | None, after: LevelResult | None, slack: Point = (0, 0)
+) -> LevelChange:
+    """None stands for a level that is not there. For `slack`, see `Ground`."""
+    either = after or before
+    assert either
+    frame = LevelChange(
+        either.path,
+        "breaks",
+        presence="kept" if before and after else "added" if after else "deleted",
+        status=after.status if after else None,
+        error=after.error if after else None,
+        old_status=before.status if before else None,
+        old_error=before.error if before else None,
+    )
+    if frame.is_unchecked:
+        return frame
+    before, after = (side or LevelResult(either.path, "pass") for side in (before, after))
+    pairs = pair_targets(before.targets, after.targets)
+    old = _Side(before, Ground(before.ledges, slack), {now: was for was, now in pairs})
+    new = _Side(after, Ground(after.ledges, slack), dict(pairs))
+    found = replace(
+        frame,
+        lost=tuple(missing(before.ledges, new.ground)),
+        gained=() if before.error else tuple(missing(after.ledges, old.ground)),
+        new_findings=tuple(_only_in(new, old)),
+        fixed_findings=tuple(_only_in(old, new)),
+        lost_targets=tuple(now for was, now in pairs if was.reachable and not now.reachable),
+        gained_targets=tuple(now for was, now in pairs if now.reachable and not was.reachable),
+    )
+    return replace(found, change=_classify(found))
+
+
+def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:
+    """The goal, pickup or area that a finding is about."""
+
+    def is_at(target: Target) -> bool:
+        if finding.rule == "tight-jump":
+            jump = target.tightest_jump
+            return jump is not None and jump.start == (finding.x, finding.y)
+        left, _, right, bottom = target.bounds
+        return abs((left + right) / 2 - finding.x) + abs(bottom - finding.y) < 0.01
+
+    identity = finding.object_id, finding.name
+    return next((t for t in targets if (t.object_id, t.name) == identity and is_at(t)), None)
+
+
+def _classify(found: LevelChange) -> Change:
+    if any(finding.severity == "error" for finding in found.new_findings):
+        return "breaks"
+    if found.old_error or any(finding.severity == "error" for finding in found.fixed_findings):
+        return "fixed"
+    if found.lost or found.new_findings:
+        return "degrades"
+    return "opens" if found.gained else "same"
+
+
+def _only_in(side: _Side, other: _Side) -> Iterator[Finding]:
+    theirs: dict[tuple[str, str], set[object]] = {}
+    for finding in other.result.findings:
+        marks = theirs.setdefault((finding.rule, finding.severity), set())
+        marks.add(_mark(finding, subject(finding, other.result.targets)))
+    for finding in side.result.findings:
+        alike = theirs.get((finding.rule, finding.severity))
+        if not alike or not _is_known(finding, side, other, alike):
+            yield finding
+
+
+def _mark(finding: Finding, target: Target | None) -> object:
+    """What tells a finding from the others of its rule, on its own side."""
+    if target and finding.rule == "tight-jump":
+        return target.tightest_jump
+    return target or (finding.x, finding.y)
+
+
+def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -> bool:
+    """Whether the other side has this fault too. A message or a place may differ for one fault."""
+    if finding.rule == "spawn-blocked":
+        return True
+    if target := subject(finding, side.result.targets):
+        return target in other.twins and _mark(finding, other.twins[target]) in alike
+    place = finding.x, finding.y
+    if place in alike:
+        return True
+    ledge = side.ground.at(place)
+    there = other.ground.along(ledge) if ledge else []
+    if finding.rule == "ledge-unreachable":
+        return bool(there) and not any(each.reachable for each in there)
+    return bool(there) and all(each.trap == finding.rule for each in there)

@@ -1,0 +1,155 @@
+"""The picture of a change to one level: both envelopes, what is lost and gained, and why."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reach.analysis.analyse import Analysis
+from reach.analysis.envelope import envelope
+from reach.analysis.results import Bounds, Point, Target
+from reach.compare.model import Cause, LevelChange
+from reach.compare.pair import Pair
+from reach.draw import style
+from reach.draw.canvas import Canvas
+from reach.draw.captions import arc_caption
+from reach.draw.frame import Heading
+from reach.draw.overlay import CALLOUTS, TARGETS
+from reach.draw.style import ROLES, Style
+from reach.draw.terrain import centre, copies, draw_terrain
+from reach.report.causes import causes
+from reach.report.changes import outcome, tally_line
+from reach.text import number
+from reach.tiled.model import Map
+
+COLOURS = {
+    "breaks": style.RED,
+    "degrades": style.BROWN,
+    "fixed": style.GREEN,
+    "opens": style.BLUE,
+    "added": style.BLUE,
+    "error": style.PURPLE,
+    "inconclusive": style.PURPLE,
+}
+BOTH = Style("in reach before and after", style.SKY, width=0, fill=0.3)
+ONLY_BEFORE = Style("only before", style.ORANGE, width=1, fill=0.25)
+ONLY_AFTER = Style("only after", style.GREEN, width=1, fill=0.22)
+KEPT = Style("reachable ledge", style.BLUE, width=2, halo=True)
+NEVER = Style("unreachable as before", style.GREY, width=1.5, dashes=(2, 3))
+LOST = Style("lost ledge", style.RED, width=4.5, dashes=(5, 2.5), halo=True)
+GAINED = Style("gained ledge", style.GREEN, width=5.5, halo=True)
+OLD_ARC = Style("jump before", style.INK, width=2, dashes=(5, 3), halo=True)
+NEW_ARC = Style("same inputs after", style.RED, width=2.5, halo=True)
+TAKE_OFF = Style("", style.INK, marker="o", size=7)
+TIGHT = Style("jump that became tight", style.ORANGE, marker="s", size=9)
+UNCHANGED = Style("not reached, as before", style.GREY, marker="X", size=10)
+
+
+def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: LevelChange) -> bytes:
+    """With no `pair`, the level has no verdict from before."""
+    level, result = after.level, after.result
+    spawn = next(centre(thing) for thing in level.things if thing.role == "spawn")
+    in_view = [spawn, *(_middle(target) for target in result.targets)]
+    in_view += [point for cause in change.causes for point in _worked(cause)]
+    canvas = Canvas(tiled_map, in_view)
+    _draw_envelopes(canvas, after, pair)
+    draw_terrain(canvas, level)
+    canvas.shapes(copies([t for t in level.things if t.role == "forbidden"]), ROLES["forbidden"])
+    lost = (
+        {ledge.id for each in change.lost for ledge in pair.new_ground.along(each)} if pair else ()
+    )
+    unreached = [ledge for ledge in result.ledges if not ledge.reachable and ledge.id not in lost]
+    for look, ledges in (
+        (NEVER if pair else style.UNREACHABLE, unreached),
+        (KEPT, [ledge for ledge in result.ledges if ledge.reachable]),
+        (LOST, change.lost),
+        (GAINED, change.gained if pair else ()),
+        (style.TRAP, [ledge for ledge in result.ledges if ledge.trap]),
+    ):
+        canvas.lines([ledge.points for ledge in ledges], look)
+    for cause in change.causes:
+        _draw_cause(canvas, cause)
+    _label_findings(canvas, change)
+    canvas.marks([(spawn[0], spawn[1] - after.settings.body.height / 2)], ROLES["spawn"])
+    looks = [_target_style(target, change, pair is not None) for target in result.targets]
+    for look in filter(None, dict.fromkeys(looks)):
+        alike = (t for t, own in zip(result.targets, looks, strict=True) if own == look)
+        canvas.marks(list(map(_middle, alike)), look)
+    return canvas.png(_heading(after, pair, change))
+
+
+def _heading(after: Analysis, pair: Pair | None, change: LevelChange) -> Heading:
+    story = "  ·  ".join(filter(None, (tally_line(change), *(c.text for c in change.causes[:1]))))
+    news = [finding.message for finding in change.new_findings[:1]]
+    arcs = [arc_caption(after.physics)]
+    if pair and arc_caption(pair.before.physics) != arcs[0]:
+        arcs = [f"before:  {arc_caption(pair.before.physics)}", f"after:     {arcs[0]}"]
+    word = outcome(change)
+    lines = (*([story] if story else news), *arcs)
+    return Heading(change.path, word.upper(), COLOURS.get(word, style.GREY), lines)
+
+
+def _draw_envelopes(canvas: Canvas, after: Analysis, pair: Pair | None) -> None:
+    @cache
+    def rasters(window: Bounds, scale: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        new = envelope(after, window, scale)
+        if not pair:
+            return new, new
+        left, top, right, bottom = np.subtract(window, pair.shift * 2).tolist()
+        return envelope(pair.before, (left, top, right, bottom), scale), new
+
+    canvas.region(lambda *at: np.logical_and(*rasters(*at)), BOTH if pair else style.ENVELOPE)
+    canvas.region(lambda *at: np.greater(*rasters(*at)), ONLY_BEFORE)
+    canvas.region(lambda *at: np.less(*rasters(*at)), ONLY_AFTER)
+
+
+def _draw_cause(canvas: Canvas, cause: Cause) -> None:
+    opened = cause.kind == "opened"
+    canvas.lines([cause.old_path], OLD_ARC.named("same inputs before") if opened else OLD_ARC)
+    canvas.lines([cause.new_path], NEW_ARC.named("jump now possible") if opened else NEW_ARC)
+    canvas.marks([cause.start], TAKE_OFF)
+    if opened:
+        canvas.label(min(cause.new_path, key=lambda point: point[1]), "now possible", style.RED)
+
+
+def _label_findings(canvas: Canvas, change: LevelChange) -> None:
+    for cause in causes(change.new_findings):
+        first, miss = cause.first, cause.first.miss
+        colour = style.RED if first.severity == "error" else style.BROWN
+        if miss and miss.closest and miss.needed:
+            canvas.arrow(miss.closest, miss.needed, style.MISS)
+            canvas.label(miss.needed, miss.text.partition(" from ")[0].removesuffix(","), colour)
+        elif miss:
+            canvas.label((first.x, first.y), "sealed off", colour)
+        elif first.rule in CALLOUTS and not (first.rule == "tight-jump" and change.tightened):
+            canvas.label((first.x, first.y), CALLOUTS[first.rule], colour)
+    canvas.marks([jump.after.start for jump in change.tightened], TIGHT)
+    for jump in change.tightened:
+        was = f", was {number(jump.before.window_ms, 0)}" if jump.before else ""
+        text = f"tight: {number(jump.after.window_ms, 0)} ms{was}"
+        canvas.label(jump.after.start, text, style.BROWN)
+
+
+def _target_style(target: Target, change: LevelChange, has_past: bool) -> Style | None:
+    look = TARGETS.get((target.role, target.reachable))
+    if not look or not has_past or target.role == "forbidden":
+        return look
+    if target in change.lost_targets:
+        return look.named(f"{target.role} lost")
+    if target in change.gained_targets:
+        return replace(look, legend=f"{target.role} gained", colour=style.GREEN, marker="P")
+    is_news = any(
+        (finding.object_id, finding.name) == (target.object_id, target.name)
+        for finding in change.new_findings
+    )
+    return look if target.reachable or is_news else UNCHANGED
+
+
+def _worked(cause: Cause) -> tuple[Point, ...]:
+    return cause.old_path if cause.kind == "lost" else cause.new_path
+
+
+def _middle(target: Target) -> Point:
+    left, top, right, bottom = target.bounds
+    return (left + right) / 2, (top + bottom) / 2

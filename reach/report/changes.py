@@ -1,0 +1,175 @@
+"""What `reach diff` says, in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from reach.analysis.results import Finding, LevelResult, Status
+from reach.compare.model import LevelChange, Tightened
+from reach.config.schema import Settings
+from reach.config.toml import spell
+from reach.motion.figures import measure
+from reach.motion.physics import derive_physics
+from reach.report.causes import causes, located
+from reach.report.console import log_line
+from reach.text import count, number
+
+WORST_FIRST = (
+    "error", "inconclusive", "breaks", "degrades", "fixed", "opens", "added", "deleted", "same",
+)  # fmt: skip
+MOST_LINES = 8  # of one kind, for one level
+
+
+def outcome(change: LevelChange) -> str:
+    """As `change`, but it tells a level that is unchecked, new or gone from one that differs."""
+    if change.status and change.is_unchecked:
+        return change.status
+    if change.presence != "kept" and change.change != "breaks":
+        return change.presence
+    return change.change
+
+
+def rank(change: LevelChange) -> int:
+    return WORST_FIRST.index(outcome(change))
+
+
+def headline(changes: Sequence[LevelChange]) -> str:
+    tally = Counter(map(outcome, changes))
+    broken = tally["breaks"]
+    parts = [f"{broken} of {count(len(changes), 'level')} break{'s' if broken == 1 else ''}"]
+    if unchecked := tally["error"] + tally["inconclusive"]:
+        parts.append(f"{unchecked} could not be checked")
+    for word in WORST_FIRST[3:-1]:
+        if amount := tally[word]:
+            parts.append(f"{amount} {word if amount == 1 else word.removesuffix('s')}")
+    return ", ".join(parts)
+
+
+def arc_line(settings: Settings) -> str:
+    figures = measure(derive_physics(settings))
+    return (
+        f"{number(figures.apex)} px high, {number(figures.distance)} px far, "
+        f"{number(figures.air_ticks / settings.tick_rate, 2)} s in the air"
+    )
+
+
+def changed_keys(before: Settings, after: Settings) -> list[str]:
+    old, new = (_flat(msgspec.to_builtins(settings)) for settings in (before, after))
+    keys = [key for key in new | old if old.get(key) != new.get(key)]
+    lists = [name for name in ("match", "place") if getattr(before, name) != getattr(after, name)]
+    return [
+        f"{key} {spell(old.get(key, 'unset'))} -> {spell(new.get(key, 'unset'))}".replace('"', "")
+        for key in keys
+        if not key.startswith(("match.", "place."))
+    ] + [f"[[{name}]] entries" for name in lists]
+
+
+def arc_lines(before: Settings | None, after: Settings | None) -> list[str]:
+    sides = (("before:", before), ("after: ", after))
+    lines = [f"{name} {arc_line(settings)}" for name, settings in sides if settings]
+    if before and after and (keys := changed_keys(before, after)):
+        lines.append(f"change: {', '.join(keys)}")
+    return lines
+
+
+def tally_line(change: LevelChange) -> str:
+    """As "loses 1 goal, 20 pickups and 4 ledges; gains 1 ledge"."""
+    if change.presence != "kept" or change.is_unchecked:
+        return ""
+    clauses = []
+    for verb, targets, ledges in (
+        ("loses", change.lost_targets, change.lost),
+        ("gains", change.gained_targets, change.gained),
+    ):
+        roles = Counter(target.role for target in targets)
+        amounts = (
+            (roles["goal"], "goal"),
+            (roles["pickup"], "pickup"),
+            (roles["forbidden"], "forbidden area"),
+            (len(ledges), "ledge"),
+        )
+        if things := [count(*amount) for amount in amounts if amount[0]]:
+            listed = " and ".join(filter(None, (", ".join(things[:-1]), things[-1])))
+            clauses.append(f"{verb} {listed}")
+    return "; ".join(clauses)
+
+
+def remarks(change: LevelChange) -> Iterator[str]:
+    """What there is to say of a level besides its causes and its new findings."""
+    if change.error:
+        yield change.error
+    if change.presence == "added":
+        yield "this level is new"
+    if change.old_error and change.presence == "kept" and not change.is_unchecked:
+        yield f"it could not be checked before: {change.old_error}"
+    yield from _at_most(list(map(_tightened_line, change.tightened)))
+    if change.presence == "kept":
+        yield from _at_most([f"gone: {line}" for line in _finding_lines(change.fixed_findings)])
+
+
+def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
+    lines = [*arcs, headline(changes)]
+    for change in sorted(changes, key=rank):
+        if outcome(change) != "same" or change.tightened:
+            title = ": ".join(filter(None, (change.path, tally_line(change))))
+            lines += ["", f"{outcome(change):8} {title}"]
+            lines += [f"  {line}" for line in (*_cause_lines(change), *remarks(change))]
+    if same := sum(outcome(change) == "same" and not change.tightened for change in changes):
+        lines += ["", f"{'same':8} {count(same, 'level')}"]
+    return "\n".join(map(log_line, lines))
+
+
+def gate_result(change: LevelChange) -> LevelResult:
+    """For the gate's formats: the level with only its new findings, each with its cause."""
+    findings = list(change.new_findings)
+    for cause in change.causes:
+        for index in cause.findings:
+            message = f"{findings[index].message}; {cause.text}"
+            findings[index] = msgspec.structs.replace(findings[index], message=message)
+    verdict: Status = "fail" if change.change == "breaks" else "pass"
+    return LevelResult(
+        change.path,
+        change.status if change.status and change.is_unchecked else verdict,
+        change.error,
+        findings=tuple(findings),
+        notes=tuple(filter(None, (outcome(change), tally_line(change)))),
+    )
+
+
+def _cause_lines(change: LevelChange) -> Iterator[str]:
+    others = dict(enumerate(change.new_findings))
+    for cause in change.causes:
+        yield cause.text
+        behind = _finding_lines([others.pop(index) for index in cause.findings])
+        yield from (f"  {line}" for line in _at_most(behind))
+    yield from _at_most(_finding_lines(list(others.values())))
+
+
+def _finding_lines(findings: Sequence[Finding]) -> list[str]:
+    lines = []
+    for cause in causes(findings):
+        more = f" (and {count(len(cause.others), 'more target')})" if cause.others else ""
+        lines.append(f"{cause.first.severity}: {located(cause.first)} [{cause.first.rule}]{more}")
+    return lines
+
+
+def _tightened_line(jump: Tightened) -> str:
+    was = f"was {number(jump.before.window_ms, 0)} ms" if jump.before else "needed no timing before"
+    x, y = jump.tile
+    window = number(jump.after.window_ms, 0)
+    return f"the jump from tile {x}, {y} still works, but in a window of {window} ms ({was})"
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    if len(lines) <= MOST_LINES:
+        return lines
+    return [*lines[: MOST_LINES - 1], f"and {len(lines) - MOST_LINES + 1} more"]
+
+
+def _flat(values: Any, prefix: str = "") -> dict[str, object]:
+    if not isinstance(values, Mapping | list | tuple):
+        return {} if values is None else {prefix[:-1]: values}
+    entries = values.items() if isinstance(values, Mapping) else enumerate(values)
+    return {k: v for name, inner in entries for k, v in _flat(inner, f"{prefix}{name}.").items()}

@@ -1,0 +1,104 @@
+"""The two sides of a comparison, and which levels each has."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from reach.config.globs import absolute
+from reach.config.load import Config
+from reach.config.schema import Settings
+from reach.errors import InputError
+from reach.files import Reader, read_file
+from reach.run.history import Revision
+from reach.run.selection import level_paths, relative
+from reach.tiled.discover import find_project, is_map
+from reach.tiled.load import load_map
+from reach.tiled.model import Map
+
+
+@dataclass(frozen=True)
+class Side:
+    config: Config | InputError  # an old config may be broken
+    revision: Revision | None = None  # None for the work tree
+
+    def settings(self, level: Path | None) -> Settings:
+        if isinstance(self.config, InputError):
+            raise self.config
+        return self.config.settings(level)
+
+    def general_settings(self) -> Settings | None:
+        """With no override. None if only an override completes them."""
+        with suppress(InputError):
+            return self.settings(None)
+        return None
+
+    def reader(self) -> AbstractContextManager[Reader]:
+        return self.revision.reader() if self.revision else nullcontext(read_file)
+
+    def load(self, level: Path, read: Reader) -> Map:
+        return load_map(level, read, self.revision.find_project if self.revision else find_project)
+
+
+@dataclass(frozen=True)
+class Versions:
+    """A level's path on each side, or None where it is not there."""
+
+    before: Path | None
+    after: Path | None
+
+    @property
+    def path(self) -> Path:
+        return self.after or self.before or Path()
+
+
+def levels_since(
+    paths: Sequence[Path], old: Config, new: Config, revision: Revision
+) -> list[Versions]:
+    """Today's levels, then those that are gone."""
+    then = {path.resolve(): path for path in _levels_at(revision, paths, old)}
+    # What is missing today is a mistake, unless it was there before.
+    present = [
+        path
+        for path in paths
+        if not any(level.is_relative_to(path.resolve()) for level in then) or _holds_maps(path, new)
+    ]
+    today = level_paths(present, new) if present or not paths else []
+    gone = then.keys() - {path.resolve() for path in today}
+    renames = revision.renames() if gone else {}
+    levels = []
+    for path in today:
+        if path.resolve() in then:
+            levels.append(Versions(path, path))
+        else:
+            source = renames.get(path.resolve())
+            levels.append(Versions(then[source] if source in gone else None, path))
+            gone.discard(source)
+    return levels + [Versions(then[real], None) for real in sorted(gone)]
+
+
+def _holds_maps(path: Path, config: Config) -> bool:
+    with suppress(InputError):
+        return path.exists() and bool(level_paths([path], config))
+    return False
+
+
+def _levels_at(revision: Revision, paths: Sequence[Path], config: Config) -> Iterator[Path]:
+    def is_wanted(file: Path, folder: Path) -> bool:
+        if not file.is_relative_to(folder):
+            return False
+        parts = file.relative_to(folder).parts
+        foreign = any(part.startswith(".") or part == "node_modules" for part in parts)
+        return not foreign and not config.excludes(file)
+
+    suffixes = (".tmx", ".tmj", ".json", ".xml")
+    files = [file for file in revision.files() if file.suffix.lower() in suffixes]
+    with revision.reader() as read:
+        if not paths:
+            yield from (relative(f) for f in files if config.lists(f) and is_map(f, read))
+        for path in paths:
+            if revision.has(path):
+                yield path
+            folder = absolute(path).resolve()
+            inside = (f for f in files if f != folder and is_wanted(f, folder) and is_map(f, read))
+            yield from (path / file.relative_to(folder) for file in inside)
