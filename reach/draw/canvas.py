@@ -80,7 +80,10 @@ class Canvas:
         whole = Path.make_compound_path(*paths)
         for strip in self._each_strip():
             self._pen.stroke(Path(strip.to_sheet(whole.vertices), whole.codes), style)
-        self._keep_clear(np.asarray(whole.vertices))
+        points = np.concatenate(rows)
+        steps = np.concatenate([np.stack((row[:-1], row[1:])) for row in rows], axis=1)
+        starts, ends = steps[:, np.hypot(*(steps[1] - steps[0]).T) * self.strips[0].scale > 20]
+        self._keep_clear(np.vstack((points, *np.linspace(starts, ends, 8))))
         self._list(style, "line")
 
     def marks(self, points: ArrayLike, style: Style) -> None:

@@ -12,8 +12,8 @@ from reach.files import Reader
 from reach.tiled.model import Map
 
 WEAKEST, STRONGEST = 0.28, 0.62
-# How far below white the typical pixel of art may end up, and any channel of a plain background.
-ART_DEPTH, BACKGROUND_DEPTH = 36, 40
+# How far below white the average pixel of art may end up, and any channel of a plain background.
+ART_DEPTH, BACKGROUND_DEPTH = 40, 40
 
 
 def dimmed_art(tiled_map: Map, strips: Sequence[Strip], read: Reader) -> list[Image.Image]:
@@ -21,7 +21,7 @@ def dimmed_art(tiled_map: Map, strips: Sequence[Strip], read: Reader) -> list[Im
     paled = replace(tiled_map, background=tiled_map.background and _pale(tiled_map.background))
     arts = [paint(paled, strip.window, strip.scale, read) for strip in strips]
     sample = np.concatenate([art[::7, ::7].reshape(-1, 4) for art in arts])
-    depth = np.median((255 - sample[:, :3].mean(axis=1)) * sample[:, 3] / 255)
+    depth = np.mean((255 - sample[:, :3].mean(axis=1)) * sample[:, 3] / 255)
     strength = np.clip(ART_DEPTH / max(depth, 1), WEAKEST, STRONGEST)
     faded = (np.arange(256) * strength).astype(np.uint8)
     for art in arts:

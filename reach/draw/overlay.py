@@ -29,6 +29,7 @@ TIGHTEST = Style("tightest jump", style.ORANGE, width=3, marker="s", size=7, hal
 CLOSEST = Style("closest the body gets", style.RED, width=1.2, fill=0.2)
 APPROACH = Style("", style.RED, width=1.2, dashes=(2, 3), marker="o", size=6)
 CROSS = Style("", style.RED, marker="X", size=13)
+AREAS = {"forbidden": ROLES["forbidden"], "goal": Style("", style.GREY, width=1, fill=0.08)}
 TARGETS = {
     ("goal", True): ROLES["goal"].named("goal reached"),
     ("goal", False): replace(CROSS, legend="goal not reached", size=20),
@@ -66,9 +67,8 @@ def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
     canvas = Canvas(tiled_map, in_view)
     canvas.region(partial(envelope, analysis), style.ENVELOPE)
     draw_terrain(canvas, level)
-    for role in ("forbidden", "goal"):
-        things = [thing for thing in level.things if thing.role == role]
-        canvas.shapes(copies(things), ROLES[role].named(role if role == "forbidden" else ""))
+    for role, look in AREAS.items():
+        canvas.shapes(copies([thing for thing in level.things if thing.role == role]), look)
     for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
         canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
     if route:
@@ -156,9 +156,11 @@ def _draw_misses(canvas: Canvas, analysis: Analysis) -> None:
         if not (miss.take_off and miss.closest and miss.needed):
             canvas.label((findings[0].x, findings[0].y), f"sealed off{behind}", style.RED)
             continue
-        canvas.lines([np.linspace(miss.take_off, miss.closest, 16)], APPROACH)
+        canvas.lines([(miss.take_off, miss.closest)], APPROACH)
         canvas.marks([miss.take_off], APPROACH)
-        canvas.shapes([(shapely.box(*_body_at(miss.closest, body)), np.zeros((1, 2)))], CLOSEST)
+        ghost = shapely.box(*_body_at(miss.closest, body))
+        canvas.shapes([(ghost, np.zeros((1, 2)))], CLOSEST)
+        canvas.lines([ghost.exterior.coords], CLOSEST.named(""))
         start, end = np.add((miss.closest, miss.needed), _reach(miss.needed, body, missed)).tolist()
         canvas.arrow(start, end, style.MISS)
         shortfall = miss.text.partition(" from ")[0].removesuffix(",")

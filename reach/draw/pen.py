@@ -43,7 +43,7 @@ class Pen:
         outline = self._context(to_rgba(style.colour), style.width, style.dashes)
         if style.hatch:
             outline.set_hatch(style.hatch)
-            outline.set_hatch_color(to_rgba(style.colour, 0.55))
+            outline.set_hatch_color(to_rgba(style.colour, 0.4))
         self._renderer.draw_path(outline, path, self._flip, to_rgba(style.colour, style.fill))
 
     def mark(self, points: Points, style: Style) -> None:

@@ -59,7 +59,7 @@ ENVELOPE = Style("where the player can get", SKY, width=1, fill=0.3)
 REACHABLE = Style("reachable ledge", BLUE, width=3.5, halo=True)
 UNREACHABLE = Style("unreachable ledge", RED, width=3, dashes=(3, 3), halo=True)
 TRAP = Style("ledge that traps", PURPLE, width=4, dashes=(10, 3, 3, 3), halo=True)
-ROUTE = Style("route", INK, width=1.8, halo=True)
+ROUTE = Style("route", INK, width=2, halo=True)
 MISS = Style("shortfall", RED, width=2.5, halo=True)
 
 
