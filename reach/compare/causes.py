@@ -14,7 +14,7 @@ from reach.compare.shift import NO_SHIFT, moved, opposite
 from reach.compare.targets import pair_targets
 from reach.compare.windows import tightened
 from reach.route.model import Leg
-from reach.route.plan import refly, route_to
+from reach.route.plan import ReplayError, refly, route_to
 
 MOST_ROUTES = 8  # for one level, as each takes a search
 
@@ -25,9 +25,19 @@ def explained(pair: Pair) -> LevelChange:
     for kind, destination, findings in list(_questions(pair))[:MOST_ROUTES]:
         cause = _lost(pair, destination) if kind == "lost" else _opened(pair, destination)
         if cause:
-            first = causes.setdefault((cause.start, cause.end), cause)
-            causes[cause.start, cause.end] = replace(first, findings=(*first.findings, *findings))
+            first = causes.setdefault(crossing := _crossing(pair, cause), cause)
+            causes[crossing] = replace(first, findings=(*first.findings, *findings))
     return replace(pair.change, causes=tuple(causes.values()), tightened=tuple(tightened(pair)))
+
+
+def _crossing(pair: Pair, cause: Cause) -> object:
+    """Jumps from one ledge to another, or to what hangs over it, are one cause."""
+    is_lost = cause.kind == "lost"
+    ground = pair.old_ground if is_lost else pair.new_ground
+    beyond = {ledge.id for ledge in (pair.change.lost if is_lost else pair.change.gained)}
+    landing = ground.under(cause.end)
+    end = landing.id if landing and landing.id in beyond else cause.end
+    return cause.kind, ground.at(cause.start), end
 
 
 def _questions(pair: Pair) -> Iterator[tuple[str, Target | Ledge, list[int]]]:
@@ -55,10 +65,11 @@ def _questions(pair: Pair) -> Iterator[tuple[str, Target | Ledge, list[int]]]:
 
 
 def _alike(findings: Sequence[Finding]) -> list[list[int]]:
-    """Findings with one near miss are behind one jump. Errors come first."""
+    """Findings with one near miss are behind one jump. Errors come first, and goals among them."""
     groups: dict[object, list[int]] = {}
-    for index, finding in sorted(enumerate(findings), key=lambda f: f[1].severity != "error"):
-        miss = finding.miss
+    urgency = [(f.severity != "error", f.rule != "goal-unreachable") for f in findings]
+    for index in sorted(range(len(findings)), key=urgency.__getitem__):
+        miss = findings[index].miss
         groups.setdefault(miss.text if miss and miss.take_off else index, []).append(index)
     return list(groups.values())
 
@@ -87,7 +98,10 @@ def _first_beyond(
     analysis: Analysis, destination: Target | Ledge, beyond: Sequence[Ledge], shift: Point
 ) -> tuple[str, tuple[Point, ...], Sequence[Leg]] | None:
     """The first step of a route that ends on one of the ledges `beyond`, or else its last."""
-    route = route_to(analysis, destination)
+    try:
+        route = route_to(analysis, destination)
+    except ReplayError:  # the verdict stands without its cause
+        return None
     if route is None or not route.legs:
         return None
 

@@ -11,6 +11,7 @@ from reach.analysis.results import Ledge, Point
 _SAMPLE_STEP = 2.0  # pixels
 _MOST_SAMPLES = 4096
 _TOUCH = 1e-3
+_FAR = 1e6
 
 
 class Ground:
@@ -27,6 +28,13 @@ class Ground:
 
     def at(self, point: Point) -> Ledge | None:
         return next(iter(self._nearest([point])), None)
+
+    def under(self, point: Point) -> Ledge | None:
+        """The first ledge at or below a point."""
+        x, y = point
+        plumb = shapely.LineString([(x, y - 2 * _TOUCH), (x, y + _FAR)])
+        below = [self.ledges[index] for index in self._tree.query(plumb, "intersects")]
+        return min(below, key=lambda each: np.interp(x, *np.array(each.points).T), default=None)
 
     def along(self, ledge: Ledge) -> list[Ledge]:
         """The ledges that lie where a ledge of the other side does."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from reach.analysis.analyse import Analysis, analyse
 from reach.compare.causes import explained
 from reach.compare.knob import Knob
@@ -74,6 +76,8 @@ class Trials:
         for key, value in values.items():
             config = config.with_value(key, value)
         settings = config.settings(self.tiled_map.path)
+        if settings.rules.tight_jump == "warning":  # timing is slow to measure, and bounds nothing
+            settings = replace(settings, rules=replace(settings.rules, tight_jump="off"))
         if roles_of(settings) not in self._levels:
             self._levels = {roles_of(settings): build_level(self.tiled_map, settings)}
         return analyse(

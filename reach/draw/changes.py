@@ -1,14 +1,16 @@
 """The picture of a change to one level: both envelopes, what is lost and gained, and why."""
 
+import math
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
-from reach.analysis.results import Bounds, Point, Target
+from reach.analysis.results import Bounds, Finding, Point, Target
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.draw import style
@@ -69,8 +71,8 @@ def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: Level
     ):
         canvas.lines([ledge.points for ledge in ledges], look)
     for cause in change.causes:
-        _draw_cause(canvas, cause)
-    _label_findings(canvas, change)
+        _draw_cause(canvas, cause, change)
+    _label_the_rest(canvas, change)
     canvas.marks([(spawn[0], spawn[1] - after.settings.body.height / 2)], ROLES["spawn"])
     looks = [_target_style(target, change, pair is not None) for target in result.targets]
     for look in filter(None, dict.fromkeys(looks)):
@@ -91,39 +93,61 @@ def _heading(after: Analysis, pair: Pair | None, change: LevelChange) -> Heading
 
 
 def _draw_envelopes(canvas: Canvas, after: Analysis, pair: Pair | None) -> None:
+    if pair is None:
+        canvas.region(partial(envelope, after), style.ENVELOPE)
+        return
+
     @cache
-    def rasters(window: Bounds, scale: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        new = envelope(after, window, scale)
-        if not pair:
-            return new, new
+    def regions(window: Bounds, scale: float) -> dict[Style, NDArray[np.bool_]]:
         left, top, right, bottom = np.subtract(window, pair.shift * 2).tolist()
-        return envelope(pair.before, (left, top, right, bottom), scale), new
+        old = envelope(pair.before, (left, top, right, bottom), scale)
+        new = envelope(after, window, scale)
+        radius = math.ceil(after.physics.air.speed * after.physics.dt * scale / 2)
+        lost, gained = (_without_slivers(only, radius) for only in (old & ~new, new & ~old))
+        return {BOTH: new & ~gained, ONLY_BEFORE: lost, ONLY_AFTER: gained}
 
-    canvas.region(lambda *at: np.logical_and(*rasters(*at)), BOTH if pair else style.ENVELOPE)
-    canvas.region(lambda *at: np.greater(*rasters(*at)), ONLY_BEFORE)
-    canvas.region(lambda *at: np.less(*rasters(*at)), ONLY_AFTER)
+    for look in (BOTH, ONLY_BEFORE, ONLY_AFTER):
+        canvas.region(partial(lambda look, *view: regions(*view)[look], look), look)
 
 
-def _draw_cause(canvas: Canvas, cause: Cause) -> None:
+def _without_slivers(region: NDArray[np.bool_], radius: int) -> NDArray[np.bool_]:
+    """The edges of two envelopes differ by a tick's move even where they mean the same."""
+    for combine in (np.all, np.all, np.any, np.any):  # erode, then dilate; each pass transposes
+        padded = np.pad(region, ((radius, radius), (0, 0)), mode="edge")
+        region = np.asarray(combine(sliding_window_view(padded, len(region), 0), axis=0))
+    return region
+
+
+def _draw_cause(canvas: Canvas, cause: Cause, change: LevelChange) -> None:
+    """A near miss is shown only if it is this jump's: another would lead the eye astray."""
     opened = cause.kind == "opened"
-    canvas.lines([cause.old_path], OLD_ARC.named("same inputs before") if opened else OLD_ARC)
     canvas.lines([cause.new_path], NEW_ARC.named("jump now possible") if opened else NEW_ARC)
+    canvas.lines([cause.old_path], OLD_ARC.named("same inputs before") if opened else OLD_ARC)
     canvas.marks([cause.start], TAKE_OFF)
-    if opened:
-        canvas.label(min(cause.new_path, key=lambda point: point[1]), "now possible", style.RED)
+    length = math.dist(cause.start, cause.end)
+    for finding in (change.new_findings[index] for index in cause.findings):
+        miss = finding.miss
+        if miss and miss.needed and math.dist(miss.needed, cause.end) < length:
+            _label_finding(canvas, finding)
+            return
+    apex = min(_worked(cause), key=lambda point: point[1])
+    canvas.label(apex, "now possible" if opened else "no longer works", style.RED)
 
 
-def _label_findings(canvas: Canvas, change: LevelChange) -> None:
-    for cause in causes(change.new_findings):
-        first, miss = cause.first, cause.first.miss
-        colour = style.RED if first.severity == "error" else style.BROWN
-        if miss and miss.closest and miss.needed:
-            canvas.arrow(miss.closest, miss.needed, style.MISS)
-            canvas.label(miss.needed, miss.text.partition(" from ")[0].removesuffix(","), colour)
-        elif miss:
-            canvas.label((first.x, first.y), "sealed off", colour)
-        elif first.rule in CALLOUTS and not (first.rule == "tight-jump" and change.tightened):
-            canvas.label((first.x, first.y), CALLOUTS[first.rule], colour)
+def _label_finding(canvas: Canvas, finding: Finding) -> None:
+    miss, colour = finding.miss, style.RED if finding.severity == "error" else style.BROWN
+    if miss and miss.closest and miss.needed:
+        canvas.arrow(miss.closest, miss.needed, style.MISS)
+        canvas.label(miss.needed, miss.text.partition(" from ")[0].removesuffix(","), colour)
+    elif miss or finding.rule in CALLOUTS:
+        canvas.label((finding.x, finding.y), CALLOUTS.get(finding.rule, "sealed off"), colour)
+
+
+def _label_the_rest(canvas: Canvas, change: LevelChange) -> None:
+    told = {index for cause in change.causes if cause.kind == "lost" for index in cause.findings}
+    for group in causes(f for index, f in enumerate(change.new_findings) if index not in told):
+        if not (group.first.rule == "tight-jump" and change.tightened):
+            _label_finding(canvas, group.first)
     canvas.marks([jump.after.start for jump in change.tightened], TIGHT)
     for jump in change.tightened:
         was = f", was {number(jump.before.window_ms, 0)}" if jump.before else ""

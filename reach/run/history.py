@@ -91,7 +91,9 @@ class Revision:
                     path = absolute(step.parent / target / path.relative_to(step))
                     break
             else:
-                return self, path
+                if path in _tree(self) or path.resolve() == path:
+                    return self, path
+                path = path.resolve()  # by way of a link that git does not track
         raise InputError("too many symbolic links", path)
 
 
