@@ -63,7 +63,7 @@ def draw_axes(draw: ImageDraw.ImageDraw, strip: Strip, tile_size: tuple[int, int
 
 def tile_step(tile_pixels: float) -> int:
     """How many tiles lie between two numbers on an axis."""
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    steps = (digit * int(10**power) for power in count() for digit in (1, 2, 5))
     return next(step for step in steps if step * tile_pixels >= 55)
 
 

@@ -69,10 +69,10 @@ def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
     draw_terrain(canvas, level)
     for role, look in AREAS.items():
         canvas.shapes(copies([thing for thing in level.things if thing.role == role]), look)
-    for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
-        canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
     if route:
         _draw_route(canvas, route)
+    for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
+        canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
     _draw_misses(canvas, analysis)
     _label_findings(canvas, result.findings, result.tightest_jump)
     if result.tightest_jump:

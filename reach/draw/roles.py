@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -27,7 +28,8 @@ def roles_png(tiled_map: Map, matches: Sequence[Match] = (), places: Sequence[Pl
     ]
     canvas = Canvas(tiled_map, corners)
     for style in ROLES.values():
-        canvas.shapes(shapes[style], style)
+        # Here the shapes are the subject, so they are bolder than under an overlay.
+        canvas.shapes(shapes[style], replace(style, width=max(style.width, 0.7), fill=0.4))
         centres = [
             shapely.get_coordinates(shape.centroid) + offsets
             for shape, offsets in shapes[style]
