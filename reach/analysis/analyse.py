@@ -55,7 +55,11 @@ def _judge(survey: Survey, unhurt: Survey | None, settings: Settings, explain: b
     rules, places = settings.rules, survey.places
     wanted = places.with_role("goal", "pickup")
     least = rules.min_window * settings.tick_rate - ROUNDING
-    survey.find_reachable()
+    stakes = places.with_role("goal", "pickup", "forbidden")
+    survey.look_from_everywhere()
+    survey.find_ledges()
+    survey.find(stakes if rules.ledge_unreachable == "off" else [*stakes, *places.ledges])
+    survey.find_ledges()  # from those that have just been found, too
     can_finish = survey.nodes.spawn in survey.finishing
     if can_finish:
         survey.find_ways_out()
@@ -65,9 +69,9 @@ def _judge(survey: Survey, unhurt: Survey | None, settings: Settings, explain: b
 
     safe_things = None
     if unhurt:
-        unhurt.find_reachable(
-            only=[node - survey.nodes.first_thing for node in wanted if node in ways]
-        )
+        shift = unhurt.nodes.first_thing - survey.nodes.first_thing
+        unhurt.look_from_everywhere()
+        unhurt.find([node + shift for node in wanted if node in ways])
         safe_things = {node - unhurt.nodes.first_thing for node in unhurt.reached}
     missing = [node for node in wanted if node not in ways]
     misses = explain_misses(survey, missing) if explain and survey.world.spawn else {}

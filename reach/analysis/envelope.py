@@ -39,8 +39,11 @@ def _swept_boxes(analysis: Analysis) -> Floats:
         boxes.append(np.column_stack([lo, top[first], hi, bottom[first]]))
 
     if analysis.result.status != "inconclusive":
-        coarse, fine = survey.rungs[:2]
-        resolution = replace(coarse, chain=math.inf, spacing=fine.spacing, height=coarse.height / 2)
+        glance, timing = survey.ladder.glance, survey.ladder.timing
+        resolution = replace(glance, chain=math.inf, drop=math.inf, spacing=3 * timing.spacing)
+        resolution = replace(
+            resolution, height=survey.physics.jump.height / 4, slack=glance.slack / 2
+        )
         sweep = replace(survey.sweep, resolution=resolution, pooled=True, watch=keep)
         sweep.edges_from(
             np.array(sorted(survey.reached.intersection(survey.places.sources)), np.int64)

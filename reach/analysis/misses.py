@@ -10,12 +10,14 @@ from reach.analysis.survey import Survey
 from reach.space.intervals import Floats, Ints
 from reach.space.pieces import Segments
 from reach.space.world import DEADLY
+from reach.sweep.resolution import richness
 from reach.sweep.spans import DEAD, Spans
 from reach.text import number
 
 SEALED = Miss("sealed", "sealed off by solid terrain")
 # For each target, steps are measured from this many ledges, to this many places.
 NEAREST = 10
+NEAREST_SPANS = 4000
 # A shortfall in one direction is easier to act on, so a slanting one must be this much shorter.
 SLANT = 1.5
 
@@ -63,7 +65,19 @@ def _fly(survey: Survey, sources: set[int]) -> Spans:
     def keep(spans: Spans, source: Ints) -> None:
         flown.append(spans.but(tag=source)[spans.at != DEAD])
 
-    sweep = replace(survey.sweep, resolution=survey.timing, watch=keep)
+    # The furthest flights decide a shortfall, and the first look keeps those.
+    ladder = survey.ladder
+    height = survey.physics.jump.height / 4
+    far = replace(
+        ladder.glance,
+        height=height,
+        chain=ladder.timing.chain - 1,
+        drop=np.inf,
+        spacing=ladder.timing.spacing,
+    )
+    sweep = replace(
+        survey.sweep, resolution=far if richness(survey.physics) else ladder.timing, watch=keep
+    )
     sweep.edges_from(np.array(sorted(sources), np.int64))
     spans = Spans.join(flown)
     return spans[(spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0)]
@@ -73,6 +87,9 @@ def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], 
     """The best step from the spans to a node, and its rank among steps."""
     world, is_ledge = survey.world, survey.nodes.is_ledge(node)
     goals = _outline(survey, node)
+    around = np.concatenate([goals[:, :2].min(axis=0), goals[:, 2:].max(axis=0)])[None]
+    away = _gaps(np.column_stack([spans.lo, spans.y, spans.hi, spans.y]), around)
+    spans = spans[away.argsort(kind="stable")[:NEAREST_SPANS]]
     left, top, right, bottom = (side[None, :] for side in goals.T)
     highest, lowest = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
     x = np.clip(left, spans.lo[:, None], spans.hi[:, None])
@@ -83,7 +100,7 @@ def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], 
     length = (np.hypot(across, up) * np.where(slants, SLANT, 1)).ravel()
     # Many spans stop at the same point of a wall. Each distinct step is tried once.
     ends = [values.ravel() for values in (x, y, to_x, to_y)]
-    order = length.argsort(kind="stable")[:20_000]
+    order = length.argsort(kind="stable")
     order = order[
         np.sort(np.unique((ends[0] + 1j * ends[1])[order].round(), return_index=True)[1])
     ][:500]

@@ -12,7 +12,7 @@ from reach.analysis.results import Point
 from reach.space.faces import FIXED
 from reach.space.intervals import Floats
 from reach.space.rooms import Rooms
-from reach.space.world import CONTACT, World
+from reach.space.world import CONTACT, DEADLY, World
 from reach.sweep.horizon import ledge_boxes
 from reach.sweep.nodes import Nodes
 from reach.sweep.search import start_point
@@ -43,7 +43,11 @@ class Places:
         """Around where the feet are when they arrive at these nodes."""
         chosen = np.array(sorted(nodes), np.int64)
         ledges = self._ledge_boxes[chosen[chosen < self.nodes.ledges]]
-        return np.concatenate([ledges, self._mark_boxes[np.isin(self._mark_nodes, chosen)]])
+        stops = self._world.stops.pieces
+        deadly = np.column_stack(stops.bounds)[
+            (stops.owner == DEADLY) & (self.nodes.death in nodes)
+        ]
+        return np.concatenate([ledges, self._mark_boxes[np.isin(self._mark_nodes, chosen)], deadly])
 
     def start_boxes(self, sources: Iterable[int]) -> Floats:
         """Around where the feet are when they leave these nodes."""
@@ -55,10 +59,11 @@ class Places:
         ]
         return np.reshape(boxes, (-1, 4))
 
-    def unsealed(self, nodes: Collection[int], sources: Collection[int]) -> set[int]:
-        """The nodes that free space joins to one of the sources."""
+    def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
+        """The nodes that free space joins to one that has been reached."""
         if not nodes:
             return set()
+        sources = set(reached).intersection(self.sources)
         ledges = [node for node in nodes if self.nodes.is_ledge(node)]
         pieces = np.isin(self._mark_nodes, list(nodes))
         marks = shapely.buffer(self._world.marks.pieces.polygons[pieces], -CONTACT / 10)

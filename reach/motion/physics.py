@@ -58,6 +58,12 @@ class Physics:
     def dashes(self) -> int:
         return self.dash.count if self.dash else 0
 
+    def without_momentum(self) -> "Physics":
+        """A player who can do all that this one can, and is far cheaper to sweep."""
+        speed = max(self.ground.speed, self.air.speed, self.wall_jump.push if self.wall_jump else 0)
+        grip = Grip(speed, AT_ONCE, AT_ONCE, AT_ONCE)
+        return replace(self, ground=grip, air=grip)
+
     def ticks(self, seconds: float) -> int:
         return _round_ticks(seconds, self.tick_rate)
 

@@ -11,7 +11,7 @@ from reach.space.intervals import Floats, Ints, Mask, fingerprint
 from reach.space.world import DEADLY, World
 from reach.sweep.collide import levelled, move_x, move_y
 from reach.sweep.launches import Launches
-from reach.sweep.resolution import Resolution
+from reach.sweep.resolution import NEVER, Resolution
 from reach.sweep.spans import AIRBORNE, DEAD, FINISHED, HANDED_OVER, Spans
 from reach.sweep.thinning import thin
 
@@ -90,9 +90,8 @@ class Flight:
             return spans
         launch = spans.launch.astype(np.int64)
         first_jump = self._first_jump[launch]
-        due = np.where(
-            first_jump, tick % resolution.release == 0, tick % resolution.later_release == 0
-        )
+        later = resolution.later_release != NEVER and tick % resolution.later_release == 0
+        due = np.where(first_jump, tick % resolution.release == 0, later)
         rising = (spans.vy < -EPSILON) & (spans.cut_short == 0)
         index = (due & rising & self._releasable[launch]).nonzero()[0]
         if not len(index):
@@ -109,7 +108,15 @@ class Flight:
         cell = np.stack([*spans.table[:5], np.round(spans.vx / resolution.speed)])
         spans = spans[thin(spans, fingerprint(cell), resolution.slack)]
         free = (spans.lock < resolution.steer) & ~self._climbing[spans.launch.astype(np.int64)]
-        options = [spans, *(spans[free].but(stick=side) for side in (-1, 1))]
+        # Letting go is the same as pushing back, unless the rates differ or the body would turn.
+        air = self._physics.air
+        coasts = (air.decelerate != air.turn) | (
+            np.abs(spans.vx) < air.turn * resolution.steer - EPSILON
+        )
+        options = [
+            spans[coasts | ~free | (spans.lock > 0)],
+            *(spans[free].but(stick=side) for side in (-1, 1)),
+        ]
         return Spans.join(options)
 
     def _move_x(self, spans: Spans) -> Spans:

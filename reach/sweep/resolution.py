@@ -1,53 +1,67 @@
 """How finely a sweep searches. A search climbs this ladder only where an answer is still open."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reach.motion.physics import AT_ONCE, Physics
+
+NEVER = 0
 
 
 @dataclass(frozen=True)
 class Resolution:
     release: int  # a jump from the ground is released on every nth tick,
-    later_release: int  # and an air or wall jump on every nth
-    height: float  # of moves begun within this many pixels of height, only some are flown
+    later_release: int  # and an air or wall jump on every nth, or NEVER
+    height: float  # of moves begun within this many pixels of height, only some are flown;
+    # if it is infinite, only the highest
     spacing: float  # pixels between the points at which a slope is sampled
+    slack: float  # the widest hole in x that dropping a span may leave
     steer: int  # with momentum, the stick changes on every nth tick,
     speed: float  # and horizontal speeds this close count as alike
-    chain: float  # the most moves in one flight
-
-    @property
-    def slack(self) -> float:
-        """The widest hole in x that dropping a span may leave."""
-        return min(self.height, self.spacing) / 2
+    chain: float = math.inf  # the most moves in one flight
+    drop: float = math.inf  # no flight is followed further down than this
 
 
-def ladder(physics: Physics) -> list[Resolution]:
-    """From coarse to fine. The first rung is for a quick look from every ledge."""
+@dataclass(frozen=True)
+class Ladder:
+    glance: Resolution  # for a first look from every ledge
+    required: tuple[Resolution, ...]  # all are searched before anything is called out of reach
+    optional: tuple[Resolution, ...]  # tried as well while they are cheap
+    timing: Resolution  # for windows: every release tick, and every step of a slope
+
+
+def ladder(physics: Physics) -> Ladder:
     rise = max(1.0, physics.jump.rise_time * physics.tick_rate)
-    height, step = physics.jump.height, physics.air.speed * physics.dt
-    moves = 3 + len(physics.air_jumps) + physics.dashes + bool(physics.climb_speed)
+    height, step, air = physics.jump.height, physics.air.speed * physics.dt, physics.air
+    rate = air.accelerate if air.accelerate < AT_ONCE else air.speed
 
     def rung(releases: float, later: float, heights: int, steps: float, speeds: int) -> Resolution:
-        air = physics.air
-        rate = air.accelerate if air.accelerate < AT_ONCE else air.speed
         steer = round(min(max(air.speed / rate, rise / 3), 1.5 * rise) / speeds) or 1
         return Resolution(
             release=math.ceil(rise / min(releases, rise)),
-            later_release=math.ceil(rise / min(later, rise)),
+            later_release=math.ceil(rise / min(later, rise)) if later else NEVER,
             height=height / heights,
             spacing=step * steps,
+            slack=min(height / heights, step * steps) / 2,
             steer=steer,
             speed=min(rate * steer, air.speed / speeds),
-            chain=moves if releases < math.inf else math.inf,
         )
 
-    return [
-        rung(releases=3, later=1, heights=2, steps=8, speeds=1),
-        rung(releases=math.inf, later=2, heights=8, steps=3, speeds=2),
-        rung(releases=math.inf, later=6, heights=32, steps=1, speeds=4),
-        rung(releases=math.inf, later=math.inf, heights=256, steps=0.25, speeds=12),
-    ]
+    every, rich = math.inf, richness(physics)
+    quick = replace(rung(1 if rich else 3, 0, heights=2, steps=8, speeds=1), slack=step * rise / 2)
+    coarse = rung(4, later=2, heights=6, steps=4, speeds=2)
+    medium = rung(every, later=2, heights=8, steps=3, speeds=2)
+    fine = rung(every, later=6, heights=32, steps=1, speeds=4)
+    finest = rung(every, later=every, heights=256, steps=0.25, speeds=12)
+    moves = 2 + len(physics.air_jumps) + physics.dashes + bool(physics.climb_speed)
+    timing = replace((fine, medium, quick)[min(rich, 2)], release=1, spacing=step, chain=moves + 1)
+    if rich > 1:
+        glance = replace(quick, height=math.inf, chain=2, drop=1.5 * height)
+        return Ladder(glance, (replace(quick, chain=moves - 1), coarse), (medium, fine), timing)
+    glance = replace(quick, chain=moves, drop=4 * height)
+    return Ladder(
+        glance, (coarse, fine) if rich else (fine,), (finest,), replace(timing, slack=step / 2)
+    )
 
 
 def richness(physics: Physics) -> int:

@@ -25,12 +25,14 @@ from reach.sweep.moves import offers, resting
 from reach.sweep.nodes import Nodes
 from reach.sweep.resolution import Resolution
 from reach.sweep.spans import AIRBORNE, DEAD, FINISHED, Spans
-from reach.sweep.thinning import Seen, thin
+from reach.sweep.thinning import Seen, thin, thin_rows
 
 # Sizes that keep numpy's arrays long enough to be quick and short enough for memory.
 SOURCES_AT_ONCE = 600
 SPANS_LAUNCHED_AT_ONCE = 4000
 SPANS_READ_AT_ONCE = 40_000
+# However few spans it holds, a tick takes as long as this many do.
+COST_OF_A_TICK = 200
 
 
 class OutOfBudget(Exception):
@@ -109,7 +111,8 @@ class Sweep:
         mode = np.repeat([0, 1], [len(ledges), len(others)])
         spans.launch = np.arange(len(spans))
         source, parent = np.concatenate([ledges, others]), np.full(len(spans), NO_PARENT)
-        return Launches(spans, modes, mode, source, parent, np.full(len(spans), self._bottom))
+        depth = np.minimum(spans.y + np.where(mode, np.inf, self.resolution.drop), self._bottom)
+        return Launches(spans, modes, mode, source, parent, depth)
 
     @property
     def _bottom(self) -> float:
@@ -145,7 +148,7 @@ class Sweep:
             for _, spans in self.ticks(
                 launches, start[(start.launch >= first) & (start.launch < stop)]
             ):
-                self.budget.spend(len(spans))
+                self.budget.spend(len(spans) + COST_OF_A_TICK)
                 flown.append(spans)
                 waiting += len(spans)
                 if waiting > SPANS_READ_AT_ONCE:
@@ -189,8 +192,10 @@ class Sweep:
                 [
                     np.full(len(spans), float(self._modes.setdefault(mode, len(self._modes)))),
                     source * (not self.pooled),
-                    self.ground.ledge(spans) if mode.grounded else spans.y // resolution.height,
-                    spans.vy // (10 * resolution.height),
+                    self.ground.ledge(spans)
+                    if mode.grounded
+                    else np.floor(spans.y / resolution.height),
+                    np.floor(spans.vy / (10 * resolution.height)),
                     np.round(spans.vx / resolution.speed),
                     spans.lock,
                 ]
@@ -204,7 +209,19 @@ class Sweep:
         if launches.before:
             fresh = ~seen.covers(spans, cell)
             spans, cell = spans[fresh], cell[fresh]
-        return spans[thin(spans, cell, self.resolution.slack, keep_best=True)]
+        slack = self.resolution.slack
+        if self.resolution.height == np.inf and launches.before:
+            source = launches.source[spans.launch.astype(np.int64)]
+            highest = np.full(source.max(initial=0) + 1, np.inf)
+            np.minimum.at(highest, source, spans.y)
+            chosen = (spans.y == highest[source]) & (mode.timed or not mode.releasable)
+            spans, cell = spans[chosen], cell[chosen]
+        elif self.physics.has_momentum and not mode.grounded:
+            # Spans of one height fly together and merge, so choose heights first, at any speed.
+            chosen = thin_rows(spans, self._cells(spans.but(vx=0), mode, launches), slack)
+            spans, cell = spans[chosen], cell[chosen]
+            cell = fingerprint(np.stack([cell, spans.launch, spans.y]))
+        return spans[thin(spans, cell, slack, keep_best=True)]
 
     def _next(
         self, launches: Launches, offered: dict[Mode, list[Spans]], seen: Seen
@@ -217,7 +234,11 @@ class Sweep:
             if launches.before or mode.name == "fall":
                 self.thinned.update(launches.source[spans.launch.astype(np.int64)].tolist())
             seen.add(spans, self._cells(spans, mode, launches))
-            depth = np.full(len(spans), self._bottom)
+            depth = (
+                launches.depth[spans.launch.astype(np.int64)]
+                if self.resolution.drop < np.inf
+                else np.full(len(spans), self._bottom)
+            )
             if self.horizon:
                 depth = np.minimum(depth, self.horizon.depths(spans, mode))
             useful = (depth > -np.inf) & (spans.y < self._bottom)

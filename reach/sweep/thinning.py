@@ -7,6 +7,7 @@ from reach.space.intervals import (
     Ints,
     Mask,
     best_of,
+    fingerprint,
     firsts,
     run_starts,
     running_max,
@@ -41,10 +42,24 @@ def thin(spans: Spans, cell: Ints, slack: float, keep_best: bool = False) -> Int
         streak = position - np.maximum.accumulate(np.where(spare, 0, position))
         kept = kept[streak % 2 == 0]
     if keep_best:
-        width = (hi - lo) * NOISE
-        best = [best_of(run, merit[order] + width) for merit in (-spans.y, np.abs(spans.vx))]
+        # Of spans that are as good, one that is kept anyway is taken, or else the widest.
+        ties = np.minimum(hi - lo, 1000) * NOISE / 1000
+        ties[kept] = 2 * NOISE
+        best = [best_of(run, merit[order] + ties) for merit in (-spans.y, np.abs(spans.vx))]
         kept = np.unique(np.concatenate([kept, *best]))
     return order[kept]
+
+
+def thin_rows(spans: Spans, cell: Ints, slack: float) -> Ints:
+    """As `thin`, but what a launch offers at one height is kept or dropped a stretch at a time."""
+    row = fingerprint(np.stack([cell, spans.launch, spans.y]))
+    order = sort_within(row, spans.lo)
+    starts = run_starts(row[order], spans.lo[order], spans.hi[order], 2 * slack)
+    first = order[starts]
+    stretches = spans[first].but(hi=np.maximum.reduceat(spans.hi[order], starts.nonzero()[0]), vx=0)
+    kept = np.zeros(len(first), bool)
+    kept[thin(stretches, cell[first], slack, keep_best=True)] = True
+    return order[kept[starts.cumsum() - 1]]
 
 
 class Seen:
