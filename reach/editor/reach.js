@@ -6,7 +6,7 @@
 
     const FORMATS = { "reach-json": "json", "reach-tmx": "tmx" };
     const MOST_LINES = 8; // of findings in a dialog; the Issues panel has them all
-    const PICTURE = { width: 880, height: 520 }; // a message box clips anything much larger
+    const PICTURE = { width: 720, height: 400 }; // the most that a message box shows on a laptop
     // Not under the extensions folder, where every write makes Tiled reload its scripts.
     const STATE = FileInfo.path(tiled.extensionsPath) + "/reach";
     const OFF_SWITCH = STATE + "/no-check-on-save";
@@ -64,7 +64,8 @@
     }
 
     function levelIn(ended) {
-        const said = ended.err.trim().split(/\r?\n/).slice(-MOST_LINES).join(" ");
+        if (ended.err) tiled.log(ended.err); // the Console has it all, an issue only its end
+        const said = ended.err.trim().split(/\r?\n/).slice(-2).join("; ");
         const failure = new Error(said || `reach ended with status ${ended.code} and no result`);
         let level;
         try {
@@ -87,15 +88,19 @@
 
     // Showing a result
 
-    // A result as lines of plain text, errors first, each with its finding if it has one.
+    // A result as lines of plain text, the worst first, each with its finding if it has one.
     function issuesOf(level) {
         const issues = level.findings.map((finding) => ({
             isError: finding.severity === "error",
             text: plain(`${finding.message} [${finding.rule}]`),
             finding: finding,
         }));
-        if (level.error) issues.unshift({ isError: true, text: plain(`not checked: ${level.error}`) });
-        return issues.filter((each) => each.isError).concat(issues.filter((each) => !each.isError));
+        if (level.error)
+            issues.unshift({ isError: true, text: plain(`not checked: ${level.error}`) });
+        // A missed goal must not be lost among twenty coins.
+        const isPickup = (issue) => issue.finding && issue.finding.rule === "pickup-unreachable";
+        const rank = (issue) => (!issue.isError ? 2 : isPickup(issue) ? 1 : 0);
+        return [].concat(...[0, 1, 2].map((at) => issues.filter((issue) => rank(issue) === at)));
     }
 
     function summary(issues) {
@@ -109,7 +114,8 @@
         const name = plain(FileInfo.fileName(path) || "untitled");
         const issues = issuesOf(level);
         for (const issue of issues) {
-            const goThere = () => issue.finding && reveal(path ? tiled.open(path) : map, issue.finding);
+            const goThere = () =>
+                issue.finding && reveal(path ? tiled.open(path) : map, issue.finding);
             if (issue.isError) tiled.error(`${name}: ${issue.text}`, goThere);
             else tiled.warn(`${name}: ${issue.text}`, goThere);
         }
@@ -144,7 +150,9 @@
 
     function exportChecked(format, map, target) {
         const source = tiled.mapEditor ? openMapLike(map) : { fileName: commandLineSource(format) };
-        let level = unchecked("the map's own file is unknown, and so is its reach.toml; save it first");
+        let level = unchecked(
+            "the map's own file is unknown, and so is its reach.toml; save it first"
+        );
         if (source && source.fileName) {
             level = check(map, source.fileName, shared.reachSettings.timeout);
             if (tiled.mapEditor) listIssues(source, level);
@@ -231,7 +239,9 @@
 
     // A map that was never saved borrows the config of its project or of a tileset.
     function likelyPath(map) {
-        const neighbours = [tiled.projectFilePath].concat(map.tilesets.map((each) => each.fileName));
+        const neighbours = [tiled.projectFilePath].concat(
+            map.tilesets.map((each) => each.fileName)
+        );
         const found = neighbours.find((path) => path && hasConfig(path));
         return found && FileInfo.path(found) + "/untitled.tmx";
     }
@@ -239,7 +249,10 @@
     // Says whether the user wants the full report. Tiled 1.8 has no dialogs but message boxes.
     function showOverlay(level) {
         const verdict = { pass: "The level passes.", fail: "The level fails." }[level.status];
-        const lines = summary(issuesOf(level)).concat(level.notes || []).map(plain).map(html);
+        const lines = summary(issuesOf(level))
+            .concat(level.notes || [])
+            .map(plain)
+            .map(html);
         const text = `<p><b>${verdict || "There is no verdict."}</b></p><p>${lines.join("<br>")}</p>`;
         const overlay = pictureIn(REPORT);
         if (!overlay) {
@@ -251,14 +264,18 @@
         // Qt keeps pictures by name, so each check needs a new one.
         const small = `${REPORT}/.${Date.now()}.png`;
         const size = [Math.ceil(image.width * scale), Math.ceil(image.height * scale)];
-        image.scaled(size[0], size[1], Image.IgnoreAspectRatio, Image.SmoothTransformation).save(small);
+        image
+            .scaled(size[0], size[1], Image.IgnoreAspectRatio, Image.SmoothTransformation)
+            .save(small);
         const question = "<p>Open it at full size in the browser?</p>";
         return tiled.confirm(`${text}<p><img src="${html(small)}"></p>${question}`, "reach");
     }
 
     function pictureIn(folder) {
         const entries = (kind) =>
-            File.directoryEntries(folder, kind | File.NoDotAndDotDot).map((name) => `${folder}/${name}`);
+            File.directoryEntries(folder, kind | File.NoDotAndDotDot).map(
+                (name) => `${folder}/${name}`
+            );
         const here = entries(File.Files).find((path) => path.endsWith(".png"));
         return here || entries(File.Dirs).map(pictureIn).find(Boolean);
     }
@@ -301,6 +318,11 @@
     const onSave = tiled.registerAction("ReachCheckOnSave", switchCheckOnSave);
     onSave.text = "Check reachability on save";
     onSave.checkable = true;
+    onSave.iconVisibleInMenu = false; // it would hide the tick
     onSave.checked = !File.exists(OFF_SWITCH);
-    tiled.extendMenu("Map", [{ separator: true }, { action: "ReachCheck" }, { action: "ReachCheckOnSave" }]);
+    tiled.extendMenu("Map", [
+        { separator: true },
+        { action: "ReachCheck" },
+        { action: "ReachCheckOnSave" },
+    ]);
 })(this);
