@@ -1,12 +1,14 @@
 """`reach limits`: how far a number can move before a level breaks."""
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from reach.cli import UNUSABLE, options
+from reach.cli.options import Result
 from reach.compare.knob import Knob, find_knob
 from reach.compare.ranges import Chart, Range, game_range, worst_cells
 from reach.config.load import Config
@@ -53,7 +55,7 @@ def _range(
     [knob], step = knobs, args.step or RANGE_STEP
     value, _ = game_value(knob, config, levels)
     work = partial(level_range, config, knob, step / 100)
-    return game_range(knob.key, value, step, options.parallel(work, levels, args.jobs, "Scanning"))
+    return game_range(knob.key, value, step, _each(work, levels, args.jobs))
 
 
 def _chart(
@@ -64,7 +66,7 @@ def _chart(
     step = args.step or CHART_STEP
     across, up = (chart_axis(knob, config, levels, step / 100) for knob in knobs)
     work = partial(level_chart, config, across, up)
-    charts = options.parallel(work, levels, args.jobs, "Charting")
+    charts = _each(work, levels, args.jobs)
     return Chart(
         (across.knob.key, up.knob.key),
         (across.value, up.value),
@@ -73,6 +75,13 @@ def _chart(
         step,
         tuple(charts),
     )
+
+
+def _each(work: Callable[..., Result], levels: list[Path], jobs: int | None) -> list[Result]:
+    """Progress counts the levels, or the trials if there is only one level."""
+    if len(levels) == 1:
+        return [work(levels[0], partial(options.progress, label="Scanning"))]
+    return options.parallel(work, levels, jobs, "Scanning")
 
 
 def _percent(text: str) -> float:

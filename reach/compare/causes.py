@@ -1,11 +1,15 @@
 """Finds the first jump that a change has broken or allowed, rather than all that lies behind it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as with_fields
+from functools import partial
+from itertools import islice
 
+import shapely
 from msgspec.structs import replace
 
-from reach.analysis.analyse import Analysis
+from reach.analysis.analyse import Analysis, analyse
+from reach.analysis.findings import listed_ledges
 from reach.analysis.results import Finding, Ledge, Point, Target
 from reach.compare.change import subject
 from reach.compare.model import Cause, LevelChange
@@ -15,16 +19,20 @@ from reach.compare.targets import pair_targets
 from reach.compare.windows import tightened
 from reach.route.model import Leg
 from reach.route.plan import ReplayError, refly, route_to
+from reach.simulator.player import Player
+from reach.space.faces import NONE
 
 MOST_ROUTES = 8  # for one level, as each takes a search
+
+Question = Callable[[], Cause | None]
+Step = tuple[str, tuple[Point, ...], Sequence[Leg]]  # what to call it, its path and its legs
 
 
 def explained(pair: Pair) -> LevelChange:
     """The change with its causes, those of errors first."""
     causes: dict[object, Cause] = {}
-    for kind, destination, findings in list(_questions(pair))[:MOST_ROUTES]:
-        cause = _lost(pair, destination) if kind == "lost" else _opened(pair, destination)
-        if cause:
+    for question, findings in islice(_questions(pair), MOST_ROUTES):
+        if cause := question():
             first = causes.setdefault(crossing := _crossing(pair, cause), cause)
             causes[crossing] = replace(first, findings=(*first.findings, *findings))
     return replace(pair.change, causes=tuple(causes.values()), tightened=tuple(tightened(pair)))
@@ -40,8 +48,8 @@ def _crossing(pair: Pair, cause: Cause) -> object:
     return cause.kind, ground.at(cause.start), end
 
 
-def _questions(pair: Pair) -> Iterator[tuple[str, Target | Ledge, list[int]]]:
-    """Where to plan routes to, each with the findings that it stands for."""
+def _questions(pair: Pair) -> Iterator[tuple[Question, list[int]]]:
+    """The routes to plan, each with the findings that it stands for."""
     change, after = pair.change, pair.after.result
     as_analysed = dict(zip(pair.old.targets, pair.before.result.targets, strict=True))
     was = {now: as_analysed[old] for old, now in pair_targets(pair.old.targets, after.targets)}
@@ -51,17 +59,19 @@ def _questions(pair: Pair) -> Iterator[tuple[str, Target | Ledge, list[int]]]:
         lost = {i: t for i, t in zip(indices, targets, strict=True) if t in change.lost_targets}
         trap = pair.new_ground.at((findings[0].x, findings[0].y))
         if lost and (target := next(iter(lost.values()))):
-            yield "lost", was[target], list(lost)
+            yield partial(_lost, pair, was[target]), list(lost)
         elif targets[0] and targets[0] in change.gained_targets and targets[0].role == "forbidden":
-            yield "opened", targets[0], indices
+            yield partial(_opened, pair, targets[0]), indices
         elif trap and trap.trap == findings[0].rule:
             there = pair.old_ground.along(trap)
-            if there and not any(ledge.reachable for ledge in there):
-                yield "opened", trap, indices
+            if any(ledge.finishes for ledge in there):
+                yield partial(_shut_in, pair, findings[0]), indices
+            elif there and not any(ledge.reachable for ledge in there):
+                yield partial(_opened, pair, trap), indices
     if change.lost and not change.lost_targets:
         longest = max(change.lost, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
         if pair.new_ground.along(longest):  # else the edit took it away, and no jump is to blame
-            yield "lost", pair.before.result.ledges[longest.id], []
+            yield partial(_lost, pair, pair.before.result.ledges[longest.id]), []
 
 
 def _alike(findings: Sequence[Finding]) -> list[list[int]]:
@@ -75,7 +85,25 @@ def _alike(findings: Sequence[Finding]) -> list[list[int]]:
 
 
 def _lost(pair: Pair, destination: Target | Ledge) -> Cause | None:
-    step = _first_beyond(pair.before, destination, pair.change.lost, pair.shift)
+    return _broken(pair, _first_beyond(pair.before, destination, pair.change.lost, pair.shift))
+
+
+def _shut_in(pair: Pair, finding: Finding) -> Cause | None:
+    """The jump that used to lead out of a trap: the player is started there, in the old level."""
+    level = pair.before.level
+    feet = shapely.Point(moved((finding.x, finding.y), opposite(pair.shift)))
+    things = [with_fields(t, shapes=(feet,)) if t.role == "spawn" else t for t in level.things]
+    inside = analyse(with_fields(level, things=tuple(things)), pair.before.settings, explain=False)
+    goals = [each for each in inside.result.targets if each.role == "goal" and each.reachable]
+    outside = [
+        ledge
+        for ledge in pair.old.ledges
+        if not any(now.trap for now in pair.new_ground.along(ledge))
+    ]
+    return _broken(pair, _first_beyond(inside, goals[0], outside, pair.shift)) if goals else None
+
+
+def _broken(pair: Pair, step: Step | None) -> Cause | None:
     if step is None:
         return None
     verb, path, legs = step
@@ -96,7 +124,7 @@ def _opened(pair: Pair, destination: Target | Ledge) -> Cause | None:
 
 def _first_beyond(
     analysis: Analysis, destination: Target | Ledge, beyond: Sequence[Ledge], shift: Point
-) -> tuple[str, tuple[Point, ...], Sequence[Leg]] | None:
+) -> Step | None:
     """The first step of a route that ends on one of the ledges `beyond`, or else its last."""
     try:
         route = route_to(analysis, destination)
@@ -105,28 +133,41 @@ def _first_beyond(
     if route is None or not route.legs:
         return None
 
-    def is_beyond(ledge: int | None, point: Point) -> bool:
-        x = point[0] + shift[0]
+    ids = {node: id_ for id_, node in enumerate(listed_ledges(analysis.survey))}
+
+    def is_beyond(state: Player) -> bool:
+        if state.floor == NONE:
+            return False
+        ledge, x = ids.get(int(analysis.world.ledges.of_face[state.floor])), state.x + shift[0]
         stretches = (each.points for each in beyond if each.id == ledge)
         return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
 
     legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
     for leg in route.legs:
         legs = [leg] if leg.from_ledge is not None else [*legs, leg]
-        if leg.take_off and is_beyond(leg.from_ledge, leg.flight[0]):
-            break
-        if is_beyond(leg.to_ledge, leg.flight[-1]) or leg is route.legs[-1]:
-            if len(leg.flight) > 1:
-                jumps = any("jump" in given.press for each in legs for given in each.inputs)
-                path = [point for each in legs for point in each.flight]
-                return "jump" if jumps else "way", _moved(path, shift), legs
-            break
-    walk = [(state.x, state.y) for state in leg.states[: leg.take_off + 1]]
+        # With momentum a leg runs on after it lands.
+        arrival = next((i for i, state in enumerate(leg.states) if is_beyond(state)), None)
+        if arrival is None and leg is not route.legs[-1]:
+            continue
+        flown = leg.states[leg.take_off : None if arrival is None else arrival + 1]
+        if any(state.floor == NONE for state in flown) or len(legs) > 1:
+            jumps = any("jump" in given.press for each in legs for given in each.inputs)
+            path = [point for each in legs[:-1] for point in each.flight]
+            path += [(state.x, state.y) for state in flown]
+            return "jump" if jumps else "way", _moved(path, shift), legs
+        break
+    walk = [(state.x, state.y) for state in leg.states]
+    walk = walk if arrival is None else walk[: arrival + 1]
     return "walk", _moved(walk, shift), [leg]
 
 
 def _reflown(analysis: Analysis, leg: Leg, shift: Point) -> tuple[Point, ...]:
-    states = tuple(with_fields(s, x=s.x + shift[0], y=s.y + shift[1]) for s in leg.states)
+    """A player who runs slower cannot bring the other's speed to the take-off."""
+    top = analysis.physics.ground.speed
+    states = tuple(
+        with_fields(s, x=s.x + shift[0], y=s.y + shift[1], vx=min(max(s.vx, -top), top))
+        for s in leg.states
+    )
     return _moved(refly(analysis, with_fields(leg, states=states)), NO_SHIFT)
 
 

@@ -1,6 +1,6 @@
 """Finds where a number stops being safe. Safety is not monotone, so it walks before it bisects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 PRECISION = 0.004  # of the bound; a little under the 0.5% that is promised
@@ -25,15 +25,15 @@ def ladder(start: float, end: float, step: float, whole: bool) -> Iterator[float
 
 
 def find_edge(
-    is_safe: Callable[[float], bool], start: float, end: float, step: float, whole: bool
+    is_safe: Callable[[float], bool], start: float, rungs: Iterable[float], whole: bool
 ) -> tuple[float, float | None]:
-    """The last safe value on the way from `start` to `end`, and the unsafe one just past it.
+    """The last safe value on the way from `start` along `rungs`, and the unsafe one just past it.
 
-    >>> find_edge(lambda value: value >= 48, 56, 14, 0.05, False)
+    >>> find_edge(lambda value: value >= 48, 56, ladder(56, 14, 0.05, False), False)
     (48.0, 47.9)
     """
     safe = start
-    for unsafe in ladder(start, end, step, whole):
+    for unsafe in rungs:
         if not is_safe(unsafe):
             break
         safe = unsafe

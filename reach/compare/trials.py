@@ -1,7 +1,9 @@
 """How far a number can move before one level gains an error."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,7 +12,7 @@ from reach.compare.causes import explained
 from reach.compare.knob import Knob
 from reach.compare.pair import Pair
 from reach.compare.ranges import End, Outcome
-from reach.compare.scan import find_edge
+from reach.compare.scan import find_edge, ladder
 from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -19,6 +21,7 @@ from reach.level.model import Level
 from reach.tiled.model import Map
 
 Values = dict[str, float]  # by dotted key
+Track = Callable[[Iterable[Any], int], Iterable[Any]]  # passes steps through, to show progress
 REACH = 4  # the scan covers this many times less and more than today's value
 
 
@@ -28,6 +31,7 @@ class Trials:
 
     tiled_map: Map
     config: Config
+    track: Track
     _levels: dict[object, Level] = field(default_factory=dict)
 
     @cached_property
@@ -55,7 +59,8 @@ class Trials:
             outcomes[tried] = self.outcome({knob.key: tried})
             return outcomes[tried][0] == "safe"
 
-        safe, tried = find_edge(is_safe, value, limit, step, knob.whole)
+        rungs = list(ladder(value, limit, step, knob.whole))
+        safe, tried = find_edge(is_safe, value, self.track(rungs, len(rungs)), knob.whole)
         if tried is None:
             return End("safe", safe)
         (outcome, reason), cause = outcomes[tried], None

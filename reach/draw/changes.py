@@ -144,8 +144,9 @@ def _label_finding(canvas: Canvas, finding: Finding) -> None:
 
 
 def _label_the_rest(canvas: Canvas, change: LevelChange) -> None:
-    told = {index for cause in change.causes if cause.kind == "lost" for index in cause.findings}
-    for group in causes(f for index, f in enumerate(change.new_findings) if index not in told):
+    told = {index for cause in change.causes for index in cause.findings}
+    rest = [f for index, f in enumerate(change.new_findings) if index not in told or not f.miss]
+    for group in causes(rest):
         if not (group.first.rule == "tight-jump" and change.tightened):
             _label_finding(canvas, group.first)
     canvas.marks([jump.after.start for jump in change.tightened], TIGHT)

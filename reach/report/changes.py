@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from reach.analysis.results import Finding, LevelResult, Status
+from reach.analysis.results import LevelResult, Status
 from reach.compare.model import LevelChange, Tightened
 from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
-from reach.report.causes import causes, located
+from reach.report.causes import Cause, causes, located
 from reach.report.console import log_line
 from reach.text import count, number
 
@@ -106,7 +106,10 @@ def remarks(change: LevelChange) -> Iterator[str]:
         yield f"it could not be checked before: {change.old_error}"
     yield from _at_most(list(map(_tightened_line, change.tightened)))
     if change.presence == "kept":
-        yield from _at_most([f"gone: {line}" for line in _finding_lines(change.fixed_findings)])
+        yield from _at_most([f"no longer so: {g.text}" for g in causes(change.fixed_findings)])
+        if not change.causes:
+            starts = (ledge.points[0] for ledge in change.lost)
+            yield from _at_most([f"lost: the ledge at x = {x:g}, y = {y:g}" for x, y in starts])
 
 
 def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
@@ -142,17 +145,14 @@ def _cause_lines(change: LevelChange) -> Iterator[str]:
     others = dict(enumerate(change.new_findings))
     for cause in change.causes:
         yield cause.text
-        behind = _finding_lines([others.pop(index) for index in cause.findings])
-        yield from (f"  {line}" for line in _at_most(behind))
-    yield from _at_most(_finding_lines(list(others.values())))
+        if behind := [others.pop(index) for index in cause.findings]:
+            yield from (f"  {line}" for line in _group_lines(Cause(behind[0], tuple(behind[1:]))))
+    yield from _at_most([line for group in causes(others.values()) for line in _group_lines(group)])
 
 
-def _finding_lines(findings: Sequence[Finding]) -> list[str]:
-    lines = []
-    for cause in causes(findings):
-        more = f" (and {count(len(cause.others), 'more target')})" if cause.others else ""
-        lines.append(f"{cause.first.severity}: {located(cause.first)} [{cause.first.rule}]{more}")
-    return lines
+def _group_lines(group: Cause) -> list[str]:
+    first = f"{group.first.severity}: {located(group.first)} [{group.first.rule}]"
+    return [first, group.also] if group.others else [first]
 
 
 def _tightened_line(jump: Tightened) -> str:

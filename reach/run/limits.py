@@ -1,17 +1,18 @@
 """Varies one or two keys on one level, from its file."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
 
 from reach.compare.knob import Knob
 from reach.compare.ranges import LevelChart, LevelRange, Outcome
 from reach.compare.scan import ladder
-from reach.compare.trials import Trials
+from reach.compare.trials import Track, Trials
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.tiled.load import load_map
@@ -24,6 +25,10 @@ class Axis:
     knob: Knob
     value: float
     values: tuple[float, ...]
+
+
+def _unseen(steps: Iterable[object], total: int) -> Iterable[object]:
+    return steps
 
 
 def game_value(knob: Knob, config: Config, levels: Sequence[Path]) -> tuple[float, Path]:
@@ -54,9 +59,11 @@ def chart_axis(knob: Knob, config: Config, levels: Sequence[Path], step: float) 
     return Axis(knob, value, (*reversed(less), value, *more))
 
 
-def level_range(config: Config, knob: Knob, step: float, path: Path) -> LevelRange:
+def level_range(
+    config: Config, knob: Knob, step: float, path: Path, track: Track = _unseen
+) -> LevelRange:
     try:
-        trials, value = _trials(config, path), knob.today(config, path)
+        trials, value = _trials(config, path, track), knob.today(config, path)
     except InputError as error:
         return LevelRange(path.as_posix(), error=str(error))
     if value is None:
@@ -65,10 +72,12 @@ def level_range(config: Config, knob: Knob, step: float, path: Path) -> LevelRan
     return LevelRange(path.as_posix(), below.bound, above.bound, value, below, above)
 
 
-def level_chart(config: Config, across: Axis, up: Axis, path: Path) -> LevelChart:
+def level_chart(
+    config: Config, across: Axis, up: Axis, path: Path, track: Track = _unseen
+) -> LevelChart:
     """A key that an override gives another value stays as it is for that level."""
     try:
-        trials = _trials(config, path)
+        trials = _trials(config, path, track)
         keys = [a.knob.key for a in (across, up) if a.knob.today(config, path) == a.value]
     except InputError as error:
         return LevelChart(path.as_posix(), error=str(error))
@@ -77,20 +86,19 @@ def level_chart(config: Config, across: Axis, up: Axis, path: Path) -> LevelChar
     def outcome(*pairs: tuple[str, float]) -> Outcome:
         return trials.outcome(dict(pairs))[0]
 
-    def cell(x: float, y: float) -> Outcome:
-        pairs = (across.knob.key, x), (up.knob.key, y)
-        return outcome(*(pair for pair in pairs if pair[0] in keys))
+    # Cells with one body follow each other, so that each geometry is built once.
+    by_body = 0 if across.knob.parts[0] == "body" else 1
+    grid = sorted(product(across.values, up.values), key=itemgetter(by_body))
+    cells = {}
+    for cell in track(grid, len(grid)):
+        pairs = zip((across.knob.key, up.knob.key), cell, strict=True)
+        cells[cell] = outcome(*(pair for pair in pairs if pair[0] in keys))
+    rows = tuple(tuple(cells[x, y] for x in across.values) for y in up.values)
+    return LevelChart(path.as_posix(), rows)
 
-    if across.knob.parts[0] == "body":  # column by column, so that each geometry is built once
-        for x, y in product(across.values, up.values):
-            cell(x, y)
-    return LevelChart(
-        path.as_posix(), tuple(tuple(cell(x, y) for x in across.values) for y in up.values)
-    )
 
-
-def _trials(config: Config, path: Path) -> Trials:
-    trials = Trials(load_map(path), config)
+def _trials(config: Config, path: Path, track: Track) -> Trials:
+    trials = Trials(load_map(path), config, track)
     if reason := trials.today.result.error:
         raise InputError(reason)
     return trials

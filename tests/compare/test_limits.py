@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from reach.compare.knob import find_knob
-from reach.compare.scan import find_edge
+from reach.compare.scan import find_edge, ladder
 from reach.config.arcs import FALL, LAUNCH, RISE
 from reach.config.load import load_config
 from reach.motion.figures import flight
@@ -20,7 +20,7 @@ WIDE = """
 
 
 def limits(game, key, *more):
-    return game.json(f"limits --vary {key} --step 25", *more)
+    return game.json(f"limits --vary {key} --step 50", *more)
 
 
 @pytest.mark.parametrize("key", ["jump.height", "run.speed", "jump.time_to_apex"])
@@ -42,17 +42,18 @@ def test_check_passes_at_each_limit_and_fails_just_outside(game, key):
 
 def test_each_bound_names_its_level_and_jump(game):
     game.draw(flat=FLAT, gated=GATED, steps=STEPS)
-    assert game.run("limits --vary jump.height --step 25 --out out") == 0
+    assert game.run("limits --vary jump.height --step 50 --out out") == 0
     assert "jump.height can drop to 48 before maps/steps.tmx breaks" in game.out
     assert "before maps/gated.tmx breaks" in game.out
     assert "no longer works" in game.out
     assert "is now possible" in game.out
-    assert "steps of 25%" in game.out
+    assert "steps of 50%" in game.out
     assert Image.open(game.root / "out/limits.png").width > 500
 
 
 def test_the_scan_stops_at_the_first_fault_though_more_is_safe_beyond():
-    safe, unsafe = find_edge(lambda value: not 130 < value < 140, 100, 400, 0.05, False)
+    rungs = ladder(100, 400, 0.05, False)
+    safe, unsafe = find_edge(lambda value: not 130 < value < 140, 100, rungs, False)
     assert 129.4 < safe <= 130 < unsafe < safe * 1.005
 
 

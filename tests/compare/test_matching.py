@@ -107,9 +107,25 @@ def test_the_cause_is_the_first_jump_and_stands_for_all_behind_it():
     assert min(y for _, y in cause.new_path) == pytest.approx(128 - 24, abs=0.1)
 
 
+def test_with_momentum_the_cause_ends_where_the_jump_lands():
+    level = """
+        ........................
+        ........................
+        .@....................G.
+        ########......##########
+    """
+    run = {"speed": 180, "acceleration": 600}
+    [cause] = change(level, old={"run": run}, run=run | {"speed": 100}).causes
+    assert cause.end == (pytest.approx(230, abs=16), 48)
+    assert cause.new_path[-1][1] > 48
+
+
 def test_a_pit_that_can_no_longer_be_left_is_a_new_softlock():
     found = change(PIT, old={"jump": JUMP | {"height": 70}}, jump=JUMP)
     assert (found.change, rules(found.new_findings)) == ("breaks", ["softlock"])
+    [way_out] = found.causes
+    assert (way_out.start[1], way_out.findings) == (112, (0,))
+    assert way_out.end[1] <= 48
 
 
 def test_an_old_softlock_is_not_new_when_the_way_in_moves():
