@@ -33,7 +33,9 @@ def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) ->
     width, height = tile_size
 
     def length(pixels: float, tile: int) -> str:
-        return f"{number(pixels)} px ({number(pixels / tile, 2)} tiles)"
+        """Rounded down: a jump of 95.98 px does not get onto a ledge six 16 px tiles up."""
+        px, tiles = (math.floor(value * 100 + 1e-6) / 100 for value in (pixels, pixels / tile))
+        return f"{number(px, 2)} px ({number(tiles, 2)} tiles)"
 
     def duration(ticks: int) -> str:
         return f"{number(ticks * physics.dt, 3)} s ({count(ticks, 'tick')})"

@@ -1,0 +1,59 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.cli.game import BROKEN, CONFIG, GOOD, add_level, edit, write
+
+EVERY_LEVEL = ["maps/far.tmx", "maps/good.tmx"]
+
+
+@pytest.fixture
+def checked(reach):
+    add_level("maps/far.tmx", BROKEN)
+    return lambda *changed: list(reach("check", "--changed", "--format=json", *changed).statuses)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("reach.toml", CONFIG),
+        ("art/other.tsx", "<tileset/>"),
+        ("coin.tx", "<template/>"),
+        ("art/tiles.json", '{"type": "tileset"}'),
+        ("coin.json", '{"object": {}, "type":"template"}'),
+        ("game.tiled-project", "{}"),
+    ],
+)
+def test_a_file_that_levels_share_rechecks_them_all(checked, name, text):
+    assert checked(write(name, text)) == EVERY_LEVEL
+
+
+def test_a_changed_level_is_checked_alone(checked):
+    assert checked("maps/good.tmx", write("package.json", "{}")) == ["maps/good.tmx"]
+
+
+def test_other_files_and_maps_that_are_no_levels_check_nothing(checked, reach):
+    others = [write("package.json", '{"name": "x"}'), add_level("menus/title.tmx", "....")]
+    assert checked(*others) == []
+    assert reach("check", "--changed", *others).status == 0
+
+
+def test_a_config_without_levels_stands_for_every_map_below_it(checked):
+    edit("reach.toml", "levels =", "# levels =")
+    assert checked("maps/t.tsx") == EVERY_LEVEL
+    assert checked("maps/far.tmx") == ["maps/far.tmx"]
+
+
+def test_each_game_of_a_repository_is_checked_under_its_own_config(reach, game, monkeypatch):
+    shutil.copytree(game, game.with_name("slow"))
+    monkeypatch.chdir("..")
+    edit("slow/reach.toml", "120", "20")
+    expected = {"game/maps/good.tmx": "pass", "slow/maps/good.tmx": "fail"}
+    for changed in (expected, [write("art/common.tsx", "<tileset/>")]):
+        assert reach("check", "--changed", "--format=json", *changed).statuses == expected
+
+
+def test_a_changed_map_with_no_config_anywhere_is_no_pass(reach):
+    Path("reach.toml").unlink()
+    assert reach("check", "--changed", add_level("maps/good.tmx", GOOD)).status == 2
