@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if route is None:
         _explain(wanted, analysis.result)
         if args.format == "json":
-            options.print_json({"version": 1, "start": None, "end": None, "inputs": None})
+            options.print_json({"version": 1} | dict.fromkeys(["start", "end", "inputs", "jumps"]))
         return FAILED
     if args.format == "json":
         options.print_json(route_json(route))

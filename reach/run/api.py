@@ -20,7 +20,7 @@ StrPath = str | PathLike[str]
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Prints as the command's text, so `assert report.ok, report` explains a failure."""
+    """Prints as the command's text, so `assert report.ok, str(report)` explains a failure."""
 
     levels: tuple[LevelResult, ...]
     warnings: tuple[str, ...] = ()  # about the config and the baseline

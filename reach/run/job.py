@@ -1,12 +1,13 @@
 """One level to check, and what came of it. Both pass between processes."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from reach.analysis.results import LevelResult
-from reach.config.load import Config
+from reach.config.load import CONFIG_NAME, Config
 from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.unmatched import Usage
@@ -32,6 +33,8 @@ def job_for(path: Path, config: Config, use_cache: bool = True) -> Job:
     try:
         return Job(path, path, config.settings(path), use_cache)
     except InputError as error:
-        if config.path is None:
-            raise  # no level can do better
-        return Job(path, path, str(error))
+        if config.path:
+            return Job(path, path, str(error))
+        if not os.path.exists(path):  # noqa: PTH110
+            raise InputError(f"no such file or folder, and no {CONFIG_NAME} found", path) from None
+        raise  # no level can do better

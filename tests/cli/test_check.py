@@ -117,6 +117,14 @@ def test_a_missing_config_points_to_init(reach):
     done = reach("check", "maps")
     assert done.status == 2
     assert "reach init" in done.err
+    assert "mpas: no such file or folder" in reach("check", "mpas").err
+
+
+def test_settings_that_fail_for_one_level_stop_no_other(reach):
+    add_level("maps/far.tmx", GOOD)
+    write("reach.toml", CONFIG.replace("run = { speed = 120 }", "") + LONG_JUMP)
+    done = reach("check", "--format=json")
+    assert (done.status, done.statuses) == (2, {"maps/far.tmx": "pass", "maps/good.tmx": "error"})
 
 
 def test_unused_matches_and_overrides_warn_from_the_cache_too(reach):

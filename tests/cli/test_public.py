@@ -39,7 +39,10 @@ FIELDS = {
         "": "version key value min max levels",
         "levels": "path min max",
     },
-    "route maps/good.tmx": {"": "version start end inputs", "inputs": "ticks move press release"},
+    "route maps/good.tmx": {
+        "": "version start end inputs jumps",
+        "inputs": "ticks move press release",
+    },
     "arc": {
         "": "version jump_speed rise_gravity fall_gravity release_gravity apex min_apex air_ticks "
         "rise_ticks distance tile_size gaps",
