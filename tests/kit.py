@@ -6,9 +6,11 @@ import msgspec
 import numpy as np
 import shapely
 
+from reach.analysis.analyse import analyse
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
 from reach.motion.physics import derive_physics
+from reach.route.plan import route_to
 from reach.space.world import build_world
 
 TILE = 16
@@ -80,3 +82,34 @@ def world_and_physics(drawn, **tables):
     chosen = settings(**tables)
     drawn = level(drawn) if isinstance(drawn, str) else drawn
     return build_world(drawn, chosen.body, chosen.edges), derive_physics(chosen)
+
+
+def analysis(drawn, **tables):
+    return analyse(level(drawn) if isinstance(drawn, str) else drawn, settings(**tables))
+
+
+def findings(drawn, **tables):
+    return [finding.rule for finding in analysis(drawn, **tables).result.findings]
+
+
+def reaches_goal(drawn, **tables):
+    """By the sweep; and where it says so, a route has to replay in the simulator as well."""
+    found = analysis(drawn, **tables)
+    goal = next(target for target in found.result.targets if target.role == "goal")
+    if goal.reachable:
+        assert route_to(found, goal).states[-1].finished
+    return goal.reachable
+
+
+def gap(width, rise=0, runway=200, landing=200, extra=()):
+    """Two platforms whose tops lie at y = 600 and `rise` higher, with the goal on the second."""
+    far = 100 + runway + width
+    return built(
+        far + landing + 400,
+        900,
+        (100 + runway / 2, 600),
+        box("solid", 100, 600, runway, 300),
+        box("solid", far, 600 - rise, landing, 300 + rise),
+        box("goal", far + landing - 4, 590 - rise, 4, 10),
+        *extra,
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from reach.analysis.analyse import Analysis
 from reach.analysis.results import Bounds
 from reach.space.intervals import Floats, Ints, fingerprint, union
+from reach.sweep.resolution import richness
 from reach.sweep.spans import DEAD, Spans
 
 
@@ -45,7 +46,12 @@ def _swept_boxes(analysis: Analysis) -> Floats:
             resolution, height=survey.physics.jump.height / 4, slack=glance.slack / 2
         )
         sweep = replace(survey.sweep, resolution=resolution, pooled=True, watch=keep)
-        sweep.edges_from(
-            np.array(sorted(survey.reached.intersection(survey.places.sources)), np.int64)
-        )
+        sources = np.array(sorted(survey.reached.intersection(survey.places.sources)), np.int64)
+        on_ledge = sources < survey.nodes.ledges
+        sweep.edges_from(sources[on_ledge])
+        # From a single point, a stick that seldom changes would draw rays, not a region.
+        nimble = replace(resolution, steer=2, speed=glance.speed / 4, slack=body.width / 2, chain=0)
+        replace(sweep, resolution=nimble).edges_from(sources[~on_ledge])
+        if richness(survey.physics):
+            sweep.edges_from(sources[~on_ledge])
     return np.concatenate(boxes) + np.array([-body.width / 2, -body.height, body.width / 2, 0])

@@ -166,10 +166,9 @@ class Judge:
     def _about_trap(self, trap: Trap) -> Finding | None:
         start, end = ends(self.survey, trap.way_in)
         way = self.survey.places.describe(trap.way_in.source, start)
+        extent = count(len(trap.ledges), "ledge") if trap.ledges else "on a spring"
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
-        text = (
-            f"the player {fate} here ({count(len(trap.ledges), 'ledge')}); the way in is from {way}"
-        )
+        text = f"the player {fate} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)
 
     def _about(self, thing: Thing, rule: str, text: str, soft: bool = False) -> Finding | None:
@@ -210,7 +209,7 @@ def ends(survey: Survey, edge: Edge) -> tuple[Point, Point]:
         return survey.places.point_on(edge.source, x), survey.places.point_on(edge.target, x)
     spans, at = edge.arrivals.spans, edge.witness
     start = survey.places.point_on(edge.source, float(spans.start_lo[at] + spans.start_hi[at]) / 2)
-    return _rounded(start), _rounded(((spans.lo[at] + spans.hi[at]) / 2, spans.y[at]))
+    return _rounded(start), _rounded(edge.end)
 
 
 def timed_jump(survey: Survey, edge: Edge) -> Jump | None:

@@ -4,13 +4,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
+from reach.analysis.graph import Graph, closure
 from reach.analysis.results import Miss
 from reach.analysis.survey import Survey
 from reach.space.intervals import Floats, Ints
 from reach.space.pieces import Segments
 from reach.space.world import DEADLY
-from reach.sweep.resolution import richness
+from reach.sweep.ground import Ground
+from reach.sweep.resolution import ladder, richness
 from reach.sweep.spans import DEAD, Spans
 from reach.text import number
 
@@ -25,14 +28,52 @@ SLANT = 1.5
 def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     if not targets:
         return {}
+    misses = _nearest_misses(survey, targets, survey.graph)
+    # Where several jumps fail in a row, no ledge that is nearly reached leads to the target.
+    vague = [target for target, miss in misses.items() if _is_vague(survey, miss)]
+    if vague:
+        for target, miss in _nearest_misses(survey, vague, _if_stronger(survey)).items():
+            if miss.kind == "short" and _rank(miss) < _rank(misses[target]):
+                misses[target] = structs.replace(
+                    miss, text=f"{miss.text}, and a later jump fails too"
+                )
+    return misses
+
+
+def _is_vague(survey: Survey, miss: Miss) -> bool:
+    return miss.kind == "blocked" or miss.shortfall > survey.physics.jump.height
+
+
+def _rank(miss: Miss) -> tuple[bool, float]:
+    return miss.kind == "blocked", miss.shortfall
+
+
+def _if_stronger(survey: Survey) -> Graph:
+    """The flights from unreached ledges, for a player who jumps twice as high."""
+    physics, arc = survey.physics.without_momentum(), survey.physics.jump
+    physics = replace(physics, jump=replace(arc, speed=arc.speed * 2**0.5, release_cut=1.0))
+    sweep = replace(survey.sweep, physics=physics, ground=Ground(survey.world, physics))
+    sweep = replace(sweep, resolution=replace(ladder(physics).glance, chain=1))
+    graph = Graph()
+    graph.add(edge for edges in survey.graph.leaving.values() for edge in edges.values())
+    graph.add(
+        sweep.edges_from(np.array(sorted(set(survey.places.ledges) - survey.reached), np.int64))
+    )
+    return graph
+
+
+def _nearest_misses(survey: Survey, targets: Collection[int], graph: Graph) -> dict[int, Miss]:
     places, reached = survey.places, survey.reached
     sources = sorted(reached.intersection(places.sources))
-    leads = {target: survey.graph.leading_to([target]) - reached for target in targets}
-    open_to_us = sorted(places.unsealed(set().union(*leads.values()), sources))
+    leads = {
+        target: closure([target], lambda node: graph.entering[node] - reached) for target in targets
+    }
     starts = places.start_boxes(sources)
+    open_to_us = places.unsealed(set().union(*leads.values()), sources)
     gaps = {node: _gaps(starts, places.boxes([node])) for node in open_to_us}
+    nearest_first = sorted(gaps, key=lambda node: (gaps[node].min(), node))
     candidates = {
-        target: sorted(gaps.keys() & nodes, key=lambda node: (gaps[node].min(), node))[:NEAREST]
+        target: [node for node in nearest_first if node in nodes][:NEAREST]
         for target, nodes in leads.items()
     }
     near = {
@@ -66,17 +107,17 @@ def _fly(survey: Survey, sources: set[int]) -> Spans:
         flown.append(spans.but(tag=source)[spans.at != DEAD])
 
     # The furthest flights decide a shortfall, and the first look keeps those.
-    ladder = survey.ladder
+    rungs = survey.ladder
     height = survey.physics.jump.height / 4
     far = replace(
-        ladder.glance,
+        rungs.glance,
         height=height,
-        chain=ladder.timing.chain - 1,
+        chain=rungs.timing.chain - 1,
         drop=np.inf,
-        spacing=ladder.timing.spacing,
+        spacing=rungs.timing.spacing,
     )
     sweep = replace(
-        survey.sweep, resolution=far if richness(survey.physics) else ladder.timing, watch=keep
+        survey.sweep, resolution=far if richness(survey.physics) else rungs.timing, watch=keep
     )
     sweep.edges_from(np.array(sorted(sources), np.int64))
     spans = Spans.join(flown)

@@ -85,6 +85,11 @@ class Places:
         return math.floor(point[0] / width), math.ceil(point[1] / height - CONTACT) - 1
 
     def describe(self, source: int, point: Point) -> str:
+        if self.nodes.is_ledge(source):
+            # The feet may overhang the platform, and the tile to name is the platform's.
+            lo, hi = self._world.ledges.lo[source], self._world.ledges.hi[source]
+            inset = min(self._world.body.width / 2 + 0.5, (hi - lo) / 2)
+            point = self.point_on(source, min(max(point[0], lo + inset), hi - inset))
         what = (
             "spawn"
             if source == self.nodes.spawn

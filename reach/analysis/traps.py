@@ -1,9 +1,11 @@
 """Places that the player can get into, and from which no goal can be reached."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from reach.analysis.graph import closure, way_to
+import numpy as np
+
+from reach.analysis.graph import Graph, closure, way_to
 from reach.analysis.survey import Survey
 from reach.sweep.edges import Edge
 
@@ -33,4 +35,24 @@ def find_traps(survey: Survey, ways: dict[int, Edge]) -> list[Trap]:
             left -= ledges
             first = min(ledges, key=lambda ledge: (len(way_to(ledge, ways)), ledge))
             traps.append(Trap(rule, frozenset(ledges), ways[first]))
-    return traps
+    return traps + [
+        Trap("softlock", frozenset(), ways[spring]) for spring in _endless_springs(survey, ways)
+    ]
+
+
+def _endless_springs(survey: Survey, ways: dict[int, Edge]) -> list[int]:
+    """Springs on which the player bounces for ever, with no ledge, goal, link or death in reach."""
+    places = survey.places
+    starts = {node: ways[node].end for node in places.with_role("spring") if node in ways}
+    endings = {
+        *range(survey.nodes.first_thing),
+        *places.with_role("goal", "link"),
+        survey.nodes.death,
+    }
+    onward = Graph()
+    for rung in (survey.ladder.glance, *survey.ladder.required):
+        stuck = sorted(starts.keys() - onward.leading_to(endings))
+        sweep = replace(survey.sweep, resolution=rung, starts=starts)
+        onward.add(sweep.edges_from(np.array(stuck, np.int64)))
+    stuck = sorted(starts.keys() - onward.leading_to(endings))
+    return [spring for spring in stuck if spring == min(onward.reached_from(spring) & set(stuck))]

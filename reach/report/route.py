@@ -34,6 +34,8 @@ def route_json(route: Route) -> dict[str, object]:
                 "mover": "ride" if given.ride_to else "wait",
                 "at": path[run.first + 1],
             }
+        if given.link != NONE:
+            entry["link_to"] = path[run.first + 1]
         inputs.append(entry)
     jumps = [leg.jump for leg in route.legs if leg.jump]
     return {"version": 1, "start": path[0], "end": path[-1], "inputs": inputs, "jumps": jumps}

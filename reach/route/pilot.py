@@ -119,7 +119,7 @@ class _Pilot:
         if step.stick is not None:
             return step.stick, self._lasts(tick, step.stick, most=1)
         lo, hi = self._corridor[-1]
-        toward = (x < lo) - (x > hi)
+        toward = int(x < lo) - int(x > hi)
         keys = dict.fromkeys([last if last in (-1, 0, 1) else toward, toward, 0, 1, -1])
         ticks, move = max(
             ((self._lasts(tick, move), move) for move in keys), key=lambda held: held[0]

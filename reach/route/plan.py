@@ -131,8 +131,8 @@ def _fly(survey: Survey, simulator: Simulator, player: Player, stage: list[Edge]
         return landed and (edge.target != ledge or take.stop())
 
     lead = Take(simulator, player)
-    if nodes.thing(edge.source) is not None:
-        lead.hold(0, press=frozenset({"use"}))
+    if (link := nodes.thing(edge.source)) is not None:
+        lead.play(Input(0, frozenset({"use"}), player.held | {"use"}, link=link))
     station = FIXED if ledge == NONE else survey.world.ledge_stations[ledge]
     take = fly(simulator, lead.player, trace(survey.sweep, edge), arrive, station)
     if not take:

@@ -123,7 +123,9 @@ def _unwind(
                 travel=travel,
                 y=None if piece.at[0] >= 0 else float(piece.y[0]),
                 y_before=float(piece.y_before[0]),
-                clear_of=_firm(piece, cone) if room else (piece.lo[0], piece.hi[0]),
+                clear_of=_firm(piece, cone)
+                if room
+                else _meet(ANYWHERE, (piece.lo[0], piece.hi[0])),
                 room=room,
             )
         )

@@ -22,6 +22,7 @@ class Input(NamedTuple):
     release: frozenset[Button] = NO_BUTTONS
     station: int = FIXED  # assumed: a mover stands at this station
     ride_to: Point | None = None  # assumed: the mover carries the player there
+    link: int = NONE  # which link `use` takes, where several overlap; else the first
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Simulator:
         player = Player(**vars(before))
         down = (before.held - given.release) | given.press
         player.held = down - given.release
-        if place := given.ride_to or ("use" in given.press and self._link_end(player)):
+        if place := given.ride_to or ("use" in given.press and self._link_end(player, given.link)):
             player = self.place(*place, given.station)
         else:
             dropping = self._press(player, given, down)
@@ -185,9 +186,10 @@ class Simulator:
             speed = max(world.level.things[spring].speed for spring in springs)
             self._launch(player, self.physics.launch_arc(speed), -speed)
 
-    def _link_end(self, player: Player) -> Point | None:
+    def _link_end(self, player: Player, chosen: int) -> Point | None:
         things = self.world.level.things
-        ends = [end for index in sorted(player.touching) if (end := things[index].to)]
+        links = [index for index in sorted(player.touching) if chosen in (NONE, index)]
+        ends = [end for index in links if (end := things[index].to)]
         return self.world.lifted(*ends[0]) if ends else None
 
     def _launch(self, player: Player, arc: Arc, vy: float) -> None:

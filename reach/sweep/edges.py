@@ -42,6 +42,12 @@ class Edge(NamedTuple):
     def window(self) -> float:
         return min(self.take_off, self.release)
 
+    @property
+    def end(self) -> tuple[float, float]:
+        assert self.arrivals, "a ride has no point of arrival"
+        spans, at = self.arrivals.spans, self.witness
+        return float(spans.lo[at] + spans.hi[at]) / 2, float(spans.y[at])
+
 
 def gather_edges(
     world: World, physics: Physics, ground: Ground, seen: Sequence[Arrivals]
@@ -56,6 +62,7 @@ def gather_edges(
     pairs = list(zip(seen, launch, strict=True))
     source = np.concatenate([a.launches.source[index] for a, index in pairs])
     timed = np.concatenate([a.launches.each(lambda m: m.timed)[index] > 0 for a, index in pairs])
+    presses = np.concatenate([a.launches.each(lambda m: len(m.press))[index] for a, index in pairs])
     batch = np.arange(len(seen)).repeat([len(index) for index in launch])
     moves = np.array([arrivals.moves for arrivals in seen])[batch]
     keys, edge = np.unique(source << 32 | column("tag").astype(np.int64), return_inverse=True)
@@ -83,7 +90,7 @@ def gather_edges(
     room = np.minimum((start_hi - start_lo) / step, ample)
     landing = np.minimum((column("hi") - column("lo")) / step, 4)
     off_centre = np.abs((release_lo + release_hi) - (first + last)[edge]) / 2
-    merit = np.where(timed, room, ample) + landing - ample / 3 * moves
+    merit = np.where(timed, room, ample) + landing - ample / 3 * (moves + presses)
     merit -= np.where(held, 0, ample / 4 + np.where(np.isinf(release[edge]), 0, off_centre))
     best = best_of(edge, merit)
     witness = best - np.cumsum([0, *map(len, launch)])[batch[best]]

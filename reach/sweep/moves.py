@@ -12,6 +12,7 @@ import numpy as np
 from reach.motion.arc import Arc
 from reach.motion.physics import Physics
 from reach.simulator.player import Button
+from reach.space.ledges import MARGIN
 from reach.sweep.launches import Mode
 from reach.sweep.moment import Moment
 from reach.sweep.spans import Spans
@@ -142,8 +143,10 @@ def bounce(now: Moment) -> Offers:
         index, owner, lo, hi = now.world.springs.crossed(spans.lo, spans.hi, spans.y)
         its = np.array([things[spring].speed == speed for spring in owner.tolist()], bool)
         index, lo, hi = index[its], lo[its], hi[its]
-        launched = spans[index].clipped(lo + 1e-7, hi - 1e-7).but(vy=-speed, cut_short=0, lock=0)
-        yield launched, Mode("bounce", now.physics.launch_arc(speed), timed=now.mode.timed)
+        launched = (
+            spans[index].clipped(lo + MARGIN, hi - MARGIN).but(vy=-speed, cut_short=0, lock=0)
+        )
+        yield launched, Mode("bounce", now.physics.launch_arc(speed))
         spans = spans.without(index, lo, hi)
 
 

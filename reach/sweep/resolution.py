@@ -44,7 +44,7 @@ def ladder(physics: Physics) -> Ladder:
             spacing=step * steps,
             slack=min(height / heights, step * steps) / 2,
             steer=steer,
-            speed=min(rate * steer, air.speed / speeds),
+            speed=max(min(rate * steer, air.speed / speeds), air.speed / speeds / 4),
         )
 
     every, rich = math.inf, richness(physics)

@@ -5,11 +5,12 @@ are thinned, and become the next.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.space.faces import FLOORS
 from reach.space.intervals import Ints, exact_groups, fingerprint
@@ -62,6 +63,7 @@ class Sweep:
     horizon: Horizon | None = None  # with one, launches that cannot meet it are not flown
     pooled: bool = False  # only what is reached matters, so sources may stand in for each other
     watch: Callable[[Spans, Ints], None] | None = None  # is shown all spans, and their sources
+    starts: Mapping[int, Point] = field(default_factory=dict)  # for sources that have no own start
     # The sources from which some flight went on with a second move, where thinning may lose some.
     thinned: set[int] = field(default_factory=set, init=False)
     _modes: dict[Mode, int] = field(default_factory=dict, init=False)
@@ -100,7 +102,9 @@ class Sweep:
         """At rest on ledges, and set down at the spawn or at the far end of links."""
         world, physics, nodes = self.world, self.physics, Nodes.of(self.world)
         ledges, others = sources[sources < nodes.ledges], sources[sources >= nodes.ledges]
-        x, y = np.reshape([start_point(world, node) for node in others.tolist()], (-1, 2)).T
+        x, y = np.reshape(
+            [self.starts.get(node) or start_point(world, node) for node in others.tolist()], (-1, 2)
+        ).T
         placed = Spans.at_rest(x, x, y).but(
             vy=physics.rest_speed(physics.jump), tag=np.arange(len(x))
         )
@@ -171,6 +175,9 @@ class Sweep:
             yield touching.but(tag=nodes.first_thing + thing)[
                 ~(is_link[thing] & (touching.at == FINISHED))
             ]
+        if world.springs:
+            bouncing, spring = landed[~on_ledge].inside(world.springs)
+            yield bouncing.but(tag=nodes.first_thing + spring)
         landed = landed[on_ledge]
         landed.tag = self.ground.ledge(landed)
         if self.physics.has_momentum:
@@ -186,15 +193,15 @@ class Sweep:
         """Offers of one cell are so alike that some may stand in for the others."""
         resolution = self.resolution
         source = launches.source[spans.launch.astype(np.int64)]
+        # A climber passes every height anyway, and no obstacle is shorter than the body.
+        height = self.world.body.height if mode.climbing else resolution.height
         # A vertical speed matters as much as the height that it adds in a tenth of a second.
         return fingerprint(
             np.stack(
                 [
                     np.full(len(spans), float(self._modes.setdefault(mode, len(self._modes)))),
                     source * (not self.pooled),
-                    self.ground.ledge(spans)
-                    if mode.grounded
-                    else np.floor(spans.y / resolution.height),
+                    self.ground.ledge(spans) if mode.grounded else np.floor(spans.y / height),
                     np.floor(spans.vy / (10 * resolution.height)),
                     np.round(spans.vx / resolution.speed),
                     spans.lock,

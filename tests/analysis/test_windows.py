@@ -1,0 +1,71 @@
+import math
+from itertools import groupby
+
+import pytest
+
+from reach.simulator.player import Input, Simulator
+from tests.brute import JUMP
+from tests.kit import SNAPPY, analysis, box, findings, gap
+
+NOTHING = frozenset()
+
+
+def longest_run(ticks):
+    runs = groupby(enumerate(sorted(ticks)), lambda pair: pair[1] - pair[0])
+    return max(len(list(run)) for _, run in runs)
+
+
+def counted_window(found):
+    """Run right, jump on every tick in turn and release on every tick, and count what works."""
+    simulator = Simulator(found.world, found.physics)
+    runner, works = simulator.place(100, 600), set()
+    for take_off in range(90):
+        for release in (*range(23), math.inf) if runner.coyote and runner.x > 170 else ():
+            player = runner
+            for tick in range(200):
+                buttons = JUMP if tick == 0 else NOTHING, JUMP if tick == release else NOTHING
+                player = simulator.tick(player, Input(1, *buttons))
+                if player.dead or player.floor >= 0:
+                    break
+            if not player.dead and player.x > 307:
+                works.add((take_off, release))
+        runner = simulator.tick(runner, Input(1))
+    releases = {release for _, release in works}
+    release_window = math.inf if math.inf in releases else longest_run(releases)
+    return min(longest_run({take_off for take_off, _ in works}), release_window)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "coyote"),
+    [
+        (gap(124), 0),
+        (gap(110), 0),
+        (gap(80), 0),
+        (gap(90, rise=50), 0),
+        (gap(130, rise=-64), 0),
+        (gap(128), 0.1),
+        (gap(140), 0.1),
+        (gap(60, extra=[box("hazard", 0, 480, 900, 35)]), 0),
+        (gap(70, extra=[box("hazard", 0, 480, 900, 50)]), 0),
+    ],
+)
+def test_a_window_is_the_count_of_ticks_that_work(drawn, coyote):
+    found = analysis(drawn, jump=SNAPPY | {"coyote_time": coyote})
+    jump = found.result.tightest_jump
+    assert jump.window_ticks == pytest.approx(counted_window(found), abs=1)
+    assert jump.window_ms == pytest.approx(jump.window_ticks * 1000 / 60, abs=0.2)
+
+
+def test_a_jump_is_tight_just_under_min_window():
+    assert findings(gap(129 - 9)) == []
+    assert findings(gap(129 - 8.9)) == ["tight-jump"]
+    assert findings(gap(129 - 8.9), rules={"min_window": 0.04}) == []
+
+
+def test_a_tight_jump_with_an_easy_way_round_is_not_required():
+    assert findings(gap(128, extra=[box("solid", 350, 600, 30, 9)])) == []
+
+
+def test_a_standing_jump_needs_no_timing():
+    result = analysis(gap(0, rise=95.9)).result
+    assert (result.findings, result.tightest_jump) == ((), None)

@@ -1,0 +1,60 @@
+"""Searches on the scalar simulator alone, which know nothing of spans."""
+
+import random
+
+from reach.simulator.player import Input
+
+JUMP = frozenset({"jump"})
+
+
+def every_state(simulator, limit):
+    """Breadth first over every keyboard input, one state to each pixel and speed."""
+    start = simulator.place(*simulator.world.spawn)
+    seen, frontier = set(), [start]
+    while frontier and len(seen) < limit:
+        following = []
+        for player in frontier:
+            buttons = [{}]
+            if player.coyote:
+                buttons += [{"press": JUMP}, {"press": JUMP, "release": JUMP}]
+            elif not player.released and player.vy < 0:
+                buttons += [{"release": JUMP}]
+            for move in (-1, 0, 1):
+                for chosen in buttons:
+                    after = simulator.tick(player, Input(move, **chosen))
+                    key = (round(after.x), round(after.y), round(after.vy / 20), after.released)
+                    if key not in seen:
+                        seen.add(key)
+                        yield after
+                        if _plays_on(simulator, after):
+                            following.append(after)
+        frontier = following
+
+
+def wander(simulator, seed, ticks):
+    """Random play with every button and an analog stick, restarted from the least visited places."""
+    rng = random.Random(seed)
+    physics = simulator.physics
+    buttons = ["jump"] * 4 + ["dash"] * bool(physics.dash) + ["up", "down", "use"]
+    places = {(): [0, simulator.place(*simulator.world.spawn)]}
+    while ticks > 0:
+        entry = min(rng.choices(list(places.values()), k=6), key=lambda entry: entry[0])
+        entry[0] += 1
+        player, move = entry[1], rng.choice((-1, 1))
+        for _ in range(60):
+            if rng.random() < 0.07:
+                move = rng.choice((-1, -1, 0, 1, 1, rng.uniform(-1, 1)))
+            chance = 0.25 if player.coyote else 0.05
+            press = frozenset([rng.choice(buttons)] if rng.random() < chance else [])
+            release = player.held | press if rng.random() < 0.04 else frozenset()
+            player = simulator.tick(player, Input(move, press, release))
+            ticks -= 1
+            yield player
+            if not _plays_on(simulator, player):
+                break
+            key = (player.x // 8, player.y // 8, player.coyote > 0, player.air_jumps, player.dashes)
+            places.setdefault(key, [0, player])
+
+
+def _plays_on(simulator, player):
+    return not (player.dead or player.finished or player.y > simulator.world.frame[3] + 200)

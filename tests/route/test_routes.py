@@ -1,0 +1,72 @@
+import re
+
+import pytest
+
+from reach.report.route import route_json, route_text
+from reach.route.plan import refly, route_to
+from reach.simulator.player import Input, Simulator
+from tests.generate import cluttered
+from tests.kit import SNAPPY, analysis, box, gap
+
+
+def to_goal(drawn, **tables):
+    found = analysis(drawn, **tables)
+    return found, route_to(found, found.result.targets[0])
+
+
+def test_there_is_no_route_to_what_is_unreachable():
+    assert to_goal(gap(200))[1] is None
+
+
+def test_a_plain_gap_is_one_run_with_one_jump_well_inside_its_window():
+    _, route = to_goal(gap(80))
+    assert {given.move for given in route.inputs[1:]} == {1}
+    (jump,) = [leg for leg in route.legs if leg.jump]
+    assert 257 + 6 <= jump.flight[0][0] <= 306 - 6
+
+
+def test_the_json_alone_replays_to_its_end():
+    found = analysis(cluttered(3, 40, 20, "/\\"))
+    described = route_json(
+        route_to(found, next(t for t in found.result.targets if t.role == "goal"))
+    )
+    simulator = Simulator(found.world, found.physics)
+    player = simulator.place(*described["start"])
+    for run in described["inputs"]:
+        assert run["move"] in (-1, 0, 1)
+        player = simulator.tick(
+            player, Input(run["move"], frozenset(run["press"]), frozenset(run["release"]))
+        )
+        for _ in range(run["ticks"] - 1):
+            player = simulator.tick(player, Input(run["move"]))
+    assert player.finished
+    assert (player.x, player.y) == described["end"]
+
+
+def test_the_steps_say_where_to_jump_and_how_long_to_hold():
+    found, route = to_goal(gap(60, extra=[box("hazard", 0, 480, 900, 35)]))
+    assert re.search(r"run right; jump at tile 1[78], 37, hold 0\.\d+ s", route_text(route, found))
+
+
+def test_the_more_forgiving_of_two_ways_is_taken():
+    _, route = to_goal(gap(126, extra=[box("solid", 350, 600, 30, 9)]))
+    assert any(344 < state.x < 386 and state.floor >= 0 for state in route.states)
+
+
+@pytest.mark.parametrize("point", [(450, 600), (350, 520)])
+def test_a_route_leads_to_a_point_on_a_ledge_or_in_the_air(point):
+    x, y = route_to(analysis(gap(80)), point).path[-1]
+    assert abs(x - point[0]) <= 6
+    assert y - 24 <= point[1] <= y
+
+
+def test_a_point_out_of_reach_has_no_route():
+    assert route_to(analysis(gap(80)), (350, 300)) is None
+
+
+def test_a_leg_flown_again_with_a_weaker_jump_peaks_lower():
+    _, route = to_goal(gap(100))
+    (leg,) = [leg for leg in route.legs if leg.jump]
+    again = refly(analysis(gap(100), jump=SNAPPY | {"height": 48}), leg)
+    assert again[0] == leg.flight[0]
+    assert min(y for _, y in again) == pytest.approx(600 - 48, abs=0.1)
