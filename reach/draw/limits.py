@@ -42,6 +42,8 @@ def range_png(limits: Range) -> bytes:
         if row.below and row.above and row.value is not None:
             _draw_bar(sheet, row.below, row.above, place, y, GAME if row is game else LOOKS["safe"])
             sheet.line([(place(row.value), y - ROW / 2), (place(row.value), y + ROW / 2)], TODAY)
+            if row.value != limits.value:
+                sheet.text((place(row.value) + 6, y), f"override: {figure(row.value)}", font=TICK)
         else:
             left = MARGIN + room + 80
             sheet.text((left, y), aside(row, limits.value), GREY, room=WIDTH - MARGIN - left)

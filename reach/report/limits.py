@@ -44,7 +44,7 @@ def aside(level: LevelRange, game_value: float) -> str:
     if level.value is None:
         return "has no value for this key"
     if level.value != game_value:
-        return f"an override makes it {figure(level.value)}, so it sets no bound above"
+        return f"an override makes it {figure(level.value)}, so it does not bound the game"
     return ""
 
 

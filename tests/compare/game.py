@@ -8,14 +8,9 @@ from reach.cli import main
 
 CONFIG = """
 levels = ["maps/*.tmx"]
-[body]
-width = 12
-height = 24
-[run]
-speed = 180
-[jump]
-height = 56
-time_to_apex = 0.3
+body = { width = 12, height = 24 }
+run = { speed = 180 }
+jump = { height = 56, time_to_apex = 0.3 }
 """
 TILESET = """<tileset name="tiles" tilewidth="16" tileheight="16" tilecount="3" columns="3">
 <image source="tiles.png" width="48" height="16"/>
