@@ -63,7 +63,7 @@ def write_page(
             rank=rank(result),
             findings=result.findings,
             picture=picture.name if (picture := picture_of(job, result)) else None,
-            lines=tuple(filter(None, [result.error, *facts(result)])),
+            lines=tuple(filter(None, [result.error, "; ".join(facts(result))])),
         )
         for job, result in zip(jobs, results, strict=True)
     ]
