@@ -140,6 +140,7 @@ class Judge:
         elif node not in self._reached:
             miss = self.misses.get(node)
             text = f"{_label(thing)} cannot be reached" + (f": {miss.text}" if miss else "")
+            text += ", and a later jump fails too" if miss and not miss.is_last else ""
             finding = self._about(thing, f"{thing.role}-unreachable", text, soft=True)
             yield finding and structs.replace(finding, miss=miss)
         elif self.unhurt is not None and node - self.survey.nodes.first_thing not in self.unhurt:
@@ -215,9 +216,8 @@ def ends(survey: Survey, edge: Edge) -> tuple[Point, Point]:
 def timed_jump(survey: Survey, edge: Edge) -> Jump | None:
     if edge.window == math.inf:
         return None
-    return Jump(
-        *ends(survey, edge), round(edge.window, 2), round(edge.window * survey.physics.dt * 1000, 1)
-    )
+    ticks = float(edge.window)
+    return Jump(*ends(survey, edge), round(ticks, 2), round(ticks * survey.physics.dt * 1000, 1))
 
 
 def _label(thing: Thing) -> str:

@@ -34,9 +34,7 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     if vague:
         for target, miss in _nearest_misses(survey, vague, _if_stronger(survey)).items():
             if miss.kind == "short" and _rank(miss) < _rank(misses[target]):
-                misses[target] = structs.replace(
-                    miss, text=f"{miss.text}, and a later jump fails too"
-                )
+                misses[target] = structs.replace(miss, is_last=False)
     return misses
 
 
@@ -193,4 +191,4 @@ def _shortfall(far: float, high: float) -> str:
 
 
 def _pixels(amount: float) -> str:
-    return f"{number(max(amount, 0.1), 1 if amount < 10 else 0)} px"
+    return f"{number(amount, (amount < 10) + (amount < 0.1))} px"

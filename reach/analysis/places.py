@@ -77,7 +77,7 @@ class Places:
             return start_point(self._world, source)
         xs, ys = zip(*self._world.ledges.points(source, self._world.faces), strict=True)
         x = min(max(x, xs[0]), xs[-1])
-        return x, float(np.interp(x, xs, ys))
+        return float(x), float(np.interp(x, xs, ys))
 
     def tile(self, point: Point) -> tuple[int, int]:
         """The tile that feet at this point are in."""
@@ -87,9 +87,12 @@ class Places:
     def describe(self, source: int, point: Point) -> str:
         if self.nodes.is_ledge(source):
             # The feet may overhang the platform, and the tile to name is the platform's.
-            lo, hi = self._world.ledges.lo[source], self._world.ledges.hi[source]
+            ledges, faces = self._world.ledges, self._world.faces
+            lo, hi = ledges.lo[source], ledges.hi[source]
             inset = min(self._world.body.width / 2 + 0.5, (hi - lo) / 2)
-            point = self.point_on(source, min(max(point[0], lo + inset), hi - inset))
+            first, last = (ledges.end_face(np.array(source), side) for side in (-1, 1))
+            lo, hi = lo + inset * (lo > faces.x0[first]), hi - inset * (hi < faces.x1[last])
+            point = self.point_on(source, min(max(point[0], lo), hi))
         what = (
             "spawn"
             if source == self.nodes.spawn

@@ -35,6 +35,7 @@ class Miss(Struct, frozen=True):
     closest: Point | None = None
     needed: Point | None = None
     shortfall: float = 0.0
+    is_last: bool = True  # false when a later jump on the way fails too
 
 
 class Target(Struct, frozen=True):

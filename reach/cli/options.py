@@ -103,8 +103,8 @@ def progress(steps: Iterable[Item], total: int | None, label: str) -> Iterator[I
 
 
 def print_json(document: object) -> None:
-    """Takes structs and numpy scalars too. It prints ASCII, which no console can spoil."""
-    print(json.dumps(msgspec.to_builtins(document, enc_hook=lambda scalar: scalar.item())))
+    """Takes structs too. It prints ASCII, which no console can spoil."""
+    print(json.dumps(msgspec.to_builtins(document)))
 
 
 def write_picture(out: Path, name: str, picture: bytes) -> None:

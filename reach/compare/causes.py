@@ -162,12 +162,7 @@ def _first_beyond(
 
 
 def _reflown(analysis: Analysis, leg: Leg, shift: Point) -> tuple[Point, ...]:
-    """A player who runs slower cannot bring the other's speed to the take-off."""
-    top = analysis.physics.ground.speed
-    states = tuple(
-        with_fields(s, x=s.x + shift[0], y=s.y + shift[1], vx=min(max(s.vx, -top), top))
-        for s in leg.states
-    )
+    states = tuple(with_fields(s, x=s.x + shift[0], y=s.y + shift[1]) for s in leg.states)
     return _moved(refly(analysis, with_fields(leg, states=states)), NO_SHIFT)
 
 

@@ -29,7 +29,9 @@ def unmatched_warnings(levels: Iterable[tuple[Settings, Usage]]) -> list[str]:
 
 
 def _warning(match: Match, known: Mapping[str, set[str]]) -> str:
-    parts = [f"the [[match]] for {match.role} ({describe(match)}) matches nothing"]
+    parts = [
+        f"the [[match]] for {match.role} ({describe(match)}) matches nothing in the checked levels"
+    ]
     written = msgspec.to_builtins(match)
     for selector, names in known.items():
         value = written[selector]

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from jinja2 import Environment, StrictUndefined
 
 from reach.analysis.results import Finding
+from reach.report.causes import causes
 from reach.text import count, plain
 
 # How an outcome is coloured, by its first word. Any other is neutral.
@@ -34,7 +35,7 @@ def page(title: str, summary: str, entries: Sequence[Entry], picture: str | None
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(plain=plain, url=_url, tone=_tone, by_cause=_by_cause, counted=count)
+    environment.filters.update(plain=plain, url=_url, tone=_tone, causes=causes, counted=count)
     template = files("reach.report").joinpath("page.html.jinja").read_text("utf-8")
     return environment.from_string(template).render(
         title=title,
@@ -50,12 +51,3 @@ def _url(path: str) -> str:
 
 def _tone(outcome: str) -> str:
     return TONES.get(outcome.partition(" ")[0].lower(), "neutral")
-
-
-def _by_cause(findings: Sequence[Finding]) -> list[list[Finding]]:
-    """Findings that one failed jump explains share a group. Errors come first."""
-    groups: dict[object, list[Finding]] = {}
-    for index, finding in enumerate(sorted(findings, key=lambda each: each.severity != "error")):
-        cause = (finding.severity, finding.miss.text) if finding.miss else index
-        groups.setdefault(cause, []).append(finding)
-    return list(groups.values())

@@ -47,7 +47,10 @@ def refly(analysis: Analysis, leg: Leg) -> list[Point]:
     """Where the inputs of another analysis's leg take this one's player, until the flight ends."""
     simulator = Simulator(analysis.world, analysis.physics)
     start = leg.states[leg.take_off]
-    player = replace(simulator.place(start.x, start.y), vx=start.vx)
+    top_speed = analysis.physics.ground.speed
+    player = replace(
+        simulator.place(start.x, start.y), vx=min(max(start.vx, -top_speed), top_speed)
+    )
     player.coyote = max(player.coyote, start.floor != NONE)
     inputs = leg.inputs[leg.take_off :]
     overtime = [Input(inputs[-1].move if inputs else 0)] * len(inputs)

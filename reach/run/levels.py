@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from traceback import extract_tb
 
-import msgspec
-
 from reach.analysis.results import LevelResult
 from reach.errors import InputError
 from reach.files import write_atomically
@@ -61,17 +59,11 @@ def _check_afresh(job: Job) -> Checked:
             from reach.draw.overlay import overlay_png
 
             write_atomically(job.picture, overlay_png(tiled_map, analysis))
-        return Checked(_as_stored(analysis.result), used, inputs)
+        return Checked(analysis.result, used, inputs)
     except Exception as error:
         if isinstance(error, InputError) and _is_same(error.file, job.source):
             error.file = path
         return Checked(LevelResult(path, "error", failure(error)), used, inputs)
-
-
-def _as_stored(result: LevelResult) -> LevelResult:
-    """With each number of its field's own type, so that it prints as one from the cache does."""
-    fields = msgspec.to_builtins(result, enc_hook=lambda scalar: scalar.item())
-    return msgspec.convert(fields, LevelResult)
 
 
 def _is_same(file: Path | str | None, source: Path) -> bool:

@@ -83,7 +83,7 @@ class Flight:
         resolution = self._resolution
         if self._physics.has_momentum:
             if tick % resolution.steer == 0:
-                spans = self._choose_stick(spans)
+                spans = self._choose_stick(spans, tick)
         elif tick % MERGE_EVERY == MERGE_EVERY - 1:
             spans = spans.merged()
         if tick > self._release_ticks:
@@ -102,11 +102,12 @@ class Flight:
         cut.release_lo = cut.release_hi = np.where(first_jump[index], tick, np.inf)
         return Spans.join([spans, cut])
 
-    def _choose_stick(self, spans: Spans) -> Spans:
+    def _choose_stick(self, spans: Spans, tick: int) -> Spans:
         resolution = self._resolution
         spans = spans.but(stick=0).merged()
         cell = np.stack([*spans.table[:5], np.round(spans.vx / resolution.speed)])
-        spans = spans[thin(spans, fingerprint(cell), resolution.slack)]
+        # At the take-off the fastest span is not yet the furthest, so it has to be kept by name.
+        spans = spans[thin(spans, fingerprint(cell), resolution.slack, keep_best=tick == 0)]
         free = (spans.lock < resolution.steer) & ~self._climbing[spans.launch.astype(np.int64)]
         # Letting go is the same as pushing back, unless the rates differ or the body would turn.
         air = self._physics.air

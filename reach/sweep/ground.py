@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -67,6 +68,20 @@ class Ground:
         face = ledges.faces[position]
         parts = spans[index].but(at=face, y=faces.y0[face], y_before=faces.y0[face])
         return levelled(self._world, parts.clipped(faces.x0[face], faces.x1[face]), spacing)
+
+    def clear_of_junctions(self, landed: Spans) -> Spans:
+        """Where a ledge runs into another floor, a landing on the very joint may be on either."""
+        lo, hi = self._own_stretch
+        ledge = self.ledge(landed)
+        return landed.clipped(lo[ledge], hi[ledge])
+
+    @cached_property
+    def _own_stretch(self) -> tuple[Floats, Floats]:
+        ledges, every = self._world.ledges, np.arange(len(self._world.ledges))
+        left, right = (ledges.onward[side][ledges.end_face(every, side)] >= 0 for side in (-1, 1))
+        return np.where(left, ledges.lo + CONTACT, -np.inf), np.where(
+            right, ledges.hi - CONTACT, np.inf
+        )
 
     def can_stop(self, landed: Spans) -> tuple[Floats, Floats]:
         """For each landing, the x between which braking ends on the ledge."""

@@ -178,7 +178,7 @@ class Sweep:
         if world.springs:
             bouncing, spring = landed[~on_ledge].inside(world.springs)
             yield bouncing.but(tag=nodes.first_thing + spring)
-        landed = landed[on_ledge]
+        landed = self.ground.clear_of_junctions(landed[on_ledge])
         landed.tag = self.ground.ledge(landed)
         if self.physics.has_momentum:
             left, right = self.ground.can_stop(landed)

@@ -112,7 +112,7 @@ def test_a_thin_wall_does_not_hide_that_its_top_is_the_trouble():
 def test_of_several_failing_jumps_in_a_row_the_first_is_named():
     steps = [box("solid", 200 * step, 800 - 100 * step, 200, 900) for step in range(5)]
     miss = only(built(1000, 900, (50, 800), *steps, box("goal", 990, 390, 9, 10))).miss
-    assert miss.text == "4 px too high from the ledge at tile 11, 49, and a later jump fails too"
+    assert (miss.text, miss.is_last) == ("4 px too high from the ledge at tile 12, 49", False)
 
 
 def test_a_target_with_no_free_space_to_it_is_sealed_off():

@@ -87,6 +87,6 @@ def test_only_a_match_that_no_level_answers_to_is_a_warning():
     usages = [usage(each, rules) for each in (MAP, tiled(tiles("Cave", "1")))]
     stored = msgspec.json.decode(msgspec.json.encode(usages), type=list[Usage])
     assert unmatched_warnings((rules, each) for each in stored) == [
-        'the [[match]] for hazard (class = "spiek") matches nothing; '
+        'the [[match]] for hazard (class = "spiek") matches nothing in the checked levels; '
         'there is no class "spiek" (nearest: "Spike")'
     ]

@@ -24,20 +24,14 @@ def test_a_long_run_up_gives_the_full_jump():
     assert not reaches_goal(gap(41 * 3 + 12 + 0.1), run=ICY, jump=EVEN)
 
 
-def test_air_acceleration_adds_to_a_standing_jump():
-    # From a standstill, 41 ticks at 3 px/s more each cover 43.05 px.
-    run = {"speed": 180, "acceleration": 0.01, "air_acceleration": 180}
-    take_off = box("solid", 100, 600, 1, 300)
+def test_air_acceleration_steers_a_fall():
+    # From a standstill, the 21 moves of a 60 px fall, at 3 px/s more each, cover 11.55 px.
+    def lands(distance):
+        ledge = box("solid", 106 + distance, 660, 50, 9)
+        run = {"speed": 180, "air_acceleration": 180}
+        return analysis(built(400, 900, (100, 600), ledge), run=run, jump=EVEN).result.status
 
-    def far_ledge(width):
-        return built(400, 900, (100, 600), take_off, box("solid", 101 + width, 600, 50, 300))
-
-    def lands(width):
-        ledges = analysis(far_ledge(width), run=run, jump=EVEN).result.ledges
-        return ledges[1].reachable
-
-    assert lands(43.05 + 12 - 0.1)
-    assert not lands(43.05 + 12 + 0.5)
+    assert (lands(11.54), lands(11.56)) == ("pass", "fail")
 
 
 def test_room_to_stop_counts():
