@@ -66,7 +66,7 @@ class Judge:
         left, _, right, _ = world.frame
         ledges = {}
         for id_, node in enumerate(listed_ledges(survey)):
-            points = world.ledges.points(node, world.faces)
+            points = world.ledges.points[node]
             inside = tuple(_rounded((min(max(x, left), right), y)) for x, y in points)
             reachable = node in self._reached or node + survey.nodes.first_skid in self._reached
             finishes = node in finishing if reachable and has_goal else None

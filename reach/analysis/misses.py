@@ -19,8 +19,8 @@ from reach.text import number
 
 SEALED = Miss("sealed", "sealed off by solid terrain")
 # For each target, steps are measured from this many ledges, to this many places.
-NEAREST = 10
-NEAREST_SPANS = 4000
+NEAREST = 6
+NEAREST_SPANS = 2000
 # A shortfall in one direction is easier to act on, so a slanting one must be this much shorter.
 SLANT = 1.5
 
@@ -179,7 +179,7 @@ def _outline(survey: Survey, node: int) -> Floats:
     """Boxes that the feet must get into: a mark's pieces, or a ledge's level faces and corners."""
     if not survey.nodes.is_ledge(node):
         return survey.places.boxes([node])
-    points = np.array(survey.world.ledges.points(node, survey.world.faces))
+    points = np.array(survey.world.ledges.points[node])
     sides = np.hstack([points[:-1], points[1:]])
     return np.concatenate([sides[sides[:, 1] == sides[:, 3]], np.tile(points[[0, -1]], 2)])
 

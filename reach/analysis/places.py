@@ -33,7 +33,7 @@ class Places:
         self._mark_nodes = nodes.first_thing + marks.owner
         self._mark_boxes = np.column_stack(marks.bounds)
         self._ledge_boxes = ledge_boxes(world)
-        self.marked: list[int] = np.unique(self._mark_nodes).tolist()
+        self.marked: list[int] = sorted(set(self._mark_nodes.tolist()))
 
     def with_role(self, *roles: str) -> list[int]:
         things, first = self._world.level.things, self.nodes.first_thing
@@ -75,7 +75,7 @@ class Places:
         """The point nearest to `x` from which a node is left."""
         if not self.nodes.is_ledge(source):
             return start_point(self._world, source)
-        xs, ys = zip(*self._world.ledges.points(source, self._world.faces), strict=True)
+        xs, ys = zip(*self._world.ledges.points[source], strict=True)
         x = min(max(x, xs[0]), xs[-1])
         return float(x), float(np.interp(x, xs, ys))
 
@@ -109,6 +109,9 @@ class Places:
         return Rooms(self._world)
 
     def _points(self, sources: Iterable[int]) -> NDArray[np.object_]:
-        middle = (self._world.frame[0] + self._world.frame[2]) / 2
-        points = [self.point_on(source, middle) for source in sources]
+        lines, nodes = self._world.ledges.points, self.nodes
+        points = [
+            lines[node][0] if nodes.is_ledge(node) else start_point(self._world, node)
+            for node in sources
+        ]
         return np.asarray(shapely.points(np.reshape(points, (-1, 2))))

@@ -41,6 +41,8 @@ class Survey:
         self._tried: defaultdict[tuple[str, Resolution], set[int]] = defaultdict(set)
         self._spent: Counter[str] = Counter()
         self._timed: set[tuple[int, int]] = set()
+        # A plain flight is exact once it has every release tick: nothing is sampled or thinned.
+        self._is_plain = not (richness(physics) or physics.coyote_ticks or world.faces.slope.any())
         # What cannot be done without momentum need not be tried with it.
         self._bound = None
         if physics.has_momentum:
@@ -59,10 +61,8 @@ class Survey:
         return self.graph.leading_to([self.nodes.death])
 
     def look_from_everywhere(self) -> None:
-        physics = self.physics
         self._learn(list(rides(self.world, self.places.decks)))
-        plain = not (richness(physics) or physics.coyote_ticks or self.world.faces.slope.any())
-        if plain and self.nodes.ledges <= FEW_LEDGES:
+        if self._is_plain and self.nodes.ledges <= FEW_LEDGES:
             self._open = self._fly(self.ladder.timing, self.places.sources).thinned
         else:
             self._fly(self.ladder.glance, self.places.sources)
@@ -181,13 +181,16 @@ class Survey:
             return False
         before = budget.spent
         try:
-            self._fly(rung, sources, horizon=horizon, pooled=topic == REACH, budget=budget)
+            sweep = self._fly(rung, sources, horizon=horizon, pooled=topic == REACH, budget=budget)
         except OutOfBudget:
             if required:
                 raise
             return False
         finally:
             self._spent[topic] += budget.spent - before
+        if self._is_plain and rung.release == 1:
+            for finer in self.ladder.optional:
+                self._tried[topic, finer] |= set(sources) - sweep.thinned
         return True
 
     def _fly(self, resolution: Resolution, sources: Collection[int], **options: Any) -> Sweep:

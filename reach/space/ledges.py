@@ -1,6 +1,7 @@
 """Ledges: floors chained into stretches that can be walked both ways."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -23,6 +24,7 @@ class Ledges:
     lo: Floats  # the feet can stand from x = `lo` to `hi`
     hi: Floats
     of_face: Ints  # each face's ledge, or NONE
+    points: list[list[Point]]  # each ledge's ends and bends
     onward: dict[int, Ints]  # for each side (1 or -1), the face that a walk leads on to, or NONE
 
     def __len__(self) -> int:
@@ -30,12 +32,6 @@ class Ledges:
 
     def end_face(self, ledge: Ints, side: int) -> Ints:
         return self.faces[self.start[ledge + 1] - 1 if side > 0 else self.start[ledge]]
-
-    def points(self, ledge: int, faces: Faces) -> list[Point]:
-        own = self.faces[self.start[ledge] : self.start[ledge + 1]]
-        xs, ys = [faces.x0[own[0]], *faces.x1[own]], [faces.y0[own[0]], *faces.y1[own]]
-        bends = [True, *(np.abs(np.diff(faces.slope[own])) > EPSILON), True]
-        return [(float(x), float(y)) for x, y, bend in zip(xs, ys, bends, strict=True) if bend]
 
 
 def find_ledges(faces: Faces) -> Ledges:
@@ -57,9 +53,18 @@ def find_ledges(faces: Faces) -> Ledges:
     of_face = np.full(len(faces), NONE)
     of_face[chained] = np.arange(len(start)).repeat(np.diff(starts))
     lo, hi = standing_room(faces)
-    return Ledges(
-        chained, starts, lo[chained[starts[:-1]]], hi[chained[starts[1:] - 1]], of_face, onward
-    )
+    lo, hi = lo[chained[starts[:-1]]], hi[chained[starts[1:] - 1]]
+    return Ledges(chained, starts, lo, hi, of_face, _polylines(faces[chained], starts), onward)
+
+
+def _polylines(chained: Faces, starts: Ints) -> list[list[Point]]:
+    firsts = list(zip(chained.x0.tolist(), chained.y0.tolist(), strict=True))
+    lasts = list(zip(chained.x1.tolist(), chained.y1.tolist(), strict=True))
+    bends = (np.abs(np.diff(chained.slope)) > EPSILON).tolist()
+    return [
+        [firsts[start], *(lasts[at] for at in range(start, stop - 1) if bends[at]), lasts[stop - 1]]
+        for start, stop in pairwise(starts.tolist())
+    ]
 
 
 def standing_room(faces: Faces) -> tuple[Floats, Floats]:

@@ -145,7 +145,7 @@ class Sweep:
     def _batches(self, launches: Launches) -> Iterator[Spans]:
         """Every span of every tick, a good many at a time."""
         start = launches.spans
-        cuts = np.unique(start.launch[::SPANS_LAUNCHED_AT_ONCE]).tolist()
+        cuts = sorted(set(start.launch[::SPANS_LAUNCHED_AT_ONCE].tolist()))
         flown: list[Spans] = []
         waiting = 0
         for first, stop in zip(cuts, [*cuts[1:], np.inf], strict=True):

@@ -46,7 +46,7 @@ def thin(spans: Spans, cell: Ints, slack: float, keep_best: bool = False) -> Int
         ties = np.minimum(hi - lo, 1000) * NOISE / 1000
         ties[kept] = 2 * NOISE
         best = [best_of(run, merit[order] + ties) for merit in (-spans.y, np.abs(spans.vx))]
-        kept = np.unique(np.concatenate([kept, *best]))
+        kept = np.bincount(np.concatenate([kept, *best])).nonzero()[0]
     return order[kept]
 
 
