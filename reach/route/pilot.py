@@ -13,6 +13,8 @@ from reach.space.faces import FIXED
 
 # Ticks for which the last input is held if the flight has not quite arrived.
 OVERTIME = 6
+# Ticks on the ground before a jump. An engine may land later than we do, and would miss the press.
+SETTLE = 3
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,12 @@ class Style:
     clearance: float
     slack: float = 0.0  # how far the body may stray from the traced flight
     analog: bool = False
+    early: bool = False  # pass each corner a tick early: some engines move on both axes at once
 
 
 # From the most forgiving to the one that always works.
 STYLES = (
+    *(Style(clearance, early=True) for clearance in (3, 2, 1, 0.4, 0.05)),
     *(Style(clearance, slack) for clearance in (3, 2, 1, 0.4) for slack in (0, 0.5)),
     Style(0.05),
     Style(0, slack=0.5),
@@ -63,6 +67,8 @@ class _Pilot:
         if any(lo > hi + NOISE for lo, hi in self._corridor) or not self._get_to_start():
             return False
         run_up = sum(step.mode.name == "rest" for step in steps[1:])
+        if steps[run_up + 1 :] and "jump" in steps[run_up + 1].press:
+            take.pause(SETTLE - run_up - len(take.inputs))
         take.take_off = len(take.inputs) + run_up
         tick, move = 1, take.inputs[-1].move if take.inputs else 0
         while not arrive(take):
@@ -93,15 +99,18 @@ class _Pilot:
             hi = min(hi, step.clear_of[1] - right, step.within[1])
             corridor.append((lo, hi))
             lo, hi = lo - step.travel[1], hi - step.travel[0]
+            if self._style.early and tick > 1 and self._steps[tick - 1].y is not None:
+                lo, hi = max(lo, step.clear_of[0]), min(hi, step.clear_of[1])
         return corridor[::-1]
 
     def _berth(self, tick: int, side: int) -> float:
         step, collider = self._steps[tick], self._take.simulator.collider
         x = step.clear_of[side > 0]
-        if math.isinf(x) or math.isfinite(step.within[side < 0]) and step.mode.grounded:
+        if math.isinf(x) or (math.isfinite(step.within[side < 0]) and step.mode.grounded):
             return 0.0
-        # To rub along a wall does no harm, and saves a change of input.
-        if step.stick is None and collider.wall_ahead(x, step.y_before, side, 0.0)[1]:
+        # To rub along a wall does no harm below its top, and saves a change of input.
+        heights = (step.y_before, step.y_before - self._stride)
+        if step.stick is None and all(collider.wall_ahead(x, y, side, 0.0)[1] for y in heights):
             return 0.0
         return min(self._style.clearance * self._stride, step.room / 3)
 

@@ -42,6 +42,12 @@ class Take:
             keep |= {"jump"}
         return self.play(Input(move, press, (player.held | press) - keep, station))
 
+    def pause(self, ticks: int) -> None:
+        """Stand still, if that is something the player can do here."""
+        if self.simulator.ledge_under(self.player) >= 0 and not self._is_sliding():
+            for _ in range(ticks):
+                self.hold(0)
+
     def rewind(self, ticks: int) -> None:
         """Keep only the first `ticks` inputs."""
         del self.inputs[ticks:], self.states[ticks + 1 :]

@@ -15,7 +15,7 @@ def cause(attempt):
     together = [
         math.dist((s.x, s.y), at) < APART for s, at in zip(states, played.path, strict=False)
     ]
-    if together[-1]:
+    if not together or together[-1]:
         return "touching"
     tick = max(index for index, is_close in enumerate(together) if is_close) + 1
     before, after = states[tick - 1], states[tick]
