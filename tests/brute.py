@@ -32,7 +32,7 @@ def every_state(simulator, limit):
 
 
 def wander(simulator, seed, ticks):
-    """Random play with every button and an analog stick, restarted from the least visited places."""
+    """Random play with every button and an analog stick, restarted from little-visited places."""
     rng = random.Random(seed)
     physics = simulator.physics
     buttons = ["jump"] * 4 + ["dash"] * bool(physics.dash) + ["up", "down", "use"]

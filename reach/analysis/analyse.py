@@ -12,7 +12,7 @@ from reach.config.schema import Settings
 from reach.level.model import Level
 from reach.motion.physics import Physics, derive_physics
 from reach.space.world import World, build_world
-from reach.sweep.search import Budget, OutOfBudget
+from reach.sweep.budget import Budget, OutOfBudget
 
 # A change of arc leaves the geometry as it is.
 _world = lru_cache(maxsize=4)(build_world)

@@ -54,4 +54,6 @@ def _swept_boxes(analysis: Analysis) -> Floats:
         replace(sweep, resolution=nimble).edges_from(sources[~on_ledge])
         if richness(survey.physics):
             sweep.edges_from(sources[~on_ledge])
-    return np.concatenate(boxes) + np.array([-body.width / 2, -body.height, body.width / 2, 0])
+    swept = np.concatenate(boxes)
+    swept += (-body.width / 2, -body.height, body.width / 2, 0)
+    return swept

@@ -179,7 +179,7 @@ class Judge:
     def _finding(
         self, rule: str, text: str, at: Point, thing: Thing | None = None, soft: bool = False
     ) -> Finding | None:
-        """A `soft` finding says that something is out of reach, which what is unmodelled may undo."""
+        """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
         severity = getattr(self.rules, rule.replace("-", "_"))
         if severity == "off":
             return None

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from reach.sweep.edges import Edge
 
@@ -28,6 +28,16 @@ class Graph:
 
     def leading_to(self, ends: Iterable[int]) -> set[int]:
         return closure(ends, self.entering.__getitem__)
+
+    def joined_parts(self, nodes: set[int]) -> Iterator[set[int]]:
+        """Some nodes, grouped by the edges among them, whichever way those go."""
+        left = set(nodes)
+        while left:
+            part = closure(
+                [min(left)], lambda node: nodes & {*self.entering[node], *self.leaving[node]}
+            )
+            left -= part
+            yield part
 
     def best_ways(self, start: int, ample: float, cost: Callable[[Edge], float]) -> dict[int, Edge]:
         """The last edge of the way to each node whose tightest window is widest, then cheapest."""

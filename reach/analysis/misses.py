@@ -9,11 +9,11 @@ from msgspec import structs
 from reach.analysis.graph import Graph, closure
 from reach.analysis.results import Miss
 from reach.analysis.survey import Survey
-from reach.space.intervals import Floats, Ints
+from reach.space.intervals import Floats
 from reach.space.pieces import Segments
 from reach.space.world import DEADLY
 from reach.sweep.ground import Ground
-from reach.sweep.resolution import ladder, richness
+from reach.sweep.resolution import ladder
 from reach.sweep.spans import DEAD, Spans
 from reach.text import number
 
@@ -79,7 +79,11 @@ def _nearest_misses(survey: Survey, targets: Collection[int], graph: Graph) -> d
         for nodes in candidates.values()
         for node in nodes
     }
-    spans = _fly(survey, {source for nearest in near.values() for source in nearest})
+    spans = survey.spans_from({source for nearest in near.values() for source in nearest})
+    # A span that runs along a ledge has no height of its own.
+    spans = spans[
+        (spans.at != DEAD) & ((spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0))
+    ]
     steps = {node: _step(survey, spans[np.isin(spans.tag, near[node])], node) for node in near}
     return {
         target: min((steps[node] for node in nodes), key=lambda step: step[0])[1]
@@ -97,34 +101,9 @@ def _gaps(boxes: Floats, others: Floats) -> Floats:
     return np.hypot(across, up).min(axis=1)  # type: ignore[no-any-return]
 
 
-def _fly(survey: Survey, sources: set[int]) -> Spans:
-    """Every live span from these sources, with its source as its tag."""
-    flown = []
-
-    def keep(spans: Spans, source: Ints) -> None:
-        flown.append(spans.but(tag=source)[spans.at != DEAD])
-
-    # The furthest flights decide a shortfall, and the first look keeps those.
-    rungs = survey.ladder
-    height = survey.physics.jump.height / 4
-    far = replace(
-        rungs.glance,
-        height=height,
-        chain=rungs.timing.chain - 1,
-        drop=np.inf,
-        spacing=rungs.timing.spacing,
-    )
-    sweep = replace(
-        survey.sweep, resolution=far if richness(survey.physics) else rungs.timing, watch=keep
-    )
-    sweep.edges_from(np.array(sorted(sources), np.int64))
-    spans = Spans.join(flown)
-    return spans[(spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0)]
-
-
 def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
     """The best step from the spans to a node, and its rank among steps."""
-    world, is_ledge = survey.world, survey.nodes.is_ledge(node)
+    is_ledge = survey.nodes.is_ledge(node)
     goals = _outline(survey, node)
     around = np.concatenate([goals[:, :2].min(axis=0), goals[:, 2:].max(axis=0)])[None]
     away = _gaps(np.column_stack([spans.lo, spans.y, spans.hi, spans.y]), around)
@@ -143,13 +122,8 @@ def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], 
     order = order[
         np.sort(np.unique((ends[0] + 1j * ends[1])[order].round(), return_index=True)[1])
     ][:500]
-    lines = Segments(ends[0][order], ends[1][order], ends[2][order], ends[3][order], order)
-    obstacle = np.zeros(len(order), np.int64)
-    hazards = world.stops.pieces
-    obstacle[hazards.clip(lines, hazards.owner == DEADLY if not is_ledge else None)[0]] = 1
-    obstacle[world.solids.clip(lines)[0]] = 2
-    chosen = int((obstacle > 0).argmin())
-    best, blocked = order[chosen], int(obstacle[chosen])
+    steps = Segments(ends[0][order], ends[1][order], ends[2][order], ends[3][order], order)
+    best, obstruction = _first_clear(survey, steps, is_ledge)
 
     span = spans[np.array([best // len(goals)])]
     closest, needed = (
@@ -165,14 +139,26 @@ def _step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], 
         high -= survey.physics.step_height
     shortfall = float(np.hypot(far, high))
     where = survey.places.describe(source, take_off)
-    if blocked:
-        text = f"{_pixels(shortfall)} behind {('a hazard or a goal', 'a wall')[blocked - 1]}, from {where}"
+    if obstruction:
+        text = f"{_pixels(shortfall)} behind {obstruction}, from {where}"
     else:
         text = f"{_shortfall(far, high)} from {where}"
     miss = Miss(
-        "blocked" if blocked else "short", text, take_off, closest, needed, round(shortfall, 2)
+        "blocked" if obstruction else "short", text, take_off, closest, needed, round(shortfall, 2)
     )
-    return (blocked > 0, float(length[best])), miss
+    return (bool(obstruction), float(length[best])), miss
+
+
+def _first_clear(survey: Survey, steps: Segments, goals_block: bool) -> tuple[int, str]:
+    """The owner of the first step with nothing in its way; else of the first, and what is."""
+    solids, stops = survey.world.solids, survey.world.stops.pieces
+    for tried in (steps[np.arange(min(8, len(steps)))], steps):
+        walled, deadly = np.zeros((2, len(tried)), bool)
+        walled[solids.clip(tried)[0]] = True
+        deadly[stops.clip(tried, (stops.owner == DEADLY) | goals_block)[0]] = True
+        if not (walled | deadly).all():
+            return int(tried.owner[(walled | deadly).argmin()]), ""
+    return int(steps.owner[0]), "a wall" if walled[0] else "a hazard or a goal"
 
 
 def _outline(survey: Survey, node: int) -> Floats:

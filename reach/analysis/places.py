@@ -15,7 +15,7 @@ from reach.space.rooms import Rooms
 from reach.space.world import CONTACT, DEADLY, World
 from reach.sweep.horizon import ledge_boxes
 from reach.sweep.nodes import Nodes
-from reach.sweep.search import start_point
+from reach.sweep.starts import start_point
 
 
 class Places:

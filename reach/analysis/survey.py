@@ -12,12 +12,15 @@ from reach.analysis.graph import Graph, way_to
 from reach.analysis.places import Places
 from reach.analysis.rides import rides
 from reach.motion.physics import Physics
+from reach.space.intervals import Ints
 from reach.space.world import World
+from reach.sweep.budget import Budget, OutOfBudget
 from reach.sweep.edges import AMPLE, Edge
 from reach.sweep.ground import Ground
 from reach.sweep.horizon import Horizon
 from reach.sweep.resolution import Resolution, ladder, richness
-from reach.sweep.search import Budget, OutOfBudget, Sweep
+from reach.sweep.search import Sweep
+from reach.sweep.spans import Spans
 
 # With the plain jump and no more ledges than this, every release tick is flown from the outset.
 FEW_LEDGES = 100
@@ -40,6 +43,7 @@ class Survey:
         self._swept: defaultdict[tuple[str, Resolution], set[int]] = defaultdict(set)
         self._tried: defaultdict[tuple[str, Resolution], set[int]] = defaultdict(set)
         self._spent: Counter[str] = Counter()
+        self._flown: list[tuple[Spans, Ints]] = []  # all spans of a first look that was exact
         self._timed: set[tuple[int, int]] = set()
         # A plain flight is exact once it has every release tick: nothing is sampled or thinned.
         self._is_plain = not (richness(physics) or physics.coyote_ticks or world.faces.slope.any())
@@ -63,12 +67,17 @@ class Survey:
     def look_from_everywhere(self) -> None:
         self._learn(list(rides(self.world, self.places.decks)))
         if self._is_plain and self.nodes.ledges <= FEW_LEDGES:
-            self._open = self._fly(self.ladder.timing, self.places.sources).thinned
+            sweep = self._fly(
+                self.ladder.timing,
+                self.places.sources,
+                watch=lambda *seen: self._flown.append(seen),
+            )
+            self._open = sweep.thinned
         else:
             self._fly(self.ladder.glance, self.places.sources)
 
     def find(self, stakes: Collection[int]) -> None:
-        """Search in full for the nodes that a verdict rests on, and for whatever may lead to them."""
+        """Search in full for the nodes that a verdict rests on, and for what may lead to them."""
 
         def at_stake() -> tuple[set[int], set[int]]:
             reached = self.reached
@@ -99,7 +108,8 @@ class Survey:
                 return reached, missing & self._bound.reached
             return reached, self.places.unsealed(missing, reached)
 
-        self._settle(REACH, other_ledges, self.ladder.required[:1])
+        required = self.ladder.required
+        self._settle(REACH, other_ledges, required[:1] if richness(self.physics) else required)
 
     def find_ways_out(self) -> None:
         """Search on from the ledges that seem to be traps."""
@@ -128,7 +138,9 @@ class Survey:
             hard = self.reached - easy
             return easy, hard & self.graph.leading_to(hard.intersection(targets))
 
-        self._settle(WINDOWS, tight, [self.ladder.timing])
+        timing = self.ladder.timing
+        long_falls = replace(timing, release=self.ladder.glance.release, drop=np.inf)
+        self._settle(WINDOWS, tight, [timing, long_falls])
 
     def measure_ways(self, targets: Collection[int], least: float) -> dict[int, Edge]:
         """The most forgiving ways, with the windows on those to `targets` measured in full."""
@@ -147,6 +159,21 @@ class Survey:
             sources, ends = map(set, zip(*rough, strict=True))
             self._fly(self.ladder.timing, sorted(sources), horizon=self._horizon(ends))
 
+    def spans_from(self, sources: set[int]) -> Spans:
+        """The furthest flights from some sources, each span with its source as its tag."""
+        flown, missing = list(self._flown), sources & self._open
+        timing = resolution = replace(self.ladder.timing, drop=np.inf)
+        if richness(self.physics):
+            resolution = replace(self.ladder.glance, height=self.physics.jump.height / 4)
+            resolution = replace(
+                resolution, chain=timing.chain - 1, drop=np.inf, spacing=timing.spacing
+            )
+        sweep = replace(self.sweep, resolution=resolution, watch=lambda *seen: flown.append(seen))
+        sweep.edges_from(np.array(sorted(missing), np.int64))
+        wanted = np.zeros(len(self.nodes), bool)
+        wanted[list(sources)] = True
+        return Spans.join([spans[wanted[of]].but(tag=of[wanted[of]]) for spans, of in flown])
+
     def _settle(self, topic: str, question: Question, required: Collection[Resolution]) -> None:
         """Sweep at the coarsest rung that is left, until the question has no sources in sight."""
         ladder = self.ladder
@@ -157,8 +184,9 @@ class Survey:
             if not (wanted and any(sources - self._done(topic, r, r in required) for r in rungs)):
                 return
             horizon, ordered = self._horizon(wanted), sorted(sources)
-            in_sight = set(compress(ordered, horizon.sees_from(self.places.start_boxes(ordered))))
+            starts = self.places.start_boxes(ordered)
             for rung in rungs:
+                in_sight = set(compress(ordered, horizon.sees_from(starts, rung.drop)))
                 pending = sorted(in_sight - self._done(topic, rung, rung in required))
                 self._tried[topic, rung] |= in_sight
                 if pending and self._attempt(topic, rung, rung in required, pending, horizon):
@@ -189,8 +217,10 @@ class Survey:
         finally:
             self._spent[topic] += budget.spent - before
         if self._is_plain and rung.release == 1:
-            for finer in self.ladder.optional:
-                self._tried[topic, finer] |= set(sources) - sweep.thinned
+            exact = set(sources) - sweep.thinned
+            for other in (*self.ladder.required, *self.ladder.optional):
+                self._tried[topic, other] |= exact
+                self._swept[topic, other] |= exact
         return True
 
     def _fly(self, resolution: Resolution, sources: Collection[int], **options: Any) -> Sweep:

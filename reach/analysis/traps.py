@@ -5,14 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from reach.analysis.graph import Graph, closure, way_to
+from reach.analysis.graph import Graph, way_to
 from reach.analysis.survey import Survey
 from reach.sweep.edges import Edge
+
+Rule = Literal["softlock", "dead-end"]
 
 
 @dataclass(frozen=True)
 class Trap:
-    rule: Literal["softlock", "dead-end"]
+    rule: Rule
     ledges: frozenset[int]
     way_in: Edge
 
@@ -21,18 +23,13 @@ def find_traps(survey: Survey, ways: dict[int, Edge]) -> list[Trap]:
     """One trap for each group of such ledges that are joined to each other."""
     graph, mortal = survey.graph, survey.mortal
     stuck = {node for node in survey.reached - survey.finishing if survey.nodes.is_ledge(node)}
-    traps = []
-    groups: list[tuple[Literal["softlock", "dead-end"], set[int]]] = [
+    groups: list[tuple[Rule, set[int]]] = [
         ("softlock", stuck - mortal),
         ("dead-end", stuck & mortal),
     ]
-    for rule, left in groups:
-        while left:
-            ledges = closure(
-                [min(left)],
-                lambda node, left=left: left & (graph.entering[node] | set(graph.leaving[node])),
-            )
-            left -= ledges
+    traps = []
+    for rule, group in groups:
+        for ledges in graph.joined_parts(group):
             first = min(ledges, key=lambda ledge: (len(way_to(ledge, ways)), ledge))
             traps.append(Trap(rule, frozenset(ledges), ways[first]))
     return traps + [
@@ -50,7 +47,7 @@ def _endless_springs(survey: Survey, ways: dict[int, Edge]) -> list[int]:
         survey.nodes.death,
     }
     onward = Graph()
-    for rung in (survey.ladder.glance, *survey.ladder.required):
+    for rung in (survey.ladder.glance, *survey.ladder.required) if starts else ():
         stuck = sorted(starts.keys() - onward.leading_to(endings))
         sweep = replace(survey.sweep, resolution=rung, starts=starts)
         onward.add(sweep.edges_from(np.array(stuck, np.int64)))

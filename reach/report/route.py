@@ -46,7 +46,8 @@ def route_text(route: Route, analysis: Analysis) -> str:
     steps = [step for leg in route.legs if (step := "; ".join(teller.tell(leg)))]
     start, end = route.states[0], route.states[-1]
     ticks = len(route.inputs)
-    heading = f"From {teller.tile(start)} to {teller.tile(end)} in {teller.time(ticks)} ({count(ticks, 'tick')})"
+    duration = f"{teller.time(ticks)} ({count(ticks, 'tick')})"
+    heading = f"From {teller.tile(start)} to {teller.tile(end)} in {duration}"
     return "\n".join([heading, *(f"{index:3}. {step}" for index, step in enumerate(steps, 1))])
 
 

@@ -145,7 +145,7 @@ def _widest(spans: Spans, alike: Mask, wanted: Interval, bonus: Floats | float =
     shared = np.minimum(spans.hi, wanted[1]) - np.maximum(spans.lo, wanted[0])
     score = np.where(alike & (shared >= -NOISE), shared + np.minimum(bonus, shared), -np.inf)
     assert score.max() > -np.inf, "a span has no predecessor"
-    return score.argmax(keepdims=True)
+    return np.array([score.argmax()])
 
 
 def _firm(part: Spans, whole: Spans) -> Interval:

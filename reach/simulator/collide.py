@@ -1,7 +1,8 @@
 """Moving one point through the world, an axis at a time."""
 
+from collections.abc import Iterator
 from dataclasses import fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reach.motion.arc import EPSILON
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
@@ -123,7 +124,7 @@ class Collider:
         return x, to_y, NONE
 
     def _first_face(self, x: float, y: float, to_y: float, layer: int, station: int) -> int:
-        # Depths grow in the direction of the move. To touch a floor is to land; a ceiling must be passed.
+        # Depths grow along the move. To touch a floor is to land; a ceiling has to be passed.
         sign = -1 if layer == CEILINGS else 1
         near = sign * y - (EPSILON if sign > 0 else 3 * EPSILON)
         far = sign * to_y + sign * EPSILON
@@ -143,5 +144,5 @@ class Collider:
         return min(hits)[1] if hits else NONE
 
 
-def _rows(table: Table) -> "zip[tuple[object, ...]]":
+def _rows(table: Table) -> Iterator[tuple[Any, ...]]:
     return zip(*(getattr(table, column.name).tolist() for column in fields(table)), strict=True)

@@ -36,7 +36,7 @@ def fingerprint(columns: Floats) -> Ints:
         mixed ^= row
         mixed ^= mixed >> np.uint64(32)
         mixed *= np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> np.uint64(26)).astype(np.int64)
+    return np.asarray(mixed >> np.uint64(26), np.int64)
 
 
 def sort_within(group: Ints, values: Floats) -> Ints:
@@ -44,7 +44,7 @@ def sort_within(group: Ints, values: Floats) -> Ints:
     by_value = values.argsort()
     keys = (group[by_value] << 25) | np.arange(len(values))
     keys.sort()
-    return by_value[keys & (2**25 - 1)]
+    return by_value.take(keys & (2**25 - 1))
 
 
 def firsts(group: Ints) -> Mask:

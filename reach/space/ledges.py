@@ -80,7 +80,7 @@ def _onward(faces: Faces, side: int) -> Ints:
     ends = [(floors.x0, floors.y0, floors.lo), (floors.x1, floors.y1, floors.hi)]
     (near_x, near_y, near_limit), (far_x, far_y, far_limit) = ends[::side]
     pad = 20 * EPSILON
-    beginnings = shapely.STRtree(shapely.points(near_x, near_y))
+    beginnings = shapely.STRtree(np.asarray(shapely.points(near_x, near_y)))
     face, other = beginnings.query(shapely.box(far_x - pad, far_y - pad, far_x + pad, far_y + pad))
     leads_on = (
         (floors.station[face] == floors.station[other])

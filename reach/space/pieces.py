@@ -94,6 +94,8 @@ class Pieces:
 
         This is Cyrus-Beck clipping. A line that only touches a piece is not inside it.
         """
+        if not (len(self) and len(lines)):
+            return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
         line, piece = self._tree.query(lines.boxes)
         if only is not None:
             line, piece = line[only[piece]], piece[only[piece]]
@@ -125,7 +127,7 @@ Placed = tuple[BaseGeometry, Floats, int]
 
 
 def grow(placed: Iterable[Placed], by: Bounds, stack: bool = True) -> Pieces:
-    """Grow shapes by the box `by`. An owner's boxes join into rows, and with `stack` into blocks."""
+    """Grow shapes by the box `by`. An owner's boxes join into rows; with `stack`, into blocks."""
     left, top, right, bottom = by
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     boxes, rings = [np.zeros((0, 5))], []
@@ -175,7 +177,7 @@ def _is_box(points: Floats) -> bool:
 
 
 def _hull(points: Floats) -> Floats:
-    hull = shapely.convex_hull(shapely.multipoints(points)).simplify(EPSILON / 10)
+    hull = shapely.MultiPoint(points).convex_hull.simplify(EPSILON / 10)
     return shapely.get_coordinates(shapely.orient_polygons(hull))[:-1]
 
 

@@ -16,7 +16,7 @@ class Rooms:
         self._rooms = shapely.get_parts(around.difference(shapely.union_all(solids)))
 
     def share_a_room(self, these: NDArray[np.object_], those: NDArray[np.object_]) -> list[int]:
-        """The indices of `these` shapes that lie, at least partly, in a room with one of `those`."""
+        """The indices of `these` shapes that lie at least partly in a room with one of `those`."""
         entered = list(set(shapely.STRtree(those).query(self._rooms, "intersects")[0].tolist()))
         found = shapely.STRtree(these).query(self._rooms[entered], "intersects")[1]
         return sorted(set(found.tolist()))

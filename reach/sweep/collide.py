@@ -1,5 +1,7 @@
 """Moving spans through the world, an axis at a time: the simulator's moves, for intervals."""
 
+from typing import Any
+
 import numpy as np
 
 from reach.motion.arc import EPSILON
@@ -33,7 +35,7 @@ def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> 
 
 
 def move_x(world: World, spans: Spans, least: Floats, most: Floats, step_height: float) -> Spans:
-    """Move each point by anything from `least` to `most`. Where they are equal, walls stop it dead."""
+    """Move each point by anything from `least` to `most`. If they are equal, a wall halts it."""
     count = len(spans)
     ends = np.concatenate([spans.lo, spans.hi])
     wanted = ends + np.concatenate([least, most])
@@ -90,7 +92,10 @@ def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = 
     sure = lo <= hi
     index, face, lo, hi = index[sure], face[sure], lo[sure], hi[sure]
 
-    moved = spans.parts(*map(np.concatenate, zip(passing, (index, lo, hi), strict=True)))
+    joined: list[Any] = [
+        np.concatenate(pair) for pair in zip(passing, (index, lo, hi), strict=True)
+    ]
+    moved = spans.parts(*joined)
     first = len(passing[0])
     moved.at[first:], moved.y[first:] = face, faces.y_at(face, (lo + hi) / 2)
     steep = faces.steep[face].nonzero()[0]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,23 +10,11 @@ import numpy as np
 from reach.motion.physics import Physics
 from reach.space.intervals import Floats, Ints, best_of, union
 from reach.space.world import CONTACT, World
+from reach.sweep.arrivals import Arrivals
 from reach.sweep.ground import Ground
-from reach.sweep.launches import Launches
-from reach.sweep.resolution import Resolution
-from reach.sweep.spans import Spans
 
 # In choosing between ways, seconds of window beyond this count for nothing.
 AMPLE = 0.25
-
-
-@dataclass(frozen=True, eq=False)
-class Arrivals:
-    """Spans that reached the node in their `tag`, and the generation that flew them."""
-
-    spans: Spans
-    launches: Launches
-    resolution: Resolution
-    moves: int  # in the flight so far
 
 
 class Edge(NamedTuple):
@@ -93,10 +81,17 @@ def gather_edges(
     merit = np.where(timed, room, ample) + landing - ample / 3 * (moves + presses)
     merit -= np.where(held, 0, ample / 4 + np.where(np.isinf(release[edge]), 0, off_centre))
     best = best_of(edge, merit)
-    witness = best - np.cumsum([0, *map(len, launch)])[batch[best]]
+    # Of all the arrivals, only each edge's best is kept.
+    kept, witness = [], np.empty(len(best), np.int64)
+    for number, (arrivals, first_index) in enumerate(
+        zip(seen, np.cumsum([0, *map(len, launch)]), strict=False)
+    ):
+        own = (batch[best] == number).nonzero()[0]
+        kept.append(replace(arrivals, spans=arrivals.spans[best[own] - first_index]))
+        witness[own] = np.arange(len(own))
     columns = (sources, targets, take_off, release, moves[best], batch[best], witness)
     return [
-        Edge(source, target, take_off, release, moves, seen[batch], witness)
+        Edge(source, target, take_off, release, moves, kept[batch], witness)
         for source, target, take_off, release, moves, batch, witness in zip(
             *(values.tolist() for values in columns), strict=True
         )

@@ -11,12 +11,10 @@ from reach.space.intervals import Floats, Ints, Mask, fingerprint
 from reach.space.world import DEADLY, World
 from reach.sweep.collide import levelled, move_x, move_y
 from reach.sweep.launches import Launches
-from reach.sweep.resolution import NEVER, Resolution
+from reach.sweep.resolution import LONG_FALL, NEVER, Resolution
 from reach.sweep.spans import AIRBORNE, DEAD, FINISHED, HANDED_OVER, Spans
 from reach.sweep.thinning import thin
 
-# A fall is handed over to a new launch after this many jump heights, so that it can be thinned.
-LONG_FALL = 4
 MERGE_EVERY = 3
 
 
@@ -24,7 +22,7 @@ def steer(grip: Grip, vx: Floats, stick: Floats | int) -> Floats:
     rate = np.where(
         stick == 0, grip.decelerate, np.where(stick * vx < 0, grip.turn, grip.accelerate)
     )
-    return np.minimum(np.maximum(stick * grip.speed, vx - rate), vx + rate)  # type: ignore[no-any-return]
+    return np.minimum(np.maximum(stick * grip.speed, vx - rate), vx + rate)
 
 
 class Flight:
@@ -125,10 +123,10 @@ class Flight:
         locked = spans.lock > 0
         if physics.has_momentum:
             spans.vx = np.where(locked, spans.vx, steer(physics.air, spans.vx, spans.stick))
-            reach = np.zeros(len(spans))
+            reach: Floats = np.zeros(len(spans))
         else:
             spans.vx *= locked
-            reach = ~locked * (physics.air.speed * dt)
+            reach = np.where(locked, 0.0, physics.air.speed * dt)
         if self._hang_ticks:
             reach[self._climbing[spans.launch.astype(np.int64)]] = physics.climb_speed * dt
         spans.lock -= locked

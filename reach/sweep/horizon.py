@@ -29,18 +29,22 @@ class Horizon:
             fresh, relays, speed = relays[useful], relays[~useful], speed[~useful]
             self._boxes = np.concatenate([self._boxes, fresh])
 
-    def depths(self, spans: Spans, mode: Mode) -> Floats:
+    def depths(self, spans: Spans, mode: Mode, floor: Floats) -> Floats:
         """The y below which each span is of no more interest; minus infinity if it is of none."""
         if mode.climbing or mode.name == "run on":
-            return np.full(len(spans), np.inf)
-        return self._depths(spans, mode, self._boxes)
+            return floor
+        return np.minimum(self._depths(spans, mode, self._boxes, floor), floor)
 
-    def sees_from(self, boxes: Floats) -> Mask:
-        """Whether anything of interest may be reached by starting within each box."""
+    def sees_from(self, boxes: Floats, drop: float) -> Mask:
+        """Whether a start in each box may reach anything of interest, at most `drop` down."""
         start = Spans.at_rest(boxes[:, 0], boxes[:, 2], boxes[:, 1])
-        return self._depths(start, resting(self._physics), self._boxes) > -np.inf
+        return (
+            self._depths(start, resting(self._physics), self._boxes, boxes[:, 3] + drop) > -np.inf
+        )
 
-    def _depths(self, spans: Spans, mode: Mode, boxes: Floats) -> Floats:
+    def _depths(
+        self, spans: Spans, mode: Mode, boxes: Floats, floor: Floats | None = None
+    ) -> Floats:
         physics, dt = self._physics, self._physics.dt
         jumps = [*physics.air_jumps[mode.air_jumps :]]
         jumps += [physics.jump] if mode.grounded or mode.coyote else []
@@ -71,7 +75,7 @@ class Horizon:
         dashed = dashes * physics.dash.speed * (physics.dash.time + dt) if physics.dash else 0.0
 
         depths = np.full(len(spans), -np.inf)
-        left, _, right, bottom = boxes.T
+        left, top, right, bottom = boxes.T
         size = max(1, PAIRS_AT_ONCE // max(1, len(boxes)))
         for first in range(0, len(spans), size):
             some = slice(first, first + size)
@@ -81,9 +85,12 @@ class Horizon:
             fall_time = np.sqrt(2 * free / gravity) + (drop - free) / top_fall
             reach = (rise_time[some, None] + falls * fall_time) * speed + dashed
             apart = np.maximum(left - spans.hi[some, None], spans.lo[some, None] - right)
-            in_range = np.where((drop >= 0) & (apart <= reach), bottom, -np.inf)
-            depths[some] = in_range.max(axis=1, initial=-np.inf)
-        return depths + later_rise + 1
+            in_range = (drop >= 0) & (apart <= reach)
+            if floor is not None:
+                in_range &= top <= floor[some, None]
+            depths[some] = np.where(in_range, bottom, -np.inf).max(axis=1, initial=-np.inf)
+        depths += later_rise + 1
+        return depths
 
 
 def ledge_boxes(world: World) -> Floats:

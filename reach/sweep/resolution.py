@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from reach.motion.physics import AT_ONCE, Physics
 
 NEVER = 0
+# In jump heights. A longer fall goes on as a new launch, so that it can be thinned.
+LONG_FALL = 4
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,15 @@ def ladder(physics: Physics) -> Ladder:
     fine = rung(every, later=6, heights=32, steps=1, speeds=4)
     finest = rung(every, later=every, heights=256, steps=0.25, speeds=12)
     moves = 2 + len(physics.air_jumps) + physics.dashes + bool(physics.climb_speed)
-    timing = replace((fine, medium, quick)[min(rich, 2)], release=1, spacing=step, chain=moves + 1)
+    near = LONG_FALL * height
+    timing = (replace(fine, slack=step / 2), medium, quick)[min(rich, 2)]
+    timing = replace(timing, release=1, spacing=step, chain=moves + 1, drop=near)
     if rich > 1:
         glance = replace(quick, height=math.inf, chain=2, drop=1.5 * height)
         return Ladder(glance, (replace(quick, chain=moves - 1), coarse), (medium, fine), timing)
-    glance = replace(quick, chain=moves, drop=4 * height)
-    return Ladder(
-        glance, (coarse, fine) if rich else (fine,), (finest,), replace(timing, slack=step / 2)
-    )
+    glance = replace(quick, chain=moves, drop=near)
+    required = (coarse, fine) if rich else (replace(fine, drop=near), coarse)
+    return Ladder(glance, required, (finest,), timing)
 
 
 def richness(physics: Physics) -> int:

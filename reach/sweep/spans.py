@@ -81,7 +81,7 @@ class Spans:
         return Spans(np.concatenate([empty, *(part.table for part in parts)], axis=1))
 
     def __len__(self) -> int:
-        return self.table.shape[1]
+        return len(self.table.T)
 
     def __getitem__(self, chosen: Ints | Mask) -> "Spans":
         if chosen.dtype == bool:

@@ -59,7 +59,7 @@ def thin_rows(spans: Spans, cell: Ints, slack: float) -> Ints:
     stretches = spans[first].but(hi=np.maximum.reduceat(spans.hi[order], starts.nonzero()[0]), vx=0)
     kept = np.zeros(len(first), bool)
     kept[thin(stretches, cell[first], slack, keep_best=True)] = True
-    return order[kept[starts.cumsum() - 1]]
+    return order.compress(kept[starts.cumsum() - 1])
 
 
 class Seen:

@@ -69,7 +69,7 @@ def _line(points: NDArray[np.float64]) -> BaseGeometry:
 
 
 def _polygon(points: NDArray[np.float64], node: Node) -> tuple[BaseGeometry, ...]:
-    if len(np.unique(points, axis=0)) < 3:
+    if len(set(map(tuple, points.tolist()))) < 3:
         return (_line(points),)
     polygon = shapely.Polygon(points)
     if polygon.is_valid:

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from reach.config.load import load_config
 from reach.level.build import build_level
 from reach.motion.physics import derive_physics
 from reach.space.world import build_world
-from reach.sweep.search import Budget, Sweep
+from reach.sweep.budget import Budget
 from reach.tiled.load import load_map
 from tests.benchmarks.baseline import single_jumps
 from tests.benchmarks.levels import typical, write_game
@@ -106,9 +107,7 @@ class Benchmark:
         levels = {seed: cluttered(seed, 200, 16, density=0.45) for seed in range(400)}
         game = write_game(self._folder / "many", levels, 30)
         one, two = (check(game, "--no-cache", "--jobs", jobs, repeats=1).seconds for jobs in (1, 2))
-        print(
-            f"400 levels: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times as fast"
-        )
+        print(f"400 levels: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} x as fast")
 
     def games(self):
         for config in sorted(GAMES.glob("*/reach.toml")):
@@ -137,13 +136,13 @@ class Benchmark:
         world = build_world(build_level(load_map(path), settings), settings.body, settings.edges)
         physics, ledges, clock = derive_physics(settings), len(world.ledges), Clock()
         survey = Survey(world, physics, Budget(np.inf))
-        sweep = Sweep(world, physics, survey.sweep.ground, survey.ladder.timing, Budget(np.inf))
+        sweep = replace(survey.sweep, resolution=replace(survey.ladder.timing, drop=np.inf))
         edges = clock.time("sweep", sweep.edges_from, np.arange(ledges))
         swept = {(edge.source, edge.target) for edge in edges if edge.target < ledges}
         jumped = clock.time("baseline", single_jumps, world, physics)
         print(
-            f"{ledges} ledges, every release tick: the sweep takes {clock['sweep']:.2f} s and the "
-            f"baseline {clock['baseline']:.0f} s, {clock['baseline'] / clock['sweep']:.0f} times as long. "
+            f"{ledges} ledges, every release tick: sweep {clock['sweep']:.2f} s, "
+            f"baseline {clock['baseline']:.0f} s, {clock['baseline'] / clock['sweep']:.0f} x. "
             f"Of {len(swept | jumped)} jumps the baseline misses {len(swept - jumped)} "
             f"and the sweep {len(jumped - swept)}"
         )
@@ -153,7 +152,7 @@ class Benchmark:
         ratios = seconds / (np.array(compared)[:, 0] if compared else self._imports)
         print(
             f"{case}: {np.median(seconds):.2f} s, {np.median(ratios):.1f} x {unit} "
-            f"(worst {seconds.max():.2f} s, {ratios.max():.1f} x), at most {megabytes.max():.0f} MB",
+            f"(worst {seconds.max():.2f} s, {ratios.max():.1f} x), {megabytes.max():.0f} MB",
             flush=True,
         )
 

@@ -46,7 +46,7 @@ def as_tmx(text):
         '<tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16">'
         f'<image source="tiles.png"/>{"".join(map(_tile, range(len(TILES)), TILES))}</tileset>'
         f'<layer name="tiles" {size}><data encoding="csv">{cells}</data></layer>'
-        f'<objectgroup name="things"><object id="1" type="spawn" x="{16 * x + 8}" y="{16 * y + 16}">'
+        f'<objectgroup name="O"><object id="1" type="spawn" x="{16 * x + 8}" y="{16 * y + 16}">'
         "<point/></object></objectgroup></map>"
     )
 
