@@ -1,0 +1,55 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+import reach
+
+PACKAGE = Path(reach.__file__).parent
+STAGES = [
+    "version errors text files",
+    "tiled",
+    "config",
+    "level",
+    "motion",
+    "space",
+    "simulator",
+    "sweep",
+    "analysis",
+    "route",
+    "compare",
+    "report",
+    "draw",
+    "starter",
+    "run",
+    "editor",
+    "cli",
+    "__init__ __main__",
+]
+RANK = {name: rank for rank, names in enumerate(STAGES) for name in names.split()}
+
+
+def imports():
+    """Each import anywhere in the package: the stage that makes it, and the name that it takes."""
+    for path in sorted(PACKAGE.rglob("*.py")):
+        stage = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((stage, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                yield from ((stage, [*node.module.split("."), alias.name]) for alias in node.names)
+
+
+def test_a_stage_imports_only_those_before_it():
+    backwards = {
+        (stage, ".".join(name))
+        for stage, name in imports()
+        if name[0] == "reach" and RANK.get(name[1], RANK["__init__"]) > RANK[stage]
+    }
+    assert backwards == set()
+
+
+@pytest.mark.parametrize(("library", "owner"), [("pytmx", "tiled"), ("matplotlib", "draw")])
+def test_only_one_stage_knows_a_library(library, owner):
+    assert {stage for stage, name in imports() if name[0] == library} == {owner}
