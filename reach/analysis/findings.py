@@ -96,6 +96,9 @@ class Judge:
     def _notes(self, targets: tuple[Target, ...]) -> Iterator[str]:
         if all(target.role == "forbidden" for target in targets):
             yield "nothing to reach: the level has no goal and no pickup"
+        for node in self.survey.places.with_role("link"):
+            if node not in self.survey.places.sources:
+                yield f"{_label(self._thing(node))} ends inside a wall, and cannot be taken"
         if resting_on_movers := sum(bool(target.assumes) for target in targets):
             yield f"{count(resting_on_movers, 'target')} reached only by waiting for a mover"
 
@@ -167,7 +170,10 @@ class Judge:
     def _about_trap(self, trap: Trap) -> Finding | None:
         start, end = ends(self.survey, trap.way_in)
         way = self.survey.places.describe(trap.way_in.source, start)
-        extent = count(len(trap.ledges), "ledge") if trap.ledges else "on a spring"
+        ledges = len(trap.ledges - self.survey.places.decks)
+        extent = (
+            count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
+        )
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
         text = f"the player {fate} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)

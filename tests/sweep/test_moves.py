@@ -162,6 +162,13 @@ def test_a_link_leads_into_a_sealed_room():
     assert not reaches_goal(level(rooms, box("link", 96, 32, 16, 16, to=(80, 48))))
 
 
+def test_a_link_that_ends_inside_a_wall_is_noted():
+    result = analysis(
+        level("....\n@..G\n####\n####\n####", box("link", 0, 0, 9, 9, to=(30, 79)))
+    ).result
+    assert result.notes == ("the link ends inside a wall, and cannot be taken",)
+
+
 def test_each_of_two_links_in_one_place_can_be_taken():
     rooms = "#########\n...#..#..\n@..#.o#.o\n#########"
     doors = [box("link", 32, 32, 16, 16, to=(x, 48)) for x in (72, 120)]
