@@ -1,35 +1,29 @@
 """Deciding what to sweep: once from everywhere, then finer wherever an answer is still open."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from reach.analysis.graph import Graph, way_to
+from reach.analysis.inquiry import Inquiry
 from reach.analysis.places import Places
 from reach.analysis.rides import rides
 from reach.motion.physics import Physics
 from reach.space.intervals import Ints
 from reach.space.world import World
-from reach.sweep.budget import Budget, OutOfBudget
+from reach.sweep.budget import Budget
 from reach.sweep.edges import AMPLE, Edge
 from reach.sweep.ground import Ground
 from reach.sweep.horizon import Horizon
-from reach.sweep.resolution import Resolution, ladder, richness
+from reach.sweep.resolution import Resolution, is_plain, ladder, richness
 from reach.sweep.search import Sweep
 from reach.sweep.spans import Spans
 
 # With the plain jump and no more ledges than this, every release tick is flown from the outset.
 FEW_LEDGES = 100
-# The spans that a sweep may use where it is not required.
-ALLOWANCE = 400_000
-REACH, FINISHING, DYING, WINDOWS = "reach", "finishing", "dying", "windows"
-
-# The nodes to sweep from, and the nodes that a flight from them has to reach to change an answer.
-Question = Callable[[], tuple[set[int], set[int]]]
+SETTLED: tuple[set[int], set[int]] = set(), set()
 
 
 class Survey:
@@ -40,13 +34,9 @@ class Survey:
         self.nodes, self.graph, self.ladder = self.places.nodes, Graph(), ladder(physics)
         self.sweep = Sweep(world, physics, Ground(world, physics), self.ladder.glance, budget)
         self._open = set(self.places.sources)  # those from which a finer sweep may find more
-        self._swept: defaultdict[tuple[str, Resolution], set[int]] = defaultdict(set)
-        self._tried: defaultdict[tuple[str, Resolution], set[int]] = defaultdict(set)
-        self._spent: Counter[str] = Counter()
         self._flown: list[tuple[Spans, Ints]] = []  # all spans of a first look that was exact
         self._timed: set[tuple[int, int]] = set()
-        # A plain flight is exact once it has every release tick: nothing is sampled or thinned.
-        self._is_plain = not (richness(physics) or physics.coyote_ticks or world.faces.slope.any())
+        self._reaching = self._inquiry(*self.ladder.rungs, pooled=True)
         # What cannot be done without momentum need not be tried with it.
         self._bound = None
         if physics.has_momentum:
@@ -66,69 +56,69 @@ class Survey:
 
     def look_from_everywhere(self) -> None:
         self._learn(list(rides(self.world, self.places.decks)))
-        if self._is_plain and self.nodes.ledges <= FEW_LEDGES:
-            sweep = self._fly(
-                self.ladder.timing,
-                self.places.sources,
-                watch=lambda *seen: self._flown.append(seen),
-            )
+        sources, flown = self.places.sources, self._flown
+        if is_plain(self.world, self.physics) and self.nodes.ledges <= FEW_LEDGES:
+            sweep = self._fly(self.ladder.timing, sources, watch=lambda *seen: flown.append(seen))
             self._open = sweep.thinned
         else:
-            self._fly(self.ladder.glance, self.places.sources)
+            self._fly(self.ladder.glance, sources)
 
     def find(self, stakes: Collection[int]) -> None:
         """Search in full for the nodes that a verdict rests on, and for what may lead to them."""
 
         def at_stake() -> tuple[set[int], set[int]]:
             reached = self.reached
-            if not (set(stakes) - reached and reached & self._open):
-                return set(), set()
+            sources = reached & self._open
+            if not sources or reached.issuperset(stakes):
+                return SETTLED
             if self._bound:
                 self._bound.find(stakes)
                 possible = self._bound.reached - reached
-                return reached, possible & self._bound.graph.leading_to(
-                    possible.intersection(stakes)
-                )
+                leads = self._bound.graph.leading_to(possible.intersection(stakes))
+                return sources, possible & leads
             missing = self.places.unsealed({*self.places.sources, *stakes} - reached, reached)
-            worth_finding = missing.difference(self.places.ledges) or missing.intersection(stakes)
-            return reached, missing if worth_finding else set()
+            links_or_stakes = missing.difference(self.places.ledges) or missing.intersection(stakes)
+            return (sources, missing) if links_or_stakes else SETTLED
 
-        self._settle(REACH, at_stake, self.ladder.required)
+        self._reaching.settle(at_stake, self.ladder.required)
 
     def find_ledges(self) -> None:
-        """Search for the other ledges: at the first rung in full, and finer while it is cheap."""
+        """Search for all else. With extra moves, only the first rung is required."""
 
-        def other_ledges() -> tuple[set[int], set[int]]:
+        def the_rest() -> tuple[set[int], set[int]]:
             reached = self.reached
+            sources = reached & self._open
             missing = {*self.places.ledges, *self.places.marked} - reached
-            if not (missing and reached & self._open):
-                return set(), set()
+            if not (sources and missing):
+                return SETTLED
             if self._bound:
                 self._bound.find_ledges()
-                return reached, missing & self._bound.reached
-            return reached, self.places.unsealed(missing, reached)
+                return sources, missing & self._bound.reached
+            return sources, self.places.unsealed(missing, reached)
 
         required = self.ladder.required
-        self._settle(REACH, other_ledges, required[:1] if richness(self.physics) else required)
+        self._reaching.settle(the_rest, required[:1] if richness(self.physics) else required)
 
     def find_ways_out(self) -> None:
         """Search on from the ledges that seem to be traps."""
-        bound = self._bound if (self.reached & self._open) - self.finishing else None
+        if not (self.reached & self._open) - self.finishing:
+            return
+        bound = self._bound
         if bound:
             bound.find_ways_out()
 
         def stuck() -> tuple[set[int], set[int]]:
             finishing = self.finishing
-            return (self.reached - finishing) & (
-                bound.finishing if bound else self._open
-            ), finishing
+            sources = (self.reached & self._open) - finishing
+            return sources & bound.finishing if bound else sources, finishing
 
         def immortal() -> tuple[set[int], set[int]]:
             ending = self.finishing | self.mortal
-            return (self.reached - ending) & (bound.mortal if bound else self._open), ending
+            sources = (self.reached & self._open) - ending
+            return sources & bound.mortal if bound else sources, ending
 
-        self._settle(FINISHING, stuck, self.ladder.required)
-        self._settle(DYING, immortal, self.ladder.required)
+        for question in (stuck, immortal):
+            self._inquiry(*self.ladder.rungs).settle(question, self.ladder.required)
 
     def find_windows(self, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
@@ -136,11 +126,11 @@ class Survey:
         def tight() -> tuple[set[int], set[int]]:
             easy = self.graph.reached_from(self.nodes.spawn, lambda edge: edge.window >= least)
             hard = self.reached - easy
-            return easy, hard & self.graph.leading_to(hard.intersection(targets))
+            return easy & self._open, hard & self.graph.leading_to(hard.intersection(targets))
 
         timing = self.ladder.timing
-        long_falls = replace(timing, release=self.ladder.glance.release, drop=np.inf)
-        self._settle(WINDOWS, tight, [timing, long_falls])
+        rungs = timing, replace(timing, release=self.ladder.glance.release, drop=np.inf)
+        self._inquiry(*rungs).settle(tight, rungs)
 
     def measure_ways(self, targets: Collection[int], least: float) -> dict[int, Edge]:
         """The most forgiving ways, with the windows on those to `targets` measured in full."""
@@ -157,71 +147,21 @@ class Survey:
                 return ways
             self._timed |= rough
             sources, ends = map(set, zip(*rough, strict=True))
-            self._fly(self.ladder.timing, sorted(sources), horizon=self._horizon(ends))
+            horizon = Horizon(self.world, self.physics, self.places.boxes(ends))
+            self._fly(self.ladder.timing, sorted(sources), horizon=horizon)
 
     def spans_from(self, sources: set[int]) -> Spans:
         """The furthest flights from some sources, each span with its source as its tag."""
-        flown, missing = list(self._flown), sources & self._open
-        timing = resolution = replace(self.ladder.timing, drop=np.inf)
-        if richness(self.physics):
-            resolution = replace(self.ladder.glance, height=self.physics.jump.height / 4)
-            resolution = replace(
-                resolution, chain=timing.chain - 1, drop=np.inf, spacing=timing.spacing
-            )
-        sweep = replace(self.sweep, resolution=resolution, watch=lambda *seen: flown.append(seen))
-        sweep.edges_from(np.array(sorted(missing), np.int64))
+        flown = list(self._flown)
+        sweep = replace(self.sweep, resolution=self.ladder.furthest)
+        sweep = replace(sweep, watch=lambda *seen: flown.append(seen))
+        sweep.edges_from(np.array(sorted(sources & self._open), np.int64))
         wanted = np.zeros(len(self.nodes), bool)
         wanted[list(sources)] = True
         return Spans.join([spans[wanted[of]].but(tag=of[wanted[of]]) for spans, of in flown])
 
-    def _settle(self, topic: str, question: Question, required: Collection[Resolution]) -> None:
-        """Sweep at the coarsest rung that is left, until the question has no sources in sight."""
-        ladder = self.ladder
-        rungs = required if topic == WINDOWS else (*ladder.required, *ladder.optional)
-        while True:
-            sources, wanted = question()
-            sources &= self._open
-            if not (wanted and any(sources - self._done(topic, r, r in required) for r in rungs)):
-                return
-            horizon, ordered = self._horizon(wanted), sorted(sources)
-            starts = self.places.start_boxes(ordered)
-            for rung in rungs:
-                in_sight = set(compress(ordered, horizon.sees_from(starts, rung.drop)))
-                pending = sorted(in_sight - self._done(topic, rung, rung in required))
-                self._tried[topic, rung] |= in_sight
-                if pending and self._attempt(topic, rung, rung in required, pending, horizon):
-                    self._swept[topic, rung] |= in_sight
-                    if question()[1] != wanted:
-                        break
-            else:
-                return
-
-    def _done(self, topic: str, rung: Resolution, required: bool) -> set[int]:
-        return (self._swept if required else self._tried)[topic, rung]
-
-    def _attempt(
-        self, topic: str, rung: Resolution, required: bool, sources: list[int], horizon: Horizon
-    ) -> bool:
-        """Sweep, unless the rung is optional and too dear; say whether the sweep was completed."""
-        # Each rung costs several times the one before, so earlier spending foretells it.
-        budget = self.sweep.budget if required else Budget(ALLOWANCE)
-        if not required and self._spent[topic] > ALLOWANCE / 5:
-            return False
-        before = budget.spent
-        try:
-            sweep = self._fly(rung, sources, horizon=horizon, pooled=topic == REACH, budget=budget)
-        except OutOfBudget:
-            if required:
-                raise
-            return False
-        finally:
-            self._spent[topic] += budget.spent - before
-        if self._is_plain and rung.release == 1:
-            exact = set(sources) - sweep.thinned
-            for other in (*self.ladder.required, *self.ladder.optional):
-                self._tried[topic, other] |= exact
-                self._swept[topic, other] |= exact
-        return True
+    def _inquiry(self, *rungs: Resolution, pooled: bool = False) -> Inquiry:
+        return Inquiry(replace(self.sweep, pooled=pooled), self.places, rungs, self._learn)
 
     def _fly(self, resolution: Resolution, sources: Collection[int], **options: Any) -> Sweep:
         sweep = replace(self.sweep, resolution=resolution, **options)
@@ -232,9 +172,6 @@ class Survey:
         self.graph.add(edges)
         if self._bound:
             self._bound.graph.add(edges)
-
-    def _horizon(self, wanted: Collection[int]) -> Horizon:
-        return Horizon(self.world, self.physics, self.places.boxes(wanted))
 
     def _effort(self, edge: Edge) -> float:
         """What makes one way better than another that is as forgiving."""

@@ -90,8 +90,8 @@ def subtract(
 
     >>> one = np.array([0.0]), np.array([9.0])
     >>> _, lo, hi = subtract(*one, np.array([0, 0]), np.array([-1.0, 4]), np.array([4.0, 6]))
-    >>> lo.tolist(), hi.tolist()
-    ([4.0, 6.0], [4.0, 9.0])
+    >>> sorted(zip(lo.tolist(), hi.tolist()))
+    [(4.0, 4.0), (6.0, 9.0)]
     """
     order = sort_within(owner, cut_lo)
     owner, cut_lo = owner[order], cut_lo[order]

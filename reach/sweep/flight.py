@@ -8,6 +8,7 @@ from reach.motion.arc import EPSILON
 from reach.motion.physics import END_SPEED_SHARE, Grip, Physics
 from reach.space.faces import CEILINGS, FLOORS, SOLID_FLOORS
 from reach.space.intervals import Floats, Ints, Mask, fingerprint
+from reach.space.ledges import MARGIN
 from reach.space.world import DEADLY, World
 from reach.sweep.collide import levelled, move_x, move_y
 from reach.sweep.launches import Launches
@@ -103,7 +104,7 @@ class Flight:
     def _choose_stick(self, spans: Spans, tick: int) -> Spans:
         resolution = self._resolution
         spans = spans.but(stick=0).merged()
-        cell = np.stack([*spans.table[:5], np.round(spans.vx / resolution.speed)])
+        cell = spans.but(vx=np.round(spans.vx / resolution.speed)).table[Spans.STATE]
         # At the take-off the fastest span is not yet the furthest, so it has to be kept by name.
         spans = spans[thin(spans, fingerprint(cell), resolution.slack, keep_best=tick == 0)]
         free = (spans.lock < resolution.steer) & ~self._climbing[spans.launch.astype(np.int64)]
@@ -213,7 +214,7 @@ class Flight:
         exposed = (at < 0) | ~world.faces.safe[np.maximum(at, 0)]
         index, owner, left, right = index[exposed], owner[exposed], left[exposed], right[exposed]
         ended = spans[index].but(at=np.where(owner == DEADLY, DEAD, FINISHED))
-        ended = ended.clipped(left + EPSILON / 4, right - EPSILON / 4)
+        ended = ended.clipped(left + MARGIN, right - MARGIN)
         if (ended.at == FINISHED).any() and (ended.at == DEAD).any():
             finished = ended[ended.at == FINISHED]
             which, owner, lo, hi = world.stops.crossed(finished.lo, finished.hi, finished.y)

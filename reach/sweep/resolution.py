@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from reach.motion.physics import AT_ONCE, Physics
+from reach.space.world import World
 
 NEVER = 0
 # In jump heights. A longer fall goes on as a new launch, so that it can be thinned.
@@ -30,6 +31,11 @@ class Ladder:
     required: tuple[Resolution, ...]  # all are searched before anything is called out of reach
     optional: tuple[Resolution, ...]  # tried as well while they are cheap
     timing: Resolution  # for windows: every release tick, and every step of a slope
+    furthest: Resolution  # for near misses
+
+    @property
+    def rungs(self) -> tuple[Resolution, ...]:
+        return *self.required, *self.optional
 
 
 def ladder(physics: Physics) -> Ladder:
@@ -59,12 +65,20 @@ def ladder(physics: Physics) -> Ladder:
     near = LONG_FALL * height
     timing = (replace(fine, slack=step / 2), medium, quick)[min(rich, 2)]
     timing = replace(timing, release=1, spacing=step, chain=moves + 1, drop=near)
+    furthest = replace(timing, drop=math.inf)
+    if rich:
+        furthest = replace(quick, height=height / 4, spacing=step, chain=moves)
     if rich > 1:
         glance = replace(quick, height=math.inf, chain=2, drop=1.5 * height)
-        return Ladder(glance, (replace(quick, chain=moves - 1), coarse), (medium, fine), timing)
-    glance = replace(quick, chain=moves, drop=near)
+        required = replace(quick, chain=moves - 1), coarse
+        return Ladder(glance, required, (medium, fine), timing, furthest)
     required = (coarse, fine) if rich else (replace(fine, drop=near), coarse)
-    return Ladder(glance, required, (finest,), timing)
+    return Ladder(replace(quick, chain=moves, drop=near), required, (finest,), timing, furthest)
+
+
+def is_plain(world: World, physics: Physics) -> bool:
+    """Whether a single flight is exact once it has every release tick: nothing in it is sampled."""
+    return not (richness(physics) or physics.coyote_ticks or world.faces.slope.any())
 
 
 def richness(physics: Physics) -> int:

@@ -1,5 +1,9 @@
-import pytest
+from dataclasses import replace
 
+import pytest
+import shapely
+
+from reach.level.model import Thing
 from tests.kit import SNAPPY, analysis, box, built, findings, gap, level
 
 PIT = """
@@ -85,6 +89,17 @@ def test_a_pit_that_a_move_gets_out_of_is_no_trap():
 def test_a_pit_floored_with_a_weak_spring_is_a_softlock(speed, rules):
     spring = box("spring", 64, 150, 48, 10, speed=speed)
     assert findings(level(PIT.format("..."), spring)) == rules
+
+
+def test_a_way_out_counts_even_if_each_of_its_hops_needs_the_finest_search():
+    # Under these spikes only holds of a few ticks clear a gap, and a first look tries none of them.
+    pillars = [box("solid", 100 + 96 * step, 600, 20, 300) for step in range(6)]
+    slope = Thing("solid", (shapely.Polygon([(0, 0), (9, 9), (0, 9)]),))
+    hall = built(800, 900, (110, 600), *pillars, slope, box("hazard", 0, 480, 800, 45))
+    goal = box("goal", 100, 590, 1, 10)
+    result = analysis(replace(hall, things=(*hall.things, goal)), rules={"min_window": 0}).result
+    assert [ledge.finishes for ledge in result.ledges if ledge.points[0][1] == 600] == [True] * 6
+    assert result.findings == ()
 
 
 def test_there_are_no_traps_where_the_goal_is_out_of_reach_anyway():
