@@ -18,6 +18,7 @@ from reach.text import count
 
 VERSION = 1
 DRIFT = 2  # tiles by which a trap, ledge or jump may move when the tiles around it are edited
+_ABOUT_GROUND = ("softlock", "dead-end", "ledge-unreachable")
 
 
 class Known(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -155,6 +156,8 @@ def _leeway(finding: Finding, result: LevelResult) -> float:
     """How many tiles from its entry a finding may be, and still be the same one."""
     if finding.object_id is not None:
         return math.inf
+    if finding.rule in _ABOUT_GROUND:
+        return DRIFT
     namesakes = sum(target.name == finding.name for target in result.targets)
     return {0: DRIFT, 1: math.inf}.get(namesakes, 0)
 

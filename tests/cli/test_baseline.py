@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from reach import Finding, LevelResult, Target
+from reach.report.baseline import Baseline
 from tests.cli.game import BROKEN, DEAD_END, GOOD, add_level, edit, write
 
 VERSION_1 = Path(__file__).parent / "baselines/version-1.json"
@@ -93,3 +95,13 @@ def test_a_file_that_is_no_baseline_is_refused_and_left_alone(reach, text):
 def test_a_missing_baseline_is_an_error_until_it_is_written(reach):
     Path("known.json").unlink()
     assert [reach("check", *option).status for option in (KNOWN, RECORD, KNOWN)] == [2, 0, 0]
+
+
+def test_a_known_trap_excuses_no_distant_one_where_a_goal_has_no_name():
+    def level(column):
+        trap = Finding("softlock", "error", "stuck", column * 16, 64, None, (column, 3))
+        goal = Target("goal", "", 7, (0, 0, 16, 16), True)
+        return LevelResult("maps/good.tmx", "fail", targets=(goal,), findings=(trap,))
+
+    known = Baseline(Path("known.json")).updated([level(4)])
+    assert [known.applied(level(column)).status for column in (5, 40)] == ["pass", "fail"]
