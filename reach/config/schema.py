@@ -159,6 +159,10 @@ class Match(Assignment, frozen=True, kw_only=True):
     size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None
     optional: Annotated[bool, Meta(description="no warning if it matches nothing")] = False
 
+    def __eq__(self, other: object) -> bool:
+        # To Python, true equals 1. As the value of a property they select different things.
+        return repr(self) == repr(other)
+
     def __hash__(self) -> int:
         # The property tables are dicts, which have no hash.
         return hash((self.role, self.layer, self.name, self.cls, self.tiles))

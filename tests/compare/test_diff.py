@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from tests.compare.game import CONFIG, FLAT, GATED, STEPS, tmx
+from tests.compare.game import CONFIG, FLAT, GATED, STEPS, TILESET, tmx
 from tests.generate import cluttered
 
 
@@ -115,3 +115,14 @@ def test_each_changed_level_is_drawn_and_names_stay_text(game):
     for picture in pictures:
         assert picture.name in page
         assert (213, 67, 0) in {colour for _, colour in Image.open(picture).getcolors(2**24)}
+
+
+def test_a_property_of_true_that_becomes_1_is_a_change(game):
+    flag = '<properties><property name="firm" type="bool" value="true"/></properties>'
+    game.write("tiles.tsx", TILESET.replace('"solid"/>', f'"solid">{flag}</tile>'))
+    game.draw(flat=f".@{'.' * 30}G\n{'#' * 33}")
+    roles = "".join(f'[[match]]\nrole="{r}"\nclass="{r}"\n' for r in ("spawn", "goal"))
+    roles += '[[match]]\nrole="solid"\nproperty={firm=true}\n'
+    game.write("reach.toml", f'{CONFIG}{roles}[[place]]\nrole="solid"\nbox=[16, 16, 16, 16]')
+    assert game.outcomes("--set match.2.property={firm=true}") == {"flat": "same"}
+    assert game.outcomes("--set match.2.property={firm=1}") == {"flat": "breaks"}
