@@ -13,6 +13,16 @@ def plain(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def log_line(text: str) -> str:
+    r"""One line that neither a terminal nor a CI runner takes for a command.
+
+    >>> print(log_line("::error::a.tmx: ##[group]\n"))
+    ./::error::a.tmx: ##\[group]\n
+    """
+    line = plain(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+    return f"./{line}" if line.lstrip().startswith("::") else line
+
+
 def number(value: float, digits: int = 1) -> str:
     """
     >>> number(96.0), number(88.24), number(-0.01)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from reach.errors import InputError
-from reach.text import plain
+from reach.text import log_line
 from reach.version import __version__
 
 COMMANDS = {
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except InputError as error:
-        print(f"reach: error: {plain(str(error))}", file=sys.stderr)
+        print(log_line(f"reach: error: {error}"), file=sys.stderr)
         return UNUSABLE
     except KeyboardInterrupt:
         return INTERRUPTED

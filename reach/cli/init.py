@@ -7,8 +7,7 @@ from pathlib import Path
 from reach.config.load import CONFIG_NAME
 from reach.errors import InputError
 from reach.files import write_atomically
-from reach.report.console import log_line
-from reach.text import count
+from reach.text import count, log_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

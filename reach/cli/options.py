@@ -13,10 +13,9 @@ import msgspec
 from reach.config.load import Config, load_config
 from reach.errors import InputError
 from reach.files import write_atomically
-from reach.report.console import log_line
 from reach.run.pool import map_in_order
 from reach.run.selection import level_paths, nearest_config
-from reach.text import plain
+from reach.text import log_line, plain
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from reach.cli import options, outputs
-from reach.report.console import log_line
 from reach.report.summary import PASSED, UNDECIDED
 from reach.run.job import job_for
 from reach.run.levels import check_level, match_warnings
+from reach.text import log_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

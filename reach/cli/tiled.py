@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reach.editor.folders import project_extensions, user_extensions
 from reach.editor.install import install, uninstall
-from reach.text import plain
+from reach.text import log_line
 
 LONGEST_WAIT = 3600  # seconds
 
@@ -46,10 +46,12 @@ def run(args: argparse.Namespace) -> int:
         extensions = args.extensions or user_extensions()
     if args.action == "uninstall":
         removed = uninstall(extensions)
-        print(plain(f"Removed {removed}" if removed else f"Nothing is installed in {extensions}"))
+        print(
+            log_line(f"Removed {removed}" if removed else f"Nothing is installed in {extensions}")
+        )
         return 0
     folder = install(extensions, bool(args.project), args.timeout, args.save_timeout)
-    print(plain(f"Installed in {folder}"))
+    print(log_line(f"Installed in {folder}"))
     if args.project:
         print("Open the project in Tiled, and choose Enable Extensions when it asks.")
     print("In Tiled, see Map > Check reachability, and the reach formats in File > Export As.")

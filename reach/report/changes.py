@@ -13,8 +13,7 @@ from reach.config.toml import spell
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from reach.report.causes import Cause, causes, located
-from reach.report.console import log_line
-from reach.text import count, number
+from reach.text import count, log_line, number
 
 WORST_FIRST = (
     "error", "inconclusive", "breaks", "degrades", "fixed", "opens", "added", "deleted", "same",

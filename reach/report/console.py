@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from reach.analysis.results import Finding, LevelResult
 from reach.report.causes import causes, located
 from reach.report.summary import facts, outcome
-from reach.text import plain
+from reach.text import log_line
 
 
 def level_lines(result: LevelResult, strict: bool = False) -> list[str]:
@@ -32,13 +32,3 @@ def problem(result: LevelResult) -> str:
     """Why a level has no verdict, starting with its path even if the fault is in another file."""
     error = result.error or result.status
     return error if error.startswith(f"{result.path}:") else f"{result.path}: {error}"
-
-
-def log_line(text: str) -> str:
-    r"""One line that neither a terminal nor a CI runner takes for a command.
-
-    >>> print(log_line("::error::a.tmx: ##[group]\n"))
-    ./::error::a.tmx: ##\[group]\n
-    """
-    line = plain(text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
-    return f"./{line}" if line.lstrip().startswith("::") else line

@@ -8,7 +8,7 @@ from reach.config.entries import describe, spell_tiles
 from reach.config.schema import Match, Place
 from reach.config.toml import spell
 from reach.level.roles import Assigned, assign_by
-from reach.text import number, plain
+from reach.text import log_line, number, plain
 from reach.tiled.model import Item, Layer, Map
 
 Record = dict[str, Any]
@@ -70,7 +70,7 @@ def inventory_text(
     for title, rows in sections.items():
         if rows:
             lines += ["", title, *_aligned(rows)]
-    return "\n".join(lines)
+    return "\n".join(map(log_line, lines))
 
 
 def _grouped(

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from reach.compare.ranges import Chart, End, LevelRange, Outcome, Range
-from reach.report.console import log_line
-from reach.text import count, plain
+from reach.text import count, log_line, plain
 
 SIGNS: dict[Outcome, str] = {"safe": ".", "invalid": "-", "inconclusive": "?"}
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from reach.analysis.results import LevelResult
 from reach.config.load import load_config
 from reach.report.baseline import read_baseline
-from reach.report.console import level_lines, log_line, problem
+from reach.report.console import level_lines, problem
 from reach.report.summary import PASSED, exit_status, run_summary
 from reach.run.job import job_for
 from reach.run.levels import check_level, match_warnings
 from reach.run.pool import map_in_order
 from reach.run.selection import level_paths, nearest_config
+from reach.text import log_line
 
 StrPath = str | PathLike[str]
 

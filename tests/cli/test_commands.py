@@ -109,3 +109,14 @@ def test_init_takes_the_jump_from_a_godot_script(reach):
     write("player.gd", "const SPEED = 300.0\nconst JUMP_VELOCITY = -400.0\n")
     assert reach("init", "maps", "--from-godot", "player.gd").status == 0
     assert reach("arc", "--config=maps/reach.toml", "--format=json").json["jump_speed"] == 400
+
+
+def test_a_maps_text_is_no_command_to_a_ci_runner(reach):
+    flag = '<properties><property name="::error::x" value="##[group]"/></properties>'
+    edit("maps/good.tmx", 'height="16"/>', f'height="16">{flag}</object>')
+    listing = reach("inspect", "maps/good.tmx").out
+    edit("maps/good.tmx", '"orthogonal"', '"##[group]"')
+    refusal = reach("inspect", "maps/good.tmx").err
+    for text in (listing, refusal):
+        assert "group]" in text and "##[" not in text
+        assert not any(line.lstrip().startswith("::") for line in text.splitlines())
