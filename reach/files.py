@@ -15,9 +15,13 @@ MAX_FILE_BYTES = 64 * 2**20
 def read_file(path: Path) -> bytes:
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB", path)
+    limit_size(len(content), path)
     return content
+
+
+def limit_size(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB", path)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from reach.cli import options
-from reach.config.load import CONFIG_NAME, Config, load_config
+from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
 from reach.files import write_atomically
 from reach.level.unmatched import unmatched_warnings
@@ -80,7 +80,7 @@ def _plan(args: argparse.Namespace) -> tuple[Side, Side, list[Versions]]:
 def _config_at(revision: Revision, file: Path | None, profile: str | None) -> Config | InputError:
     """Today's config stands in where there was none, as in the commit that adopts it."""
     if file is None:
-        raise InputError(f"no {CONFIG_NAME} found (`reach init` drafts one)")
+        raise InputError(NO_CONFIG)
     above = [relative(folder / file.name) for folder in file.resolve().parents[1:]]
     inside = [path for path in above if path.resolve().is_relative_to(revision.root)]
     old = next(filter(revision.has, [file, *inside]), None)

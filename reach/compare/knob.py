@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from reach.config.arcs import FALL, LAUNCH, RELEASE, RISE
+from reach.config.arcs import ALTERNATIVES
 from reach.config.keys import field_of, table_of
 from reach.config.load import Config
 from reach.config.mistake import Mistake, dotted
@@ -78,7 +78,7 @@ class Knob:
     def clashes(self, other: "Knob") -> bool:
         """Whether setting one would undo the other."""
         names = {self.parts[-1], other.parts[-1]}
-        rivals = any(names <= set(group) for group in (LAUNCH, RISE, FALL, RELEASE))
+        rivals = any(names <= set(group) for group in ALTERNATIVES)
         is_arc = self.parts[0] in ("jump", "air_jump")
         return self.parts[:-1] == other.parts[:-1] and (len(names) == 1 or (is_arc and rivals))
 

@@ -14,9 +14,8 @@ from reach.compare.pair import Pair
 from reach.compare.ranges import End, Outcome
 from reach.compare.scan import find_edge, ladder
 from reach.config.load import Config
-from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.level.build import build_level
+from reach.level.build import build_level, level_key
 from reach.level.model import Level
 from reach.tiled.model import Map
 
@@ -83,13 +82,8 @@ class Trials:
         settings = config.settings(self.tiled_map.path)
         if settings.rules.tight_jump == "warning":  # timing is slow to measure, and bounds nothing
             settings = replace(settings, rules=replace(settings.rules, tight_jump="off"))
-        if roles_of(settings) not in self._levels:
-            self._levels = {roles_of(settings): build_level(self.tiled_map, settings)}
+        if level_key(settings) not in self._levels:
+            self._levels = {level_key(settings): build_level(self.tiled_map, settings)}
         return analyse(
-            self._levels[roles_of(settings)], settings, self.tiled_map.path.as_posix(), explain
+            self._levels[level_key(settings)], settings, self.tiled_map.path.as_posix(), explain
         )
-
-
-def roles_of(settings: Settings) -> object:
-    """All of the settings that a `Level` depends on."""
-    return settings.match, settings.place, settings.climb is None

@@ -20,6 +20,7 @@ from reach.text import count
 from reach.tiled.discover import is_map
 
 CONFIG_NAME = "reach.toml"
+NO_CONFIG = f"no {CONFIG_NAME} found (`reach init` drafts one)"
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def load_config(
 ) -> Config:
     """With no path, the config is `sets` alone, and only `settings` minds that keys are missing."""
     text, written = read_toml(path, read) if path else ("", {})
-    origin = Origin(path or f"no {CONFIG_NAME} found (`reach init` drafts one)", text)
+    origin = Origin(path or NO_CONFIG, text)
     with origin.blamed():
         values = checked_table(written, File)
         overrides = []

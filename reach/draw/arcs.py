@@ -12,7 +12,7 @@ from reach.draw.frame import LEAST_WIDTH, TICK, Heading, Sample, framed_png, til
 from reach.draw.labels import Label, draw_labels, place_labels
 from reach.draw.pen import Pen, Points
 from reach.draw.strips import BOTTOM, LEFT, RIGHT, TOP, Strip
-from reach.draw.style import BLUE, ENVELOPE, GREY, INK, RED, SKY, Style
+from reach.draw.style import BLUE, ENVELOPE, GREY, INK, RED, RULE, SKY, Style
 from reach.motion.figures import flight, measure
 from reach.motion.physics import Physics
 from reach.text import number
@@ -23,12 +23,11 @@ FULL = Style("full hold", BLUE, width=3)
 BETWEEN = Style("let go in between", SKY, width=1.5)
 TAP = Style("tap", RED, width=2.5, dashes=(7, 4))
 TICKS = Style("one tick", BLUE, marker="o", size=4)
-GRID = Style("", "#dde2e9", width=1)
 GROUND = Style("", INK, width=2)
 
 
 def arcs_png(physics: Physics, tile_size: tuple[int, int]) -> bytes:
-    full, *cut_short = (_arc(physics, release) for release in _releases(physics))
+    full, *cut_short = (arc_points(physics, release) for release in _releases(physics))
     arcs = [(arc, BETWEEN) for arc in cut_short[1:]] + [(arc, TAP) for arc in cut_short[:1]]
     arcs.append((full, FULL))
     plot = _plot(np.vstack([arc for arc, _ in arcs]), tile_size)
@@ -37,9 +36,9 @@ def arcs_png(physics: Physics, tile_size: tuple[int, int]) -> bytes:
 
     pen = Pen(LEAST_WIDTH, bottom + BOTTOM)
     for x in columns.values():
-        pen.stroke(Path([(x, top), (x, bottom)]), GRID)
+        pen.stroke(Path([(x, top), (x, bottom)]), RULE)
     for y in rows.values():
-        pen.stroke(Path([(left, y), (right, y)]), GRID)
+        pen.stroke(Path([(left, y), (right, y)]), RULE)
     pen.fill(Path(plot.to_sheet(full)), replace(ENVELOPE, width=0, fill=0.12))
     for arc, style in arcs:
         pen.stroke(Path(plot.to_sheet(arc)), style)
@@ -70,7 +69,8 @@ def _releases(physics: Physics) -> list[int | None]:
     return [None, *range(0, rise, math.ceil(rise / MOST_ARCS))]
 
 
-def _arc(physics: Physics, release_tick: int | None) -> Points:
+def arc_points(physics: Physics, release_tick: int | None = None) -> Points:
+    """The feet on each tick of a running jump from the origin, with y down."""
     heights = np.array(flight(physics, release_tick))
     return np.column_stack((np.arange(len(heights)) * physics.air.speed * physics.dt, -heights))
 

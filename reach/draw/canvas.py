@@ -17,7 +17,6 @@ from reach.draw.labels import Label, draw_labels, place_labels
 from reach.draw.pen import Pen, Points
 from reach.draw.strips import Box, Strip
 from reach.draw.style import INK, Style
-from reach.files import Reader, read_file
 from reach.level.model import Bounds, Point
 from reach.tiled.model import Map
 
@@ -28,9 +27,7 @@ _BATCH = 20_000  # copies in one path; the renderer's memory is bounded
 
 
 class Canvas:
-    def __init__(
-        self, tiled_map: Map, include: Sequence[Point] = (), read: Reader = read_file
-    ) -> None:
+    def __init__(self, tiled_map: Map, include: Sequence[Point] = ()) -> None:
         """Starts with the map's art, dimmed. The view widens to `include` points near the map."""
         self._tile_size = tiled_map.tile_size
         self.strips = strips.lay_out(_window(tiled_map, include), tiled_map.tile_size)
@@ -40,7 +37,7 @@ class Canvas:
         self._legend: dict[str, tuple[Style, Sample]] = {}
         self._labels: list[Label] = []
         self._busy: list[Points] = [np.empty((0, 2))]  # what a label should not hide
-        for strip, art in zip(self.strips, dimmed_art(tiled_map, self.strips, read), strict=True):
+        for strip, art in zip(self.strips, dimmed_art(tiled_map, self.strips), strict=True):
             self._blend(strip, art, art.getchannel("A"))
 
     def region(self, mask: Mask, style: Style) -> None:

@@ -16,10 +16,10 @@ from reach.compare.pair import Pair
 from reach.draw import style
 from reach.draw.canvas import Canvas
 from reach.draw.captions import arc_caption
+from reach.draw.findings import CALLOUTS, TARGETS, severity_colour, shortfall
 from reach.draw.frame import Heading
-from reach.draw.overlay import CALLOUTS, TARGETS
 from reach.draw.style import ROLES, Style
-from reach.draw.terrain import centre, copies, draw_terrain
+from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line
 from reach.text import number
@@ -52,7 +52,7 @@ def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: Level
     """With no `pair`, the level has no verdict from before."""
     level, result = after.level, after.result
     spawn = next(centre(thing) for thing in level.things if thing.role == "spawn")
-    in_view = [spawn, *(_middle(target) for target in result.targets)]
+    in_view = [spawn, *(middle(target.bounds) for target in result.targets)]
     in_view += [point for cause in change.causes for point in _worked(cause)]
     canvas = Canvas(tiled_map, in_view)
     _draw_envelopes(canvas, after, pair)
@@ -77,7 +77,7 @@ def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: Level
     looks = [_target_style(target, change, pair is not None) for target in result.targets]
     for look in filter(None, dict.fromkeys(looks)):
         alike = (t for t, own in zip(result.targets, looks, strict=True) if own == look)
-        canvas.marks(list(map(_middle, alike)), look)
+        canvas.marks([middle(target.bounds) for target in alike], look)
     return canvas.png(_heading(after, pair, change))
 
 
@@ -135,10 +135,10 @@ def _draw_cause(canvas: Canvas, cause: Cause, change: LevelChange) -> None:
 
 
 def _label_finding(canvas: Canvas, finding: Finding) -> None:
-    miss, colour = finding.miss, style.RED if finding.severity == "error" else style.BROWN
+    miss, colour = finding.miss, severity_colour(finding)
     if miss and miss.closest and miss.needed:
         canvas.arrow(miss.closest, miss.needed, style.MISS)
-        canvas.label(miss.needed, miss.text.partition(" from ")[0].removesuffix(","), colour)
+        canvas.label(miss.needed, shortfall(miss), colour)
     elif miss or finding.rule in CALLOUTS:
         canvas.label((finding.x, finding.y), CALLOUTS.get(finding.rule, "sealed off"), colour)
 
@@ -173,8 +173,3 @@ def _target_style(target: Target, change: LevelChange, has_past: bool) -> Style 
 
 def _worked(cause: Cause) -> tuple[Point, ...]:
     return cause.old_path if cause.kind == "lost" else cause.new_path
-
-
-def _middle(target: Target) -> Point:
-    left, top, right, bottom = target.bounds
-    return (left + right) / 2, (top + bottom) / 2

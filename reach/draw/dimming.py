@@ -8,7 +8,6 @@ from PIL import Image
 
 from reach.draw.art import paint
 from reach.draw.strips import Strip
-from reach.files import Reader
 from reach.tiled.model import Map
 
 WEAKEST, STRONGEST = 0.28, 0.62
@@ -16,10 +15,10 @@ WEAKEST, STRONGEST = 0.28, 0.62
 ART_DEPTH, BACKGROUND_DEPTH = 40, 40
 
 
-def dimmed_art(tiled_map: Map, strips: Sequence[Strip], read: Reader) -> list[Image.Image]:
+def dimmed_art(tiled_map: Map, strips: Sequence[Strip]) -> list[Image.Image]:
     """Each strip's art, translucent, to lay on white."""
     paled = replace(tiled_map, background=tiled_map.background and _pale(tiled_map.background))
-    arts = [paint(paled, strip.window, strip.scale, read) for strip in strips]
+    arts = [paint(paled, strip.window, strip.scale) for strip in strips]
     sample = np.concatenate([art[::7, ::7].reshape(-1, 4) for art in arts])
     depth = np.mean((255 - sample[:, :3].mean(axis=1)) * sample[:, 3] / 255)
     strength = np.clip(ART_DEPTH / max(depth, 1), WEAKEST, STRONGEST)

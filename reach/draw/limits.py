@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from reach.compare.ranges import Chart, End, LevelRange, Outcome, Range
 from reach.draw.frame import TEXT, TICK
 from reach.draw.lettering import Font
-from reach.draw.sheet import MARGIN, ROW, RULE, WIDTH, Sheet
-from reach.draw.style import BLUE, GREY, INK, ORANGE, PAPER, RED, SKY, Style
+from reach.draw.sheet import MARGIN, ROW, WIDTH, Sheet
+from reach.draw.style import BLUE, GREY, INK, ORANGE, PAPER, RED, RULE, SKY, Style
 from reach.report.limits import aside, chart_headline, figure, method, sides
 from reach.text import count
 

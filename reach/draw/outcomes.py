@@ -8,13 +8,12 @@ from matplotlib.ticker import MaxNLocator
 
 from reach.compare.model import LevelChange
 from reach.config.schema import Settings
+from reach.draw.arcs import arc_points
 from reach.draw.changes import COLOURS
 from reach.draw.frame import TEXT, TICK
 from reach.draw.lettering import Font
-from reach.draw.pen import Points
-from reach.draw.sheet import MARGIN, ROW, RULE, WIDTH, Sheet
-from reach.draw.style import BLUE, GREY, INK, PAPER, Style
-from reach.motion.figures import flight
+from reach.draw.sheet import MARGIN, ROW, WIDTH, Sheet
+from reach.draw.style import BLUE, GREY, INK, PAPER, RULE, Style
 from reach.motion.physics import derive_physics
 from reach.report.changes import arc_line, changed_keys, headline, outcome, rank, tally_line
 from reach.text import count
@@ -60,7 +59,7 @@ def _draw_row(sheet: Sheet, change: LevelChange, y: int, room: int) -> None:
 
 def _draw_arcs(sheet: Sheet, sides: Sequence[tuple[Style, Settings]]) -> None:
     """Both axes share a scale, so that the arcs keep their shape."""
-    arcs = [_arc(settings) for _, settings in sides]
+    arcs = [arc_points(derive_physics(settings)) * (1, -1) for _, settings in sides]
     extent = np.maximum(np.vstack(arcs).max(axis=0), 1) * 1.06
     scale = float(min(PLOT / extent))
     left, bottom = MARGIN + 36, sheet.top + PLOT[1] + 8
@@ -82,9 +81,3 @@ def _draw_arcs(sheet: Sheet, sides: Sequence[tuple[Style, Settings]]) -> None:
         sheet.line([(x, level), (x + 30, level)], look)
         sheet.text((x + 40, level), look.legend, look.colour)
         sheet.text((x + 100, level), arc_line(settings), room=WIDTH - MARGIN - x - 100)
-
-
-def _arc(settings: Settings) -> Points:
-    physics = derive_physics(settings)
-    heights = flight(physics)
-    return np.column_stack((np.arange(len(heights)) * physics.air.speed * physics.dt, heights))

@@ -16,8 +16,9 @@ from reach.config.schema import Body
 from reach.draw import style
 from reach.draw.canvas import Canvas
 from reach.draw.captions import verdict_heading
+from reach.draw.findings import CALLOUTS, TARGETS, severity_colour, shortfall
 from reach.draw.style import ROLES, Style
-from reach.draw.terrain import centre, copies, draw_terrain
+from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.route.model import Route
 from reach.route.plan import ReplayError, route_to
 from reach.simulator.player import Input
@@ -28,24 +29,7 @@ RIDE = replace(style.ROUTE, legend="assumed ride", dashes=(6, 4))
 TIGHTEST = Style("tightest jump", style.ORANGE, width=3, marker="s", size=7, halo=True)
 CLOSEST = Style("closest the body gets", style.RED, width=1.2, fill=0.2)
 APPROACH = Style("", style.RED, width=1.2, dashes=(2, 3), marker="o", size=6)
-CROSS = Style("", style.RED, marker="X", size=13)
 AREAS = {"forbidden": ROLES["forbidden"], "goal": Style("", style.GREY, width=1, fill=0.08)}
-TARGETS = {
-    ("goal", True): ROLES["goal"].named("goal reached"),
-    ("goal", False): replace(CROSS, legend="goal not reached", size=20),
-    ("pickup", True): ROLES["pickup"].named("pickup reached"),
-    ("pickup", False): replace(CROSS, legend="pickup not reached", size=11),
-    ("forbidden", True): Style("forbidden area reached", style.RED, marker="s", size=13),
-}
-# What a finding's label says, for the rules that no other label covers.
-CALLOUTS = {
-    "spawn-blocked": "spawn blocked",
-    "forbidden-reachable": "forbidden, but reachable",
-    "softlock": "softlock",
-    "dead-end": "dead end",
-    "damage-required": "only by taking damage",
-    "tight-jump": "tight jump",
-}
 
 
 def overlay_png(tiled_map: Map, analysis: Analysis) -> bytes:
@@ -82,7 +66,7 @@ def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
     canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
     for kind, look in TARGETS.items():
         alike = [each for each in result.targets if (each.role, each.reachable) == kind]
-        canvas.marks([_middle(each.bounds) for each in alike], look)
+        canvas.marks([middle(each.bounds) for each in alike], look)
     return canvas
 
 
@@ -163,8 +147,7 @@ def _draw_misses(canvas: Canvas, analysis: Analysis) -> None:
         canvas.lines([ghost.exterior.coords], CLOSEST.named(""))
         start, end = np.add((miss.closest, miss.needed), _reach(miss.needed, body, missed)).tolist()
         canvas.arrow(start, end, style.MISS)
-        shortfall = miss.text.partition(" from ")[0].removesuffix(",")
-        canvas.label(end, shortfall + behind, style.RED)
+        canvas.label(end, shortfall(miss) + behind, style.RED)
 
 
 def _importance(findings: Sequence[Finding]) -> tuple[bool, int]:
@@ -176,7 +159,7 @@ def _reach(feet: Point, body: Body, targets: Sequence[Bounds]) -> Point:
     left, top, right, bottom = box = _body_at(feet, body)
     for bounds in targets:
         if max(bounds[0] - right, left - bounds[2], bounds[1] - bottom, top - bounds[3]) < 0.5:
-            x, y = np.clip(_middle(bounds), box[:2], box[2:]) - feet
+            x, y = np.clip(middle(bounds), box[:2], box[2:]) - feet
             return x, y
     return 0, 0
 
@@ -186,15 +169,9 @@ def _label_findings(canvas: Canvas, findings: Sequence[Finding], tightest: Jump 
         point = finding.x, finding.y
         is_tightest = finding.rule == "tight-jump" and tightest and point == tightest.start
         if finding.rule in CALLOUTS and not is_tightest:
-            colour = style.RED if finding.severity == "error" else style.BROWN
-            canvas.label(point, CALLOUTS[finding.rule], colour)
+            canvas.label(point, CALLOUTS[finding.rule], severity_colour(finding))
 
 
 def _body_at(feet: Point, body: Body) -> Bounds:
     x, y = feet
     return x - body.width / 2, y - body.height, x + body.width / 2, y
-
-
-def _middle(bounds: Bounds) -> Point:
-    left, top, right, bottom = bounds
-    return (left + right) / 2, (top + bottom) / 2

@@ -13,7 +13,6 @@ from reach.draw.pen import Pen
 from reach.draw.style import GREY, INK, Style
 
 WIDTH, MARGIN, ROW = 1000, 32, 26
-RULE = Style("", "#dde2e9", width=1)
 
 
 class Sheet:

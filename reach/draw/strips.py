@@ -68,4 +68,4 @@ def _cut(size: tuple[float, float], along: int, tile: int) -> tuple[int, float]:
     count = max(min(count, int(MAX_SIDE / (breadth * scale + LEFT))), 1)
     # The axes of very many thin strips would outweigh the map.
     longest = min(MAX_SIDE, MAX_PIXELS / (count * LEFT))
-    return count, min(scale, min(MAX_SIDE, longest) * count / length, MAX_SIDE / breadth)
+    return count, min(scale, longest * count / length, MAX_SIDE / breadth)

@@ -60,6 +60,7 @@ REACHABLE = Style("reachable ledge", BLUE, width=3.5, halo=True)
 UNREACHABLE = Style("unreachable ledge", RED, width=3, dashes=(3, 3), halo=True)
 TRAP = Style("ledge that traps", PURPLE, width=4, dashes=(10, 3, 3, 3), halo=True)
 ROUTE = Style("route", INK, width=2, halo=True)
+RULE = Style("", "#dde2e9", width=1)  # of a chart's grid
 MISS = Style("shortfall", RED, width=2.5, halo=True)
 
 

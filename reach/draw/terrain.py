@@ -7,7 +7,7 @@ import numpy as np
 from reach.draw.canvas import Canvas, Copies
 from reach.draw.style import GREEN, PINK, ROLES, Style, role_style
 from reach.level.geometry import bounds_of
-from reach.level.model import Level, Point, Thing
+from reach.level.model import Bounds, Level, Point, Thing
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
 LINK = Style("", PINK, width=1.8, dashes=(2, 3))
@@ -40,5 +40,9 @@ def copies(things: Sequence[Thing]) -> list[Copies]:
 
 
 def centre(thing: Thing) -> Point:
-    left, top, right, bottom = bounds_of(thing.shapes)
+    return middle(bounds_of(thing.shapes))
+
+
+def middle(bounds: Bounds) -> Point:
+    left, top, right, bottom = bounds
     return (left + right) / 2, (top + bottom) / 2

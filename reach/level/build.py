@@ -29,7 +29,7 @@ FOOTING = ("solid", "one-way", "ladder", "spring", "mover")
 
 
 def build_level(tiled_map: Map, settings: Settings) -> Level:
-    """Of the settings, only `match`, `place` and `climb` count."""
+    """Of the settings, only what `level_key` gives may count."""
     found = list(_found(tiled_map, assign(tiled_map, settings)))
     placed = [_placed(place, tiled_map.bounds) for place in settings.place]
     things = [thing for thing in found + placed if thing.role != "spawn"]
@@ -40,6 +40,11 @@ def build_level(tiled_map: Map, settings: Settings) -> Level:
         raise InputError("the map has a ladder, which needs [climb] with a speed", tiled_map.path)
     spawns = _spawns(placed)[:1] or _spawns(found)
     return Level(tiled_map.bounds, tiled_map.tile_size, (_only(spawns, tiled_map), *things))
+
+
+def level_key(settings: Settings) -> object:
+    """Settings with equal keys build the same level from one map."""
+    return settings.match, settings.place, settings.climb is None
 
 
 def _spawns(things: Sequence[Thing]) -> list[Thing]:

@@ -12,7 +12,7 @@ NOUNS = {"goal-unreachable": "goal", "pickup-unreachable": "pickup", "ledge-unre
 
 
 @dataclass(frozen=True)
-class Cause:
+class Group:
     first: Finding
     others: tuple[Finding, ...]
 
@@ -20,6 +20,11 @@ class Cause:
     def text(self) -> str:
         """The first finding and its place, then the others in brief. Names are not escaped."""
         return "; ".join(filter(None, [located(self.first), self.also]))
+
+    @property
+    def lead(self) -> str:
+        """The first finding as a compiler would put it, less the file."""
+        return f"{self.first.severity}: {located(self.first)} [{self.first.rule}]"
 
     @property
     def also(self) -> str:
@@ -33,14 +38,14 @@ class Cause:
         return f"same cause for {amounts}: {'; '.join(named)}"
 
 
-def causes(findings: Iterable[Finding]) -> list[Cause]:
+def causes(findings: Iterable[Finding]) -> list[Group]:
     """Errors come first, and a goal heads its group."""
     groups: dict[object, list[Finding]] = {}
     ranked = sorted(findings, key=lambda f: (f.severity != "error", f.rule != "goal-unreachable"))
     for index, finding in enumerate(ranked):
         key = (finding.severity, finding.miss.text) if finding.miss else index
         groups.setdefault(key, []).append(finding)
-    return [Cause(first, tuple(others)) for first, *others in groups.values()]
+    return [Group(first, tuple(others)) for first, *others in groups.values()]
 
 
 def place(finding: Finding) -> str:

@@ -12,7 +12,7 @@ from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
-from reach.report.causes import Cause, causes, located
+from reach.report.causes import Group, causes
 from reach.text import count, log_line, number
 
 WORST_FIRST = (
@@ -145,13 +145,12 @@ def _cause_lines(change: LevelChange) -> Iterator[str]:
     for cause in change.causes:
         yield cause.text
         if behind := [others.pop(index) for index in cause.findings]:
-            yield from (f"  {line}" for line in _group_lines(Cause(behind[0], tuple(behind[1:]))))
+            yield from (f"  {line}" for line in _group_lines(Group(behind[0], tuple(behind[1:]))))
     yield from _at_most([line for group in causes(others.values()) for line in _group_lines(group)])
 
 
-def _group_lines(group: Cause) -> list[str]:
-    first = f"{group.first.severity}: {located(group.first)} [{group.first.rule}]"
-    return [first, group.also] if group.others else [first]
+def _group_lines(group: Group) -> list[str]:
+    return [group.lead, group.also] if group.others else [group.lead]
 
 
 def _tightened_line(jump: Tightened) -> str:

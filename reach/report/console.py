@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from reach.analysis.results import Finding, LevelResult
-from reach.report.causes import causes, located
+from reach.report.causes import causes
 from reach.report.summary import facts, outcome
 from reach.text import log_line
 
@@ -15,9 +15,8 @@ def level_lines(result: LevelResult, strict: bool = False) -> list[str]:
 
 def finding_lines(path: str, findings: Iterable[Finding]) -> Iterator[str]:
     for cause in causes(findings):
-        first = cause.first
-        where = f"{path}:{first.line}" if first.line else path
-        yield log_line(f"{where}: {first.severity}: {located(first)} [{first.rule}]")
+        where = f"{path}:{cause.first.line}" if cause.first.line else path
+        yield log_line(f"{where}: {cause.lead}")
         if cause.also:
             yield log_line(f"    {cause.also}")
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from reach.config.load import CONFIG_NAME, Config
+from reach.config.load import CONFIG_NAME, NO_CONFIG, Config
 from reach.errors import InputError
 from reach.files import read_file
 from reach.run.selection import level_paths, nearest_config, relative
-from reach.tiled.discover import is_map
+from reach.tiled.discover import GENERIC_SUFFIXES, is_map, is_skipped
 
 _SHARED_SUFFIXES = (".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
 _SHARED_CONTENT = re.compile(
@@ -24,7 +24,7 @@ def configs_for(changed: Sequence[Path]) -> list[Path]:
     if None in nearest:
         found.update(_configs_below())
         if not found:
-            raise InputError(f"no {CONFIG_NAME} found (`reach init` drafts one)")
+            raise InputError(NO_CONFIG)
     return sorted(found)
 
 
@@ -42,13 +42,13 @@ def affected_levels(changed: Sequence[Path], config: Config) -> list[Path]:
 
 def _is_shared(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if suffix not in (".json", ".xml"):
+    if suffix not in GENERIC_SUFFIXES:
         return suffix in _SHARED_SUFFIXES or path.name == CONFIG_NAME
     return not is_map(path) and bool(_SHARED_CONTENT.search(read_file(path)))
 
 
 def _configs_below() -> Iterator[Path]:
     for parent, folders, files in os.walk(os.curdir):
-        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        folders[:] = [name for name in folders if not is_skipped(name)]
         if CONFIG_NAME in files:
             yield Path(parent, CONFIG_NAME)

@@ -9,11 +9,10 @@ from reach.compare.causes import explained
 from reach.compare.change import compare
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair
-from reach.compare.trials import roles_of
 from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.level.build import build_level
+from reach.level.build import build_level, level_key
 from reach.level.model import Level
 from reach.level.unmatched import Usage
 from reach.level.usage import usage
@@ -86,7 +85,7 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded:
 
         tiled_map = other.tiled_map if other and not side.revision else side.load(path, noting)
     same_map = other and (tiled_map is other.tiled_map or files == other.files)
-    if other and same_map and roles_of(other.settings) == roles_of(settings):
+    if other and same_map and level_key(other.settings) == level_key(settings):
         return _Loaded(tiled_map, files, settings, other.level)
     return _Loaded(tiled_map, files, settings, build_level(tiled_map, settings))
 

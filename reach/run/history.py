@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reach.config.globs import absolute
 from reach.errors import InputError
-from reach.files import MAX_FILE_BYTES, Reader, read_file
+from reach.files import Reader, limit_size, read_file
 from reach.text import plain
 
 _LINK, _SUBMODULE = "120000", "160000"
@@ -149,8 +149,8 @@ def _blob(batch: subprocess.Popen[bytes], name: str, path: Path) -> bytes:
     header = batch.stdout.readline().split()
     if header[1:2] != [b"blob"]:
         raise OSError(errno.EIO, "this clone lacks the file's content")
-    if (size := int(header[2])) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB", path)
+    size = int(header[2])
+    limit_size(size, path)
     return batch.stdout.read(size + 1)[:size]
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from reach.config.globs import absolute
 from reach.config.load import Config, find_config
 from reach.errors import InputError
 from reach.tiled.discover import find_maps
@@ -19,10 +20,10 @@ def level_paths(paths: Sequence[Path], config: Config) -> list[Path]:
     """Each map once, spelled as it was given. With no path, the config's `levels`."""
     if not paths:
         return [relative(path) for path in config.level_paths()]
-    levels: dict[str, Path] = {}
+    levels: dict[Path, Path] = {}
     for path in paths:
         for level in _maps_in(path, config) if os.path.isdir(path) else [path]:  # noqa: PTH112
-            levels.setdefault(os.path.normpath(level.absolute()), level)
+            levels.setdefault(absolute(level), level)
     return list(levels.values())
 
 

@@ -12,7 +12,7 @@ from reach.errors import InputError
 from reach.files import Reader, read_file
 from reach.run.history import Revision
 from reach.run.selection import level_paths, relative
-from reach.tiled.discover import find_project, is_map
+from reach.tiled.discover import GENERIC_SUFFIXES, MAP_SUFFIXES, find_project, is_map, is_skipped
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 
@@ -88,10 +88,9 @@ def _levels_at(revision: Revision, paths: Sequence[Path], config: Config) -> Ite
         if not file.is_relative_to(folder):
             return False
         parts = file.relative_to(folder).parts
-        foreign = any(part.startswith(".") or part == "node_modules" for part in parts)
-        return not foreign and not config.excludes(file)
+        return not any(map(is_skipped, parts)) and not config.excludes(file)
 
-    suffixes = (".tmx", ".tmj", ".json", ".xml")
+    suffixes = MAP_SUFFIXES + GENERIC_SUFFIXES
     files = [file for file in revision.files() if file.suffix.lower() in suffixes]
     with revision.reader() as read:
         if not paths:

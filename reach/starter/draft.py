@@ -7,7 +7,6 @@ from pathlib import Path
 from reach.config.load import CONFIG_NAME, load_config
 from reach.config.toml import spell
 from reach.errors import InputError
-from reach.files import read_file
 from reach.level.model import Point
 from reach.level.roles import Assigned, assign_by
 from reach.starter.godot import Reading, read_godot
@@ -52,7 +51,7 @@ def _load_all(paths: Sequence[Path], folder: Path) -> tuple[list[Map], list[Inpu
     maps, failures = [], []
     for path in paths:
         try:
-            maps.append(load_map(path, read_file))
+            maps.append(load_map(path))
         except InputError as error:
             failures.append(error)
     if not maps:

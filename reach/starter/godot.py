@@ -11,7 +11,7 @@ from pathlib import Path
 from reach.config.arcs import ALTERNATIVES
 from reach.config.globs import absolute
 from reach.errors import InputError
-from reach.files import Reader, read_file
+from reach.files import read_file
 from reach.text import plain
 
 DEFAULT_GRAVITY = 980.0
@@ -50,11 +50,11 @@ class Reading:
     source: str
 
 
-def read_godot(script: Path, read: Reader = read_file) -> dict[str, Reading]:
+def read_godot(script: Path) -> dict[str, Reading]:
     """What the script and its project tell, by dotted key of reach.toml."""
-    project = _project_settings(script, read)
+    project = _project_settings(script)
     gravity = project.get("2d/default_gravity", Reading(DEFAULT_GRAVITY, "Godot's default"))
-    declared = _declarations(_text(script, read), gravity.value)
+    declared = _declarations(_text(script), gravity.value)
     found: dict[str, Reading] = {}
     for key, names in NAMES.items():
         if _has_alternative(key, found):
@@ -80,17 +80,17 @@ def _has_alternative(key: str, found: Mapping[str, Reading]) -> bool:
     return any(f"jump.{name}" in found for name in group)
 
 
-def _text(path: Path, read: Reader) -> str:
+def _text(path: Path) -> str:
     try:
-        return read(path).decode("utf-8-sig", "replace")
+        return read_file(path).decode("utf-8-sig", "replace")
     except OSError as error:
         raise InputError(f"cannot read: {error.strerror}", path) from error
 
 
-def _project_settings(script: Path, read: Reader) -> dict[str, Reading]:
+def _project_settings(script: Path) -> dict[str, Reading]:
     projects = (folder / "project.godot" for folder in absolute(script).parents)
     project = next((path for path in projects if path.is_file()), None)
-    text = _text(project, read) if project else ""
+    text = _text(project) if project else ""
     pairs = re.findall(r"^([\w/]+) *= *([0-9]+(?:\.[0-9]*)?)\s*$", text, re.MULTILINE)
     return {name: Reading(float(value), f"{name} in project.godot") for name, value in pairs}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from reach.errors import InputError
 from reach.files import Reader, read_file
 
-_MAP_SUFFIXES = (".tmx", ".tmj")
-_SHARED_SUFFIXES = (".json", ".xml")
+MAP_SUFFIXES = (".tmx", ".tmj")
+GENERIC_SUFFIXES = (".json", ".xml")  # only the content tells what such a file is
 _LARGEST_PARSED = 2**20  # bytes; a larger JSON file is judged by its keys alone
 _XML_PROLOGUE = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)([^<>]*)(>?)", re.DOTALL)
 # Keys that Tiled writes in a map and in no tileset or template. Most of them come early.
@@ -23,8 +23,8 @@ _MAP_KEYS = re.compile(
 def is_map(path: Path, read: Reader = read_file) -> bool:
     """Whether a file is a Tiled map or what is left of one, so that a broken map is reported."""
     suffix = path.suffix.lower()
-    if suffix not in _SHARED_SUFFIXES:
-        return suffix in _MAP_SUFFIXES
+    if suffix not in GENERIC_SUFFIXES:
+        return suffix in MAP_SUFFIXES
     try:
         # Only ASCII matters here, so this also finds a map that was saved in a wrong encoding.
         text = read(path).replace(b"\0", b"").decode("ascii", "ignore").strip()
@@ -59,10 +59,14 @@ def find_project(map_path: Path) -> Path | None:
     return None
 
 
+def is_skipped(name: str) -> bool:
+    """Whether a search passes over a folder by its name alone."""
+    return name.startswith(".") or name == "node_modules"
+
+
 def _is_foreign(folder: Path) -> bool:
     markers = (folder / "pyvenv.cfg", folder / "conda-meta")
-    hidden = folder.name.startswith(".")
-    return hidden or folder.name == "node_modules" or any(map(os.path.exists, markers))
+    return is_skipped(folder.name) or any(map(os.path.exists, markers))
 
 
 def _is_json_map(text: str) -> bool:

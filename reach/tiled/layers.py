@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from reach.tiled.limits import MAX_GROUP_DEPTH
+from reach.tiled.limits import MAX_NESTING
 from reach.tiled.model import Layer
 from reach.tiled.node import Node
 from reach.tiled.properties import Classes
@@ -31,10 +31,10 @@ def _lineages(parent: Node, groups: tuple[Node, ...]) -> Iterator[tuple[Node, ..
     for node in parent.all("group", *_KINDS):
         if node.tag != "group":
             yield (*groups, node)
-        elif len(groups) < MAX_GROUP_DEPTH:
+        elif len(groups) < MAX_NESTING:
             yield from _lineages(node, (*groups, node))
         else:
-            raise node.error(f"groups are nested deeper than the limit of {MAX_GROUP_DEPTH}")
+            raise node.error(f"groups are nested deeper than the limit of {MAX_NESTING}")
 
 
 def _inherit(lineage: tuple[Node, ...], classes: Classes) -> FlatLayer:

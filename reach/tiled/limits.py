@@ -2,7 +2,7 @@
 
 MAX_COORDINATE = 10_000_000  # pixels from the origin, for any position or size
 MAX_CELLS = 2**24  # in all layers together, and in the span of an infinite map
-MAX_GROUP_DEPTH = 64
+MAX_NESTING = 64  # of groups, templates or classes
 MAX_DEPTH = 200  # of XML elements or JSON objects
 MAX_ELEMENTS = 200_000  # XML elements or JSON objects in one file
 MAX_VALUES = 2_000_000  # XML tags and attributes, or JSON values, in one file

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from reach.tiled.documents import Documents
-from reach.tiled.limits import MAX_GROUP_DEPTH
+from reach.tiled.limits import MAX_NESTING
 from reach.tiled.node import Budget, Node, quoted
 
 Values = dict[str, object]
@@ -64,8 +64,8 @@ class Classes:
             node = self._classes[cls]
             if cls in self._resolving:
                 raise node.error(f"the class {quoted(cls)} contains itself")
-            if len(self._resolving) >= MAX_GROUP_DEPTH:
-                raise node.error(f"classes are nested deeper than the limit of {MAX_GROUP_DEPTH}")
+            if len(self._resolving) >= MAX_NESTING:
+                raise node.error(f"classes are nested deeper than the limit of {MAX_NESTING}")
             self._resolving.append(cls)
             self._defaults[cls] = self._own(node)
             self._resolving.pop()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reach.tiled.documents import Documents
-from reach.tiled.limits import MAX_GROUP_DEPTH
+from reach.tiled.limits import MAX_NESTING
 from reach.tiled.node import Node
 from reach.tiled.tmx import SHAPE_TAGS
 
@@ -21,8 +21,8 @@ def instantiate(node: Node, documents: Documents, seen: tuple[Node, ...] = ()) -
     if template in seen:
         chain = " -> ".join(each.file.name for each in (*seen, template))
         raise node.error(f"the templates form a cycle: {chain}")
-    if len(seen) >= MAX_GROUP_DEPTH:
-        raise node.error(f"templates are nested deeper than the limit of {MAX_GROUP_DEPTH}")
+    if len(seen) >= MAX_NESTING:
+        raise node.error(f"templates are nested deeper than the limit of {MAX_NESTING}")
     if (prototype := template.first("object")) is None:
         raise template.error("the template holds no object")
     inherited = instantiate(prototype, documents, (*seen, template))
