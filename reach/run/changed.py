@@ -41,6 +41,8 @@ def affected_levels(changed: Sequence[Path], config: Config) -> list[Path]:
 
 
 def _is_shared(path: Path) -> bool:
+    if os.path.isdir(path):  # noqa: PTH112
+        return True  # anything in it may have changed; git names a submodule this way
     suffix = path.suffix.lower()
     if suffix not in GENERIC_SUFFIXES:
         return suffix in _SHARED_SUFFIXES or path.name == CONFIG_NAME

@@ -29,6 +29,10 @@ def test_a_file_that_levels_share_rechecks_them_all(checked, name, text):
     assert checked(write(name, text)) == EVERY_LEVEL
 
 
+def test_a_folder_may_hold_any_change_and_rechecks_them_all(checked):
+    assert checked("maps") == EVERY_LEVEL
+
+
 def test_a_changed_level_is_checked_alone(checked):
     assert checked("maps/good.tmx", write("package.json", "{}")) == ["maps/good.tmx"]
 
