@@ -78,10 +78,13 @@ def _nearest_misses(survey: Survey, targets: Collection[int], graph: Graph) -> d
     spans = spans[
         (spans.at != DEAD) & ((spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0))
     ]
-    steps = {node: best_step(survey, spans[np.isin(spans.tag, near[node])], node) for node in near}
-    return {
-        target: min((steps[node] for node in nodes), key=lambda step: step[0])[1]
-        if nodes
-        else SEALED
-        for target, nodes in candidates.items()
+    steps = {
+        node: best_step(survey, own, node)
+        for node, nearest in near.items()
+        if len(own := spans[np.isin(spans.tag, nearest)])
     }
+    misses = dict.fromkeys((target for target, nodes in candidates.items() if not nodes), SEALED)
+    for target, nodes in candidates.items():
+        if measured := [steps[node] for node in nodes if node in steps]:
+            misses[target] = min(measured, key=lambda step: step[0])[1]
+    return misses

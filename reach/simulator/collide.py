@@ -102,6 +102,8 @@ class Collider:
             lifted = y - self._step_height
             if (ceiling := self._first_face(stop, y, lifted, CEILINGS, FIXED)) != NONE:
                 lifted = self.faces[ceiling].y_at(stop)
+            if self.wall_ahead(stop, lifted, side, 0.0)[1]:  # a lintel: rise only to the sill
+                lifted = max(lifted, wall.top - 1.5 * EPSILON)
             over, _ = self.wall_ahead(stop, lifted, side, abs(target - stop))
             floor = self._first_face(over, lifted, y, FLOORS, FIXED)
             if floor != NONE and not self.faces[floor].steep:

@@ -1,7 +1,7 @@
 """A level as a body of one size meets it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -143,18 +143,23 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
     )
 
 
-def _shapes(thing: Thing, bounds: Bounds) -> tuple[BaseGeometry, ...]:
+def _shapes(thing: Thing, bounds: Bounds) -> Sequence[BaseGeometry]:
     if thing.edge:
-        return (_beyond(bounds, thing.edge, (-CONTACT, -CONTACT)),)
+        return [_beyond(bounds, thing.edge, (-CONTACT, -CONTACT))]
+    if thing.role in ("hazard", *MARKED_ROLES):
+        # A point or a line is often snapped to the floor, where it could never be overlapped.
+        return [shape if shape.area else _padded(shape) for shape in thing.shapes]
     return thing.shapes
 
 
 def _touchable(placed: Placed, level: Level) -> Placed:
     """What blocks the body cannot be overlapped, so it is met on contact."""
     shape, offsets, owner = placed
-    if level.things[owner].solid:
-        shape = shape.buffer(CONTACT, cap_style="square", join_style="mitre")
-    return shape, offsets, owner
+    return _padded(shape) if level.things[owner].solid else shape, offsets, owner
+
+
+def _padded(shape: BaseGeometry) -> BaseGeometry:
+    return shape.buffer(CONTACT, cap_style="square", join_style="mitre")
 
 
 def _beyond(bounds: Bounds, side: Side, gap: tuple[float, float]) -> shapely.Polygon:

@@ -59,7 +59,7 @@ def move_x(world: World, spans: Spans, least: Floats, most: Floats, step_height:
         if step_height:
             low = (~world.walls.walkable[wall[blocked]]).nonzero()[0]
             stepped, which = _step_up(
-                world, beyond[low], wall_x[low], toward[low], carried[low], step_height
+                world, beyond[low], wall[blocked][low], wall_x[low], carried[low], step_height
             )
             halted[low[which]] = False
             extra.append(stepped)
@@ -190,12 +190,15 @@ def _first_met(
 
 
 def _step_up(
-    world: World, beyond: Spans, wall_x: Floats, side: Ints, carried: Mask, step_height: float
+    world: World, beyond: Spans, wall: Ints, wall_x: Floats, carried: Mask, step_height: float
 ) -> tuple[Spans, Ints]:
     """Lift, move on and set down what a wall blocked; also gives which spans got anywhere."""
     probe = Spans.at_rest(wall_x, wall_x, beyond.y).but(tag=np.arange(len(beyond)))
     probe = move_y(world, probe, beyond.y - step_height, np.full(len(probe), CEILINGS), False)
     which = probe.tag.astype(np.int64)
+    side, sill = world.walls.side[wall], world.walls.top[wall[which]] - 1.5 * EPSILON
+    at_a_lintel = wall_ahead(world, probe.lo, probe.y, probe.lo, side[which])[1] != NO_WALL
+    probe.y = np.where(at_a_lintel, np.maximum(probe.y, sill), probe.y)
     rightward, lifted = side[which] > 0, beyond[which].but(y=probe.y, tag=which)
     far = np.where(rightward, lifted.hi, lifted.lo)
     stop, _ = wall_ahead(world, probe.lo, probe.y, far, side[which])

@@ -15,6 +15,8 @@ from reach.sweep.ground import Ground
 
 # In choosing between ways, seconds of window beyond this count for nothing.
 AMPLE = 0.25
+# Bounds memory. An edge whose arrivals fall on both sides of it gets too narrow a window.
+MOST_ARRIVALS = 600_000
 
 
 class Edge(NamedTuple):
@@ -37,12 +39,24 @@ class Edge(NamedTuple):
         return float(spans.lo[at] + spans.hi[at]) / 2, float(spans.y[at])
 
 
-def gather_edges(
-    world: World, physics: Physics, ground: Ground, seen: Sequence[Arrivals]
-) -> list[Edge]:
-    if not seen:
-        return []
+class EdgeFinder:
+    def __init__(self, world: World, physics: Physics, ground: Ground) -> None:
+        self._setting = world, physics, ground
+        self._waiting: list[Arrivals] = []
+        self.edges: list[Edge] = []
 
+    def add(self, arrivals: Arrivals) -> None:
+        self._waiting.append(arrivals)
+        if sum(len(each.spans) for each in self._waiting) > MOST_ARRIVALS:
+            self.gather()
+
+    def gather(self) -> None:
+        if self._waiting:
+            self.edges += _edges(*self._setting, self._waiting)
+            self._waiting = []
+
+
+def _edges(world: World, physics: Physics, ground: Ground, seen: Sequence[Arrivals]) -> list[Edge]:
     def column(name: str) -> Floats:
         return np.concatenate([getattr(arrivals.spans, name) for arrivals in seen])
 

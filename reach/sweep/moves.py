@@ -36,7 +36,8 @@ def jump(now: Moment) -> Offers:
         return
     timed = not mode.climbing
     launched = spans.but(vy=-arc.speed).restart()
-    yield launched, Mode("jump", arc, JUMP, releasable=True, first_jump=timed, timed=timed)
+    first = timed and mode.name != "run on"
+    yield launched, Mode("jump", arc, JUMP, releasable=True, first_jump=first, timed=timed)
 
 
 def standing_jump(now: Moment) -> Offers:

@@ -59,7 +59,7 @@ def ladder(physics: Physics) -> Ladder:
     quick = replace(rung(1 if rich else 3, 0, heights=2, steps=8, speeds=1), slack=step * rise / 2)
     coarse = rung(4, later=2, heights=6, steps=4, speeds=2)
     medium = rung(every, later=2, heights=8, steps=3, speeds=2)
-    fine = rung(every, later=6, heights=32, steps=1, speeds=4)
+    fine = rung(32 if rich else every, later=6, heights=32, steps=1, speeds=4)
     finest = rung(every, later=every, heights=256, steps=0.25, speeds=12)
     moves = 2 + len(physics.air_jumps) + physics.dashes + bool(physics.climb_speed)
     near = LONG_FALL * height

@@ -18,7 +18,7 @@ from reach.space.intervals import Floats, Ints, exact_groups
 from reach.space.world import World
 from reach.sweep.arrivals import Arrivals, arrived
 from reach.sweep.budget import Budget
-from reach.sweep.edges import Edge, gather_edges
+from reach.sweep.edges import Edge, EdgeFinder
 from reach.sweep.flight import Flight
 from reach.sweep.ground import Ground
 from reach.sweep.horizon import Horizon, ledge_boxes
@@ -57,7 +57,8 @@ class Sweep:
 
     def edges_from(self, sources: Ints) -> list[Edge]:
         world, physics = self.world, self.physics
-        edges, pool = [], Sieve(world, physics, self.resolution, pooled=True)
+        finder = EdgeFinder(world, physics, self.ground)
+        pool = Sieve(world, physics, self.resolution, pooled=True)
         self.thinned.update(sources[self._floors[sources] < world.frame[3]].tolist())
         for first in range(0, len(sources), SOURCES_AT_ONCE):
             some = sources[first : first + SOURCES_AT_ONCE]
@@ -65,13 +66,12 @@ class Sweep:
             launches: Launches | None = first_launches(
                 world, physics, self.ground, some, self.starts
             )
-            arrivals: list[Arrivals] = []
             moves = 0
             while launches:
-                offered = self._fly(launches, moves, arrivals, sieve)
+                offered = self._fly(launches, moves, finder, sieve)
                 launches, moves = self._next_generation(launches, offered, sieve), moves + 1
-            edges += gather_edges(world, physics, self.ground, arrivals)
-        return edges
+            finder.gather()
+        return finder.edges
 
     def ticks(
         self, launches: Launches, spans: Spans, trace: bool = False
@@ -96,9 +96,7 @@ class Sweep:
         floors[: len(self.world.ledges)] = ledge_boxes(self.world)[:, 3] + self.resolution.drop
         return floors.clip(max=out_of_the_level(self.world, self.physics))
 
-    def _fly(
-        self, launches: Launches, moves: int, arrivals: list[Arrivals], sieve: Sieve
-    ) -> Offered:
+    def _fly(self, launches: Launches, moves: int, finder: EdgeFinder, sieve: Sieve) -> Offered:
         offered = defaultdict(list)
         for spans in self._batches(launches):
             if self.watch:
@@ -111,7 +109,7 @@ class Sweep:
             found = Spans.join(parts)
             found = found[found.tag != launches.source[found.launch.astype(np.int64)]]
             if len(found):
-                arrivals.append(Arrivals(found.narrow_start(), launches, self.resolution, moves))
+                finder.add(Arrivals(found.narrow_start(), launches, self.resolution, moves))
         return offered
 
     def _batches(self, launches: Launches) -> Iterator[Spans]:

@@ -54,6 +54,10 @@ def test_a_spawn_over_spikes_is_blocked_unless_the_player_can_steer_clear():
     assert findings("@.....G\n" + ".......\n" * 2 + "^######") == []
 
 
+def test_a_spawn_inside_a_hazard_is_blocked():
+    assert findings(gap(10, extra=[box("hazard", 150, 500, 100, 100)])) == ["spawn-blocked"]
+
+
 def test_a_forbidden_area_names_the_way_to_it():
     finding = only("F....\n.....\n.....\n@....\n#####")
     assert finding.rule == "forbidden-reachable"

@@ -142,6 +142,33 @@ def test_step_height_counts_on_the_ground_and_in_the_air(rise, jump):
     assert not reaches_goal(gap(0, rise=rise + 0.02), body=body, jump=jump)
 
 
+@pytest.mark.parametrize(("opening", "fits"), [(24, True), (26, True), (23.9, False)])
+def test_a_sill_under_a_lintel_is_stepped_onto_however_high_the_step_could_be(opening, fits):
+    doorway = box("solid", 100, 398, 9, 2), box("solid", 100, 0, 9, 398 - opening)
+    level = built(
+        200, 409, (20, 400), box("solid", 0, 400, 200, 9), *doorway, box("goal", 190, 0, 9, 400)
+    )
+    body = {"width": 12, "height": 24, "step_height": 8}
+    assert reaches_goal(level, body=body, jump=FEEBLE) == fits
+
+
+@pytest.mark.parametrize(
+    ("thing", "rules"),
+    [
+        (Thing("goal", (shapely.Point(300, 400),)), []),
+        (Thing("pickup", (shapely.Point(300, 400),)), []),
+        (Thing("forbidden", (shapely.Point(300, 400),)), ["forbidden-reachable"]),
+        (solid((100, 400), (500, 400), role="hazard"), ["goal-unreachable"]),
+    ],
+)
+def test_a_point_or_a_line_snapped_to_the_floor_is_touched(thing, rules):
+    far_goal = [box("goal", 590, 390, 9, 9)] if thing.role == "hazard" else []
+    assert (
+        findings(built(600, 409, (20, 400), box("solid", 0, 400, 600, 9), thing, *far_goal))
+        == rules
+    )
+
+
 def test_one_ways_are_passed_from_below_and_each_of_a_stack_is_a_ledge():
     result = analysis("G..\n---\n---\n...\n...\n@..\n###").result
     assert sorted(ledge.points[0][1] for ledge in result.ledges if ledge.reachable) == [16, 32, 96]
