@@ -96,6 +96,8 @@ class Judge:
     def _notes(self, targets: tuple[Target, ...]) -> Iterator[str]:
         if all(target.role == "forbidden" for target in targets):
             yield "nothing to reach: the level has no goal and no pickup"
+        if not self.survey.knows_windows:
+            yield "timing windows were not measured: raise search.budget to check for tight jumps"
         for node in self.survey.places.with_role("link"):
             if node not in self.survey.places.sources:
                 yield f"{_label(self._thing(node))} ends inside a wall, and cannot be taken"
@@ -220,7 +222,7 @@ def ends(survey: Survey, edge: Edge) -> tuple[Point, Point]:
 
 
 def timed_jump(survey: Survey, edge: Edge) -> Jump | None:
-    if edge.window == math.inf:
+    if edge.window == math.inf or not survey.knows_windows:
         return None
     ticks = float(edge.window)
     return Jump(*ends(survey, edge), round(ticks, 2), round(ticks * survey.physics.dt * 1000, 1))

@@ -14,8 +14,8 @@ from reach.sweep.horizon import Horizon
 from reach.sweep.resolution import Resolution, is_plain
 from reach.sweep.search import Sweep
 
-# The spans that a sweep may use where it is not required.
-ALLOWANCE = 400_000
+# The spans that a sweep may use where it is not required, and where a verdict is at stake too.
+ALLOWANCE, AMPLE_ALLOWANCE = 400_000, 4_000_000
 
 # The nodes to sweep from, and the nodes that a flight from them has to reach to change an answer.
 Question = Callable[[], tuple[set[int], set[int]]]
@@ -32,50 +32,51 @@ class Inquiry:
         self._sweep, self._places, self._rungs, self._learn = sweep, places, rungs, learn
         self._wanted: set[int] = set()
         self._swept: defaultdict[Resolution, set[int]] = defaultdict(set)
-        self._tried: defaultdict[Resolution, set[int]] = defaultdict(set)  # or found too dear
+        self._too_dear: defaultdict[tuple[Resolution, int | None], set[int]] = defaultdict(set)
         self._spent = 0
 
-    def settle(self, question: Question, required: Collection[Resolution]) -> None:
+    def settle(self, question: Question, required: Collection[Resolution], allowance: int) -> None:
         """Sweep at the coarsest rung that is left, until the question has no sources in sight."""
         while True:
             sources, wanted = question()
             if not (sources and wanted):
                 return
             self._look_for(wanted)
-            done = {r: (self._swept if r in required else self._tried)[r] for r in self._rungs}
-            horizon = self._horizon(wanted)
+            horizons = {hops: self._horizon(wanted, hops) for hops in {r.hops for r in self._rungs}}
             for rung in self._rungs:
-                pending = self._in_sight(sources - done[rung], horizon, rung.drop)
-                self._tried[rung].update(pending)
-                learnt = pending and self._attempt(rung, rung in required, pending, horizon)
-                if learnt and question()[1] != wanted:
+                horizon, limit = horizons[rung.hops], None if rung in required else allowance
+                done = self._swept[rung] | self._too_dear[rung, limit]
+                pending = self._in_sight(sources - done, horizon, rung.drop)
+                if pending and not self._attempt(rung, limit, pending, horizon):
+                    self._too_dear[rung, limit].update(pending)
+                elif pending and question()[1] != wanted:
                     break
             else:
                 return
 
     def _look_for(self, wanted: set[int]) -> None:
         """A sweep skips what is not wanted, so one in sight of something new has to be redone."""
-        tried = set().union(*self._tried.values())
-        if tried and (new := wanted - self._wanted):
-            stale = self._in_sight(tried, self._horizon(new), np.inf)
-            for sources in (*self._swept.values(), *self._tried.values()):
+        swept = set().union(*self._swept.values())
+        if swept and (new := wanted - self._wanted):
+            stale = self._in_sight(swept, self._horizon(new, hops=True), np.inf)
+            for sources in self._swept.values():
                 sources.difference_update(stale)
         self._wanted = wanted
 
     def _attempt(
-        self, rung: Resolution, required: bool, sources: list[int], horizon: Horizon
+        self, rung: Resolution, limit: int | None, sources: list[int], horizon: Horizon
     ) -> bool:
-        """Sweep, unless the rung is optional and too dear; say whether the sweep was completed."""
+        """Sweep, unless the rung is too dear for a limit; say whether the sweep was completed."""
         # Each rung costs several times the one before, so earlier spending foretells it.
-        if not required and self._spent > ALLOWANCE / 5:
+        if limit and self._spent > limit / 5:
             return False
-        budget = self._sweep.budget if required else Budget(ALLOWANCE)
+        budget = Budget(limit) if limit else self._sweep.budget
         sweep = replace(self._sweep, resolution=rung, horizon=horizon, budget=budget)
         before = budget.spent
         try:
             self._learn(sweep.edges_from(np.array(sources, np.int64)))
         except OutOfBudget:
-            if required:
+            if not limit:
                 raise
             return False
         finally:
@@ -83,12 +84,11 @@ class Inquiry:
         self._swept[rung].update(sources)
         if rung.release == 1 and is_plain(sweep.world, sweep.physics):
             for other in self._rungs:
-                self._tried[other] |= set(sources) - sweep.thinned
                 self._swept[other] |= set(sources) - sweep.thinned
         return True
 
-    def _horizon(self, wanted: set[int]) -> Horizon:
-        return Horizon(self._sweep.world, self._sweep.physics, self._places.boxes(wanted))
+    def _horizon(self, wanted: set[int], hops: bool) -> Horizon:
+        return Horizon(self._sweep.world, self._sweep.physics, self._places.boxes(wanted), hops)
 
     def _in_sight(self, sources: set[int], horizon: Horizon, drop: float) -> list[int]:
         ordered = sorted(sources)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from reach.analysis.graph import Graph, way_to
-from reach.analysis.inquiry import Inquiry
+from reach.analysis.inquiry import ALLOWANCE, AMPLE_ALLOWANCE, Inquiry
 from reach.analysis.places import Places
 from reach.analysis.rides import rides
 from reach.motion.physics import Physics
 from reach.space.intervals import Ints
 from reach.space.world import World
-from reach.sweep.budget import Budget
+from reach.sweep.budget import Budget, OutOfBudget
 from reach.sweep.edges import AMPLE, Edge
 from reach.sweep.ground import Ground
 from reach.sweep.horizon import Horizon
@@ -23,6 +23,7 @@ from reach.sweep.spans import Spans
 
 # With the plain jump and no more ledges than this, every release tick is flown from the outset.
 FEW_LEDGES = 100
+WINDOWS_SHARE = 6
 SETTLED: tuple[set[int], set[int]] = set(), set()
 
 
@@ -33,6 +34,7 @@ class Survey:
         self.world, self.physics, self.places = world, physics, places or Places(world)
         self.nodes, self.graph, self.ladder = self.places.nodes, Graph(), ladder(physics)
         self.sweep = Sweep(world, physics, Ground(world, physics), self.ladder.glance, budget)
+        self.knows_windows = True
         self._open = set(self.places.sources)  # those from which a finer sweep may find more
         self._flown: list[tuple[Spans, Ints]] = []  # all spans of a first look that was exact
         self._timed: set[tuple[int, int]] = set()
@@ -80,7 +82,7 @@ class Survey:
             links_or_stakes = missing.difference(self.places.ledges) or missing.intersection(stakes)
             return (sources, missing) if links_or_stakes else SETTLED
 
-        self._reaching.settle(at_stake, self.ladder.required)
+        self._reaching.settle(at_stake, self.ladder.required, AMPLE_ALLOWANCE)
 
     def find_ledges(self) -> None:
         """Search for all else. With extra moves, only the first rung is required."""
@@ -88,7 +90,10 @@ class Survey:
         def the_rest() -> tuple[set[int], set[int]]:
             reached = self.reached
             sources = reached & self._open
-            missing = {*self.places.ledges, *self.places.marked} - reached
+            skidded_on = {
+                node - self.nodes.first_skid for node in reached if node < self.nodes.first_thing
+            }
+            missing = {*self.places.ledges, *self.places.marked} - reached - skidded_on
             if not (sources and missing):
                 return SETTLED
             if self._bound:
@@ -97,7 +102,8 @@ class Survey:
             return sources, self.places.unsealed(missing, reached)
 
         required = self.ladder.required
-        self._reaching.settle(the_rest, required[:1] if richness(self.physics) else required)
+        required = required[:1] if richness(self.physics) else required
+        self._reaching.settle(the_rest, required, ALLOWANCE)
 
     def find_ways_out(self) -> None:
         """Search on from the ledges that seem to be traps."""
@@ -118,7 +124,9 @@ class Survey:
             return sources & bound.mortal if bound else sources, ending
 
         for question in (stuck, immortal):
-            self._inquiry(*self.ladder.rungs).settle(question, self.ladder.required)
+            self._inquiry(*self.ladder.rungs).settle(
+                question, self.ladder.required, AMPLE_ALLOWANCE
+            )
 
     def find_windows(self, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
@@ -130,7 +138,13 @@ class Survey:
 
         timing = self.ladder.timing
         rungs = timing, replace(timing, release=self.ladder.glance.release, drop=np.inf)
-        self._inquiry(*rungs).settle(tight, rungs)
+        # Windows decide no reachability, so they get a budget of their own, and may go unmeasured.
+        budget = Budget(self.sweep.budget.limit / WINDOWS_SHARE)
+        inquiry = Inquiry(replace(self.sweep, budget=budget), self.places, rungs, self._learn)
+        try:
+            inquiry.settle(tight, rungs, ALLOWANCE)
+        except OutOfBudget:
+            self.knows_windows = False
 
     def measure_ways(self, targets: Collection[int], least: float) -> dict[int, Edge]:
         """The most forgiving ways, with the windows on those to `targets` measured in full."""
@@ -143,7 +157,7 @@ class Survey:
                 for edge in way_to(node, ways)
                 if edge.window < ample and edge.source in self._open
             } - self._timed
-            if not rough:
+            if not (rough and self.knows_windows):
                 return ways
             self._timed |= rough
             sources, ends = map(set, zip(*rough, strict=True))

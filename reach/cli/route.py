@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     from reach.level.build import build_level
     from reach.level.geometry import bottom_centre, footprint
     from reach.report.route import route_json, route_text
-    from reach.route.plan import route_to
+    from reach.route.plan import ReplayError, route_to
     from reach.tiled.load import load_map
 
     settings = options.chosen_config(args, [args.level]).settings(args.level)
@@ -40,7 +40,12 @@ def run(args: argparse.Namespace) -> int:
         if item.object_id is not None and item.object_id == args.to
     }
     wanted = _candidates(args.to, analysis.result, objects)
-    route = next(filter(None, (route_to(analysis, each) for each in wanted)), None)
+    try:
+        route = next(filter(None, (route_to(analysis, each) for each in wanted)), None)
+    except ReplayError as error:
+        raise InputError(
+            f"{error}; this is a bug in reach; please report it", args.level
+        ) from error
     if route is None:
         _explain(wanted, analysis.result)
         if args.format == "json":
@@ -84,9 +89,6 @@ def _explain(wanted: Sequence[Target | Point], result: LevelResult) -> None:
     if result.error:
         raise InputError(result.error, result.path)
     targets = [each for each in wanted if isinstance(each, Target)]
-    if any(target.reachable for target in targets):
-        cause = "it is reachable, but no route replayed; this is a bug in reach; please report it"
-        raise InputError(cause, result.path)
     subjects = {(f"{each.role}-unreachable", each.object_id) for each in targets}
     reasons = [
         finding

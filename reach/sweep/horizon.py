@@ -1,7 +1,5 @@
 """A bound on where a flight can get to with nothing in its way. It spares hopeless launches."""
 
-import math
-
 import numpy as np
 
 from reach.motion.physics import Physics
@@ -17,10 +15,10 @@ PAIRS_AT_ONCE = 500_000
 class Horizon:
     """Boxes of interest, as rows of left, top, right, bottom, and the relays that lead to them."""
 
-    def __init__(self, world: World, physics: Physics, wanted: Floats) -> None:
+    def __init__(self, world: World, physics: Physics, wanted: Floats, hops: bool = False) -> None:
         self._physics = physics
         self._boxes = wanted
-        relays, speed = _relays(world, physics)
+        relays, speed = _relays(world, physics, hops)
         mode = Mode("relay", physics.jump)
         fresh = wanted
         while len(fresh) and len(relays):
@@ -100,7 +98,7 @@ def ledge_boxes(world: World) -> Floats:
     return np.column_stack([ledges.lo, top, ledges.hi, bottom])
 
 
-def _relays(world: World, physics: Physics) -> tuple[Floats, Floats]:
+def _relays(world: World, physics: Physics, hops: bool) -> tuple[Floats, Floats]:
     """Boxes from which a flight starts afresh without coming to rest, and its upward speed."""
     jump, springs = physics.jump.speed, world.springs.pieces
     spring_speeds = np.array([world.level.things[owner].speed for owner in springs.owner.tolist()])
@@ -113,10 +111,10 @@ def _relays(world: World, physics: Physics) -> tuple[Floats, Floats]:
         groups.append(
             (np.column_stack(world.walls[world.walls.grips].boxes), physics.wall_jump.speed)
         )
-    if physics.has_momentum:
+    if physics.has_momentum and hops:
         grip, ledges = physics.ground, ledge_boxes(world)
         fastest = max(grip.speed, physics.air.speed)
         room = fastest**2 / 2 * (1 / grip.accelerate + 1 / grip.brake) * physics.dt
-        groups.append((ledges[ledges[:, 2] - ledges[:, 0] < room + math.ulp(room)], jump))
+        groups.append((ledges[ledges[:, 2] - ledges[:, 0] < room], jump))
     speeds = [np.broadcast_to(speed, len(boxes)) for boxes, speed in groups]
     return np.concatenate([boxes for boxes, _ in groups]), np.concatenate(speeds)

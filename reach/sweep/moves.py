@@ -153,7 +153,7 @@ def bounce(now: Moment) -> Offers:
 
 def keep_running(now: Moment) -> Offers:
     """A landing that keeps its speed, to jump again at once or because it cannot stop."""
-    if now.physics.has_momentum and now.resolution.chain == math.inf:
+    if now.physics.has_momentum and now.resolution.hops:
         landed = now.landed[now.world.faces.safe[now.landed.at.astype(np.int64)]]
         spans = now.ground.worth_following(landed).but(vy=0, cut_short=0, lock=0)
         yield spans, Mode("run on", now.physics.jump, grounded=True, timed=now.mode.timed)

@@ -24,6 +24,11 @@ class Resolution:
     chain: float = math.inf  # the most moves in one flight
     drop: float = math.inf  # no flight is followed further down than this
 
+    @property
+    def hops(self) -> bool:
+        """Whether a landing goes on at speed. Chains of such hops have no natural end."""
+        return self.chain == math.inf
+
 
 @dataclass(frozen=True)
 class Ladder:
@@ -72,8 +77,12 @@ def ladder(physics: Physics) -> Ladder:
         glance = replace(quick, height=math.inf, chain=2, drop=1.5 * height)
         required = replace(quick, chain=moves - 1), coarse
         return Ladder(glance, required, (medium, fine), timing, furthest)
+    glance = replace(quick, chain=moves, drop=near)
+    if physics.has_momentum:
+        required = replace(coarse, chain=moves), coarse
+        return Ladder(glance, required, (fine, finest), timing, furthest)
     required = (coarse, fine) if rich else (replace(fine, drop=near), coarse)
-    return Ladder(replace(quick, chain=moves, drop=near), required, (finest,), timing, furthest)
+    return Ladder(glance, required, (finest,), timing, furthest)
 
 
 def is_plain(world: World, physics: Physics) -> bool:

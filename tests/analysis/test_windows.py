@@ -66,6 +66,14 @@ def test_a_tight_jump_with_an_easy_way_round_is_not_required():
     assert findings(gap(128, extra=[box("solid", 350, 600, 30, 9)])) == []
 
 
+def test_windows_that_are_too_dear_to_measure_are_noted_and_decide_nothing():
+    tables = {"jump": SNAPPY | {"coyote_time": 0.02}, "search": {"budget": 100_000}}
+    assert findings(gap(130), jump=tables["jump"]) == ["tight-jump"]
+    result = analysis(gap(130), **tables).result
+    assert (result.status, result.findings, result.jumps) == ("pass", (), ())
+    assert "timing windows were not measured" in result.notes[0]
+
+
 def test_a_standing_jump_needs_no_timing():
     result = analysis(gap(0, rise=95.9)).result
     assert (result.findings, result.tightest_jump) == ((), None)
