@@ -38,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = build_parser(argv[:1]).parse_args(argv)
         status: int = args.run(args)
         sys.stdout.flush()
+        gc.freeze()  # nor need anything be collected on the way out
     except InputError as error:
         print(log_line(f"reach: error: {error}"), file=sys.stderr)
         return UNUSABLE

@@ -20,7 +20,7 @@ from reach.draw.findings import CALLOUTS, TARGETS, severity_colour, shortfall
 from reach.draw.style import ROLES, Style
 from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.route.model import Route
-from reach.route.plan import ReplayError, route_to
+from reach.route.plan import ReplayError, flight_of, route_to
 from reach.simulator.player import Input
 from reach.text import number
 from reach.tiled.model import Map
@@ -88,10 +88,8 @@ def _tightest_flight(analysis: Analysis, route: Route | None) -> list[Point]:
     jump = analysis.result.tightest_jump
     if jump is None:
         return []
-    if not route or all(leg.jump != jump for leg in route.legs):
-        beyond = [target for target in analysis.result.targets if target.tightest_jump == jump]
-        route = route_to(analysis, beyond[0]) if beyond else None
-    return next((leg.flight for leg in route.legs if leg.jump == jump), []) if route else []
+    on_the_route = (leg.flight for leg in (route.legs if route else ()) if leg.jump == jump)
+    return next(on_the_route, None) or flight_of(analysis, jump)
 
 
 def _ledge_style(ledge: Ledge) -> Style:

@@ -15,7 +15,7 @@ from reach.level.model import Thing
 from reach.route.model import Leg, Route
 from reach.route.pilot import fly
 from reach.route.take import Take
-from reach.route.trace import trace
+from reach.route.trace import Step, trace
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 from reach.sweep.edges import Edge
@@ -41,6 +41,23 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
         ]
         return _to_thing(analysis, node - survey.nodes.first_thing)
     return _to_point(analysis, destination)
+
+
+def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
+    """The path of one of a result's jumps, played from its own ledge."""
+    survey, simulator = analysis.survey, Simulator(analysis.world, analysis.physics)
+    edges = (edge for leaving in survey.graph.leaving.values() for edge in leaving.values())
+    alike = (edge for edge in edges if round(edge.window, 2) == jump.window_ticks)
+    edge = next((edge for edge in alike if timed_jump(survey, edge) == jump), None)
+    if edge is None or not survey.nodes.is_ledge(edge.source):
+        return []
+    ledges = analysis.world.ledges
+    start = survey.places.point_on(
+        edge.source, (ledges.lo[edge.source] + ledges.hi[edge.source]) / 2
+    )
+    player = simulator.place(*start, analysis.world.ledge_stations[edge.source])
+    take = _fly(survey, simulator, player, edge, trace(survey.sweep, [edge])[edge])
+    return [(state.x, state.y) for state in take.states[take.take_off :]]
 
 
 def refly(analysis: Analysis, leg: Leg) -> list[Point]:
@@ -113,17 +130,23 @@ def _play(analysis: Analysis, survey: Survey, node: int) -> Played:
     simulator = Simulator(survey.world, survey.physics)
     assert survey.world.spawn
     player, played = simulator.place(*survey.world.spawn), Played()
-    for riding, group in groupby(edges, lambda edge: edge.arrivals is None):
+    steps = trace(survey.sweep, edges)
+    for riding, group in groupby(edges, lambda edge: edge not in steps):
         for stage in [list(group)] if riding else [[edge] for edge in group]:
-            play = _ride if riding else _fly
-            take = play(survey, simulator, player, stage)
-            played.append((take, timed_jump(survey, stage[0])))
+            first = stage[0]
+            if riding:
+                take = _ride(survey, simulator, player, stage)
+            else:
+                take = _fly(survey, simulator, player, first, steps[first])
+            played.append((take, timed_jump(survey, first)))
             player = take.player
     return played
 
 
-def _fly(survey: Survey, simulator: Simulator, player: Player, stage: list[Edge]) -> Take:
-    (edge,), nodes = stage, survey.nodes
+def _fly(
+    survey: Survey, simulator: Simulator, player: Player, edge: Edge, steps: list[Step]
+) -> Take:
+    nodes = survey.nodes
     thing = nodes.thing(edge.target)
     ledge = edge.target % nodes.ledges if thing is None else NONE
 
@@ -137,7 +160,7 @@ def _fly(survey: Survey, simulator: Simulator, player: Player, stage: list[Edge]
     if (link := nodes.thing(edge.source)) is not None:
         lead.play(Input(0, frozenset({"use"}), player.held | {"use"}, link=link))
     station = FIXED if ledge == NONE else survey.world.ledge_stations[ledge]
-    take = fly(simulator, lead.player, trace(survey.sweep, edge), arrive, station)
+    take = fly(simulator, lead.player, steps, arrive, station)
     if not take:
         where = survey.places.describe(edge.source, (player.x, player.y))
         raise ReplayError(f"a flight from {where} could not be replayed")

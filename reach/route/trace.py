@@ -1,9 +1,9 @@
 """The way back through merged spans: an edge's launches are flown again, keeping every tick."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -37,44 +37,76 @@ class Step:
     room: float = math.inf  # the width of all that is possible on this tick
 
 
-def trace(sweep: Sweep, edge: Edge) -> list[Step]:
-    """The edge's ticks. A first step, which takes no tick, bounds where they may start."""
-    assert edge.arrivals
-    sweep = replace(sweep, resolution=edge.arrivals.resolution)
-    launches, arrival = edge.arrivals.launches, edge.arrivals.spans[np.array([edge.witness])]
-    launch, age = int(arrival.launch[0]), int(arrival.age[0])
-    mode = launches.modes[launches.mode[launch]]
-    history = list(islice(_fly(sweep, launches, launch), age + mode.grounded))
+def trace(sweep: Sweep, edges: Sequence[Edge]) -> dict[Edge, list[Step]]:
+    """Each flight's ticks. A first step, which takes no tick, bounds where they may start."""
+    flights = {edge: edge.arrivals for edge in edges if edge.arrivals}
+    # Launches of one generation are flown together, which costs little more than flying one.
+    needed: defaultdict[tuple[Launches, bool], set[int]] = defaultdict(set)
+    sweeps = {}
+    for edge, arrivals in flights.items():
+        for launches, launch in _lineage(
+            arrivals.launches, int(arrivals.spans.launch[edge.witness])
+        ):
+            needed[launches, launches.mode_of(launch).grounded].add(launch)
+            sweeps[launches] = replace(sweep, resolution=arrivals.resolution)
+    histories = {}
+    for (launches, _), some in needed.items():
+        spans = launches.spans[np.isin(launches.spans.launch, list(some))]
+        history = list(sweeps[launches].ticks(launches, spans, trace=True))
+        histories.update({(launches, launch): history for launch in some})
+    return {
+        edge: _steps(
+            sweeps[found.launches], found.launches, found.spans[np.array([edge.witness])], histories
+        )
+        for edge, found in flights.items()
+    }
+
+
+def _lineage(launches: Launches, launch: int) -> Iterator[tuple[Launches, int]]:
+    yield launches, launch
+    if launches.before:
+        yield from _lineage(launches.before, int(launches.parent[launch]))
+
+
+def _steps(
+    sweep: Sweep,
+    launches: Launches,
+    arrival: Spans,
+    histories: Mapping[tuple[Launches, int], History],
+) -> list[Step]:
+    (_, launch), *ancestors = _lineage(launches, int(arrival.launch[0]))
+    mode = launches.mode_of(launch)
+    history = histories[launches, launch][: int(arrival.age[0]) + mode.grounded]
     last, wanted = history[-1][1], (float(arrival.lo[0]), float(arrival.hi[0]))
-    alike = (last.vx == arrival.vx) & (last.stick == arrival.stick)
+    alike = _alike(last, arrival, "launch", "vx", "stick")
     if not mode.grounded:
         alike &= _alike(last, arrival, "y", "vy", "at", "cut_short")
     piece = last[_widest(last, alike, wanted)]
     steps, start, wanted = _unwind(sweep, launches, launch, history, piece, wanted)
     steps[-1] = replace(steps[-1], clear_of=_meet(steps[-1].clear_of, _firm(arrival, piece)))
 
-    while launches.before:
-        launches, launch = launches.before, int(launches.parent[launch])
-        history = list(_fly(sweep, launches, launch))
-        offer, history, piece = _offered(sweep, launches, history, mode, start, wanted)
-        wanted = _meet(wanted, (offer.lo[0], offer.hi[0]))
-        mode = launches.modes[launches.mode[launch]]
+    for launches, launch in ancestors:
+        history = histories[launches, launch]
+        offer, piece = _offered(sweep, launches, launch, history, mode, start, wanted)
+        wanted, mode = _meet(wanted, (offer.lo[0], offer.hi[0])), launches.mode_of(launch)
+        history = history[: int(piece.age[0]) + mode.grounded]
         earlier, start, wanted = _unwind(sweep, launches, launch, history, piece, wanted)
         earlier[-1] = replace(earlier[-1], within=_firm(offer, piece))
         steps = earlier + steps[1:]
     return steps
 
 
-def _fly(sweep: Sweep, launches: Launches, launch: int) -> Iterator[tuple[Spans, Spans]]:
-    own = launches.spans[launches.spans.launch == launch]
-    return sweep.ticks(launches, own, trace=True)
-
-
 def _offered(
-    sweep: Sweep, launches: Launches, history: History, mode: Mode, start: Spans, wanted: Interval
-) -> tuple[Spans, History, Spans]:
-    """The offer that became `start`, and the history up to the span that made it."""
-    flown = Spans.join([after for _, after in history])
+    sweep: Sweep,
+    launches: Launches,
+    launch: int,
+    history: History,
+    mode: Mode,
+    start: Spans,
+    wanted: Interval,
+) -> tuple[Spans, Spans]:
+    """The offer that became `start`, and the span that made it."""
+    flown = Spans.join([after[after.launch == launch] for _, after in history])
     numbered = flown.but(tag=np.arange(len(flown)))
     now = next(sweep.moments(launches, numbered))
     found = Spans.join([spans for spans, offered in offers(now) if offered == mode])
@@ -82,16 +114,14 @@ def _offered(
     if sweep.physics.has_momentum or start.lock[0]:
         alike &= found.vx == start.vx
     offer = found[_widest(found, alike, wanted)]
-    index = offer.tag.astype(np.int64)
-    tick = int(np.searchsorted(np.cumsum([len(after) for _, after in history]), index[0], "right"))
-    return offer, history[: tick + 1], flown[index]
+    return offer, flown[offer.tag.astype(np.int64)]
 
 
 def _unwind(
     sweep: Sweep, launches: Launches, launch: int, history: History, piece: Spans, wanted: Interval
 ) -> tuple[list[Step], Spans, Interval]:
     """A launch's steps up to `piece`, the span it began as, and the part of that which leads on."""
-    mode, steps = launches.modes[launches.mode[launch]], []
+    mode, steps = launches.mode_of(launch), []
     own = launches.spans[launches.spans.launch == launch]
     for tick in range(len(history) - 1, mode.grounded - 1, -1):
         before = history[tick][0][piece.tag.astype(np.int64)]
@@ -100,7 +130,7 @@ def _unwind(
         wanted = _meet((lo - travel[1], hi - travel[0]), (piece.start_lo[0], piece.start_hi[0]))
 
         earlier = history[tick - 1][1] if tick else own
-        alike = _alike(earlier, before, "y", "lock", "vx", "at")
+        alike = _alike(earlier, before, "launch", "y", "lock", "vx", "at")
         if tick > mode.grounded and (mode.grounded or tick % sweep.resolution.steer):
             alike &= np.sign(earlier.stick) == before.stick
         released = np.maximum(earlier.vy * mode.arc.release_cut, -mode.arc.release_speed)
@@ -136,7 +166,8 @@ def _unwind(
 
 
 def _alike(spans: Spans, one: Spans, *columns: str) -> Mask:
-    same: Mask = np.all([getattr(spans, name) == getattr(one, name) for name in columns], axis=0)
+    rows = [Spans.columns.index(name) for name in columns]
+    same: Mask = (spans.table[rows] == one.table[rows]).all(axis=0)
     return same
 
 

@@ -49,5 +49,8 @@ class Launches:
     def __len__(self) -> int:
         return len(self.mode)
 
+    def mode_of(self, launch: int) -> Mode:
+        return self.modes[int(self.mode[launch])]
+
     def each(self, value: Callable[[Mode], float]) -> Floats:
         return np.array([value(mode) for mode in self.modes], float)[self.mode]

@@ -44,7 +44,11 @@ def run(*arguments, repeats=5):
     costs = []
     for _ in range(repeats):
         start = time.perf_counter()
-        child = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode not in (0, 1):
@@ -63,7 +67,8 @@ class Benchmark:
 
     def __init__(self, folder):
         self._folder = folder
-        self._imports = run("-c", "import numpy, shapely", repeats=9).seconds
+        # The quickest of many, since a busy moment here would flatter every ratio.
+        self._imports = min(run("-c", "import numpy, shapely", repeats=3).seconds for _ in range(8))
         game = write_game(folder / "typical", {seed: typical(seed) for seed in SEEDS})
         self._levels = [game / f"{seed}.tmx" for seed in SEEDS]
         self._plain = [check(level, *ALONE) for level in self._levels]

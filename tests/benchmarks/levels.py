@@ -44,7 +44,8 @@ def as_tmx(text):
     return (
         f'<map orientation="orthogonal" {size} tilewidth="16" tileheight="16">'
         '<tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16">'
-        f'<image source="tiles.png"/>{"".join(map(_tile, range(len(TILES)), TILES))}</tileset>'
+        '<image source="tiles.png" width="256" height="80"/>'
+        f"{''.join(map(_tile, range(len(TILES)), TILES))}</tileset>"
         f'<layer name="tiles" {size}><data encoding="csv">{cells}</data></layer>'
         f'<objectgroup name="O"><object id="1" type="spawn" x="{16 * x + 8}" y="{16 * y + 16}">'
         "<point/></object></objectgroup></map>"

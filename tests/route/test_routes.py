@@ -3,7 +3,7 @@ import re
 import pytest
 
 from reach.report.route import route_json, route_text
-from reach.route.plan import refly, route_to
+from reach.route.plan import flight_of, refly, route_to
 from reach.simulator.player import Input, Simulator
 from tests.generate import cluttered
 from tests.kit import SNAPPY, analysis, box, gap
@@ -62,6 +62,12 @@ def test_a_route_leads_to_a_point_on_a_ledge_or_in_the_air(point):
 
 def test_a_point_out_of_reach_has_no_route():
     assert route_to(analysis(gap(80)), (350, 300)) is None
+
+
+def test_a_results_jump_can_be_played_on_its_own():
+    found = analysis(gap(100))
+    (x0, y0), *_, (x1, y1) = flight_of(found, found.result.tightest_jump)
+    assert (x0 < 306, y0, x1 > 394, y1) == (True, 600, True, 600)
 
 
 def test_a_leg_flown_again_with_a_weaker_jump_peaks_lower():
