@@ -4,13 +4,13 @@ import numpy as np
 
 from reach.analysis.results import Miss
 from reach.analysis.survey import Survey
-from reach.space.intervals import Floats
+from reach.space.intervals import Floats, Ints, fingerprint
 from reach.space.pieces import Segments
 from reach.space.world import DEADLY
 from reach.sweep.spans import Spans
 from reach.text import number
 
-NEAREST_SPANS = 2000
+NEAREST_SPANS, MOST_STEPS = 2000, 500
 # A shortfall in one direction is easier to act on, so a slanting one must be this much shorter.
 SLANT = 1.5
 
@@ -25,62 +25,57 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
 
 def best_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
     """The best step from the spans to a node, and its rank among steps."""
-    is_ledge = survey.nodes.is_ledge(node)
-    goals = _outline(survey, node)
+    is_ledge, goals = survey.nodes.is_ledge(node), _outline(survey, node)
     around = np.concatenate([goals[:, :2].min(axis=0), goals[:, 2:].max(axis=0)])[None]
     away = gaps_between(np.column_stack([spans.lo, spans.y, spans.hi, spans.y]), around)
     spans = spans[away.argsort(kind="stable")[:NEAREST_SPANS]]
-    left, top, right, bottom = (side[None, :] for side in goals.T)
+    steps = _steps(spans, goals)
+    across, up = np.abs(steps.x1 - steps.x0), np.abs(steps.y1 - steps.y0)
+    length = np.hypot(across, up) * np.where((across > 0.01) & (up > 0.01), SLANT, 1)
+    best, obstruction = _first_clear(survey, steps, length.argsort(kind="stable"), is_ledge)
+
+    closest = float(steps.x0[best]), float(steps.y0[best])
+    needed = float(steps.x1[best]), float(steps.y1[best])
+    span = steps.owner[best]
+    source, x = int(spans.tag[span]), np.clip(needed[0], spans.start_lo[span], spans.start_hi[span])
+    take_off = survey.places.point_on(source, x)
+    far, high = abs(needed[0] - closest[0]), closest[1] - needed[1]
+    if is_ledge and far < 0.01 and high > survey.physics.step_height:
+        high -= survey.physics.step_height
+    shortfall = round(float(np.hypot(far, high)), 2)
+    how = f"{_pixels(shortfall)} behind {obstruction}," if obstruction else _shortfall(far, high)
+    text = f"{how} from {survey.places.describe(source, take_off)}"
+    miss = Miss("blocked" if obstruction else "short", text, take_off, closest, needed, shortfall)
+    return (bool(obstruction), float(length[best])), miss
+
+
+def _steps(spans: Spans, goals: Floats) -> Segments:
+    """The shortest step to each box from all that each span crossed in its last tick."""
+    left, top, right, bottom = goals.T
     highest, lowest = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
     x = np.clip(left, spans.lo[:, None], spans.hi[:, None])
     y = np.clip(top, highest[:, None], lowest[:, None])
     to_x, to_y = np.clip(x, left, right), np.clip(y, top, bottom)
-    across, up = np.abs(to_x - x), y - to_y
-    slants = (across > 0.01) & (np.abs(up) > 0.01)
-    length = (np.hypot(across, up) * np.where(slants, SLANT, 1)).ravel()
-    # Many spans stop at the same point of a wall. Each distinct step is tried once.
-    ends = [values.ravel() for values in (x, y, to_x, to_y)]
-    order = length.argsort(kind="stable")
-    order = order[
-        np.sort(np.unique((ends[0] + 1j * ends[1])[order].round(), return_index=True)[1])
-    ][:500]
-    steps = Segments(ends[0][order], ends[1][order], ends[2][order], ends[3][order], order)
-    best, obstruction = _first_clear(survey, steps, is_ledge)
-
-    span = spans[np.array([best // len(goals)])]
-    closest, needed = (
-        (float(ends[0][best]), float(ends[1][best])),
-        (float(ends[2][best]), float(ends[3][best])),
-    )
-    source = int(span.tag[0])
-    take_off = survey.places.point_on(
-        source, min(max(needed[0], span.start_lo[0]), span.start_hi[0])
-    )
-    far, high = abs(needed[0] - closest[0]), closest[1] - needed[1]
-    if is_ledge and far < 0.01 and high > survey.physics.step_height:
-        high -= survey.physics.step_height
-    shortfall = float(np.hypot(far, high))
-    where = survey.places.describe(source, take_off)
-    if obstruction:
-        text = f"{_pixels(shortfall)} behind {obstruction}, from {where}"
-    else:
-        text = f"{_shortfall(far, high)} from {where}"
-    miss = Miss(
-        "blocked" if obstruction else "short", text, take_off, closest, needed, round(shortfall, 2)
-    )
-    return (bool(obstruction), float(length[best])), miss
+    owner = np.arange(len(spans)).repeat(len(goals))
+    return Segments(x.ravel(), y.ravel(), to_x.ravel(), to_y.ravel(), owner)
 
 
-def _first_clear(survey: Survey, steps: Segments, goals_block: bool) -> tuple[int, str]:
-    """The owner of the first step with nothing in its way; else of the first, and what is."""
+def _first_clear(
+    survey: Survey, steps: Segments, order: Ints, goals_block: bool
+) -> tuple[int, str]:
+    """The first step with nothing in its way; else the first of all, and what is."""
     solids, stops = survey.world.solids, survey.world.stops.pieces
-    for tried in (steps[np.arange(min(8, len(steps)))], steps):
+    # Many spans stop at the same point of a wall. Each distinct step is tried once.
+    starts = fingerprint(np.stack([steps.x0[order], steps.y0[order]]).round())
+    order = order[np.sort(np.unique(starts, return_index=True)[1])]
+    for tried in (order[:8], order[:MOST_STEPS]):
         walled, deadly = np.zeros((2, len(tried)), bool)
-        walled[solids.clip(tried)[0]] = True
-        deadly[stops.clip(tried, (stops.owner == DEADLY) | goals_block)[0]] = True
+        walled[solids.clip(steps[tried])[0]] = True
+        if not walled.all():
+            deadly[stops.clip(steps[tried], (stops.owner == DEADLY) | goals_block)[0]] = True
         if not (walled | deadly).all():
-            return int(tried.owner[(walled | deadly).argmin()]), ""
-    return int(steps.owner[0]), "a wall" if walled[0] else "a hazard or a goal"
+            return int(tried[(walled | deadly).argmin()]), ""
+    return int(order[0]), "a wall" if walled[0] else "a hazard or a goal"
 
 
 def _outline(survey: Survey, node: int) -> Floats:

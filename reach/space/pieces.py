@@ -33,7 +33,7 @@ class Segments(Table):
     y1: Floats
     owner: Ints
 
-    @property
+    @cached_property
     def length(self) -> Floats:
         return np.hypot(self.x1 - self.x0, self.y1 - self.y0)
 

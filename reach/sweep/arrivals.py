@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reach.space.intervals import Mask
 from reach.sweep.launches import Launches
 from reach.sweep.moment import Moment
 from reach.sweep.nodes import Nodes
@@ -31,8 +32,8 @@ def arrived(now: Moment) -> Iterator[Spans]:
     on_ledge = world.faces.safe[now.landed.at.astype(np.int64)]
     off_ledge = now.landed[~on_ledge]
     if world.marks:
-        alive = spans[now.in_mode & (spans.at < 0) & (spans.at != DEAD)]
-        yield from _touching(now, Spans.join([alive, off_ledge]) if len(off_ledge) else alive)
+        yield from _touching(now, spans, among=now.in_mode & (spans.at < 0) & (spans.at != DEAD))
+        yield from _touching(now, off_ledge) if len(off_ledge) else ()
     if world.springs:
         bouncing, spring = off_ledge.inside(world.springs)
         yield bouncing.but(tag=nodes.first_thing + spring)
@@ -51,8 +52,8 @@ def arrived(now: Moment) -> Iterator[Spans]:
     yield spans[one_to_a_launch].but(tag=nodes.death)
 
 
-def _touching(now: Moment, spans: Spans) -> Iterator[Spans]:
-    touching, thing = spans.inside(now.world.marks)
+def _touching(now: Moment, spans: Spans, among: Mask | None = None) -> Iterator[Spans]:
+    touching, thing = spans.inside(now.world.marks, among)
     touching.tag = Nodes.of(now.world).first_thing + thing
     # Once a goal has ended the level, a link can no longer be taken.
     things, ended = now.world.level.things, (touching.at == FINISHED).nonzero()[0]

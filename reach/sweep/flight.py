@@ -188,8 +188,12 @@ class Flight:
         """Ceilings end the rise. A landing on anything but a ledge needs its true height."""
         world, faces, spacing = self._world, self._world.faces, self._resolution.spacing
         met = (spans.at >= 0).nonzero()[0]
-        odd = met[~faces.safe[spans.at[met].astype(np.int64)]]
+        face = spans.at[met].astype(np.int64)
+        odd = met[~faces.safe[face]]
         if not len(odd):
+            return spans
+        if (faces.safe[face] | ((faces.layer[face] == CEILINGS) & (faces.slope[face] == 0))).all():
+            spans.vy[odd], spans.at[odd] = self._rest_speed(spans[odd]), AIRBORNE
             return spans
         others = np.ones(len(spans), bool)
         others[odd] = False

@@ -105,9 +105,11 @@ class Spans:
         left = (lo <= hi).nonzero()[0]
         return self.parts(left, lo[left], hi[left])
 
-    def inside(self, zones: Zones) -> tuple["Spans", Ints]:
+    def inside(self, zones: Zones, among: Mask | None = None) -> tuple["Spans", Ints]:
         """The parts within zones, and the owner of the zone of each."""
-        index, owner, left, right = zones.crossed(self.lo, self.hi, self.y)
+        some = np.arange(len(self)) if among is None else among.nonzero()[0]
+        index, owner, left, right = zones.crossed(self.lo[some], self.hi[some], self.y[some])
+        index = some[index]
         lo, hi = (
             np.maximum(self.lo[index], left + MARGIN),
             np.minimum(self.hi[index], right - MARGIN),
