@@ -70,7 +70,7 @@ class Ground:
         return levelled(self._world, parts.clipped(faces.x0[face], faces.x1[face]), spacing)
 
     def clear_of_junctions(self, landed: Spans) -> Spans:
-        """Where a ledge runs into another floor, a landing on the very joint may be on either."""
+        """Where a ledge runs into another, a landing on the very joint may be on either."""
         lo, hi = self._own_stretch
         ledge = self.ledge(landed)
         return landed.clipped(lo[ledge], hi[ledge])
@@ -78,7 +78,8 @@ class Ground:
     @cached_property
     def _own_stretch(self) -> tuple[Floats, Floats]:
         ledges, every = self._world.ledges, np.arange(len(self._world.ledges))
-        left, right = (ledges.onward[side][ledges.end_face(every, side)] >= 0 for side in (-1, 1))
+        onward = (ledges.onward[side][ledges.end_face(every, side)] for side in (-1, 1))
+        left, right = ((face >= 0) & self._world.faces.safe[face] for face in onward)
         return np.where(left, ledges.lo + CONTACT, -np.inf), np.where(
             right, ledges.hi - CONTACT, np.inf
         )

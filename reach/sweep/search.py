@@ -58,11 +58,10 @@ class Sweep:
     def edges_from(self, sources: Ints) -> list[Edge]:
         world, physics = self.world, self.physics
         finder = EdgeFinder(world, physics, self.ground)
-        pool = Sieve(world, physics, self.resolution, pooled=True)
         self.thinned.update(sources[self._floors[sources] < world.frame[3]].tolist())
         for first in range(0, len(sources), SOURCES_AT_ONCE):
             some = sources[first : first + SOURCES_AT_ONCE]
-            sieve = pool if self.pooled else Sieve(world, physics, self.resolution, pooled=False)
+            sieve = Sieve(world, physics, self.resolution, self.pooled)
             launches: Launches | None = first_launches(
                 world, physics, self.ground, some, self.starts
             )

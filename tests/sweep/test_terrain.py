@@ -180,6 +180,16 @@ def test_the_upper_of_two_one_ways_catches_a_fall_that_crosses_both_in_a_tick():
     assert [ledge.reachable for ledge in result.ledges] == [True, False]
 
 
+def test_a_landing_that_just_touches_spikes_is_safe():
+    # A wall edge makes the take-off exact: from x = 6, 39 ticks end at 123, flush with the spikes.
+    def spikes_to(x):
+        floor = box("solid", 0, 400, 400, 9), box("hazard", 12, 399, x - 12, 1)
+        return built(400, 409, (6, 400), *floor, box("goal", 390, 390, 9, 9))
+
+    assert reaches_goal(spikes_to(117))
+    assert not reaches_goal(spikes_to(117.001))
+
+
 def test_nothing_is_reached_through_a_goal():
     assert findings("########\n@..G..o.\n########", body=ONE_TILE) == ["pickup-unreachable"]
 
