@@ -25,6 +25,15 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
 
 def best_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
     """The best step from the spans to a node, and its rank among steps."""
+    steps = [_nearest_step(survey, spans, node)]
+    if steps[0][1].kind == "blocked":
+        # Flights from just behind a wall crowd out those from further off that have a clear way.
+        sources = sorted(set(spans.tag.tolist()))
+        steps += [_nearest_step(survey, spans[spans.tag == source], node) for source in sources]
+    return min(steps, key=lambda step: step[0])
+
+
+def _nearest_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
     is_ledge, goals = survey.nodes.is_ledge(node), _outline(survey, node)
     around = np.concatenate([goals[:, :2].min(axis=0), goals[:, 2:].max(axis=0)])[None]
     away = gaps_between(np.column_stack([spans.lo, spans.y, spans.hi, spans.y]), around)

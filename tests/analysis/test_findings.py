@@ -128,6 +128,16 @@ def test_a_thin_wall_does_not_hide_that_its_top_is_the_trouble():
     )
 
 
+def test_a_floor_right_over_the_target_does_not_hide_the_jump_that_fails():
+    cave = [
+        box("solid", 0, 400, 900, 9),
+        box("solid", 0, 460, 300, 400),
+        box("solid", 0, 570, 1200, 9),
+    ]
+    miss = only(built(1200, 579, (50, 400), *cave, box("goal", 0, 450, 9, 10))).miss
+    assert miss.text.startswith("14 px too high")
+
+
 def test_of_several_failing_jumps_in_a_row_the_first_is_named():
     steps = [box("solid", 200 * step, 800 - 100 * step, 200, 900) for step in range(5)]
     miss = only(built(1000, 900, (50, 800), *steps, box("goal", 990, 390, 9, 10))).miss
