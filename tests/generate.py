@@ -1,10 +1,15 @@
-"""Seeded random levels, as text for `kit.level`."""
+"""Seeded random levels."""
 
 import random
 
+import shapely
+from shapely import affinity
+
+from reach.level.model import Thing
+
 
 def cluttered(seed, width, height, extras="", density=1.0):
-    """Ground with pits, under scattered platforms, pillars, spikes and coins.
+    """Ground with pits, under scattered platforms, spikes and coins, as text for `kit.level`.
 
     `extras` are further characters to strew about, such as slopes or ladders.
     """
@@ -53,3 +58,25 @@ def cluttered(seed, width, height, extras="", density=1.0):
     put(1, start, "@")
     put(*max(surfaces()), "G")
     return "\n".join("".join(row) for row in rows)
+
+
+def boulders(seed):
+    """A floor under shapes at any angle, as things for `kit.built` in a map of 400 x 300."""
+    rng = random.Random(seed)
+    things = [Thing("solid", (shapely.box(0, 280, 400, 300),))]
+    for _ in range(14):
+        width, height = rng.uniform(10, 80), rng.uniform(4, 40)
+        shape = rng.choice(
+            [
+                shapely.box(0, 0, width, height),
+                affinity.scale(shapely.Point(0, 0).buffer(1, 3), width / 2, height / 2),
+                shapely.LineString([(0, 0), (width / 2, height / 2), (width, 0)]),
+                shapely.Polygon([(0, 0), (width / 2, height / 2), (width, 0), (width / 2, height)]),
+            ]
+        )
+        shape = affinity.rotate(shape, rng.choice([0, 90, rng.uniform(0, 360)]))
+        shape = affinity.translate(shape, rng.uniform(70, 360), rng.uniform(40, 270))
+        things.append(
+            Thing(rng.choice(["solid"] * 5 + ["one-way"] * 2 + ["hazard", "pickup"]), (shape,))
+        )
+    return things

@@ -1,5 +1,6 @@
 """Moving one point through the world, an axis at a time."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ class Wall(NamedTuple):
     margin: float
     walkable: bool
     grips: bool
+    lead: float
 
 
 class Face(NamedTuple):
@@ -50,14 +52,15 @@ class Collider:
         self, x: float, y: float, side: int, distance: float
     ) -> tuple[float, Wall | None]:
         """The nearest wall within `distance`, and its x; else the x at that distance."""
-        stop, nearest = x + side * distance, None
-        lo, hi = min(x, stop) - EPSILON, max(x, stop) + EPSILON
+        end = x + side * distance
+        stop, nearest, least = end, None, math.inf
+        lo, hi = min(x, end) - EPSILON, max(x, end) + EPSILON
         for index in self._world.wall_grid.near(lo, hi, y, y, int(side < 0)):
             wall = self._walls[index]
             wall_x = wall.x + wall.lean * (y - wall.top)
-            ahead = side * (wall_x - x) >= -wall.margin
-            if wall.top <= y <= wall.bottom and ahead and side * (wall_x - stop) <= EPSILON:
-                stop, nearest = wall_x, wall
+            on_the_way = side * (wall_x - x) >= -wall.margin and side * (wall_x - end) <= EPSILON
+            if wall.top <= y <= wall.bottom and on_the_way and side * wall_x - wall.lead < least:
+                stop, nearest, least = wall_x, wall, side * wall_x - wall.lead
         return stop, nearest
 
     def grips(self, x: float, y: float, side: int) -> bool:
@@ -106,7 +109,7 @@ class Collider:
                 lifted = max(lifted, wall.top - 1.5 * EPSILON)
             over, _ = self.wall_ahead(stop, lifted, side, abs(target - stop))
             floor = self._first_face(over, lifted, y, FLOORS, FIXED)
-            if floor != NONE and not self.faces[floor].steep:
+            if side * (over - stop) > EPSILON and floor != NONE and not self.faces[floor].steep:
                 top = self.faces[floor].y_at(over)
                 if top < y - EPSILON:
                     return over, top, side * (target - over) > EPSILON

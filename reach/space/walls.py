@@ -26,6 +26,7 @@ class Walls(Table):
     margin: Floats  # a body this far past it is still stopped
     walkable: Mask  # a slope, which is not stepped onto
     grips: Mask  # an upright side of terrain, for wall jumps
+    lead: Floats  # where two walls meet, a slope counts as the nearer, and then one that grips
 
     @property
     def boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
@@ -45,6 +46,7 @@ def _facing(solids: Pieces, side: int, max_slope: float) -> Walls:
     lo, hi = lines.limits
     upper, lower = (hi, lo) if side > 0 else (lo, hi)
     lean = -lines.slope
+    walkable, grips = -side * lean * max_slope >= 1, (lean == 0) & (lines.owner == TERRAIN)
     return Walls(
         top=-side * upper,
         bottom=-side * lower,
@@ -52,6 +54,7 @@ def _facing(solids: Pieces, side: int, max_slope: float) -> Walls:
         lean=lean,
         side=np.full(len(lines), side),
         margin=3 * EPSILON * (1 + np.abs(lean)),
-        walkable=-side * lean * max_slope >= 1,
-        grips=(lean == 0) & (lines.owner == TERRAIN),
+        walkable=walkable,
+        grips=grips,
+        lead=EPSILON / 2 * walkable + EPSILON / 4 * grips,
     )

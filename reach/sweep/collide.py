@@ -8,7 +8,7 @@ from reach.motion.arc import EPSILON
 from reach.space.faces import CEILINGS, FIXED, FLOORS
 from reach.space.intervals import Floats, Ints, Mask, expand, run_starts, sort_within, subtract
 from reach.space.ledges import MARGIN
-from reach.space.world import World
+from reach.space.world import CONTACT, World
 from reach.sweep.spans import AIRBORNE, Spans
 
 NO_WALL = -1
@@ -28,7 +28,9 @@ def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> 
         & (toward * (wall_x - x[mover]) >= -walls.margin[wall])
         & (toward * (wall_x - to_x[mover]) <= EPSILON)
     ).nonzero()[0]
-    met = met[np.argsort(-toward[met] * wall_x[met])]  # the nearest wall is written last
+    met = met[
+        np.argsort(walls.lead[wall[met]] - toward[met] * wall_x[met])
+    ]  # the nearest wall is written last
     stop, nearest = to_x.copy(), np.full(len(x), NO_WALL)
     stop[mover[met]], nearest[mover[met]] = wall_x[met], wall[met]
     return stop, nearest
@@ -41,6 +43,7 @@ def move_x(world: World, spans: Spans, least: Floats, most: Floats, step_height:
     wanted = ends + np.concatenate([least, most])
     side = np.repeat([-1, 1], count)
     stop, wall = wall_ahead(world, ends, np.concatenate([spans.y, spans.y]), wanted, side)
+    np.copyto(stop, ends, where=wanted == ends)
     spans.travel_lo += least
     spans.travel_hi += most
 
@@ -121,7 +124,9 @@ def levelled(world: World, spans: Spans, spacing: float) -> Spans:
     first, last = np.floor(slopes.lo / spacing), np.ceil(slopes.hi / spacing)
     last = np.where(slopes.hi > slopes.lo, last, first)
     index, step = expand(first.astype(np.int64), last.astype(np.int64) + 1)
-    x = np.clip(step * spacing, slopes.lo[index], slopes.hi[index])
+    # The very ends are ties, which rounding might settle the other way in the simulator.
+    inset = np.minimum(CONTACT, (slopes.hi - slopes.lo) / 2)
+    x = np.clip(step * spacing, (slopes.lo + inset)[index], (slopes.hi - inset)[index])
     points = slopes.parts(index, x, x)
     points.y = world.faces.y_at(points.at.astype(np.int64), x)
     return Spans.join([spans[~sloped], points])
@@ -202,9 +207,11 @@ def _step_up(
     rightward, lifted = side[which] > 0, beyond[which].but(y=probe.y, tag=which)
     far = np.where(rightward, lifted.hi, lifted.lo)
     stop, _ = wall_ahead(world, probe.lo, probe.y, far, side[which])
-    up_to = np.where(rightward, -np.inf, stop), np.where(rightward, stop, np.inf)
+    # A step has to get past the wall.
+    near = probe.lo + side[which] * 2 * EPSILON
+    up_to = np.where(rightward, near, stop), np.where(rightward, stop, near)
     past = np.where(rightward, stop, -np.inf), np.where(rightward, np.inf, stop)
-    halts = carried[which] & (np.abs(far - stop) > EPSILON)
+    halts = carried[which] & (np.abs(far - stop) > EPSILON) & (up_to[0] <= up_to[1])
     halted = lifted[halts].clipped(past[0][halts], past[1][halts]).pin(stop[halts]).but(vx=0)
     over = Spans.join([lifted.clipped(*up_to), halted])
 

@@ -9,8 +9,8 @@ import shapely
 from reach.route.plan import route_to
 from reach.simulator.player import Simulator
 from tests.brute import every_state, wander
-from tests.generate import cluttered
-from tests.kit import SNAPPY, analysis, box, level
+from tests.generate import boulders, cluttered
+from tests.kit import SNAPPY, analysis, box, built, level
 
 LOW = SNAPPY | {"height": 44, "time_to_apex": 0.25, "time_to_fall": 0.2}
 MOMENTUM = {"speed": 180, "acceleration": 900, "deceleration": 1500, "turn_acceleration": 2000}
@@ -18,7 +18,7 @@ WALL = {"speed": 260, "push": 150, "lock_time": 0.15, "slide_speed": 60}
 DASH = {"speed": 400, "time": 0.1}
 CLIMB = {"speed": 120}
 SLOPES = "/\\7A_s"
-# What is strewn about the level, and the settings.
+# What is strewn about the level (None: shapes at any angle in place of tiles), and the settings.
 PLAYERS = {
     "plain": (SLOPES, {}),
     "one tile": (SLOPES, {"body": {"width": 16, "height": 16}, "integrator": "verlet"}),
@@ -37,6 +37,8 @@ PLAYERS = {
     "ladder": ("H/", {"jump": LOW, "climb": CLIMB}),
     "spring and drop": ("S=", {"jump": LOW}),
     "mover and link": ("", {"jump": LOW}),
+    "boulders": (None, {}),
+    "stepping over boulders": (None, {"body": {"width": 12, "height": 24, "step_height": 5}}),
     "everything": (
         "HS=/",
         {
@@ -57,6 +59,8 @@ MACHINES = (
 
 def random_level(player, seed, width=22):
     strewn, tables = PLAYERS[player]
+    if strewn is None:
+        return analysis(built(400, 300, (10, 280), *boulders(seed)), **tables)
     extra = MACHINES if player == "mover and link" else ()
     return analysis(level(cluttered(seed, width, 14, strewn, density=2.2), *extra), **tables)
 
@@ -101,7 +105,7 @@ def test_random_play_finds_nothing_that_the_sweep_missed(player, seed):
     assert_nothing_is_missed(found, lambda simulator: wander(simulator, seed, ticks=20_000))
 
 
-@pytest.mark.parametrize("seed", [5, 6])
+@pytest.mark.parametrize("seed", [3, 6])
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_route_to_all_that_is_called_reachable_replays(player, seed):
     found = random_level(player, seed)

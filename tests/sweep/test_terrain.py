@@ -169,6 +169,16 @@ def test_a_point_or_a_line_snapped_to_the_floor_is_touched(thing, rules):
     )
 
 
+def test_pushing_a_tall_wall_is_no_step_onto_a_one_way_beside_it():
+    things = (
+        box("solid", 0, 400, 200, 9),
+        box("one-way", 0, 300, 200, 4),
+        box("goal", 0, 200, 200, 9),
+    )
+    body = {"width": 12, "height": 24, "step_height": 10}
+    assert not reaches_goal(built(200, 409, (20, 400), *things), body=body)
+
+
 def test_one_ways_are_passed_from_below_and_each_of_a_stack_is_a_ledge():
     result = analysis("G..\n---\n---\n...\n...\n@..\n###").result
     assert sorted(ledge.points[0][1] for ledge in result.ledges if ledge.reachable) == [16, 32, 96]
