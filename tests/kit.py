@@ -9,9 +9,7 @@ import shapely
 from reach.analysis.analyse import analyse
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
-from reach.motion.physics import derive_physics
 from reach.route.plan import route_to
-from reach.space.world import build_world
 
 TILE = 16
 SNAPPY = {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26, "release_cut": 0.5}
@@ -76,12 +74,6 @@ def built(width, height, spawn, *things):
     return Level(
         (0, 0, width, height), (TILE, TILE), (Thing("spawn", (shapely.Point(spawn),)), *things)
     )
-
-
-def world_and_physics(drawn, **tables):
-    chosen = settings(**tables)
-    drawn = level(drawn) if isinstance(drawn, str) else drawn
-    return build_world(drawn, chosen.body, chosen.edges), derive_physics(chosen)
 
 
 def analysis(drawn, **tables):

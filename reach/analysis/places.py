@@ -13,7 +13,6 @@ from reach.space.faces import FIXED
 from reach.space.intervals import Floats
 from reach.space.rooms import Rooms
 from reach.space.world import CONTACT, DEADLY, World
-from reach.sweep.horizon import ledge_boxes
 from reach.sweep.nodes import Nodes
 from reach.sweep.starts import start_point
 
@@ -32,7 +31,6 @@ class Places:
         marks = world.marks.pieces
         self._mark_nodes = nodes.first_thing + marks.owner
         self._mark_boxes = np.column_stack(marks.bounds)
-        self._ledge_boxes = ledge_boxes(world)
         self.marked: list[int] = sorted(set(self._mark_nodes.tolist()))
 
     def with_role(self, *roles: str) -> list[int]:
@@ -42,7 +40,7 @@ class Places:
     def boxes(self, nodes: Collection[int]) -> Floats:
         """Around where the feet are when they arrive at these nodes."""
         chosen = np.array(sorted(nodes), np.int64)
-        ledges = self._ledge_boxes[chosen[chosen < self.nodes.ledges]]
+        ledges = self._world.ledge_boxes[chosen[chosen < self.nodes.ledges]]
         stops = self._world.stops.pieces
         deadly = np.column_stack(stops.bounds)[
             (stops.owner == DEADLY) & (self.nodes.death in nodes)
@@ -52,7 +50,7 @@ class Places:
     def start_boxes(self, sources: Iterable[int]) -> Floats:
         """Around where the feet are when they leave these nodes."""
         boxes = [
-            self._ledge_boxes[node]
+            self._world.ledge_boxes[node]
             if self.nodes.is_ledge(node)
             else start_point(self._world, node) * 2
             for node in sources

@@ -14,6 +14,7 @@ from reach.level.model import Bounds, Level, Point, Thing
 from reach.motion.arc import EPSILON
 from reach.space.faces import FIXED, Faces, find_ceilings, find_floors, find_solid_floors
 from reach.space.grid import Grid
+from reach.space.intervals import Floats
 from reach.space.ledges import Ledges, find_ledges
 from reach.space.movers import Station, find_stations
 from reach.space.outline import Outline, tops
@@ -64,6 +65,14 @@ class World:
         heights = self.faces.y_at(over, np.full(len(over), x))
         heights = heights[(heights < y) & (heights >= y - self.body.height - EPSILON)]
         return (x, float(heights.max())) if len(heights) else None
+
+    @cached_property
+    def ledge_boxes(self) -> Floats:
+        """Each ledge's left, top, right and bottom."""
+        ledges, faces = self.ledges, self.faces[self.ledges.faces]
+        top = np.minimum.reduceat(np.minimum(faces.y0, faces.y1), ledges.start[:-1])
+        bottom = np.maximum.reduceat(np.maximum(faces.y0, faces.y1), ledges.start[:-1])
+        return np.column_stack([ledges.lo, top, ledges.hi, bottom])
 
     @cached_property
     def ledge_stations(self) -> list[int]:

@@ -91,13 +91,6 @@ class Horizon:
         return depths
 
 
-def ledge_boxes(world: World) -> Floats:
-    ledges, faces = world.ledges, world.faces[world.ledges.faces]
-    top = np.minimum.reduceat(np.minimum(faces.y0, faces.y1), ledges.start[:-1])
-    bottom = np.maximum.reduceat(np.maximum(faces.y0, faces.y1), ledges.start[:-1])
-    return np.column_stack([ledges.lo, top, ledges.hi, bottom])
-
-
 def _relays(world: World, physics: Physics, hops: bool) -> tuple[Floats, Floats]:
     """Boxes from which a flight starts afresh without coming to rest, and its upward speed."""
     jump, springs = physics.jump.speed, world.springs.pieces
@@ -112,7 +105,7 @@ def _relays(world: World, physics: Physics, hops: bool) -> tuple[Floats, Floats]
             (np.column_stack(world.walls[world.walls.grips].boxes), physics.wall_jump.speed)
         )
     if physics.has_momentum and hops:
-        grip, ledges = physics.ground, ledge_boxes(world)
+        grip, ledges = physics.ground, world.ledge_boxes
         fastest = max(grip.speed, physics.air.speed)
         room = fastest**2 / 2 * (1 / grip.accelerate + 1 / grip.brake) * physics.dt
         groups.append((ledges[ledges[:, 2] - ledges[:, 0] < room], jump))

@@ -21,7 +21,7 @@ from reach.sweep.budget import Budget
 from reach.sweep.edges import Edge, EdgeFinder
 from reach.sweep.flight import Flight
 from reach.sweep.ground import Ground
-from reach.sweep.horizon import Horizon, ledge_boxes
+from reach.sweep.horizon import Horizon
 from reach.sweep.launches import Launches, Mode
 from reach.sweep.moment import Moment
 from reach.sweep.moves import offers
@@ -92,7 +92,7 @@ class Sweep:
     def _floors(self) -> Floats:
         """For each source, the y below which its flights are not followed."""
         floors = np.full(len(Nodes.of(self.world)), np.inf)
-        floors[: len(self.world.ledges)] = ledge_boxes(self.world)[:, 3] + self.resolution.drop
+        floors[: len(self.world.ledges)] = self.world.ledge_boxes[:, 3] + self.resolution.drop
         return floors.clip(max=out_of_the_level(self.world, self.physics))
 
     def _fly(self, launches: Launches, moves: int, finder: EdgeFinder, sieve: Sieve) -> Offered:
