@@ -60,11 +60,10 @@ class Graph:
 
 def closure(start: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
     found = set(start)
-    waiting = list(found)
-    while waiting:
-        fresh = set(neighbours(waiting.pop())) - found
+    fresh = found
+    while fresh:
+        fresh = set[int]().union(*map(neighbours, fresh)) - found
         found |= fresh
-        waiting += fresh
     return found
 
 

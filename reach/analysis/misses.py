@@ -8,7 +8,7 @@ from msgspec import structs
 
 from reach.analysis.graph import Graph, closure
 from reach.analysis.results import Miss
-from reach.analysis.shortfall import best_step, gaps_between
+from reach.analysis.shortfall import Approach, gaps_between, least_miss
 from reach.analysis.survey import Survey
 from reach.sweep.ground import Ground
 from reach.sweep.resolution import ladder
@@ -78,13 +78,13 @@ def _nearest_misses(survey: Survey, targets: Collection[int], graph: Graph) -> d
     spans = spans[
         (spans.at != DEAD) & ((spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0))
     ]
-    steps = {
-        node: best_step(survey, own, node)
+    approaches = {
+        node: Approach(survey, own, node)
         for node, nearest in near.items()
         if len(own := spans[np.isin(spans.tag, nearest)])
     }
     misses = dict.fromkeys((target for target, nodes in candidates.items() if not nodes), SEALED)
     for target, nodes in candidates.items():
-        if measured := [steps[node] for node in nodes if node in steps]:
-            misses[target] = min(measured, key=lambda step: step[0])[1]
+        if measured := [approaches[node] for node in nodes if node in approaches]:
+            misses[target] = least_miss(measured)
     return misses

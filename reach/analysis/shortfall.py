@@ -1,5 +1,10 @@
 """The shortest clear step from some spans to a node, and how to word it."""
 
+from collections.abc import Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
 import numpy as np
 
 from reach.analysis.results import Miss
@@ -23,17 +28,40 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
     return np.hypot(across, up).min(axis=1)  # type: ignore[no-any-return]
 
 
-def best_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
-    """The best step from the spans to a node, and its rank among steps."""
-    steps = [_nearest_step(survey, spans, node)]
-    if steps[0][1].kind == "blocked":
-        # Flights from just behind a wall crowd out those from further off that have a clear way.
-        sources = sorted(set(spans.tag.tolist()))
-        steps += [_nearest_step(survey, spans[spans.tag == source], node) for source in sources]
-    return min(steps, key=lambda step: step[0])
+class Step(NamedTuple):
+    blocked: bool
+    length: float
+    miss: Miss
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        return self.blocked, self.length
 
 
-def _nearest_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, float], Miss]:
+class Approach:
+    """The flights that come near one node."""
+
+    def __init__(self, survey: Survey, spans: Spans, node: int) -> None:
+        self._survey, self._spans, self._node = survey, spans, node
+        self.nearest = _nearest_step(survey, spans, node)
+
+    @cached_property
+    def from_each_source(self) -> list[Step]:
+        """Flights from just behind a wall crowd out those from further off with a clear way."""
+        spans, sources = self._spans, sorted(set(self._spans.tag.tolist()))
+        return [_nearest_step(self._survey, spans[spans.tag == s], self._node) for s in sources]
+
+
+def least_miss(approaches: Sequence[Approach]) -> Miss:
+    by_rank = attrgetter("rank")
+    best = min((approach.nearest for approach in approaches), key=by_rank)
+    for approach in approaches:
+        if approach.nearest.blocked and (best.blocked or approach.nearest.length < best.length):
+            best = min(best, *approach.from_each_source, key=by_rank)
+    return best.miss
+
+
+def _nearest_step(survey: Survey, spans: Spans, node: int) -> Step:
     is_ledge, goals = survey.nodes.is_ledge(node), _outline(survey, node)
     around = np.concatenate([goals[:, :2].min(axis=0), goals[:, 2:].max(axis=0)])[None]
     away = gaps_between(np.column_stack([spans.lo, spans.y, spans.hi, spans.y]), around)
@@ -55,7 +83,7 @@ def _nearest_step(survey: Survey, spans: Spans, node: int) -> tuple[tuple[bool, 
     how = f"{_pixels(shortfall)} behind {obstruction}," if obstruction else _shortfall(far, high)
     text = f"{how} from {survey.places.describe(source, take_off)}"
     miss = Miss("blocked" if obstruction else "short", text, take_off, closest, needed, shortfall)
-    return (bool(obstruction), float(length[best])), miss
+    return Step(bool(obstruction), float(length[best]), miss)
 
 
 def _steps(spans: Spans, goals: Floats) -> Segments:

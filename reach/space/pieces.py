@@ -89,6 +89,13 @@ class Pieces:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.polygons)
 
+    @cached_property
+    def _half_planes(self) -> Floats:
+        """Rows of x and y for a point on each side, then for its outward normal."""
+        sides = self.sides
+        normal = (sides.y1 - sides.y0) / sides.length, (sides.x0 - sides.x1) / sides.length
+        return np.stack([sides.x0, sides.y0, *normal])
+
     def clip(self, lines: Segments, only: Mask | None = None) -> tuple[Ints, Floats, Floats]:
         """Where lines run inside pieces: the line, and the distances along it of entry and exit.
 
@@ -100,13 +107,13 @@ class Pieces:
         if only is not None:
             line, piece = line[only[piece]], piece[only[piece]]
         pair, side = expand(self.start[piece], self.start[piece + 1])
-        edge, cut = self.sides[side], lines[line[pair]]
-        normal_x, normal_y = (edge.y1 - edge.y0) / edge.length, (edge.x0 - edge.x1) / edge.length
-        outside0 = (cut.x0 - edge.x0) * normal_x + (cut.y0 - edge.y0) * normal_y
-        outside1 = (cut.x1 - edge.x0) * normal_x + (cut.y1 - edge.y0) * normal_y
+        x, y, normal_x, normal_y = self._half_planes.take(side, axis=1)
+        cut = line[pair]
+        outside0 = (lines.x0[cut] - x) * normal_x + (lines.y0[cut] - y) * normal_y
+        outside1 = (lines.x1[cut] - x) * normal_x + (lines.y1[cut] - y) * normal_y
         change = outside1 - outside0
         parallel = np.abs(change) < EPSILON / 100
-        crossing = -outside0 / np.where(parallel, 1, change) * cut.length
+        crossing = -outside0 / np.where(parallel, 1, change) * lines.length[cut]
         misses = np.minimum(outside0, outside1) > -EPSILON
         enters = np.where(misses, np.inf, np.where(~parallel & (change < 0), crossing, -np.inf))
         leaves = np.where(~parallel & (change > 0), crossing, np.inf)
