@@ -31,8 +31,12 @@ def number(value: float, digits: int = 1) -> str:
     return f"{round(value, digits) + 0.0:.12g}"
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"
+def count(amount: float, noun: str) -> str:
+    """
+    >>> count(1.02, "tick"), count(1.5, "tick")
+    ('1 tick', '1.5 ticks')
+    """
+    return f"1 {noun}" if number(amount) == "1" else f"{number(amount)} {noun}s"
 
 
 def nearest(word: str, known: Iterable[str], most: int = 1) -> list[str]:

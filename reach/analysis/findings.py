@@ -164,7 +164,7 @@ class Judge:
             more = f" and {count(len(others), 'more target')}" if others else ""
             text = (
                 f"the way to {_label(thing)}{more} needs a jump with a window of "
-                f"{number(jump.window_ms, 0)} ms ({number(jump.window_ticks)} ticks), "
+                f"{number(jump.window_ms, 0)} ms ({count(jump.window_ticks, 'tick')}), "
                 f"under the {number(self.rules.min_window * 1000, 0)} ms of min_window"
             )
             yield self._finding("tight-jump", text, jump.start, thing)

@@ -36,9 +36,8 @@ def facts(result: LevelResult) -> list[str]:
         reached = sum(ledge.reachable for ledge in result.ledges)
         found.append(f"{reached} of {count(len(result.ledges), 'ledge')} reachable")
     if jump := result.tightest_jump:
-        ticks = number(jump.window_ticks)
-        unit = "tick" if ticks == "1" else "ticks"
-        found.append(f"tightest jump {number(jump.window_ms, 0)} ms ({ticks} {unit})")
+        ticks = count(jump.window_ticks, "tick")
+        found.append(f"tightest jump {number(jump.window_ms, 0)} ms ({ticks})")
     return [fact for fact in (*found, *result.notes) if fact]
 
 

@@ -66,7 +66,7 @@ class _Pilot:
         take, steps = self._take, self._steps
         if any(lo > hi + NOISE for lo, hi in self._corridor) or not self._get_to_start():
             return False
-        run_up = sum(step.mode.name == "rest" for step in steps[1:])
+        run_up = sum(step.mode.from_rest for step in steps[1:])
         if steps[run_up + 1 :] and "jump" in steps[run_up + 1].press:
             take.pause(SETTLE - run_up - len(take.inputs))
         take.take_off = len(take.inputs) + run_up

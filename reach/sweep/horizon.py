@@ -18,18 +18,33 @@ class Horizon:
     def __init__(self, world: World, physics: Physics, wanted: Floats, hops: bool = False) -> None:
         self._physics = physics
         self._boxes = wanted
-        relays, speed = _relays(world, physics, hops)
-        mode = Mode("relay", physics.jump)
-        fresh = wanted
-        while len(fresh) and len(relays):
-            start = Spans.at_rest(relays[:, 0], relays[:, 2], relays[:, 1]).but(vy=-speed)
-            useful = self._depths(start, mode, fresh) > -np.inf
-            fresh, relays, speed = relays[useful], relays[~useful], speed[~useful]
-            self._boxes = np.concatenate([self._boxes, fresh])
+        relays = self._add_chains(_relays(world, physics), wanted)
+        if physics.has_momentum and hops:
+            short, long = _runways(world, physics)
+            relays = self._add_chains(np.concatenate([relays, short]), self._boxes)
+            # Speed carried onto a long ledge serves its first stretch, where no run-up has it.
+            # Chains of long ledges would put the whole level in sight, so only the last one counts.
+            ends = long[self._lead_to(long, self._boxes), :4]
+            self._boxes = np.concatenate([self._boxes, ends])
+            self._add_chains(relays, ends)
+
+    def _add_chains(self, relays: Floats, boxes: Floats) -> Floats:
+        """Take in the relays that lead to the boxes, or to others that do; give the rest."""
+        while len(boxes) and len(relays):
+            useful = self._lead_to(relays, boxes)
+            boxes, relays = relays[useful, :4], relays[~useful]
+            self._boxes = np.concatenate([self._boxes, boxes])
+        return relays
+
+    def _lead_to(self, relays: Floats, boxes: Floats) -> Mask:
+        physics, (left, top, right, _, speed) = self._physics, relays.T
+        push = physics.wall_jump.push if physics.wall_jump else 0
+        start = Spans.at_rest(left, right, top).but(vx=push, vy=-speed)
+        return self._depths(start, Mode("relay", physics.jump), boxes) > -np.inf
 
     def depths(self, spans: Spans, mode: Mode, floor: Floats) -> Floats:
         """The y below which each span is of no more interest; minus infinity if it is of none."""
-        if mode.climbing or mode.name == "run on":
+        if mode.climbing or mode.carries_speed:
             return floor
         return np.minimum(self._depths(spans, mode, self._boxes, floor), floor)
 
@@ -46,7 +61,8 @@ class Horizon:
         physics, dt = self._physics, self._physics.dt
         jumps = [*physics.air_jumps[mode.air_jumps :]]
         jumps += [physics.jump] if mode.grounded or mode.coyote else []
-        dashes = physics.dashes - mode.dashes + (mode.name == "dash")
+        dashing = "dash" in mode.press
+        dashes = physics.dashes - mode.dashes + dashing
         arcs = [mode.arc, *jumps]
         overshoot = dt if physics.integrator == "godot" else 0.0
         later_rise = physics.step_height * (1 + len(jumps))
@@ -60,16 +76,8 @@ class Horizon:
         rise_time += (falls + 1) * dt
         gravity = min(min(arc.fall_gravity, arc.released_fall_gravity) for arc in arcs)
         top_fall = min(min(arc.max_fall_speed for arc in arcs), 1e9)
-        speed = max(
-            physics.air.speed,
-            physics.ground.speed,
-            np.abs(spans.vx).max(initial=0) * (mode.name != "dash"),
-        )
-        speed = (
-            max(speed, physics.wall_jump.push)
-            if mode.name == "relay" and physics.wall_jump
-            else speed
-        )
+        carried = 0 if dashing else np.abs(spans.vx).max(initial=0)
+        speed = max(physics.air.speed, physics.ground.speed, carried)
         dashed = dashes * physics.dash.speed * (physics.dash.time + dt) if physics.dash else 0.0
 
         depths = np.full(len(spans), -np.inf)
@@ -91,23 +99,25 @@ class Horizon:
         return depths
 
 
-def _relays(world: World, physics: Physics, hops: bool) -> tuple[Floats, Floats]:
+def _relays(world: World, physics: Physics) -> Floats:
     """Boxes from which a flight starts afresh without coming to rest, and its upward speed."""
     jump, springs = physics.jump.speed, world.springs.pieces
     spring_speeds = np.array([world.level.things[owner].speed for owner in springs.owner.tolist()])
-    groups: list[tuple[Floats, Floats | float]] = [
-        (np.column_stack(world.ladders.pieces.bounds), jump),
-        (np.column_stack(springs.bounds), spring_speeds),
-        (np.column_stack(world.faces[world.faces.steep].boxes), jump),
+    groups: list[tuple[tuple[Floats, ...], Floats | float]] = [
+        (world.ladders.pieces.bounds, jump),
+        (springs.bounds, spring_speeds),
+        (world.faces[world.faces.steep].boxes, jump),
     ]
     if physics.wall_jump:
-        groups.append(
-            (np.column_stack(world.walls[world.walls.grips].boxes), physics.wall_jump.speed)
-        )
-    if physics.has_momentum and hops:
-        grip, ledges = physics.ground, world.ledge_boxes
-        fastest = max(grip.speed, physics.air.speed)
-        room = fastest**2 / 2 * (1 / grip.accelerate + 1 / grip.brake) * physics.dt
-        groups.append((ledges[ledges[:, 2] - ledges[:, 0] < room], jump))
-    speeds = [np.broadcast_to(speed, len(boxes)) for boxes, speed in groups]
-    return np.concatenate([boxes for boxes, _ in groups]), np.concatenate(speeds)
+        groups.append((world.walls[world.walls.grips].boxes, physics.wall_jump.speed))
+    return np.concatenate([np.column_stack(np.broadcast_arrays(*box, up)) for box, up in groups])
+
+
+def _runways(world: World, physics: Physics) -> tuple[Floats, Floats]:
+    """The ledges as relays: those too short to run up and stop on, and the rest."""
+    grip, boxes = physics.ground, world.ledge_boxes
+    fastest = max(grip.speed, physics.air.speed)
+    room = fastest**2 / 2 * (1 / grip.accelerate + 1 / grip.brake) * physics.dt
+    relays = np.column_stack([boxes, np.full(len(boxes), physics.jump.speed)])
+    short = boxes[:, 2] - boxes[:, 0] < room
+    return relays[short], relays[~short]

@@ -27,11 +27,16 @@ class Mode:
     weightless: float = 0  # ticks for which the vertical speed is kept
     through_one_ways: float = 0  # ticks
     grounded: bool = False
+    carries_speed: bool = False  # on the ground since a landing, with no stop between
     climbing: bool = False
     releasable: bool = False
     first_jump: bool = False  # its take-off and its release make the timing window
     timed: bool = False  # the flight began with a jump that needs timing
     final: bool = False  # no further move is tried from it
+
+    @property
+    def from_rest(self) -> bool:
+        return self.grounded and not self.carries_speed
 
 
 @dataclass(frozen=True, eq=False)

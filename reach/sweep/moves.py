@@ -36,13 +36,13 @@ def jump(now: Moment) -> Offers:
         return
     timed = not mode.climbing
     launched = spans.but(vy=-arc.speed).restart()
-    first = timed and mode.name != "run on"
+    first = timed and not mode.carries_speed
     yield launched, Mode("jump", arc, JUMP, releasable=True, first_jump=first, timed=timed)
 
 
 def standing_jump(now: Moment) -> Offers:
     """Straight up, then steer. `jump` covers it, but only this shows that no timing is needed."""
-    if now.mode.name == "rest":
+    if now.mode.from_rest:
         arc, still = now.physics.jump, now.footing[now.footing.age == 0]
         rise = math.floor(arc.rise_time * now.physics.tick_rate)
         yield still.but(vy=-arc.speed, lock=rise), Mode("standing jump", arc, JUMP, final=True)
@@ -156,7 +156,8 @@ def keep_running(now: Moment) -> Offers:
     if now.physics.has_momentum and now.resolution.hops:
         landed = now.landed[now.world.faces.safe[now.landed.at.astype(np.int64)]]
         spans = now.ground.worth_following(landed).but(vy=0, cut_short=0, lock=0)
-        yield spans, Mode("run on", now.physics.jump, grounded=True, timed=now.mode.timed)
+        mode = Mode("run on", now.physics.jump, grounded=True, carries_speed=True)
+        yield spans, replace(mode, timed=now.mode.timed)
 
 
 def fall_on(now: Moment) -> Offers:

@@ -55,6 +55,19 @@ def test_speed_is_carried_over_a_pillar_by_jumping_again_at_once():
     assert not reaches_goal(gap(265, extra=[pillar]), run=ICY, jump=EVEN)
 
 
+def test_speed_is_carried_over_the_end_of_a_long_ledge_where_no_run_up_has_it():
+    # A shelf begins with spikes, 40 px above the landing. A jump at full speed has to start by
+    # x = 430 to rise past them, 16 px into the ledge. It comes down on the shelf 32 ticks later,
+    # at x = 526, with the body's front at 532.
+    def shelf(spikes):
+        above = [box("hazard", 460, 560, spikes, 5), box("solid", 460 + spikes, 560, 900, 5)]
+        hall = gap(120, landing=480, extra=[*above, box("pickup", 700, 550, 8, 8)])
+        return findings(hall, run=ICY, jump=EVEN, rules={"min_window": 0, "dead-end": "off"})
+
+    assert shelf(71.9) == []
+    assert shelf(72.1) == ["pickup-unreachable"]
+
+
 def test_each_air_jump_adds_its_own_height():
     jumps = {"jump": EVEN, "air_jump": [{"height": 30, "time_to_apex": 0.25}] * 2}
     assert reaches_goal(gap(0, rise=120), **jumps)
