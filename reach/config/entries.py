@@ -12,7 +12,10 @@ from reach.config.toml import spell
 
 T = TypeVar("T")
 
-SELECTORS = ("layer", "id", "name", "class", "tileset", "tiles", "property", "layer_property")
+SELECTORS = (
+    "layer", "id", "name", "class", "tileset", "tiles", "property", "layer_property",
+    "collider", "collider_property",
+)  # fmt: skip
 OPTION_ROLES: dict[str, Role] = {
     "drop": "one-way",
     "lethal": "hazard",

@@ -151,6 +151,8 @@ class Match(Assignment, frozen=True, kw_only=True):
     tiles: TileIds | Annotated[tuple[TileIds, ...], Meta(min_length=1)] | None = None
     property: Wanted | None = None
     layer_property: Wanted | None = None
+    collider: Names | None = None
+    collider_property: Wanted | None = None
     shape: Literal["bounds"] | None = None
     box: Box | None = None
     polygon: Corners | None = None

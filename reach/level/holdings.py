@@ -8,6 +8,7 @@ MOST_LISTED = 15
 
 def names_by_selector(tiled_map: Map) -> dict[str, list[str]]:
     layers, items = tiled_map.layers, tiled_map.items
+    colliders = [collider for item in items for collider in item.colliders]
     names = {
         "layer": {name for layer in layers for name in (layer.name, *layer.groups)},
         "class": {item.cls for item in items},
@@ -15,6 +16,8 @@ def names_by_selector(tiled_map: Map) -> dict[str, list[str]]:
         "tileset": set(tiled_map.tilesets),
         "property": {name for item in items for name in item.properties},
         "layer_property": {name for layer in layers for name in layer.properties},
+        "collider": {label for collider in colliders for label in collider.labels},
+        "collider_property": {name for collider in colliders for name in collider.properties},
     }
     return {selector: sorted(found - {""}) for selector, found in names.items()}
 

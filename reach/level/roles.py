@@ -1,12 +1,12 @@
 """Gives each tile and object its role."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reach.config.entries import describe
 from reach.config.schema import Match, Role, Settings
 from reach.config.toml import spell
-from reach.level.selectors import selects
+from reach.level.selectors import divide, selects
 from reach.level.synonyms import DEFAULT_MATCHES, role_spelled
 from reach.tiled.model import Item, Map
 
@@ -27,14 +27,22 @@ def assign(tiled_map: Map, settings: Settings) -> list[Assigned]:
 
 
 def assign_by(tiled_map: Map, matches: Sequence[Match]) -> list[Assigned]:
-    """Each item in drawing order. With no matches, the default roles apply."""
+    """Each item or part of one, in drawing order. With no matches, the default roles apply."""
     if not matches:
         return [_by_default(item) for item in tiled_map.items]
     rules = [(match, f"[[match]] {describe(match)}") for match in matches]
-    return [
-        next((Assigned(item, *rule) for rule in rules if selects(rule[0], item)), Assigned(item))
-        for item in tiled_map.items
-    ]
+    return [each for item in tiled_map.items for each in _by_rules(item, rules)]
+
+
+def _by_rules(item: Item, rules: Sequence[tuple[Match, str]]) -> Iterator[Assigned]:
+    for match, rule in rules:
+        if selects(match, item):
+            taken, left = divide(match, item)
+            yield Assigned(taken, match, rule)
+            if left is None:
+                return
+            item = left
+    yield Assigned(item)
 
 
 def _by_default(item: Item) -> Assigned:

@@ -1,6 +1,8 @@
 """Whether a [[match]] selects a tile or object."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import compress
 
 from reach.config.entries import members, tile_range
 from reach.config.schema import Match
@@ -19,7 +21,15 @@ def selects(match: Match, item: Item) -> bool:
         and (match.tiles is None or _among(item.tile_id, members(match.tiles)))
         and _has(item.properties, match.property or {})
         and _has(layer.properties, match.layer_property or {})
+        and (not _picks_shapes(match) or any(_picked(match, item)))
     )
+
+
+def divide(match: Match, item: Item) -> tuple[Item, Item | None]:
+    """The part of a selected item that the match takes, and the collision shapes that it leaves."""
+    if not _picks_shapes(match) or all(picked := _picked(match, item)):
+        return item, None
+    return _part(item, picked), _part(item, [not each for each in picked])
 
 
 def as_number(value: object) -> float | None:
@@ -30,6 +40,23 @@ def as_number(value: object) -> float | None:
         return float(value)
     except (ValueError, OverflowError):
         return None
+
+
+def _picks_shapes(match: Match) -> bool:
+    return match.collider is not None or match.collider_property is not None
+
+
+def _picked(match: Match, item: Item) -> list[bool]:
+    return [
+        _named(match.collider, collider.labels or [""])
+        and _has(collider.properties, match.collider_property or {})
+        for collider in item.colliders
+    ]
+
+
+def _part(item: Item, chosen: list[bool]) -> Item:
+    shapes, colliders = compress(item.shapes, chosen), compress(item.colliders, chosen)
+    return replace(item, shapes=tuple(shapes), colliders=tuple(colliders))
 
 
 def _named(patterns: str | tuple[str, ...] | None, names: Iterable[str]) -> bool:

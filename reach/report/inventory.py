@@ -27,6 +27,7 @@ def inventory(
     by_class = _grouped(assigned, lambda item: filter(None, [item.cls]))
     by_name = _grouped(assigned, lambda item: filter(None, [item.name]))
     by_value = _grouped(assigned, lambda item: ((k, spell(v)) for k, v in item.properties.items()))
+    by_collider = _grouped(assigned, _collider_selectors)
     winners = {each.match for each in assigned}
     return {
         "version": 1,
@@ -45,6 +46,7 @@ def inventory(
             {"name": name, "value": value} | _tally(by_value[name, value])
             for name, value in sorted(by_value)
         ],
+        "colliders": [{"selector": s} | _tally(by_collider[s]) for s in sorted(by_collider)],
         "places": [{"role": place.role, "where": _where(place)} for place in places],
         "unused": [{"role": m.role, "rule": describe(m)} for m in matches if m not in winners],
     }
@@ -63,6 +65,7 @@ def inventory_text(
         "Object names": [_row(spell(entry["name"]), entry) for entry in found["names"]],
         "Tilesets": [_tileset_row(entry) for entry in found["tilesets"]],
         "Properties": list(_property_rows(found["properties"])),
+        "Collision shapes": [_row(plain(each["selector"]), each) for each in found["colliders"]],
         "Placed by the config": [(p["role"], "", p["where"]) for p in found["places"]],
         "Matches that take nothing here": [(m["role"], "", m["rule"]) for m in found["unused"]],
     }
@@ -86,10 +89,20 @@ def _grouped(
 def _tally(assigned: Iterable[Assigned]) -> Record:
     """Scenery that no rule took has null for its role and rule."""
     counts: Counter[tuple[str | None, str | None]] = Counter()
+    copies = {}  # the parts of one tile share its offsets, and it counts once in the total
     for each in assigned:
+        copies[id(each.item.offsets)] = len(each.item.offsets)
         counts[(each.role, each.rule) if each.match else (None, None)] += len(each.item.offsets)
     roles = [{"role": role, "rule": rule, "count": n} for (role, rule), n in counts.most_common()]
-    return {"count": counts.total(), "roles": roles}
+    return {"count": sum(copies.values()), "roles": roles}
+
+
+def _collider_selectors(item: Item) -> set[str]:
+    labels = {label for collider in item.colliders for label in collider.labels}
+    values = [{key: value} for each in item.colliders for key, value in each.properties.items()]
+    return {f"collider = {spell(label)}" for label in labels} | {
+        f"collider_property = {spell(value)}" for value in values
+    }
 
 
 def _layer(layer: Layer) -> Record:

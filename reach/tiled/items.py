@@ -10,7 +10,7 @@ from reach.tiled.cells import Positions, by_gid, read_cells
 from reach.tiled.documents import Documents
 from reach.tiled.layers import FlatLayer
 from reach.tiled.limits import MAX_CELLS, MAX_COORDINATE
-from reach.tiled.model import Bounds, Item
+from reach.tiled.model import Bounds, Collider, Item
 from reach.tiled.node import Budget, Node, quoted
 from reach.tiled.properties import Classes
 from reach.tiled.shapes import Figure, figure, placement, rectangle
@@ -26,6 +26,7 @@ class Placer:
         self.extents: list[Bounds] = []  # of every cell item and object placed so far
         self._root, self._documents, self._classes, self._budget = root, documents, classes, budget
         self._cell_corners: Positions = np.empty((0, 2), np.int32)
+        self._known_colliders: dict[Tile, tuple[Collider, ...]] = {}
         self._palettes = {root: Palette(root, documents, budget)}
 
     @property
@@ -73,6 +74,7 @@ class Placer:
                 properties=self._classes.properties(tile.cls, *tile.property_holders),
                 tileset=tile.tileset.name,
                 tile_id=tile.id,
+                colliders=self._colliders(tile),
                 art=tile.art,
             )
             yield self._measured(item, flat.node)
@@ -97,6 +99,7 @@ class Placer:
             line=node.line,
             tileset=tile.tileset.name if tile else None,
             tile_id=tile.id if tile else None,
+            colliders=self._colliders(tile) if tile else (),
             art=tile.art if tile else None,
             visible=parsed.visible,
             opacity=min(max(parsed.opacity, 0.0), 1.0),
@@ -116,6 +119,17 @@ class Placer:
         anchor_x, anchor_y = tile.tileset.anchor
         placed = placement(parsed, -anchor_x * box[0], -anchor_y * box[1])
         return tile, Figure("tile", tile.size, tile.shapes, chain(tile.fitted(box, flips), placed))
+
+    def _colliders(self, tile: Tile) -> tuple[Collider, ...]:
+        if tile not in self._known_colliders:
+            self._known_colliders[tile] = tuple(
+                Collider(
+                    labels=tuple(filter(None, dict.fromkeys([node.cls, node.get("name")]))),
+                    properties=self._classes.properties(node.cls, node),
+                )
+                for node in tile.colliders
+            )
+        return self._known_colliders[tile]
 
     def _limit_span(self, positions: Positions, node: Node) -> None:
         seen = np.concatenate((self._cell_corners, positions))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,13 @@ class Art:
     image: Path
     crop: tuple[int, int, int, int] | None  # x, y, width, height; None is the whole image
     colour_key: str | None  # "rrggbb" of the colour that is drawn as transparent
+
+
+class Collider(NamedTuple):
+    """What one of a tile's collision shapes is called in the collision editor."""
+
+    labels: tuple[str, ...]  # its class and its name, where it has them
+    properties: Properties
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +67,7 @@ class Item:
     line: int | None = None  # where an object stands in the map file
     tileset: str | None = None
     tile_id: int | None = None
+    colliders: tuple[Collider, ...] = ()  # one for each shape, if those are collision shapes
     art: Art | None = None  # fills the rectangle (0, 0) to `size`
     visible: bool = True
     opacity: float = 1.0  # an object's own, which multiplies its layer's

@@ -31,7 +31,7 @@ _ANCHORS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tile:
     tileset: "Tileset"
     id: int
@@ -40,6 +40,7 @@ class Tile:
     art: Art | None
     cls: str
     property_holders: tuple[Node, ...]
+    colliders: tuple[Node, ...]  # the object that drew each shape, if the tile has any
 
     def fitted(self, box: tuple[float, float], flips: Flips) -> Affine:
         """From the tile's frame to a box at the origin, as Tiled draws the tile in it."""
@@ -118,9 +119,11 @@ class Tileset:
         groups = node.all("objectgroup")
         colliders = [each for group in groups for each in group.all("object")]
         self._budget.spend("objects", len(colliders), node)
-        shapes = [shape for each in colliders for shape in self._shapes(each)]
-        shapes = shapes or [rectangle(*size)]
-        return Tile(self, tile_id, size, tuple(shapes), art, node.cls, (*groups, node))
+        objects = [instantiate(each, self._documents).node for each in colliders]
+        drawn = [(shape, each) for each in objects for shape in self._shapes(each)]
+        shapes = tuple(shape for shape, _ in drawn) or (rectangle(*size),)
+        drawn_by = tuple(each for _, each in drawn)
+        return Tile(self, tile_id, size, shapes, art, node.cls, (*groups, node), drawn_by)
 
     def _picture(self, node: Node, tile_id: int) -> tuple[tuple[int, int], Art | None]:
         sheet = self.parsed
@@ -137,8 +140,7 @@ class Tileset:
         y = sheet.margin + row * (sheet.tileheight + sheet.spacing)
         return size, art_of(self._image, (x, y, *size))
 
-    def _shapes(self, collider: Node) -> list[BaseGeometry]:
-        node = instantiate(collider, self._documents).node
+    def _shapes(self, node: Node) -> list[BaseGeometry]:
         drawn = figure(node, tmx.parse_object(self._owner, node, self._budget))
         return [affine_transform(shape, drawn.transform) for shape in drawn.shapes]
 

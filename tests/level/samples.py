@@ -25,6 +25,10 @@ TILESET = f"""<tileset firstgid="1" name="land" tilewidth="16" tileheight="16" t
 <tile id="2"><objectgroup><object x="4" y="8" width="8" height="4"/></objectgroup></tile>
 <tile id="3">{properties(power=300)}</tile>
 <tile id="4" type="Spike">{properties(power="500")}</tile>
+<tile id="5"><objectgroup>
+<object y="8" width="16" height="8"/><object type="Thorns" name="tip" x="4" width="8" height="8"/>
+<object y="4" width="2" height="2">{properties(one_way=True)}</object>
+</objectgroup></tile>
 </tileset>"""  # noqa: E501
 
 

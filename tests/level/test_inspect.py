@@ -52,3 +52,15 @@ def test_the_picture_shows_a_hazard_where_it_is():
 
 def test_a_map_with_no_roles_and_an_odd_name_is_still_drawn():
     assert not red_pixels(roles_png(replace(tiled(), path=Path("$\\x{$ 水.tmx")))).any()
+
+
+def test_labelled_collision_shapes_are_listed_and_a_divided_tile_counts_once():
+    thorny = tiled(tiles("Ground", "661"))
+    rules = settings("role = 'hazard', collider = 'tip'", "role = 'solid'").match
+    assert inventory(thorny, rules)["count"] == 3
+    lines = [" ".join(line.split()) for line in inventory_text(thorny, rules).split("\n")]
+    assert lines[lines.index("Collision shapes") + 1 :] == [
+        'collider = "Thorns" 2 2 hazard',
+        'collider = "tip" 2 2 hazard',
+        "collider_property = { one_way = true } 2 2 solid",
+    ]

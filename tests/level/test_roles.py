@@ -90,3 +90,37 @@ def test_only_a_match_that_no_level_answers_to_is_a_warning():
         'the [[match]] for hazard (class = "spiek") matches nothing in the checked levels; '
         'there is no class "spiek" (nearest: "Spike")'
     ]
+
+
+def shapes_by_role(*matches):
+    assigned = assign(tiled(tiles("Ground", "61")), settings(*matches))
+    return [(each.role, [shape.bounds for shape in each.item.shapes]) for each in assigned]
+
+
+BASE, THORNS, SHELF, WHOLE = (0, 8, 16, 16), (4, 0, 12, 8), (0, 4, 2, 6), (0, 0, 16, 16)
+
+
+@pytest.mark.parametrize("label", ["thorns", "TIP", "t*"])
+def test_a_collider_selector_takes_some_shapes_and_leaves_the_rest_to_later_matches(label):
+    found = shapes_by_role(
+        f"role = 'hazard', collider = '{label}'",
+        "role = 'one-way', collider_property = { one_way = true }",
+        "role = 'solid', layer = 'ground'",
+    )
+    expected = [("hazard", [THORNS]), ("one-way", [SHELF]), ("solid", [BASE]), ("solid", [WHOLE])]
+    assert sorted(found) == sorted(expected)
+
+
+def test_shapes_that_no_match_takes_are_scenery_and_a_plain_tile_has_no_collider():
+    found = shapes_by_role("role = 'solid', collider = ''")
+    assert sorted(found) == [("ignore", [WHOLE]), ("ignore", [THORNS]), ("solid", [BASE, SHELF])]
+
+
+def test_without_a_collider_selector_a_tile_stays_whole():
+    assert ("solid", [BASE, THORNS, SHELF]) in shapes_by_role("role = 'solid', tiles = 5")
+
+
+def test_a_misspelt_collider_is_told_the_nearest_name():
+    chosen = settings("role = 'hazard', collider = 'thorn'")
+    [warning] = unmatched_warnings([(chosen, usage(tiled(tiles("Ground", "6")), chosen))])
+    assert warning.endswith('there is no collider "thorn" (nearest: "Thorns")')
