@@ -41,6 +41,7 @@ def compare(
     pairs = pair_targets(before.targets, after.targets)
     old = _Side(before, Ground(before.ledges, slack), {now: was for was, now in pairs})
     new = _Side(after, Ground(after.ledges, slack), dict(pairs))
+    deleted = [was for was in before.targets if was.role == "goal" and was not in new.twins]
     found = replace(
         frame,
         lost=tuple(missing(before.ledges, new.ground)),
@@ -49,6 +50,7 @@ def compare(
         fixed_findings=tuple(_only_in(old, new)),
         lost_targets=tuple(now for was, now in pairs if was.reachable and not now.reachable),
         gained_targets=tuple(now for was, now in pairs if now.reachable and not was.reachable),
+        deleted_goals=tuple(deleted) if frame.presence == "kept" else (),
     )
     return replace(found, change=_classify(found))
 

@@ -38,6 +38,7 @@ class LevelChange(Struct, frozen=True):
     fixed_findings: tuple[Finding, ...] = ()
     lost_targets: tuple[Target, ...] = ()  # on both sides, and reachable on only one
     gained_targets: tuple[Target, ...] = ()
+    deleted_goals: tuple[Target, ...] = ()  # no finding is left to speak of them
     tightened: tuple[Tightened, ...] = ()
     causes: tuple[Cause, ...] = ()
     presence: Literal["kept", "added", "deleted"] = "kept"
@@ -45,6 +46,10 @@ class LevelChange(Struct, frozen=True):
     error: str | None = None
     old_status: Status | None = None
     old_error: str | None = None
+
+    @property
+    def is_notable(self) -> bool:
+        return self.change != "same" or bool(self.tightened or self.deleted_goals)
 
     @property
     def is_unchecked(self) -> bool:

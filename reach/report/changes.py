@@ -105,6 +105,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
         yield f"it could not be checked before: {change.old_error}"
     yield from _at_most(list(map(_tightened_line, change.tightened)))
     if change.presence == "kept":
+        yield from _deleted_lines(change)
         yield from _at_most([f"no longer so: {g.text}" for g in causes(change.fixed_findings)])
         if not change.causes:
             starts = (ledge.points[0] for ledge in change.lost)
@@ -114,11 +115,11 @@ def remarks(change: LevelChange) -> Iterator[str]:
 def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
     lines = [*arcs, headline(changes)]
     for change in sorted(changes, key=rank):
-        if outcome(change) != "same" or change.tightened:
+        if change.is_notable:
             title = ": ".join(filter(None, (change.path, tally_line(change))))
             lines += ["", f"{outcome(change):8} {title}"]
             lines += [f"  {line}" for line in (*_cause_lines(change), *remarks(change))]
-    if same := sum(outcome(change) == "same" and not change.tightened for change in changes):
+    if same := sum(not change.is_notable for change in changes):
         lines += ["", f"{'same':8} {count(same, 'level')}"]
     return "\n".join(map(log_line, lines))
 
@@ -136,7 +137,7 @@ def gate_result(change: LevelChange) -> LevelResult:
         change.status if change.status and change.is_unchecked else verdict,
         change.error,
         findings=tuple(findings),
-        notes=tuple(filter(None, (outcome(change), tally_line(change)))),
+        notes=tuple(filter(None, (outcome(change), tally_line(change), *_deleted_lines(change)))),
     )
 
 
@@ -151,6 +152,10 @@ def _cause_lines(change: LevelChange) -> Iterator[str]:
 
 def _group_lines(group: Group) -> list[str]:
     return [group.lead, group.also] if group.others else [group.lead]
+
+
+def _deleted_lines(change: LevelChange) -> list[str]:
+    return _at_most([f'the goal "{goal.name}" is gone' for goal in change.deleted_goals])
 
 
 def _tightened_line(jump: Tightened) -> str:

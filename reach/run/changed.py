@@ -14,6 +14,7 @@ from reach.tiled.discover import GENERIC_SUFFIXES, is_map, is_skipped
 _SHARED_SUFFIXES = (".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
 _SHARED_CONTENT = re.compile(
     rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
+    rb'|"findings"\s*:'  # a baseline
 )
 
 
@@ -29,7 +30,7 @@ def configs_for(changed: Sequence[Path]) -> list[Path]:
 
 
 def affected_levels(changed: Sequence[Path], config: Config) -> list[Path]:
-    """Every level if a config, tileset, template or project is among them, else just the levels."""
+    """Every level if a file that levels share is among them, else just the levels."""
     own = config.path and config.path.resolve()
     if any(_is_shared(path) or path.resolve() == own for path in changed):
         return level_paths([] if config.levels else [relative(config.root)], config)

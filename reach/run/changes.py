@@ -58,7 +58,7 @@ def _compare(before: Side, after: Side, draw: bool, versions: Versions, name: st
     else:
         change = compare(old, now.result)
     picture = None
-    if draw and not change.is_unchecked and (change.change != "same" or change.tightened):
+    if draw and not change.is_unchecked and change.is_notable:
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)

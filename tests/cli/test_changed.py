@@ -23,6 +23,7 @@ def checked(reach):
         ("art/tiles.json", '{"type": "tileset"}'),
         ("coin.json", '{"object": {}, "type":"template"}'),
         ("game.tiled-project", "{}"),
+        ("known.json", '{"version": 1, "findings": []}'),
     ],
 )
 def test_a_file_that_levels_share_rechecks_them_all(checked, name, text):

@@ -41,6 +41,16 @@ def test_an_edited_map_is_compared_and_nothing_is_touched(game):
     assert (game.root / "maps/steps.tmx").read_text() == tmx(TALLER)
 
 
+def test_a_deleted_goal_is_named_although_no_finding_is_left(game):
+    game.draw(flat=FLAT.replace("G", "."))
+    assert [goal["name"] for goal in game.changes("--since HEAD")["flat"]["deleted_goals"]] == [
+        "goal"
+    ]
+    for format_ in ("text", "markdown"):
+        assert game.run(f"diff --since HEAD --format {format_}") == 0
+        assert "is gone" in game.out
+
+
 def test_the_old_config_is_before_and_set_applies_after(game):
     game.write("reach.toml", CONFIG.replace("56", "40"))
     commit()
