@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 # However few spans it holds, a tick takes as long as this many do.
 COST_OF_A_TICK = 200
+# Bounds memory: one tick may hold this many spans, or this share of a larger budget.
+MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 
 
 class OutOfBudget(Exception):
@@ -17,5 +19,5 @@ class Budget:
 
     def spend_a_tick(self, spans: int) -> None:
         self.spent += spans + COST_OF_A_TICK
-        if self.spent > self.limit:
+        if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
             raise OutOfBudget

@@ -48,6 +48,8 @@ class Flight:
         self._weightless = each(lambda mode: mode.weightless)
         self._ghostly = each(lambda mode: mode.through_one_ways)
         self._climbing = each(lambda mode: mode.climbing) > 0
+        # A span that is cut in two and widens again would double on every tick, if never merged.
+        self._widens = not physics.has_momentum or self._climbing.any()
         self._coyote = each(lambda mode: mode.coyote if mode.coyote < np.inf else 0)
         self._depth = launches.depth
         self._long_fall = np.empty(len(launches))
@@ -80,10 +82,9 @@ class Flight:
     def _branch(self, spans: Spans, tick: int) -> Spans:
         """Merge what has come together, then try the inputs that may change on this tick."""
         resolution = self._resolution
-        if self._physics.has_momentum:
-            if tick % resolution.steer == 0:
-                spans = self._choose_stick(spans, tick)
-        elif tick % MERGE_EVERY == MERGE_EVERY - 1:
+        if self._physics.has_momentum and tick % resolution.steer == 0:
+            spans = self._choose_stick(spans, tick)
+        elif self._widens and tick % MERGE_EVERY == MERGE_EVERY - 1:
             spans = spans.merged()
         if tick > self._release_ticks:
             return spans
@@ -238,7 +239,7 @@ class Flight:
         if self._hang_ticks and (climbing := airborne & self._climbing[launch]).any():
             climbers, ladders = spans[climbing], self._world.ladders
             slipped = climbers.outside(ladders).but(at=HANDED_OVER)
-            return Spans.join([spans[~climbing], climbers.inside(ladders)[0], slipped])
+            return Spans.join([spans[~climbing], climbers.within(ladders), slipped])
         return spans
 
     def _goes_on(self, spans: Spans, tick: int) -> Mask:

@@ -146,7 +146,9 @@ class Ground:
         world, faces = self._world, self._world.faces
         end = world.ledges.end_face(np.arange(len(world.ledges)), side)
         x, y = (faces.x1[end], faces.y1[end]) if side > 0 else (faces.x0[end], faces.y0[end])
-        walled: Mask = world.ledges.onward[side][end] < 0
+        # A wall a body's width past the edge leaves a shaft, and whoever runs into it falls.
+        holds = (faces.lo[end] < x) & (x < faces.hi[end])
+        walled: Mask = holds & (world.ledges.onward[side][end] < 0)
         for lift in {0.0, self._physics.step_height}:
             walled &= wall_ahead(world, x, y - lift, x, np.full(len(x), side))[1] != NO_WALL
         return walled

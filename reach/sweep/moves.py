@@ -62,7 +62,7 @@ def walk_off(now: Moment) -> Offers:
 def drop(now: Moment) -> Offers:
     if now.mode.grounded and now.world.hatches:
         arc, coyote = now.physics.jump, now.physics.coyote_ticks
-        spans = now.footing.inside(now.world.hatches)[0].outside(now.world.ladders)
+        spans = now.footing.within(now.world.hatches).outside(now.world.ladders)
         mode = Mode("drop", arc, frozenset({"down"}), coyote=coyote, through_one_ways=1)
         yield spans.but(vy=now.physics.rest_speed(arc)), mode
 
@@ -122,7 +122,7 @@ def climb(now: Moment) -> Offers:
     """Grab a ladder going up or down; once on it, turn round or hang still."""
     if not now.world.ladders:
         return
-    spans = now.in_control.inside(now.world.ladders)[0]
+    spans = now.in_control.within(now.world.ladders)
     ways: list[tuple[str, frozenset[Button], int]] = [
         ("climb up", frozenset({"up"}), -1),
         ("climb down", frozenset({"down"}), 1),

@@ -14,6 +14,7 @@ from reach.space.intervals import (
     running_max,
     sort_within,
     subtract,
+    union,
 )
 from reach.space.ledges import MARGIN
 from reach.space.zones import Zones
@@ -107,15 +108,25 @@ class Spans:
 
     def inside(self, zones: Zones, among: Mask | None = None) -> tuple["Spans", Ints]:
         """The parts within zones, and the owner of the zone of each."""
+        index, owner, lo, hi = self._overlaps(zones, among)
+        return self.parts(index, lo, hi), owner
+
+    def within(self, zones: Zones) -> "Spans":
+        """The parts within any zone. Where zones overlap, a part is still given once."""
+        index, _, lo, hi = self._overlaps(zones)
+        first, lo, hi = union(index, lo, hi)
+        return self.parts(index[first], lo, hi)
+
+    def _overlaps(
+        self, zones: Zones, among: Mask | None = None
+    ) -> tuple[Ints, Ints, Floats, Floats]:
         some = np.arange(len(self)) if among is None else among.nonzero()[0]
         index, owner, left, right = zones.crossed(self.lo[some], self.hi[some], self.y[some])
         index = some[index]
-        lo, hi = (
-            np.maximum(self.lo[index], left + MARGIN),
-            np.minimum(self.hi[index], right - MARGIN),
-        )
+        lo = np.maximum(self.lo[index], left + MARGIN)
+        hi = np.minimum(self.hi[index], right - MARGIN)
         met = lo <= hi
-        return self.parts(index[met], lo[met], hi[met]), owner[met]
+        return index[met], owner[met], lo[met], hi[met]
 
     def outside(self, zones: Zones) -> "Spans":
         index, _, left, right = zones.crossed(self.lo, self.hi, self.y)

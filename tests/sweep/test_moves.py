@@ -1,5 +1,7 @@
 """For each move, just enough passes and a little less fails. Limits are derived by hand."""
 
+from dataclasses import replace
+
 import pytest
 import shapely
 
@@ -47,6 +49,26 @@ def test_room_to_stop_counts():
 
     assert rests(95)
     assert not rests(83)
+
+
+@pytest.mark.parametrize(("slot", "rests"), [(0, True), (11.9, True), (12, False)])
+def test_a_wall_stops_a_skid_on_the_ledge_unless_the_body_fits_down_beside_it(slot, rests):
+    wall = box("solid", 481.5 + slot, 0, 9, 900)
+    hall = gap(131.5, landing=50, extra=[wall])
+    no_goal = replace(hall, things=tuple(thing for thing in hall.things if thing.role != "goal"))
+    found = analysis(no_goal, run=ICY, jump=EVEN)
+    landing = next(ledge for ledge in found.result.ledges if ledge.points[0] == (425.5, 600))
+    assert (landing.id in found.survey.reached) == rests
+    assert route_to(found, landing)
+
+
+def test_ladders_that_the_body_just_fits_between_do_not_multiply_a_climb():
+    ladders = [
+        box("ladder", x, 100, 16, 500) for x in (150, 170, 198)
+    ]  # overlapping, then abutting
+    shaft = built(400, 900, (110, 600), box("solid", 0, 600, 400, 9), *ladders)
+    tables = {"run": ICY, "jump": EVEN, "climb": CLIMB, "search": {"budget": 1_000_000}}
+    assert analysis(shaft, **tables).result.status == "pass"
 
 
 def test_speed_is_carried_over_a_pillar_by_jumping_again_at_once():
