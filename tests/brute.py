@@ -31,12 +31,12 @@ def every_state(simulator, limit):
         frontier = following
 
 
-def wander(simulator, seed, ticks):
+def wander(simulator, seed, ticks, start=None):
     """Random play with every button and an analog stick, restarted from little-visited places."""
     rng = random.Random(seed)
     physics = simulator.physics
     buttons = ["jump"] * 4 + ["dash"] * bool(physics.dash) + ["up", "down", "use"]
-    places = {(): [0, simulator.place(*simulator.world.spawn)]}
+    places = {(): [0, simulator.place(*start or simulator.world.spawn)]}
     while ticks > 0:
         entry = min(rng.choices(list(places.values()), k=6), key=lambda entry: entry[0])
         entry[0] += 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from reach.analysis.places import Places
 from reach.sweep.budget import Budget, OutOfBudget
-from reach.sweep.edges import Edge
+from reach.sweep.edges import Edge, EdgeFinder
 from reach.sweep.horizon import Horizon
 from reach.sweep.resolution import Resolution, is_plain
 from reach.sweep.search import Sweep
@@ -49,7 +49,7 @@ class Inquiry:
                 pending = self._in_sight(sources - done, horizon, rung.drop)
                 if pending and not self._attempt(rung, limit, pending, horizon):
                     self._too_dear[rung, limit].update(pending)
-                elif pending and question()[1] != wanted:
+                if pending and question()[1] != wanted:
                     break
             else:
                 return
@@ -72,15 +72,17 @@ class Inquiry:
             return False
         budget = Budget(limit) if limit else self._sweep.budget
         sweep = replace(self._sweep, resolution=rung, horizon=horizon, budget=budget)
-        before = budget.spent
+        before, finder = budget.spent, EdgeFinder(sweep.world, sweep.physics, sweep.ground)
         try:
-            self._learn(sweep.edges_from(np.array(sources, np.int64)))
+            sweep.fly_from(np.array(sources, np.int64), finder)
         except OutOfBudget:
             if not limit:
                 raise
+            finder.gather()  # the flights with the fewest moves came first, and they hold
             return False
         finally:
             self._spent += budget.spent - before
+            self._learn(finder.edges)
         self._swept[rung].update(sources)
         if rung.release == 1 and is_plain(sweep.world, sweep.physics):
             for other in self._rungs:

@@ -157,15 +157,18 @@ class _Pilot:
 
     def _play(self, tick: int, move: float) -> Player:
         take, step = self._take, self._steps[tick]
-        if (
-            step.mode.name != "wall slide"
-            and not step.press
-            and take.simulator.slides(take.player, move)
-        ):
+        if not (step.mode.slides or step.press) and self._would_slide(move):
             move = 0
         keep = step.mode.press if step.mode.climbing else NO_BUTTONS
         station = self._station if tick == len(self._steps) - 1 else FIXED
         return take.hold(move, step.press, keep, step.cuts_jump, station)
+
+    def _would_slide(self, move: float) -> bool:
+        """Whether the stick would only slow the fall, and not step onto the wall's top."""
+        simulator, player = self._take.simulator, self._take.player
+        if not simulator.slides(player, move):
+            return False
+        return simulator.collider.move_x(player.x, player.y, move * self._stride)[1] == player.y
 
     def _fits(self, tick: int, player: Player) -> bool:
         (lo, hi), y = self._corridor[tick], self._steps[tick].y

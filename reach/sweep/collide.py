@@ -53,10 +53,9 @@ def move_x(world: World, spans: Spans, least: Floats, most: Floats, step_height:
     extra = []
     if len(blocked):
         index = blocked % count
-        beyond = spans.parts(index, wanted[index], wanted[index + count])
-        wall_x, toward = stop[blocked], side[blocked]
-        beyond.lo = np.where(toward > 0, np.maximum(beyond.lo, wall_x), beyond.lo)
-        beyond.hi = np.where(toward < 0, np.minimum(beyond.hi, wall_x), beyond.hi)
+        wall_x = stop[blocked]
+        moved = spans.parts(index, wanted[index], wanted[index + count])
+        beyond = _past(moved, wall_x, side[blocked])
         carried = least[index] == most[index]
         halted = carried.copy()
         if step_height:
@@ -130,6 +129,12 @@ def levelled(world: World, spans: Spans, spacing: float) -> Spans:
     points = slopes.parts(index, x, x)
     points.y = world.faces.y_at(points.at.astype(np.int64), x)
     return Spans.join([spans[~sloped], points])
+
+
+def _past(spans: Spans, wall_x: Floats, side: Ints) -> Spans:
+    """What lies beyond a wall. A move that ends just at it is not halted, and keeps its speed."""
+    clear = np.clip(wall_x + side * (EPSILON + MARGIN), spans.lo, spans.hi)
+    return spans.but(lo=np.where(side > 0, clear, spans.lo), hi=np.where(side < 0, clear, spans.hi))
 
 
 def _crossings(
@@ -210,9 +215,8 @@ def _step_up(
     # A step has to get past the wall.
     near = probe.lo + side[which] * 2 * EPSILON
     up_to = np.where(rightward, near, stop), np.where(rightward, stop, near)
-    past = np.where(rightward, stop, -np.inf), np.where(rightward, np.inf, stop)
     halts = carried[which] & (np.abs(far - stop) > EPSILON) & (up_to[0] <= up_to[1])
-    halted = lifted[halts].clipped(past[0][halts], past[1][halts]).pin(stop[halts]).but(vx=0)
+    halted = _past(lifted[halts], stop[halts], side[which][halts]).pin(stop[halts]).but(vx=0)
     over = Spans.join([lifted.clipped(*up_to), halted])
 
     floor = beyond.y[over.tag.astype(np.int64)]

@@ -104,7 +104,8 @@ def wall_slide(now: Moment) -> Offers:
         index, x = now.gripping(spans, side)
         into_wall = side * spans.vx[index] >= 0
         sliding = spans.parts(index, x, x)[into_wall].but(vy=cap, vx=0, lock=1)
-        yield sliding, _after(now.mode, "wall slide", now.mode.arc, stick=side, weightless=1)
+        mode = _after(now.mode, "wall slide", now.mode.arc, slides=True, weightless=1)
+        yield sliding, replace(mode, stick=side)
 
 
 def dash(now: Moment) -> Offers:

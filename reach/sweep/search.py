@@ -56,8 +56,13 @@ class Sweep:
     thinned: set[int] = field(default_factory=set, init=False)
 
     def edges_from(self, sources: Ints) -> list[Edge]:
+        finder = EdgeFinder(self.world, self.physics, self.ground)
+        self.fly_from(sources, finder)
+        return finder.edges
+
+    def fly_from(self, sources: Ints, finder: EdgeFinder) -> None:
+        """The finder keeps what it was shown, even if the budget runs out."""
         world, physics = self.world, self.physics
-        finder = EdgeFinder(world, physics, self.ground)
         self.thinned.update(sources[self._floors[sources] < world.frame[3]].tolist())
         for first in range(0, len(sources), SOURCES_AT_ONCE):
             some = sources[first : first + SOURCES_AT_ONCE]
@@ -70,7 +75,6 @@ class Sweep:
                 offered = self._fly(launches, moves, finder, sieve)
                 launches, moves = self._next_generation(launches, offered, sieve), moves + 1
             finder.gather()
-        return finder.edges
 
     def ticks(
         self, launches: Launches, spans: Spans, trace: bool = False

@@ -1,0 +1,83 @@
+"""Random settings on random levels: moves meet in ways that no list of players foresees.
+
+For a longer run: REACH_SEEDS=20000-21000 pytest -n auto tests/sweep/test_any_player.py
+"""
+
+import os
+import random
+from itertools import chain
+
+import pytest
+
+from reach.config.entries import tile_range
+from reach.route.plan import route_to
+from reach.simulator.player import Simulator
+from tests.brute import wander
+from tests.generate import boulders, cluttered
+from tests.kit import analysis, built, level
+from tests.sweep.test_against_the_simulator import (
+    CLIMB,
+    DASH,
+    SLOPES,
+    WALL,
+    assert_nothing_is_missed,
+)
+
+TELLING_SEEDS = {
+    10048: "a skid to a wall with a shaft beside it",
+    10139: "a move that ends exactly at a wall",
+    10298: "a step up where a wall slide could begin",
+    10432: "a way out that only an unfinished fine search finds",
+}
+SEEDS = tile_range(os.environ["REACH_SEEDS"]) if "REACH_SEEDS" in os.environ else TELLING_SEEDS
+
+
+def any_game(seed):
+    rng = random.Random(seed)
+    pick = rng.choice
+    tables = {
+        "integrator": pick(["exact", "verlet", "semi-implicit", "godot"]),
+        "tick_rate": pick([30, 50, 60, 60, 120]),
+        "rules": {"ledge-unreachable": "warning"},
+    }
+    width, height = pick([(12, 24), (16, 16), (16, 32), (10, 14), (14, 30), (20, 20)])
+    body = {"step_height": pick([0, 0, 0, 4, 7]), "max_slope": pick([45, 45, 30, 65])}
+    jump = {"height": pick([36, 44, 52, 68]), "time_to_apex": pick([0.25, 0.3, 0.4])}
+    jump |= pick([{}, {"release_cut": 0.5}, {"min_height": 16}, {"release_speed": 80}])
+    for maybe in ({"coyote_time": 0.1}, {"max_fall_speed": 220}, {"time_to_fall": 0.2}):
+        jump |= pick([{}, maybe])
+    run = {"speed": pick([90, 130, 180])}
+    if rng.random() < 0.4:
+        run["acceleration"] = pick([300, 600, 1200])
+        run |= pick([{}, {"air_acceleration": 200}, {"deceleration": 1500}])
+    tables |= {"body": body | {"width": width, "height": height}, "jump": jump, "run": run}
+    strewn = "".join(char for char in SLOPES + "S=" if rng.random() < 0.25)
+    moves = [
+        ("air_jump", [jump | {"height": 24}], 0.2),
+        ("wall_jump", WALL, 0.15),
+        ("dash", DASH, 0.15),
+        ("climb", CLIMB, 0.2),
+    ]
+    tables |= {name: table for name, table, chance in moves if rng.random() < chance}
+    strewn += "H" * ("climb" in tables)
+    if rng.random() < 0.15:
+        return built(400, 300, (12, 280), *boulders(seed)), tables
+    return level(cluttered(seed, pick([22, 34]), 14, strewn, density=pick([1.2, 2.2]))), tables
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_play_and_the_sweep_agree(seed):
+    drawn, tables = any_game(seed)
+    found = analysis(drawn, **tables)
+    assert found.result.status != "inconclusive"
+    if any(finding.rule == "spawn-blocked" for finding in found.result.findings):
+        pytest.skip("the player does not fit at this level's spawn")
+    assert_nothing_is_missed(found, lambda simulator: wander(simulator, seed, 20_000))
+    simulator = Simulator(found.world, found.physics)
+    for ledge in [ledge for ledge in found.result.ledges if ledge.trap][:3]:
+        (x0, y0), (x1, y1), *_ = ledge.points
+        for state in wander(simulator, seed, 10_000, start=((x0 + x1) / 2, (y0 + y1) / 2)):
+            assert not state.finished
+            assert not (state.dead and ledge.trap == "softlock")
+    for place in chain(found.result.ledges, found.result.targets):
+        assert bool(route_to(found, place)) == place.reachable
