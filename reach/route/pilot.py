@@ -9,7 +9,7 @@ import numpy as np
 from reach.route.take import Take
 from reach.route.trace import NOISE, Interval, Step
 from reach.simulator.player import NO_BUTTONS, Player, Simulator
-from reach.space.faces import FIXED
+from reach.space.faces import FIXED, NONE
 
 # Ticks for which the last input is held if the flight has not quite arrived.
 OVERTIME = 6
@@ -157,18 +157,15 @@ class _Pilot:
 
     def _play(self, tick: int, move: float) -> Player:
         take, step = self._take, self._steps[tick]
-        if not (step.mode.slides or step.press) and self._would_slide(move):
-            move = 0
-        keep = step.mode.press if step.mode.climbing else NO_BUTTONS
+        # A climb that has met a ceiling goes on as a hang.
+        keep = step.mode.press if step.mode.climbing and step.y != step.y_before else NO_BUTTONS
         station = self._station if tick == len(self._steps) - 1 else FIXED
-        return take.hold(move, step.press, keep, step.cuts_jump, station)
-
-    def _would_slide(self, move: float) -> bool:
-        """Whether the stick would only slow the fall, and not step onto the wall's top."""
-        simulator, player = self._take.simulator, self._take.player
-        if not simulator.slides(player, move):
-            return False
-        return simulator.collider.move_x(player.x, player.y, move * self._stride)[1] == player.y
+        slides = not (step.mode.slides or step.press) and take.simulator.slides(take.player, move)
+        player = take.hold(move, step.press, keep, step.cuts_jump, station)
+        if slides and player.floor == NONE:  # unless it stepped onto the wall's top
+            take.rewind(len(take.inputs) - 1)
+            return take.hold(0, step.press, keep, step.cuts_jump, station)
+        return player
 
     def _fits(self, tick: int, player: Player) -> bool:
         (lo, hi), y = self._corridor[tick], self._steps[tick].y

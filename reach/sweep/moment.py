@@ -59,12 +59,12 @@ class Moment:
     def handed_over(self) -> Spans:
         return self.spans[self.in_mode & (self.spans.at == HANDED_OVER)]
 
-    def gripping(self, spans: Spans, side: int) -> tuple[Ints, Floats]:
-        """The spans whose end touches a wall that can be jumped off, and that wall's x."""
-        x = spans.hi if side > 0 else spans.lo
+    def gripping(self, spans: Spans, side: int, depth: float = 0.0) -> tuple[Ints, Floats]:
+        """The spans that touch a wall to jump off, `depth` or more below its top, and its x."""
+        x, walls = spans.hi if side > 0 else spans.lo, self.world.walls
         stop, wall = wall_ahead(self.world, x, spans.y, x, np.full(len(x), side))
         index = (wall != NO_WALL).nonzero()[0]
-        index = index[self.world.walls.grips[wall[index]]]
+        index = index[walls.grips[wall[index]] & (spans.y[index] >= walls.top[wall[index]] + depth)]
         return index, stop[index]
 
     def clear_of_wall(self, spans: Spans, side: int) -> Spans:

@@ -101,7 +101,8 @@ def wall_slide(now: Moment) -> Offers:
     spans = now.past_ground_jump
     spans = spans[(spans.vy >= cap) & (spans.lock == 0) & (cap < now.mode.arc.max_fall_speed)]
     for side in (-1, 1):
-        index, x = now.gripping(spans, side)
+        # Near its top, to push at a wall is to step onto it.
+        index, x = now.gripping(spans, side, depth=now.physics.step_height)
         into_wall = side * spans.vx[index] >= 0
         sliding = spans.parts(index, x, x)[into_wall].but(vy=cap, vx=0, lock=1)
         mode = _after(now.mode, "wall slide", now.mode.arc, slides=True, weightless=1)

@@ -28,6 +28,9 @@ TELLING_SEEDS = {
     10139: "a move that ends exactly at a wall",
     10298: "a step up where a wall slide could begin",
     10432: "a way out that only an unfinished fine search finds",
+    20146: "braking beside a wall that could be stepped onto",
+    20199: "no wall slide within a step of the top",
+    20481: "a climb that meets a ceiling and goes on sideways",
 }
 SEEDS = tile_range(os.environ["REACH_SEEDS"]) if "REACH_SEEDS" in os.environ else TELLING_SEEDS
 
