@@ -160,7 +160,7 @@ class _Pilot:
         # A climb that has met a ceiling goes on as a hang.
         keep = step.mode.press if step.mode.climbing and step.y != step.y_before else NO_BUTTONS
         station = self._station if tick == len(self._steps) - 1 else FIXED
-        slides = not (step.mode.slides or step.press) and take.simulator.slides(take.player, move)
+        slides = not (step.slides or step.press) and take.simulator.slides(take.player, move)
         player = take.hold(move, step.press, keep, step.cuts_jump, station)
         if slides and player.floor == NONE:  # unless it stepped onto the wall's top
             take.rewind(len(take.inputs) - 1)

@@ -35,6 +35,7 @@ class Step:
     clear_of: Interval = ANYWHERE  # corners, hazards and ledge ends, to be given a wide berth
     within: Interval = ANYWHERE  # what the next move needs
     room: float = math.inf  # the width of all that is possible on this tick
+    slides: bool = False  # down a wall
 
 
 def trace(sweep: Sweep, edges: Sequence[Edge]) -> dict[Edge, list[Step]]:
@@ -91,7 +92,8 @@ def _steps(
         wanted, mode = _meet(wanted, (offer.lo[0], offer.hi[0])), launches.mode_of(launch)
         history = history[: int(piece.age[0]) + mode.grounded]
         earlier, start, wanted = _unwind(sweep, launches, launch, history, piece, wanted)
-        earlier[-1] = replace(earlier[-1], within=_firm(offer, piece))
+        # A launch that took no tick hands on what the move after it needs.
+        earlier[-1] = replace(earlier[-1], within=_meet(_firm(offer, piece), steps[0].within))
         steps = earlier + steps[1:]
     return steps
 
@@ -157,6 +159,7 @@ def _unwind(
                 if room
                 else _meet(ANYWHERE, (piece.lo[0], piece.hi[0])),
                 room=room,
+                slides=mode.slides and first,
             )
         )
         piece = earlier[index]
@@ -182,9 +185,8 @@ def _widest(spans: Spans, alike: Mask, wanted: Interval, bonus: Floats | float =
 def _firm(part: Spans, whole: Spans) -> Interval:
     """The ends of a span at which something has cut it short."""
     lo, hi = float(part.lo[0]), float(part.hi[0])
-    return lo if lo > whole.lo[0] + NOISE else -math.inf, hi if hi < whole.hi[
-        0
-    ] - NOISE else math.inf
+    cut_left, cut_right = lo > whole.lo[0] + NOISE, hi < whole.hi[0] - NOISE
+    return lo if cut_left else -math.inf, hi if cut_right else math.inf
 
 
 def _meet(one: Interval, other: Interval) -> Interval:

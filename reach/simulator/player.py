@@ -61,7 +61,11 @@ class Simulator:
         return player
 
     def ledge_under(self, player: Player) -> int:
-        return NONE if player.floor == NONE else int(self.world.ledges.of_face[player.floor])
+        floor = player.floor
+        if floor != NONE and not (face := self.collider.faces[floor]).safe:
+            # A ledge may be one point, at the very end of a floor that a goal or hazard covers.
+            floor = self.collider.floor_at(player.x, player.y, face.station)
+        return NONE if floor == NONE else int(self.world.ledges.of_face[floor])
 
     def tick(self, before: Player, given: Input) -> Player:
         player = Player(**vars(before))

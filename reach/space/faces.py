@@ -101,7 +101,7 @@ def _landings(solids: Pieces, platforms: Outline | None, max_slope: float) -> Ou
 
 
 def _without_covered_points(lines: Outline, max_slope: float = np.inf) -> Outline:
-    """Without the single points at which a longer line holds the body, or slides it onward."""
+    """Without repeated points, or those where a longer line holds the body or slides it onward."""
     is_point = lines.x1 - lines.x0 <= EPSILON
     point, line = _neighbours(lines, np.flatnonzero(is_point))
     x, y, other = lines.x0[point], lines.y0[point], lines[line]
@@ -109,7 +109,7 @@ def _without_covered_points(lines: Outline, max_slope: float = np.inf) -> Outlin
     on_it = (lo < x) & (x < hi) & (np.abs(other.y_at(x) - y) < 100 * EPSILON)
     acts = (np.abs(other.slope) <= max_slope) | (np.maximum(other.y0, other.y1) > y + EPSILON)
     kept = np.ones(len(lines), bool)
-    kept[point[on_it & acts & ~is_point[line]]] = False
+    kept[point[on_it & np.where(is_point[line], line < point, acts)]] = False
     return lines[kept]
 
 

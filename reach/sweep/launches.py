@@ -29,7 +29,7 @@ class Mode:
     grounded: bool = False
     carries_speed: bool = False  # on the ground since a landing, with no stop between
     climbing: bool = False
-    slides: bool = False  # down a wall
+    slides: bool = False  # down a wall, on the first tick
     releasable: bool = False
     first_jump: bool = False  # its take-off and its release make the timing window
     timed: bool = False  # the flight began with a jump that needs timing

@@ -31,6 +31,10 @@ TELLING_SEEDS = {
     20146: "braking beside a wall that could be stepped onto",
     20199: "no wall slide within a step of the top",
     20481: "a climb that meets a ceiling and goes on sideways",
+    21024: "a ledge of one point beside a goal",
+    21266: "a fall along a wall after a slide",
+    21405: "a landing that runs off the ledge on the next tick",
+    21673: "two floors that end in the same point",
 }
 SEEDS = tile_range(os.environ["REACH_SEEDS"]) if "REACH_SEEDS" in os.environ else TELLING_SEEDS
 
