@@ -37,29 +37,30 @@ ALONE = ("--jobs", "1", "--no-cache")
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    imports: float  # seconds, measured in turns with it, since a machine's speed drifts
 
 
-def run(*arguments, repeats=5):
-    """The median cost of a whole Python process."""
-    costs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        child = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 1):
-            sys.exit(f"{arguments} gave no verdict")
-        unit = 1 if sys.platform == "darwin" else 1024
-        costs.append((time.perf_counter() - start, usage.ru_maxrss * unit / 1e6))
+def run(*arguments):
+    """The seconds and megabytes of a whole Python process."""
+    start = time.perf_counter()
+    child = subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in (0, 1):
+        sys.exit(f"{arguments} gave no verdict")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
+
+
+def check(*arguments, repeats=9):
+    """The median cost."""
+    costs = [
+        (*run("-m", "reach", "check", *arguments), run("-c", "import numpy, shapely")[0])
+        for _ in range(repeats)
+    ]
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
-
-
-def check(*arguments, repeats=3):
-    return run("-m", "reach", "check", *arguments, repeats=repeats)
 
 
 class Benchmark:
@@ -67,12 +68,10 @@ class Benchmark:
 
     def __init__(self, folder):
         self._folder = folder
-        # The quickest of many, since a busy moment here would flatter every ratio.
-        self._imports = min(run("-c", "import numpy, shapely", repeats=3).seconds for _ in range(8))
         game = write_game(folder / "typical", {seed: typical(seed) for seed in SEEDS})
         self._levels = [game / f"{seed}.tmx" for seed in SEEDS]
         self._plain = [check(level, *ALONE) for level in self._levels]
-        print(f"imports: {self._imports:.3f} s")
+        print(f"imports: {statistics.median(cost.imports for cost in self._plain):.3f} s")
 
     def typical(self):
         self._say("200x27 level", self._plain)
@@ -88,7 +87,7 @@ class Benchmark:
     def overlay(self):
         drawn = [check(level, *ALONE, "--out", self._folder / "out") for level in self._levels]
         added = [
-            Cost(a.seconds - b.seconds, a.megabytes)
+            a._replace(seconds=a.seconds - b.seconds)
             for a, b in zip(drawn, self._plain, strict=True)
         ]
         self._say("added by an overlay", added)
@@ -153,8 +152,8 @@ class Benchmark:
         )
 
     def _say(self, case, costs, compared=None, unit="imports"):
-        seconds, megabytes = np.array(costs).T
-        ratios = seconds / (np.array(compared)[:, 0] if compared else self._imports)
+        seconds, megabytes, imports = np.array(costs).T
+        ratios = seconds / (np.array(compared)[:, 0] if compared else imports)
         print(
             f"{case}: {np.median(seconds):.2f} s, {np.median(ratios):.1f} x {unit} "
             f"(worst {seconds.max():.2f} s, {ratios.max():.1f} x), {megabytes.max():.0f} MB",

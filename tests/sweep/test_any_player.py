@@ -1,6 +1,6 @@
 """Random settings on random levels: moves meet in ways that no list of players foresees.
 
-For a longer run: REACH_SEEDS=20000-21000 pytest -n auto tests/sweep/test_any_player.py
+For a longer run: REACH_SEEDS=22000-22699 pytest -n auto tests/sweep/test_any_player.py
 """
 
 import os
