@@ -75,13 +75,13 @@ def _nearest_misses(survey: Survey, targets: Collection[int], graph: Graph) -> d
     }
     spans = survey.spans_from({source for nearest in near.values() for source in nearest})
     # A span that runs along a ledge has no height of its own.
-    spans = spans[
-        (spans.at != DEAD) & ((spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0))
-    ]
+    spans = spans[(spans.at < 0) | (spans.y != spans.y_before) | (spans.age == 0)]
+    # A fall counts down to a ledge's level even if it dies just under that, as in a spiked pit.
+    alive = spans.at != DEAD
     approaches = {
         node: Approach(survey, own, node)
         for node, nearest in near.items()
-        if len(own := spans[np.isin(spans.tag, nearest)])
+        if len(own := spans[np.isin(spans.tag, nearest) & (alive | survey.nodes.is_ledge(node))])
     }
     misses = dict.fromkeys((target for target, nodes in candidates.items() if not nodes), SEALED)
     for target, nodes in candidates.items():

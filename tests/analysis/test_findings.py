@@ -115,6 +115,11 @@ def test_there_are_no_traps_where_the_goal_is_out_of_reach_anyway():
     [
         (gap(0, rise=103), "7 px too high from the ledge at tile 18, 37", 7.02),
         (gap(149), "20 px too far from the ledge at tile 18, 37", 20),
+        (
+            gap(149, extra=[box("hazard", 300, 600, 149, 9)]),
+            "20 px too far from the ledge at tile 18, 37",
+            20,
+        ),
     ],
 )
 def test_a_near_miss_says_which_jump_fails_and_by_how_much(drawn, text, shortfall):
