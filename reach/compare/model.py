@@ -49,7 +49,8 @@ class LevelChange(Struct, frozen=True):
 
     @property
     def is_notable(self) -> bool:
-        return self.change != "same" or bool(self.tightened or self.deleted_goals)
+        differs = self.change != "same" or self.presence != "kept"
+        return differs or bool(self.tightened or self.deleted_goals)
 
     @property
     def is_unchecked(self) -> bool:

@@ -51,6 +51,17 @@ def test_a_deleted_goal_is_named_although_no_finding_is_left(game):
         assert "is gone" in game.out
 
 
+def test_an_added_or_deleted_level_is_listed_even_if_it_has_no_ledge_to_gain_or_lose(game):
+    game.draw(drop=".@.\n...\n.G.\n^^^\n###")
+    assert game.changes("--since HEAD")["drop"]["gained"] == []
+    game.run("diff --since HEAD")
+    assert "added    maps/drop.tmx" in game.out
+    commit()
+    (game.root / "maps/drop.tmx").unlink()
+    game.run("diff --since HEAD")
+    assert "deleted  maps/drop.tmx" in game.out
+
+
 def test_the_old_config_is_before_and_set_applies_after(game):
     game.write("reach.toml", CONFIG.replace("56", "40"))
     commit()
