@@ -29,9 +29,12 @@ def gaps_between(boxes: Floats, others: Floats) -> Floats:
 
 
 class Step(NamedTuple):
-    blocked: bool
     length: float
     miss: Miss
+
+    @property
+    def blocked(self) -> bool:
+        return self.miss.kind == "blocked"
 
     @property
     def rank(self) -> tuple[bool, float]:
@@ -83,7 +86,7 @@ def _nearest_step(survey: Survey, spans: Spans, node: int) -> Step:
     how = f"{_pixels(shortfall)} behind {obstruction}," if obstruction else _shortfall(far, high)
     text = f"{how} from {survey.places.describe(source, take_off)}"
     miss = Miss("blocked" if obstruction else "short", text, take_off, closest, needed, shortfall)
-    return Step(bool(obstruction), float(length[best]), miss)
+    return Step(float(length[best]), miss)
 
 
 def _steps(spans: Spans, goals: Floats) -> Segments:

@@ -28,9 +28,8 @@ def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> 
         & (toward * (wall_x - x[mover]) >= -walls.margin[wall])
         & (toward * (wall_x - to_x[mover]) <= EPSILON)
     ).nonzero()[0]
-    met = met[
-        np.argsort(walls.lead[wall[met]] - toward[met] * wall_x[met])
-    ]  # the nearest wall is written last
+    # The nearest wall is written last.
+    met = met[np.argsort(walls.lead[wall[met]] - toward[met] * wall_x[met])]
     stop, nearest = to_x.copy(), np.full(len(x), NO_WALL)
     stop[mover[met]], nearest[mover[met]] = wall_x[met], wall[met]
     return stop, nearest

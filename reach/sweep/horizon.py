@@ -18,15 +18,17 @@ class Horizon:
     def __init__(self, world: World, physics: Physics, wanted: Floats, hops: bool = False) -> None:
         self._physics = physics
         self._boxes = wanted
-        relays = self._add_chains(_relays(world, physics), wanted)
-        if physics.has_momentum and hops:
-            short, long = _runways(world, physics)
-            relays = self._add_chains(np.concatenate([relays, short]), self._boxes)
-            # Speed carried onto a long ledge serves its first stretch, where no run-up has it.
-            # Chains of long ledges would put the whole level in sight, so only the last one counts.
-            ends = long[self._lead_to(long, self._boxes), :4]
-            self._boxes = np.concatenate([self._boxes, ends])
-            self._add_chains(relays, ends)
+        relays = _relays(world, physics)
+        if not (physics.has_momentum and hops):
+            self._add_chains(relays, wanted)
+            return
+        short, long = _runways(world, physics)
+        relays = self._add_chains(np.concatenate([relays, short]), wanted)
+        # Speed carried onto a long ledge serves its first stretch, where no run-up has it.
+        # Chains of long ledges would put the whole level in sight, so only the last one counts.
+        ends = long[self._lead_to(long, self._boxes), :4]
+        self._boxes = np.concatenate([self._boxes, ends])
+        self._add_chains(relays, ends)
 
     def _add_chains(self, relays: Floats, boxes: Floats) -> Floats:
         """Take in the relays that lead to the boxes, or to others that do; give the rest."""

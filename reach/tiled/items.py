@@ -124,7 +124,7 @@ class Placer:
         if tile not in self._known_colliders:
             self._known_colliders[tile] = tuple(
                 Collider(
-                    labels=tuple(filter(None, dict.fromkeys([node.cls, node.get("name")]))),
+                    labels=tuple(filter(None, (node.cls, node.get("name")))),
                     properties=self._classes.properties(node.cls, node),
                 )
                 for node in tile.colliders
