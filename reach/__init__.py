@@ -20,7 +20,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from reach.analysis.results import Finding, Jump, Ledge, LevelResult, Miss, Target
+    from reach.results import Finding, Jump, Ledge, LevelResult, Miss, Target
     from reach.run.api import Report, check
 else:
 
@@ -28,7 +28,7 @@ else:
         """Loads the rest on first use, as the command's start-up passes through this file."""
         if name not in __all__:
             raise AttributeError(f"module 'reach' has no attribute {name!r}")
-        home = "reach.run.api" if name in ("Report", "check") else "reach.analysis.results"
+        home = "reach.run.api" if name in ("Report", "check") else "reach.results"
         return getattr(import_module(home), name)
 
     def __dir__():

@@ -7,7 +7,7 @@ import reach
 
 PACKAGE = Path(reach.__file__).parent
 STAGES = [
-    "version errors text files",
+    "version errors text files units results",
     "tiled",
     "config",
     "level",

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from reach.analysis.findings import ROUNDING, Judge
 from reach.analysis.misses import explain_misses
-from reach.analysis.results import LevelResult
 from reach.analysis.survey import Survey
 from reach.analysis.traps import find_traps
 from reach.config.schema import Settings
 from reach.level.model import Level
 from reach.motion.physics import Physics, derive_physics
+from reach.results import LevelResult
 from reach.space.world import World, build_world
 from reach.sweep.budget import Budget, OutOfBudget
 

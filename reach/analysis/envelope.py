@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reach.analysis.analyse import Analysis
-from reach.analysis.results import Bounds
+from reach.results import Bounds
 from reach.space.intervals import Floats, Ints, fingerprint, union
 from reach.sweep.resolution import richness
 from reach.sweep.spans import DEAD, Spans

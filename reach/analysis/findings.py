@@ -9,11 +9,11 @@ import shapely
 from msgspec import structs
 
 from reach.analysis.graph import way_to
-from reach.analysis.results import Finding, Jump, Ledge, LevelResult, Miss, Point, Target
 from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Rules
 from reach.level.model import Thing
+from reach.results import Finding, Jump, Ledge, LevelResult, Miss, Point, Target
 from reach.sweep.edges import Edge
 from reach.text import count, number
 

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import structs
 
 from reach.analysis.graph import Graph, closure
-from reach.analysis.results import Miss
 from reach.analysis.shortfall import Approach, gaps_between, least_miss
 from reach.analysis.survey import Survey
+from reach.results import Miss
 from reach.sweep.ground import Ground
 from reach.sweep.resolution import ladder
 from reach.sweep.spans import DEAD

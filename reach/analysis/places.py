@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from reach.analysis.results import Point
+from reach.results import Point
 from reach.space.faces import FIXED
 from reach.space.intervals import Floats
 from reach.space.rooms import Rooms

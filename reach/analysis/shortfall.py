@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reach.analysis.results import Miss
 from reach.analysis.survey import Survey
+from reach.results import Miss
 from reach.space.intervals import Floats, Ints, fingerprint
 from reach.space.pieces import Segments
 from reach.space.world import DEADLY

@@ -2,7 +2,7 @@
 
 import argparse
 
-from reach.cli import options
+from reach.cli import options, outputs
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.motion.physics import derive_physics
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         from reach.draw.arcs import arcs_png
 
-        options.write_picture(args.out, "arc.png", arcs_png(physics, tile_size))
+        outputs.write_picture(args.out, "arc.png", arcs_png(physics, tile_size))
     return 0
 
 

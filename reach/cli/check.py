@@ -5,20 +5,17 @@ import os
 import sys
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from reach.analysis.results import LevelResult
 from reach.cli import options, outputs
-from reach.config.load import Config, load_config
+from reach.cli.plan import plan
 from reach.errors import InputError
 from reach.report.baseline import Baseline, read_baseline
 from reach.report.summary import exit_status, run_summary
-from reach.run.changed import affected_levels, configs_for
-from reach.run.job import Checked, Job, job_for
+from reach.results import LevelResult
+from reach.run.job import Checked, Job
 from reach.run.levels import check_level, match_warnings
-from reach.run.selection import level_paths
 from reach.text import count
 
 POLL_SECONDS = 0.3
@@ -56,31 +53,15 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--watch with --write-baseline would accept each new fault as it is saved")
     if args.watch:
         _watch(args)
-    jobs, warnings = _plan(args)
+    jobs, warnings = _jobs(args)
     baseline = _baseline(args)
     done = options.parallel(check_level, jobs, args.jobs, "Checking")
     return _report(args, jobs, done, warnings, baseline, set(jobs))
 
 
-def _plan(args: argparse.Namespace) -> tuple[list[Job], list[str]]:
-    """The levels to check, and the warnings of their configs."""
-    paths = [args.stands_at] if args.stands_at else args.paths
-    if args.changed and not args.config:
-        files: Sequence[Path | None] = configs_for(paths)
-    else:
-        files = [options.config_path(args, paths)]
-    configs = [load_config(file, args.sets, args.profile) for file in files]
-    jobs = [job for config in configs for job in _jobs(args, config)]
-    if args.out:
-        jobs = outputs.with_pictures(jobs, args.out)
-    return jobs, [warning for config in configs for warning in config.warnings()]
-
-
-def _jobs(args: argparse.Namespace, config: Config) -> list[Job]:
-    if args.stands_at:
-        return [replace(job_for(args.stands_at, config, not args.no_cache), source=args.paths[0])]
-    select = affected_levels if args.changed else level_paths
-    return [job_for(path, config, not args.no_cache) for path in select(args.paths, config)]
+def _jobs(args: argparse.Namespace) -> tuple[list[Job], list[str]]:
+    jobs, warnings = plan(args)
+    return outputs.with_pictures(jobs, args.out) if args.out else jobs, warnings
 
 
 def _baseline(args: argparse.Namespace) -> Baseline | None:
@@ -136,7 +117,7 @@ def _watch(args: argparse.Namespace) -> NoReturn:
     while True:
         started = time.monotonic()
         try:
-            (jobs, warnings), baseline = _plan(args), _baseline(args)
+            (jobs, warnings), baseline = _jobs(args), _baseline(args)
             kept = {job: known[job] for job in jobs if job in known}
             news = [job for job in jobs if job not in kept or not kept[job].inputs.are_unchanged()]
             looking = time.monotonic() - started

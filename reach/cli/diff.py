@@ -1,25 +1,21 @@
 """`reach diff`: what a change breaks."""
 
 import argparse
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from reach.cli import options
+from reach.cli.diff_outputs import write_pictures
 from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
-from reach.files import write_atomically
 from reach.level.unmatched import unmatched_warnings
 from reach.report import changes as report
 from reach.report.console import problem
-from reach.report.names import picture_names
 from reach.report.summary import PASSED, exit_status
-from reach.run.changes import Compared, compare_level
+from reach.run.changes import compare_level
 from reach.run.history import Revision, find_revision
 from reach.run.selection import level_paths, relative
 from reach.run.sides import Side, Versions, levels_since
-
-SUMMARY = "summary.png"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
             gate_text(args.format, results, headline="\n".join([*arcs, report.headline(changes)]))
         )
     if args.out:
-        _write_pictures(args.out, before, after, done)
+        write_pictures(args.out, before, after, done)
     return exit_status(results)
 
 
@@ -93,31 +89,3 @@ def _config_at(revision: Revision, file: Path | None, profile: str | None) -> Co
     except InputError as error:
         options.warn(f"the config in commit {revision.commit[:8]} cannot be used: {error}")
         return error
-
-
-def _write_pictures(folder: Path, before: Side, after: Side, done: Sequence[Compared]) -> None:
-    from reach.draw.outcomes import outcomes_png
-    from reach.report.page import Entry, page
-
-    changes = [each.change for each in done]
-    names = picture_names([change.path for change in changes], taken=[SUMMARY])
-    entries = []
-    for each, change, name in zip(done, changes, names, strict=True):
-        if each.picture:
-            write_atomically(folder / name, each.picture)
-        lines = report.tally_line(change), *(c.text for c in change.causes), *report.remarks(change)
-        entries.append(
-            Entry(
-                change.path,
-                report.outcome(change),
-                report.rank(change),
-                change.new_findings,
-                name if each.picture else None,
-                tuple(filter(None, lines)),
-            )
-        )
-    summary = outcomes_png(before.general_settings(), after.general_settings(), changes)
-    write_atomically(folder / SUMMARY, summary)
-    index = page("reach diff", report.headline(changes), entries, SUMMARY)
-    write_atomically(folder / "index.html", index.encode())
-    options.tell(f"reach: wrote {folder / 'index.html'}")

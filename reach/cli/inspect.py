@@ -2,7 +2,7 @@
 
 import argparse
 
-from reach.cli import options
+from reach.cli import options, outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,5 +25,5 @@ def run(args: argparse.Namespace) -> int:
         from reach.draw.roles import roles_png
 
         picture = roles_png(tiled_map, matches, places)
-        options.write_picture(args.out, f"{args.level.stem}-roles.png", picture)
+        outputs.write_picture(args.out, f"{args.level.stem}-roles.png", picture)
     return 0

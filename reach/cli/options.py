@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,8 +10,6 @@ from typing import TypeVar
 import msgspec
 
 from reach.config.load import Config, load_config
-from reach.errors import InputError
-from reach.files import write_atomically
 from reach.run.pool import map_in_order
 from reach.run.selection import level_paths, nearest_config
 from reach.text import log_line, plain
@@ -104,15 +101,6 @@ def progress(steps: Iterable[Item], total: int | None, label: str) -> Iterator[I
 def print_json(document: object) -> None:
     """Takes structs too. It prints ASCII, which no console can spoil."""
     print(json.dumps(msgspec.to_builtins(document)))
-
-
-def write_picture(out: Path, name: str, picture: bytes) -> None:
-    """`out` is a PNG file, or a folder in which the picture gets `name`."""
-    file = out / name if os.path.isdir(out) or not out.suffix else out  # noqa: PTH112
-    if file.suffix.lower() != ".png":  # which also keeps a slip of the hand from replacing a map
-        raise InputError("the picture is a PNG, so its name must end in .png", file)
-    write_atomically(file, picture)
-    tell(f"reach: wrote {file}")
 
 
 def tell(message: str) -> None:

@@ -1,17 +1,18 @@
 """What `check` and `render` print and write."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reach.analysis.results import LevelResult
 from reach.cli.options import print_json, tell
 from reach.errors import InputError
 from reach.files import write_atomically
 from reach.report.console import level_lines, problem
 from reach.report.names import picture_names
 from reach.report.summary import PASSED, exit_status, facts, outcome, rank, run_summary
+from reach.results import LevelResult
 from reach.run.job import Job
 
 
@@ -70,3 +71,12 @@ def write_page(
     file = folder / "index.html"
     write_atomically(file, page("reach check", run_summary(results, strict), entries).encode())
     return file
+
+
+def write_picture(out: Path, name: str, picture: bytes) -> None:
+    """`out` is a PNG file, or a folder in which the picture gets `name`."""
+    file = out / name if os.path.isdir(out) or not out.suffix else out  # noqa: PTH112
+    if file.suffix.lower() != ".png":  # which also keeps a slip of the hand from replacing a map
+        raise InputError("the picture is a PNG, so its name must end in .png", file)
+    write_atomically(file, picture)
+    tell(f"reach: wrote {file}")

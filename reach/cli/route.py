@@ -4,11 +4,11 @@ import argparse
 import math
 from collections.abc import Sequence
 
-from reach.analysis.results import LevelResult, Point, Target
 from reach.cli import options
 from reach.errors import InputError
 from reach.report.console import finding_lines
 from reach.report.summary import FAILED, PASSED
+from reach.results import LevelResult, Point, Target
 from reach.text import number
 
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.analysis.findings import listed_ledges
-from reach.analysis.results import Finding, Ledge, Point, Target
 from reach.compare.change import subject
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.compare.shift import NO_SHIFT, moved, opposite
 from reach.compare.targets import pair_targets
 from reach.compare.windows import tightened
+from reach.results import Finding, Ledge, Point, Target
 from reach.route.model import Leg
 from reach.route.plan import ReplayError, refly, route_to
 from reach.simulator.player import Player

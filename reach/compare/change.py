@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from reach.analysis.results import Finding, LevelResult, Point, Target
 from reach.compare.ledges import Ground, missing
 from reach.compare.model import Change, LevelChange
 from reach.compare.targets import pair_targets
+from reach.results import Finding, LevelResult, Point, Target
 
 
 @dataclass(frozen=True)

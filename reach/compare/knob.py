@@ -13,11 +13,12 @@ from reach.config.keys import field_of, table_of
 from reach.config.load import Config
 from reach.config.mistake import Mistake, dotted
 from reach.config.patch import LISTS
-from reach.config.schema import Settings, Table
+from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.motion.arc import Arc
 from reach.motion.physics import derive_physics
 from reach.text import plain
+from reach.units import Table
 
 # Where a left-out key of [run] takes its value from.
 _RUN_DEFAULTS = {

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from reach.analysis.results import Ledge, Point
+from reach.results import Ledge, Point
 
 _SAMPLE_STEP = 2.0  # pixels
 _MOST_SAMPLES = 4096

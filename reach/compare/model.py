@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reach.analysis.results import Finding, Jump, Ledge, Point, Status, Target
+from reach.results import Finding, Jump, Ledge, Point, Status, Target
 
 Change = Literal["breaks", "fixed", "degrades", "opens", "same"]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reach.analysis.analyse import Analysis
-from reach.analysis.results import LevelResult, Point
 from reach.compare.change import compare
 from reach.compare.ledges import Ground
 from reach.compare.model import LevelChange
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
+from reach.results import LevelResult, Point
 
 
 @dataclass(frozen=True, eq=False)

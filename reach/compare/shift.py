@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from reach.analysis.results import Finding, Jump, Ledge, LevelResult, Point, Target
+from reach.results import Finding, Jump, Ledge, LevelResult, Point, Target
 
 NO_SHIFT = 0.0, 0.0
 

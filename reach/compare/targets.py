@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 
-from reach.analysis.results import Target
+from reach.results import Target
 
 
 def pair_targets(before: Sequence[Target], after: Sequence[Target]) -> list[tuple[Target, Target]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reach.analysis.results import Jump, Point
 from reach.compare.model import Tightened
 from reach.compare.pair import Pair
+from reach.results import Jump, Point
 
 
 def tightened(pair: Pair) -> Iterator[Tightened]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from reach.config.mistake import Key, Mistake, Values
-from reach.config.schema import Match, Role
+from reach.config.roles import Match, Role
 from reach.config.toml import spell
 
 T = TypeVar("T")

@@ -7,9 +7,11 @@ import msgspec
 from msgspec import inspect, structs
 
 from reach.config.mistake import Key, Mistake, Values, suggestion
-from reach.config.schema import Assignment, File, Table
+from reach.config.roles import Assignment
+from reach.config.schema import File
 from reach.config.toml import spell
 from reach.text import nearest
+from reach.units import Table
 
 # Dividing by a positive number below this would overflow the physics.
 SMALLEST = 1e-6

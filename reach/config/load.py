@@ -12,7 +12,8 @@ from reach.config.keys import checked_table
 from reach.config.merge import merged, resolve, traced
 from reach.config.mistake import Mistake, suggestion
 from reach.config.patch import Origin, Patch, make_patch, parse_set, setting_patch
-from reach.config.schema import File, Match, Place, Settings
+from reach.config.roles import Match, Place
+from reach.config.schema import File, Settings
 from reach.config.toml import read_toml, spell
 from reach.errors import InputError
 from reach.files import Reader, read_file

@@ -1,11 +1,11 @@
 """The words above a picture."""
 
 from reach.analysis.analyse import Analysis
-from reach.analysis.results import LevelResult
 from reach.draw.frame import Heading
 from reach.draw.style import BROWN, GREEN, GREY, RED
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
+from reach.results import LevelResult
 from reach.text import count, number
 
 

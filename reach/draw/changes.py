@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
-from reach.analysis.results import Bounds, Finding, Point, Target
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.draw import style
@@ -22,6 +21,7 @@ from reach.draw.style import ROLES, Style
 from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line
+from reach.results import Bounds, Finding, Point, Target
 from reach.text import number
 from reach.tiled.model import Map
 

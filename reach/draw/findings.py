@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from reach.analysis.results import Finding, Miss
 from reach.draw import style
 from reach.draw.style import ROLES, Style
+from reach.results import Finding, Miss
 
 CROSS = Style("", style.RED, marker="X", size=13)
 TARGETS = {

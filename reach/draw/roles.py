@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from reach.config.schema import Match, Place
+from reach.config.roles import Match, Place
 from reach.draw.canvas import Canvas, Copies
 from reach.draw.frame import Heading
 from reach.draw.style import ROLES, Style, role_style

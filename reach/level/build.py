@@ -6,7 +6,8 @@ from dataclasses import replace
 import shapely
 from shapely.affinity import translate
 
-from reach.config.schema import Assignment, Match, Place, Settings
+from reach.config.roles import Assignment, Match, Place
+from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.clusters import clusters
 from reach.level.geometry import (

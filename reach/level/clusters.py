@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from reach.config.schema import Match
+from reach.config.roles import Match
 from reach.level.geometry import Shapes, copies, footprint, item_shapes, simple_parts
 from reach.level.model import Bounds
 from reach.tiled.model import Item

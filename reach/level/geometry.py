@@ -9,7 +9,7 @@ from shapely.affinity import affine_transform, translate
 from shapely.geometry import LineString, MultiPoint, Polygon
 from shapely.geometry.base import BaseGeometry, BaseMultipartGeometry
 
-from reach.config.schema import Match, Place
+from reach.config.roles import Match, Place
 from reach.level.model import Bounds, Point
 from reach.tiled.model import Item
 

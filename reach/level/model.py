@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from reach.config.schema import Role, Side
+from reach.config.roles import Role, Side
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]

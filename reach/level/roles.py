@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reach.config.entries import describe
-from reach.config.schema import Match, Role, Settings
+from reach.config.roles import Match, Role
+from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.level.selectors import divide, selects
 from reach.level.synonyms import DEFAULT_MATCHES, role_spelled

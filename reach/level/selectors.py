@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 
 from reach.config.entries import members, tile_range
-from reach.config.schema import Match
+from reach.config.roles import Match
 from reach.level.names import fits
 from reach.tiled.model import Item, Properties
 

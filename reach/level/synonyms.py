@@ -2,7 +2,7 @@
 
 import re
 
-from reach.config.schema import Match, Role
+from reach.config.roles import Match, Role
 
 SYNONYMS: dict[Role, tuple[str, ...]] = {
     "solid": ("collision", "collider", "ground", "wall", "floor", "terrain", "platform", "block"),

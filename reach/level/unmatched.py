@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from reach.config.entries import describe, members
-from reach.config.schema import Match, Settings
+from reach.config.roles import Match
+from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.level.names import fits
 from reach.text import nearest

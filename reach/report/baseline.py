@@ -11,9 +11,9 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from reach.analysis.results import Finding, LevelResult
 from reach.errors import InputError
 from reach.files import read_file, write_atomically
+from reach.results import Finding, LevelResult
 from reach.text import count
 
 VERSION = 1

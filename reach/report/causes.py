@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from reach.analysis.results import Finding
+from reach.results import Finding
 from reach.text import count
 
 MOST_NAMED = 4

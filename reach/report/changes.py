@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from reach.analysis.results import LevelResult, Status
 from reach.compare.model import LevelChange, Tightened
 from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from reach.report.causes import Group, causes
+from reach.results import LevelResult, Status
 from reach.text import count, log_line, number
 
 WORST_FIRST = (

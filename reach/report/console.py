@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from reach.analysis.results import Finding, LevelResult
 from reach.report.causes import causes
 from reach.report.summary import facts, outcome
+from reach.results import Finding, LevelResult
 from reach.text import log_line
 
 

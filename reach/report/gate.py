@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from reach.analysis.results import LevelResult
 from reach.report.github import github
 from reach.report.junit import junit
 from reach.report.markdown import markdown
 from reach.report.sarif import sarif
 from reach.report.summary import run_summary
+from reach.results import LevelResult
 
 
 def gate_text(

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from reach.analysis.results import LevelResult
 from reach.report.causes import causes
 from reach.report.console import problem
 from reach.report.rules import problem_line, problem_rule
+from reach.results import LevelResult
 from reach.text import log_line, plain
 
 _PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from reach.config.entries import describe, spell_tiles
-from reach.config.schema import Match, Place
+from reach.config.roles import Match, Place
 from reach.config.toml import spell
 from reach.level.roles import Assigned, assign_by
 from reach.text import log_line, number, plain

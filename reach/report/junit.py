@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reach.analysis.results import LevelResult
 from reach.report.causes import causes
 from reach.report.console import level_lines, problem
 from reach.report.rules import problem_rule
 from reach.report.summary import blocking, outcome
+from reach.results import LevelResult
 from reach.text import plain
 
 

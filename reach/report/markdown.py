@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Sequence
 
-from reach.analysis.results import LevelResult
 from reach.report.causes import causes
 from reach.report.summary import facts, outcome, rank
+from reach.results import LevelResult
 from reach.text import plain
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=\S)|(?<=www)\.")

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from jinja2 import Environment, StrictUndefined
 
-from reach.analysis.results import Finding
 from reach.report.causes import causes
+from reach.results import Finding
 from reach.text import count, plain
 
 # How an outcome is coloured, by its first word. Any other is neutral.

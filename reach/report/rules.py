@@ -1,6 +1,6 @@
 """What each rule means, for the formats that describe their rules."""
 
-from reach.analysis.results import LevelResult
+from reach.results import LevelResult
 
 # These two stand for a level with no verdict, and cannot be switched off.
 NOT_CHECKED, INCONCLUSIVE = "not-checked", "inconclusive"
@@ -14,6 +14,7 @@ MEANINGS = {
     "dead-end": "The player can get to a place from which the only way out is to die.",
     "tight-jump": "Even the most forgiving route needs a timing window under min_window.",
     "damage-required": "A goal or pickup can be reached only through a hazard that hurts.",
+    "nothing-to-reach": "The level has no goal and no pickup, so nothing was checked.",
     "ledge-unreachable": "No inputs take the player from the spawn to this ledge.",
     NOT_CHECKED: "The level could not be read or analysed.",
     INCONCLUSIVE: "The search ran out of budget before it had a verdict.",

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from reach.analysis.results import LevelResult
 from reach.report.causes import located
 from reach.report.console import problem
 from reach.report.rules import MEANINGS, problem_line, problem_rule
+from reach.results import LevelResult
 from reach.text import plain
 from reach.version import __version__
 

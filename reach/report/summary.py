@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from reach.analysis.results import Finding, LevelResult
+from reach.results import Finding, LevelResult
 from reach.text import count, number
 
 PASSED, FAILED, UNDECIDED = 0, 1, 2

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reach.analysis.results import Jump, Point
+from reach.results import Jump, Point
 from reach.simulator.player import Input, Player
 
 

@@ -9,9 +9,9 @@ import shapely
 from reach.analysis.analyse import Analysis, analyse
 from reach.analysis.findings import listed_ledges, timed_jump
 from reach.analysis.graph import way_to
-from reach.analysis.results import Jump, Ledge, Point, Target
 from reach.analysis.survey import Survey
 from reach.level.model import Thing
+from reach.results import Jump, Ledge, Point, Target
 from reach.route.model import Leg, Route
 from reach.route.pilot import fly
 from reach.route.take import Take

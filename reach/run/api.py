@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from reach.analysis.results import LevelResult
 from reach.config.load import load_config
 from reach.report.baseline import read_baseline
 from reach.report.console import level_lines, problem
 from reach.report.summary import PASSED, exit_status, run_summary
+from reach.results import LevelResult
 from reach.run.job import job_for
 from reach.run.levels import check_level, match_warnings
 from reach.run.pool import map_in_order

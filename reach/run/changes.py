@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reach.analysis.analyse import analyse
-from reach.analysis.results import LevelResult
 from reach.compare.causes import explained
 from reach.compare.change import compare
 from reach.compare.model import LevelChange
@@ -16,6 +15,7 @@ from reach.level.build import build_level, level_key
 from reach.level.model import Level
 from reach.level.unmatched import Usage
 from reach.level.usage import usage
+from reach.results import LevelResult
 from reach.run.levels import failure
 from reach.run.sides import Side, Versions
 from reach.tiled.model import Map

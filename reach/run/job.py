@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from reach.analysis.results import LevelResult
 from reach.config.load import CONFIG_NAME, Config
 from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.unmatched import Usage
+from reach.results import LevelResult
 from reach.run.inputs import Inputs
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from traceback import extract_tb
 
-from reach.analysis.results import LevelResult
 from reach.errors import InputError
 from reach.files import write_atomically
 from reach.level.unmatched import unmatched_warnings
+from reach.results import LevelResult
 from reach.run import cache
 from reach.run.inputs import Inputs
 from reach.run.job import Checked, Job

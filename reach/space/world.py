@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from reach.config.schema import Body, Edges, Side
+from reach.config.roles import Side
+from reach.config.schema import Body, Edges
 from reach.level.model import Bounds, Level, Point, Thing
 from reach.motion.arc import EPSILON
 from reach.space.faces import FIXED, Faces, find_ceilings, find_floors, find_solid_floors

@@ -9,7 +9,7 @@ import msgspec
 
 from reach.config.entries import REQUIRED_OPTIONS
 from reach.config.mistake import Values
-from reach.config.schema import Match, Role
+from reach.config.roles import Match, Role
 from reach.level.geometry import rectangle
 from reach.level.selectors import selects
 from reach.starter.words import role_of_property, role_suggested, says_platform, says_way_out

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from reach.config.schema import Role
+from reach.config.roles import Role
 from reach.level.synonyms import role_spelled, stem
 
 _LOOSE: dict[Role, tuple[str, ...]] = {

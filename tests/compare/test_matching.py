@@ -3,10 +3,10 @@ import textwrap
 import pytest
 
 from reach.analysis.analyse import analyse
-from reach.analysis.results import Target
 from reach.compare.causes import explained
 from reach.compare.pair import Pair
 from reach.compare.targets import pair_targets
+from reach.results import Target
 from tests import kit
 from tests.compare.game import STEPS
 from tests.generate import cluttered

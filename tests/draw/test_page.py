@@ -1,7 +1,7 @@
 from html.parser import HTMLParser
 
-from reach.analysis.results import Finding, Miss
 from reach.report.page import Entry, page
+from reach.results import Finding, Miss
 
 
 class Parsed(HTMLParser):

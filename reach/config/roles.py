@@ -1,0 +1,85 @@
+"""The keys of [[match]] and [[place]]: what selects a thing, and the role that it gets."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from reach.units import Pixels, Speed, Table
+
+Role = Literal[
+    "solid", "one-way", "hazard", "spawn", "goal", "pickup", "forbidden",
+    "ladder", "spring", "mover", "link", "unmodelled", "ignore",
+]  # fmt: skip
+Side = Literal["left", "right", "top", "bottom"]
+
+Coordinate = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Extent = Annotated[float, Meta(ge=0, le=1e9)]
+Pair = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
+Box = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], Meta(description="[x, y, w, h]")]
+Corners = Annotated[tuple[Pair, ...], Meta(min_length=3, description="three or more [x, y]")]
+Offsets = Annotated[tuple[Pair, ...], Meta(min_length=1, description="[[dx, dy], ...]")]
+PropertyName = Annotated[str, Meta(pattern=r"^\$.", description='"$property"')]
+TrackName = Annotated[str, Meta(pattern=r"^(\$.|self$)", description='"$property" or "self"')]
+
+Names = str | Annotated[tuple[str, ...], Meta(min_length=1)]
+Id = Annotated[int, Meta(ge=0, le=2**32)]
+IdRange = Annotated[
+    str, Meta(pattern=r"^ *[0-9]{1,10} *(- *[0-9]{1,10} *)?$", description='a range as "26-51"')
+]
+TileIds = Id | IdRange
+Value = bool | Annotated[float, Meta(ge=-1e18, le=1e18)] | str
+Wanted = Annotated[
+    dict[str, Value | Annotated[tuple[Value, ...], Meta(min_length=1)]],
+    Meta(min_length=1, description='a table of values, as { solid = true, "body.kind" = [1, 2] }'),
+]
+
+
+class Assignment(Table, frozen=True):
+    """A role with its options."""
+
+    role: Role
+    drop: Annotated[bool, Meta(description="one-way: the player can drop through")] = False
+    lethal: Annotated[bool, Meta(description="hazard: false if it only hurts")] = True
+    solid: Annotated[bool, Meta(description="unmodelled: it also blocks")] = False
+    speed: Speed | PropertyName | None = None
+    path: Offsets | TrackName | None = None
+    to: Pair | PropertyName | None = None
+
+
+class Match(Assignment, frozen=True, kw_only=True):
+    """Gives a role to each tile and object for which every selector holds. The first match wins."""
+
+    layer: Names | None = None
+    id: Id | Annotated[tuple[Id, ...], Meta(min_length=1)] | None = None
+    name: Names | None = None
+    cls: Names | None = field(default=None, name="class")
+    tileset: Names | None = None
+    tiles: TileIds | Annotated[tuple[TileIds, ...], Meta(min_length=1)] | None = None
+    property: Wanted | None = None
+    layer_property: Wanted | None = None
+    collider: Names | None = None
+    collider_property: Wanted | None = None
+    shape: Literal["bounds"] | None = None
+    box: Box | None = None
+    polygon: Corners | None = None
+    offset: Pair | None = None
+    grow: Pair | None = None
+    size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None
+    optional: Annotated[bool, Meta(description="no warning if it matches nothing")] = False
+
+    def __eq__(self, other: object) -> bool:
+        # To Python, true equals 1. As the value of a property they select different things.
+        return repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        # The property tables are dicts, which have no hash.
+        return hash((self.role, self.layer, self.name, self.cls, self.tiles))
+
+
+class Place(Assignment, frozen=True):
+    """Something that exists only in the game's code: give one of at, box and edge."""
+
+    name: str = ""
+    at: Pair | None = None
+    box: Box | None = None
+    edge: Side | None = None

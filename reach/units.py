@@ -1,0 +1,16 @@
+"""What a table of reach.toml is made of: numbers with their units and ranges."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Pixels = Annotated[float, Meta(gt=0, le=1e6, description="pixels")]
+Seconds = Annotated[float, Meta(gt=0, le=60, description="seconds")]
+Speed = Annotated[float, Meta(gt=0, le=1e6, description="pixels per second")]
+Acceleration = Annotated[float, Meta(gt=0, le=1e9, description="pixels per second²")]
+SpeedOrZero = Annotated[float, Meta(ge=0, le=1e6, description="pixels per second")]
+SecondsOrZero = Annotated[float, Meta(ge=0, le=60, description="seconds")]
+
+
+class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
