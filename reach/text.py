@@ -1,7 +1,12 @@
 """Wording that every stage shares."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+# Controls, line breaks, what turns the text after it around, and what UTF-8 or XML cannot hold.
+_ACTIVE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def plain(text: str) -> str:
@@ -10,7 +15,21 @@ def plain(text: str) -> str:
     >>> print(plain("door\n\x1b[2J"))
     door\n\x1b[2J
     """
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    if text.isprintable():
+        return text
+    return "".join(
+        char.encode("unicode_escape").decode() if _needs_escape(text, index) else char
+        for index, char in enumerate(text)
+    )
+
+
+def _needs_escape(text: str, index: int) -> bool:
+    """An invisible joiner is spelling beside a Persian or Thai letter, and a slip amid ASCII."""
+    if _ACTIVE.match(text, index):
+        return True
+    return unicodedata.category(text[index]) == "Cf" and not any(
+        char.isprintable() and not char.isascii() for char in text[max(index - 1, 0) : index + 2]
+    )
 
 
 def log_line(text: str) -> str:

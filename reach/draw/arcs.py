@@ -97,6 +97,6 @@ def _label(plot: Strip, arc: Points, style: Style, tile_size: tuple[int, int]) -
     apex = arc[arc[:, 1].argmin()]
     high, far = -apex[1], arc[-1, 0]
     tiles = f"{number(high / tile_size[1])} and {number(far / tile_size[0])} tiles"
-    text = f"{number(high, 2)} px high, {number(far, 0)} px far ({tiles})"
+    text = f"{number(high)} px high, {number(far, 0)} px far ({tiles})"
     x, y = plot.to_sheet(apex).tolist()
     return Label(text, style.colour, (x, y), plot.box)

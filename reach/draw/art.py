@@ -1,15 +1,18 @@
-"""A map's own art, painted as Tiled draws it."""
+"""A map's own art, painted as Tiled draws it, and dimmed to go under marks."""
 
 import io
 import math
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from reach.draw.strips import Strip
 from reach.files import Reader, read_file
 from reach.tiled.affine import chain, frame_bounds, translation
 from reach.tiled.model import Affine, Art, Bounds, Item, Layer, Map
@@ -21,6 +24,9 @@ Sprite = tuple[Image.Image, Image.Image]
 MAX_IMAGE_PIXELS = 2**26
 _MAX_SPRITE_PIXELS = 2**20  # of a larger sprite, only the part on the canvas is made
 _MAX_REPEATS = 2**18
+WEAKEST, STRONGEST = 0.28, 0.62
+# How far below white the average pixel of art may end up, and any channel of a plain background.
+ART_DEPTH, BACKGROUND_DEPTH = 40, 40
 
 
 def paint(
@@ -40,6 +46,29 @@ def paint(
         if stamps := [stamp for stamp in stamps if len(stamp.boxes)]:
             _paint_layer(canvas, layer, stamps, tiled_map.render_order)
     return np.array(Image.frombytes("RGBa", size, canvas.tobytes()).convert("RGBA"))
+
+
+def dimmed_art(tiled_map: Map, strips: Sequence[Strip]) -> list[Image.Image]:
+    """Each strip's art, faded on white until marks stand out, be the game set by day or night."""
+    paled = replace(tiled_map, background=tiled_map.background and _pale(tiled_map.background))
+    arts = [paint(paled, strip.window, strip.scale) for strip in strips]
+    sample = np.concatenate([art[::7, ::7].reshape(-1, 4) for art in arts])
+    depth = np.mean((255 - sample[:, :3].mean(axis=1)) * sample[:, 3] / 255)
+    strength = np.clip(ART_DEPTH / max(depth, 1), WEAKEST, STRONGEST)
+    faded = (np.arange(256) * strength).astype(np.uint8)
+    for art in arts:
+        art[..., 3] = faded[art[..., 3]]
+    return [Image.fromarray(art) for art in arts]
+
+
+def _pale(colour: str) -> str:
+    """
+    >>> _pale("#000000"), _pale("#fff0e0")
+    ('#d7d7d7', '#fff0e0')
+    """
+    depths = [255 - channel for channel in bytes.fromhex(colour[1:])]
+    share = BACKGROUND_DEPTH / max(*depths, BACKGROUND_DEPTH)
+    return "#" + bytes(255 - round(depth * share) for depth in depths).hex()
 
 
 class _Pictures:

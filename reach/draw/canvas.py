@@ -11,7 +11,7 @@ from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from reach.draw import strips
-from reach.draw.dimming import dimmed_art
+from reach.draw.art import dimmed_art
 from reach.draw.frame import LEAST_WIDTH, Heading, Sample, draw_axes, framed_png
 from reach.draw.labels import Label, draw_labels, place_labels
 from reach.draw.pen import Pen, Points

@@ -26,9 +26,9 @@ def arc_caption(physics: Physics) -> str:
     }
     up, whole = (number(ticks * physics.dt, 2) for ticks in (figures.rise_ticks, figures.air_ticks))
     parts = [
-        f"jump {number(figures.apex, 2)} px high, {number(figures.distance, 0)} px far",
+        f"jump {number(figures.apex)} px high, {number(figures.distance, 0)} px far",
         f"{up} s up, {whole} s in the air",
-        *([f"tap {number(figures.min_apex, 2)} px"] if physics.jump.is_variable else []),
+        *([f"tap {number(figures.min_apex)} px"] if physics.jump.is_variable else []),
         f"run {number(physics.ground.speed)} px/s",
         *(name for name, present in moves.items() if present),
     ]

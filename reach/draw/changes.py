@@ -15,10 +15,18 @@ from reach.compare.pair import Pair
 from reach.draw import style
 from reach.draw.canvas import Canvas
 from reach.draw.captions import arc_caption
-from reach.draw.findings import CALLOUTS, TARGETS, severity_colour, shortfall
 from reach.draw.frame import Heading
+from reach.draw.marks import (
+    CALLOUTS,
+    TARGETS,
+    centre,
+    copies,
+    draw_terrain,
+    middle,
+    severity_colour,
+    shortfall,
+)
 from reach.draw.style import ROLES, Style
-from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line
 from reach.results import Bounds, Finding, Point, Target

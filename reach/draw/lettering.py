@@ -1,16 +1,25 @@
-"""Text on a picture. Pillow sets it as given: no markup, and a box for a glyph the font lacks."""
+"""Text on a picture, with no markup. A word that would not read properly is left to the page.
 
+One bundled font, set letter by letter, gives the same picture on every machine.
+"""
+
+import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import matplotlib
+from matplotlib.ft2font import FT2Font
 from PIL import ImageDraw, ImageFont
 
 from reach.draw.style import INK
 from reach.text import plain
 
 MOST_CHARACTERS = 300
+LEFT_OUT = "[…]"
+_WORD = re.compile(r"""[^ /\\.,:;"'()_0-9-]+""")
+_GAPS = re.compile(f"{re.escape(LEFT_OUT)}(?:[ _-]*{re.escape(LEFT_OUT)})+")
 
 
 @dataclass(frozen=True)
@@ -21,9 +30,26 @@ class Font:
     def width(self, text: str) -> int:
         return round(_face(self).getlength(text))
 
+    def legible(self, text: str) -> str:
+        """One line of plain text, less the words that the font lacks or that run right to left.
+
+        >>> Font(14).legible("maps/水の洞窟-2.tmx"), Font(14).legible("maps/пещера.tmx")
+        ('maps/[…]-2.tmx', 'maps/пещера.tmx')
+        """
+        text = re.sub(r"\s", " ", unicodedata.normalize("NFC", plain(text)))
+        text = _WORD.sub(lambda word: word[0] if self._can_set(word[0]) else LEFT_OUT, text)
+        return _GAPS.sub(LEFT_OUT, text)
+
+    def _can_set(self, word: str) -> bool:
+        return all(
+            _glyphs(self.bold).get_char_index(ord(char))
+            and unicodedata.bidirectional(char) not in ("R", "AL")
+            for char in word
+        )
+
     def fitted(self, text: str, room: float) -> str:
-        """One line of plain text, with its middle left out if it is too wide."""
-        text = shown = plain(text)
+        """Legible text, with its middle left out if it is too wide."""
+        text = shown = self.legible(text)
         keep = min(len(text), MOST_CHARACTERS) // 2
         while keep and (len(shown) > MOST_CHARACTERS or self.width(shown) > room):
             shown = f"{text[:keep]}…{text[-keep:]}"
@@ -43,6 +69,15 @@ class Font:
 
 @cache
 def _face(font: Font) -> ImageFont.FreeTypeFont:
-    name = "DejaVuSans-Bold.ttf" if font.bold else "DejaVuSans.ttf"
-    with Path(matplotlib.get_data_path(), "fonts", "ttf", name).open("rb") as file:
+    with _file(font.bold).open("rb") as file:
         return ImageFont.truetype(file, font.size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _glyphs(bold: bool) -> FT2Font:
+    return FT2Font(str(_file(bold)))
+
+
+def _file(bold: bool) -> Path:
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", name)

@@ -15,9 +15,17 @@ from reach.config.schema import Body
 from reach.draw import style
 from reach.draw.canvas import Canvas
 from reach.draw.captions import verdict_heading
-from reach.draw.findings import CALLOUTS, TARGETS, severity_colour, shortfall
+from reach.draw.marks import (
+    CALLOUTS,
+    TARGETS,
+    centre,
+    copies,
+    draw_terrain,
+    middle,
+    severity_colour,
+    shortfall,
+)
 from reach.draw.style import ROLES, Style
-from reach.draw.terrain import centre, copies, draw_terrain, middle
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
 from reach.route.model import Route
 from reach.route.plan import ReplayError, flight_of, route_to

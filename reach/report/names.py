@@ -1,10 +1,9 @@
 """File names for the pictures of levels."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, groupby
 from pathlib import PurePath
 
 LONGEST = 60  # characters, each of up to four of the 255 bytes that a file name may have
@@ -23,11 +22,18 @@ def picture_names(paths: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     for file in files:
         stem = file.stem if stems[_folded(file.stem)] == 1 else f"{file.parent.name}-{file.stem}"
         stem = unicodedata.normalize("NFC", stem)
-        stem = re.sub(r"[^\w.-]+", "_", stem)[-LONGEST:].strip(".-") or "level"
+        runs = groupby(stem, _suits_a_name)
+        stem = "".join("".join(run) if suits else "_" for suits, run in runs)
+        stem = stem[-LONGEST:].strip(".-") or "level"
         candidates = (f"{stem}.png" if n == 1 else f"{stem}-{n}.png" for n in count(1))
         names.append(next(name for name in candidates if _folded(name) not in used))
         used.add(_folded(names[-1]))
     return names
+
+
+def _suits_a_name(char: str) -> bool:
+    """Letters, digits, and the marks that are the vowels of Hindi and Thai."""
+    return unicodedata.category(char)[0] in "LNM" or char in "._-"
 
 
 def _folded(name: str) -> str:

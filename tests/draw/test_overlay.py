@@ -136,7 +136,7 @@ def test_the_heading_gives_the_verdict_and_the_arc(height, colour, other):
     top = decoded(overlay_png(load_map(FOLDER / "tower.tmx"), analysis))[:50]
     assert coloured(top, colour).sum() > 1000
     assert not coloured(top, other).any()
-    assert verdict_heading(analysis, "").lines[1].startswith(f"jump {height - 1}.9")
+    assert verdict_heading(analysis, "").lines[1].startswith(f"jump {height} px high")
 
 
 def test_a_blocked_spawn_is_drawn():

@@ -1,17 +1,36 @@
-"""The parts of a level that do not depend on a verdict: ground, hazards and machinery."""
+"""How terrain, targets and findings look, in an overlay and in the picture of a change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from reach.draw.canvas import Canvas, Copies
-from reach.draw.style import GREEN, PINK, ROLES, Style, role_style
+from reach.draw.style import BROWN, GREEN, PINK, RED, ROLES, Style, role_style
 from reach.level.geometry import bounds_of
 from reach.level.model import Bounds, Level, Point, Thing
+from reach.results import Finding, Miss
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
 LINK = Style("", PINK, width=1.8, dashes=(2, 3))
 JUDGED = ("spawn", "goal", "pickup", "forbidden")
+CROSS = Style("", RED, marker="X", size=13)
+TARGETS = {
+    ("goal", True): ROLES["goal"].named("goal reached"),
+    ("goal", False): replace(CROSS, legend="goal not reached", size=20),
+    ("pickup", True): ROLES["pickup"].named("pickup reached"),
+    ("pickup", False): replace(CROSS, legend="pickup not reached", size=11),
+    ("forbidden", True): Style("forbidden area reached", RED, marker="s", size=13),
+}
+# What a finding's label says, for the rules that no other label covers.
+CALLOUTS = {
+    "spawn-blocked": "spawn blocked",
+    "forbidden-reachable": "forbidden, but reachable",
+    "softlock": "softlock",
+    "dead-end": "dead end",
+    "damage-required": "only by taking damage",
+    "tight-jump": "tight jump",
+}
 
 
 def draw_terrain(canvas: Canvas, level: Level) -> None:
@@ -46,3 +65,12 @@ def centre(thing: Thing) -> Point:
 def middle(bounds: Bounds) -> Point:
     left, top, right, bottom = bounds
     return (left + right) / 2, (top + bottom) / 2
+
+
+def severity_colour(finding: Finding) -> str:
+    return RED if finding.severity == "error" else BROWN
+
+
+def shortfall(miss: Miss) -> str:
+    """Its text without the take-off, which the picture shows."""
+    return miss.text.partition(" from ")[0].removesuffix(",")
