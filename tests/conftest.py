@@ -1,5 +1,11 @@
 import pytest
 
+from tests.games import GAMES
+
+
+def pytest_report_header():
+    return f"real games: {GAMES if GAMES.is_dir() else 'absent, so their tests skip'}"
+
 
 @pytest.fixture(autouse=True)
 def cache_folder(tmp_path_factory, monkeypatch):

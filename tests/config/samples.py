@@ -4,8 +4,8 @@ import pytest
 
 from reach.config.load import load_config
 from reach.errors import InputError
+from tests.games import GAMES, needs_games
 
-GAMES = Path(__file__).parents[3] / "shared" / "games"
 GAME_NAMES = [
     "arcade-tutorial",
     "melonjs-platformer",
@@ -14,17 +14,7 @@ GAME_NAMES = [
     "tiny-platformer",
 ]
 each_game = pytest.mark.parametrize(
-    "game",
-    [
-        pytest.param(
-            GAMES / name,
-            id=name,
-            marks=pytest.mark.skipif(
-                not (GAMES / name).is_dir(), reason="the sample games are not beside the repository"
-            ),
-        )
-        for name in GAME_NAMES
-    ],
+    "game", [pytest.param(GAMES / name, id=name, marks=needs_games) for name in GAME_NAMES]
 )
 
 # Three lines, so what a test adds starts on line 4.

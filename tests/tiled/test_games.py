@@ -1,16 +1,14 @@
 """The maps of real games, which stand beside the repository where they are available."""
 
-from pathlib import Path
-
 import pytest
 
 from reach.draw.art import paint
 from reach.tiled.discover import find_maps
 from reach.tiled.load import load_map
+from tests.games import GAMES, needs_games
 from tests.tiled.maps import summary
 
-GAMES = Path(__file__).parents[3] / "shared" / "games"
-pytestmark = pytest.mark.skipif(not GAMES.is_dir(), reason=f"there are no games in {GAMES}")
+pytestmark = needs_games
 
 
 def test_every_map_is_found_loaded_and_painted():
