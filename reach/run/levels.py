@@ -10,8 +10,7 @@ from reach.files import write_atomically
 from reach.level.unmatched import unmatched_warnings
 from reach.results import LevelResult
 from reach.run import cache
-from reach.run.inputs import Inputs
-from reach.run.job import Checked, Job
+from reach.run.job import Checked, Inputs, Job
 
 
 def check_level(job: Job) -> Checked:

@@ -1,17 +1,11 @@
 """Tiled's JSON as the tree that the same file has in XML."""
 
-import json
-import re
 from pathlib import Path
-from typing import Any
 
 from reach.errors import InputError
-from reach.tiled.limits import MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS, MAX_VALUES
-from reach.tiled.node import Budget, Node
+from reach.tiled.json_text import Decoded, Json, decode
+from reach.tiled.node import MAX_DEPTH, Node
 
-Json = dict[str, Any]
-
-_CELL_ARRAY = re.compile(rb'"data"(\s*):(\s*)\[(\s*\d[\d,\s]*)\]')
 _COORDINATES = ("x", "y", "width", "height", "rotation", "offsetx", "offsety")
 _LAYER_TAGS = {
     "tilelayer": "layer",
@@ -25,7 +19,7 @@ _PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list
 def parse_json(content: bytes, path: Path, expected: str) -> Node:
     """The tree of a map, tileset, template or project; old files do not say which they are."""
     try:
-        return _Converter(path).convert(content, expected)
+        return _Converter(path, decode(content, path)).convert(expected)
     except RecursionError:
         raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path) from None
 
@@ -44,13 +38,11 @@ def _text(value: object) -> str:
 
 
 class _Converter:
-    def __init__(self, path: Path):
-        self.path = path
-        self.lines: dict[int, int] = {}  # by the identity of each JSON object
-        self.cell_arrays: list[str] = []
+    def __init__(self, path: Path, decoded: Decoded):
+        self.path, self.decoded = path, decoded
 
-    def convert(self, content: bytes, expected: str) -> Node:
-        source = self.decode(content)
+    def convert(self, expected: str) -> Node:
+        source = self.decoded.value
         if expected == "objecttypes":
             source = {"types": source}
         if not isinstance(source, dict):
@@ -79,60 +71,6 @@ class _Converter:
                 self.add(root, "objecttype", custom)
         return root
 
-    def decode(self, content: bytes) -> object:
-        if content.count(b",") > MAX_CELLS + MAX_VALUES:
-            raise InputError(f"more than the limit of {MAX_CELLS:,} cells", self.path)
-        content = _CELL_ARRAY.sub(self.set_cells_aside, content)
-        if content.count(b"{") + content.count(b"[") > MAX_ELEMENTS:
-            raise InputError(f"more than the limit of {MAX_ELEMENTS:,} elements", self.path)
-        if content.count(b",") > MAX_VALUES:
-            raise InputError(f"more than the limit of {MAX_VALUES:,} values", self.path)
-        objects: list[Json] = []
-        budget = Budget()
-
-        def keep(found: Json) -> Json:
-            objects.append(found)
-            if isinstance(listed := found.get("objects"), list):  # before the slower conversion
-                budget.spend("objects", len(listed), Node("", {}, self.path, None))
-            return found
-
-        try:
-            text = content.decode("utf-8-sig")
-            source = json.loads(text, object_hook=keep)
-        except json.JSONDecodeError as error:
-            at_end = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-            hint = "; the file seems to be cut short" if at_end else ""
-            cause = f"not valid JSON: {error.msg.removesuffix(' at')}{hint}"
-            raise InputError(cause, self.path, error.lineno) from None
-        except ValueError as error:
-            raise InputError(f"not valid JSON in UTF-8: {error}", self.path) from None
-        self.lines = dict(zip(map(id, objects), self.opening_lines(text), strict=True))
-        return source
-
-    def set_cells_aside(self, match: re.Match[bytes]) -> bytes:
-        """Cells stay text for numpy to read: as Python numbers they take 20 times the memory."""
-        self.cell_arrays.append(match[3].decode())
-        line_ends = b"\n" * match.string.count(b"\n", *match.span())
-        return b'"cell array":%d%s' % (len(self.cell_arrays) - 1, line_ends)
-
-    def opening_lines(self, text: str) -> list[int]:
-        """The line on which each JSON object opens, in the order that they close."""
-        unescaped = text.replace("\\\\", "").replace('\\"', "")
-        text = re.sub('"[^"]*"', "", unescaped)
-        opened: list[int] = []
-        closed = []
-        line, position = 1, 0
-        for token in re.finditer("[{}]", text):
-            if token[0] == "{":
-                line += text.count("\n", position, token.start())
-                position = token.start()
-                opened.append(line)
-                if len(opened) > MAX_DEPTH:
-                    raise RecursionError
-            else:
-                closed.append(opened.pop())
-        return closed
-
     def member(self, node: Node, source: Json, key: str) -> Json:
         value = source.get(key) or {}
         if not isinstance(value, dict):
@@ -147,7 +85,7 @@ class _Converter:
 
     def add(self, parent: Node, tag: str, source: Json, properties: str = "properties") -> Node:
         attributes = {key: _text(value) for key, value in source.items()}
-        node = parent.add(tag, attributes, self.lines.get(id(source)))
+        node = parent.add(tag, attributes, self.decoded.line(source))
         for key in _COORDINATES:
             if source.get(key, 0) is None:  # how JavaScript writes NaN and infinity
                 raise node.error(f"{key} is null, which is not a number")
@@ -173,7 +111,7 @@ class _Converter:
             "type": _text(entry.get("type")) or _PROPERTY_TYPES.get(type(value), "string"),
             "propertytype": _text(entry.get("propertytype") or entry.get("propertyType")),
         }
-        node = parent.add(tag, attributes, self.lines.get(id(entry)))
+        node = parent.add(tag, attributes, self.decoded.line(entry))
         if isinstance(value, dict):
             self.add_named_values(node, value, {})
         elif isinstance(value, list):
@@ -236,9 +174,9 @@ class _Converter:
             self.add(data, "chunk", chunk).text = self.cells(chunk)
 
     def cells(self, source: Json) -> str:
-        index, data = source.get("cell array"), source.get("data")
-        if isinstance(index, int) and 0 <= index < len(self.cell_arrays):
-            return self.cell_arrays[index]
+        if (text := self.decoded.cells(source)) is not None:
+            return text
+        data = source.get("data")
         return ",".join(map(_text, data)) if isinstance(data, list) else _text(data)
 
     def add_objects(self, node: Node, source: Json) -> None:

@@ -5,8 +5,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from reach.errors import InputError
-from reach.tiled.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_TAG_BYTES, MAX_VALUES
-from reach.tiled.node import Node
+from reach.tiled.node import MAX_DEPTH, MAX_ELEMENTS, MAX_TAG_BYTES, MAX_VALUES, Node
 
 
 def parse_xml(content: bytes, path: Path) -> Node:

@@ -9,9 +9,8 @@ from reach.tiled.affine import chain, frame_bounds, translation
 from reach.tiled.cells import Positions, by_gid, read_cells
 from reach.tiled.documents import Documents
 from reach.tiled.layers import FlatLayer
-from reach.tiled.limits import MAX_CELLS, MAX_COORDINATE
 from reach.tiled.model import Bounds, Collider, Item
-from reach.tiled.node import Budget, Node, quoted
+from reach.tiled.node import MAX_CELLS, MAX_COORDINATE, Budget, Node, quoted
 from reach.tiled.properties import Classes
 from reach.tiled.shapes import Figure, figure, placement, rectangle
 from reach.tiled.templates import Instance, instantiate

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from reach.tiled.limits import MAX_NESTING
 from reach.tiled.model import Layer
-from reach.tiled.node import Node
+from reach.tiled.node import MAX_NESTING, Node
 from reach.tiled.properties import Classes
 
 _KINDS: dict[str, Literal["tiles", "objects", "image"]] = {

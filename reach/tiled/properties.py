@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 
 from reach.tiled.documents import Documents
-from reach.tiled.limits import MAX_NESTING
-from reach.tiled.node import Budget, Node, quoted
+from reach.tiled.node import MAX_NESTING, Budget, Node, quoted
 
 Values = dict[str, object]
 

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.tiled.affine import chain, rotation, translation
-from reach.tiled.limits import MAX_CROSSINGS
 from reach.tiled.model import Affine, Kind
-from reach.tiled.node import Node
+from reach.tiled.node import MAX_CROSSINGS, Node
 from reach.tiled.tmx import SHAPE_TAGS, TiledObject
 
 _QUARTER_SEGMENTS = 8

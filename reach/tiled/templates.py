@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reach.tiled.documents import Documents
-from reach.tiled.limits import MAX_NESTING
-from reach.tiled.node import Node
+from reach.tiled.node import MAX_NESTING, Node
 from reach.tiled.tmx import SHAPE_TAGS
 
 

@@ -10,8 +10,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from reach.tiled.cells import GID_BITS
-from reach.tiled.limits import MAX_COORDINATE, MAX_POINTS
-from reach.tiled.node import Budget, Node, quoted
+from reach.tiled.node import MAX_COORDINATE, MAX_POINTS, Budget, Node, quoted
 
 # On import, pytmx complains if pygame is absent, and pygame prints a banner if it is there.
 with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):

@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from reach.errors import InputError
-from reach.tiled.limits import MAX_CELLS, MAX_ELEMENTS, MAX_POINTS, MAX_VALUES
+from reach.tiled.node import MAX_CELLS, MAX_ELEMENTS, MAX_POINTS, MAX_VALUES
 from tests.tiled.forms import Form, random_level, save
 from tests.tiled.maps import CASES, case, layer, load, objects, summary, tmx
 
