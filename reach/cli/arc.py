@@ -39,7 +39,8 @@ def _tile_size(config: Config) -> tuple[int, int]:
         from reach.tiled.load import load_map
 
         try:
-            return load_map(config.level_paths()[0]).tile_size
+            level = config.level_paths()[0]
+            return load_map(level, project=config.project(level)).tile_size
         except InputError as error:
             options.warn(f"{error}; taking tiles to be {USUAL_TILE} px")
     return USUAL_TILE, USUAL_TILE

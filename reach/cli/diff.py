@@ -1,20 +1,22 @@
 """`reach diff`: what a change breaks."""
 
 import argparse
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from reach.cli import options
 from reach.cli.diff_outputs import write_pictures
+from reach.config.globs import absolute
 from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
-from reach.level.unmatched import unmatched_warnings
+from reach.level.unmatched import level_warnings
 from reach.report import changes as report
 from reach.report.console import problem
 from reach.report.summary import PASSED, exit_status
-from reach.run.changes import compare_level
+from reach.run.changes import Comparison, compare_level
 from reach.run.history import Revision, find_revision
-from reach.run.selection import level_paths, relative
+from reach.run.selection import Configs, relative
 from reach.run.sides import Side, Versions, levels_since
 
 
@@ -28,17 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    before, after, levels = _plan(args)
-    work = partial(compare_level, before, after, args.out is not None)
-    done = options.parallel(work, levels, args.jobs, "Comparing")
+    planned = _plan(args)
+    work = partial(compare_level, args.out is not None)
+    done = options.parallel(work, planned, args.jobs, "Comparing")
     changes = [each.change for each in done]
     results = list(map(report.gate_result, changes))
-    for warning in unmatched_warnings(each.used for each in done if each.used):
+    for warning in level_warnings(each.used for each in done if each.used):
         options.warn(warning)
     for result in results:
         if result.error:
             options.tell(f"reach: error: {problem(result)}")
-    arcs = report.arc_lines(before.general_settings(), after.general_settings())
+    arcs = _arc_lines(planned)
     if args.format == "text":
         print(report.changes_text(changes, arcs))
     elif args.format == "json":
@@ -50,42 +52,94 @@ def run(args: argparse.Namespace) -> int:
             gate_text(args.format, results, headline="\n".join([*arcs, report.headline(changes)]))
         )
     if args.out:
-        write_pictures(args.out, before, after, done)
+        write_pictures(args.out, *planned[0][:2], done)
     return exit_status(results)
 
 
-def _plan(args: argparse.Namespace) -> tuple[Side, Side, list[Versions]]:
+def _plan(args: argparse.Namespace) -> list[Comparison]:
     if not (args.sets or args.to or args.since is not None):
         raise InputError("nothing to compare: give --set KEY=VALUE, --to FILE or --since GIT_REF")
-    file = options.config_path(args, args.paths)
-    new = load_config(args.to or file, args.sets, args.profile)
-    for warning in new.warnings():
-        options.warn(warning)
+    unchanged = Configs(args.paths, args.config, partial(load_config, profile=args.profile))
+    changed = options.configs(args, args.paths)
     if args.since is None:
-        old = load_config(file, (), args.profile)
-        if file is None:
-            old.settings()  # says that there is no config
-        paths = level_paths(args.paths, old)
-        return Side(old), Side(new), [Versions(path, path) for path in paths]
-    revision = find_revision(args.since, [*args.paths, file or Path()][0])
-    earlier = _config_at(revision, file or args.to, args.profile)
-    listing = earlier if isinstance(earlier, Config) else new
-    return Side(earlier, revision), Side(new), levels_since(args.paths, listing, new, revision)
+        planned = []
+        for path, old in unchanged.levels().items():
+            if old.path is None:
+                old.settings()  # says that there is no config
+            planned.append((Side(old), Side(changed.at(args.to or old.path)), Versions(path, path)))
+    else:
+        planned = list({absolute(each[2].path): each for each in _since(args, changed)}.values())
+    for warning in changed.warnings():
+        options.warn(warning)
+    return planned
 
 
-def _config_at(revision: Revision, file: Path | None, profile: str | None) -> Config | InputError:
-    """Today's config stands in where there was none, as in the commit that adopts it."""
+def _since(args: argparse.Namespace, configs: Configs) -> Iterator[Comparison]:
+    """On each side, a map has the config that was nearest to it then."""
+    groups: dict[Path | None, list[Path]] = {} if args.paths else {configs.file(): []}
+    for path in args.paths:
+        groups.setdefault(configs.file(path), []).append(path)
+    config_at = cache(partial(_config_at, profile=args.profile))
+    for file, paths in groups.items():
+        if not (file or args.to or paths):
+            raise InputError(NO_CONFIG)
+        revision = find_revision(args.since, [*paths, file or Path()][0])
+        file_at = cache(partial(_file_at, revision))
+        earlier: Config | InputError
+        if file or args.to:
+            new, earlier = (
+                configs.at(args.to or file),
+                config_at(revision, file_at(file or args.to)),
+            )
+        else:  # a folder of games, each with its own
+            new = earlier = load_config(None)
+        listing = earlier if isinstance(earlier, Config) else new
+        for versions in levels_since(paths, listing, new, revision):
+            own = (
+                configs.own_file(versions.path, new) if not args.to else configs.file(versions.path)
+            )
+            today = configs.at(args.to or own)
+            if today is not new and versions.path not in paths and today.excludes(versions.path):
+                continue
+            folder = (versions.before or versions.path).parent
+            then = file_at(own or args.to, None if args.config else folder)
+            yield Side(config_at(revision, then), revision), Side(today), versions
+
+
+def _file_at(revision: Revision, file: Path | None, folder: Path | None = None) -> Path:
+    """Today's config file in the commit, unless one stood nearer to `folder` or only above it."""
     if file is None:
         raise InputError(NO_CONFIG)
-    above = [relative(folder / file.name) for folder in file.resolve().parents[1:]]
-    inside = [path for path in above if path.resolve().is_relative_to(revision.root)]
-    old = next(filter(revision.has, [file, *inside]), None)
-    if old is None:
+    home = file.resolve().parent
+    way = (folder.resolve(), *folder.resolve().parents) if folder else ()
+    nearer = [relative(each / file.name) for each in way if home in each.parents]
+    above = [
+        relative(each / file.name) for each in home.parents if each.is_relative_to(revision.root)
+    ]
+    return next(filter(revision.has, [*nearer, file, *above]), file)
+
+
+def _config_at(revision: Revision, file: Path, profile: str | None) -> Config | InputError:
+    """Today's config stands in where there was none, as in the commit that adopts it."""
+    if not revision.has(file):
         options.warn(f"{file} is not in commit {revision.commit[:8]}, so both sides use today's")
         return load_config(file, (), profile)
     try:
         with revision.reader() as read:
-            return load_config(old, (), profile, read)
+            return load_config(file, (), profile, read)
     except InputError as error:
         options.warn(f"the config in commit {revision.commit[:8]} cannot be used: {error}")
         return error
+
+
+def _arc_lines(planned: Sequence[Comparison]) -> list[str]:
+    """What changes for the player. Where configs differ in that, each is led by its name."""
+    sides = {(id(before.config), id(after.config)): (before, after) for before, after, _ in planned}
+    blocks: dict[tuple[str, ...], list[str]] = {}
+    for before, after in sides.values():
+        lines = report.arc_lines(before.general_settings(), after.general_settings())
+        name = after.config.path if isinstance(after.config, Config) else None
+        blocks.setdefault(tuple(lines), []).append(str(name))
+    if len(blocks) == 1:
+        return list(*blocks)
+    return [line for lines, names in blocks.items() for line in (f"{', '.join(names)}:", *lines)]

@@ -15,8 +15,9 @@ def run(args: argparse.Namespace) -> int:
     from reach.report.inventory import inventory, inventory_text
     from reach.tiled.load import load_map
 
-    matches, places = options.chosen_config(args, [args.level]).roles(args.level)
-    tiled_map = load_map(args.level)
+    config = options.chosen_config(args, [args.level])
+    matches, places = config.roles(args.level)
+    tiled_map = load_map(args.level, project=config.project(args.level))
     if args.format == "json":
         options.print_json(inventory(tiled_map, matches, places))
     else:

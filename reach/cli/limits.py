@@ -11,11 +11,11 @@ from reach.cli import UNUSABLE, options
 from reach.cli.options import Result
 from reach.compare.knob import Knob, find_knob
 from reach.compare.ranges import Chart, Range, game_range, worst_cells
-from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import write_atomically
 from reach.report.limits import chart_text, range_text
 from reach.run.limits import chart_axis, game_value, level_chart, level_range
+from reach.run.selection import Levels
 
 RANGE_STEP, CHART_STEP = 5, 12.5  # percent
 
@@ -35,8 +35,8 @@ def run(args: argparse.Namespace) -> int:
     knobs = [find_knob(key) for key in args.vary]
     if len(knobs) > 2:
         raise InputError("give one key or two", "--vary")
-    config, levels = options.config_and_levels(args)
-    found = (_range if len(knobs) == 1 else _chart)(args, config, levels, knobs)
+    levels = options.chosen_levels(args)
+    found = (_range if len(knobs) == 1 else _chart)(args, levels, knobs)
     if args.format == "json":
         options.print_json({"version": 1, **msgspec.to_builtins(found)})
     else:
@@ -49,23 +49,19 @@ def run(args: argparse.Namespace) -> int:
     return 0 if found.is_complete else UNUSABLE
 
 
-def _range(
-    args: argparse.Namespace, config: Config, levels: list[Path], knobs: list[Knob]
-) -> Range:
+def _range(args: argparse.Namespace, levels: Levels, knobs: list[Knob]) -> Range:
     [knob], step = knobs, args.step or RANGE_STEP
-    value, _ = game_value(knob, config, levels)
-    work = partial(level_range, config, knob, step / 100)
+    value, _ = game_value(knob, levels)
+    work = partial(level_range, knob, step / 100)
     return game_range(knob.key, value, step, _each(work, levels, args.jobs))
 
 
-def _chart(
-    args: argparse.Namespace, config: Config, levels: list[Path], knobs: list[Knob]
-) -> Chart:
+def _chart(args: argparse.Namespace, levels: Levels, knobs: list[Knob]) -> Chart:
     if knobs[0].clashes(knobs[1]):
         raise InputError(f"{knobs[0].key} and {knobs[1].key} set the same thing", "--vary")
     step = args.step or CHART_STEP
-    across, up = (chart_axis(knob, config, levels, step / 100) for knob in knobs)
-    work = partial(level_chart, config, across, up)
+    across, up = (chart_axis(knob, levels, step / 100) for knob in knobs)
+    work = partial(level_chart, across, up)
     charts = _each(work, levels, args.jobs)
     return Chart(
         (across.knob.key, up.knob.key),
@@ -77,11 +73,12 @@ def _chart(
     )
 
 
-def _each(work: Callable[..., Result], levels: list[Path], jobs: int | None) -> list[Result]:
+def _each(work: Callable[..., Result], levels: Levels, jobs: int | None) -> list[Result]:
     """Progress counts the levels, or the trials if there is only one level."""
-    if len(levels) == 1:
-        return [work(levels[0], partial(options.progress, label="Scanning"))]
-    return options.parallel(work, levels, jobs, "Scanning")
+    items = list(levels.items())
+    if len(items) == 1:
+        return [work(items[0], partial(options.progress, label="Scanning"))]
+    return options.parallel(work, items, jobs, "Scanning")
 
 
 def _percent(text: str) -> float:

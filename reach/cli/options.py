@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ import msgspec
 
 from reach.config.load import Config, load_config
 from reach.run.pool import map_in_order
-from reach.run.selection import level_paths, nearest_config
+from reach.run.selection import Configs, Levels, level_paths
 from reach.text import log_line, plain
 
 Item = TypeVar("Item")
@@ -37,7 +38,7 @@ def add_picture(parser: argparse.ArgumentParser, about: str) -> None:
 def add_common(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
     """Gives `args` its config, sets, profile, format, jobs and no_cache."""
     add = parser.add_argument_group("common options").add_argument
-    add("--config", type=Path, metavar="FILE", help="default: the nearest reach.toml")
+    add("--config", type=Path, metavar="FILE", help="default: each map's nearest reach.toml")
     add(
         "--set",
         dest="sets",
@@ -58,17 +59,27 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def config_path(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Path | None:
-    given: Path | None = args.config
-    return given or nearest_config(paths)
+def configs(args: argparse.Namespace, paths: Sequence[Path]) -> Configs:
+    """With --profile and --set applied to each."""
+    return Configs(paths, args.config, partial(load_config, sets=args.sets, profile=args.profile))
 
 
 def chosen_config(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Config:
-    """The config for these paths, with --profile and --set applied. Its warnings are printed."""
-    config = load_config(config_path(args, paths), args.sets, args.profile)
-    for warning in config.warnings():
+    """The config of a command that takes one map or none. Its warnings are printed."""
+    found = configs(args, paths)
+    config = found.at(found.file())
+    for warning in found.warnings():
         warn(warning)
     return config
+
+
+def chosen_levels(args: argparse.Namespace) -> Levels:
+    """The maps of a command that takes many, with their configs. Their warnings are printed."""
+    found = configs(args, args.paths)
+    levels = found.levels()
+    for warning in found.warnings():
+        warn(warning)
+    return levels
 
 
 def config_and_levels(args: argparse.Namespace) -> tuple[Config, list[Path]]:

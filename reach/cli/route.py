@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from reach.tiled.load import load_map
 
     settings = options.chosen_config(args, [args.level]).settings(args.level)
-    tiled_map = load_map(args.level)
+    tiled_map = load_map(args.level, project=settings.project)
     analysis = analyse(build_level(tiled_map, settings), settings, args.level.as_posix())
     objects = {
         item.object_id: bottom_centre(footprint(item))

@@ -1,11 +1,20 @@
-"""Path globs. `**` spans folders, wildcards skip dot names, and a named folder means all in it."""
+"""Path globs. `**` spans folders, wildcards skip dot names, and a named folder means all in it.
 
-import glob
+wcmatch does the matching. The walk is done here, because wcmatch's own passes over a folder that
+it cannot list, and the gate must not.
+"""
+
 import os
-from collections.abc import Sequence
-from fnmatch import fnmatch
+import re
+import stat
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path
+
+_WILDCARD = re.compile(r"[*?[]")
+_SUFFIX = re.compile(r"\.[A-Za-z]+\Z")
+
+Parts = tuple[str, ...]
 
 
 def absolute(path: Path) -> Path:
@@ -13,15 +22,30 @@ def absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
-def files_matching(pattern: str, root: Path) -> list[Path]:
+def files_matching(
+    pattern: str, root: Path, unlisted: Callable[[OSError], None] = lambda _: None
+) -> Iterator[Path]:
+    """Dangling links count as files. `unlisted` is told of each folder that cannot be read."""
     base, parts = _anchored(pattern, root)
-    names = glob.iglob("/".join(parts), root_dir=base, recursive=True)  # noqa: PTH207
-    return [path for path in (base, *(base / name for name in names)) if os.path.isfile(path)]  # noqa: PTH113
+    if not parts and _is_file(base):
+        yield base
+
+    def report(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            unlisted(error)
+
+    for parent, folders, files in os.walk(base, onerror=report, followlinks=True):
+        here = Path(parent)
+        inner = here.relative_to(base).parts
+        folders[:] = [
+            name for name in folders if _may_hold(parts, (*inner, name)) and not _loops(here / name)
+        ]
+        yield from (here / n for n in files if _fits(parts, (*inner, n)) and _is_file(here / n))
 
 
 def matches(pattern: str, root: Path, path: Path) -> bool:
     """
-    >>> [matches("maps/**/*.tmx", Path(), Path(p)) for p in ("maps/a.tmx", "maps/x/a.tmx", "a.tmx")]
+    >>> [matches("maps/**/*.tmx", Path(), Path(p)) for p in ("maps/a.tmx", "maps/x/a.TMX", "a.tmx")]
     [True, True, False]
     """
     base, parts = _anchored(pattern, root)
@@ -36,20 +60,50 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _anchored(pattern: str, root: Path) -> tuple[Path, tuple[str, ...]]:
+def _is_file(path: Path) -> bool:
+    """True too for a dangling link, and for a name that cannot be looked at."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return os.path.lexists(path)
+    except OSError:
+        return True
+
+
+def _loops(folder: Path) -> bool:
+    return os.path.islink(folder) and _real(folder) in map(_real, folder.parents)  # noqa: PTH114
+
+
+def _anchored(pattern: str, root: Path) -> tuple[Path, Parts]:
     """The path that a pattern starts with, and the rest of its parts."""
     parts = Path(pattern.replace("\\", "/").replace("\0", "?")).parts
-    literal = tuple(takewhile(lambda part: not glob.has_magic(part), parts))
-    rest = parts[len(literal) :]
-    if not rest or not glob.has_magic(rest[-1]):
-        rest += ("**",)
-    return absolute(root.joinpath(*literal)), rest
+    literal = tuple(takewhile(lambda part: not _WILDCARD.search(part), parts))
+    return absolute(root.joinpath(*literal)), parts[len(literal) :]
 
 
-def _fits(pattern: Sequence[str], names: Sequence[str]) -> bool:
-    if not pattern or not names:
-        return not names and all(part == "**" for part in pattern)
-    hidden = names[0].startswith(".") and not pattern[0].startswith(".")
-    if pattern[0] == "**":
-        return _fits(pattern[1:], names) or (not hidden and _fits(pattern, names[1:]))
-    return not hidden and fnmatch(names[0], pattern[0]) and _fits(pattern[1:], names[1:])
+def _fits(pattern: Parts, names: Parts) -> bool:
+    if not pattern:  # a plain path, which spares the import of wcmatch
+        return not any(name.startswith(".") for name in names)
+    whole, path = "/".join(pattern), "/".join(names)
+    inside = () if _WILDCARD.search(pattern[-1]) else (f"{whole}/**",)
+    # A suffix has no letter case, as on the systems that most maps are saved on.
+    patterns = {whole, _lower_suffix(whole), *inside}
+    return any(_globmatch(each, list(patterns)) for each in {path, _lower_suffix(path)})
+
+
+def _may_hold(pattern: Parts, folder: Parts) -> bool:
+    """Whether anything in a folder can fit."""
+    if not pattern or not _WILDCARD.search(pattern[-1]):
+        pattern = (*pattern, "**")
+    ends = range(1, len(pattern) + (pattern[-1] == "**"))
+    return _globmatch("/".join(folder) + "/", ["/".join(pattern[:end]) for end in ends])
+
+
+def _lower_suffix(text: str) -> str:
+    return _SUFFIX.sub(lambda found: found[0].lower(), text)
+
+
+def _globmatch(path: str, patterns: list[str]) -> bool:
+    from wcmatch import glob
+
+    return glob.globmatch(path, patterns, flags=glob.GLOBSTAR)

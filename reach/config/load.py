@@ -1,5 +1,6 @@
 """Finds and reads reach.toml."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -38,9 +39,15 @@ class Config:
         """What applies to a level. With none, no override applies."""
         patches = self._patches(level)
         try:
-            return resolve(patches)
+            return msgspec.structs.replace(resolve(patches), project=self.project(level))
         except Mistake as mistake:
             raise traced(mistake, patches) from None
+
+    def project(self, level: Path | None = None) -> str | None:
+        """The Tiled project that is named for a level, as a path to open."""
+        name = merged(self._patches(level)).get("project")
+        folder = self.path.parent if self.path else Path()
+        return os.path.normpath(folder / name.replace("\\", "/")) if name else None
 
     def roles(self, level: Path | None = None) -> tuple[tuple[Match, ...], tuple[Place, ...]]:
         """The matches and places alone, which need no body or jump."""
@@ -76,7 +83,7 @@ class Config:
             raise InputError("no levels: name a map or a folder, or set levels", self.path)
         found: set[Path] = set()
         for pattern in self.levels:
-            maps = [path for path in globs.files_matching(pattern, self.root) if is_map(path)]
+            maps = list(filter(is_map, globs.files_matching(pattern, self.root, self._unlisted)))
             if not maps:
                 cause = f"{spell(pattern)} matches no map under {self.root}"
                 raise self.top.origin.error(Mistake(("levels",), cause))
@@ -90,8 +97,12 @@ class Config:
             str(patch.origin.error(Mistake(("levels",), f"{spell(pattern)} matches no file")))
             for patterns, patch in self.overrides
             for pattern in patterns
-            if not globs.files_matching(pattern, self.root)
+            if not any(globs.files_matching(pattern, self.root))
         ]
+
+    def _unlisted(self, error: OSError) -> None:
+        if not self.excludes(Path(error.filename, "*")):  # that is, whatever is in it
+            raise InputError(f"cannot list the folder: {error.strerror}", error.filename)
 
     def _patches(self, level: Path | None) -> list[Patch]:
         overrides = [p for names, p in self.overrides if level and self._any_matches(names, level)]

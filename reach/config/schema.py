@@ -103,6 +103,8 @@ class Settings(Table, frozen=True):
     jump: Jump
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"
+    # Written from the config's folder; by now it starts where the config's own path does.
+    project: Annotated[str, Meta(min_length=1, description="a .tiled-project file")] | None = None
     # Each is complete: left-out keys are filled in from `jump`.
     air_jump: Annotated[tuple[Jump, ...], Meta(max_length=7)] = ()
     wall_jump: WallJump | None = None

@@ -18,10 +18,10 @@ from reach.level.geometry import (
     item_shapes,
     place_shape,
 )
-from reach.level.holdings import holdings
 from reach.level.model import Bounds, Level, Thing
 from reach.level.options import Subject
-from reach.level.roles import Assigned, assign
+from reach.level.roles import Assigned, assign, refuse_gaps
+from reach.level.usage import holdings
 from reach.text import number, plain
 from reach.tiled.model import Map
 
@@ -31,6 +31,7 @@ FOOTING = ("solid", "one-way", "ladder", "spring", "mover")
 
 def build_level(tiled_map: Map, settings: Settings) -> Level:
     """Of the settings, only what `level_key` gives may count."""
+    refuse_gaps(tiled_map, settings.match)
     found = list(_found(tiled_map, assign(tiled_map, settings)))
     placed = [_placed(place, tiled_map.bounds) for place in settings.place]
     things = [thing for thing in found + placed if thing.role != "spawn"]

@@ -1,13 +1,44 @@
-"""Names in selectors are globs that ignore letter case."""
+"""How a name in a map is compared with one in the config."""
 
+import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import takewhile
+
+_SHORTEST_RETYPED = 4  # in a shorter name, one letter more, less or other makes another word
 
 
 def fits(pattern: str, name: str) -> bool:
-    """A name always fits itself, whatever glob characters it holds.
+    """A glob that ignores letter case and outer spaces. A name always fits itself.
 
-    >>> fits("coin*", "Coins"), fits("walls [old]", "Walls [old]"), fits("", "coin")
+    >>> fits("coin*", "Coins"), fits("walls [old]", "Walls [old] "), fits("", "coin")
     (True, True, False)
     """
-    pattern, name = pattern.casefold(), name.casefold()
+    pattern, name = pattern.strip().casefold(), name.strip().casefold()
     return pattern == name or fnmatchcase(name, pattern)
+
+
+@lru_cache(1024)
+def stem(name: str) -> str:
+    """Without letter case, separators, a closing number and a plural s."""
+    return re.sub(r"[\W_]", "", name.casefold()).rstrip("0123456789").removesuffix("s")
+
+
+def resembles(pattern: str, name: str) -> bool:
+    """Whether a name that does not fit may be a slip for it: the same stem, or one typo away.
+
+    >>> [resembles("goal", name) for name in ("gaol", "gol", "Goals", "go al", "gold")]
+    [True, True, True, True, False]
+    >>> resembles("Layer 1", "Layer 2"), resembles("fg", "bg"), resembles("key", "kye")
+    (False, False, True)
+    """
+    wanted, found = stem(pattern), stem(name)
+    if not wanted or not found or abs(len(wanted) - len(found)) > 1:
+        return False
+    if (numbers := re.findall("[0-9]+", pattern)) and numbers != re.findall("[0-9]+", name):
+        return False  # whoever numbers things means each number
+    same = len(list(takewhile(bool, map(str.__eq__, wanted, found))))
+    a, b = wanted[same:], found[same:]
+    is_swap = len(wanted) > 2 and a[1::-1] + a[2:] == b
+    is_one_letter = len(wanted) >= _SHORTEST_RETYPED and (a[1:] in (b, b[1:]) or a == b[1:])
+    return a == b or is_swap or is_one_letter

@@ -33,7 +33,7 @@ class Subject:
         tables = (self.item.properties, self.item.layer.properties)
         for table in tables:
             for key in (name, *table):
-                if key in table and key.casefold() == name.casefold():
+                if key in table and _folded(key) == _folded(name):
                     return table[key]
         advice = suggestion(name, [key for table in tables for key in table])
         raise self.error(f"it has no property {spell(name)}; {advice}")
@@ -54,7 +54,7 @@ class Subject:
         found = (
             [each for each in objects if number is not None and each.object_id == number]
             or [each for each in objects if name and each.name == name]
-            or [each for each in objects if name and each.name.casefold() == name.casefold()]
+            or [each for each in objects if name and _folded(each.name) == _folded(name)]
         )
         if len(found) != 1:
             named = " and ".join(map(label, found)) or "no object"
@@ -90,3 +90,7 @@ def label(item: Item) -> str:
         return f"tile {item.tile_id} of {spell(item.tileset or '')} {layer}"
     words = ["object", item.object_id, spell(item.name) if item.name else None, layer]
     return " ".join(str(word) for word in words if word is not None)
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()

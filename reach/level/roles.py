@@ -7,9 +7,10 @@ from reach.config.entries import describe
 from reach.config.roles import Match, Role
 from reach.config.schema import Settings
 from reach.config.toml import spell
-from reach.level.selectors import divide, selects
+from reach.errors import InputError
+from reach.level.selectors import divide, selects, without
 from reach.level.synonyms import DEFAULT_MATCHES, role_spelled
-from reach.tiled.model import Item, Map
+from reach.tiled.model import Gap, Item, Map
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,29 @@ def assign_by(tiled_map: Map, matches: Sequence[Match]) -> list[Assigned]:
         return [_by_default(item) for item in tiled_map.items]
     rules = [(match, f"[[match]] {describe(match)}") for match in matches]
     return [each for item in tiled_map.items for each in _by_rules(item, rules)]
+
+
+def refuse_gaps(tiled_map: Map, matches: Sequence[Match]) -> None:
+    """Raises an error for a missing tile, tileset or template that a role depends on."""
+    for gap in tiled_map.gaps:
+        if reason := _dependence(gap, matches):
+            raise InputError(f"{gap.error.cause}; {reason}", gap.error.file, gap.error.line)
+
+
+def _dependence(gap: Gap, matches: Sequence[Match]) -> str | None:
+    if not matches:
+        if "class" in gap.unknown or ("name" in gap.unknown and not role_spelled(gap.item.cls)):
+            return "the default roles depend on it"
+        role = _by_default(gap.item).role
+        return None if role == "ignore" else f"the role {role} depends on it"
+    for match in matches:
+        rest = without(match, gap.unknown)
+        if selects(rest, gap.item):
+            if match.role != "ignore":
+                return f"the [[match]] for {match.role} ({describe(match)}) depends on it"
+            if rest == match:
+                break  # whatever is missing, this is scenery
+    return None
 
 
 def _by_rules(item: Item, rules: Sequence[tuple[Match, str]]) -> Iterator[Assigned]:

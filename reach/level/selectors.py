@@ -4,10 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import compress
 
+from msgspec import structs
+
 from reach.config.entries import members, tile_range
 from reach.config.roles import Match
 from reach.level.names import fits
-from reach.tiled.model import Item, Properties
+from reach.tiled.model import Choice, Fact, Item, Properties
+
+_SELECTORS_OF: dict[Fact, tuple[str, ...]] = {
+    "name": ("name",),
+    "class": ("cls",),
+    "properties": ("property",),
+    "tile": ("tileset", "tiles", "collider", "collider_property"),
+}
 
 
 def selects(match: Match, item: Item) -> bool:
@@ -23,6 +32,11 @@ def selects(match: Match, item: Item) -> bool:
         and _has(layer.properties, match.layer_property or {})
         and (not _picks_shapes(match) or any(_picked(match, item)))
     )
+
+
+def without(match: Match, facts: Iterable[Fact]) -> Match:
+    """The match without the selectors that test these facts."""
+    return structs.replace(match, **{key: None for fact in facts for key in _SELECTORS_OF[fact]})
 
 
 def divide(match: Match, item: Item) -> tuple[Item, Item | None]:
@@ -80,6 +94,8 @@ def _has(properties: Properties, wanted: Mapping[str, object]) -> bool:
 
 def _equals(wanted: object, value: object) -> bool:
     if wanted == "*":
+        return True
+    if isinstance(value, Choice) and _equals(wanted, value.names):
         return True
     if isinstance(value, list | tuple):
         return any(_equals(wanted, member) for member in value)

@@ -1,8 +1,7 @@
 """The words that give a role when the config has no [[match]]."""
 
-import re
-
 from reach.config.roles import Match, Role
+from reach.level.names import stem as stem
 
 SYNONYMS: dict[Role, tuple[str, ...]] = {
     "solid": ("collision", "collider", "ground", "wall", "floor", "terrain", "platform", "block"),
@@ -25,10 +24,6 @@ DEFAULT_MATCHES: dict[Role, Match] = {role: Match(role=role) for role in SYNONYM
     "mover": Match(role="mover", path="$path"),
     "link": Match(role="link", to="$to"),
 }
-
-
-def stem(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold()).rstrip("0123456789").removesuffix("s")
 
 
 _ROLE_BY_STEM = {stem(word): role for role, words in SYNONYMS.items() for word in (role, *words)}

@@ -1,4 +1,4 @@
-"""Warns of a [[match]] that no checked level answers to. Light enough for a fully cached run."""
+"""Warns where the config and the maps miss each other. Light enough for a fully cached run."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,13 +9,33 @@ from reach.config.entries import describe, members
 from reach.config.roles import Match
 from reach.config.schema import Settings
 from reach.config.toml import spell
+from reach.errors import InputError
 from reach.level.names import fits
 from reach.text import nearest
+
+
+class Slip(msgspec.Struct, frozen=True):
+    """A name in a map that is nearly one that the config uses."""
+
+    text: str
+    line: int | None
 
 
 class Usage(msgspec.Struct, frozen=True):
     matched: tuple[int, ...]  # indices into the level's settings.match
     names: dict[str, list[str]]  # for each selector, the names that the map holds
+    slips: tuple[Slip, ...] = ()
+
+
+def level_warnings(levels: Iterable[tuple[str, Settings, Usage]]) -> list[str]:
+    """Of misspelt names, then of matches that none of the levels answers to."""
+    levels = list(levels)
+    advice = "correct it, or name it in a [[match]]"
+    return [
+        str(InputError(f"{slip.text}; {advice}", path, slip.line))
+        for path, _, usage in levels
+        for slip in usage.slips
+    ] + unmatched_warnings((settings, usage) for _, settings, usage in levels)
 
 
 def unmatched_warnings(levels: Iterable[tuple[Settings, Usage]]) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Any
 from reach.config.entries import describe, spell_tiles
 from reach.config.roles import Match, Place
 from reach.config.toml import spell
-from reach.level.roles import Assigned, assign_by
+from reach.level.roles import Assigned, assign_by, refuse_gaps
+from reach.level.slips import slips
 from reach.text import log_line, number, plain
-from reach.tiled.model import Item, Layer, Map
+from reach.tiled.model import Choice, Item, Layer, Map
 
 Record = dict[str, Any]
 
@@ -21,12 +22,13 @@ def inventory(
     tiled_map: Map, matches: Sequence[Match] = (), places: Sequence[Place] = ()
 ) -> Record:
     """As JSON. Counts are of cells and objects, and property values are spelled as in TOML."""
+    refuse_gaps(tiled_map, matches)
     assigned = assign_by(tiled_map, matches)
     by_layer = _grouped(assigned, lambda item: [item.layer])
     by_tileset = _grouped(assigned, lambda item: [item.tileset])
     by_class = _grouped(assigned, lambda item: filter(None, [item.cls]))
     by_name = _grouped(assigned, lambda item: filter(None, [item.name]))
-    by_value = _grouped(assigned, lambda item: ((k, spell(v)) for k, v in item.properties.items()))
+    by_value = _grouped(assigned, _property_values)
     by_collider = _grouped(assigned, _collider_selectors)
     winners = {each.match for each in assigned}
     return {
@@ -49,6 +51,7 @@ def inventory(
         "colliders": [{"selector": s} | _tally(by_collider[s]) for s in sorted(by_collider)],
         "places": [{"role": place.role, "where": _where(place)} for place in places],
         "unused": [{"role": m.role, "rule": describe(m)} for m in matches if m not in winners],
+        "notes": [*tiled_map.notes, *(slip.text for slip in slips(tiled_map, matches))],
     }
 
 
@@ -73,6 +76,8 @@ def inventory_text(
     for title, rows in sections.items():
         if rows:
             lines += ["", title, *_aligned(rows)]
+    if found["notes"]:
+        lines += ["", "Notes", *(f"  {note}" for note in found["notes"])]
     return "\n".join(map(log_line, lines))
 
 
@@ -95,6 +100,15 @@ def _tally(assigned: Iterable[Assigned]) -> Record:
         counts[(each.role, each.rule) if each.match else (None, None)] += len(each.item.offsets)
     roles = [{"role": role, "rule": rule, "count": n} for (role, rule), n in counts.most_common()]
     return {"count": sum(copies.values()), "roles": roles}
+
+
+def _property_values(item: Item) -> set[tuple[str, str]]:
+    """An enum is listed by its names too, as a selector takes either."""
+    return {
+        (name, spell(each))
+        for name, value in item.properties.items()
+        for each in (value, *(value.names if isinstance(value, Choice) else ()))
+    }
 
 
 def _collider_selectors(item: Item) -> set[str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Protocol, cast
 
-from reach.config.load import load_config
+from reach.config.load import Config, load_config
 from reach.report.baseline import read_baseline
 from reach.report.console import level_lines, problem
 from reach.report.summary import PASSED, exit_status, run_summary
@@ -13,10 +14,16 @@ from reach.results import LevelResult
 from reach.run.job import job_for
 from reach.run.levels import check_level, match_warnings
 from reach.run.pool import map_in_order
-from reach.run.selection import level_paths, nearest_config
+from reach.run.selection import Configs
 from reach.text import log_line
 
 StrPath = str | PathLike[str]
+
+
+class TiledMap(Protocol):
+    """A `pytmx.TiledMap`, without the cost of importing it."""
+
+    filename: str | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,7 +52,7 @@ class Report:
 
 
 def check(
-    paths: StrPath | Iterable[StrPath] = (),
+    paths: StrPath | TiledMap | Iterable[StrPath | TiledMap] = (),
     *,
     config: StrPath | None = None,
     profile: str | None = None,
@@ -57,19 +64,35 @@ def check(
 ) -> Report:
     """Check maps and folders, or with no path the config's levels.
 
+    A map is a path, or a `pytmx.TiledMap` that was loaded from one.
     `settings` maps dotted keys to values, as --set does. A config that cannot be used raises
     InputError; a level that cannot be read gets the status "error".
     """
-    given = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
-    loaded = load_config(Path(config) if config else nearest_config(given), profile=profile)
-    for key, value in (settings or {}).items():
-        loaded = loaded.with_value(key, value)
+
+    def load(file: Path | None) -> Config:
+        loaded = load_config(file, profile=profile)
+        for key, value in (settings or {}).items():
+            loaded = loaded.with_value(key, value)
+        return loaded
+
+    # A pytmx.TiledMap is iterable too, over its layers.
+    is_one = isinstance(paths, str) or hasattr(paths, "tilesets") or not isinstance(paths, Iterable)
+    given = [_path_of(each) for each in ([paths] if is_one else cast(Iterable[object], paths))]
+    configs = Configs(given, Path(config) if config else None, load)
+    planned = [job_for(path, own, cache) for path, own in configs.levels().items()]
     known = read_baseline(Path(baseline)) if baseline else None
-    planned = [job_for(path, loaded, cache) for path in level_paths(given, loaded)]
     done = list(map_in_order(check_level, planned, jobs))
     results = [checked.result for checked in done]
-    warnings = loaded.warnings() + match_warnings(planned, done)
+    warnings = configs.warnings() + match_warnings(planned, done)
     if known:
         warnings += known.stale(results)
         results = [known.applied(result) for result in results]
     return Report(tuple(results), tuple(warnings), strict)
+
+
+def _path_of(source: object) -> Path:
+    if isinstance(source, str | PathLike):
+        return Path(source)
+    from reach.tiled.held import saved_file
+
+    return saved_file(source)

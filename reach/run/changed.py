@@ -8,17 +8,27 @@ from pathlib import Path
 from reach.config.load import CONFIG_NAME, NO_CONFIG, Config
 from reach.errors import InputError
 from reach.files import read_file
-from reach.run.selection import level_paths, nearest_config, relative
+from reach.run.selection import Configs, Levels, joined, level_paths, nearest_config, relative
 from reach.tiled.discover import GENERIC_SUFFIXES, is_map, is_skipped
 
-_SHARED_SUFFIXES = (".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
+_SHARED_SUFFIXES = (".tsj", ".tj", ".tiled-project")
+_CONTESTED_SUFFIXES = (".tsx", ".tx")  # React's components end in .tsx too
 _SHARED_CONTENT = re.compile(
     rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
     rb'|"findings"\s*:'  # a baseline
 )
+_TILED_START = re.compile(rb"<(?!<)|\{")  # as no script begins
+_TILED_TAG = re.compile(
+    rb"^<(?:\?xml |tileset\b|template>)", re.MULTILINE
+)  # below a conflict marker
 
 
-def configs_for(changed: Sequence[Path]) -> list[Path]:
+def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None) -> Levels:
+    outer = [configs.at(file) for file in ([given] if given else _configs_for(changed))]
+    return joined(configs.owned(_affected(changed, config), config) for config in outer)
+
+
+def _configs_for(changed: Sequence[Path]) -> list[Path]:
     """The config above each file that matters; for one with none, all below the working folder."""
     nearest = {nearest_config([path]) for path in changed if is_map(path) or _is_shared(path)}
     found = {path for path in nearest if path}
@@ -29,7 +39,7 @@ def configs_for(changed: Sequence[Path]) -> list[Path]:
     return sorted(found)
 
 
-def affected_levels(changed: Sequence[Path], config: Config) -> list[Path]:
+def _affected(changed: Sequence[Path], config: Config) -> list[Path]:
     """Every level if a file that levels share is among them, else just the levels."""
     own = config.path and config.path.resolve()
     if any(_is_shared(path) or path.resolve() == own for path in changed):
@@ -45,9 +55,20 @@ def _is_shared(path: Path) -> bool:
     if os.path.isdir(path):  # noqa: PTH112
         return True  # anything in it may have changed; git names a submodule this way
     suffix = path.suffix.lower()
+    if suffix in _CONTESTED_SUFFIXES:
+        return _may_be_tileds(path)
     if suffix not in GENERIC_SUFFIXES:
         return suffix in _SHARED_SUFFIXES or path.name == CONFIG_NAME
     return not is_map(path) and bool(_SHARED_CONTENT.search(read_file(path)))
+
+
+def _may_be_tileds(path: Path) -> bool:
+    """True too for what is left of a tileset or template, since that breaks its levels."""
+    try:
+        text = read_file(path).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+    except (OSError, InputError):
+        return True
+    return not text or bool(_TILED_START.match(text) or _TILED_TAG.search(text))
 
 
 def _configs_below() -> Iterator[Path]:

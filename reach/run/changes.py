@@ -8,7 +8,6 @@ from reach.compare.causes import explained
 from reach.compare.change import compare
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair
-from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.build import build_level, level_key
@@ -20,12 +19,14 @@ from reach.run.levels import failure
 from reach.run.sides import Side, Versions
 from reach.tiled.model import Map
 
+Comparison = tuple[Side, Side, Versions]  # before, after, and the level
+
 
 @dataclass(frozen=True)
 class Compared:
     change: LevelChange
     picture: bytes | None = None
-    used: tuple[Settings, Usage] | None = None  # after the change
+    used: tuple[str, Settings, Usage] | None = None  # after the change
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class _Loaded:
     level: Level
 
 
-def compare_level(before: Side, after: Side, draw: bool, versions: Versions) -> Compared:
+def compare_level(draw: bool, comparison: Comparison) -> Compared:
+    before, after, versions = comparison
     name = versions.path.as_posix()
     try:
         return _compare(before, after, draw, versions, name)
@@ -62,7 +64,7 @@ def _compare(before: Side, after: Side, draw: bool, versions: Versions, name: st
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
-    return Compared(change, picture, (new.settings, usage(new.tiled_map, new.settings)))
+    return Compared(change, picture, (name, new.settings, usage(new.tiled_map, new.settings)))
 
 
 def _attempt(
@@ -78,12 +80,10 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded:
     """What is the same as on the `other` side is shared with it, and so is analysed once."""
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
-    with side.reader() as read:
-
-        def noting(file: Path) -> bytes:
-            return files.setdefault(absolute(file), read(file))
-
-        tiled_map = other.tiled_map if other and not side.revision else side.load(path, noting)
+    if other and not side.revision and other.settings.project == settings.project:
+        tiled_map = other.tiled_map
+    else:
+        tiled_map = side.load(path, files)
     same_map = other and (tiled_map is other.tiled_map or files == other.files)
     if other and same_map and level_key(other.settings) == level_key(settings):
         return _Loaded(tiled_map, files, settings, other.level)

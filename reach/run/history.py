@@ -13,6 +13,7 @@ from reach.config.globs import absolute
 from reach.errors import InputError
 from reach.files import Reader, limit_size, read_file
 from reach.text import plain
+from reach.tiled.discover import is_project, is_skipped, projects_in
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
@@ -36,14 +37,13 @@ class Revision:
         owner, path = self._located(path)
         return path in _tree(owner) if owner else path.is_file()
 
-    def find_project(self, map_path: Path) -> Path | None:
-        for folder in absolute(map_path).parents:
-            owner, real = self._located(folder)
-            today = filter(Path.is_file, folder.glob("*.tiled-project"))
-            found = [p for p in _projects(owner) if p.parent == real] if owner else list(today)
-            if found:
-                return folder / min(found).name
-        return None
+    def projects_in(self, folder: Path, below: bool) -> list[Path]:
+        owner, real = self._located(folder)
+        if owner is None:
+            return projects_in(folder, below)
+        inside = (path.relative_to(real) for path in _projects(owner) if path.is_relative_to(real))
+        found = (path for path in inside if len(path.parts) == 1 + below)
+        return [folder / path for path in sorted(found) if not is_skipped(path.parent.name)]
 
     def renames(self) -> dict[Path, Path]:
         """Today's path of each file that git takes to be renamed, with its old one."""
@@ -134,7 +134,7 @@ def _tree(revision: Revision) -> dict[Path, tuple[str, str]]:
 
 @cache
 def _projects(revision: Revision) -> list[Path]:
-    return [path for path in _tree(revision) if path.suffix == ".tiled-project"]
+    return [path for path in _tree(revision) if is_project(path.name)]
 
 
 def _open_batch(root: Path) -> subprocess.Popen[bytes]:

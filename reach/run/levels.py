@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from traceback import extract_tb
 
+from msgspec.structs import replace
+
 from reach.errors import InputError
 from reach.files import write_atomically
-from reach.level.unmatched import unmatched_warnings
+from reach.level.unmatched import level_warnings
 from reach.results import LevelResult
 from reach.run import cache
 from reach.run.job import Checked, Inputs, Job
@@ -23,8 +25,8 @@ def check_level(job: Job) -> Checked:
 
 
 def match_warnings(jobs: Sequence[Job], done: Sequence[Checked]) -> list[str]:
-    return unmatched_warnings(
-        (job.settings, checked.usage)
+    return level_warnings(
+        (job.path.as_posix(), job.settings, checked.usage)
         for job, checked in zip(jobs, done, strict=True)
         if checked.usage and not isinstance(job.settings, str)
     )
@@ -51,14 +53,17 @@ def _check_afresh(job: Job) -> Checked:
         from reach.level.usage import usage
         from reach.tiled.load import load_map
 
-        tiled_map = load_map(job.source, inputs.read, lambda _: inputs.find_project(job.path))
+        tiled_map = load_map(
+            job.source, inputs.read, lambda _: inputs.find_project(job.path), job.settings.project
+        )
         used = usage(tiled_map, job.settings)
         analysis = analyse(build_level(tiled_map, job.settings), job.settings, path)
         if job.picture:
             from reach.draw.overlay import overlay_png
 
             write_atomically(job.picture, overlay_png(tiled_map, analysis))
-        return Checked(analysis.result, used, inputs)
+        notes = (*analysis.result.notes, *tiled_map.notes, *(slip.text for slip in used.slips))
+        return Checked(replace(analysis.result, notes=notes), used, inputs)
     except Exception as error:
         if isinstance(error, InputError) and _is_same(error.file, job.source):
             error.file = path

@@ -1,7 +1,7 @@
 """Varies one or two keys on one level, from its file."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +15,7 @@ from reach.compare.scan import ladder
 from reach.compare.trials import Track, Trials
 from reach.config.load import Config
 from reach.errors import InputError
+from reach.run.selection import Levels
 from reach.tiled.load import load_map
 
 CHART_REACH = 2  # a chart covers this many times less and more than today's values
@@ -31,11 +32,11 @@ def _unseen(steps: Iterable[object], total: int) -> Iterable[object]:
     return steps
 
 
-def game_value(knob: Knob, config: Config, levels: Sequence[Path]) -> tuple[float, Path]:
-    """The config's own value if a level has it, else the commonest; and a level that has it."""
+def game_value(knob: Knob, levels: Levels) -> tuple[float, Path]:
+    """The first config's value if a level has it, else the commonest; and a level that has it."""
     values: dict[Path, float] = {}
     mistakes = []
-    for level in levels:
+    for level, config in levels.items():
         try:
             if (value := knob.today(config, level)) is not None:
                 values[level] = value
@@ -47,21 +48,23 @@ def game_value(knob: Knob, config: Config, levels: Sequence[Path]) -> tuple[floa
         raise mistakes[0] if len(mistakes) == len(levels) else unset
     [(value, _)] = Counter(values.values()).most_common(1)
     with suppress(InputError):
-        if (general := knob.today(config, None)) is not None and general in values.values():
+        general = knob.today(next(iter(levels.values())), None)
+        if general is not None and general in values.values():
             value = general
     return value, next(level for level in values if values[level] == value)
 
 
-def chart_axis(knob: Knob, config: Config, levels: Sequence[Path], step: float) -> Axis:
-    value, level = game_value(knob, config, levels)
-    low, high = knob.span(value, CHART_REACH, config.settings(level))
+def chart_axis(knob: Knob, levels: Levels, step: float) -> Axis:
+    value, level = game_value(knob, levels)
+    low, high = knob.span(value, CHART_REACH, levels[level].settings(level))
     less, more = (list(ladder(value, end, step, knob.whole)) for end in (low, high))
     return Axis(knob, value, (*reversed(less), value, *more))
 
 
 def level_range(
-    config: Config, knob: Knob, step: float, path: Path, track: Track = _unseen
+    knob: Knob, step: float, level: tuple[Path, Config], track: Track = _unseen
 ) -> LevelRange:
+    path, config = level
     try:
         trials, value = _trials(config, path, track), knob.today(config, path)
     except InputError as error:
@@ -73,9 +76,10 @@ def level_range(
 
 
 def level_chart(
-    config: Config, across: Axis, up: Axis, path: Path, track: Track = _unseen
+    across: Axis, up: Axis, level: tuple[Path, Config], track: Track = _unseen
 ) -> LevelChart:
-    """A key that an override gives another value stays as it is for that level."""
+    """A key that an override or another config gives another value stays so for that level."""
+    path, config = level
     try:
         trials = _trials(config, path, track)
         keys = [a.knob.key for a in (across, up) if a.knob.today(config, path) == a.value]
@@ -98,7 +102,7 @@ def level_chart(
 
 
 def _trials(config: Config, path: Path, track: Track) -> Trials:
-    trials = Trials(load_map(path), config, track)
+    trials = Trials(load_map(path, project=config.project(path)), config, track)
     if reason := trials.today.result.error:
         raise InputError(reason)
     return trials

@@ -1,13 +1,83 @@
-"""Which config and which maps a list of paths stands for."""
+"""Which maps a list of paths stands for, and which config each of them is checked under."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from reach.config.globs import absolute
-from reach.config.load import Config, find_config
+from reach.config.load import Config, find_config, load_config
 from reach.errors import InputError
 from reach.tiled.discover import find_maps
+
+Levels = dict[Path, Config]  # each map, spelled as it was given, with its config
+
+
+class Configs:
+    """The configs of one run, each read once. One that is `given` stands for all."""
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        given: Path | None = None,
+        load: Callable[[Path | None], Config] = load_config,
+    ):
+        self._paths, self._given, self._load = paths, given, load
+        self._loaded: dict[Path | None, Config] = {}
+
+    def file(self, path: Path | None = None) -> Path | None:
+        """The nearest reach.toml at or above a path, or else the one of the run's first path."""
+        if self._given:
+            return self._given
+        found = find_config(path) if path else None
+        return relative(found) if found else nearest_config(self._paths)
+
+    def at(self, file: Path | None) -> Config:
+        if file not in self._loaded:
+            self._loaded[file] = self._load(file)
+        return self._loaded[file]
+
+    def own_file(self, level: Path, outer: Config) -> Path | None:
+        """A map has its own config, unless `outer` lists it from outside the map's tree."""
+        is_claimed = not self._paths and not absolute(level).is_relative_to(outer.root)
+        return outer.path if is_claimed else self.file(level)
+
+    def owned(self, maps: Iterable[Path], outer: Config) -> Levels:
+        """Maps that a search found, without those that their own config excludes."""
+        levels = {level: self.at(self.own_file(level, outer)) for level in maps}
+        return {level: config for level, config in levels.items() if not config.excludes(level)}
+
+    def levels(self) -> Levels:
+        """Each map once. With no path, the `levels` of the working folder's config."""
+        if not self._paths:
+            config = self.at(self.file())
+            return _some(self.owned(level_paths([], config), config), config.path)
+        found: list[Levels] = []
+        for path in self._paths:
+            file = self.file(path)
+            if os.path.isdir(path):  # noqa: PTH112
+                outer = self.at(file) if file else load_config(None)  # a folder of games has none
+                found.append(_some(self.owned(_maps_in(path, outer), outer), path))
+            else:
+                found.append({path: self.at(file)})
+        return joined(found)
+
+    def warnings(self) -> list[str]:
+        return [warning for config in self._loaded.values() for warning in config.warnings()]
+
+
+def joined(selections: Iterable[Mapping[Path, Config]]) -> Levels:
+    """Each map once, however it is spelled."""
+    first: dict[Path, tuple[Path, Config]] = {}
+    for levels in selections:
+        for level, config in levels.items():
+            first.setdefault(absolute(level), (level, config))
+    return dict(first.values())
+
+
+def _some(levels: Levels, place: Path | None) -> Levels:
+    if not levels:
+        raise InputError("each map found is left out by the exclude of its own config", place)
+    return levels
 
 
 def nearest_config(paths: Sequence[Path]) -> Path | None:

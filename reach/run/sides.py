@@ -1,7 +1,7 @@
 """The two sides of a comparison, and which levels each has."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +9,17 @@ from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.files import Reader, read_file
+from reach.files import read_file
 from reach.run.history import Revision
 from reach.run.selection import level_paths, relative
-from reach.tiled.discover import GENERIC_SUFFIXES, MAP_SUFFIXES, find_project, is_map, is_skipped
+from reach.tiled.discover import (
+    GENERIC_SUFFIXES,
+    MAP_SUFFIXES,
+    find_project,
+    is_map,
+    is_skipped,
+    projects_in,
+)
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 
@@ -33,11 +40,16 @@ class Side:
             return self.settings(None)
         return None
 
-    def reader(self) -> AbstractContextManager[Reader]:
-        return self.revision.reader() if self.revision else nullcontext(read_file)
-
-    def load(self, level: Path, read: Reader) -> Map:
-        return load_map(level, read, self.revision.find_project if self.revision else find_project)
+    def load(self, level: Path, files: dict[Path, bytes]) -> Map:
+        """Fills `files` with each one that the map was made from."""
+        listing = self.revision.projects_in if self.revision else projects_in
+        with self.revision.reader() if self.revision else nullcontext(read_file) as read:
+            return load_map(
+                level,
+                lambda file: files.setdefault(absolute(file), read(file)),
+                lambda path: find_project(path, read, listing),
+                self.settings(level).project,
+            )
 
 
 @dataclass(frozen=True)

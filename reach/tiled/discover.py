@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from reach.errors import InputError
@@ -10,6 +11,7 @@ from reach.files import Reader, read_file
 
 MAP_SUFFIXES = (".tmx", ".tmj")
 GENERIC_SUFFIXES = (".json", ".xml")  # only the content tells what such a file is
+_TOP_MARKS = (".git", "reach.toml")  # of the top of a game's tree, the surer first
 _LARGEST_PARSED = 2**20  # bytes; a larger JSON file is judged by its keys alone
 _XML_PROLOGUE = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)([^<>]*)(>?)", re.DOTALL)
 # Keys that Tiled writes in a map and in no tileset or template. Most of them come early.
@@ -49,19 +51,61 @@ def find_maps(folder: Path) -> list[Path]:
     return sorted(maps)
 
 
-def find_project(map_path: Path) -> Path | None:
-    """The `.tiled-project` in the nearest folder at or above a map; of several, the first."""
+def projects_in(folder: Path, below: bool = False) -> list[Path]:
+    """The project files in a folder, or with `below` those in the folders that it holds."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+        if below:
+            inner = [each.name for each in entries if not is_skipped(each.name) and each.is_dir()]
+            return [path for name in sorted(inner) for path in projects_in(folder / name)]
+        names = (each.name for each in entries if is_project(each.name) and each.is_file())
+        return [folder / name for name in sorted(names)]
+    except OSError:
+        return []
+
+
+def is_project(name: str) -> bool:
+    return name.endswith(".tiled-project") and not name.startswith("._")  # macOS's metadata
+
+
+def find_project(
+    map_path: Path,
+    read: Reader = read_file,
+    listing: Callable[[Path, bool], list[Path]] = projects_in,
+) -> Path | None:
+    """The nearest project whose folders hold the map, or else the nearest at or above it.
+
+    Inside a game's own tree, the search also looks one folder down from each folder on the way.
+    """
+    place = Path(os.path.normpath(map_path.absolute()))
+    tops = (top for name in _TOP_MARKS for top in place.parents if os.access(top / name, os.F_OK))
+    top, nearest = next(tops, None), None
     folder = Path(os.path.normpath(map_path.parent))
-    for _ in Path(os.path.normpath(folder.absolute())).parts:
-        if projects := sorted(filter(os.path.isfile, folder.glob("*.tiled-project"))):
-            return projects[0]
+    for parent in place.parents:
+        here = listing(folder, False)
+        nearest = nearest or next(iter(here), None)
+        for below in (False, True) if top and parent.is_relative_to(top) else (False,):
+            for project in listing(folder, True) if below else here:
+                if _holds(project, place, read):
+                    return project
         folder = Path(os.path.normpath(folder / os.pardir))
-    return None
+    return nearest
 
 
 def is_skipped(name: str) -> bool:
     """Whether a search passes over a folder by its name alone."""
     return name.startswith(".") or name == "node_modules"
+
+
+def _holds(project: Path, map_path: Path, read: Reader) -> bool:
+    """A project that cannot be read may hold the map, so it is taken, and then reported."""
+    try:
+        folders = json.loads(read(project)).get("folders") or ()
+        listed = [(project.parent / each.replace("\\", "/")).resolve() for each in folders]
+    except (OSError, InputError, ValueError, TypeError, AttributeError, RuntimeError):
+        return True
+    return any(map(map_path.parent.resolve().is_relative_to, listed))
 
 
 def _is_foreign(folder: Path) -> bool:

@@ -65,7 +65,7 @@ class _Converter:
                 self.add_object(root, self.member(root, source, "object"))
         elif tag == "project":
             for custom in self.members(root, source, "propertyTypes"):
-                self.add(root, "propertytype", custom, properties="members")
+                self.add_custom_type(root, custom)
         elif tag == "objecttypes":
             for custom in self.members(root, source, "types"):
                 self.add(root, "objecttype", custom)
@@ -97,6 +97,14 @@ class _Converter:
             for entry in entries:
                 self.add_property(holder, "property", entry)
         return node
+
+    def add_custom_type(self, project: Node, source: Json) -> None:
+        node = self.add(project, "propertytype", source, properties="members")
+        # Until Tiled 1.9 brought "useAs", a class could only be the type of a property.
+        for key, default in (("useAs", ["property"]), ("values", [])):
+            listed = source.get(key)
+            for name in listed if isinstance(listed, list) else default:
+                node.add(key, {"name": _text(name)})
 
     def add_named_values(self, node: Node, values: Json, types: Json) -> None:
         holder = node.add("properties", {})

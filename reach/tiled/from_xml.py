@@ -11,7 +11,8 @@ from reach.tiled.node import MAX_DEPTH, MAX_ELEMENTS, MAX_TAG_BYTES, MAX_VALUES,
 def parse_xml(content: bytes, path: Path) -> Node:
     if content.count(b"<") + content.count(b"=") > MAX_VALUES:
         raise InputError(f"more than the limit of {MAX_VALUES:,} tags and attributes", path)
-    if re.search(rb"<[^<>]{%d}" % MAX_TAG_BYTES, content):  # expat takes quadratic time on these
+    # expat takes quadratic time on a long tag.
+    if len(content) > MAX_TAG_BYTES and re.search(rb"<[^<>]{%d}" % MAX_TAG_BYTES, content):
         raise InputError(f"a tag is longer than the limit of {MAX_TAG_BYTES >> 20} MB", path)
     parser = expat.ParserCreate()
     document = Node("", {}, path, None)

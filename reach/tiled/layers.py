@@ -1,12 +1,12 @@
 """The layers of a map in one flat list, each with what it inherits from its groups."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reach.tiled.model import Layer
 from reach.tiled.node import MAX_NESTING, Node
 from reach.tiled.properties import Classes
+from reach.tiled.tmx import TiledMap, parse_layer
 
 _KINDS: dict[str, Literal["tiles", "objects", "image"]] = {
     "layer": "tiles",
@@ -15,15 +15,14 @@ _KINDS: dict[str, Literal["tiles", "objects", "image"]] = {
 }
 
 
-@dataclass(frozen=True)
-class FlatLayer:
+class FlatLayer(NamedTuple):
     node: Node
     layer: Layer
     offset: tuple[float, float]
 
 
-def flatten(root: Node, classes: Classes) -> list[FlatLayer]:
-    return [_inherit(lineage, classes) for lineage in _lineages(root, ())]
+def flatten(root: Node, header: TiledMap, classes: Classes) -> list[FlatLayer]:
+    return [_inherit(lineage, header, classes) for lineage in _lineages(root, ())]
 
 
 def _lineages(parent: Node, groups: tuple[Node, ...]) -> Iterator[tuple[Node, ...]]:
@@ -36,27 +35,27 @@ def _lineages(parent: Node, groups: tuple[Node, ...]) -> Iterator[tuple[Node, ..
             raise node.error(f"groups are nested deeper than the limit of {MAX_NESTING}")
 
 
-def _inherit(lineage: tuple[Node, ...], classes: Classes) -> FlatLayer:
-    *groups, node = lineage
+def _inherit(lineage: tuple[Node, ...], header: TiledMap, classes: Classes) -> FlatLayer:
+    node, parsed = lineage[-1], [parse_layer(header, each) for each in lineage]
     x = y = 0.0
     opacity, red, green, blue = 1.0, 1.0, 1.0, 1.0
     properties: dict[str, object] = {}
-    for each in lineage:
+    for each, own in zip(lineage, parsed, strict=True):
         x, y = x + each.number("offsetx"), y + each.number("offsety")
         tint, alpha = each.colour("tintcolor") or ("ffffff", 1.0)
         r, g, b = bytes.fromhex(tint)
         red, green, blue = red * (r / 255), green * (g / 255), blue * (b / 255)
-        opacity *= alpha * min(max(each.number("opacity", 1.0), 0.0), 1.0)
-        properties |= classes.properties(each.cls, each)
+        opacity *= alpha * min(max(own.opacity, 0.0), 1.0)
+        properties |= classes.properties(each.cls, "layer", each)
     if node.tag == "imagelayer" and not (node.number("offsetx") or node.number("offsety")):
         x, y = x + node.number("x"), y + node.number("y")  # where old maps keep the offset
     layer = Layer(
-        name=node.get("name"),
-        groups=tuple(group.get("name") for group in groups),
+        name=parsed[-1].name,
+        groups=tuple(group.name for group in parsed[:-1]),
         kind=_KINDS[node.tag],
         cls=node.cls,
         properties=properties,
-        visible=all(each.flag("visible", True) for each in lineage),
+        visible=all(each.visible for each in parsed),
         opacity=opacity,
         tint=(red, green, blue),
         repeat=(node.flag("repeatx"), node.flag("repeaty")),

@@ -9,16 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from reach.errors import InputError
+
 # Members of a class property are also listed under dotted names, as "phys.oneway".
 Properties = Mapping[str, object]
 Bounds = tuple[float, float, float, float]
 # (a, b, d, e, x, y), as shapely.affinity.affine_transform takes it.
 Affine = tuple[float, float, float, float, float, float]
 Kind = Literal["tile", "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text"]
+Fact = Literal["name", "class", "properties", "tile"]
 
 
-@dataclass(frozen=True)
-class Art:
+class Choice:
+    """The value of an enum: the text or number that the file holds, and the names that it means."""
+
+    names: tuple[str, ...]  # any number of them, if the enum's values are flags
+    enum: str
+
+
+class TextChoice(Choice, str): ...
+
+
+class NumberChoice(Choice, int): ...
+
+
+class Art(NamedTuple):
     image: Path
     crop: tuple[int, int, int, int] | None  # x, y, width, height; None is the whole image
     colour_key: str | None  # "rrggbb" of the colour that is drawn as transparent
@@ -73,6 +88,14 @@ class Item:
     opacity: float = 1.0  # an object's own, which multiplies its layer's
 
 
+class Gap(NamedTuple):
+    """Cells or an object whose tile, tileset or template is missing. Tiled opens such a map."""
+
+    item: Item  # what the map itself says of it; it has no shapes
+    unknown: frozenset[Fact]  # what the missing part might have said
+    error: InputError
+
+
 @dataclass(frozen=True, eq=False)
 class Map:
     path: Path
@@ -85,3 +108,5 @@ class Map:
     properties: Properties
     background: str | None  # "#rrggbb"
     render_order: str = "right-down"  # the order in which the cells of one layer overlap
+    gaps: tuple[Gap, ...] = ()  # these are not among `items`
+    notes: tuple[str, ...] = ()  # on the gaps, and on whatever else could not be read

@@ -31,6 +31,7 @@ MAX_TOTALS = {
     "property values": 500_000,
 }
 
+SHAPE_TAGS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 _NAMED = {
     "group": "group",
     "layer": "layer",

@@ -1,7 +1,6 @@
 """The geometry of an object that is not a tile."""
 
-from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -10,16 +9,15 @@ from shapely.geometry.base import BaseGeometry
 
 from reach.tiled.affine import chain, rotation, translation
 from reach.tiled.model import Affine, Kind
-from reach.tiled.node import MAX_CROSSINGS, Node
-from reach.tiled.tmx import SHAPE_TAGS, TiledObject
+from reach.tiled.node import MAX_CROSSINGS, SHAPE_TAGS, Node
+from reach.tiled.tmx import TiledObject
 
 _QUARTER_SEGMENTS = 8
 _ANGLES = np.linspace(0, np.pi / 2, _QUARTER_SEGMENTS + 1)
 _QUARTER_CIRCLE = np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES))).round(12)
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     kind: Kind
     size: tuple[float, float]
     shapes: tuple[BaseGeometry, ...]

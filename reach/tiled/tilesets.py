@@ -2,33 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from shapely.affinity import affine_transform
 from shapely.geometry.base import BaseGeometry
 
+from reach.errors import InputError
 from reach.tiled import tmx
-from reach.tiled.affine import chain, translation
-from reach.tiled.documents import Documents
-from reach.tiled.model import Affine, Art
+from reach.tiled.affine import ANCHORS, Flips, fitted
+from reach.tiled.documents import Documents, Unreadable, instantiate
+from reach.tiled.model import Affine, Art, Fact
 from reach.tiled.node import Budget, Node, quoted
 from reach.tiled.shapes import figure, rectangle
-from reach.tiled.templates import instantiate
 
-Flips = tuple[bool, bool, bool]  # horizontal, vertical, diagonal
-
-# Where a tile object's position lies on it, as fractions of its size.
-_ANCHORS = {
-    "unspecified": (0, 1),
-    "topleft": (0, 0),
-    "top": (0.5, 0),
-    "topright": (1, 0),
-    "left": (0, 0.5),
-    "center": (0.5, 0.5),
-    "right": (1, 0.5),
-    "bottomleft": (0, 1),
-    "bottom": (0.5, 1),
-    "bottomright": (1, 1),
-}
+_ANY_TILE: frozenset[Fact] = frozenset(("class", "properties", "tile"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +30,16 @@ class Tile:
     colliders: tuple[Node, ...]  # the object that drew each shape, if the tile has any
 
     def fitted(self, box: tuple[float, float], flips: Flips) -> Affine:
-        """From the tile's frame to a box at the origin, as Tiled draws the tile in it."""
-        (width, height), (box_width, box_height) = self.size, box
-        scale_x, scale_y = box_width / width, box_height / height
-        if self.tileset.keeps_aspect:
-            scale_x = scale_y = min(scale_x, scale_y)
-        x = box_width / 2 + self.tileset.offset[0] * scale_x
-        y = box_height / 2 + self.tileset.offset[1] * scale_y
-        mirror_x, mirror_y = (-1 if flipped else 1 for flipped in flips[:2])
-        linear = (mirror_x * scale_x, 0.0, 0.0, mirror_y * scale_y)
-        if flips[2]:
-            linear = (0.0, mirror_x * scale_y, mirror_y * scale_x, 0.0)
-            shift = (box_height - box_width) / 2  # keeps the bottom left corner in place
-            x, y = x + shift, y + shift
-        return chain(translation(-width / 2, -height / 2), (*linear, x, y))
+        return fitted(self.size, box, flips, self.tileset.offset, self.tileset.keeps_aspect)
+
+
+class Absent(NamedTuple):
+    """A tile that is not there."""
+
+    error: InputError
+    unknown: frozenset[Fact]
+    tileset: str | None = None
+    id: int | None = None
 
 
 def art_of(image: Node | None, crop: tuple[int, int, int, int] | None = None) -> Art | None:
@@ -67,19 +50,17 @@ def art_of(image: Node | None, crop: tuple[int, int, int, int] | None = None) ->
 
 
 class Tileset:
-    def __init__(self, reference: Node, owner: tmx.TiledMap, documents: Documents, budget: Budget):
-        node = reference
-        if reference.get("source"):
-            node = documents.tree(reference.path("source"), "tileset", reference)
+    def __init__(
+        self, node: Node, firstgid: int, owner: tmx.TiledMap, documents: Documents, budget: Budget
+    ):
         self._node, self._owner, self._documents, self._budget = node, owner, documents, budget
         self._image = node.first("image")
         image_size = documents.image_size(self._image) if self._image else None
-        firstgid = reference.integer("firstgid", least=1, limit=tmx.MAX_ID)
         self.parsed = tmx.parse_tileset(owner, node, firstgid, image_size)
         self.name: str = self.parsed.name
         offset = node.first("tileoffset")
         self.offset = (offset.number("x"), offset.number("y")) if offset else (0.0, 0.0)
-        self.anchor = _ANCHORS[node.choice("objectalignment", _ANCHORS, "unspecified")]
+        self.anchor = ANCHORS[node.choice("objectalignment", ANCHORS, "unspecified")]
         self.fills_cell = node.choice("tilerendersize", ("tile", "grid"), "tile") == "grid"
         fill_modes = ("stretch", "preserve-aspect-fit")
         self.keeps_aspect = node.choice("fillmode", fill_modes, "stretch") != "stretch"
@@ -92,6 +73,10 @@ class Tileset:
     @property
     def is_empty(self) -> bool:
         return not self._count and not self._described
+
+    @property
+    def is_collection(self) -> bool:
+        return self._image is None
 
     def tile(self, tile_id: int) -> Tile | None:
         if tile_id >= self._count and tile_id not in self._described:
@@ -150,23 +135,45 @@ class Palette:
 
     def __init__(self, root: Node, documents: Documents, budget: Budget):
         self._owner = tmx.empty_map()
-        self.tilesets = [
-            Tileset(each, self._owner, documents, budget) for each in root.all("tileset")
-        ]
-        self._by_parsed = {tileset.parsed: tileset for tileset in self.tilesets}
-        # Of tilesets that share a firstgid, Tiled takes the last and pytmx the first.
-        for tileset in reversed(self.tilesets):
-            if not tileset.is_empty:
-                self._owner.add_tileset(tileset.parsed)
+        self._documents, self._budget = documents, budget
+        self.unreadable: dict[tmx.TiledTileset, Unreadable] = {}
+        self._by_parsed: dict[tmx.TiledTileset, Tileset] = {}
+        listed = [self._open(each) for each in root.all("tileset")]
+        self.tilesets = list(self._by_parsed.values())
+        # Of tilesets that share a firstgid, Tiled takes the last that has tiles, pytmx the first.
+        empty = {tileset.parsed for tileset in self.tilesets if tileset.is_empty}
+        listed.sort(key=lambda parsed: parsed not in empty)
+        for parsed in reversed(listed):
+            self._owner.add_tileset(parsed)
 
-    def look_up(self, gid: int, node: Node, place: str) -> tuple[Tile, Flips]:
+    def look_up(self, gid: int, node: Node, place: str) -> tuple[Tile | Absent, Flips]:
         bare, flips = tmx.split_gid(gid)
         missing = f"{place}gid {bare} is in no tileset"
         try:
             parsed = self._owner.get_tileset_from_gid(self._owner.register_gid(bare))
         except ValueError:
-            raise node.error(missing) from None
-        tile_id = bare - parsed.firstgid
-        if tile := self._by_parsed[parsed].tile(tile_id):
+            return Absent(node.error(missing), _ANY_TILE), flips
+        if parsed in self.unreadable:
+            return Absent(self.unreadable[parsed], _ANY_TILE), flips
+        tileset, tile_id = self._by_parsed[parsed], bare - parsed.firstgid
+        if tile := tileset.tile(tile_id):
             return tile, flips
-        raise node.error(f"{missing}: {quoted(parsed.name)} has no tile {tile_id}")
+        error = node.error(f"{missing}: {quoted(tileset.name)} has no tile {tile_id}")
+        # A tile deleted from a collection is gone for the game too. A sheet has no such holes,
+        # so there the map expects some other tileset than the one that was read.
+        unknown: frozenset[Fact] = frozenset() if tileset.is_collection else _ANY_TILE
+        return Absent(error, unknown, tileset.name, tile_id), flips
+
+    def _open(self, reference: Node) -> tmx.TiledTileset:
+        firstgid = reference.integer("firstgid", least=1, limit=tmx.MAX_ID)
+        node = reference
+        try:
+            if reference.get("source"):
+                node = self._documents.tree(reference.path("source"), "tileset", reference)
+        except Unreadable as error:
+            stand_in = tmx.parse_tileset(self._owner, reference, firstgid, None)
+            self.unreadable[stand_in] = error
+            return stand_in
+        tileset = Tileset(node, firstgid, self._owner, self._documents, self._budget)
+        self._by_parsed[tileset.parsed] = tileset
+        return tileset.parsed

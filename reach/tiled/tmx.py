@@ -1,11 +1,16 @@
-"""The normalising step: pytmx gets each element in the plain, checked form that it reads rightly.
+"""pytmx reads the elements: the map, its tilesets, layers, objects, plain properties and gids.
 
-What it would misread stays behind: properties, templates, groups, chunks and collision shapes.
+It gets them one at a time, without what it would misread: templates, chunks, collision shapes,
+fractional offsets and custom types. It also accepts any number, and does not say where a bad one
+stands, so its results are checked here, and the readers of `Node` word the errors.
 """
 
 import io
+import math
 import re
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
@@ -14,19 +19,29 @@ from reach.tiled.node import MAX_COORDINATE, MAX_POINTS, Budget, Node, quoted
 
 # On import, pytmx complains if pygame is absent, and pygame prints a banner if it is there.
 with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-    import pytmx
+    import pytmx as pytmx
 
 # pytmx carries no type hints that mypy can use.
 TiledMap = Any
+TiledLayer = Any
 TiledObject = Any
 TiledTileset = Any
 
-SHAPE_TAGS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 MAX_ID = 2**32 - 1
+
+Ranges = dict[str, tuple[float, float]]  # the least and the most that each attribute may be
+_ANY, _SIZE, _COUNT = (-MAX_COORDINATE, MAX_COORDINATE), (1, MAX_COORDINATE), (0, MAX_COORDINATE)
+_MAP: Ranges = {"tilewidth": _SIZE, "tileheight": _SIZE}
+_LAYER: Ranges = {"opacity": _ANY, "visible": _ANY}
+_OBJECT: Ranges = _LAYER | dict.fromkeys(("x", "y", "width", "height", "rotation"), _ANY)
+_OBJECT["id"] = (0, MAX_ID)
+_COLLECTION: Ranges = dict.fromkeys((*_MAP, "margin", "spacing", "tilecount", "columns"), _COUNT)
 
 
 def empty_map() -> TiledMap:
-    return pytmx.TiledMap(invert_y=False)
+    # Every new map sets this option for the whole process, which may be a game's own.
+    allowed = pytmx.TiledElement.allow_duplicate_names
+    return pytmx.TiledMap(invert_y=False, allow_duplicate_names=allowed)
 
 
 def parse_map(node: Node) -> TiledMap:
@@ -34,16 +49,10 @@ def parse_map(node: Node) -> TiledMap:
     if orientation != "orthogonal":
         raise node.error(f"the map is {quoted(orientation)}, but only orthogonal maps can be read")
     orders = ("right-down", "right-up", "left-down", "left-up")
-    parsed = empty_map().parse_xml(
-        _element(
-            "map",
-            width=node.integer("width", least=0),
-            height=node.integer("height", least=0),
-            tilewidth=node.integer("tilewidth", least=1),
-            tileheight=node.integer("tileheight", least=1),
-            renderorder=node.choice("renderorder", orders, "right-down"),
-        )
-    )
+    element = Element("map", renderorder=node.choice("renderorder", orders, "right-down"))
+    for side in ("width", "height"):  # pytmx would round a fraction down
+        element.set(side, str(node.integer(side, least=0)))
+    parsed = _parse(empty_map().parse_xml, element, node, _MAP)
     if max(parsed.width * parsed.tilewidth, parsed.height * parsed.tileheight) > MAX_COORDINATE:
         raise node.error(f"the map is larger than the limit of {MAX_COORDINATE:,} px a side")
     return parsed
@@ -52,33 +61,57 @@ def parse_map(node: Node) -> TiledMap:
 def parse_tileset(
     owner: TiledMap, node: Node, firstgid: int, image_size: tuple[int, int] | None
 ) -> TiledTileset:
-    least = 1 if node.first("image") else 0  # a collection without tiles has no tile size
-    element = _element(
-        "tileset",
-        firstgid=firstgid,
-        name=node.get("name"),
-        tilewidth=node.integer("tilewidth", least=least),
-        tileheight=node.integer("tileheight", least=least),
-        **{key: node.integer(key, 0, 0) for key in ("margin", "spacing", "tilecount", "columns")},
-    )
+    element = Element("tileset", firstgid=str(firstgid), name=node.get("name"))
     if image_size:
-        element.append(_element("image", width=image_size[0], height=image_size[1]))
-    return pytmx.TiledTileset(owner, element)
+        SubElement(element, "image", width=str(image_size[0]), height=str(image_size[1]))
+    # A collection without tiles has no tile size.
+    ranges = _COLLECTION | _MAP if node.first("image") else _COLLECTION
+    return _parse(partial(pytmx.TiledTileset, owner), element, node, ranges)
+
+
+def parse_layer(owner: TiledMap, node: Node) -> TiledLayer:
+    """What layers of every kind and groups have in common."""
+    element = Element("objectgroup", name=node.get("name"))
+    return _parse(partial(pytmx.TiledObjectGroup, owner, customs=None), element, node, _LAYER)
 
 
 def parse_object(owner: TiledMap, node: Node, budget: Budget) -> TiledObject:
-    element = _element(
-        "object",
-        id=node.integer("id", 0, 0, MAX_ID),
-        name=node.get("name"),
-        type=node.cls,
-        visible=node.flag("visible", True),
-        opacity=node.number("opacity", 1.0),
-        **{key: node.number(key) for key in ("x", "y", "width", "height", "rotation")},
-    )
-    if outline := node.first("polygon", "polyline"):
-        SubElement(element, outline.tag, points=_checked_points(outline, budget))
-    return pytmx.TiledObject(owner, element, None)
+    element = Element("object", name=node.get("name"), type=node.cls, opacity="1")
+    read = partial(pytmx.TiledObject, owner, custom_types=None)
+    if (outline := node.first("polygon", "polyline")) is None:
+        return _parse(read, element, node, _OBJECT)
+    text = outline.get("points")
+    if text.count(",") > MAX_POINTS:
+        raise outline.error(f"the {outline.tag} has more than the limit of {MAX_POINTS:,} points")
+    budget.spend("polygon points", text.count(","), outline)
+    points = SubElement(element, outline.tag, points=text)
+    try:
+        parsed = _parse(read, element, node, _OBJECT)
+        if all(abs(x) + abs(y) <= MAX_COORDINATE for x, y in parsed.points):
+            return parsed
+    except (ValueError, AttributeError):  # with no points, the object lacks the attribute
+        pass
+    points.set("points", _plain_points(outline))
+    return _parse(read, element, node, _OBJECT)
+
+
+def parse_value(entry: Node, kind: str, key: str) -> object:
+    """A property that is no class or list. `key` is the attribute that holds its value."""
+    if kind == "bool":
+        return entry.flag(key)  # pytmx goes by the first letter alone
+    element = Element("object")
+    text = entry.attributes.get(key, entry.text)  # text of several lines is the content
+    known = kind if kind in pytmx.pytmx.prop_type else "string"
+    SubElement(SubElement(element, "properties"), "property", name=key, type=known, value=text)
+    try:
+        value = pytmx.parse_properties(element)[key]
+        if not isinstance(value, float) or math.isfinite(value):
+            return value
+    except ValueError:
+        pass
+    if kind == "float":
+        return entry.number(key, limit=math.inf)
+    return entry.integer(key, 0, limit=math.inf)
 
 
 def split_gid(gid: int) -> tuple[int, tuple[bool, bool, bool]]:
@@ -87,11 +120,30 @@ def split_gid(gid: int) -> tuple[int, tuple[bool, bool, bool]]:
     return bare, flips
 
 
-def _checked_points(outline: Node, budget: Budget) -> str:
+def _parse(read: Callable[[Element], Any], element: Element, node: Node, ranges: Ranges) -> Any:
+    """pytmx reads the element, with those attributes of the node that have a range."""
+    stated = {name: text for name, text in node.attributes.items() if text and name in ranges}
+    element.attrib.update(stated)
+    try:
+        parsed = read(element)
+    except ValueError:  # a mistake, or a form that only Tiled takes, such as "16.0" for 16
+        element.attrib.update({name: str(_checked(node, name, *ranges[name])) for name in stated})
+        parsed = read(element)
+    for name, (least, most) in ranges.items():
+        if not least <= getattr(parsed, name) <= most:
+            _checked(node, name, least, most)
+    return parsed
+
+
+def _checked(node: Node, name: str, least: float, most: float) -> object:
+    kind = pytmx.pytmx.types[name]
+    if kind is int:
+        return node.integer(name, least=least, limit=most)
+    return node.number(name, limit=most) if kind is float else node.flag(name)
+
+
+def _plain_points(outline: Node) -> str:
     text = outline.get("points")
-    if text.count(",") > MAX_POINTS:
-        raise outline.error(f"the {outline.tag} has more than the limit of {MAX_POINTS:,} points")
-    budget.spend("polygon points", text.count(","), outline)
     pairs = ",".join(part.strip() for part in text.split(",")).split(maxsplit=MAX_POINTS)
     if not pairs:
         raise outline.error(f"the {outline.tag} has no points")
@@ -101,7 +153,3 @@ def _checked_points(outline: Node, budget: Budget) -> str:
         for coordinate in pair.split(","):
             outline.to_number("a coordinate", coordinate)
     return " ".join(pairs)
-
-
-def _element(tag: str, **attributes: object) -> Element:
-    return Element(tag, {name: str(value) for name, value in attributes.items()})

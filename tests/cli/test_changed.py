@@ -19,6 +19,9 @@ def checked(reach):
     [
         ("reach.toml", CONFIG),
         ("art/other.tsx", "<tileset/>"),
+        ("art/cut.tsx", "<?xm"),
+        ("art/empty.tsx", ""),
+        ("art/merged.tsx", '<<<<<<< HEAD\n<tileset name="a">'),
         ("coin.tx", "<template/>"),
         ("art/tiles.json", '{"type": "tileset"}'),
         ("coin.json", '{"object": {}, "type":"template"}'),
@@ -62,3 +65,11 @@ def test_each_game_of_a_repository_is_checked_under_its_own_config(reach, game, 
 def test_a_changed_map_with_no_config_anywhere_is_no_pass(reach):
     Path("reach.toml").unlink()
     assert reach("check", "--changed", add_level("maps/good.tmx", GOOD)).status == 2
+
+
+def test_a_react_component_is_no_tileset_but_a_deleted_file_may_have_been_one(checked, reach):
+    app = write("src/App.tsx", 'export const App = () => (\n  <Tileset kind="tileset" />\n);\n')
+    assert checked(app) == []
+    assert checked("maps/deleted.tsx") == EVERY_LEVEL
+    Path("reach.toml").unlink()
+    assert reach("check", "--changed", app).status == 0

@@ -4,9 +4,10 @@ import re
 import sys
 
 import pytest
+import pytmx
 
 import reach as api
-from tests.cli.game import BROKEN, CONFIG, DEAD_END, add_level, process, write
+from tests.cli.game import BROKEN, CONFIG, DEAD_END, add_level, edit, process, write
 
 COMMON = "--config --set --profile --format --jobs --no-cache"
 FLAGS = {
@@ -111,3 +112,26 @@ def test_the_api_raises_for_a_config_and_reports_for_a_level():
     report = api.check("gone.tmx")
     assert (report.ok, report.levels[0].status) == (False, "error")
     assert "cannot read the map" in str(report)
+
+
+def test_the_api_takes_maps_that_pytmx_has_loaded():
+    add_level("maps/far.tmx", BROKEN)
+    good, far = pytmx.TiledMap("maps/good.tmx"), pytmx.TiledMap("maps/far.tmx", invert_y=False)
+    assert api.check(good).ok
+    assert api.check([far, "maps/good.tmx"]) == api.check()
+
+
+def test_a_pytmx_map_that_differs_from_its_file_gets_no_verdict():
+    dug, moved, stale = (pytmx.TiledMap("maps/good.tmx") for _ in range(3))
+    dug.layers[0].data[3][0] = 0
+    moved.get_object_by_id(1).x += 16
+    for held in (dug, moved):
+        with pytest.raises(api.InputError, match=r"good\.tmx: its tiles or objects differ"):
+            api.check(held)
+    edit("maps/good.tmx", 'type="goal"', 'type="tree"')
+    with pytest.raises(api.InputError, match="differ"):
+        api.check(stale)
+    with pytest.raises(api.InputError, match="not loaded from a file"):
+        api.check(pytmx.TiledMap())
+    with pytest.raises(TypeError, match="not int"):
+        api.check(3)

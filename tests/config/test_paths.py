@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from reach.config.load import find_config
@@ -73,3 +76,51 @@ def test_the_nearest_config_at_or_above_is_found(folder):
     (folder / "maps/reach.toml").touch()
     assert find_config(folder / "maps/old/c.tmx") == folder / "maps/reach.toml"
     assert find_config(folder) == folder / "reach.toml"
+
+
+@pytest.mark.parametrize("pattern", ["maps/*.tmx", "maps/*.TMX", "**/*.tmx", "*/*.tmx", "maps"])
+def test_a_glob_keeps_a_suffix_in_capitals_and_a_dangling_link(folder, pattern):
+    (folder / "maps/bad.TMX").touch()
+    (folder / "maps/gone.tmx").symlink_to("nowhere.tmx")
+    loaded = config(f"levels = '{pattern}'", folder=folder)
+    for name in ("maps/b.tmx", "maps/bad.TMX", "maps/gone.tmx"):
+        assert folder / name in loaded.level_paths()
+        assert loaded.lists(folder / name)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refused"),
+    [
+        ("levels = '**/*.tmx'", True),
+        ("levels = 'maps'", True),
+        ("levels = 'maps/*/*.tmx'", True),
+        ("levels = 'maps/old/*.tmx'", True),
+        ("levels = '*/*.tmx'", False),
+        ("levels = 'maps'\nexclude = '**/old'", False),
+    ],
+)
+def test_a_folder_that_may_hold_levels_must_be_readable(folder, monkeypatch, text, is_refused):
+    def scandir(path, real=os.scandir):
+        if str(path).endswith("old"):  # file modes would not stop root
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    if is_refused:
+        with pytest.raises(InputError, match="old: cannot list the folder: Permission denied"):
+            config(text, folder=folder).level_paths()
+    else:
+        assert folder / "maps/b.tmx" in config(text, folder=folder).level_paths()
+
+
+def test_a_link_to_a_folder_is_followed_but_not_in_a_circle(folder):
+    (folder / "maps/old/up").symlink_to("..")
+    (folder / "game").mkdir()
+    (folder / "game/linked").symlink_to("../maps")
+    found = config("levels = '**/*.tmx'", folder=folder / "game").level_paths()
+    assert found == [folder / "game/linked/b.tmx", folder / "game/linked/old/c.tmx"]
+
+
+def test_a_glob_that_ends_in_a_name_takes_a_file_or_a_folder_of_that_name(folder):
+    found = config("levels = ['*/b.tmx', '**/old']", folder=folder).level_paths()
+    assert found == [folder / "maps/b.tmx", folder / "maps/old/c.tmx"]

@@ -8,6 +8,7 @@ import pytest
 import zstandard
 
 from reach.errors import InputError
+from reach.level.roles import refuse_gaps
 from reach.tiled.node import MAX_CELLS, MAX_ELEMENTS, MAX_POINTS, MAX_VALUES
 from tests.tiled.forms import Form, random_level, save
 from tests.tiled.maps import CASES, case, layer, load, objects, summary, tmx
@@ -40,7 +41,7 @@ def chunks(*corners):
 
 def refusal(content, files=None):
     with pytest.raises(InputError) as caught:
-        load(content, files)
+        refuse_gaps(load(content, files), ())
     return str(caught.value)
 
 
@@ -58,7 +59,9 @@ BAD = {
     "tilewidth is 0, but must be at least 1": tmx("", tilewidth=0),
     "the map has no width": tmx("", width=""),
     'width is "8.5", which is not a whole number': tmx("", width=8.5),
-    "m.tmx:2: cannot read the tileset nope.tsx": tmx("", '<tileset source="nope.tsx"/>'),
+    "m.tmx:2: cannot read the tileset nope.tsx": tmx(
+        layer("1,0"), '<tileset firstgid="1" source="nope.tsx"/>'
+    ),
     "the tileset has no firstgid": tmx("", '<tileset source="t.tsx"/>'),
     'm.tmx:3: layer "O", object 7: cannot read the template no.tx': tmx(
         objects('<object id="7" template="no.tx"/>')

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -118,3 +119,24 @@ def test_the_banner_of_an_installed_pygame_is_not_printed(tmp_path):
     (tmp_path / "pygame.py").write_text("print('Hello from pygame'); raise ImportError")
     assert "Hello" in python("import pytmx", PYTHONPATH=str(tmp_path))[1]
     assert python("import reach.tiled.load", PYTHONPATH=str(tmp_path)) == (0, "")
+
+
+def test_a_project_that_lists_the_map_wins_even_from_a_folder_beside_it(tmp_path):
+    make(tmp_path, "reach.toml", "maps/cave/m.tmx", "art/a.tiled-project", "tiled/p.tiled-project")
+    level, beside = tmp_path / "maps/cave/m.tmx", tmp_path / "tiled/p.tiled-project"
+    near = tmp_path / "maps/near.tiled-project"
+    (tmp_path / "art/a.tiled-project").write_text('{"folders": ["."]}')
+    beside.write_text('{"folders": ["../sounds"]}')
+    assert find_project(level) is None
+    near.write_text('{"folders": ["menus"]}')
+    assert find_project(level) == near
+    beside.write_text(json.dumps({"folders": ["..\\maps"]}))
+    assert find_project(level) == beside
+    beside.write_text("<<<<<<< HEAD")
+    assert find_project(level) == beside
+
+
+def test_the_search_for_a_project_does_not_look_into_the_games_neighbours(tmp_path):
+    make(tmp_path, "game/.git/HEAD", "game/m.tmx", "other/p.tiled-project")
+    (tmp_path / "other/p.tiled-project").write_text('{"folders": [".."]}')
+    assert find_project(tmp_path / "game/m.tmx") is None

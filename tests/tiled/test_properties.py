@@ -11,9 +11,20 @@ def properties(**values):
     return f"<properties>{''.join(entries)}</properties>"
 
 
-def project(**classes):
-    types = [{"type": "class", "name": name, "members": each} for name, each in classes.items()]
-    return {"game.tiled-project": json.dumps({"propertyTypes": types})}
+def project(*more, **classes):
+    types = [
+        custom_class(name, members, "property", "object", "tile")
+        for name, members in classes.items()
+    ]
+    return {"game.tiled-project": json.dumps({"propertyTypes": [*more, *types]})}
+
+
+def custom_class(name, members, *uses):
+    return {"type": "class", "name": name, "members": members} | ({"useAs": uses} if uses else {})
+
+
+def enum(name, flags):
+    return {"type": "enum", "name": name, "values": ["solid", "ice", "a,b"], "valuesAsFlags": flags}
 
 
 def member(name, value, kind="string", of=""):
@@ -108,10 +119,84 @@ def test_an_old_project_gives_defaults_through_its_object_types_file(types):
     assert load(tmx(layer("1,0")), files).items[0].properties == {"grip": 2}
 
 
-def test_a_class_that_contains_itself_is_refused():
-    files = project(solid=[member("inner", {}, "class", "solid")])
-    with pytest.raises(InputError, match=r'tiled-project:1: the class "solid" contains itself'):
-        load(tmx(layer("1,0")), files)
+def test_an_object_type_replaces_the_projects_class_of_the_same_name():
+    own = custom_class("solid", [member("own", "x")], "tile")
+    files = {
+        "a.tiled-project": json.dumps({"objectTypesFile": "types.json", "propertyTypes": [own]}),
+        "types.json": json.dumps([{"name": "solid", "properties": [member("old", "x")]}]),
+    }
+    tiled_map = load(tmx(layer("1,0", more='class="solid"')), files)
+    assert (tiled_map.items[0].properties, tiled_map.layers[0].properties) == ({"old": "x"}, {})
+
+
+@pytest.mark.parametrize("types", [{}, {"types.xml": "<objecttypes"}])
+def test_an_object_types_file_that_is_gone_or_broken_is_only_a_note(types):
+    files = {"a.tiled-project": '{"objectTypesFile": "types.xml"}'} | types
+    [note] = load(tmx(layer("1,0")), files).notes
+    assert "types.xml" in note
+
+
+@pytest.mark.parametrize("use", ["map", "layer", "object", "tile", "property", None])
+def test_a_class_gives_defaults_only_where_it_may_be_used(use):
+    files = project(custom_class("solid", [member("p", "x")], *filter(None, [use])))
+    value = '<properties><property name="v" type="class" propertytype="solid"/></properties>'
+    body = layer("1,0", more='class="solid"') + objects(f'<object gid="1"/>{value}')
+    found = load(tmx(body, **{"class": "solid"}), files)
+    holders = {
+        "map": found.properties,
+        "layer": found.layers[0].properties,
+        "tile": found.items[0].properties,
+        "object": found.items[1].properties,  # which has its class from its tile
+        "property": found.layers[1].properties["v"],
+    }
+    assert [name for name, values in holders.items() if values] == [use or "property"]
+
+
+def test_of_two_classes_of_one_name_each_use_takes_the_first_that_allows_it():
+    uses = {"a": ["tile"], "b": ["tile", "object"], "c": ["object"]}
+    files = project(*(custom_class("solid", [member("p", v)], *u) for v, u in uses.items()))
+    items = load(tmx(layer("1,0") + objects('<object type="solid"/>')), files).items
+    assert [item.properties for item in items] == [{"p": "a"}, {"p": "b"}]
+
+
+@pytest.mark.parametrize(
+    ("flags", "kind", "stored", "names"),
+    [
+        (True, "string", "solid,ice", ("solid", "ice")),
+        (True, "string", "", ()),
+        (True, "int", 3, ("solid", "ice")),
+        (True, "int", 0, ()),
+        (False, "int", 1, ("ice",)),
+        (False, "int", 9, ()),
+        (False, "string", "a,b", ("a,b",)),
+    ],
+)
+def test_an_enum_keeps_its_stored_value_and_knows_its_names(flags, kind, stored, names):
+    files = project(enum("E", flags), C=[member("m", stored, kind, "E")])
+    entries = [
+        {"name": "own", "type": kind, "propertytype": "E", "value": stored},
+        {"name": "default", "type": "class", "propertytype": "C", "value": {}},
+        {"name": "stated", "type": "class", "propertytype": "C", "value": {"m": stored}},
+    ]
+    header = dict.fromkeys(("width", "height", "tilewidth", "tileheight"), 1)
+    source = json.dumps(header | {"layers": [], "properties": entries})
+    found = load(source, files, "m.tmj").properties
+    for key in ("own", "default.m", "stated.m"):
+        assert (found[key], found[key].names) == (stored, names)
+
+
+def test_with_no_project_flags_in_text_are_read_and_a_type_that_needs_one_is_noted():
+    flags = '<properties><property name="k" propertytype="E" value="a,b"/></properties>'
+    tiled_map = load(tmx(flags))
+    assert (tiled_map.properties["k"].names, tiled_map.notes) == (("a", "b"), ())
+    assert case("prop_enum.tmx").notes[0].startswith('the custom type "Fl" is not in any')
+
+
+def test_a_class_that_contains_itself_keeps_its_other_members():
+    files = project(solid=[member("inner", {}, "class", "solid"), member("p", "x")])
+    tiled_map = load(tmx(layer("1,0")), files)
+    assert tiled_map.items[0].properties == {"inner": {}, "p": "x"}
+    assert tiled_map.notes == ('the class "solid" contains itself; that member is left empty',)
 
 
 def test_classes_that_multiply_each_other_are_refused():
