@@ -5,20 +5,32 @@ import os
 import sys
 import time
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
 
 from reach.cli import options, outputs
+from reach.cli.check_page import CheckPage
 from reach.cli.plan import plan
+from reach.config.globs import absolute
+from reach.config.load import CONFIG_NAME
 from reach.errors import InputError
 from reach.report.baseline import Baseline, read_baseline
 from reach.report.summary import exit_status, run_summary
+from reach.report.verdict import judged
 from reach.results import LevelResult
 from reach.run.job import Checked, Job
 from reach.run.levels import check_level, match_warnings
 from reach.text import count
 
-POLL_SECONDS = 0.3
+
+@dataclass(frozen=True)
+class Task:
+    """What the arguments come to, with the files as they are now."""
+
+    jobs: list[Job]
+    warnings: list[str]  # about the configs
+    remarks: list[str]  # on the names of the pictures
+    baseline: Baseline | None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,17 +63,24 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--as needs exactly one map")
     if args.watch and args.write_baseline:
         raise InputError("--watch with --write-baseline would accept each new fault as it is saved")
+    page = CheckPage(args.out, is_live=args.watch) if args.out else None
     if args.watch:
-        _watch(args)
-    jobs, warnings = _jobs(args)
-    baseline = _baseline(args)
-    done = options.parallel(check_level, jobs, args.jobs, "Checking")
-    return _report(args, jobs, done, warnings, baseline, set(jobs))
+        _Watch(args, page).run()
+    try:
+        task = _task(args)
+        done = options.parallel(check_level, task.jobs, args.jobs, "Checking")
+        outputs.remark(task.remarks)
+        return _report(args, task, done, page, set(task.jobs))
+    except InputError as error:
+        if page:
+            page.show_error(error)
+        raise
 
 
-def _jobs(args: argparse.Namespace) -> tuple[list[Job], list[str]]:
+def _task(args: argparse.Namespace) -> Task:
     jobs, warnings = plan(args)
-    return outputs.with_pictures(jobs, args.out) if args.out else jobs, warnings
+    jobs, remarks = outputs.with_pictures(jobs, args.out) if args.out else (jobs, [])
+    return Task(jobs, warnings, remarks, _baseline(args))
 
 
 def _baseline(args: argparse.Namespace) -> Baseline | None:
@@ -73,62 +92,110 @@ def _baseline(args: argparse.Namespace) -> Baseline | None:
 
 def _report(
     args: argparse.Namespace,
-    jobs: Sequence[Job],
+    task: Task,
     done: Sequence[Checked],
-    warnings: Sequence[str],
-    baseline: Baseline | None,
+    page: CheckPage | None,
     news: Collection[Job],
 ) -> int:
     """Text lists only the levels in `news`; everything else covers them all."""
-    for warning in (*warnings, *match_warnings(jobs, done)):
+    found = results = [checked.result for checked in done]
+    warnings = [*task.warnings, *match_warnings(task.jobs, done)]
+    if baseline := task.baseline:
+        if args.write_baseline:
+            baseline = _rewritten(baseline, found)
+        warnings += baseline.stale(found)
+        results = [baseline.applied(result) for result in found]
+    for warning in warnings:
         options.warn(warning)
-    results = [checked.result for checked in done]
-    if baseline:
-        results = _new_findings(results, baseline, rewrite=bool(args.write_baseline))
-    page = outputs.write_page(args.out, jobs, results, args.strict) if args.out else None
+    if page:
+        verdicts = [judged(*pair, args.strict) for pair in zip(found, results, strict=True)]
+        page.show(task.jobs, verdicts, warnings, args.strict)
     if args.format == "text":
-        listed = [result for job, result in zip(jobs, results, strict=True) if job in news]
+        listed = [result for job, result in zip(task.jobs, results, strict=True) if job in news]
         outputs.print_levels(listed, args.strict)
         print(run_summary(results, args.strict))
     else:
         outputs.print_document(args.format, results, args.strict)
     sys.stdout.flush()
     if page:
-        options.tell(f"reach: wrote {page}")
+        options.tell(f"reach: wrote {page.written[0]}")
     return exit_status(results, args.strict)
 
 
-def _new_findings(
-    results: Sequence[LevelResult], baseline: Baseline, rewrite: bool
-) -> list[LevelResult]:
-    if rewrite:
-        baseline = baseline.updated(results)
-        baseline.write()
-        options.tell(f"reach: wrote {count(len(baseline.entries), 'finding')} to {baseline.path}")
-    for warning in baseline.stale(results):
-        options.warn(warning)
-    return [baseline.applied(result) for result in results]
+def _rewritten(baseline: Baseline, results: Sequence[LevelResult]) -> Baseline:
+    baseline = baseline.updated(results)
+    baseline.write()
+    options.tell(f"reach: wrote {count(len(baseline.entries), 'finding')} to {baseline.path}")
+    return baseline
 
 
-def _watch(args: argparse.Namespace) -> NoReturn:
-    """Compares contents rather than times, so it misses no save and repeats no work."""
-    known: dict[Job, Checked] = {}
-    shown: object = None
-    while True:
-        started = time.monotonic()
+class _Watch:
+    """An event only says when to look. Contents say what to redo, so no work is repeated."""
+
+    def __init__(self, args: argparse.Namespace, page: CheckPage | None) -> None:
+        self._args = args
+        self._page = page
+        self._done: dict[Job, Checked] = {}
+        self._shown: Task | str | None = None  # a text is an error
+
+    def run(self) -> None:
+        from reach.run.watch import Watched, changes
+
         try:
-            (jobs, warnings), baseline = _jobs(args), _baseline(args)
-            kept = {job: known[job] for job in jobs if job in known}
-            news = [job for job in jobs if job not in kept or not kept[job].inputs.are_unchanged()]
-            looking = time.monotonic() - started
-            if news or shown != (jobs, warnings, baseline):
-                redone = options.parallel(check_level, news, args.jobs, "Checking")
-                known = kept | dict(zip(news, redone, strict=True))
-                _report(args, jobs, [known[job] for job in jobs], warnings, baseline, set(news))
-                options.tell(f"reach: {time.strftime('%X')}: watching for changes; Ctrl-C stops")
-            shown = jobs, warnings, baseline
-        except InputError as error:
-            if shown != str(error):
-                options.tell(f"reach: error: {error}")
-            shown, looking = str(error), 0
-        time.sleep(max(POLL_SECONDS, 4 * looking))  # a large game takes a fifth of a core at most
+            for _ in changes(lambda: Watched.of(self._files(), self._trees())):
+                try:
+                    self._look()
+                except InputError as error:
+                    self._refuse(error)
+        finally:
+            if self._page:
+                self._page.close()
+
+    def _look(self) -> None:
+        task = _task(self._args)
+        kept = {job: self._done[job] for job in task.jobs if self._is_current(job)}
+        news = [job for job in task.jobs if job not in kept]
+        if news or task != self._shown or self._page_is_gone():
+            redone = options.parallel(check_level, news, self._args.jobs, "Checking")
+            self._done = kept | dict(zip(news, redone, strict=True))
+            if task != self._shown:
+                outputs.remark(task.remarks)
+            _report(self._args, task, [self._done[job] for job in task.jobs], self._page, set(news))
+            options.tell(f"reach: {time.strftime('%X')}: watching for changes; Ctrl-C stops")
+        self._shown = task
+
+    def _refuse(self, error: InputError) -> None:
+        if self._shown != str(error):
+            options.tell(f"reach: error: {error}")
+        if self._page and (self._shown != str(error) or self._page_is_gone()):
+            self._page.show_error(error)
+        self._shown = str(error)
+
+    def _is_current(self, job: Job) -> bool:
+        if not (checked := self._done.get(job)):
+            return False
+        picture = outputs.picture_of(job, checked.result)
+        return checked.inputs.are_unchanged() and (not picture or os.path.exists(picture))  # noqa: PTH110
+
+    def _page_is_gone(self) -> bool:
+        return not all(map(os.path.exists, self._page.written if self._page else ()))
+
+    def _files(self) -> list[Path]:
+        args = self._args
+        named = [*args.paths, args.stands_at, args.baseline, self._config()]
+        read = [Path(name) for done in self._done.values() for name, _ in done.inputs.files]
+        written = self._page.written if self._page else []
+        return [*filter(None, named), *(job.source for job in self._done), *read, *written]
+
+    def _trees(self) -> list[Path]:
+        """Where a new level may appear: in a folder that is named, or one that a config covers."""
+        paths: list[Path] = self._args.paths
+        if paths and not self._args.changed:
+            return paths
+        root = absolute(self._config().parent)
+        places = {absolute(job.path).parent for job in self._done}
+        return [root, *(place for place in places if not place.is_relative_to(root))]
+
+    def _config(self) -> Path:
+        """With none yet, where `reach init` will put one."""
+        return options.config_path(self._args, self._args.paths) or Path(CONFIG_NAME)

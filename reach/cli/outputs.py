@@ -1,4 +1,4 @@
-"""What `check` and `render` print and write."""
+"""What the commands print and write."""
 
 import os
 import sys
@@ -8,25 +8,73 @@ from pathlib import Path
 
 from reach.cli.options import print_json, tell
 from reach.errors import InputError
-from reach.files import write_atomically
+from reach.files import own_content, write_atomically
+from reach.files.signature import unsign
 from reach.report.console import level_lines, problem
+from reach.report.folder import Picture, free_files, save_picture, tidy
 from reach.report.names import picture_names
-from reach.report.summary import PASSED, exit_status, facts, outcome, rank, run_summary
+from reach.report.summary import PASSED, exit_status
+from reach.report.verdict import Verdict
 from reach.results import LevelResult
 from reach.run.job import Job
 
 
-def with_pictures(jobs: Sequence[Job], folder: Path) -> list[Job]:
+def with_pictures(jobs: Sequence[Job], folder: Path) -> tuple[list[Job], list[str]]:
+    """Each job with a file to draw in, and a remark on each file that has an unusual name."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder: {error.strerror}", folder) from None
-    names = picture_names([job.path.as_posix() for job in jobs])
-    return [replace(job, picture=folder / name) for job, name in zip(jobs, names, strict=True)]
+    files, remarks = free_files(folder, picture_names([job.path.as_posix() for job in jobs]))
+    return [replace(job, picture=file) for job, file in zip(jobs, files, strict=True)], remarks
 
 
 def picture_of(job: Job, result: LevelResult) -> Path | None:
     return None if result.status == "error" else job.picture
+
+
+def finish_overlays(
+    folder: Path, jobs: Sequence[Job], verdicts: Sequence[Verdict]
+) -> list[Picture | None]:
+    """Heads each overlay with the gate's verdict, and removes those that are out of date."""
+    pictures = [_finished(job, verdict) for job, verdict in zip(jobs, verdicts, strict=True)]
+    tidy(folder, "overlay", [job.path for job in jobs], {each.name for each in pictures if each})
+    return pictures
+
+
+def _finished(job: Job, verdict: Verdict) -> Picture | None:
+    file = picture_of(job, verdict.result)
+    if not file or not (drawn := unsign(own_content(file) or b"")):
+        return None
+    from reach.draw.captions import gate_heading
+    from reach.draw.frame import reheaded
+
+    png, note = reheaded(*drawn, gate_heading(verdict, verdict.result.path))
+    return save_picture(file, png, note, "overlay", job.path)
+
+
+def remark(remarks: Sequence[str]) -> None:
+    for each in remarks:
+        tell(f"reach: {each}")
+
+
+def write_beside(folder: Path, name: str, content: bytes) -> Path:
+    """Under `name`, or under another if that is taken by a file of the user's."""
+    [file], remarks = free_files(folder, [name])
+    remark(remarks)
+    write_atomically(file, content)
+    return file
+
+
+def write_picture(out: Path, name: str, picture: bytes) -> None:
+    """`out` is a PNG file, or a folder in which the picture gets `name`."""
+    if os.path.isdir(out) or not out.suffix:  # noqa: PTH112
+        out = write_beside(out, name, picture)
+    elif out.suffix.lower() == ".png":
+        write_atomically(out, picture, named_by_user=True)
+    else:  # which also keeps a slip of the hand from replacing a map
+        raise InputError("the picture is a PNG, so its name must end in .png", out)
+    tell(f"reach: wrote {out}")
 
 
 def print_problem(result: LevelResult) -> None:
@@ -50,33 +98,3 @@ def print_document(form: str, results: Sequence[LevelResult], strict: bool) -> N
         from reach.report.gate import gate_text
 
         print(gate_text(form, results, strict))
-
-
-def write_page(
-    folder: Path, jobs: Sequence[Job], results: Sequence[LevelResult], strict: bool
-) -> Path:
-    from reach.report.page import Entry, page
-
-    entries = [
-        Entry(
-            path=result.path,
-            outcome=outcome(result, strict),
-            rank=rank(result),
-            findings=result.findings,
-            picture=picture.name if (picture := picture_of(job, result)) else None,
-            lines=tuple(filter(None, [result.error, "; ".join(facts(result))])),
-        )
-        for job, result in zip(jobs, results, strict=True)
-    ]
-    file = folder / "index.html"
-    write_atomically(file, page("reach check", run_summary(results, strict), entries).encode())
-    return file
-
-
-def write_picture(out: Path, name: str, picture: bytes) -> None:
-    """`out` is a PNG file, or a folder in which the picture gets `name`."""
-    file = out / name if os.path.isdir(out) or not out.suffix else out  # noqa: PTH112
-    if file.suffix.lower() != ".png":  # which also keeps a slip of the hand from replacing a map
-        raise InputError("the picture is a PNG, so its name must end in .png", file)
-    write_atomically(file, picture)
-    tell(f"reach: wrote {file}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reach.cli import options, outputs
 from reach.report.summary import PASSED, UNDECIDED
+from reach.report.verdict import Verdict
 from reach.run.job import job_for
 from reach.run.levels import check_level, match_warnings
 from reach.text import log_line
@@ -19,8 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config, paths = options.config_and_levels(args)
     jobs = [job_for(path, config, not args.no_cache) for path in paths]
-    jobs = outputs.with_pictures(jobs, args.out)
+    jobs, remarks = outputs.with_pictures(jobs, args.out)
+    outputs.remark(remarks)
     done = options.parallel(check_level, jobs, args.jobs, "Drawing")
+    outputs.finish_overlays(args.out, jobs, [Verdict(checked.result) for checked in done])
     for warning in match_warnings(jobs, done):
         options.warn(warning)
     levels = []

@@ -113,7 +113,8 @@ class Canvas:
         for strip in self.strips:
             draw_axes(draw, strip, self._tile_size)
         draw_labels(draw, self.placed_labels())
-        return framed_png(sheet, heading, list(self._legend.values()), self._tile_size)
+        legend = list(self._legend.values())
+        return framed_png(sheet, heading, legend, self._tile_size, self.strips)
 
     def _each_strip(self) -> Iterator[Strip]:
         for strip in self.strips:

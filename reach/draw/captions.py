@@ -1,19 +1,33 @@
 """The words above a picture."""
 
+from dataclasses import replace
+
 from reach.analysis.analyse import Analysis
 from reach.draw.frame import Heading
 from reach.draw.style import BROWN, GREEN, GREY, RED
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
-from reach.results import LevelResult
+from reach.report.verdict import Verdict, shares
 from reach.text import count, number
+
+COLOURS = {"good": GREEN, "doubtful": BROWN, "bad": RED, "neutral": GREY}
 
 
 def verdict_heading(analysis: Analysis, title: str) -> Heading:
-    result = analysis.result
-    colour = {"pass": BROWN if result.findings else GREEN, "fail": RED}.get(result.status, GREY)
-    lines = (result.error or _tally(result), arc_caption(analysis.physics), *result.notes)
-    return Heading(title, result.status.upper(), colour, lines)
+    top = gate_heading(Verdict(analysis.result), title)
+    lines = (*top.lines, arc_caption(analysis.physics), *analysis.result.notes)
+    return replace(top, lines=lines)
+
+
+def gate_heading(verdict: Verdict, title: str) -> Heading:
+    """The part of an overlay's heading that a baseline and --strict bear on."""
+    result = verdict.result
+    severities = [finding.severity for finding in result.findings]
+    parts = [count(severities.count(s), s) for s in ("error", "warning") if s in severities]
+    if verdict.known:
+        parts.append(count(len(verdict.known), "known finding"))
+    tally = "  ·  ".join([*parts, f"reaches {', '.join(shares(result)) or 'nothing'}"])
+    return Heading(title, verdict.word.upper(), COLOURS[verdict.tone], (result.error or tally,))
 
 
 def arc_caption(physics: Physics) -> str:
@@ -33,15 +47,3 @@ def arc_caption(physics: Physics) -> str:
         *(name for name, present in moves.items() if present),
     ]
     return "  ·  ".join(parts)
-
-
-def _tally(result: LevelResult) -> str:
-    reached = {
-        "goal": [target.reachable for target in result.targets if target.role == "goal"],
-        "pickup": [target.reachable for target in result.targets if target.role == "pickup"],
-        "ledge": [ledge.reachable for ledge in result.ledges],
-    }
-    shares = [f"{sum(each)} of {count(len(each), noun)}" for noun, each in reached.items() if each]
-    severities = [finding.severity for finding in result.findings]
-    parts = [count(severities.count(s), s) for s in ("error", "warning") if s in severities]
-    return "  ·  ".join([*parts, f"reaches {', '.join(shares) or 'nothing'}"])

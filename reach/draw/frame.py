@@ -7,6 +7,7 @@ from io import BytesIO
 from itertools import count
 from typing import Literal
 
+import msgspec
 import numpy as np
 from matplotlib.path import Path
 from PIL import Image, ImageDraw
@@ -15,12 +16,13 @@ from reach.draw.lettering import Font
 from reach.draw.pen import Pen
 from reach.draw.strips import LEFT, RIGHT, Strip
 from reach.draw.style import GREY, INK, PAPER, Style
+from reach.files.signature import Note, sign
 
 Sample = Literal["line", "area", "mark", "arrow"]
 
 TITLE, BADGE, TEXT, TICK = Font(22, bold=True), Font(15, bold=True), Font(14), Font(11)
 LEAST_WIDTH = 900
-LINE, SWATCH = 23, 30
+FIRST_LINE, LINE, SWATCH = 61, 23, 30
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,17 @@ class Heading:
     colour: str = GREY  # of the badge
     lines: tuple[str, ...] = ()
 
+    @property
+    def gist(self) -> tuple[str, ...]:
+        return self.verdict, *self.lines[:1]
+
 
 def framed_png(
     sheet: Image.Image,
     heading: Heading,
     legend: Sequence[tuple[Style, Sample]],
     tile_size: tuple[int, int],
+    strips: Sequence[Strip] = (),
 ) -> bytes:
     footnote = "axes in tiles of {}×{} px".format(*tile_size)
     parts = _heading(heading, sheet.width), sheet, _legend(legend, footnote, sheet.width)
@@ -44,6 +51,21 @@ def framed_png(
     for part in parts:
         picture.paste(part, (0, top))
         top += part.height
+    views = [(*s.window, s.box[0], s.box[1] + parts[0].height, s.scale) for s in strips]
+    return sign(_encoded(picture), Note(tuple(views), heading.gist))
+
+
+def reheaded(png: bytes, note: Note, heading: Heading) -> tuple[bytes, Note]:
+    """The picture with another badge, title and first line. The lines below those stay."""
+    if note.verdict == heading.gist:
+        return png, note
+    with Image.open(BytesIO(png)) as picture:
+        rows = 0, 0, picture.width, FIRST_LINE + LINE // 2 + 1
+        picture.paste(_heading(heading, picture.width).crop(rows))
+        return _encoded(picture), msgspec.structs.replace(note, verdict=heading.gist)
+
+
+def _encoded(picture: Image.Image) -> bytes:
     png = BytesIO()
     picture.save(png, "png", compress_level=2)
     return png.getvalue()
@@ -87,7 +109,7 @@ def _heading(heading: Heading, width: int) -> Image.Image:
     TITLE.write(draw, (left, 29), TITLE.fitted(heading.title, width - RIGHT - left))
     for row, line in enumerate(heading.lines):
         text = TEXT.fitted(line, width - LEFT - RIGHT)
-        TEXT.write(draw, (LEFT, 61 + row * LINE), text, GREY if row else INK)
+        TEXT.write(draw, (LEFT, FIRST_LINE + row * LINE), text, GREY if row else INK)
     return image
 
 

@@ -11,6 +11,7 @@ from reach.draw.frame import TEXT, TITLE
 from reach.draw.lettering import Font
 from reach.draw.pen import Pen
 from reach.draw.style import GREY, INK, Style
+from reach.files.signature import sign
 
 WIDTH, MARGIN, ROW = 1000, 32, 26
 
@@ -60,4 +61,4 @@ class Sheet:
         for font, at, text, colour, anchor in self._texts:
             font.write(draw, at, text, colour, anchor)
         image.save(png, "png")
-        return png.getvalue()
+        return sign(png.getvalue())

@@ -3,51 +3,100 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, StrictUndefined
-
+from reach.files.signature import sign
 from reach.report.causes import causes
+from reach.report.folder import Picture
+from reach.report.summary import FAILED, PASSED
+from reach.report.verdict import Tone, losses
 from reach.results import Finding
 from reach.text import count, plain
 
-# How an outcome is coloured, by its first word. Any other is neutral.
-TONES = {
-    **dict.fromkeys(("fail", "breaks", "error"), "bad"),
-    **dict.fromkeys(("warn", "warning", "degrades", "inconclusive"), "doubtful"),
-    **dict.fromkeys(("pass", "fixed", "opens"), "good"),
-}
+INDEX = "index.html"
+WEB = Path(__file__).with_name("web")
 
 
 @dataclass(frozen=True)
 class Entry:
     path: str
-    outcome: str
-    rank: int  # lower is worse
-    findings: Sequence[Finding]
-    picture: str | None  # relative to the page, with forward slashes
-    lines: tuple[str, ...] = ()
+    word: str
+    tone: Tone
+    gist: str = ""  # all that shows of a collapsed level
+    facts: Sequence[str] = ()  # a few words each
+    lines: Sequence[str] = ()
+    findings: Sequence[Finding] = ()
+    known: Sequence[Finding] = ()  # to the baseline
+    picture: Picture | None = None
 
 
-def page(title: str, summary: str, entries: Sequence[Entry], picture: str | None = None) -> str:
-    """`picture` is shown ahead of the levels."""
+@dataclass(frozen=True)
+class Live:
+    """The page reloads once `script` gives a later revision. A file:// page can fetch no data."""
+
+    script: str
+    revision: int
+    time: str
+
+    def script_content(self) -> bytes:
+        return sign(f"document.documentElement.dataset.latest = {self.revision};\n".encode())
+
+
+@dataclass(frozen=True)
+class Page:
+    command: str
+    word: str
+    tone: Tone
+    summary: str
+    entries: Sequence[Entry] = ()  # the worst first
+    warnings: Sequence[str] = ()  # about the config and the baseline
+    picture: Picture | None = None  # shown ahead of the levels
+    error: str = ""  # why no level was checked
+
+
+def run_verdict(
+    status: int, entries: Sequence[Entry] = (), warnings: Sequence[str] = ()
+) -> tuple[str, Tone]:
+    """An exit status as a word and a tone. Only a run with nothing amiss looks clean."""
+    if status != PASSED:
+        return "fail" if status == FAILED else "no verdict", "bad"
+    if warnings or any(entry.tone == "doubtful" for entry in entries):
+        return "pass with warnings", "doubtful"
+    return ("pass", "good") if entries else ("pass", "neutral")
+
+
+def html(page: Page, live: Live | None = None) -> bytes:
+    """One signed file, with its styles and scripts inside."""
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
-    environment.filters.update(plain=plain, url=_url, tone=_tone, causes=causes, counted=count)
-    template = files("reach.report").joinpath("page.html.jinja").read_text("utf-8")
-    return environment.from_string(template).render(
-        title=title,
-        summary=summary,
-        picture=picture,
-        entries=sorted(entries, key=lambda entry: entry.rank),
+    environment.filters.update(
+        plain=plain, url=_url, asset=_asset, causes=causes, losses=losses, counted=count
     )
+    template = environment.get_template("report.html.jinja")
+    return sign(template.render(page=page, live=live, imports=_imports()).encode())
+
+
+def _imports() -> dict[str, str]:
+    """A file:// page may not load a module from a file, so its import map holds their text."""
+    names = sorted(file.name for file in WEB.glob("*.js"))
+    return {
+        f"reach/{name}": f"data:text/javascript;charset=utf-8,{quote(_asset(name), ' /=(){};,:')}"
+        for name in names
+    }
+
+
+def _asset(name: str) -> str:
+    return (WEB / name).read_text("utf-8")
 
 
 def _url(path: str) -> str:
     return quote(os.fsencode(path))
-
-
-def _tone(outcome: str) -> str:
-    return TONES.get(outcome.partition(" ")[0].lower(), "neutral")

@@ -14,9 +14,7 @@ from tests.cli.game import (
     DEAD_END,
     GOOD,
     add_level,
-    edit,
     process,
-    tmx,
     write,
 )
 
@@ -200,37 +198,6 @@ def test_progress_shows_on_a_terminal(reach, monkeypatch):
     done = reach("check", "--format=json")
     assert "Checking" in done.err
     assert done.json["ok"]
-
-
-def test_watch_redoes_only_what_each_save_affects(reach, monkeypatch, capsys):
-    add_level("maps/ice/far.tmx", GOOD)
-    saves = [
-        lambda: None,
-        lambda: add_level("maps/ice/far.tmx", BROKEN),
-        lambda: edit("maps/t.tsx", 'name="t"', 'name="u"'),
-        lambda: write("reach.toml", "levels = "),
-        lambda: write("reach.toml", CONFIG + LONG_JUMP.replace("far", "ice/far")),
-        lambda: write("maps/new.tmx", tmx(GOOD)),
-    ]
-    rounds = []
-
-    def sleep(_):
-        rounds.append(re.findall(r"\S+: (?:pass|FAIL)", capsys.readouterr().out))
-        if not saves:
-            raise KeyboardInterrupt
-        saves.pop(0)()
-
-    monkeypatch.setattr("reach.cli.check.time.sleep", sleep)
-    assert reach("check", "--watch", "--jobs=1").status == 130
-    assert rounds == [
-        ["maps/good.tmx: pass", "maps/ice/far.tmx: pass"],
-        [],
-        ["maps/ice/far.tmx: FAIL"],
-        ["maps/good.tmx: pass"],
-        [],
-        ["maps/ice/far.tmx: pass"],
-        ["maps/new.tmx: pass"],
-    ]
 
 
 @posix

@@ -1,0 +1,83 @@
+"""Waits until a file that a check depends on may have changed."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import watchfiles
+
+from reach.config.load import CONFIG_NAME
+from reach.errors import InputError
+from reach.tiled.discover import is_skipped
+
+QUIET_MS = 50  # without an event, after which a save is taken to be complete
+BUSY_MS = 500  # the longest wait for quiet
+POLLING_HINT = "set WATCHFILES_FORCE_POLLING=1 to poll them instead"
+
+
+@dataclass(frozen=True)
+class Watched:
+    """Each folder is watched alone, so that `.git` and installed packages cost nothing."""
+
+    files: frozenset[Path]
+    folders: frozenset[Path]  # any file in these may matter
+    above: frozenset[Path]  # in these, a config, a project or the way down may change
+
+    @classmethod
+    def of(cls, files: Iterable[Path], trees: Iterable[Path]) -> "Watched":
+        """`files` need not exist. `trees` are the folders in which a new level may appear."""
+        real = {place for file in files for place in (_real(file), _real(file.parent) / file.name)}
+        folders = {file.parent for file in real}.union(*map(_folders_in, trees))
+        above = {parent for folder in folders for parent in folder.parents}
+        return cls(frozenset(real), frozenset(folders), frozenset(above))
+
+    def heeds(self, path: Path) -> bool:
+        return (
+            any(path in each for each in (self.files, self.folders, self.above))
+            or (path.parent in self.folders and not is_skipped(path.name))
+            or path.name == CONFIG_NAME
+            or path.suffix == ".tiled-project"
+        )
+
+
+def changes(watched: Callable[[], Watched]) -> Iterator[None]:
+    """Yields at once, then after each change.
+
+    The watch is set before each yield, so a save made while the caller works is not missed.
+    """
+    while True:
+        places = watched()
+        batches = watchfiles.watch(
+            *filter(os.path.isdir, places.folders | places.above),
+            watch_filter=None,
+            recursive=False,
+            step=QUIET_MS,
+            debounce=BUSY_MS,
+            rust_timeout=QUIET_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        with closing(batches):
+            try:
+                next(batches)
+            except FileNotFoundError:
+                continue  # a folder has just gone
+            except (OSError, RuntimeError, UnicodeError) as error:
+                raise InputError(f"cannot watch the files: {error}; {POLLING_HINT}") from None
+            yield
+            if watched() == places:
+                with suppress(OSError, RuntimeError):  # an event that cannot be read is one too
+                    next(b for b in batches if any(places.heeds(Path(path)) for _, path in b))
+
+
+def _folders_in(tree: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(_real(tree)):
+        is_packages = "pyvenv.cfg" in files
+        folders[:] = [name for name in folders if not (is_packages or is_skipped(name))]
+        yield Path(parent)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
