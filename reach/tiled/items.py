@@ -122,7 +122,7 @@ class Placer:
             tile_id=tile.id if tile else None,
             colliders=self._colliders(tile) if tile else (),
             art=tile.art if tile else None,
-            visible=parsed.visible,
+            visible=bool(parsed.visible),
             opacity=min(max(parsed.opacity, 0.0), 1.0),
         )
         if isinstance(found, Absent):
