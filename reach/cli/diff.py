@@ -10,7 +10,7 @@ from reach.cli.diff_outputs import write_pictures
 from reach.config.globs import absolute
 from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
-from reach.level.unmatched import level_warnings
+from reach.level.unmatched import unmatched_warnings
 from reach.report import changes as report
 from reach.report.console import problem
 from reach.report.summary import PASSED, exit_status
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     done = options.parallel(work, planned, args.jobs, "Comparing")
     changes = [each.change for each in done]
     results = list(map(report.gate_result, changes))
-    for warning in level_warnings(each.used for each in done if each.used):
+    for warning in unmatched_warnings(each.used for each in done if each.used):
         options.warn(warning)
     for result in results:
         if result.error:

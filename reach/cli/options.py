@@ -64,6 +64,10 @@ def configs(args: argparse.Namespace, paths: Sequence[Path]) -> Configs:
     return Configs(paths, args.config, partial(load_config, sets=args.sets, profile=args.profile))
 
 
+def config_path(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Path | None:
+    return configs(args, paths).file()
+
+
 def chosen_config(args: argparse.Namespace, paths: Sequence[Path] = ()) -> Config:
     """The config of a command that takes one map or none. Its warnings are printed."""
     found = configs(args, paths)

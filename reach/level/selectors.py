@@ -8,7 +8,7 @@ from msgspec import structs
 
 from reach.config.entries import members, tile_range
 from reach.config.roles import Match
-from reach.level.names import fits
+from reach.level.synonyms import fits
 from reach.tiled.model import Choice, Fact, Item, Properties
 
 _SELECTORS_OF: dict[Fact, tuple[str, ...]] = {

@@ -10,7 +10,7 @@ from reach.config.roles import Match
 from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.errors import InputError
-from reach.level.names import fits
+from reach.level.synonyms import fits
 from reach.text import nearest
 
 
@@ -24,29 +24,24 @@ class Slip(msgspec.Struct, frozen=True):
 class Usage(msgspec.Struct, frozen=True):
     matched: tuple[int, ...]  # indices into the level's settings.match
     names: dict[str, list[str]]  # for each selector, the names that the map holds
-    slips: tuple[Slip, ...] = ()
-
-
-def level_warnings(levels: Iterable[tuple[str, Settings, Usage]]) -> list[str]:
-    """Of misspelt names, then of matches that none of the levels answers to."""
-    levels = list(levels)
-    advice = "correct it, or name it in a [[match]]"
-    return [
-        str(InputError(f"{slip.text}; {advice}", path, slip.line))
-        for path, _, usage in levels
-        for slip in usage.slips
-    ] + unmatched_warnings((settings, usage) for _, settings, usage in levels)
+    path: str  # of the level
+    slips: tuple[Slip, ...]
 
 
 def unmatched_warnings(levels: Iterable[tuple[Settings, Usage]]) -> list[str]:
+    """Of misspelt names, then of matches that none of the levels answers to."""
+    slips = []
     used: dict[Match, bool] = {}
     known: dict[str, set[str]] = defaultdict(set)
     for settings, usage in levels:
+        for slip in usage.slips:
+            cause = f"{slip.text}; correct it, or name it in a [[match]]"
+            slips.append(str(InputError(cause, usage.path, slip.line)))
         for index, match in enumerate(settings.match):
             used[match] = used.get(match, match.optional) or index in usage.matched
         for selector, names in usage.names.items():
             known[selector].update(names)
-    return [_warning(match, known) for match, is_used in used.items() if not is_used]
+    return slips + [_warning(match, known) for match, is_used in used.items() if not is_used]
 
 
 def _warning(match: Match, known: Mapping[str, set[str]]) -> str:

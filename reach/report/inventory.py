@@ -8,7 +8,7 @@ from reach.config.entries import describe, spell_tiles
 from reach.config.roles import Match, Place
 from reach.config.toml import spell
 from reach.level.roles import Assigned, assign_by, refuse_gaps
-from reach.level.slips import slips
+from reach.level.usage import slips
 from reach.text import log_line, number, plain
 from reach.tiled.model import Choice, Item, Layer, Map
 

@@ -93,6 +93,6 @@ def check(
 def _path_of(source: object) -> Path:
     if isinstance(source, str | PathLike):
         return Path(source)
-    from reach.tiled.held import saved_file
+    from reach.tiled.tmx import saved_file
 
     return saved_file(source)

@@ -26,7 +26,7 @@ Comparison = tuple[Side, Side, Versions]  # before, after, and the level
 class Compared:
     change: LevelChange
     picture: bytes | None = None
-    used: tuple[str, Settings, Usage] | None = None  # after the change
+    used: tuple[Settings, Usage] | None = None  # after the change
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _compare(before: Side, after: Side, draw: bool, versions: Versions, name: st
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
-    return Compared(change, picture, (name, new.settings, usage(new.tiled_map, new.settings)))
+    return Compared(change, picture, (new.settings, usage(new.tiled_map, new.settings)))
 
 
 def _attempt(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reach.errors import InputError
 from reach.files import write_atomically
-from reach.level.unmatched import level_warnings
+from reach.level.unmatched import unmatched_warnings
 from reach.results import LevelResult
 from reach.run import cache
 from reach.run.job import Checked, Inputs, Job
@@ -25,8 +25,8 @@ def check_level(job: Job) -> Checked:
 
 
 def match_warnings(jobs: Sequence[Job], done: Sequence[Checked]) -> list[str]:
-    return level_warnings(
-        (job.path.as_posix(), job.settings, checked.usage)
+    return unmatched_warnings(
+        (job.settings, checked.usage)
         for job, checked in zip(jobs, done, strict=True)
         if checked.usage and not isinstance(job.settings, str)
     )
@@ -50,13 +50,15 @@ def _check_afresh(job: Job) -> Checked:
     try:
         from reach.analysis.analyse import analyse
         from reach.level.build import build_level
+        from reach.level.roles import refuse_gaps
         from reach.level.usage import usage
         from reach.tiled.load import load_map
 
         tiled_map = load_map(
             job.source, inputs.read, lambda _: inputs.find_project(job.path), job.settings.project
         )
-        used = usage(tiled_map, job.settings)
+        refuse_gaps(tiled_map, job.settings.match)  # or what is missing would seem unmatched
+        used = replace(usage(tiled_map, job.settings), path=path)
         analysis = analyse(build_level(tiled_map, job.settings), job.settings, path)
         if job.picture:
             from reach.draw.overlay import overlay_png

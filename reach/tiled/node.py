@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from reach.errors import InputError
@@ -45,6 +46,11 @@ _COLOUR = re.compile(r"#?([0-9a-f]{2})?([0-9a-f]{6})")
 
 def quoted(text: str) -> str:
     return f'"{plain(text[:60])}{"..." * (len(text) > 60)}"'
+
+
+@lru_cache(1024)  # each tile of a sheet, and each object of a template, asks for the same path
+def _beside(file: Path, reference: str) -> Path:
+    return Path(os.path.normpath(file.parent / reference.replace("\\", "/")))
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -124,7 +130,7 @@ class Node:
         return (match[2], int(match[1] or "ff", 16) / 255) if match else None
 
     def path(self, name: str) -> Path:
-        return Path(os.path.normpath(self.file.parent / self.get(name).replace("\\", "/")))
+        return _beside(self.file, self.get(name))
 
     def error(self, cause: str) -> InputError:
         places: list[str] = []

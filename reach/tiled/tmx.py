@@ -11,15 +11,17 @@ import re
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
+from reach.errors import InputError
 from reach.tiled.cells import GID_BITS
 from reach.tiled.node import MAX_COORDINATE, MAX_POINTS, Budget, Node, quoted
 
 # On import, pytmx complains if pygame is absent, and pygame prints a banner if it is there.
 with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-    import pytmx as pytmx
+    import pytmx
 
 # pytmx carries no type hints that mypy can use.
 TiledMap = Any
@@ -118,6 +120,44 @@ def split_gid(gid: int) -> tuple[int, tuple[bool, bool, bool]]:
     """The gid without its flips, and the flips: horizontal, vertical, diagonal."""
     bare, flips = pytmx.pytmx.decode_gid(gid & GID_BITS)
     return bare, flips
+
+
+def saved_file(held: object) -> Path:
+    """The file of a map that a game has loaded with pytmx.
+
+    pytmx has dropped its templates and group offsets, so the file is what gets checked. A verdict
+    on the file would mislead if the two differ.
+    """
+    if not isinstance(held, pytmx.TiledMap):
+        raise TypeError(f"expected a path or a pytmx.TiledMap, not {type(held).__name__}")
+    if not held.filename:
+        raise InputError("this pytmx.TiledMap was not loaded from a file; save it as one first")
+    allowed = pytmx.TiledElement.allow_duplicate_names
+    try:
+        saved = pytmx.TiledMap(
+            held.filename,
+            held.custom_property_filename,
+            invert_y=held.invert_y,
+            allow_duplicate_names=True,
+        )
+    except Exception as error:  # pytmx raises many kinds, the base class among them
+        raise InputError(f"pytmx can no longer load it: {error}", held.filename) from error
+    finally:
+        pytmx.TiledElement.allow_duplicate_names = allowed
+    if _layout(held) != _layout(saved):
+        cause = "its tiles or objects differ from those of the pytmx.TiledMap; load it afresh"
+        raise InputError(cause, held.filename)
+    return Path(held.filename)
+
+
+def _layout(tiled_map: TiledMap) -> object:
+    """Its cells and objects, by the gids of the file: pytmx numbers them anew on each load."""
+    gids = {own: (gid, flips) for gid, uses in tiled_map.gidmap.items() for own, flips in uses}
+    layers = [each for each in tiled_map.layers if isinstance(each, pytmx.TiledTileLayer)]
+    return [[gids.get(gid) for row in layer.data for gid in row] for layer in layers], [
+        (each.name, each.type, each.rotation, each.as_points, gids.get(each.gid))
+        for each in tiled_map.objects
+    ]
 
 
 def _parse(read: Callable[[Element], Any], element: Element, node: Node, ranges: Ranges) -> Any:

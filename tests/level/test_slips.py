@@ -1,7 +1,7 @@
 import pytest
 
 from reach.level.roles import assign
-from reach.level.slips import slips
+from reach.level.usage import slips
 from tests.level.samples import objects, properties, settings, thing, tiled
 
 GOAL = "role = 'goal', class = 'goal'"
