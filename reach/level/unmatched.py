@@ -35,7 +35,7 @@ def unmatched_warnings(levels: Iterable[tuple[Settings, Usage]]) -> list[str]:
     known: dict[str, set[str]] = defaultdict(set)
     for settings, usage in levels:
         for slip in usage.slips:
-            cause = f"{slip.text}; correct it, or name it in a [[match]]"
+            cause = f"{slip.text}; correct one, or name both in the config"
             slips.append(str(InputError(cause, usage.path, slip.line)))
         for index, match in enumerate(settings.match):
             used[match] = used.get(match, match.optional) or index in usage.matched

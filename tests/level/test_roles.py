@@ -87,8 +87,10 @@ def test_only_a_match_that_no_level_answers_to_is_a_warning():
     usages = [usage(each, rules) for each in (MAP, tiled(tiles("Cave", "1")))]
     stored = msgspec.json.decode(msgspec.json.encode(usages), type=list[Usage])
     assert unmatched_warnings((rules, each) for each in stored) == [
+        'test.tmx:13: the class "Spike" is nearly "spiek", which gives the role hazard; '
+        "correct one, or name both in the config",
         'the [[match]] for hazard (class = "spiek") matches nothing in the checked levels; '
-        'there is no class "spiek" (nearest: "Spike")'
+        'there is no class "spiek" (nearest: "Spike")',
     ]
 
 
@@ -122,5 +124,6 @@ def test_without_a_collider_selector_a_tile_stays_whole():
 
 def test_a_misspelt_collider_is_told_the_nearest_name():
     chosen = settings("role = 'hazard', collider = 'thorn'")
-    [warning] = unmatched_warnings([(chosen, usage(tiled(tiles("Ground", "6")), chosen))])
+    slip, warning = unmatched_warnings([(chosen, usage(tiled(tiles("Ground", "6")), chosen))])
+    assert 'the collider "Thorns" is nearly "thorn"' in slip
     assert warning.endswith('there is no collider "thorn" (nearest: "Thorns")')
