@@ -64,7 +64,11 @@ def describe(match: Match) -> str:
 
 def check_match(entry: Values, key: Key) -> None:
     _check_options(entry, key)
-    _at_most_one(entry, ("shape", "box", "polygon"), key)
+    _at_most_one(entry, ("shape", "box", "polygon", "floor"), key)
+    if "floor_range" in entry and "floor" not in entry:
+        raise Mistake((*key, "floor_range"), "it applies only with floor")
+    if "floor_range" in entry and len(set(entry["floor_range"])) == 1:
+        raise Mistake((*key, "floor_range"), "its two values must differ")
     if entry.get("path") == "self" and "size" not in entry:
         raise Mistake((*key, "path"), '"self" needs the platform\'s size = [w, h]')
     if entry.get("path") != "self" and "size" in entry:

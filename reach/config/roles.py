@@ -20,6 +20,10 @@ Corners = Annotated[tuple[Pair, ...], Meta(min_length=3, description="three or m
 Offsets = Annotated[tuple[Pair, ...], Meta(min_length=1, description="[[dx, dy], ...]")]
 PropertyName = Annotated[str, Meta(pattern=r"^\$.", description='"$property"')]
 TrackName = Annotated[str, Meta(pattern=r"^(\$.|self$)", description='"$property" or "self"')]
+Heights = Annotated[
+    tuple[Coordinate | PropertyName, ...],
+    Meta(min_length=2, description='two or more heights, each a number or "$property"'),
+]
 
 Names = str | Annotated[tuple[str, ...], Meta(min_length=1)]
 Id = Annotated[int, Meta(ge=0, le=2**32)]
@@ -59,9 +63,14 @@ class Match(Assignment, frozen=True, kw_only=True):
     layer_property: Wanted | None = None
     collider: Names | None = None
     collider_property: Wanted | None = None
-    shape: Literal["bounds"] | None = None
+    shape: Literal["bounds", "art"] | None = None
     box: Box | None = None
     polygon: Corners | None = None
+    floor: Heights | PropertyName | None = None
+    floor_range: (
+        Annotated[tuple[Coordinate, Coordinate], Meta(description="[at the bottom, at the top]")]
+        | None
+    ) = None
     offset: Pair | None = None
     grow: Pair | None = None
     size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None

@@ -1,14 +1,29 @@
-"""TOML text: reading it, finding a key's line in it, and spelling a value for it."""
+"""TOML text: reading it, finding a key's line in it, spelling a value, and writing a file."""
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reach.config.mistake import Key, Values
 from reach.errors import InputError
 from reach.files import Reader
 from reach.text import plain
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+    from tomlkit.items import Table
+
+
+@dataclass(frozen=True)
+class Section:
+    """A table to write. A value may be a Section too, or a list of them."""
+
+    values: Values
+    remarks: Mapping[str, str] = field(default_factory=dict)  # by key; "" is beside the header
+    footnotes: Sequence[str] = ()
 
 
 def read_toml(path: Path, read: Reader) -> tuple[str, Values]:
@@ -59,6 +74,57 @@ def spell(value: object) -> str:
             pairs = (f"{_spell_key(name)} = {spell(item)}" for name, item in value.items())
             return "{ " + ", ".join(pairs) + " }"
     return plain(str(value))
+
+
+def write_toml(heading: Sequence[str], top: Section) -> str:
+    """
+    >>> print(write_toml(["Hello"], Section({"run": Section({"speed": 2.0}, {"speed": "slow"})})))
+    # Hello
+    <BLANKLINE>
+    [run]
+    speed = 2  # slow
+    <BLANKLINE>
+    """
+    import tomlkit
+
+    document = tomlkit.document()
+    for line in heading:
+        document.add(tomlkit.comment(plain(line)))
+    document.add(tomlkit.nl())
+    _fill(document, top)
+    return re.sub(r"\n{3,}", "\n\n", tomlkit.dumps(document)).rstrip() + "\n"
+
+
+def _fill(table: "TOMLDocument | Table", section: Section) -> None:
+    import tomlkit
+
+    for key, value in section.values.items():
+        if isinstance(value, Section):
+            table.add(key, _table(value))
+        elif isinstance(value, list) and value and isinstance(value[0], Section):
+            tables = tomlkit.aot()
+            tables.extend(map(_table, value))
+            table.add(key, tables)
+        else:
+            # Left to itself tomlkit writes ESC as \e, which tomllib cannot read.
+            item = tomlkit.value(spell(value))
+            if key in section.remarks:
+                item.comment(plain(section.remarks[key])).trivia.comment_ws = "  "
+            table.add(key, item)
+    if section.footnotes:
+        table.add(tomlkit.nl())
+    for line in section.footnotes:
+        table.add(tomlkit.comment(plain(line)))
+
+
+def _table(section: Section) -> "Table":
+    import tomlkit
+
+    table = tomlkit.table(is_super_table=False)
+    if "" in section.remarks:
+        table.comment(plain(section.remarks[""])).trivia.comment_ws = "  "
+    _fill(table, section)
+    return table.add(tomlkit.nl())
 
 
 def _spell_key(name: str) -> str:

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry, BaseMultipartGeometry
 
 from reach.config.roles import Match, Place
 from reach.level.model import Bounds, Point
+from reach.level.tile_shapes import art_shapes, floor_shape
 from reach.tiled.model import Item
 
 Shapes = tuple[BaseGeometry, ...]
@@ -89,6 +90,10 @@ def _own_shapes(item: Item, match: Match) -> Shapes:
         return (rectangle(*match.box),)
     if match.polygon:
         return simple_parts([Polygon(match.polygon)])
+    if match.floor and (slope := floor_shape(item, match.floor, match.floor_range)):
+        return simple_parts([slope])
+    if match.shape == "art" and item.kind == "tile" and not item.colliders:
+        return simple_parts(art_shapes(item)) or item.shapes
     return (rectangle(0, 0, *item.size),) if match.shape == "bounds" else item.shapes
 
 
