@@ -17,14 +17,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from reach.starter.draft import draft_config
+    from reach.starter.draft import make_draft
 
     file = args.folder / CONFIG_NAME
     if os.path.lexists(file):
         raise InputError("it exists already, and init never overwrites one", file)
-    text = draft_config(args.folder, args.from_godot)
-    write_atomically(file, text.encode())
-    guesses = count(text.count("# GUESS"), "line")
+    draft = make_draft(args.folder, args.from_godot)
+    write_atomically(file, draft.text.encode())
+    guesses = count(draft.text.count("# GUESS"), "line")
     print(log_line(f"Wrote {file}, with {guesses} marked GUESS to compare with the game."))
+    for remark in draft.remarks:
+        print(log_line(remark))
     print("In that folder, `reach inspect LEVEL` shows the roles and `reach check` the verdicts.")
     return 0

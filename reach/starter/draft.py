@@ -1,146 +1,189 @@
-"""Writes the text of a first reach.toml for the maps under a folder."""
+"""Drafts a first reach.toml for the maps under a folder."""
 
-import glob
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from reach.config.load import CONFIG_NAME, load_config
-from reach.config.toml import spell
+from reach.config.load import CONFIG_NAME, Config, load_config
+from reach.config.mistake import Values
+from reach.config.toml import Section, spell, write_toml
 from reach.errors import InputError
 from reach.level.model import Point
-from reach.level.roles import Assigned, assign_by
-from reach.starter.godot import Reading, read_godot
-from reach.starter.matches import Guess, guess_matches
-from reach.starter.player import spawn_size, stand_in_spawn
-from reach.text import number, plain
-from reach.tiled.discover import find_maps
-from reach.tiled.load import load_map
+from reach.level.roles import assign_by
+from reach.motion.figures import measure
+from reach.motion.physics import derive_physics
+from reach.starter.godot.read import Player, read_godot
+from reach.starter.ground import GROUND
+from reach.starter.levels import Levels, find_levels
+from reach.starter.matches import Guess, guess_roles
+from reach.starter.player import Reading, guess_player
+from reach.starter.spawns import mend_spawn
+from reach.starter.trials import Trial, try_draft
+from reach.text import count, number
 from reach.tiled.model import Map
 
-HEADER = """\
-# Units are map pixels and seconds. Check each line marked GUESS against the game:
-# a verdict is only as good as these numbers. `reach inspect LEVEL` shows the roles."""
+HEADING = (
+    "Units are map pixels and seconds. Check each line marked GUESS against the game:",
+    "a verdict is only as good as these numbers. `reach inspect LEVEL` shows the roles.",
+)
+HIGHER_JUMPS = (1.3, 1.6, 2)  # times the usual one
+MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    remarks: list[str]  # for the terminal
 
 
 def draft_config(folder: Path, godot_script: Path | None = None) -> str:
     """The text for `folder`/reach.toml. Nothing is written."""
-    from_script = read_godot(godot_script) if godot_script else {}
-    paths = find_maps(folder)
-    maps, failures = _load_all(paths, folder)
-    guesses = guess_matches(maps)
-    levels = [assign_by(each, [guess.match for guess in guesses]) for each in maps]
-    numbers = _numbers(maps[0].tile_size, levels, from_script)
-    body = numbers["body.width"].value, numbers["body.height"].value
-    blocks = [
-        HEADER,
-        "\n".join(_top(paths, folder, failures, numbers, is_godot=bool(godot_script))),
-        *filter(None, (_table(name, numbers) for name in ("body", "run", "jump", "climb"))),
-        *map(_match, guesses),
-        *_scenery(levels),
-        *_spawns(maps, levels, body, folder),
-    ]
-    text = "\n\n".join(blocks) + "\n"
+    return make_draft(folder, godot_script).text
+
+
+def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
+    player = read_godot(godot_script) if godot_script else Player({}, [])
+    drafter = _Drafter(find_levels(folder), player)
     try:
-        load_config(folder / CONFIG_NAME, read=lambda _: text.encode())
+        text = drafter.text()
+        config = drafter.load(text)
     except InputError as error:
         raise InputError(f"its numbers give {error.cause}", godot_script or folder) from error
-    return text
-
-
-def _load_all(paths: Sequence[Path], folder: Path) -> tuple[list[Map], list[InputError]]:
-    maps, failures = [], []
-    for path in paths:
-        try:
-            maps.append(load_map(path))
-        except InputError as error:
-            failures.append(error)
-    if not maps:
-        raise failures[0] if failures else InputError("no Tiled map in this folder", folder)
-    return maps, failures
-
-
-def _numbers(
-    tile_size: tuple[int, int],
-    levels: Sequence[Sequence[Assigned]],
-    from_script: Mapping[str, Reading],
-) -> dict[str, Reading]:
-    tile_width, tile_height = tile_size
-    drawn = spawn_size(levels)
-    width, height = drawn or (tile_width * 0.75, tile_height)
-    basis = "GUESS: the spawn's size" if drawn else "GUESS: from the tile size"
-    jump = max(3.5 * tile_height, 2 * height)
-    guessed = {
-        "body.width": Reading(width, basis),
-        "body.height": Reading(height, basis),
-        "run.speed": Reading(2 * jump, f"GUESS: {number(2 * jump / tile_width)} tiles a second"),
-    }
-    if not from_script:
-        guessed["jump.height"] = Reading(jump, f"GUESS: {number(jump / tile_height)} tiles")
-        guessed["jump.time_to_apex"] = Reading(
-            0.4, "GUESS; or give speed and gravity for these two"
+    maps = drafter.levels.maps
+    trial = try_draft(config, maps)
+    if not godot_script and (leap := _better_jump(drafter, trial)):
+        text, trial = drafter.text(leap[0]), leap[1]
+        config = drafter.load(text)
+    apex = measure(derive_physics(config.settings())).apex
+    tile = drafter.tile_sizes[0][1]
+    remarks = [
+        f"The jump is {number(apex, 0)} px high, or {count(apex / tile, 'tile')} of {tile} px."
+    ]
+    if player.unused:
+        remarks.append(_unused(player))
+    if trial.targets:
+        found = f"{trial.reached} of the {trial.targets} goals and pickups"
+        remarks.append(
+            f"With this draft the player reaches {found} in {count(trial.levels, 'level')} tried."
         )
-    if any(each.role == "ladder" for level in levels for each in level):
-        guessed["climb.speed"] = Reading(jump, "GUESS")
-    return guessed | dict(from_script)
+    return Draft(text, remarks)
 
 
-def _top(
-    paths: Sequence[Path],
-    folder: Path,
-    failures: Sequence[InputError],
-    numbers: Mapping[str, Reading],
-    is_godot: bool,
-) -> Iterator[str]:
-    patterns = {(Path(_glob(path.parent, folder)) / f"*{path.suffix}").as_posix() for path in paths}
-    yield from (f"# Could not be read: {plain(str(error))}" for error in failures)
-    yield f"levels = {spell(sorted(patterns))}"
-    if is_godot:
-        yield 'integrator = "godot"  # a scene may override the numbers that its script exports'
-    else:
-        yield 'integrator = "exact"  # GUESS: exact, verlet, semi-implicit or godot'
-    yield _line("tick_rate", numbers.get("tick_rate", Reading(60, "GUESS")))
+def _better_jump(drafter: "_Drafter", usual: Trial) -> tuple[Reading, Trial] | None:
+    """Levels were made to be finished, so one that is not suggests a higher jump."""
+    best, found = usual, None
+    for factor in HIGHER_JUMPS:
+        if best.reached == best.targets:
+            break
+        config = drafter.load(drafter.text(Reading(factor, "")))
+        trial = try_draft(config, drafter.levels.maps)
+        if trial.reached > best.reached:
+            gain = f"{trial.reached} of {trial.targets} targets, not {usual.reached}"
+            reason = f"raised to reach {gain}; if a level is broken, this hides it"
+            best, found = trial, (Reading(factor, reason), trial)
+    return found
 
 
-def _glob(path: Path, folder: Path) -> str:
-    return glob.escape(path.relative_to(folder).as_posix())
+class _Drafter:
+    def __init__(self, levels: Levels, player: Player):
+        self.levels, self._player = levels, player
+        self._roles = guess_roles(levels.maps)
+        self._assigned = {each: assign_by(each, self._roles.matches(each)) for each in levels.maps}
+        for each, assigned in self._assigned.items():
+            if len(levels.maps) > 1 and not any(one.role in GROUND for one in assigned):
+                levels.leave_out(each, "it has nothing to stand on")
+        self._by_size: dict[Point, list[Map]] = defaultdict(list)
+        for each in levels.maps:
+            self._by_size[each.tile_size].append(each)
+        self.tile_sizes = sorted(self._by_size, key=lambda size: -len(self._by_size[size]))
+        self._mends = [section for each in levels.maps if (section := self._mend(each))]
 
+    def load(self, text: str) -> Config:
+        return load_config(self.levels.folder / CONFIG_NAME, read=lambda _: text.encode())
 
-def _line(key: str, reading: Reading) -> str:
-    return f"{key} = {spell(reading.value)}  # {reading.source}"
+    def text(self, leap: Reading | None = None) -> str:
+        usual, *others = (self._numbers(size, leap) for size in self.tile_sizes)
+        overrides = [
+            self._override(self._by_size[size], _nested(own), f"tiles of {size[0]}×{size[1]} px")
+            for size, numbers in zip(self.tile_sizes[1:], others, strict=True)
+            if (own := {key: each for key, each in numbers.items() if each != usual.get(key)})
+        ]
+        listed, excluded = self.levels.globs()
+        numbers = _nested(usual)
+        values = {"levels": listed, "exclude": excluded, **numbers.values}
+        values["match"] = list(map(_section, self._roles.guesses))
+        values["override"] = overrides + self._mends
+        given = {key: value for key, value in values.items() if value != []}
+        top = Section(given, numbers.remarks, list(self._footnotes()))
+        return write_toml([*HEADING, *self._notes()], top)
 
+    def _numbers(self, size: Point, leap: Reading | None = None) -> dict[str, Reading]:
+        levels = [self._assigned[each] for each in self._by_size[size]]
+        numbers = guess_player(size, levels, self._player.readings, leap)
+        if any(guess.match.role == "ladder" for guess in self._roles.guesses):
+            numbers.setdefault("climb.speed", Reading(4 * size[1], "GUESS: ladders need one"))
+        return numbers
 
-def _table(name: str, numbers: Mapping[str, Reading]) -> str:
-    own = [key for key in numbers if key.startswith(f"{name}.")]
-    lines = [_line(key.partition(".")[2], numbers[key]) for key in own]
-    return "\n".join([f"[{name}]", *lines]) if lines else ""
-
-
-def _match(guess: Guess) -> str:
-    lines = [f"{key} = {spell(value)}" for key, value in guess.entry.items()]
-    return "\n".join([f"[[match]]  # GUESS: {guess.reason}", *lines])
-
-
-def _scenery(levels: Sequence[Sequence[Assigned]]) -> Iterator[str]:
-    items = [each.item for level in levels for each in level if each.match is None]
-    lines = ["# With no role, and so scenery until a [[match]] takes them:"]
-    for selector, names in (
-        ("layer", {item.layer.name for item in items}),
-        ("class", {item.cls for item in items}),
-        ("name", {item.name for item in items}),
-    ):
-        if names := names - {""}:
-            lines.append(f"#   {selector} = {spell(sorted(names))}")
-    if items:
-        yield "\n".join(lines)
-
-
-def _spawns(
-    maps: Sequence[Map], levels: Sequence[Sequence[Assigned]], body: Point, folder: Path
-) -> Iterator[str]:
-    for tiled_map, level in zip(maps, levels, strict=True):
-        if at := stand_in_spawn(tiled_map, level, body):
-            yield (
-                f"[[override]]\nlevels = {spell([_glob(tiled_map.path, folder)])}\n\n"
-                "[[override.place]]  # GUESS: this map has no spawn, or several\n"
-                f'role = "spawn"\nat = {spell(at)}'
+    def _mend(self, tiled_map: Map) -> Section | None:
+        numbers = self._numbers(tiled_map.tile_size)
+        body = float(numbers["body.width"].value), float(numbers["body.height"].value)
+        assigned, own = self._assigned[tiled_map], self._roles.exceptions[tiled_map]
+        spawn = next((each.match for each in assigned if each.role == "spawn"), None)
+        entry = next((g.entry for g in (*own, *self._roles.guesses) if g.match is spawn), {})
+        values: Values = {"match": list(map(_section, own))} if own else {}
+        if mend := mend_spawn(tiled_map, assigned, body, entry):
+            values.setdefault("place" if "at" in mend.entry else "match", []).insert(
+                0, _section(mend)
             )
+        return self._override([tiled_map], Section(values)) if values else None
+
+    def _override(self, maps: Sequence[Map], inner: Section, remark: str = "") -> Section:
+        names = self.levels.names(each.path for each in maps)
+        return Section({"levels": names, **inner.values}, {"": remark} if remark else {})
+
+    def _notes(self) -> Iterator[str]:
+        yield from (f"Could not be read: {error}" for error in self.levels.failures.values())
+        for path, reason in self.levels.left_out.items():
+            yield f"Left out: {self.levels.names([path])[0]}: {reason}"
+        if self._player.unused:
+            yield _unused(self._player)
+
+    def _footnotes(self) -> Iterator[str]:
+        assigned = [each for tiled_map in self.levels.maps for each in self._assigned[tiled_map]]
+        if items := [each.item for each in assigned if each.match is None]:
+            yield "With no role, and so scenery until a [[match]] takes them:"
+        for selector, names in (
+            ("layer", {item.layer.name for item in items}),
+            ("class", {item.cls for item in items}),
+            ("name", {item.name for item in items}),
+        ):
+            if listed := sorted(names - {""}):
+                more = f" and {len(listed) - MOST_LISTED} more" if listed[MOST_LISTED:] else ""
+                yield f"  {selector} = {spell(listed[:MOST_LISTED])}{more}"
+        yield from (f"Turned down: {refusal}" for refusal in self._roles.refusals)
+        if not any(each.role == "goal" for each in assigned):
+            yield "No goal was found. If a level ends at its right edge, add:"
+            yield from ("  [[place]]", '  role = "goal"', '  edge = "right"')
+
+
+def _unused(player: Player) -> str:
+    return f"Numbers in the script that the draft does not use: {', '.join(player.unused)}."
+
+
+def _section(guess: Guess) -> Section:
+    return Section(guess.entry, {"": f"GUESS: {guess.evidence}"})
+
+
+def _nested(numbers: Mapping[str, Reading]) -> Section:
+    """Dotted keys as tables. A number in a key, as in air_jump.0.speed, makes a list of them."""
+    own = {key: reading for key, reading in numbers.items() if "." not in key}
+    tables: dict[str, dict[str, Reading]] = defaultdict(dict)
+    for key in (key for key in numbers if key not in own):
+        name, _, rest = key.partition(".")
+        tables[name][rest] = numbers[key]
+    values: Values = {key: reading.value for key, reading in own.items()}
+    for name, inner in tables.items():
+        table = _nested(inner)
+        values[name] = list(table.values.values()) if "0" in table.values else table
+    return Section(values, {key: reading.source for key, reading in own.items()})

@@ -1,147 +1,187 @@
-"""Guesses [[match]] entries from names, properties and collision shapes."""
+"""Settles each group's role over all the maps, and writes that as few [[match]] entries."""
 
 import glob
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import msgspec
 
-from reach.config.entries import REQUIRED_OPTIONS
 from reach.config.mistake import Values
-from reach.config.roles import Match, Role
-from reach.level.geometry import rectangle
+from reach.config.roles import Match
+from reach.config.toml import spell
 from reach.level.selectors import selects
-from reach.starter.words import role_of_property, role_suggested, says_platform, says_way_out
+from reach.starter.actors import choose_exits, choose_spawn, judge_actors
+from reach.starter.ground import GROUND, Scene, Verdict, choose_ground
+from reach.starter.groups import REST, SHAPED, Group, Key, Tag, groups_of
+from reach.starter.slopes import slope_options
 from reach.tiled.model import Item, Map
+
+ENOUGH_MAPS = 5  # to judge a group by
+_SCENERY = Verdict("ignore", "")
 
 
 @dataclass(frozen=True)
 class Guess:
-    role: Role
-    selector: str
-    value: str | Values
-    reason: str
+    entry: Values
+    evidence: str
 
-    @property
-    def entry(self) -> Values:
-        value = glob.escape(self.value) if isinstance(self.value, str) else self.value
-        return {"role": self.role, self.selector: value}
-
-    @property
+    @cached_property
     def match(self) -> Match:
         return msgspec.convert(self.entry, Match)
 
 
-def guess_matches(maps: Sequence[Map]) -> list[Guess]:
-    """The most specific first. Each takes something that the ones before it leave."""
-    items = [item for each in maps for item in each.items]
-    layers = list(_by_name("layer", {n for i in items for n in (i.layer.name, *i.layer.groups)}))
-    named = [
-        *_by_name("class", {item.cls for item in items}),
-        *_by_name("name", {item.name for item in items}),
-    ]
-    flagged = list(_by_property(items))
-    # A layer in which a property marks what is solid also holds what is not.
-    marks = [guess.match for guess in flagged if _is_ground(guess)]
-    marked = [item for item in items if any(selects(mark, item) for mark in marks)]
-    if any(guess.role == "spawn" for guess in named):
-        layers = [guess for guess in layers if guess.role != "spawn"]
-    guesses = [
-        *(guess for guess in layers if guess.role == "mover"),
-        *(guess for guess in named if guess.role != "solid"),
-        *sorted(flagged, key=lambda guess: guess.role == "solid"),
-        *(guess for guess in named if guess.role == "solid"),
-        *(g for g in layers if g.role != "solid" or not _takes(g, marked)),
-    ]
-    if not any(guess.role == "goal" for guess in guesses):
-        guesses += _ways_out(items)
-    guesses = [_without_options(_platform(guess, guesses, maps)) for guess in guesses]
-    for each in maps:
-        guesses += _ground(each, guesses)
-    return _useful(guesses, items)
+@dataclass
+class Roles:
+    guesses: list[Guess]
+    exceptions: dict[Map, list[Guess]] = field(default_factory=dict)  # these go first
+    refusals: list[str] = field(default_factory=list)  # why a likely name got no role
+
+    def matches(self, tiled_map: Map) -> list[Match]:
+        return [guess.match for guess in (*self.exceptions.get(tiled_map, ()), *self.guesses)]
 
 
-def _by_name(selector: str, names: set[str]) -> Iterator[Guess]:
-    for name in sorted(names):
-        role = role_suggested(name)
-        if role and role != "ignore":
-            yield Guess(role, selector, name, "from the name")
+def guess_roles(maps: Sequence[Map]) -> Roles:
+    scenes = [Scene(each, groups_of(each)) for each in maps]
+    verdicts = _voted(scenes)
+    choose_spawn(scenes, verdicts)
+    choose_exits(scenes, verdicts, {each.path.stem.casefold() for each in maps})
+    groups = [group for scene in scenes for group in scene.groups]
+    roles = Roles(_guesses(groups, verdicts))
+    for scene in scenes:
+        roles.exceptions[scene.map] = _own_ground(scene, verdicts)
+        roles.exceptions[scene.map] += _without_text(scene.map, roles.matches(scene.map))
+    for group in {
+        group.key: group for group in groups if group.hint not in (None, "ignore")
+    }.values():
+        verdict = verdicts.get(group.key, _SCENERY)
+        if verdict.role == "ignore" and verdict.evidence and group.hint != "enemy":
+            tag = group.tag.selectors if group.tag.rank < SHAPED else {}
+            roles.refusals.append(f"{spell({'layer': group.layer.name} | tag)}: {verdict.evidence}")
+    return roles
 
 
-def _by_property(items: Sequence[Item]) -> Iterator[Guess]:
-    pairs = {(name, str(value)) for item in items for name, value in item.properties.items()}
-    for name, text in sorted(pairs):
-        role = role_of_property(name, text)
-        if role and role != "ignore":
-            wanted = {glob.escape(name): text.casefold() == "true" or glob.escape(text)}
-            yield Guess(role, "property", wanted, "from the property")
+def _voted(scenes: Sequence[Scene]) -> dict[Key, Verdict]:
+    """The role that a group earns in most maps. One that geometry gives needs a third of them."""
+    votes: dict[Key, list[Verdict]] = defaultdict(list)
+    for scene in scenes:
+        if any(len(votes[group.key]) < ENOUGH_MAPS for group in scene.groups):
+            ground = choose_ground(scene)
+            found = ground | judge_actors(scene, ground)
+            for group in scene.groups:
+                verdict = found.get(group, _SCENERY)
+                if verdict.evidence and len(scenes) > 1 and verdict.evidence != group.said:
+                    verdict = Verdict(verdict.role, f"{verdict.evidence} ({scene.map.path.name})")
+                votes[group.key].append(verdict)
+    verdicts = {}
+    for key, cast in votes.items():
+        weights: dict[str, float] = defaultdict(float)
+        for verdict in cast:
+            weights[verdict.role] += (
+                2.01 if verdict.role != "ignore" else 1 + bool(verdict.evidence)
+            )
+        if "solid" in weights:  # platforms that are the only ground somewhere are solid everywhere
+            weights["solid"] += weights.pop("one-way", 0)
+        role = max(weights, key=lambda role: weights[role])
+        if winner := next((each for each in cast if each.role == role and each.evidence), None):
+            verdicts[key] = winner
+    return verdicts
 
 
-def _ways_out(items: Sequence[Item]) -> Iterator[Guess]:
-    for selector, names in (("class", {i.cls for i in items}), ("name", {i.name for i in items})):
-        for name in filter(says_way_out, sorted(names)):
-            yield Guess("goal", selector, name, "nothing is called a goal, and this may lead out")
-
-
-def _is_ground(guess: Guess) -> bool:
-    is_broad = guess.selector in ("layer", "property")
-    return guess.role == "solid" and is_broad and not says_platform(str(guess.value))
-
-
-def _platform(guess: Guess, guesses: Sequence[Guess], maps: Sequence[Map]) -> Guess:
-    """Platforms are the ground, unless their maps have other ground."""
-    if guess.role != "solid" or not says_platform(str(guess.value)):
-        return guess
-    grounds = list(filter(_is_ground, guesses))
-    homes = [each.items for each in maps if _takes(guess, each.items)]
-    if all(any(_takes(ground, items) for ground in grounds) for items in homes):
-        return replace(guess, role="one-way", reason="platforms beside solid ground")
-    return guess
-
-
-def _without_options(guess: Guess) -> Guess:
-    """Some roles need numbers that a name does not give."""
-    if guess.role not in REQUIRED_OPTIONS:
-        return guess
-    reason = f'to model it, set role = "{guess.role}" and give its {REQUIRED_OPTIONS[guess.role]}'
-    return replace(guess, role="unmodelled", reason=reason)
-
-
-def _ground(tiled_map: Map, guesses: Sequence[Guess]) -> list[Guess]:
-    """For a map that has no solid ground yet, the layers that are likeliest to be it."""
-    grounds = [g for g in guesses if g.role == "solid" and g.selector != "name"]
-    if any(_takes(ground, tiled_map.items) for ground in grounds):
+def _own_ground(scene: Scene, verdicts: Mapping[Key, Verdict]) -> list[Guess]:
+    """For a map that is not made as the others are."""
+    if any(verdicts.get(group.key, _SCENERY).role in GROUND for group in scene.groups):
         return []
-    matches = [guess.match for guess in guesses]
-    left = [i for i in tiled_map.items if not any(selects(match, i) for match in matches)]
-    if shaped := sorted({item.layer.name for item in left if _has_collision_shapes(item)}):
-        return [Guess("solid", "layer", name, "its tiles have collision shapes") for name in shaped]
-    sizes: Counter[str] = Counter()
-    for item in left:
-        sizes[item.layer.name] += len(item.offsets)
-    names = sorted(sizes, key=lambda name: (role_suggested(name) == "ignore", -sizes[name]))
-    tile_layers = [n for n in names if any(i.layer.name == n and not i.is_object for i in left)]
-    reason = "nothing is called solid, and this layer is the likeliest"
-    return [Guess("solid", "layer", name, reason) for name in (tile_layers or names)[:1]]
+    own = {group.key: verdict for group, verdict in choose_ground(scene).items()}
+    return _guesses(scene.groups, {**verdicts, **own}) if own else []
 
 
-def _has_collision_shapes(item: Item) -> bool:
-    whole = rectangle(0, 0, *item.size)
-    return item.kind == "tile" and not all(shape.equals(whole) for shape in item.shapes)
+def _without_text(tiled_map: Map, matches: Sequence[Match]) -> list[Guess]:
+    texts = [item for item in tiled_map.items if item.kind == "text" and item.object_id]
+    ids = [item.object_id for item in texts if _role(item, matches) != "ignore"]
+    return [Guess({"role": "ignore", "id": ids}, "these objects are text")] if ids else []
 
 
-def _takes(guess: Guess, items: Sequence[Item]) -> bool:
-    match = guess.match
-    return any(selects(match, item) for item in items)
+def _guesses(groups: Sequence[Group], verdicts: Mapping[Key, Verdict]) -> list[Guess]:
+    by_tag: dict[Tag, dict[str, list[Group]]] = defaultdict(lambda: defaultdict(list))
+    for group in groups:
+        verdict = verdicts.get(group.key, _SCENERY)
+        by_tag[group.tag][verdict.role].append(group)
+    for group in _main_groups(groups):
+        by_tag[Tag(REST)][verdicts.get(group.key, _SCENERY).role].append(group)
+    guesses = []
+    for tag in sorted(by_tag, key=lambda tag: (tag.rank, str(tag))):
+        for role, members in by_tag[tag].items():
+            by_layer = {group.key[0]: group for group in members}
+            if tag.rank < SHAPED:
+                layers = sorted(glob.escape(group.layer.name) for group in by_layer.values())
+                where = (
+                    {"layer": layers if layers[1:] else layers[0]}
+                    if by_tag[tag].keys() != {role}
+                    else {}
+                )
+                guesses.append(_guess(role, where | tag.selectors, members[0], verdicts))
+            else:
+                for group in by_layer.values():
+                    where = {"layer": glob.escape(group.layer.name)}
+                    guesses.append(_guess(role, where | tag.selectors, group, verdicts))
+    items = [item for group in groups for item in group.items]
+    guesses = _needed(guesses, items)
+    return [each for guess in guesses for each in _with_slopes(guess, guesses, items)]
 
 
-def _useful(guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
-    useful = []
-    for guess in guesses:
-        match = guess.match
-        left = [item for item in items if not selects(match, item)]
-        if len(left) < len(items):
-            useful.append(guess)
-        items = left
-    return useful
+def _main_groups(groups: Sequence[Group]) -> list[Group]:
+    """For each layer with no untagged group, the one that is nearest to being that."""
+    last: dict[str, Group] = {}
+    for group in sorted(groups, key=lambda group: group.tag.rank):
+        if group.tag.rank >= SHAPED:
+            last[group.key[0]] = group
+    return [group for group in last.values() if group.tag.rank != REST]
+
+
+def _guess(role: str, selectors: Values, group: Group, verdicts: Mapping[Key, Verdict]) -> Guess:
+    evidence = verdicts.get(group.key, _SCENERY).evidence or "an exception to a later match"
+    return Guess({"role": role, **selectors}, evidence)
+
+
+def _needed(guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
+    """Without each guess whose items would get the same role from those after it."""
+    kinds = {
+        (i.layer.name, i.layer.groups, i.name, i.cls, i.tileset, i.tile_id, str(i.properties)): i
+        for i in items
+    }
+    takers = [
+        [n for n, guess in enumerate(guesses) if selects(guess.match, i)] for i in kinds.values()
+    ]
+    roles = [guess.entry["role"] for guess in guesses]
+    needed = []
+    for index, guess in enumerate(guesses):
+        own = [each for each in takers if each[:1] == [index]]
+        if any(roles[index] != (roles[each[1]] if each[1:] else "ignore") for each in own):
+            needed.append(guess)
+        else:
+            takers = [[n for n in each if n != index] for each in takers]
+    return needed
+
+
+def _with_slopes(guess: Guess, guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
+    if guess.match.role not in GROUND:
+        return [guess]
+    matches = [each.match for each in guesses]
+    ground = [item for item in items if not item.is_object and _role(item, matches) in GROUND]
+    own = [item for item in ground if _first(item, matches) is guess.match]
+    slopes = []
+    for keys, evidence in slope_options(own, ground):
+        if "property" in keys:
+            keys["property"] = guess.entry.get("property", {}) | keys["property"]
+        slopes.append(Guess(guess.entry | keys, evidence))
+    return [*slopes, guess]
+
+
+def _first(item: Item, matches: Sequence[Match]) -> Match | None:
+    return next((match for match in matches if selects(match, item)), None)
+
+
+def _role(item: Item, matches: Sequence[Match]) -> str:
+    return match.role if (match := _first(item, matches)) else "ignore"

@@ -1,58 +1,66 @@
-"""Guesses the player's size, and a spawn for a map that does not tell it."""
+"""Guesses the player's size and jump from the maps."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from reach.level.geometry import bottom_centre, footprint, item_shapes
+from reach.level.geometry import footprint
 from reach.level.model import Point
 from reach.level.roles import Assigned
-from reach.tiled.model import Map
+from reach.text import number
+
+USUAL_JUMP = 3.5  # tiles
 
 
-def spawn_size(levels: Sequence[Sequence[Assigned]]) -> Point | None:
-    """The commonest size of the spawns that have one."""
-    drawn = [footprint(each.item) for level in levels for each in level if each.role == "spawn"]
-    sizes = Counter((round(right - x), round(bottom - y)) for x, y, right, bottom in drawn)
-    return next((size for size, _ in sizes.most_common() if all(size)), None)
+@dataclass(frozen=True)
+class Reading:
+    value: float | str
+    source: str
 
 
-def stand_in_spawn(tiled_map: Map, level: Sequence[Assigned], body: Point) -> Point | None:
-    """Where to put the player, unless the map has exactly one spawn."""
-    spawns = [each.item for each in level if each.role == "spawn"]
-    if sum(len(item.offsets) for item in spawns) == 1:
-        return None
-    if spawns:
-        x, y = (bottom_centre(footprint(spawns[0])) + spawns[0].offsets[0]).tolist()
-        return x, y
-    return _bottom_left_footing(tiled_map, level, body)
+def guess_player(
+    tile_size: Point,
+    levels: Sequence[Sequence[Assigned]],
+    from_script: Mapping[str, Reading],
+    leap: Reading | None = None,
+) -> dict[str, Reading]:
+    """By dotted key, for levels of one tile size. `leap` multiplies the usual jump."""
+    tile_width, tile_height = tile_size
+    assigned = [each for level in levels for each in level]
+    drawn = _spawn_size(assigned, tile_size)
+    width, height = drawn or (tile_width * 0.75, tile_height)
+    basis = "GUESS: the spawn's size" if drawn else "GUESS: from the tile size"
+    usual = max(USUAL_JUMP * tile_height, 2 * height)
+    jump = usual * float(leap.value) if leap else usual
+    guessed = {
+        "integrator": Reading("exact", "GUESS: exact, verlet, semi-implicit or godot"),
+        "tick_rate": Reading(60, "GUESS: the commonest rate"),
+        "body.width": Reading(width, basis),
+        "body.height": Reading(height, basis),
+        "run.speed": Reading(2 * jump, f"GUESS: {number(2 * jump / tile_width)} tiles a second"),
+    }
+    if any(each.match and (each.match.floor or each.match.shape == "art") for each in assigned):
+        step = max(2, tile_height / 16)
+        guessed["body.step_height"] = Reading(step, "GUESS: slopes made of pixels meet unevenly")
+    if not from_script:
+        why = "twice the body's height" if usual == 2 * height else "as in many games"
+        why = leap.source if leap else why
+        guessed["jump.height"] = Reading(jump, f"GUESS: {number(jump / tile_height)} tiles, {why}")
+        advice = "GUESS; or give speed and gravity for these two"
+        guessed["jump.time_to_apex"] = Reading(0.4, advice)
+    return guessed | dict(from_script)
 
 
-def _bottom_left_footing(tiled_map: Map, level: Sequence[Assigned], body: Point) -> Point:
-    left, top, _, _ = tiled_map.bounds
-    width, height = body
-    floors, obstacles = _boxes(level, ("solid", "one-way")), _boxes(level, ("solid", "hazard"))
-    # As complex numbers, points can be looked up in bulk: most tops are under another tile.
-    tops = (floors[:, 0] + floors[:, 2]) / 2 + 1j * floors[:, 1]
-    undersides = (obstacles[:, 0] + obstacles[:, 2]) / 2 + 1j * obstacles[:, 3]
-    feet = tops[~np.isin(tops, undersides[obstacles[:, 3] > obstacles[:, 1]])]
-    feet = feet[(feet.real >= left + width / 2) & (feet.imag >= top + height)]
-    for foot in feet[np.argsort(feet.real - feet.imag, kind="stable")].tolist():
-        x, y = foot.real, foot.imag
-        starts_before = (obstacles[:, :2] < (x + width / 2, y)).all(axis=1)
-        ends_after = (obstacles[:, 2:] > (x - width / 2, y - height)).all(axis=1)
-        if not (starts_before & ends_after).any():
-            return x, y
-    return left + width, top + height
-
-
-def _boxes(level: Sequence[Assigned], roles: tuple[str, ...]) -> NDArray[np.float64]:
-    boxes = [
-        np.add(shape.bounds, np.tile(each.item.offsets, 2))
-        for each in level
-        if each.match and each.role in roles
-        for shape in item_shapes(each.item, each.match)
-    ]
-    return np.vstack([np.empty((0, 4)), *boxes])
+def _spawn_size(assigned: Iterable[Assigned], tile_size: Point) -> Point | None:
+    """The commonest size of those spawns that are neither a mere dot nor a whole area."""
+    spawns = [each.item for each in assigned if each.role == "spawn"]
+    sizes: Counter[Point] = Counter()
+    for item in spawns:
+        left, top, right, bottom = footprint(item)
+        width, height = round(right - left), round(bottom - top)
+        most = 8 if item.kind == "tile" else 5
+        if min(width, height) >= max(min(tile_size) / 3, 1) and max(width, height) <= most * max(
+            tile_size
+        ):
+            sizes[width, height] += 1
+    return next((size for size, _ in sizes.most_common()), None)

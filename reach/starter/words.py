@@ -1,64 +1,102 @@
-"""Reads a role into a name, more boldly than the default roles do."""
+"""Reads a hint into a name, more boldly than the default roles do. Geometry has the last word."""
 
 import re
+from functools import cache
 from itertools import pairwise
+from typing import Literal
 
 from reach.config.roles import Role
 from reach.level.synonyms import role_spelled, stem
 
-_LOOSE: dict[Role, tuple[str, ...]] = {
-    "solid": ("collides", "collide", "collidable", "obstacle", "crate", "barrel"),
-    "one-way": ("floating", "cloud"),
-    "hazard": ("saw", "acid", "hurt", "damage", "trap", "don't touch"),
-    "pickup": ("diamond", "fruit", "powerup"),
-    "mover": ("moving", "elevator"),
-    "unmodelled": ("pushable",),
-    "ignore": ("bg", "deco", "parallax", "enemy", "enemies", "monster"),
+# "ignore" is scenery, and a "trigger" may be a way out.
+Hint = Role | Literal["enemy", "trigger"]
+
+_LOOSE: dict[Hint, str] = {
+    "solid": "collide collidable colision blocked obstacle crate barrel slope ramp impassable",
+    "one-way": "floating jumpthru semisolid",
+    "hazard": "saw acid hurt damage trap don't-touch lethal harmful",
+    "spawn": "spawnpoint startpoint startpos entrance",
+    "goal": "win victory endpoint next-level",
+    "pickup": "diamond fruit powerup bonus",
+    "mover": "moving elevator",
+    "spring": "bouncer bouncy",
+    "unmodelled": "pushable",
+    "trigger": "door portal trigger warp transition gate",
+    "enemy": "enemy enemies monster mob npc boss slime bat fly bee bird ghost snake spider goomba",
+    "ignore": "bg back backdrop deco decorative decal detail parallax sky cloud text label sign "
+    "camera light shadow sound music checkpoint respawn patrol waypoint water",
 }
-_ROLE_BY_STEM = {stem(word): role for role, words in _LOOSE.items() for word in words}
-_BODY_TYPES: dict[str, Role] = {"static": "solid", "dynamic": "unmodelled"}
-_WAYS_OUT = ("door", "portal", "trigger")
+_HINT_BY_STEM = {stem(word): hint for hint, words in _LOOSE.items() for word in words.split()}
+_BODY_TYPES: dict[str, Hint] = {"static": "solid", "dynamic": "unmodelled"}
+_COLLISION = {"collision", "colision", "collider", "collide", "collidable", "solid", "physic"}
+_FILLERS = {"is", "i", "has", "ha", "can", "tile", "nez", "player", "one", "way", "jump", "through"}
+_SPAWN_WORDS = {"spawn", "position", "location", "po", "area", "zone", "layer", "object", "marker"}
+_NEGATIONS = {"no", "non", "not", "disable", "ignore", "without"}
+_KINDS = ("type", "kind", "role", "collision", "class", "name", "tag", "entity", "category")
 
 
-def role_suggested(name: str) -> Role | None:
-    """The last telling word decides, unless one marks scenery or motion.
+@cache
+def hint_of_name(name: str) -> Hint | None:
+    """The last telling word decides, unless another says whose it is or that it is scenery.
 
-    >>> [role_suggested(name) for name in ("mainPlayer", "floor_spike", "enemy spawn", "tree")]
-    ['spawn', 'hazard', 'ignore', None]
+    >>> [hint_of_name(n) for n in ("mainPlayer", "floor_spike", "enemy spawn", "FlagCollision")]
+    ['spawn', 'hazard', 'enemy', 'goal']
+    >>> [hint_of_name(n) for n in ("coin spawn", "player_collision", "noCollision", "tree")]
+    ['pickup', 'solid', 'ignore', None]
     """
-    if whole := _role(name):
+    if whole := _hint(name):
         return whole
-    words = _words(name)
-    pairs = [role_spelled(a + b) for a, b in pairwise(words)]
-    roles = [role for role in (*map(_role, words), *pairs) if role]
-    overriding: list[Role] = [role for role in roles if role in ("ignore", "mover")]
-    return next(reversed(overriding or roles), None)
+    words = words_of(name)
+    pairs = [_hint(a + b) for a, b in pairwise(words)]
+    hints = [hint for hint in (*map(_hint, words), *pairs) if hint]
+    if hints and _NEGATIONS.intersection(words):
+        return "ignore"
+    overriding = [hint for hint in hints if hint in ("ignore", "enemy", "mover")]
+    generic = ("solid", "spawn", "trigger")
+    particular = [hint for hint in hints if hint not in generic]
+    if chosen := overriding or particular:
+        return chosen[-1]
+    if "spawn" in hints and len(hints) == 1 and "spawn" in words and len(words) > 1:
+        # Whatever else is spawned, it is not the player.
+        return "spawn" if set(words) <= _SPAWN_WORDS else "enemy"
+    return "solid" if "solid" in hints else next(reversed(hints), None)
 
 
-def role_of_property(name: str, value: str) -> Role | None:
+def hint_of_property(name: str, value: str) -> Hint | None:
+    """A flag counts only if its whole name tells: `cameraCollision` is for something else.
+
+    >>> [hint_of_property(n, "True") for n in ("isSolid", "nez:isOneWayPlatform", "pixelCollision")]
+    ['solid', 'one-way', None]
+    >>> hint_of_property("bodyType", "static"), hint_of_property("Class", "Player")
+    ('solid', 'spawn')
     """
-    >>> role_of_property("collides", "True"), role_of_property("bodyType", "static")
-    ('solid', 'solid')
-    """
-    if value.casefold() == "true":
-        return role_suggested(name)
-    if name.casefold().endswith(("type", "kind", "role", "collision")):
-        return _BODY_TYPES.get(value.casefold()) or role_suggested(value)
+    if value.casefold() in ("true", "1", "yes", ""):
+        words = words_of(name)
+        whole = _hint(name) or all(_hint(w) or w in _FILLERS | _NEGATIONS for w in words)
+        is_flag = value.casefold() in ("true", "1", "yes") or says_collision(name)
+        return hint_of_name(name) if whole and is_flag else None
+    if name.casefold().endswith(_KINDS):
+        return _BODY_TYPES.get(value.casefold()) or hint_of_name(value)
     return None
 
 
+def names_a_kind(name: str) -> bool:
+    """Whether a property stands in for the class."""
+    return name.casefold() in _KINDS
+
+
 def says_platform(name: str) -> bool:
-    return "platform" in _words(name)
+    return "platform" in words_of(name)
 
 
-def says_way_out(name: str) -> bool:
-    return any(word in _WAYS_OUT for word in _words(name))
+def says_collision(name: str) -> bool:
+    return not _COLLISION.isdisjoint(words_of(name))
 
 
-def _role(word: str) -> Role | None:
-    return role_spelled(word) or _ROLE_BY_STEM.get(stem(word))
-
-
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return [stem(word) for word in re.findall(r"[^\W\d_]+", spaced)]
+
+
+def _hint(word: str) -> Hint | None:
+    return role_spelled(word) or _HINT_BY_STEM.get(stem(word))

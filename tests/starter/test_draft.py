@@ -92,9 +92,10 @@ def test_a_godot_script_gives_the_jump_and_the_integrator(tmp_path):
 @each_game
 def test_the_draft_for_a_real_game_finds_most_of_its_solids_and_little_else(game):
     draft, true = config(base=draft_config(game), folder=game), load_config(game / "reach.toml")
-    for path in true.level_paths():
+    listed = list(filter(draft.lists, true.level_paths()))
+    assert sorted(path.stem for path in listed) == sorted({p.stem for p in true.level_paths()})
+    for path in listed:
         tiled_map = load_map(path, read_file)
-        assert draft.lists(path)
         assert build_level(tiled_map, draft.settings(path)).things[0].role == "spawn"
         guessed, actual = (
             {a.item for a in assign(tiled_map, c.settings(path)) if a.role in ("solid", "one-way")}

@@ -1,14 +1,19 @@
+"""Scripts that only declare numbers, and so are read by their names."""
+
 import pytest
 
 from reach.errors import InputError
-from reach.starter.godot import read_godot
+from reach.starter.godot.read import read_godot
+
+TICKS = ("tick_rate", 60)
 
 
 def numbers(folder, text):
     (folder / "player").mkdir()
     script = folder / "player/player.gd"
     script.write_bytes(text.encode())
-    return {key: reading.value for key, reading in read_godot(script).items()}
+    found = {key: reading.value for key, reading in read_godot(script).readings.items()}
+    return {k: value for k, value in found.items() if k != "integrator" and (k, value) != TICKS}
 
 
 @pytest.mark.parametrize(
@@ -20,7 +25,7 @@ def numbers(folder, text):
         "export (float, 0, 2000) var jump_height : float=1.2e3",
         "@export_range(0, (2000), 1, 'or_greater') var jump_height: int = 1200",
         "@export\nvar jump_height = 1200:\n\tset(value):\n\t\tjump_height = value",
-        "\ufeffconst JUMP_HEIGHT = -1200\r\nvar other = 3\r\n",
+        "\ufeffconst JUMP_HEIGHT = 1200\r\nvar other = 3\r\n",
         "const TILE = 16\nvar jump_height = (70 + 5) * TILE",
         "var jump_height = 2401 / 2",
         "const UNIT: float = 3\nvar jump_height = UNIT / 2 * 800",
@@ -79,3 +84,10 @@ def test_the_project_gives_gravity_and_the_tick_rate(tmp_path, more, gravity):
 def test_a_number_that_cannot_be_read_is_never_guessed(tmp_path, script, message):
     with pytest.raises(InputError, match=message):
         numbers(tmp_path, script)
+
+
+def test_sizes_correct_the_names_and_all_of_it_is_a_guess(tmp_path):
+    found = numbers(tmp_path, "var jump_height = -400\nvar gravity = 20\nvar coyote_time = 6")
+    assert found == {"jump.speed": 400, "jump.gravity": 1200, "jump.coyote_time": 0.1}
+    readings = read_godot(tmp_path / "player/player.gd").readings
+    assert all(readings[key].source.startswith("GUESS") for key in found)

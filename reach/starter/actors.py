@@ -1,0 +1,153 @@
+"""Gives roles to what is not ground: by name where geometry agrees, and else by geometry alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from reach.config.entries import REQUIRED_OPTIONS
+from reach.config.toml import spell
+from reach.starter.footing import Footing, Reach
+from reach.starter.ground import GROUND, Scene, Verdict
+from reach.starter.groups import LABEL, Group, Key
+from reach.starter.words import words_of
+
+_DESTINATIONS = {"to", "next", "level", "map", "destination", "dest", "target", "room", "scene"}
+_MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".lua")
+
+
+def judge_actors(scene: Scene, ground: Mapping[Group, Verdict]) -> dict[Group, Verdict]:
+    solids = [group for group, verdict in ground.items() if verdict.role in GROUND]
+    footing, reach = scene.footing(*solids), scene.reach(*solids)
+    found = {}
+    for group in scene.groups:
+        if group not in solids and group.hint not in GROUND:
+            judge = _named if group.hint else _unnamed
+            if verdict := judge(group, footing, reach):
+                found[group] = verdict
+    return found
+
+
+def _named(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
+    hint, near = group.hint, reach.touches(group.boxes)
+    if hint is None or hint == "ignore" or hint == "enemy" or hint == "trigger":
+        return None
+    if hint in REQUIRED_OPTIONS:
+        advice = f'to model it, set role = "{hint}" and give its {REQUIRED_OPTIONS[hint]}'
+        return Verdict("unmodelled", f"{group.said}; {advice}")
+    if hint in ("pickup", "goal", "spawn") and group.is_cells:
+        cells = sum(len(item.offsets) for item in group.items)
+        if cells > 12 * len(near) or (len(near) > 5 and near.mean() < 0.25 and hint == "pickup"):
+            return Verdict("ignore", f"despite {group.said}, it lies as scenery does")
+    if hint == "pickup" and not group.is_cells and (share := _built_in(group, footing)) >= 0.4:
+        return Verdict(
+            "solid", f"despite {group.said}, {share:.0%} are blocks set in a row of ground"
+        )
+    if hint == "spawn" and footing.carries(group.boxes, footing.scale.jump).all():
+        return Verdict(hint, f"{group.said}; it is on the ground")
+    return Verdict(hint, group.said)
+
+
+def _built_in(group: Group, footing: Footing) -> float:
+    """The share of a group that is whole tiles in the air, inside the ground or right beside it."""
+    boxes, tile = group.boxes, footing.scale.tile
+    is_block = np.isclose(boxes[:, 2:] - boxes[:, :2], tile).all(axis=1) & group.is_unseen
+    beside = [footing.buries(np.add(boxes, (dx, 0, dx, 0)), 0) for dx in (-tile, 0, tile)]
+    is_aloft = ~footing.buries(np.add(boxes, (0, tile, 0, tile)), 0)
+    return float((is_block & is_aloft & np.any(beside, axis=0)).mean())
+
+
+def _unnamed(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
+    """Pickups are many, small, alike and within a jump, and most of them hang in the air."""
+    boxes, tile = group.boxes, footing.scale.tile
+    heights = boxes[:, 3] - boxes[:, 1]
+    looks = {(item.tileset, item.tile_id) for item in group.items}
+    is_small = np.median(heights) <= footing.scale.jump / 3.5
+    is_small &= np.median(boxes[:, 2] - boxes[:, 0]) <= 1.5 * tile
+    if len(boxes) < 3 or len(looks) > 3 or not is_small or footing.buries(boxes).mean() > 0.1:
+        return None
+    floating = ~footing.carries(boxes)
+    hanging = footing.buries(np.add(boxes, (0, -tile, 0, -tile)), 0)
+    if (floating & ~hanging).mean() >= 0.5 and reach.touches(boxes).mean() >= 0.8:
+        evidence = f"{floating.sum()} of these {len(boxes)} small things float within a jump"
+        return Verdict("pickup", evidence)
+    return None
+
+
+def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
+    """Leaves the spawn role to the groups that maps need, those with a single member first."""
+    named = [g for s in scenes for g in s.groups if _has_role(g, verdicts, "spawn")]
+    merits: dict[Key, float] = defaultdict(float)
+    for group in named:
+        merits[group.key] += (len(group.boxes) == 1) + ("player" in words_of(group.said)) / 2
+        merits[group.key] += (group.tag.rank < LABEL) / 4
+    kept: set[Key] = set()
+    for scene in scenes:
+        own = [group.key for group in scene.groups if group in named]
+        if own and kept.isdisjoint(own):
+            kept.add(max(own, key=lambda key: merits[key]))
+    for key in merits.keys() - kept:
+        verdicts[key] = Verdict("ignore", "something else is likelier to be the spawn")
+    if not kept and (lone := _leftmost_loner(scenes, verdicts)):
+        verdicts[lone] = Verdict("spawn", "each map has one, near its left end and over the ground")
+
+
+def _leftmost_loner(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> Key | None:
+    fits: Counter[Key] = Counter()
+    for scene in scenes:
+        footing = scene.footing(*(g for g in scene.groups if _has_role(g, verdicts, *GROUND)))
+        left, _, right, _ = scene.scale.bounds
+        for group in sorted(_loose_objects(scene, verdicts), key=lambda group: group.boxes[0, 0]):
+            box = group.boxes[0]
+            is_early = (
+                box[0] < left + (right - left) / 4 and np.ptp(box[::2]) < scene.scale.jump / 2
+            )
+            is_lone = group.hint is None and len(group.items) == 1
+            if is_lone and is_early and footing.carries(group.boxes, scene.scale.jump).all():
+                fits[group.key] += 1
+    return next((key for key, maps in fits.most_common(1) if maps >= 0.75 * len(scenes)), None)
+
+
+def choose_exits(
+    scenes: Sequence[Scene], verdicts: dict[Key, Verdict], maps: Collection[str]
+) -> None:
+    """What names another map is a way out. Where nothing is, a map's only door may be."""
+    loose = [group for scene in scenes for group in _loose_objects(scene, verdicts)]
+    for group in loose:
+        if all(ways := [_destination(item.properties, maps) for item in group.items]):
+            verdicts[group.key] = Verdict("goal", f"its property {spell(ways[0])} names a map")
+    if any(verdict.role == "goal" for verdict in verdicts.values()):
+        return
+    doors = [g for s in scenes for g in s.groups if g.hint == "trigger" and g.key not in verdicts]
+    most = {door.key: max(len(g.boxes) for g in doors if g.key == door.key) for door in doors}
+    for door in doors:
+        if most[door.key] <= 2:
+            evidence = f"{door.said}; no goal is named, and no map has more than two of these"
+            verdicts[door.key] = Verdict("goal", evidence)
+
+
+def _destination(properties: Mapping[str, object], maps: Collection[str]) -> str:
+    for name, value in properties.items():
+        text = str(value).casefold()
+        words = set(words_of(name))
+        is_pointer = bool(words) and words <= _DESTINATIONS | {"name", "file", "id"}
+        is_map = (text.endswith(_MAP_SUFFIXES) and is_pointer) or text.endswith(_MAP_SUFFIXES[:2])
+        is_known = text in maps and (is_pointer or not text.isdigit())
+        if (
+            is_map
+            or is_known
+            or (is_pointer and {"next", "to"} & words and {"level", "map"} & words)
+        ):
+            return name
+    return ""
+
+
+def _loose_objects(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
+    for group in scene.groups:
+        is_free = group.key not in verdicts or _has_role(group, verdicts, "ignore", "unmodelled")
+        if is_free and not group.is_cells and group.hint in (None, "trigger", "link"):
+            yield group
+
+
+def _has_role(group: Group, verdicts: Mapping[Key, Verdict], *roles: str) -> bool:
+    return group.key in verdicts and verdicts[group.key].role in roles

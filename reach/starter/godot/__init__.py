@@ -1,0 +1,1 @@
+"""Reads a player's moves from a Godot script, by stepping the script and watching the body."""
