@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    config, paths = options.config_and_levels(args)
-    jobs = [job_for(path, config, not args.no_cache) for path in paths]
+    chosen = options.chosen_levels(args)
+    jobs = [job_for(path, config, not args.no_cache) for path, config in chosen.items()]
     jobs, remarks = outputs.with_pictures(jobs, args.out)
     outputs.remark(remarks)
     done = options.parallel(check_level, jobs, args.jobs, "Drawing")

@@ -61,8 +61,11 @@ def run_verdict(
     """An exit status as a word and a tone. Only a run with nothing amiss looks clean."""
     if status != PASSED:
         return "fail" if status == FAILED else "no verdict", "bad"
-    if warnings or any(entry.tone == "doubtful" for entry in entries):
+    doubtful = [entry for entry in entries if entry.tone == "doubtful"]
+    if warnings or any(entry.findings or not entry.known for entry in doubtful):
         return "pass with warnings", "doubtful"
+    if doubtful:
+        return "pass with known findings", "doubtful"
     return ("pass", "good") if entries else ("pass", "neutral")
 
 

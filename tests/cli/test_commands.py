@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.game import BROKEN, GOOD, add_level, edit, write
+from tests.cli.game import BROKEN, CONFIG, GOOD, add_level, edit, write
 
 PNG = b"\x89PNG"
 
@@ -14,6 +14,14 @@ def test_render_draws_failing_levels_too_and_fails_only_on_unreadable_ones(reach
     done = reach("render", "gone.tmx", "maps/good.tmx", "--out", "out", "--format=json")
     assert done.status == 2
     assert [level["picture"] for level in done.json["levels"]] == [None, "out/good.png"]
+
+
+def test_render_draws_each_map_under_its_own_config(reach):
+    for world, speed in (("slow", 120), ("fast", 400)):
+        write(f"{world}/reach.toml", CONFIG.replace("120", str(speed)))
+        add_level(f"{world}/maps/far.tmx", BROKEN)
+    done = reach("render", "slow", "fast", "--out", "out", "--format=json")
+    assert done.statuses == {"slow/maps/far.tmx": "fail", "fast/maps/far.tmx": "pass"}
 
 
 @pytest.mark.parametrize(

@@ -207,7 +207,7 @@ def test_the_page_the_picture_and_the_exit_status_agree(
     assert reach("check", "--out", "out", *arguments).status == status
     tab = visit(INDEX)
     assert tab.locator(f".level.{tone} .badge").inner_text() == word.upper()
-    assert tab.inner_text(f"header.{tone} .badge").split()[0] == ("PASS", "FAIL")[status]
+    assert tab.inner_text(f"header.{tone} .badge") == word.upper()
     png = Path("out/good.png").read_bytes()
     top = decoded(png)[:50]
     assert [each for each in BADGES if coloured(top, BADGES[each]).sum() > 500] == [tone]
