@@ -50,11 +50,9 @@ def remember(job: Job, checked: Checked) -> None:
 def cache_folder() -> Path:
     if chosen := os.environ.get(FOLDER_VARIABLE):
         return Path(chosen)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home(), "reach", "Cache")
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Caches" / "reach"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reach")
+    from platformdirs import user_cache_path
+
+    return user_cache_path("reach", appauthor=False)
 
 
 def _file(job: Job) -> Path:

@@ -6,19 +6,19 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from multiprocessing.process import BaseProcess
+    from concurrent.futures import ProcessPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 PATIENCE = 0.8  # seconds of working alone; a new process spends about half of that on imports
 STAGGER = 0.05  # seconds between starts, so that a short run never starts one for every core
+
+_work: Callable[[Any], Any]  # in a worker process, what it does with each item
 
 
 def cores() -> int:
@@ -37,31 +37,34 @@ def map_in_order(
 
     An item on which another process fails is done again here, so errors are raised as by `map`.
     """
-    crew = _Crew(work, items)
+    pool = _Pool(work, items)
     done: dict[int, Result] = {}
     try:
         for rank in range(min(jobs or cores(), len(items)) - 1):
             delay = patience + rank * STAGGER
-            threading.Thread(target=crew.help_after, args=[delay], daemon=True).start()
+            threading.Thread(target=pool.feed_worker, args=[delay], daemon=True).start()
         for index in range(len(items)):
             while index not in done:
-                done.update(crew.next_result())
+                done.update(pool.next_result())
             yield done.pop(index)
     finally:
-        crew.dismiss()
+        pool.close()
 
 
-class _Crew(Generic[Item, Result]):
-    """One thread for each helping process takes items from the same queue as the caller."""
+class _Pool(Generic[Item, Result]):
+    """The caller and the workers take items from one queue, each only when it is free.
+
+    Each worker has an executor of its own, because one process that dies breaks a whole executor.
+    """
 
     def __init__(self, work: Callable[[Item], Result], items: Sequence[Item]):
         self._work = work
         self._items = items
         self._waiting = deque(range(len(items)))
         self._returned: SimpleQueue[dict[int, Result]] = SimpleQueue()
-        self._processes: list[BaseProcess] = []
-        self._dismissed = threading.Event()
-        self._hiring = threading.Lock()
+        self._workers: list[ProcessPoolExecutor] = []
+        self._closed = threading.Event()
+        self._starting = threading.Lock()
 
     def next_result(self) -> dict[int, Result]:
         if self._returned.empty() and (index := self._take()) is not None:
@@ -71,31 +74,28 @@ class _Crew(Generic[Item, Result]):
         except Empty:
             return {}
 
-    def help_after(self, delay: float) -> None:
-        if self._dismissed.wait(delay):
+    def feed_worker(self, delay: float) -> None:
+        if self._closed.wait(delay):
             return
         index = None
         try:
-            with self._hiring:
-                if self._dismissed.is_set() or not self._waiting:
+            with self._starting:
+                if self._closed.is_set() or not self._waiting:
                     return
-                connection = self._start_process()
-            with connection:
-                connection.send(self._work)
-                connection.recv()  # it is ready
-                while (index := self._take()) is not None:
-                    connection.send(self._items[index])
-                    self._returned.put({index: connection.recv()})
+                self._workers.append(worker := _executor())
+                ready = worker.submit(_prepare, self._work)
+            ready.result()
+            while (index := self._take()) is not None:
+                self._returned.put({index: worker.submit(_do, self._items[index]).result()})
         except Exception:
             if index is not None:
                 self._waiting.appendleft(index)
 
-    def dismiss(self) -> None:
-        with self._hiring:
-            self._dismissed.set()
-        for process in self._processes:
-            process.kill()
-            process.join()
+    def close(self) -> None:
+        with self._starting:
+            self._closed.set()
+        for worker in self._workers:
+            _kill(worker)
 
     def _take(self) -> int | None:
         try:
@@ -103,27 +103,43 @@ class _Crew(Generic[Item, Result]):
         except IndexError:
             return None
 
-    def _start_process(self) -> "Connection[Any, Any]":
-        from multiprocessing import get_context, resource_tracker
 
-        if sys.platform != "win32":
-            # The child inherits this thread's mask, so Ctrl-C cannot catch it starting up. The
-            # tracker comes first because starting it clears the mask.
-            resource_tracker.ensure_running()
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        context = get_context("spawn")  # the one method that every system has
-        ours, theirs = context.Pipe()
-        with theirs:
-            process = context.Process(target=_serve, args=[theirs], daemon=True)
-            process.start()
-        self._processes.append(process)
-        return ours
+def _executor() -> "ProcessPoolExecutor":
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    executor = ProcessPoolExecutor(1, get_context("spawn"), _follow_parent)
+    if sys.platform != "win32":
+        # The process inherits this thread's mask, so Ctrl-C cannot catch it starting up.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    return executor
 
 
-def _serve(connection: "Connection[Any, Any]") -> None:
+def _kill(executor: Any) -> None:
+    """Stops work under way, for which an executor has no public means before Python 3.14."""
+    for process in list(executor._processes.values()):
+        process.kill()
+    executor._result_queue._writer.close()  # or it waits for the rest of a result half sent
+    executor.shutdown()
+
+
+def _follow_parent() -> None:
+    """Leaves Ctrl-C to the parent, and ends this process if the parent is killed."""
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(Exception):
-        work = connection.recv()
-        connection.send(None)
-        while True:
-            connection.send(work(connection.recv()))
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _prepare(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+
+
+def _do(item: Any) -> Any:
+    return _work(item)

@@ -30,7 +30,8 @@ def test_a_hit_imports_nothing_heavy(reach):
     done = process(sys.executable, "-X", "importtime", "-m", "reach", "check")
     imported = {line.split("|")[-1].strip() for line in done.err.splitlines()}
     assert (done.status, "msgspec" in imported) == (0, True)
-    assert not imported & {"numpy", "shapely", "pytmx", "matplotlib", "rich", "multiprocessing"}
+    assert not imported & {"numpy", "shapely", "pytmx", "matplotlib", "rich"}
+    assert not imported & {"multiprocessing", "concurrent.futures"}
 
 
 def test_no_cache_neither_reads_nor_writes(reach, analyses, cache_folder):
@@ -132,3 +133,11 @@ def test_a_write_clears_old_entries_and_no_other_file(reach, cache_folder):
     add_level("maps/good.tmx", GOOD, name="edited")
     reach("check")
     assert set(cache_folder.iterdir()) == {entry, foreign}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have other folders")
+def test_the_cache_is_in_the_users_cache_folder_unless_told(reach, monkeypatch, tmp_path):
+    monkeypatch.delenv(cache.FOLDER_VARIABLE)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "mine"))
+    reach("check")
+    assert [path.suffix for path in (tmp_path / "mine/reach").iterdir()] == [".json"]

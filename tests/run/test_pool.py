@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 from multiprocessing import active_children
 
@@ -57,3 +58,24 @@ def test_ctrl_c_ends_every_process_in_silence():
         assert (run.wait(50), run.stderr.read()) == (130, b"")
     with pytest.raises(ProcessLookupError):
         os.kill(helper, 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_helper_does_not_outlive_a_parent_that_is_killed():
+    command = [sys.executable, "-m", "tests.run.work"]
+    with subprocess.Popen(command, cwd=REPOSITORY, stdout=subprocess.PIPE) as run:
+        assert len({run.stdout.readline(), run.stdout.readline()}) == 2
+        run.kill()
+        assert run.communicate(timeout=30)[0] == b""  # the pipe ends when no process holds it
+
+
+def test_a_caller_can_stop_while_a_helper_sends_large_results(with_a_helper):
+    results = with_a_helper(bytes, [2**23] * 40)
+    assert any(process != os.getpid() for process, _ in results)
+    results.close()
+    assert active_children() == []
+
+
+def test_work_that_cannot_be_sent_is_done_here():
+    assert list(map_in_order(lambda item: time.sleep(0.1) or item, range(3), 2, 0)) == [0, 1, 2]
+    assert active_children() == []
