@@ -1,16 +1,15 @@
-"""The `reach` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+"""The `reach` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`.
 
-import argparse
-import gc
-import io
+Imports wait until `main` runs, because Ctrl-C gives a traceback before that.
+"""
+
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
 
-from reach.errors import InputError
-from reach.text import log_line
-from reach.version import __version__
+TYPE_CHECKING = False  # as typing's, without its import
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from collections.abc import Sequence
 
 COMMANDS = {
     "check": "analyse levels and report findings",
@@ -26,39 +25,64 @@ COMMANDS = {
 UNUSABLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: "Sequence[str] | None" = None) -> int:
+    """Without `argv`, it takes the process to be its own."""
+    try:
+        from contextlib import nullcontext
+
+        from reach.cli.process import clean_interrupts, guarded_streams
+
+        with clean_interrupts() if argv is None else nullcontext(), guarded_streams():
+            return _exit_status(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _exit_status(argv: "Sequence[str]") -> int:
+    from reach.cli.process import OutputLost
+    from reach.errors import InputError
+    from reach.text import log_line
+
+    try:
+        return _run(argv)
+    except InputError as error:
+        cause = str(error)
+    except OutputLost as lost:
+        if isinstance(lost.cause, BrokenPipeError):
+            return PIPE_CLOSED
+        cause = f"cannot write to standard output: {lost.cause.strerror}"
+    except Exception as error:
+        # Left alone, Python would exit with 1, which means that a level has a finding.
+        sys.excepthook(type(error), error, error.__traceback__)
+        cause = "this is a bug in reach; please report it"
+    print(log_line(f"reach: error: {cause}"), file=sys.stderr)
+    return UNUSABLE
+
+
+def _run(argv: "Sequence[str]") -> int:
+    import gc
+
     # No array here is large enough to repay starting a thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage, and collecting in vain delays every start.
     gc.set_threshold(100_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    argv = sys.argv[1:] if argv is None else argv
     try:
         args = build_parser(argv[:1]).parse_args(argv)
         status: int = args.run(args)
-        sys.stdout.flush()
-        gc.freeze()  # nor need anything be collected on the way out
-    except InputError as error:
-        print(log_line(f"reach: error: {error}"), file=sys.stderr)
-        return UNUSABLE
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
-    except Exception as error:
-        # Left alone, Python would exit with 1, which means that a level has a finding.
-        sys.excepthook(type(error), error, error.__traceback__)
-        print("reach: error: this is a bug in reach; please report it", file=sys.stderr)
-        return UNUSABLE
+    finally:
+        sys.stdout.flush()  # after --help too, while a failure can still be reported
+    gc.freeze()  # nor need anything be collected on the way out
     return status
 
 
-def build_parser(loaded: Sequence[str]) -> argparse.ArgumentParser:
+def build_parser(loaded: "Sequence[str]") -> "ArgumentParser":
     """Only the commands in `loaded` are imported and get their arguments."""
-    parser = argparse.ArgumentParser(
+    from argparse import ArgumentParser
+    from importlib import import_module
+
+    from reach.version import __version__
+
+    parser = ArgumentParser(
         prog="reach",
         description="Reachability analyzer for 2D platformer levels made in Tiled.",
         allow_abbrev=False,
