@@ -1,14 +1,19 @@
-"""`reach tiled install` and `reach tiled uninstall`."""
+"""`reach tiled install` and `uninstall`, and `open`, which is for the extension's own use."""
 
 import argparse
 import math
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 
-from reach.editor.folders import project_extensions, user_extensions
-from reach.editor.install import install, uninstall
+from reach.editor.install import install, project_extensions, uninstall, user_extensions
+from reach.errors import InputError
 from reach.text import log_line
 
 LONGEST_WAIT = 3600  # seconds
+BROWSER_WAIT = 2  # seconds; a command that has not failed by then is the browser itself
+_OPEN = "import sys, webbrowser; sys.exit(not webbrowser.open(sys.argv[1]))"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,9 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         about = f"how long {what} may take (default: {default})"
         adding.add_argument(flag, type=_seconds, default=default, metavar="SECONDS", help=about)
+    actions.add_parser("open").add_argument("page", type=Path)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.action == "open":
+        _open_in_browser(args.page)
+        return 0
     if args.project:
         extensions = project_extensions(args.project)
     else:
@@ -56,6 +65,20 @@ def run(args: argparse.Namespace) -> int:
         print("Open the project in Tiled, and choose Enable Extensions when it asks.")
     print("In Tiled, see Map > Check reachability, and the reach formats in File > Export As.")
     return 0
+
+
+def _open_in_browser(page: Path) -> None:
+    """From a process apart: `webbrowser` may wait for the browser, and Tiled waits for this one."""
+    if not page.is_file():
+        raise InputError("no such page", page)
+    command = [sys.executable, "-I", "-c", _OPEN, page.resolve().as_uri()]
+    nowhere = subprocess.DEVNULL  # Tiled's pipes would close under the browser
+    opener = subprocess.Popen(
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+    )
+    with suppress(subprocess.TimeoutExpired):
+        if opener.wait(BROWSER_WAIT):
+            raise InputError("no browser could be started")
 
 
 def _seconds(text: str) -> float:

@@ -4,6 +4,7 @@
 const editor = tiled;
 const seen = { issues: [], dialogs: [], values: [], crash: null };
 const doubleClicks = [];
+let answer = false; // to every question
 
 function noting(kind) {
     return (text, callback) => {
@@ -17,7 +18,7 @@ function answering(text) {
     const source = /<img src="(.*?)">/.exec(text);
     const path = source && source[1].replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     seen.dialogs.push({ text: text, picture_width: path ? new Image(path).width : 0 });
-    return false;
+    return answer;
 }
 
 const spies = { error: noting("error"), warn: noting("warn"), alert: answering, confirm: answering };

@@ -61,10 +61,12 @@ class Studio:
     """The goal is one only by its template's class and the project, so a check needs all three."""
 
     def __init__(self, root):
-        self.home = root / "home"
+        self.home = root / "chez moi #é"
         self.game = root / "mon jeu é 水"
         self.extensions = self.home / "tiled" / "extensions"
         self.out = root / "ailleurs à"
+        self.report = self.home / "tiled" / "reach" / "report"
+        self.environment = {"LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": str(self.home)}
         self.home.mkdir(mode=0o700)
         self.out.mkdir()
         write(self.game / "reach.toml", CONFIG)
@@ -109,7 +111,7 @@ class Studio:
         before = self._files()
         ended = subprocess.run(
             ["tiled", *map(str, arguments)],
-            env=headless(self.home) | {"LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": str(self.home)},
+            env=headless(self.home) | self.environment,
             cwd=cwd or self.out,
             capture_output=True,
             encoding="utf-8",
@@ -133,7 +135,7 @@ class Studio:
         assert ended.returncode == 0, ended.stderr
         seen = SimpleNamespace(**json.loads(output.read_text(encoding="utf-8")))
         assert seen.crash is None, seen.crash
-        assert not (self.home / "tiled" / "reach" / "report").exists()
+        assert self.report.exists() == ("answer = true" in steps)
         return seen
 
     def _files(self):

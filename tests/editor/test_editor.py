@@ -1,11 +1,17 @@
 """Saving, exporting and the menu action, in the editor."""
 
 import json
+import os
+import signal
+import sys
+
+import pytest
 
 from reach.cli import main
-from tests.editor.studio import HIGH, LOW
+from tests.editor.studio import HIGH, LOW, write
 
 SAVE = 'const map = tiled.open(MAP); goalOf(map).x = 144; tiled.trigger("Save");'
+ASK_FOR_THE_REPORT = 'answer = true; tiled.open(MAP); tiled.trigger("ReachCheck");'
 EXPORT = """
     try { tiled.mapFormat("reach-json").write(map, OUT); note("exported"); }
     catch (error) { note(error.message); }
@@ -121,6 +127,42 @@ def test_the_action_checks_the_unsaved_map_and_shows_the_overlay(studio):
     assert dialog["text"].count("<img") == 1
     assert dialog["picture_width"] > 200
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("then", ["pass", "time.sleep(60)"], ids=["a launcher", "a browser"])
+def test_yes_opens_the_report_in_the_browser_and_frees_the_editor(studio, then):
+    log = studio.out / "opened"
+    code = f"print(os.getpid(), sys.argv[1], file=open({str(log)!r}, 'w'), flush=True); {then}"
+    browser = studio.out.parent / "browser"
+    write(browser, f"#!{sys.executable}\nimport os, sys, time\n{code}").chmod(0o755)
+    studio.environment["BROWSER"] = str(browser)
+    seen = studio.edit(ASK_FOR_THE_REPORT, MAP=studio.map("a.tmx", HIGH))
+    process, url = log.read_text().split()
+    if then != "pass":
+        os.kill(int(process), signal.SIGKILL)  # which fails unless it has outlived the editor
+    assert url == (studio.report / "index.html").as_uri()
+    assert "porte é" in (studio.report / "index.html").read_text(encoding="utf-8")
+    assert len(seen.dialogs) == 1
+
+
+def test_with_no_browser_the_editor_says_where_the_report_is(studio):
+    studio.environment |= dict.fromkeys(("BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "TERM"), "")
+    _, refusal = studio.edit(ASK_FOR_THE_REPORT, MAP=studio.map("a.tmx", LOW)).dialogs
+    assert "no browser could be started" in refusal["text"]
+    assert str(studio.report / "index.html") in refusal["text"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [("dead-end", "passes with warnings."), ("nothing-to-reach", "has nothing to reach.")],
+)
+def test_the_action_does_not_call_a_level_with_a_warning_a_plain_pass(studio, rule, verdict):
+    level = {"status": "pass", "findings": [{"rule": rule, "severity": "warning", "message": "m"}]}
+    studio.replace_reach(f"print({json.dumps({'levels': [level]})!r})")
+    seen = studio.edit(
+        'tiled.open(MAP); tiled.trigger("ReachCheck");', MAP=studio.map("a.tmx", LOW)
+    )
+    assert f"<b>The level {verdict}</b>" in seen.dialogs[0]["text"]
 
 
 def test_the_action_checks_a_map_that_was_never_saved(studio):

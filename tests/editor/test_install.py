@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from reach.cli import main
-from reach.editor.folders import user_extensions
+from reach.editor.install import user_extensions
 from tests.editor.studio import write
 
 
