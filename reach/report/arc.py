@@ -33,9 +33,10 @@ def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) ->
     width, height = tile_size
 
     def length(pixels: float, tile: int) -> str:
-        """Rounded down: a jump of 95.98 px does not get onto a ledge six 16 px tiles up."""
-        px, tiles = (math.floor(value * 100 + 1e-6) / 100 for value in (pixels, pixels / tile))
-        return f"{number(px, 2)} px ({number(tiles, 2)} tiles)"
+        whole, is_short = whole_pixels(pixels)
+        tiles = number(_rounded_down(whole / tile), 2)
+        text = f"{whole} px ({tiles} {'tile' if tiles == '1' else 'tiles'})"
+        return f"just under {text}" if is_short else text
 
     def duration(ticks: int) -> str:
         return f"{number(ticks * physics.dt, 3)} s ({count(ticks, 'tick')})"
@@ -63,10 +64,26 @@ def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) ->
         f"{'tiles':>12}{'px':>10}{'tiles':>12}{'px':>8}",
     ]
     lines += [
-        f"{gap['rise_tiles']:>12}{gap['rise']:>10}{gap['gap_tiles']:>12.2f}{gap['gap']:>8.1f}"
+        f"{gap['rise_tiles']:>12}{gap['rise']:>10}"
+        f"{_rounded_down(gap['gap_tiles']):>12.2f}{math.floor(gap['gap']):>8}"
         for gap in arc["gaps"]
     ]
     return "\n".join(lines)
+
+
+def whole_pixels(pixels: float) -> tuple[int, bool]:
+    """The nearest whole length, and whether the true one falls short of it.
+
+    That must be said, as a jump of 95.98 px does not get onto a ledge 96 px up.
+
+    >>> whole_pixels(95.98), whole_pixels(95.99999999), whole_pixels(100.24)
+    ((96, True), (96, False), (100, False))
+    """
+    return round(pixels), round(pixels, 6) < round(pixels)
+
+
+def _rounded_down(tiles: float) -> float:
+    return math.floor(tiles * 100 + 1e-6) / 100
 
 
 def _rises(highest: float, tile_height: int) -> list[int]:

@@ -11,6 +11,7 @@ from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
+from reach.report.arc import whole_pixels
 from reach.report.causes import Group, causes
 from reach.results import LevelResult, Status
 from reach.text import count, log_line, number
@@ -35,6 +36,8 @@ def rank(change: LevelChange) -> int:
 
 
 def headline(changes: Sequence[LevelChange]) -> str:
+    if not changes:
+        return "0 levels: nothing to compare"
     tally = Counter(map(outcome, changes))
     broken = tally["breaks"]
     parts = [f"{broken} of {count(len(changes), 'level')} break{'s' if broken == 1 else ''}"]
@@ -48,10 +51,9 @@ def headline(changes: Sequence[LevelChange]) -> str:
 
 def arc_line(settings: Settings) -> str:
     figures = measure(derive_physics(settings))
-    return (
-        f"{number(figures.apex)} px high, {number(figures.distance)} px far, "
-        f"{number(figures.air_ticks / settings.tick_rate, 2)} s in the air"
-    )
+    seconds = number(figures.air_ticks / settings.tick_rate, 2)
+    lengths = _length(figures.apex, "high"), _length(figures.distance, "far")
+    return f"{', '.join(lengths)}, {seconds} s in the air"
 
 
 def changed_keys(before: Settings, after: Settings) -> list[str]:
@@ -108,8 +110,8 @@ def remarks(change: LevelChange) -> Iterator[str]:
         yield from _deleted_lines(change)
         yield from _at_most([f"no longer so: {g.text}" for g in causes(change.fixed_findings)])
         if not change.causes:
-            starts = (ledge.points[0] for ledge in change.lost)
-            yield from _at_most([f"lost: the ledge at x = {x:g}, y = {y:g}" for x, y in starts])
+            starts = (map(round, ledge.points[0]) for ledge in change.lost)
+            yield from _at_most([f"lost: the ledge at x = {x}, y = {y}" for x, y in starts])
 
 
 def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
@@ -139,6 +141,11 @@ def gate_result(change: LevelChange) -> LevelResult:
         findings=tuple(findings),
         notes=tuple(filter(None, (outcome(change), tally_line(change), *_deleted_lines(change)))),
     )
+
+
+def _length(pixels: float, direction: str) -> str:
+    whole, is_short = whole_pixels(pixels)
+    return f"{whole} px {direction}{' (just under)' if is_short else ''}"
 
 
 def _cause_lines(change: LevelChange) -> Iterator[str]:
