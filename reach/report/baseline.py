@@ -3,8 +3,11 @@
 import json
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -13,12 +16,14 @@ from msgspec.structs import replace
 
 from reach.errors import InputError
 from reach.files import read_file, write_atomically
+from reach.report.extent import HIDING, Extent, extent_of, hidden_findings
+from reach.report.rules import ABOUT_GROUND
 from reach.results import Finding, LevelResult
 from reach.text import count
 
 VERSION = 1
 DRIFT = 2  # tiles by which a trap, ledge or jump may move when the tiles around it are edited
-_ABOUT_GROUND = ("softlock", "dead-end", "ledge-unreachable")
+_NEAREST_FIRST = sorted(product(range(-DRIFT, DRIFT + 1), repeat=2), key=lambda by: math.hypot(*by))
 
 
 class Known(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -37,99 +42,105 @@ class _Header(msgspec.Struct):
 
 class _File(_Header):
     findings: tuple[Known, ...]
+    extents: tuple[Extent, ...] = ()
 
 
 @dataclass(frozen=True)
 class Baseline:
     path: Path
     entries: tuple[Known, ...] = ()
+    extents: tuple[Extent, ...] = ()
 
     def applied(self, result: LevelResult) -> LevelResult:
-        """Without the findings that are known."""
+        """Without the findings that are known, and with what has got worse behind them."""
         known = self._known(result)
         if not known:
             return result
-        new = tuple(finding for index, finding in enumerate(result.findings) if index not in known)
-        mended = result.status == "fail" and not any(each.severity == "error" for each in new)
-        notes = (*result.notes, f"{count(len(known), 'known finding')} in the baseline")
+        new = [finding for index, finding in enumerate(result.findings) if index not in known]
+        notes = [*result.notes, f"{count(len(known), 'known finding')} in the baseline"]
+        if hiding := [result.findings[at] for at in sorted(known) if known[at].rule in HIDING]:
+            if extent := self._extents.get(self._level(result)):
+                new += hidden_findings(hiding, extent, result)
+            else:
+                notes.append("run --write-baseline to catch new faults behind them")
         return replace(
-            result, status="pass" if mended else result.status, findings=new, notes=notes
+            result,
+            status="fail" if any(each.severity == "error" for each in new) else "pass",
+            findings=tuple(new),
+            notes=tuple(notes),
         )
 
     def stale(self, results: Sequence[LevelResult]) -> list[str]:
         """A warning for each entry whose finding, or whose whole level, is gone."""
-        live = self._undecided(results)
-        live += [entry for result in results for entry in self._known(result).values()]
-        used = set(map(id, live))
+        undecided = self._undecided(results)
+        used = {id(entry) for result in results for entry in self._known(result).values()}
         return [
             f"{self.path}: {_described(entry)} no longer applies; --write-baseline drops it"
             for entry in self.entries
-            if id(entry) not in used
+            if entry.level not in undecided and id(entry) not in used
         ]
 
     def updated(self, results: Sequence[LevelResult]) -> "Baseline":
         """With today's findings. Reasons stay, as do the entries of levels with no verdict."""
-        entries = self._undecided(results)
+        undecided = self._undecided(results)
+        entries = [entry for entry in self.entries if entry.level in undecided]
+        extents = [extent for extent in self.extents if extent.level in undecided]
         for result in filter(_has_verdict, results):
-            reasons = {index: entry.reason for index, entry in self._paired(result)}
+            level = self._level(result)
+            paired = _paired(self._entries.get(level, ()), result)
             entries += [
                 Known(
-                    level=self._level(result),
+                    level=level,
                     rule=finding.rule,
                     severity=finding.severity,
                     name=finding.name,
                     object_id=finding.object_id,
                     tile=finding.tile,
-                    reason=reasons.get(index, ""),
+                    reason=paired[index].reason if index in paired else "",
                 )
                 for index, finding in enumerate(result.findings)
             ]
+            if any(finding.rule in HIDING for finding in result.findings):
+                extents.append(extent_of(result, level))
         entries.sort(key=lambda e: (e.level, e.rule, e.object_id or 0, e.tile, e.name))
-        return Baseline(self.path, tuple(entries))
+        extents.sort(key=lambda extent: extent.level)
+        return Baseline(self.path, tuple(entries), tuple(extents))
 
     def write(self) -> None:
-        """One entry to a line, so that diffs and merges stay small."""
-        rows = [json.dumps(msgspec.to_builtins(each), ensure_ascii=False) for each in self.entries]
-        listed = ",".join(f"\n    {row}" for row in rows)
-        text = f'{{\n  "version": {VERSION},\n  "findings": [{listed}\n  ]\n}}\n'
+        parts = [f'"version": {VERSION}', _listed("findings", self.entries)]
+        parts += [_listed("extents", self.extents)] if self.extents else []
+        text = "{\n  " + ",\n  ".join(parts) + "\n}\n"
         write_atomically(self.path, text.encode(errors="backslashreplace"))
+
+    @cached_property
+    def _entries(self) -> dict[str, list[Known]]:
+        by_level: dict[str, list[Known]] = {}
+        for entry in self.entries:
+            by_level.setdefault(entry.level, []).append(entry)
+        return by_level
+
+    @cached_property
+    def _extents(self) -> dict[str, Extent]:
+        return {extent.level: extent for extent in self.extents}
 
     def _level(self, result: LevelResult) -> str:
         level = Path(result.path)
         folder = level.parent.resolve()
         return Path(os.path.relpath(folder / level.name, self.path.parent.resolve())).as_posix()
 
-    def _undecided(self, results: Sequence[LevelResult]) -> list[Known]:
-        decided = {self._level(result) for result in results if _has_verdict(result)}
-        others = {entry.level for entry in self.entries} - decided
-        present = {level for level in others if os.path.exists(self.path.parent / level)}  # noqa: PTH110
-        return [entry for entry in self.entries if entry.level in present]
+    def _undecided(self, results: Sequence[LevelResult]) -> set[str]:
+        """The levels that still exist, but of which these results say nothing."""
+        others = self._entries.keys() - set(map(self._level, filter(_has_verdict, results)))
+        return {level for level in others if os.path.exists(self.path.parent / level)}  # noqa: PTH110
 
     def _known(self, result: LevelResult) -> dict[int, Known]:
         """A warning that has become an error is new."""
+        entries = self._entries.get(self._level(result), ()) if _has_verdict(result) else ()
         return {
             index: entry
-            for index, entry in self._paired(result)
+            for index, entry in _paired(entries, result).items()
             if entry.severity in ("error", result.findings[index].severity)
         }
-
-    def _paired(self, result: LevelResult) -> Iterator[tuple[int, Known]]:
-        """Indices of findings with their entries: one to one, the nearest first."""
-        level = self._level(result)
-        free = dict(enumerate(entry for entry in self.entries if entry.level == level))
-        leeways = [_leeway(finding, result) for finding in result.findings]
-        candidates = sorted(
-            (distance, index, key)
-            for index, finding in enumerate(result.findings)
-            for key, entry in free.items()
-            if _identity(entry) == _identity(finding)
-            and (distance := math.dist(entry.tile, finding.tile)) <= leeways[index]
-        )
-        paired = set()
-        for _, index, key in candidates:
-            if index not in paired and key in free:
-                paired.add(index)
-                yield index, free.pop(key)
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -137,29 +148,58 @@ def read_baseline(path: Path) -> Baseline:
         document = json.loads(read_file(path))
         if (version := msgspec.convert(document, _Header).version) != VERSION:
             raise InputError(f"the baseline is of version {version}; this reads {VERSION}", path)
-        return Baseline(path, msgspec.convert(document, _File).findings)
+        file = msgspec.convert(document, _File)
+        return Baseline(path, file.findings, file.extents)
     except OSError as error:
         raise InputError(f"cannot read the baseline: {error.strerror}", path) from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"not a baseline: {error}", path, getattr(error, "lineno", None)) from None
 
 
-def _has_verdict(result: LevelResult) -> bool:
-    return result.status in ("pass", "fail")
+def _paired(entries: Iterable[Known], result: LevelResult) -> dict[int, Known]:
+    """Indices of findings with their entries: one to one, the nearest first."""
+    free: defaultdict[object, deque[Known]] = defaultdict(deque)
+    for entry in entries:
+        free[_identity(entry), entry.tile].append(entry)
+    namesakes = Counter(target.name for target in result.targets)
+    waiting = {at: (f, _leeway(f, namesakes[f.name])) for at, f in enumerate(result.findings)}
+    paired = {}
+    for dx, dy in _NEAREST_FIRST:
+        for index, (finding, leeway) in list(waiting.items()):
+            there = free.get((_identity(finding), (finding.tile[0] + dx, finding.tile[1] + dy)))
+            if there and math.hypot(dx, dy) <= leeway:
+                paired[index] = there.popleft()
+                del waiting[index]
+    anywhere: defaultdict[object, deque[Known]] = defaultdict(deque)
+    for entry in (entry for left in free.values() for entry in left):
+        anywhere[_identity(entry)].append(entry)
+    for index, (finding, leeway) in waiting.items():
+        if leeway == math.inf and (there := anywhere.get(_identity(finding))):
+            paired[index] = there.popleft()
+    return paired
 
 
 def _identity(item: Known | Finding) -> tuple[str, int | str]:
     return item.rule, item.name if item.object_id is None else item.object_id
 
 
-def _leeway(finding: Finding, result: LevelResult) -> float:
+def _leeway(finding: Finding, namesakes: int) -> float:
     """How many tiles from its entry a finding may be, and still be the same one."""
     if finding.object_id is not None:
         return math.inf
-    if finding.rule in _ABOUT_GROUND:
+    if finding.rule in ABOUT_GROUND:
         return DRIFT
-    namesakes = sum(target.name == finding.name for target in result.targets)
     return {0: DRIFT, 1: math.inf}.get(namesakes, 0)
+
+
+def _has_verdict(result: LevelResult) -> bool:
+    return result.status in ("pass", "fail")
+
+
+def _listed(key: str, items: Iterable[msgspec.Struct]) -> str:
+    """One to a line, so that diffs and merges stay small."""
+    rows = (json.dumps(msgspec.to_builtins(item), ensure_ascii=False) for item in items)
+    return f'"{key}": [' + ",".join(f"\n    {row}" for row in rows) + "\n  ]"
 
 
 def _described(entry: Known) -> str:

@@ -1,31 +1,89 @@
-"""What each rule means, for the formats that describe their rules."""
+"""What each rule means and what to do about it, for the formats that describe their rules."""
 
-from reach.results import LevelResult
+from typing import NamedTuple
 
-# These two stand for a level with no verdict, and cannot be switched off.
-NOT_CHECKED, INCONCLUSIVE = "not-checked", "inconclusive"
+from reach.report.console import INCONCLUSIVE, NOT_CHECKED
 
-MEANINGS = {
-    "goal-unreachable": "No inputs take the player from the spawn to this goal.",
-    "pickup-unreachable": "No inputs take the player from the spawn to this pickup.",
-    "forbidden-reachable": "Some inputs touch a forbidden area.",
-    "softlock": "The player can get to a place from which they can neither finish nor die.",
-    "spawn-blocked": "The player starts inside a wall, or dies before first standing anywhere.",
-    "dead-end": "The player can get to a place from which the only way out is to die.",
-    "tight-jump": "Even the most forgiving route needs a timing window under min_window.",
-    "damage-required": "A goal or pickup can be reached only through a hazard that hurts.",
-    "nothing-to-reach": "The level has no goal and no pickup, so nothing was checked.",
-    "ledge-unreachable": "No inputs take the player from the spawn to this ledge.",
-    NOT_CHECKED: "The level could not be read or analysed.",
-    INCONCLUSIVE: "The search ran out of budget before it had a verdict.",
+REACHES_LESS = "reaches-less"  # only a baseline gives this one
+# Findings that stand where the player's feet are, not on the thing that they name.
+ABOUT_GROUND = ("softlock", "dead-end", "ledge-unreachable", REACHES_LESS)
+
+
+class Rule(NamedTuple):
+    title: str
+    meaning: str
+    cure: str
+
+
+_BRING_CLOSER = (
+    "The message names the step that fails, and `reach render` draws it. Mend that step. If the "
+    "game has a move or a platform that makes it possible, describe that in `reach.toml`."
+)
+
+RULES = {
+    "goal-unreachable": Rule(
+        "A goal cannot be reached",
+        "No inputs take the player from the spawn to this goal.",
+        _BRING_CLOSER,
+    ),
+    "pickup-unreachable": Rule(
+        "A pickup cannot be reached",
+        "No inputs take the player from the spawn to this pickup.",
+        _BRING_CLOSER,
+    ),
+    "ledge-unreachable": Rule(
+        "A ledge cannot be reached",
+        "No inputs take the player from the spawn to this ledge.",
+        "Add a way to it, or remove it. `reach render` draws the ledges that are in reach.",
+    ),
+    "forbidden-reachable": Rule(
+        "A forbidden area can be reached",
+        "Some inputs touch a forbidden area.",
+        "Close the way in that the message names. `reach route --to` gives the inputs.",
+    ),
+    "softlock": Rule(
+        "The player can get stuck",
+        "The player can get to a place from which they can neither finish nor die.",
+        "Add a way out, close the way in that the message names, or put a hazard there.",
+    ),
+    "dead-end": Rule(
+        "The only way out is to die",
+        "The player can get to a place from which the only way out is to die.",
+        "Add a way out, or close the way in that the message names.",
+    ),
+    "spawn-blocked": Rule(
+        "The player cannot start",
+        "The player starts inside a wall, or dies before first standing anywhere.",
+        "Move the spawn to where the whole body fits, above safe ground.",
+    ),
+    "tight-jump": Rule(
+        "A needed jump is too tight",
+        "Even the most forgiving route needs a timing window under min_window.",
+        "Shorten the jump or add another way. If it is meant to be hard, lower `rules.min_window`.",
+    ),
+    "damage-required": Rule(
+        "There is no way without damage",
+        "A goal or pickup can be reached only through a hazard that hurts.",
+        "Leave room to pass the hazard, or add a way around it.",
+    ),
+    "nothing-to-reach": Rule(
+        "There is nothing to reach",
+        "The level has no goal and no pickup, so nothing was checked.",
+        "Give something the role `goal` in `reach.toml`. `reach inspect` lists what the map holds.",
+    ),
+    REACHES_LESS: Rule(
+        "The level reaches less than in the baseline",
+        "A level with a known fault has lost ground that the player could get to.",
+        "Open the way again. If the loss is meant, accept it with `reach check --write-baseline`.",
+    ),
+    NOT_CHECKED: Rule(
+        "The level was not checked",
+        "The level could not be read or analysed.",
+        "Mend the file and line that the message names.",
+    ),
+    INCONCLUSIVE: Rule(
+        "The check has no verdict",
+        "The search ran out of budget before it had a verdict.",
+        "Raise `search.budget` in `reach.toml`.",
+    ),
 }
-
-
-def problem_rule(result: LevelResult) -> str | None:
-    return {"error": NOT_CHECKED, "inconclusive": INCONCLUSIVE}.get(result.status)
-
-
-def problem_line(result: LevelResult) -> int | None:
-    """The line of the map itself that its error names, if it names one."""
-    line = (result.error or "").removeprefix(f"{result.path}:").partition(":")[0]
-    return int(line) if line.isdecimal() else None

@@ -7,6 +7,17 @@ from reach.results import Finding, LevelResult
 from reach.text import count, number
 
 PASSED, FAILED, UNDECIDED = 0, 1, 2
+CLEAN, WARNED, EMPTY = "pass", "pass with warnings", "nothing to reach"
+
+# How a run counts each verdict, best first.
+_COUNTED = {
+    CLEAN: "passed",
+    WARNED: "passed with warnings",
+    EMPTY: "with nothing to reach",
+    "fail": "failed",
+    "inconclusive": "inconclusive",
+    "not checked": "not checked",
+}
 
 
 def blocking(result: LevelResult, strict: bool = False) -> list[Finding]:
@@ -16,6 +27,14 @@ def blocking(result: LevelResult, strict: bool = False) -> list[Finding]:
 def outcome(result: LevelResult, strict: bool = False) -> str:
     """The level's status, in which `strict` makes a warning fail."""
     return "fail" if result.status == "pass" and blocking(result, strict) else result.status
+
+
+def verdict(result: LevelResult, strict: bool = False) -> str:
+    """The outcome in words, which keep "pass" for a level with no finding at all."""
+    word = outcome(result, strict)
+    if word == "pass" and result.findings:
+        return EMPTY if any(f.rule == "nothing-to-reach" for f in result.findings) else WARNED
+    return "not checked" if word == "error" else word
 
 
 def exit_status(results: Sequence[LevelResult], strict: bool = False) -> int:
@@ -43,13 +62,8 @@ def facts(result: LevelResult) -> list[str]:
 
 def run_summary(results: Sequence[LevelResult], strict: bool = False) -> str:
     """As "3 levels: 2 passed, 1 failed (4 errors, 1 warning)"."""
-    words = {"pass": "passed", "fail": "failed", "error": "not checked"}
-    outcomes = Counter(outcome(result, strict) for result in results)
-    shares = [
-        f"{outcomes[name]} {words.get(name, name)}"
-        for name in ("pass", "fail", "inconclusive", "error")
-        if outcomes[name]
-    ]
+    verdicts = Counter(verdict(result, strict) for result in results)
+    shares = [f"{verdicts[name]} {words}" for name, words in _COUNTED.items() if verdicts[name]]
     line = f"{count(len(results), 'level')}: {', '.join(shares) or 'nothing to check'}"
     tally = _tally([finding for result in results for finding in result.findings])
     return f"{line} ({tally})" if tally else line

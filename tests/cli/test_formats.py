@@ -7,9 +7,12 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from reach import Finding, LevelResult
+from reach.report.console import summary_line
+from reach.report.gate import gate_text
 from reach.report.names import picture_names
 from reach.text import plain
-from tests.cli.game import BROKEN, DEAD_END, add_level, write
+from tests.cli.game import BROKEN, DEAD_END, add_level, edit, write
 
 NAME = "<b>$x$ [red]a[/red](http://b) {0} *c*|`d` %0A ##[group]\n::error::e\r&amp;"
 FILE = "::error::<i>$y$ [a](b),%0A\n::stop::é.tmx"
@@ -41,7 +44,7 @@ def test_github_annotates_each_cause_at_its_objects_line(mixed):
     assert [line.split("::")[1] for line in mixed("github").out.splitlines()[:-1]] == [
         "error file=maps/cut.tmx,line=2,title=not-checked",
         "error file=maps/far.tmx,line=9,title=goal-unreachable",
-        "warning file=maps/pit.tmx,title=dead-end",
+        "warning file=maps/pit.tmx,line=3,col=157,endColumn=157,title=dead-end",
     ]
 
 
@@ -58,10 +61,62 @@ def test_sarif_has_every_finding_and_describes_every_rule(mixed):
     assert run["invocations"] == [{"executionSuccessful": False}]
 
 
-@pytest.mark.parametrize(("more", "failures"), [([], "1"), (["--strict"], "2")])
-def test_junit_has_a_case_for_each_level(mixed, more, failures):
+def test_sarif_has_what_github_requires_of_rules_and_results(mixed):
+    [run] = mixed("sarif").json["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        texts = {rule[key]["text"] for key in ("shortDescription", "fullDescription", "help")}
+        assert len(texts - {""}) == 3
+    for result in run["results"]:
+        [location] = result["locations"]
+        region = location["physicalLocation"]["region"]
+        assert region["startLine"] == region["endLine"] > 1
+        assert 1 <= region["startColumn"] < region["endColumn"]
+
+
+def test_fingerprints_tell_findings_apart_and_survive_edits_around_them(reach):
+    def fingerprints():
+        results = reach("check", "--format=sarif").json["runs"][0]["results"]
+        return [each["partialFingerprints"]["primaryLocationLineHash"] for each in results]
+
+    for name in ("far", "twin"):
+        add_level(f"maps/{name}.tmx", BROKEN.replace("ooo", "cco"))
+    before = fingerprints()
+    add_level("maps/far.tmx", BROKEN.replace("ooo.", "cc.o").replace("####..", "#####."), "new")
+    edit("maps/far.tmx", "<layer", "\n\n<layer")
+    assert (fingerprints(), len(set(before))) == (before, 8)
+
+
+@pytest.mark.parametrize(
+    ("rule", "words", "counted"),
+    [
+        ("dead-end", "pass with warnings", "1 passed with warnings"),
+        ("nothing-to-reach", "nothing to reach", "1 with nothing to reach"),
+    ],
+)
+def test_no_format_shows_a_warning_as_a_clean_pass(rule, words, counted):
+    warning = Finding(rule, "warning", "why", 8, 16, None, (0, 0))
+    level = LevelResult("maps/good.tmx", "pass", findings=(warning,))
+    assert summary_line(level).lower() == f"maps/good.tmx: {words}; 1 warning"
+    assert summary_line(level, strict=True) == "maps/good.tmx: FAIL; 1 warning"
+    annotation, total = gate_text("github", [level]).splitlines()
+    assert (annotation[:10], total) == ("::warning ", f"1 level: {counted} (1 warning)")
+    assert f"| **{words}** |" in gate_text("markdown", [level])
+    skipped = ElementTree.fromstring(gate_text("junit", [level])).find("*/*/skipped")
+    assert skipped.get("message") == f"{words}: tile 0, 0: why"
+    assert json.loads(gate_text("sarif", [level]))["runs"][0]["results"][0]["level"] == "warning"
+
+
+@pytest.mark.parametrize("form", ["github", "sarif", "junit", "markdown"])
+def test_a_run_with_no_level_says_so(reach, form):
+    done = reach("check", "--changed", write("notes.txt", ""), "--format", form)
+    assert (done.status, "no level was checked" in done.out) == (0, True)
+
+
+@pytest.mark.parametrize(("more", "failures", "warned"), [([], "1", "1"), (["--strict"], "2", "0")])
+def test_junit_has_a_case_for_each_level(mixed, more, failures, warned):
     [suite] = ElementTree.fromstring(mixed("junit", *more).out)
-    assert suite.attrib == {"name": "reach", "tests": "4", "failures": failures, "errors": "1"}
+    totals = {"tests": "4", "failures": failures, "errors": "1", "skipped": warned}
+    assert suite.attrib == {"name": "reach", **totals}
     assert [case[0].tag for case in suite][:3] == ["error", "failure", "system-out"]
 
 
