@@ -41,6 +41,7 @@ PROJECT = {
             "id": 1,
             "name": "Door",
             "type": "class",
+            "useAs": ["object"],
             "members": [{"name": "ends", "type": "bool", "value": True}],
         }
     ]

@@ -43,6 +43,14 @@ def test_an_export_into_another_folder_keeps_the_overrides_of_the_map(studio):
     assert json.loads(target.read_text())["width"] == 12
 
 
+def test_a_level_with_a_warning_is_exported_but_not_in_silence(studio):
+    with (studio.game / "reach.toml").open("a") as config:
+        config.write('[rules]\ngoal-unreachable = "warning"')
+    ended = studio.export("reach-json", studio.map("a.tmx", HIGH), studio.out / "a.json")
+    assert (ended.returncode, "[goal-unreachable]" in ended.stderr) == (0, True)
+    assert (studio.out / "a.json").exists()
+
+
 def test_a_map_with_no_config_is_refused(studio):
     (studio.game / "reach.toml").rename(studio.home / "reach.toml")
     assert "reach.toml" in refusal(studio, studio.map("good.tmx", LOW))

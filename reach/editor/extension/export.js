@@ -13,10 +13,12 @@ function exportChecked(format, map, target) {
         if (saving && saving.map === source) saving.checked = true;
     }
     // Qt takes a message for markup only if its first line has some, so that line is fixed.
-    const refusal = ["reach refused the export."].concat(summary(issuesOf(level))).join("\n");
-    if (level.status === "pass") return tiled.mapFormat(FORMATS[format]).write(map, target);
-    if (!tiled.mapEditor) console.error(refusal); // the command line drops what is returned
-    return refusal;
+    const passes = level.status === "pass";
+    const heading = passes ? "reach has warnings." : "reach refused the export.";
+    const text = [heading].concat(summary(issuesOf(level))).join("\n");
+    // The command line has no Issues panel, and drops what is returned.
+    if (!tiled.mapEditor && (!passes || level.findings.length)) console.error(text);
+    return passes ? tiled.mapFormat(FORMATS[format]).write(map, target) : text;
 }
 
 // An exporter is handed a nameless copy, of the map being saved or else of the one in front.
