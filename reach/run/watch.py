@@ -28,6 +28,7 @@ class Watched:
     @classmethod
     def of(cls, files: Iterable[Path], trees: Iterable[Path]) -> "Watched":
         """`files` need not exist. `trees` are the folders in which a new level may appear."""
+        files = [file for file in files if "\0" not in str(file)]  # a broken map may name one
         real = {place for file in files for place in (_real(file), _real(file.parent) / file.name)}
         folders = {file.parent for file in real}.union(*map(_folders_in, trees))
         above = {parent for folder in folders for parent in folder.parents}
@@ -64,7 +65,9 @@ def changes(watched: Callable[[], Watched]) -> Iterator[None]:
                 next(batches)
             except FileNotFoundError:
                 continue  # a folder has just gone
-            except (OSError, RuntimeError, UnicodeError) as error:
+            except UnicodeEncodeError as error:
+                raise InputError("cannot watch it: its name is not UTF-8", error.object) from None
+            except (OSError, RuntimeError) as error:
                 raise InputError(f"cannot watch the files: {error}; {POLLING_HINT}") from None
             yield
             if watched() == places:
@@ -74,9 +77,13 @@ def changes(watched: Callable[[], Watched]) -> Iterator[None]:
 
 def _folders_in(tree: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(_real(tree)):
-        is_packages = "pyvenv.cfg" in files
-        folders[:] = [name for name in folders if not (is_packages or is_skipped(name))]
+        folders[:] = [] if "pyvenv.cfg" in files else filter(_is_searched, folders)
         yield Path(parent)
+
+
+def _is_searched(name: str) -> bool:
+    """watchfiles takes only UTF-8, and a stray folder must not end the watch."""
+    return not is_skipped(name) and name == name.encode(errors="replace").decode()
 
 
 def _real(path: Path) -> Path:

@@ -110,6 +110,13 @@ def test_only_changes_that_can_matter_are_heeded(game):
     assert not any(watched.heeds((root / name).resolve()) for name in ("../log", "maps/.a.swp"))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_cannot_be_watched_is_passed_over(game):
+    Path("caf\udce9").mkdir()
+    watched = Watched.of([Path("a\0b/t.tsx")], [Path()])
+    assert watched.folders == {game.resolve(), game.resolve() / "maps"}
+
+
 def test_a_plain_check_loads_neither_the_watcher_nor_the_pages_templates():
     done = process(sys.executable, "-X", "importtime", *COMMAND[1:], "check")
     assert (done.status, "reach.cli.outputs" in done.err) == (0, True)
