@@ -14,7 +14,6 @@ from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.draw import style
 from reach.draw.canvas import Canvas
-from reach.draw.captions import arc_caption
 from reach.draw.frame import Heading
 from reach.draw.marks import (
     CALLOUTS,
@@ -26,6 +25,7 @@ from reach.draw.marks import (
     severity_colour,
     shortfall,
 )
+from reach.draw.overlay import arc_caption
 from reach.draw.style import ROLES, Style
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line
