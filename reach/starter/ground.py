@@ -52,6 +52,12 @@ class Scene:
         start = footing.floor_under(self.spawns[0]) if len(self.spawns) else None
         return footing.reach(start, self._aids)
 
+    def is_spawn_inside(self, group: Group) -> bool:
+        """A marker may be set into the floor, so the space just over it must be inside as well."""
+        footing, tops = self.footing(group), self.spawns[:, [0, 1, 2, 1]] - (0, 1, 0, 1)
+        is_at_top = tops[:, 1] < self.scale.bounds[1]
+        return bool((footing.buries(self.spawns) & (footing.buries(tops, 0) | is_at_top)).any())
+
     def standers(self, but: Group) -> Boxes:
         """What may stand on the ground: the actors, and any small object with a label or art."""
         others = [g for g in self._props if g is not but]
@@ -103,7 +109,7 @@ def _score(scene: Scene, group: Group) -> float:
         + 1.5 * _share(footing.carries(scene.spawns, 3 * scene.scale.tile))
         + 3 * footing.carries(standers).sum() / (len(standers) + 2)
         + 1.5 * _share(reach.touches(scene.targets))
-        - 3 * _share(footing.buries(scene.spawns))
+        - 3 * scene.is_spawn_inside(group)
         - 4 * footing.buries(standers).sum() / (len(standers) + 2)
         - 10 * max(fill - 0.7, 0)
     )
@@ -125,7 +131,7 @@ def _fault(scene: Scene, group: Group) -> str | None:
     footing = scene.footing(group)
     if group.hint == "one-way":
         return None
-    if footing.buries(scene.spawns).any():
+    if scene.is_spawn_inside(group) and not _is_declared(group):
         return "the spawn would be inside it"
     buried = footing.buries(scene.actors).sum()
     if buried > max(len(scene.actors) / 2, 2) and not _is_declared(group):
@@ -173,6 +179,8 @@ def _likeness(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
     if group.is_unseen:
         art = [g for g in scene.groups if g.items[0].kind == "tile" and not g.is_unseen]
         share = max((footing.share_along(scene.footing(g)) for g in art), default=0)
+        if group.is_cells and scene.footing(*chosen).share_along(footing) < TRACED:
+            return None  # a hidden layer of a few tiles is more often a leftover
         is_solid_shape = footing.area.area or any(not g.area.area for g in chosen)
         is_of_a_kind = group.tag.rank > LABEL or any(g.layer is group.layer for g in chosen)
         if share >= TRACED and (is_of_a_kind or not _is_specks(scene, group)):

@@ -30,7 +30,8 @@ from reach.tiled.model import Item, Layer, Map
 
 _AS_DRAWN = Match(role="solid")
 # An item's tag is the first of these that it has, so its [[match]] must come in this order too.
-ROLE_NAME, ROLE_PROPERTY, SOLID_PROPERTY, SOLID_NAME, LABEL, FILLER, SHAPED, TILE, REST = range(9)
+ROLE_NAME, ROLE_PROPERTY, SOLID_PROPERTY, SOLID_NAME, LABEL = range(5)
+PICTURE, FILLER, SHAPED, TILE, REST = range(5, 10)
 
 
 class Tag(NamedTuple):
@@ -109,6 +110,8 @@ def groups_of(tiled_map: Map) -> list[Group]:
         # Labels that say nothing still tell objects apart, where their layer says little either.
         by_label = item.is_object and layer_hint in (None, "ignore", "enemy", "trigger", "spawn")
         tag, hint, said = _tagged(item, by_label, item in fillers)
+        if hint is None and layer_hint is None and tag.rank > LABEL:
+            tag, hint, said = _by_picture(item) or (tag, hint, said)
         # A star in the sky is no pickup, and a saw on a track is no fixed hazard.
         is_scenery = layer_hint == "ignore" and item.kind == "tile" and tag.rank != SOLID_PROPERTY
         if hint is None or ((is_scenery or layer_hint == "mover") and hint != "spawn"):
@@ -134,7 +137,7 @@ def _tagged(item: Item, by_label: bool, is_filler: bool) -> tuple[Tag, Hint | No
             rank = LABEL if hint is None else SOLID_PROPERTY if hint == "solid" else ROLE_PROPERTY
             wanted = text.casefold() == "true" or glob.escape(text)
             tag = Tag(rank, "property", wanted, glob.escape(name))
-            clues.append((tag, hint, f"the property {spell(name)}"))
+            clues.append((tag, hint, f"the property {spell({name: value})[2:-2]}"))
     if is_filler:
         clues.append(
             (Tag(FILLER, "tiles", item.tile_id or 0, glob.escape(item.tileset or "")), None, "")
@@ -145,6 +148,17 @@ def _tagged(item: Item, by_label: bool, is_filler: bool) -> tuple[Tag, Hint | No
         clues.append((Tag(TILE, "tileset", "*"), None, ""))
     clues = [clue for clue in clues if by_label or clue[0].rank != LABEL]
     return min([*clues, (Tag(REST), None, "")], key=lambda clue: clue[0].rank)
+
+
+def _by_picture(item: Item) -> tuple[Tag, Hint, str] | None:
+    """A tile with an image of its own is often named by that file. Scenery has walls and flags."""
+    if item.art is None or item.art.crop or item.tile_id is None:
+        return None
+    hint = hint_of_name(item.art.image.stem)
+    if hint not in ("spawn", "pickup", "hazard", "ladder", "enemy"):
+        return None
+    tag = Tag(PICTURE, "tiles", item.tile_id, glob.escape(item.tileset or ""))
+    return tag, hint, f"the image {spell(item.art.image.name)}"
 
 
 def _layer_hint(layer: Layer) -> tuple[Hint | None, str]:

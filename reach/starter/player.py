@@ -59,6 +59,8 @@ def _spawn_size(assigned: Iterable[Assigned], tile_size: Point) -> Point | None:
         left, top, right, bottom = footprint(item)
         width, height = round(right - left), round(bottom - top)
         most = 8 if item.kind == "tile" else 5
+        if width > 2 * height:
+            continue
         if min(width, height) >= max(min(tile_size) / 3, 1) and max(width, height) <= most * max(
             tile_size
         ):

@@ -14,10 +14,11 @@ from reach.config.toml import spell
 from reach.errors import InputError
 from reach.level.model import Point
 from reach.level.tile_shapes import art_shapes, floor_heights
-from reach.starter.words import words_of
+from reach.starter.words import says_slope, words_of
 from reach.text import count
 from reach.tiled.model import Item
 
+MOST_DIRECTIONS = 4  # more values than this are pieces of longer slopes
 _SIDES = {"left": "right", "l": "r", "start": "end"}
 _PROFILES = {"heightmap", "height", "slope", "profile", "floor"}
 
@@ -35,6 +36,8 @@ def slope_options(cells: Sequence[Item], ground: Sequence[Item]) -> Iterator[tup
     for item in plain:
         if not item.colliders and _is_drawn_as_slope(item):
             drawn[item.tileset].add(item.tile_id or 0)
+    told = [item for item in plain if item.tile_id not in drawn.get(item.tileset, ())]
+    yield from _by_direction([item for item in told if not item.colliders], ground)
     for tileset, ids in drawn.items():
         keys = {"tileset": glob.escape(tileset or ""), "tiles": spell_tiles(ids), "shape": "art"}
         yield keys, f"{count(len(ids), 'tile')} drawn as slopes; every check now needs the image"
@@ -66,6 +69,23 @@ def _by_heights(
         keys["floor_range"] = span
     origin = "up from the bottom" if span[1] else "down from the top"
     return keys, f"{spell(floor)} are heights, which meet their neighbours best {origin}"
+
+
+def _by_direction(cells: Sequence[Item], ground: Sequence[Item]) -> Iterator[tuple[Values, str]]:
+    """A property such as slope = "left" may mean either way, so the neighbours decide."""
+    kinds: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in cells:
+        for name, value in item.properties.items():
+            if says_slope(name) and not isinstance(value, bool) and value not in ("", 0, "0"):
+                kinds[name, str(value)].append(item)
+    for (name, value), items in kinds.items() if len(kinds) <= MOST_DIRECTIONS else ():
+        size, blocks = items[0].size[1], [item for item in ground if item not in items]
+        rising = _fit({item: [0, size] for item in items}, blocks, (0, size))
+        falling = _fit({item: [size, 0] for item in items}, blocks, (0, size))
+        if rising != falling:
+            floor, side = ([0, size], "right") if rising > falling else ([size, 0], "left")
+            keys = {"property": {glob.escape(name): glob.escape(value)}, "floor": floor}
+            yield keys, f"slopes, which by their neighbours rise to the {side}"
 
 
 def _fit(heights: dict[Item, list[float]], blocks: Sequence[Item], span: Point) -> float:

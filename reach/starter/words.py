@@ -31,6 +31,7 @@ _BODY_TYPES: dict[str, Hint] = {"static": "solid", "dynamic": "unmodelled"}
 _COLLISION = {"collision", "colision", "collider", "collide", "collidable", "solid", "physic"}
 _FILLERS = {"is", "i", "has", "ha", "can", "tile", "nez", "player", "one", "way", "jump", "through"}
 _SPAWN_WORDS = {"spawn", "position", "location", "po", "area", "zone", "layer", "object", "marker"}
+_SLOPES = {"slope", "ramp"}
 _NEGATIONS = {"no", "non", "not", "disable", "ignore", "without"}
 _KINDS = ("type", "kind", "role", "collision", "class", "name", "tag", "entity", "category")
 
@@ -70,6 +71,8 @@ def hint_of_property(name: str, value: str) -> Hint | None:
     >>> hint_of_property("bodyType", "static"), hint_of_property("Class", "Player")
     ('solid', 'spawn')
     """
+    if stem(name) in _SLOPES and value.casefold() not in ("false", "0", "none", ""):
+        return "solid"
     if value.casefold() in ("true", "1", "yes", ""):
         words = words_of(name)
         whole = _hint(name) or all(_hint(w) or w in _FILLERS | _NEGATIONS for w in words)
@@ -83,6 +86,10 @@ def hint_of_property(name: str, value: str) -> Hint | None:
 def names_a_kind(name: str) -> bool:
     """Whether a property stands in for the class."""
     return name.casefold() in _KINDS
+
+
+def says_slope(name: str) -> bool:
+    return not _SLOPES.isdisjoint(words_of(name))
 
 
 def says_platform(name: str) -> bool:
