@@ -1,13 +1,13 @@
 """Gives roles to what is not ground: by name where geometry agrees, and else by geometry alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from reach.config.entries import REQUIRED_OPTIONS
 from reach.config.toml import spell
-from reach.starter.footing import Footing, Reach
+from reach.starter.footing import Boxes, Footing, Reach
 from reach.starter.ground import GROUND, Scene, Verdict
 from reach.starter.groups import LABEL, Group, Key
 from reach.starter.words import words_of
@@ -37,7 +37,11 @@ def _named(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
         return Verdict("unmodelled", f"{group.said}; {advice}")
     if hint in ("pickup", "goal", "spawn") and group.is_cells:
         cells = sum(len(item.offsets) for item in group.items)
-        if cells > 12 * len(near) or (len(near) > 5 and near.mean() < 0.25 and hint == "pickup"):
+        is_gate = (
+            hint == "goal" and len(near) <= 2 and np.ptp(group.boxes[:, ::2]) < footing.width / 4
+        )
+        is_sprawling = cells > 12 * len(near) and not is_gate
+        if is_sprawling or (hint == "pickup" and len(near) > 5 and near.mean() < 0.25):
             return Verdict("ignore", f"despite {group.said}, it lies as scenery does")
     if hint == "pickup" and not group.is_cells and (share := _built_in(group, footing)) >= 0.4:
         return Verdict(
@@ -62,7 +66,7 @@ def _unnamed(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
     boxes, tile = group.boxes, footing.scale.tile
     heights = boxes[:, 3] - boxes[:, 1]
     looks = {(item.tileset, item.tile_id) for item in group.items}
-    is_small = np.median(heights) <= footing.scale.jump / 3.5
+    is_small = 0 < np.median(heights) <= footing.scale.jump / 3.5  # points are mostly enemies
     is_small &= np.median(boxes[:, 2] - boxes[:, 0]) <= 1.5 * tile
     if len(boxes) < 3 or len(looks) > 3 or not is_small or footing.buries(boxes).mean() > 0.1:
         return None
@@ -88,24 +92,40 @@ def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
             kept.add(max(own, key=lambda key: merits[key]))
     for key in merits.keys() - kept:
         verdicts[key] = Verdict("ignore", "something else is likelier to be the spawn")
-    if not kept and (lone := _leftmost_loner(scenes, verdicts)):
+    if not kept and (lone := _loner(scenes, verdicts, _is_early)):
         verdicts[lone] = Verdict("spawn", "each map has one, near its left end and over the ground")
 
 
-def _leftmost_loner(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> Key | None:
-    fits: Counter[Key] = Counter()
+def _loner(
+    scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict], fits: Callable[[Scene, Boxes], bool]
+) -> Key | None:
+    """A nameless kind of object that most maps have one of, near the ground and where it fits."""
+    found: Counter[Key] = Counter()
     for scene in scenes:
         footing = scene.footing(*(g for g in scene.groups if _has_role(g, verdicts, *GROUND)))
-        left, _, right, _ = scene.scale.bounds
-        for group in sorted(_loose_objects(scene, verdicts), key=lambda group: group.boxes[0, 0]):
-            box = group.boxes[0]
-            is_early = (
-                box[0] < left + (right - left) / 4 and np.ptp(box[::2]) < scene.scale.jump / 2
-            )
+        for group in _loose_objects(scene, verdicts):
             is_lone = group.hint is None and len(group.items) == 1
-            if is_lone and is_early and footing.carries(group.boxes, scene.scale.jump).all():
-                fits[group.key] += 1
-    return next((key for key, maps in fits.most_common(1) if maps >= 0.75 * len(scenes)), None)
+            is_marker = group.tag.rank <= LABEL or group.is_unseen
+            if is_lone and is_marker and footing.carries(group.boxes, scene.scale.jump).all():
+                found[group.key] += fits(scene, group.boxes)
+    return next((key for key, maps in found.most_common(1) if maps >= 0.75 * len(scenes)), None)
+
+
+def _is_early(scene: Scene, box: Boxes) -> bool:
+    left, _, right, _ = scene.scale.bounds
+    return bool(
+        box[0, 0] < left + (right - left) / 4 and np.ptp(box[0, ::2]) < scene.scale.jump / 2
+    )
+
+
+def _is_far(scene: Scene, box: Boxes) -> bool:
+    """A map with no named spawn is taken to start at its bottom left."""
+    left, top, right, bottom = scene.scale.bounds
+    start = scene.spawns[0, :2] if len(scene.spawns) else (left, bottom)
+    is_small = np.ptp(box[0, ::2]) < (right - left) / 3
+    return bool(
+        is_small and np.hypot(*(box[0, :2] - start)) >= 0.7 * max(right - left, bottom - top)
+    )
 
 
 def choose_exits(
@@ -124,6 +144,9 @@ def choose_exits(
         if most[door.key] <= 2:
             evidence = f"{door.said}; no goal is named, and no map has more than two of these"
             verdicts[door.key] = Verdict("goal", evidence)
+    has_goal = any(verdict.role == "goal" for verdict in verdicts.values())
+    if not has_goal and (lone := _loner(scenes, verdicts, _is_far)):
+        verdicts[lone] = Verdict("goal", "each map has one, at the far end from the spawn")
 
 
 def _destination(properties: Mapping[str, object], maps: Collection[str]) -> str:

@@ -50,10 +50,9 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
         config = drafter.load(text)
     except InputError as error:
         raise InputError(f"its numbers give {error.cause}", godot_script or folder) from error
-    maps = drafter.levels.maps
-    trial = try_draft(config, maps)
-    if not godot_script and (leap := _better_jump(drafter, trial)):
-        text, trial = drafter.text(leap[0]), leap[1]
+    trial = try_draft(config, drafter.samples)
+    if raised := None if godot_script else _better_jump(drafter, trial):
+        text, trial = drafter.text(raised[0]), raised[1]
         config = drafter.load(text)
     apex = measure(derive_physics(config.settings())).apex
     tile = drafter.tile_sizes[0][1]
@@ -62,6 +61,10 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
     ]
     if player.unused:
         remarks.append(_unused(player))
+    if raised:
+        remarks.append(
+            "It was raised to fit the levels, so give the game's own before trusting a pass."
+        )
     if trial.targets:
         found = f"{trial.reached} of the {trial.targets} goals and pickups"
         remarks.append(
@@ -74,13 +77,14 @@ def _better_jump(drafter: "_Drafter", usual: Trial) -> tuple[Reading, Trial] | N
     """Levels were made to be finished, so one that is not suggests a higher jump."""
     best, found = usual, None
     for factor in HIGHER_JUMPS:
-        if best.reached == best.targets:
+        if best.is_complete:
             break
         config = drafter.load(drafter.text(Reading(factor, "")))
-        trial = try_draft(config, drafter.levels.maps)
-        if trial.reached > best.reached:
-            gain = f"{trial.reached} of {trial.targets} targets, not {usual.reached}"
-            reason = f"raised to reach {gain}; if a level is broken, this hides it"
+        trial = try_draft(config, drafter.samples)
+        if trial.gain_over(best):
+            reason = (
+                f"raised to reach {trial.gain_over(usual)}; if a level is broken, this hides it"
+            )
             best, found = trial, (Reading(factor, reason), trial)
     return found
 
@@ -98,6 +102,12 @@ class _Drafter:
             self._by_size[each.tile_size].append(each)
         self.tile_sizes = sorted(self._by_size, key=lambda size: -len(self._by_size[size]))
         self._mends = [section for each in levels.maps if (section := self._mend(each))]
+
+    @property
+    def samples(self) -> list[Map]:
+        """The levels, those with something to reach first."""
+        roles = {each: {one.role for one in self._assigned[each]} for each in self.levels.maps}
+        return sorted(roles, key=lambda each: roles[each].isdisjoint(("goal", "pickup")))
 
     def load(self, text: str) -> Config:
         return load_config(self.levels.folder / CONFIG_NAME, read=lambda _: text.encode())

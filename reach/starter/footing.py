@@ -47,6 +47,10 @@ class Footing:
         return floors
 
     @property
+    def width(self) -> float:
+        return self.scale.bounds[2] - self.scale.bounds[0]
+
+    @property
     def lengths(self) -> NDArray[np.float64]:
         return self.floors[:, 2] - self.floors[:, 0]
 

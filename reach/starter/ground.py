@@ -30,9 +30,9 @@ class Scene:
         self.map, self.groups = tiled_map, groups
         self.spawns = self._boxes(g for g in groups if g.hint == "spawn")[:1]
         self.targets = self._boxes(g for g in groups if g.hint in ("goal", "pickup"))
-        self.actors = self._boxes(
-            g for g in groups if g.hint in ("spawn", "goal", "pickup", "enemy")
-        )
+        # Cells that are named for enemies are their walls and turning points.
+        enemies = self._boxes(g for g in groups if g.hint == "enemy" and not g.is_cells)
+        self.actors = np.vstack((self.spawns, self.targets, enemies))
         tile = max(tiled_map.tile_size)
         tallest = np.median(self.spawns[:, 3] - self.spawns[:, 1]) if len(self.spawns) else 0
         self.scale = Scale(tiled_map.bounds, tile, max(4.5 * tile, 2 * float(tallest)))

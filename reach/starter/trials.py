@@ -1,6 +1,7 @@
 """Checks a draft on its own levels, to choose between jumps and to say what it finds."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from reach.analysis.analyse import analyse
@@ -18,28 +19,41 @@ _QUICK = {"rules.tight-jump": "off", "search.budget": 5_000_000}
 class Trial:
     reached: int
     targets: int
+    ledges: float  # the share of their length that can be reached
     levels: int
+
+    def gain_over(self, other: "Trial") -> str | None:
+        """Some ledges are never meant to be reached, so only a large gain in those counts."""
+        if self.reached > other.reached:
+            return f"{self.reached} of {self.targets} targets, not {other.reached}"
+        if not self.targets and self.ledges > other.ledges + 0.25:
+            return f"{self.ledges:.0%} of the ledges, not {other.ledges:.0%}"
+        return None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.reached == self.targets if self.targets else self.ledges >= 0.75
 
 
 def try_draft(config: Config, maps: Sequence[Map]) -> Trial:
-    """How many goals and pickups can be reached, in the first few levels that have any."""
+    """What can be reached in the first few of these maps."""
     for key, value in _QUICK.items():
         config = config.with_value(key, value)
-    reached: list[bool] = []
-    levels = 0
-    for tiled_map in filter(_is_small, maps):
-        try:
+    results = []
+    for tiled_map in list(filter(_is_small, maps))[:MOST_LEVELS]:
+        with suppress(InputError):  # `reach check` will say why
             settings = config.settings(tiled_map.path)
-            level = build_level(tiled_map, settings)
-            if any(thing.role in ("goal", "pickup") for thing in level.things):
-                result = analyse(level, settings, explain=False).result
-                reached += [each.reachable for each in result.targets if each.role != "forbidden"]
-                levels += 1
-        except InputError:
-            continue  # `reach check` will say why
-        if levels == MOST_LEVELS:
-            break
-    return Trial(sum(reached), len(reached), levels)
+            results.append(
+                analyse(build_level(tiled_map, settings), settings, explain=False).result
+            )
+    targets = [
+        each.reachable for result in results for each in result.targets if each.role != "forbidden"
+    ]
+    lengths = {True: 0.0, False: 0.0}
+    for ledge in (ledge for result in results for ledge in result.ledges):
+        lengths[ledge.reachable] += ledge.points[-1][0] - ledge.points[0][0]
+    ledges = 1 - lengths[False] / (sum(lengths.values()) or 1)
+    return Trial(sum(targets), len(targets), ledges, len(results))
 
 
 def _is_small(tiled_map: Map) -> bool:

@@ -17,7 +17,7 @@ _LOOSE: dict[Hint, str] = {
     "hazard": "saw acid hurt damage trap don't-touch lethal harmful",
     "spawn": "spawnpoint startpoint startpos entrance",
     "goal": "win victory endpoint next-level",
-    "pickup": "diamond fruit powerup bonus",
+    "pickup": "diamond chest fruit powerup bonus",
     "mover": "moving elevator",
     "spring": "bouncer bouncy",
     "unmodelled": "pushable",

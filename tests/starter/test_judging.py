@@ -93,7 +93,7 @@ def test_clouds_text_and_scenery_get_no_role(tmp_path):
 
 def test_the_word_collision_makes_no_solid_of_something_else(tmp_path):
     flag = box(140, 48, name="FlagCollision")
-    bug = box(90, 48, inside=properties(perPixelCollision=True), name="bug")
+    bug = box(70, 48, inside=properties(perPixelCollision=True), name="bug")
     found = roles(tmp_path, tiles("Ground", FLOOR), objects("A", flag, bug), HERO)
     assert found == {"Ground": "solid", "FlagCollision": "goal", "hero": "spawn"}
 
@@ -103,10 +103,11 @@ def test_the_word_collision_makes_no_solid_of_something_else(tmp_path):
     [
         (properties(Class="Player"), "a", 90, "spawn"),
         ("", "mario", 16, "spawn"),
-        (properties(target="cave.tmx"), "a", 140, "goal"),
-        (properties(nextLevel=2), "a", 140, "goal"),
-        ("", "Trigger", 140, "goal"),
-        (properties(level=2), "a", 140, None),
+        (properties(target="cave.tmx"), "a", 80, "goal"),
+        (properties(nextLevel=2), "a", 80, "goal"),
+        ("", "Trigger", 80, "goal"),
+        (properties(level=2), "a", 80, None),
+        ("", "a", 140, "goal"),
     ],
 )
 def test_spawns_and_exits_are_found_without_their_usual_names(tmp_path, inside, name, x, role):
@@ -197,3 +198,33 @@ def test_control_characters_in_a_file_name_stay_valid_toml(tmp_path):
     text = draft_config(tmp_path)
     assert "\x1b" not in text
     assert config(base=text, folder=tmp_path).settings(tmp_path / "a\x1b\n.tmx").place
+
+
+def test_slopes_told_by_a_direction_rise_toward_their_neighbours(tmp_path):
+    held = [properties(slope="a"), properties(slope="b")]
+    write_map(
+        tmp_path,
+        tiles("Ground", EMPTY * 3 + "...213.... 1111111111"),
+        art=[FULL] * 3,
+        described=["", *held],
+    )
+    matches = config(base=draft_config(tmp_path), folder=tmp_path).settings().match
+    floors = {match.property["slope"]: match.floor for match in matches if match.floor}
+    assert floors == {"a": (0, 16), "b": (16, 0)}
+
+
+def test_a_marker_set_into_the_floor_does_not_count_against_it(tmp_path):
+    layers = (
+        tiles("Ground", FLOOR),
+        tiles("Art", EMPTY * 2 + "77" + "." * 8),
+        objects("A", box(32, 64, name="start")),
+    )
+    assert roles(tmp_path, *layers) == {"Ground": "solid", "start": "spawn"}
+
+
+def test_the_cells_that_turn_enemies_are_not_actors_buried_in_the_walls(tmp_path):
+    walls, turns = (
+        tiles("Solid", EMPTY * 2 + "...1.1.1.1"),
+        tiles("EnemyTurns", EMPTY * 2 + "...2.2.2.2"),
+    )
+    assert roles(tmp_path, tiles("Ground", FLOOR), walls, turns, HERO)["Solid"] == "solid"
