@@ -64,11 +64,17 @@ class _Layer:
     offset: tuple[float, float]  # in pixels
     blocks: dict[int, list[_Block]] = field(default_factory=dict)  # by each row that they cover
 
-    def block(self, column: int, row: int) -> _Block | None:
-        return next((each for each in self.blocks.get(row, ()) if column in each.columns), None)
+    def nearest(self, column: int, row: int) -> tuple[int, int, _Block]:
+        """A finding can lie outside the data: on the map's edge, or on top of its first row."""
+        if row not in self.blocks:
+            row = min(self.blocks, key=lambda other: abs(other - row))
+        choices = ((min(max(column, b.columns[0]), b.columns[-1]), b) for b in self.blocks[row])
+        inside, block = min(choices, key=lambda choice: abs(choice[0] - column))
+        return inside, row, block
 
     def is_filled(self, column: int, row: int) -> bool:
-        cell = (block := self.block(column, row)) and block.cell(column, row)
+        x, y, block = self.nearest(column, row)
+        cell = block.cell(x, y) if (x, y) == (column, row) else None
         return bool(cell and re.search("[1-9]", cell[0]))
 
 
@@ -103,10 +109,11 @@ class MapText:
                 math.floor(finding.tile[axis] + 0.5 - layer.offset[axis] / size[axis])
                 for axis in (0, 1)
             )
-            if block := layer.block(column, row):
-                here, below = layer.is_filled(column, row), layer.is_filled(column, row + 1)
-                fit = here and not is_on_ground, layer.name == finding.name, below and not here
-                candidates.append(((fit, height), block, block.cell(column, row)))
+            here, below = layer.is_filled(column, row), layer.is_filled(column, row + 1)
+            x, y, block = layer.nearest(column, row)
+            fit = here and not is_on_ground, layer.name == finding.name, below and not here
+            distance = math.dist((x, y), (column, row))
+            candidates.append(((fit, -distance, height), block, block.cell(x, y)))
         if not candidates:
             return None
         _, block, cell = max(candidates, key=lambda candidate: candidate[0])
@@ -152,9 +159,10 @@ class MapText:
                     area = range(column, column + width), range(row, row + height)
                     is_packed = each.get("encoding") == "base64"
                     block = _Block(self._text, int(part["starts_at"]), *area, is_packed)
-                    for covered in block.rows:
+                    for covered in block.rows if width > 0 else ():
                         layer.blocks.setdefault(covered, []).append(block)
-            yield layer
+            if layer.blocks:
+                yield layer
 
 
 def _outline(text: str) -> Attributes:

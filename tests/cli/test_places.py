@@ -112,6 +112,12 @@ def test_a_trap_is_in_the_layer_of_its_floor():
     assert MapText(str(level())).cell(trap) == (6, 5, 5)
 
 
+@pytest.mark.parametrize(("tile", "place"), [((2, -1), (4, 5)), ((WIDTH, 9), (7, 47))])
+def test_a_finding_outside_the_map_is_on_the_nearest_cell(tile, place):
+    edge = Finding("goal-unreachable", "error", "", 0, 0, None, tile, "sol é 水")
+    assert MapText(str(level())).cell(edge)[:2] == place
+
+
 @pytest.mark.parametrize("text", [None, "", "<map", "{", '{"layers": [3]}', "<map/>"])
 def test_a_file_that_has_changed_since_its_check_gives_no_cell(text):
     path = add_level("maps/a.tmx", "@\n#")
