@@ -1,7 +1,8 @@
 """Which combinations of a jump's keys make an arc."""
 
-from math import sqrt
+from math import inf, sqrt
 
+from reach.config.formulas import tidy
 from reach.config.mistake import Key, Mistake, Values
 from reach.text import number
 
@@ -32,13 +33,41 @@ def layered(below: Values, above: Values) -> Values:
     return {name: value for name, value in below.items() if name not in cleared} | above
 
 
-def completed_air_jump(entry: Values, jump: Values, air_speed: float, key: Key) -> Values:
+def inherited(entry: Values, jump: Values, air_speed: float | None) -> Values:
+    """An air jump with the keys that it takes from [jump]."""
     arc = layered(jump, entry)
-    _require_rise(arc, key)
-    if "min_height" not in entry and (arc.get("min_height") or 0) > _rise(arc, air_speed)[0]:
+    height = every_spelling(arc, air_speed).get("height", inf)
+    if "min_height" not in entry and (arc.get("min_height") or 0) > height:
         del arc["min_height"]
-    check_arc(arc, air_speed, key)
     return arc
+
+
+def every_spelling(arc: Values, air_speed: float | None) -> Values:
+    """With the value that each alternative would need for the same arc, if the arc is complete.
+
+    >>> spelt = every_spelling({"height": 100, "time_to_apex": 0.5}, air_speed=60)
+    >>> spelt["speed"], spelt["gravity"], spelt["distance_to_fall"]
+    (400.0, 800.0, 30.0)
+    """
+    given = {name: value for name, value in arc.items() if value is not None}
+    if not (air_speed and given.keys() & LAUNCH and given.keys() & RISE):
+        return given
+    height, rise = _rise(given, air_speed)
+    fall = _fall_time(given, height, rise, air_speed)
+    implied = {
+        "height": height,
+        "speed": 2 * height / rise,
+        "time_to_apex": rise,
+        "distance_to_apex": rise * air_speed,
+        "gravity": 2 * height / rise**2,
+        "time_to_fall": fall,
+        "distance_to_fall": fall * air_speed,
+        "fall_gravity": 2 * height / fall**2,
+        "fall_multiplier": (rise / fall) ** 2,
+    }
+    if not given.keys() & RELEASE:
+        implied |= {"release_cut": 1.0, "min_height": height, "release_speed": implied["speed"]}
+    return {name: tidy(value) for name, value in implied.items()} | given
 
 
 def check_arc(arc: Values, air_speed: float, key: Key) -> None:
@@ -48,7 +77,8 @@ def check_arc(arc: Values, air_speed: float, key: Key) -> None:
     if (arc.get("min_height") or 0) > height * (1 + 1e-12):
         cause = f"{arc['min_height']:g} is above the jump's height of {number(height, 3)}"
         raise Mistake((*key, "min_height"), cause, shaping)
-    duration = rise_time + _fall_time(arc, height, rise_time, air_speed)
+    slowest_fall = height / (arc.get("max_fall_speed") or inf)
+    duration = rise_time + max(_fall_time(arc, height, rise_time, air_speed), slowest_fall)
     if duration > LONGEST_JUMP:
         cause = (
             f"this jump would last {number(duration)} s, and the limit is {LONGEST_JUMP}; "
@@ -84,5 +114,4 @@ def _fall_time(arc: Values, height: float, rise_time: float, air_speed: float) -
         time = sqrt(2 * height / arc["fall_gravity"])
     else:
         time = rise_time / sqrt(arc.get("fall_multiplier") or 1)
-    terminal: float | None = arc.get("max_fall_speed")
-    return max(time, height / terminal) if terminal else time
+    return time

@@ -91,7 +91,8 @@ def check_place(entry: Values, key: Key) -> None:
         raise Mistake((*key, where), "a placed spawn needs at = [x, y]")
     for option in ("speed", "path", "to"):
         if isinstance(entry.get(option), str):
-            raise Mistake((*key, option), "a place has no object or properties; give numbers")
+            cause = "a place has no object or properties; give numbers, or names from [vars]"
+            raise Mistake((*key, option), cause)
 
 
 def _check_options(entry: Values, key: Key) -> None:

@@ -1,24 +1,28 @@
 """Checks each key and value of a table against the schema. Keys may be left out at this stage."""
 
+import math
+import re
+from collections.abc import Iterator
 from functools import cache
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import msgspec
 from msgspec import inspect, structs
 
+from reach.config.formulas import NAME, SMALLEST, NumberType, Vars, formulas_in, parse_formula
 from reach.config.mistake import Key, Mistake, Values, suggestion
-from reach.config.roles import Assignment
-from reach.config.schema import File
+from reach.config.roles import PROPERTY, Assignment
+from reach.config.schema import File, Settings
 from reach.config.toml import spell
 from reach.text import nearest
 from reach.units import Table
 
-# Dividing by a positive number below this would overflow the physics.
-SMALLEST = 1e-6
-
 
 def checked_table(values: object, table: type[Table], key: Key = ()) -> Values:
-    """The same values, with None for each optional setting that `false` takes away."""
+    """The same values, with None for each optional setting that `false` takes away.
+
+    A number that follows a var becomes a Formula.
+    """
     if not isinstance(values, dict):
         raise Mistake(key, f"expected a table, got {_shown(values)}")
     return {name: checked_value(value, table, (*key, name)) for name, value in values.items()}
@@ -41,12 +45,15 @@ def checked_value(value: object, table: type[Table], key: Key) -> object:
         if not isinstance(value, dict):
             raise Mistake(key, f"expected named tables, each headed [{key[-1]}.NAME]")
         return {name: checked_table(item, entry, (*key, name)) for name, item in value.items()}
+    if field is fields_of(Vars)["vars"]:
+        return _checked_vars(value, get_args(field.type)[1], key)
     return _checked_leaf(value, field.type, key)
 
 
 @cache
 def fields_of(table: type[Table]) -> dict[str, structs.FieldInfo]:
-    return {field.encode_name: field for field in structs.fields(table)}
+    fields = {field.encode_name: field for field in structs.fields(table)}
+    return fields_of(Vars) | fields if issubclass(table, Settings) else fields
 
 
 def field_of(table: type[Table], key: Key) -> structs.FieldInfo:
@@ -71,12 +78,89 @@ def table_of(field: structs.FieldInfo) -> type[Table] | None:
     return cast(type[Table], kind.cls) if isinstance(kind, inspect.StructType) else None
 
 
-def _checked_leaf(value: object, annotation: Any, key: Key) -> object:
-    kind = _bare(_kind(annotation))
+def entries_of(field: structs.FieldInfo) -> type[list[Any] | Values] | None:
+    """`list` for [[tables]], `dict` for entries that the user names, and else None."""
+    kind = _bare(_kind(field.type))
+    if isinstance(kind, inspect.DictType):
+        return dict
+    return list if isinstance(kind, inspect.VarTupleType) and table_of(field) else None
+
+
+def number_type(field: structs.FieldInfo) -> NumberType | None:
+    """Of the one number that a field, or each of its named entries, can hold."""
+    kind = _bare(_kind(field.type))
+    return _number_type(
+        kind.value_type if isinstance(kind, inspect.DictType) else _kind(field.type)
+    )
+
+
+def _number_type(kind: inspect.Type) -> NumberType | None:
+    """None where free text is allowed too, as "$5" is then a text."""
+    options = list(_options(kind))
+    texts = [each for each, _ in options if isinstance(each, inspect.StrType)]
+    if any(not _is_property(each) for each in texts):
+        return None
+    for each, about in options:
+        if isinstance(each, inspect.FloatType | inspect.IntType):
+            least = next((low for low in (each.gt, each.ge) if low is not None), -math.inf)
+            most = math.inf if each.le is None else each.le
+            whole = isinstance(each, inspect.IntType)
+            return NumberType(whole, least, most, each.gt is None, about.partition(",")[0])
+    return None
+
+
+def _options(kind: inspect.Type, about: str = "") -> Iterator[tuple[inspect.Type, str]]:
+    """The members of a union, each with its description."""
+    if isinstance(kind, inspect.Metadata):
+        yield from _options(kind.type, (kind.extra_json_schema or {}).get("description", about))
+    elif isinstance(kind, inspect.UnionType):
+        for each in kind.types:
+            yield from _options(each, about)
+    else:
+        yield kind, about
+
+
+def _is_property(kind: inspect.Type) -> bool:
+    return isinstance(kind, inspect.StrType) and kind.pattern == PROPERTY
+
+
+def _checked_vars(values: object, annotation: Any, key: Key) -> Values:
+    if not isinstance(values, dict):
+        raise Mistake(key, f"expected a table of named numbers, got {_shown(values)}")
+    for name in values:
+        if not re.fullmatch(NAME, name):
+            cause = "a var's name is a letter or _, then any letters, digits, _ and -"
+            raise Mistake((*key, name), cause)
+    return {name: _checked_leaf(item, annotation, (*key, name)) for name, item in values.items()}
+
+
+def _with_formulas(value: object, kind: inspect.Type, key: Key) -> tuple[object, object]:
+    """The value with its formulas parsed, and with a number that is in range for each of them."""
+    options = [each for each, _ in _options(kind)]
+    if isinstance(value, str) and "$" in value and (number := _number_type(kind)):
+        formula = parse_formula(value, number, any(map(_is_property, options)), key)
+        stand_in = min(max(1, number.least + (not number.is_least_allowed)), number.most)
+        return (value, value) if formula is value else (formula, stand_in)
+    if isinstance(value, list | tuple) and value:
+        for each in options:
+            if isinstance(each, inspect.VarTupleType):
+                items = [each.item_type] * len(value)
+            else:
+                items = list(each.item_types) if isinstance(each, inspect.TupleType) else []
+            if len(items) == len(value):
+                pairs = (_with_formulas(*pair, key) for pair in zip(value, items, strict=True))
+                parsed, stand_ins = zip(*pairs, strict=True)
+                return parsed, stand_ins
     if isinstance(value, float):
         value = int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
+    return value, value
+
+
+def _checked_leaf(value: object, annotation: Any, key: Key) -> object:
+    kind = _bare(_kind(annotation))
+    parsed, stand_in = _with_formulas(value, _kind(annotation), key)
     try:
-        result = msgspec.convert(value, annotation)
+        result = msgspec.convert(stand_in, annotation)
     except msgspec.ValidationError as error:
         if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
             advice = suggestion(value, map(str, kind.values))
@@ -84,7 +168,7 @@ def _checked_leaf(value: object, annotation: Any, key: Key) -> object:
         raise Mistake(key, f"expected {_wanted(_kind(annotation))}, got {_shown(value)}") from error
     if isinstance(result, float) and 0 < result < SMALLEST:
         raise Mistake(key, f"{_shown(result)} is too small; the least is {SMALLEST:f}")
-    return result
+    return parsed if any(formulas_in(parsed)) else result
 
 
 @cache
@@ -110,9 +194,7 @@ def _wanted(kind: inspect.Type) -> str:
         case inspect.UnionType(types=options):
             return " or ".join(_wanted(o) for o in options if not isinstance(o, inspect.NoneType))
         case inspect.FloatType() | inspect.IntType():
-            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
-            low = f"above {kind.gt:g}" if kind.gt is not None else f"from {kind.ge:g}"
-            return f"{noun} {low}" + (f" up to {kind.le:,.0f}" if kind.le else "")
+            return str(_number_type(kind))
         case inspect.LiteralType(values=values):
             return " or ".join(map(spell, values))
         case inspect.BoolType():

@@ -1,7 +1,8 @@
 """Finds and reads reach.toml."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,9 +10,12 @@ import msgspec
 
 from reach.config import globs
 from reach.config.entries import members
+from reach.config.followers import followers, formulas_in_force, var_warnings
+from reach.config.formulas import Formula
 from reach.config.keys import checked_table
-from reach.config.merge import merged, resolve, traced
-from reach.config.mistake import Mistake, suggestion
+from reach.config.merge import merged, numbered, resolve, traced, with_numbers, written_vars
+from reach.config.mistake import Mistake, Values, suggestion
+from reach.config.numeric import NumericKey, numeric_keys
 from reach.config.patch import Origin, Patch, make_patch, parse_set, setting_patch
 from reach.config.roles import Match, Place
 from reach.config.schema import File, Settings
@@ -34,14 +38,12 @@ class Config:
     top: Patch
     overrides: tuple[tuple[tuple[str, ...], Patch], ...]  # each with its globs
     chosen: tuple[Patch, ...] = ()  # the profile, then each --set
+    profiles: tuple[Patch, ...] = ()  # all of them
 
     def settings(self, level: Path | None = None) -> Settings:
         """What applies to a level. With none, no override applies."""
-        patches = self._patches(level)
-        try:
+        with self._layers(level) as patches:
             return msgspec.structs.replace(resolve(patches), project=self.project(level))
-        except Mistake as mistake:
-            raise traced(mistake, patches) from None
 
     def project(self, level: Path | None = None) -> str | None:
         """The Tiled project that is named for a level, as a path to open."""
@@ -51,11 +53,30 @@ class Config:
 
     def roles(self, level: Path | None = None) -> tuple[tuple[Match, ...], tuple[Place, ...]]:
         """The matches and places alone, which need no body or jump."""
-        values = merged(self._patches(level))
+        with self._layers(level) as patches:
+            values = merged(with_numbers(patches))
         return (
             msgspec.convert(values["match"], tuple[Match, ...]),
             msgspec.convert(values["place"], tuple[Place, ...]),
         )
+
+    def number(self, key: NumericKey, level: Path | None = None) -> float | None:
+        """The value that changes nothing if it is set. None if no finite number does that."""
+        return key.number_in(self._numbers(level))
+
+    def numbers(self, level: Path | None = None) -> dict[NumericKey, float]:
+        """Each var and key that has a value, be it written, a default, or implied by the arc."""
+        values = self._numbers(level)
+        found = {key: key.number_in(values) for key in numeric_keys(values)}
+        return {key: value for key, value in found.items() if value is not None}
+
+    def formulas(self, level: Path | None = None) -> dict[str, Formula]:
+        """By dotted key, each formula in force. Its `names` are the vars that the key follows."""
+        return formulas_in_force(self._patches(level))
+
+    def followers(self, var: str, level: Path | None = None) -> dict[str, Formula]:
+        """The settings that move with a var, directly or through other vars."""
+        return followers(var, self.formulas(level))
 
     def with_value(self, dotted_key: str, value: object) -> "Config":
         """As with one more --set."""
@@ -68,6 +89,14 @@ class Config:
             if index >= most:
                 cause = f"no such entry; the config has {count(most, f'[[{name}]] table')}"
                 raise patch.origin.error(Mistake(patch.entry, cause))
+        scaled = patch.scales[0] if patch.scales else None
+        if names := [scaled.var] if scaled and scaled.var else patch.values.get("vars"):
+            known = written_vars(self._file_layers())
+            for name in (name for name in names if name not in known):
+                cause = f"[vars] has no such name; {suggestion(name, known)}"
+                raise patch.origin.error(Mistake(("vars", name), cause))
+        elif scaled and not self._has_number(scaled):
+            raise patch.origin.error(Mistake(scaled.parts, "it has no finite value to change"))
         return replace(self, chosen=(*self.chosen, patch))
 
     def lists(self, level: Path) -> bool:
@@ -98,7 +127,32 @@ class Config:
             for patterns, patch in self.overrides
             for pattern in patterns
             if not any(globs.files_matching(pattern, self.root))
-        ]
+        ] + list(var_warnings(self._file_layers(), self.chosen))
+
+    def _file_layers(self) -> list[Patch]:
+        return [self.top, *(patch for _, patch in self.overrides), *self.profiles]
+
+    def _has_number(self, key: NumericKey) -> bool:
+        """For any level."""
+        for override in [[], *([patch] for _, patch in self.overrides)]:
+            with suppress(Mistake):  # which is reported once the settings are asked for
+                patches = with_numbers([self.top, *override, *self.chosen])
+                if key.number_in(numbered(patches)) is None:
+                    continue
+            return True
+        return False
+
+    def _numbers(self, level: Path | None) -> Values:
+        with self._layers(level) as patches:
+            return numbered(with_numbers(patches))
+
+    @contextmanager
+    def _layers(self, level: Path | None) -> Iterator[list[Patch]]:
+        patches = self._patches(level)
+        try:
+            yield patches
+        except Mistake as mistake:
+            raise traced(mistake, patches) from None
 
     def _unlisted(self, error: OSError) -> None:
         if not self.excludes(Path(error.filename, "*")):  # that is, whatever is in it
@@ -151,18 +205,19 @@ def load_config(
         top=make_patch(values, origin),
         overrides=tuple(overrides),
         chosen=() if profile is None else (profiles[profile],),
+        profiles=tuple(profiles.values()),
     )
     for argument in sets:
         config = config.with_value(*parse_set(argument))
     if path:
-        _check_every_layer(config, list(profiles.values()))
+        _check_every_layer(config)
     return config
 
 
-def _check_every_layer(config: Config, profiles: Sequence[Patch]) -> None:
+def _check_every_layer(config: Config) -> None:
     overrides = [patch for _, patch in config.overrides]
     _check([config.top, *config.chosen], overrides)
-    for patch in (*overrides, *profiles):
+    for patch in (*overrides, *config.profiles):
         others = [other for other in (*overrides, *config.chosen) if other is not patch]
         _check([config.top, patch], others)
 

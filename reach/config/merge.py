@@ -1,20 +1,21 @@
 """Stacks layers of settings, lowest first, into what applies to one level."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
-from reach.config.arcs import check_arc, completed_air_jump, layered
-from reach.config.entries import check_match, check_place
+from reach.config.arcs import check_arc, inherited, layered
+from reach.config.formulas import Formula, evaluated, tidy, var_numbers
 from reach.config.keys import fields_of, table_of
 from reach.config.mistake import Mistake, Values
-from reach.config.patch import Patch
+from reach.config.patch import ENTRY_CHECKS, LISTS, Patch, make_patch, value_patch
 from reach.config.schema import Settings
 from reach.errors import InputError
 
 
 def merged(patches: Sequence[Patch]) -> Values:
-    values: Values = {"air_jump": [], "match": [], "place": [], **patches[0].values}
+    values: Values = {name: [] for name in LISTS} | patches[0].values
     # Kept apart until the end, so that `match.0` is the same entry for every level.
     ahead: Values = {"match": [], "place": []}
     for patch in patches[1:]:
@@ -32,16 +33,64 @@ def merged(patches: Sequence[Patch]) -> Values:
     return values | {name: entries + values[name] for name, entries in ahead.items()}
 
 
+def numbered(patches: Sequence[Patch]) -> Values:
+    """As `merged`, with only the matches and places that a key such as `match.0` counts."""
+    values = merged(patches)
+    for name in ("match", "place"):
+        values[name] = values[name][len(values[name]) - len(patches[0].values.get(name, ())) :]
+    return values
+
+
+def written_vars(patches: Sequence[Patch]) -> dict[str, float | Formula]:
+    written: dict[str, float | Formula] = {}
+    for patch in patches:
+        written |= patch.values.get("vars", {})
+        if patch.scales and (name := patch.scales[0].var) in written:
+            scaled = written[name] * patch.scales[1]
+            written[name] = scaled if isinstance(scaled, Formula) else tidy(scaled)
+    return written
+
+
+def with_numbers(patches: Sequence[Patch]) -> list[Patch]:
+    """With a plain number for each formula and each change in percent.
+
+    A var has one value for a level, the last that is set, so every layer follows a --set of it.
+    """
+    numbers = var_numbers(written_vars(patches))
+    done: list[Patch] = []
+    for patch in patches:
+        if not patch.scales:
+            done.append(_evaluated(patch, numbers))
+            continue
+        key, factor = patch.scales
+        if not key.var and (before := key.number_in(numbered(done))) is not None:
+            after = round(before * factor) if key.type.whole else tidy(before * factor)
+            done.append(value_patch(str(key), after, patch.origin))
+    return [replace(done[0], values=done[0].values | {"vars": numbers}), *done[1:]]
+
+
+def _evaluated(patch: Patch, numbers: dict[str, float]) -> Patch:
+    settings = {name: value for name, value in patch.values.items() if name != "vars"}
+    try:
+        values = evaluated(settings, numbers, patch.entry or ())
+    except Mistake as mistake:
+        mistake.error = patch.origin.error(mistake)
+        raise
+    if patch.entry or values == settings:
+        return replace(patch, values=values)
+    return make_patch(values, patch.origin)
+
+
 def resolve(patches: Sequence[Patch]) -> Settings:
     """Raises a Mistake, which `traced` turns into an error."""
-    values = merged(patches)
+    values = merged(with_numbers(patches))
+    del values["vars"]
     _require_keys(values)
     air_speed = values["run"].get("air_speed") or values["run"]["speed"]
     check_arc(values["jump"], air_speed, ("jump",))
-    values["air_jump"] = [
-        completed_air_jump(entry, values["jump"], air_speed, ("air_jump", index))
-        for index, entry in enumerate(values["air_jump"])
-    ]
+    values["air_jump"] = [inherited(each, values["jump"], air_speed) for each in values["air_jump"]]
+    for index, entry in enumerate(values["air_jump"]):
+        check_arc(entry, air_speed, ("air_jump", index))
     has_ladder = any(entry["role"] == "ladder" for entry in values["match"] + values["place"])
     if has_ladder and not values.get("climb"):
         raise Mistake(("climb",), "the role ladder needs [climb] with a speed", [("climb",)])
@@ -50,6 +99,8 @@ def resolve(patches: Sequence[Patch]) -> Settings:
 
 def traced(mistake: Mistake, patches: Sequence[Patch]) -> InputError:
     """Blames the last layer that set a key involved, or else came nearest to setting it."""
+    if mistake.error:
+        return mistake.error
     involved = (mistake.key, *mistake.remedies)
 
     def guilt(patch: Patch) -> int:
@@ -69,7 +120,8 @@ def _with_entry(entries: list[Values], patch: Patch, key: tuple[str, int]) -> li
     else:
         entry = entries[index] | patch.values
         with patch.origin.blamed():
-            (check_match if name == "match" else check_place)(entry, key)
+            if check := ENTRY_CHECKS.get(name):
+                check(entry, key)
     return [*entries[:index], entry, *entries[index + 1 :]]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from reach.errors import InputError
 from reach.text import nearest, plain
 
 Key = tuple[str | int, ...]  # ("air_jump", 0, "height")
@@ -17,6 +18,7 @@ class Mistake(Exception):
         self.key = key
         self.cause = cause
         self.remedies = tuple(remedies)
+        self.error: InputError | None = None  # once the layer at fault is known
 
 
 def dotted(key: Key) -> str:

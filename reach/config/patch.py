@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,14 +10,17 @@ from typing import Any
 
 from reach.config.arcs import refuse_over_determined
 from reach.config.entries import check_match, check_place
-from reach.config.keys import checked_table, field_of, table_of
+from reach.config.keys import checked_table, entries_of, field_of, fields_of, table_of
 from reach.config.mistake import Key, Mistake, Values, dotted
+from reach.config.numeric import NumericKey, numeric_key
 from reach.config.schema import Settings
 from reach.config.toml import line_of, spell
 from reach.errors import InputError
 from reach.text import plain
 
-LISTS = ("air_jump", "match", "place")
+LISTS = tuple(name for name, field in fields_of(Settings).items() if entries_of(field) is list)
+ENTRY_CHECKS = {"air_jump": refuse_over_determined, "match": check_match, "place": check_place}
+_PERCENT = re.compile(r"([-+]?) *([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) *%")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,8 @@ class Origin:
 
     def error(self, mistake: Mistake) -> InputError:
         key = (*self.table, *mistake.key)
-        return InputError(f"{dotted(key)}: {mistake.cause}", self.file, line_of(key, self.text))
+        cause = f"{dotted(key)}: {mistake.cause}" if key else mistake.cause
+        return InputError(cause, self.file, line_of(key, self.text))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -43,10 +47,13 @@ class Patch:
     values: Values
     origin: Origin
     entry: tuple[str, int] | None = None  # `values` go into this entry of a list
+    scales: tuple[NumericKey, float] | None = None  # multiplies what the layers below give a key
 
     def depth(self, key: Key) -> int:
         """How many leading parts of `key` this layer sets."""
-        inner: Any = {self.entry[0]: {self.entry[1]: self.values}} if self.entry else self.values
+        inner: Any = _nested(self.entry or (), self.values)
+        if self.scales:
+            inner = _nested(self.scales[0].parts, None)
         for depth, part in enumerate(key):
             inner = dict(enumerate(inner)) if isinstance(inner, list) else inner
             if not isinstance(inner, dict) or part not in inner:
@@ -59,9 +66,7 @@ def make_patch(values: Values, origin: Origin) -> Patch:
     """Takes well-typed values, and refuses what no other layer could put right."""
     with origin.blamed():
         refuse_over_determined(values.get("jump", {}), ("jump",))
-        for name, check in zip(
-            LISTS, (refuse_over_determined, check_match, check_place), strict=True
-        ):
+        for name, check in ENTRY_CHECKS.items():
             for index, entry in enumerate(values.get(name, ())):
                 check(entry, (name, index))
     return Patch(values, origin)
@@ -71,23 +76,56 @@ def parse_set(argument: str) -> tuple[str, object]:
     """
     >>> parse_set("jump.height = 80"), parse_set("integrator=godot")
     (('jump.height', 80), ('integrator', 'godot'))
+    >>> parse_set("jump.speed=-10%"), parse_set("jump.speed=0.8 * $jump")
+    (('jump.speed', '-10%'), ('jump.speed', '0.8 * $jump'))
     """
     key, _, text = (part.strip() for part in argument.partition("="))
     place = f"--set {plain(argument)}"
-    if not key or not text:
-        raise InputError("expected KEY=VALUE, as jump.height=80", place)
+    if not key or not text or text.endswith("*"):
+        advice = "; put a $var in single quotes, or the shell takes it" if "=" in argument else ""
+        raise InputError(f"expected KEY=VALUE, as jump.height=80{advice}", place)
     try:
         [value] = tomllib.loads(f"value = {text}").values()
     except (ValueError, RecursionError) as error:
         # Shells strip the quotes from a word.
-        if not re.fullmatch(r"[A-Za-z$][\w -]*", text):
+        if not re.fullmatch(r"[A-Za-z][\w -]*|[^\[{\"']*[$%][^\"']*", text):
             raise InputError('expected a TOML value, as 0.5, "text" or [1, 2]', place) from error
         value = text
     return key, value
 
 
+def relative_factor(text: str) -> float | None:
+    """None if the text is no percentage. Without a sign it could mean "of" or "more", so is refused.
+
+    >>> relative_factor("-10%"), relative_factor("+2.5 %"), relative_factor("-10")
+    (0.9, 1.025, None)
+    """
+    if not (found := _PERCENT.fullmatch(text.strip())):
+        return None
+    if not found[1]:
+        raise Mistake((), f"a change needs its sign: +{found[2]}% or -{found[2]}%")
+    return (100 + float(found[1] + found[2])) / 100
+
+
 def setting_patch(dotted_key: str, value: object) -> Patch:
-    origin = Origin(f"--set {plain(dotted_key)}={spell(value)}")
+    shown = plain(value) if isinstance(value, str) and _PERCENT.fullmatch(value) else spell(value)
+    origin = Origin(f"--set {plain(dotted_key)}={shown}")
+    with origin.blamed():
+        if isinstance(value, str) and _PERCENT.fullmatch(value) and not _takes(dotted_key, value):
+            factor = relative_factor(value) or 0.0
+            return Patch({}, origin, scales=(numeric_key(dotted_key), factor))
+    return value_patch(dotted_key, value, origin)
+
+
+def _takes(dotted_key: str, text: str) -> bool:
+    """A layer or a place may really be called "50%"."""
+    try:
+        return bool(value_patch(dotted_key, text, Origin(None)))
+    except InputError:
+        return False
+
+
+def value_patch(dotted_key: str, value: object, origin: Origin) -> Patch:
     parts = [part.strip() for part in dotted_key.split(".")]
     with origin.blamed():
         table = table_of(field_of(Settings, (parts[0],)))
@@ -103,7 +141,7 @@ def setting_patch(dotted_key: str, value: object) -> Patch:
         return Patch(values, origin, entry)
 
 
-def _nested(parts: list[str], value: object) -> object:
+def _nested(parts: Sequence[str | int], value: object) -> object:
     for part in reversed(parts):
         value = {part: value}
     return value

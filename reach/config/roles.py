@@ -18,7 +18,8 @@ Pair = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
 Box = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], Meta(description="[x, y, w, h]")]
 Corners = Annotated[tuple[Pair, ...], Meta(min_length=3, description="three or more [x, y]")]
 Offsets = Annotated[tuple[Pair, ...], Meta(min_length=1, description="[[dx, dy], ...]")]
-PropertyName = Annotated[str, Meta(pattern=r"^\$.", description='"$property"')]
+PROPERTY = r"^\$."
+PropertyName = Annotated[str, Meta(pattern=PROPERTY, description='"$property"')]
 TrackName = Annotated[str, Meta(pattern=r"^(\$.|self$)", description='"$property" or "self"')]
 Heights = Annotated[
     tuple[Coordinate | PropertyName, ...],

@@ -1,0 +1,52 @@
+"""Which keys follow which vars."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from reach.config.formulas import Formula, formulas_in
+from reach.config.merge import merged, numbered, written_vars
+from reach.config.mistake import Mistake, dotted
+from reach.config.patch import Patch
+
+_VARS = "vars."
+
+
+def formulas_in_force(patches: Sequence[Patch]) -> dict[str, Formula]:
+    """By dotted key. The matches and places of later layers are counted after the top level's."""
+    known, values, every = written_vars(patches), numbered(patches), merged(patches)
+    for name in ("match", "place"):
+        values[name] += every[name][: len(every[name]) - len(values[name])]
+    found = formulas_in(values | {"vars": known})
+    return {dotted(key): formula for key, formula in found if formula.names[0] in known}
+
+
+def followers(var: str, formulas: Mapping[str, Formula]) -> dict[str, Formula]:
+    users = defaultdict(set)
+    for key, formula in formulas.items():
+        for name in formula.names:
+            users[_VARS + name].add(key)
+    found: set[str] = set()
+    waiting = [_VARS + var]
+    while waiting:
+        new = users[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return {k: v for k, v in formulas.items() if k in found and not k.startswith(_VARS)}
+
+
+def var_warnings(in_file: Sequence[Patch], chosen: Sequence[Patch]) -> Iterator[str]:
+    """Of a var that may hide a property of the map, and of one that moves nothing."""
+    known, followed = written_vars(in_file), set[str]()
+    for patch in (*in_file, *(each for each in chosen if each not in in_file)):
+        for key, formula in formulas_in(patch.values, patch.entry or ()):
+            followed.update(formula.names)
+            if key[0] == "match" and formula.may_be_property and formula.names[0] in known:
+                cause = (
+                    f'"{formula}" is read as the var, not as a property of the map; '
+                    f'write "1 * {formula}" if that is meant, or else rename the var'
+                )
+                yield str(patch.origin.error(Mistake(key, cause)))
+    for patch in in_file:
+        for name in patch.values.get("vars", {}):
+            if name not in followed:
+                yield str(patch.origin.error(Mistake(("vars", name), "no key follows it")))

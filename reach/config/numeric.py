@@ -1,0 +1,118 @@
+"""The keys that hold one number: finding them in the schema, and what each is today."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import NODEFAULT
+
+from reach.config.arcs import ALTERNATIVES, every_spelling, inherited
+from reach.config.formulas import NumberType
+from reach.config.keys import entries_of, field_of, fields_of, number_type, table_of
+from reach.config.mistake import Key, Mistake, Values, dotted
+from reach.config.schema import Settings
+from reach.units import Table
+
+ARCS = ("jump", "air_jump")
+# Where a left-out key of [run] takes its value from.
+_RUN_DEFAULTS = {
+    "air_speed": "speed",
+    "deceleration": "acceleration",
+    "turn_acceleration": "acceleration",
+    "air_acceleration": "acceleration",
+    "air_deceleration": "air_acceleration",
+}
+
+
+@dataclass(frozen=True)
+class NumericKey:
+    parts: Key
+    type: NumberType
+    default: Any = None
+
+    def __str__(self) -> str:
+        return dotted(self.parts)
+
+    @property
+    def var(self) -> str | None:
+        return str(self.parts[1]) if self.parts[0] == "vars" else None
+
+    def clashes(self, other: "NumericKey") -> bool:
+        """Whether setting one would undo the other."""
+        names = {self.parts[-1], other.parts[-1]}
+        rivals = self.parts[0] in ARCS and any(names <= set(group) for group in ALTERNATIVES)
+        return self.parts[:-1] == other.parts[:-1] and (len(names) == 1 or rivals)
+
+    def number_in(self, values: Values) -> float | None:
+        """The number that changes nothing if it is set. None if no finite one does that."""
+        *tables, name = self.parts
+        table = _table_at(values, tables)
+        if table is None:
+            return None
+        if tables == ["run"]:
+            value = _run_value(table, str(name))
+        elif self.parts[0] in ARCS:
+            air_speed = _run_value(values.get("run", {}), "air_speed")
+            if self.parts[0] == "air_jump":
+                table = inherited(table, values.get("jump", {}), air_speed)
+            value = every_spelling(table, air_speed).get(str(name))
+        else:
+            value = table.get(str(name))
+        value = self.default if value is None else value
+        return value if isinstance(value, int | float) and math.isfinite(value) else None
+
+
+def numeric_key(dotted_key: str) -> NumericKey:
+    """Raises a Mistake if the schema has no such key."""
+    names = [name.strip() for name in dotted_key.split(".")]
+    parts: Key = ()
+    table: type[Table] | None = Settings
+    while names and table:
+        parts = (*parts, names.pop(0))
+        field = field_of(table, parts)
+        table, entries = table_of(field), entries_of(field)
+        if entries is list and not (names and names[0].isdecimal() and len(names[0]) < 10):
+            raise Mistake(parts, f"it is a list, so name an entry, as {dotted(parts)}.0.speed")
+        if entries and names:
+            parts = (*parts, int(names.pop(0)) if entries is list else names.pop(0))
+        elif entries:
+            raise Mistake(parts, f"name one of them, as {dotted(parts)}.NAME")
+    if names or not (kind := number_type(field)):
+        raise Mistake(parts, "expected a key that holds one number, as jump.height")
+    return NumericKey(parts, kind, None if field.default is NODEFAULT else field.default)
+
+
+def numeric_keys(
+    values: Values, table: type[Table] = Settings, key: Key = ()
+) -> Iterator[NumericKey]:
+    """Those of each table that is in force, in the schema's order."""
+    for name, field in fields_of(table).items():
+        inner, given = table_of(field), _table_at(values, [name], table)
+        if entries := entries_of(field):
+            found = values.get(name) or entries()
+            places = list(found.items() if isinstance(found, dict) else enumerate(found))
+            tables = [((*key, name, part), entry) for part, entry in places]
+        else:
+            tables = [((*key, name), given)] if given is not None or not inner else []
+        for parts, entry in tables:
+            if inner:
+                yield from numeric_keys(entry, inner, parts)
+            elif number_type(field):
+                yield numeric_key(dotted(parts))
+
+
+def _table_at(values: Values, parts: list[str | int], schema: type[Table] = Settings) -> Any:
+    """None if the level has no such table. One with a default, as [rules], is always there."""
+    if parts and parts[0] not in values:
+        return {} if isinstance(fields_of(schema)[str(parts[0])].default, Table) else None
+    table: Any = values
+    for part in parts:
+        table = (dict(enumerate(table)) if isinstance(table, list) else table or {}).get(part)
+    return table
+
+
+def _run_value(run: Values, name: str) -> Any:
+    while run.get(name) is None and name in _RUN_DEFAULTS:
+        name = _RUN_DEFAULTS[name]
+    return run.get(name)
