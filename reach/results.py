@@ -46,6 +46,9 @@ class Target(Struct, frozen=True):
     reachable: bool
     assumes: tuple[str, ...] = ()  # "mover" if it is reached only by waiting for one
     tightest_jump: Jump | None = None  # on the most forgiving way to it
+    replayed: bool = (
+        False  # a route to it was played in the simulator: every goal and forbidden place
+    )
 
 
 class Finding(Struct, frozen=True):

@@ -1,8 +1,11 @@
-"""What a table of reach.toml is made of: numbers with their units and ranges."""
+"""Numbers with their units and ranges, and the tables of reach.toml that hold them."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
+
+# The one tolerance, in pixels and in pixels per second.
+EPSILON = 1e-6
 
 Pixels = Annotated[float, Meta(gt=0, le=1e6, description="pixels")]
 Seconds = Annotated[float, Meta(gt=0, le=60, description="seconds")]

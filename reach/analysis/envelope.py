@@ -1,7 +1,6 @@
 """The jump envelope: everywhere that the player's body can be."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,9 +8,13 @@ from numpy.typing import NDArray
 
 from reach.analysis.analyse import Analysis
 from reach.results import Bounds
-from reach.space.intervals import Floats, Ints, fingerprint, union
-from reach.sweep.resolution import richness
-from reach.sweep.spans import DEAD, Spans
+from reach.search.budget import Budget, coarsest
+from reach.search.edges import Scripts
+from reach.search.seen import X_BITS, cells
+from reach.search.spans import Spans
+from reach.search.sweep import Sweep
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, union
 
 
 def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.bool_]:
@@ -29,31 +32,21 @@ def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.boo
 
 @lru_cache(maxsize=2)
 def _swept_boxes(analysis: Analysis) -> Floats:
-    survey, body = analysis.survey, analysis.settings.body
+    survey, body, physics = analysis.survey, analysis.settings.body, analysis.physics
     boxes = [np.zeros((0, 4))]
 
-    def keep(spans: Spans, _: Ints) -> None:
-        spans = spans[(spans.at != DEAD) & ((spans.at < 0) | (spans.y != spans.y_before))]
+    def keep(spans: Spans, _: Scripts) -> None:
+        spans = spans[(spans.face == NONE) | (spans.y != spans.y_before)]
         top = np.minimum(spans.y, spans.y_before).round()
         bottom = np.maximum(spans.y, spans.y_before).round()
-        first, lo, hi = union(fingerprint(np.stack([top, bottom])), spans.lo, spans.hi, body.width)
+        first, lo, hi = union(cells(top, bottom) >> X_BITS, spans.lo, spans.hi, body.width)
         boxes.append(np.column_stack([lo, top[first], hi, bottom[first]]))
 
-    if analysis.result.status != "inconclusive":
-        glance, timing = survey.ladder.glance, survey.ladder.timing
-        resolution = replace(glance, chain=math.inf, drop=math.inf, spacing=3 * timing.spacing)
-        resolution = replace(
-            resolution, height=survey.physics.jump.height / 4, slack=glance.slack / 2
-        )
-        sweep = replace(survey.sweep, resolution=resolution, pooled=True, watch=keep)
-        sources = np.array(sorted(survey.reached.intersection(survey.places.sources)), np.int64)
-        on_ledge = sources < survey.nodes.ledges
-        sweep.edges_from(sources[on_ledge])
-        # From a single point, a stick that seldom changes would draw rays, not a region.
-        nimble = replace(resolution, steer=2, speed=glance.speed / 4, slack=body.width / 2, chain=0)
-        replace(sweep, resolution=nimble).edges_from(sources[~on_ledge])
-        if richness(survey.physics):
-            sweep.edges_from(sources[~on_ledge])
+    if survey:
+        sweep = Sweep(survey.nodes, physics, math.ceil(coarsest(physics) / 2), Budget(math.inf))
+        sweep.watch = keep
+        sweep.add(survey.reached & survey.nodes.sources)
+        sweep.finish()
     swept = np.concatenate(boxes)
     swept += (-body.width / 2, -body.height, body.width / 2, 0)
     return swept

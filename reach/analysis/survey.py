@@ -1,195 +1,143 @@
-"""Deciding what to sweep: once from everywhere, then finer wherever an answer is still open."""
+"""Searches a level until every verdict is settled, and proves the passes in the simulator."""
 
-from collections.abc import Collection
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from reach.analysis.graph import Graph, way_to
-from reach.analysis.inquiry import ALLOWANCE, AMPLE_ALLOWANCE, Inquiry
-from reach.analysis.places import Places
-from reach.analysis.rides import rides
+from reach.config.schema import Settings
 from reach.motion.physics import Physics
-from reach.space.intervals import Ints
+from reach.results import Jump
+from reach.route.play import ReplayError, Route, Stage, timed_jump
+from reach.search.budget import Budget, OutOfBudget
+from reach.search.edges import Edge
+from reach.search.explorer import Explorer
+from reach.search.graph import Graph, closure
+from reach.search.nodes import Nodes
 from reach.space.world import World
-from reach.sweep.budget import Budget, OutOfBudget
-from reach.sweep.edges import AMPLE, Edge
-from reach.sweep.ground import Ground
-from reach.sweep.horizon import Horizon
-from reach.sweep.resolution import Resolution, is_plain, ladder, richness
-from reach.sweep.search import Sweep
-from reach.sweep.spans import Spans
 
-# With the plain jump and no more ledges than this, every release tick is flown from the outset.
-FEW_LEDGES = 100
-WINDOWS_SHARE = 6
-SETTLED: tuple[set[int], set[int]] = set(), set()
+# Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
+ROUNDING = 1e-4
+MOST_FAILED_REPLAYS = 12
+# Windows decide no reachability, so they get this share of the budget, and may go unmeasured.
+WINDOWS_SHARE = 1 / 6
 
 
+class Inconclusive(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
 class Survey:
-    def __init__(
-        self, world: World, physics: Physics, budget: Budget, places: Places | None = None
-    ) -> None:
-        self.world, self.physics, self.places = world, physics, places or Places(world)
-        self.nodes, self.graph, self.ladder = self.places.nodes, Graph(), ladder(physics)
-        self.sweep = Sweep(world, physics, Ground(world, physics), self.ladder.glance, budget)
-        self.knows_windows = True
-        self._open = set(self.places.sources)  # those from which a finer sweep may find more
-        self._flown: list[tuple[Spans, Ints]] = []  # all spans of a first look that was exact
-        self._timed: set[tuple[int, int]] = set()
-        self._reaching = self._inquiry(*self.ladder.rungs, pooled=True)
-        # What cannot be done without momentum need not be tried with it.
-        self._bound = None
-        if physics.has_momentum:
-            self._bound = Survey(world, physics.without_momentum(), budget, self.places)
+    """A level's graph, as seen from one entrance."""
+
+    graph: Graph
+    physics: Physics
+    entrance: int
+    proofs: Mapping[int, Route]  # for each goal and forbidden place that is reached
+    knows_windows: bool
 
     @property
+    def nodes(self) -> Nodes:
+        return self.graph.nodes
+
+    @cached_property
     def reached(self) -> set[int]:
-        return self.graph.reached_from(self.nodes.spawn)
+        return self.graph.reached_from([self.entrance])
 
-    @property
+    @cached_property
     def finishing(self) -> set[int]:
-        return self.graph.leading_to(self.places.with_role("goal"))
+        return self.graph.leading_to(self.nodes.with_role("goal"))
 
-    @property
-    def mortal(self) -> set[int]:
-        return self.graph.leading_to([self.nodes.death])
+    def way(self, node: int) -> list[Edge]:
+        return self.graph.way(self.entrance, node)
 
-    def look_from_everywhere(self) -> None:
-        self._learn(list(rides(self.world, self.places.decks)))
-        sources, flown = self.places.sources, self._flown
-        if is_plain(self.world, self.physics) and self.nodes.ledges <= FEW_LEDGES:
-            sweep = self._fly(self.ladder.timing, sources, watch=lambda *seen: flown.append(seen))
-            self._open = sweep.thinned
-        else:
-            self._fly(self.ladder.glance, sources)
+    def jump(self, edge: Edge) -> Jump | None:
+        return timed_jump(self.nodes, self.physics, edge) if self.knows_windows else None
 
-    def find(self, stakes: Collection[int]) -> None:
-        """Search in full for the nodes that a verdict rests on, and for what may lead to them."""
+    def assumes(self, node: int) -> tuple[str, ...]:
+        """What the player has to be granted to get there."""
+        return ("mover",) if node in self.reached and node not in self._without_movers else ()
 
-        def at_stake() -> tuple[set[int], set[int]]:
-            reached = self.reached
-            sources = reached & self._open
-            if not sources or reached.issuperset(stakes):
-                return SETTLED
-            if self._bound:
-                self._bound.find(stakes)
-                possible = self._bound.reached - reached
-                leads = self._bound.graph.leading_to(possible.intersection(stakes))
-                return sources, possible & leads
-            missing = self.places.unsealed({*self.places.sources, *stakes} - reached, reached)
-            links_or_stakes = missing.difference(self.places.ledges) or missing.intersection(stakes)
-            return (sources, missing) if links_or_stakes else SETTLED
+    @cached_property
+    def _without_movers(self) -> set[int]:
+        decks = self.nodes.decks
+        return self.graph.reached_from([self.entrance], lambda edge: edge.target not in decks)
 
-        self._reaching.settle(at_stake, self.ladder.required, AMPLE_ALLOWANCE)
+    def route(self, node: int) -> Route | None:
+        """Raises a ReplayError if the way to a node that has no proof does not replay."""
+        if node in self.proofs or not (way := self.way(node)):
+            return self.proofs.get(node)
+        return self.stage.play(self.stage.simulator.place(*self.nodes.starts[self.entrance]), way)
 
-    def find_ledges(self) -> None:
-        """Search for all else. With extra moves, only the first rung is required."""
+    @cached_property
+    def stage(self) -> Stage:
+        return Stage(self.nodes, self.physics)
 
-        def the_rest() -> tuple[set[int], set[int]]:
-            reached = self.reached
-            sources = reached & self._open
-            skidded_on = {
-                node - self.nodes.first_skid for node in reached if node < self.nodes.first_thing
-            }
-            missing = {*self.places.ledges, *self.places.marked} - reached - skidded_on
-            if not (sources and missing):
-                return SETTLED
-            if self._bound:
-                self._bound.find_ledges()
-                return sources, missing & self._bound.reached
-            return sources, self.places.unsealed(missing, reached)
 
-        required = self.ladder.required
-        required = required[:1] if richness(self.physics) else required
-        self._reaching.settle(the_rest, required, ALLOWANCE)
+def tightest_allowed(settings: Settings) -> float:
+    """In ticks."""
+    return settings.rules.min_window * settings.tick_rate - ROUNDING
 
-    def find_ways_out(self) -> None:
-        """Search on from the ledges that seem to be traps."""
-        if not (self.reached & self._open) - self.finishing:
-            return
-        bound = self._bound
-        if bound:
-            bound.find_ways_out()
 
-        def stuck() -> tuple[set[int], set[int]]:
-            finishing = self.finishing
-            sources = (self.reached & self._open) - finishing
-            return sources & bound.finishing if bound else sources, finishing
+def survey(
+    world: World, physics: Physics, settings: Settings, budget: Budget, timing: bool
+) -> Survey:
+    """From the spawn. Without `timing`, the windows on the ways are left as estimates."""
+    explorer = Explorer(world, physics, settings.search.resolution, budget)
+    nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
+    [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
+    wanted, proved = nodes.with_role("goal", "pickup"), nodes.with_role("goal", "forbidden")
+    stakes = {
+        *wanted,
+        *proved,
+        *(nodes.ledges if settings.rules.ledge_unreachable != "off" else ()),
+    }
+    explorer.look_from_everywhere()
+    for _ in range(MOST_FAILED_REPLAYS):
+        failures = len(explorer.banned)
+        explorer.find_all([spawn], stakes)
+        if spawn in explorer.graph.leading_to(goals):
+            explorer.find_ways_out([spawn], goals)
+        knows_windows = timing and _time(explorer, settings, spawn, [*wanted, *proved])
+        graph, proofs = explorer.graph, {}
+        for node in proved:
+            try:
+                if way := graph.way(spawn, node):
+                    proofs[node] = stage.play(stage.simulator.place(*nodes.starts[spawn]), way)
+            except ReplayError as error:
+                explorer.ban(error.edge)
+        if len(explorer.banned) == failures:
+            _refuse_doubt(explorer, spawn, stakes)
+            return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
+    raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
 
-        def immortal() -> tuple[set[int], set[int]]:
-            ending = self.finishing | self.mortal
-            sources = (self.reached & self._open) - ending
-            return sources & bound.mortal if bound else sources, ending
 
-        for question in (stuck, immortal):
-            self._inquiry(*self.ladder.rungs).settle(
-                question, self.ladder.required, AMPLE_ALLOWANCE
-            )
+def _time(explorer: Explorer, settings: Settings, spawn: int, targets: Collection[int]) -> bool:
+    budget, explorer.budget = explorer.budget, Budget(explorer.budget.limit * WINDOWS_SHARE)
+    try:
+        if settings.rules.tight_jump != "off":
+            explorer.find_easier_ways(spawn, targets, tightest_allowed(settings))
+        explorer.measure_ways(spawn, targets)
+    except OutOfBudget:
+        return False
+    finally:
+        explorer.budget = budget
+    return True
 
-    def find_windows(self, targets: Collection[int], least: float) -> None:
-        """Search on wherever a target seems to need a window of under `least` ticks."""
 
-        def tight() -> tuple[set[int], set[int]]:
-            easy = self.graph.reached_from(self.nodes.spawn, lambda edge: edge.window >= least)
-            hard = self.reached - easy
-            return easy & self._open, hard & self.graph.leading_to(hard.intersection(targets))
+def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int]) -> None:
+    """What only an edge that did not replay leads to is neither reachable nor unreachable."""
+    graph = explorer.graph
+    reached = graph.reached_from([spawn])
+    doubted = [edge for edge in explorer.banned.values() if edge.target not in reached]
 
-        timing = self.ladder.timing
-        rungs = timing, replace(timing, release=self.ladder.glance.release, drop=np.inf)
-        # Windows decide no reachability, so they get a budget of their own, and may go unmeasured.
-        budget = Budget(self.sweep.budget.limit / WINDOWS_SHARE)
-        inquiry = Inquiry(replace(self.sweep, budget=budget), self.places, rungs, self._learn)
-        try:
-            inquiry.settle(tight, rungs, ALLOWANCE)
-        except OutOfBudget:
-            self.knows_windows = False
+    def onward(node: int) -> list[int]:
+        return [*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)]
 
-    def measure_ways(self, targets: Collection[int], least: float) -> dict[int, Edge]:
-        """The most forgiving ways, with the windows on those to `targets` measured in full."""
-        ample = max(AMPLE * self.physics.tick_rate, least)
-        while True:
-            ways = self.graph.best_ways(self.nodes.spawn, ample, self._effort)
-            rough = {
-                (edge.source, edge.target)
-                for node in targets
-                for edge in way_to(node, ways)
-                if edge.window < ample and edge.source in self._open
-            } - self._timed
-            if not (rough and self.knows_windows):
-                return ways
-            self._timed |= rough
-            sources, ends = map(set, zip(*rough, strict=True))
-            horizon = Horizon(self.world, self.physics, self.places.boxes(ends))
-            self._fly(self.ladder.timing, sorted(sources), horizon=horizon)
+    for edge in doubted:
+        if edge.source in reached and (closure([edge.target], onward) - reached) & stakes:
+            raise Inconclusive(_doubt(explorer.nodes, edge))
 
-    def spans_from(self, sources: set[int]) -> Spans:
-        """The furthest flights from some sources, each span with its source as its tag."""
-        flown = list(self._flown)
-        sweep = replace(self.sweep, resolution=self.ladder.furthest)
-        sweep = replace(sweep, watch=lambda *seen: flown.append(seen))
-        sweep.edges_from(np.array(sorted(sources & self._open), np.int64))
-        wanted = np.zeros(len(self.nodes), bool)
-        wanted[list(sources)] = True
-        return Spans.join([spans[wanted[of]].but(tag=of[wanted[of]]) for spans, of in flown])
 
-    def _inquiry(self, *rungs: Resolution, pooled: bool = False) -> Inquiry:
-        return Inquiry(replace(self.sweep, pooled=pooled), self.places, rungs, self._learn)
-
-    def _fly(self, resolution: Resolution, sources: Collection[int], **options: Any) -> Sweep:
-        sweep = replace(self.sweep, resolution=resolution, **options)
-        self._learn(sweep.edges_from(np.array(sources, np.int64)))
-        return sweep
-
-    def _learn(self, edges: list[Edge]) -> None:
-        self.graph.add(edges)
-        if self._bound:
-            self._bound.graph.add(edges)
-
-    def _effort(self, edge: Edge) -> float:
-        """What makes one way better than another that is as forgiving."""
-        if not edge.arrivals:
-            return 0.05
-        boards_a_mover = edge.target in self.places.decks
-        return 1 + edge.moves + 3 / (1 + edge.window) + 20 * boards_a_mover
+def _doubt(nodes: Nodes, edge: Edge) -> str:
+    return f"{ReplayError(nodes, edge)} in the simulator, and no other way was found"

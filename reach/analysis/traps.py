@@ -1,13 +1,14 @@
 """Places that the player can get into, and from which no goal can be reached."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from reach.analysis.graph import Graph, way_to
 from reach.analysis.survey import Survey
-from reach.sweep.edges import Edge
+from reach.search.budget import Budget, coarsest
+from reach.search.edges import Edge
+from reach.search.graph import closure
+from reach.search.sweep import Sweep
 
 Rule = Literal["softlock", "dead-end"]
 
@@ -19,37 +20,39 @@ class Trap:
     way_in: Edge
 
 
-def find_traps(survey: Survey, ways: dict[int, Edge]) -> list[Trap]:
+def find_traps(survey: Survey) -> list[Trap]:
     """One trap for each group of such ledges that are joined to each other."""
-    graph, mortal = survey.graph, survey.mortal
-    stuck = {node for node in survey.reached - survey.finishing if survey.nodes.is_ledge(node)}
-    groups: list[tuple[Rule, set[int]]] = [
-        ("softlock", stuck - mortal),
-        ("dead-end", stuck & mortal),
+    graph, nodes = survey.graph, survey.nodes
+    if survey.entrance not in survey.finishing:
+        return []
+    mortal = graph.leading_to([nodes.death])
+    stuck = set(filter(nodes.is_ledge, survey.reached - survey.finishing))
+    groups: dict[Rule, set[int]] = {"softlock": stuck - mortal, "dead-end": stuck & mortal}
+    traps = [
+        Trap(rule, frozenset(ledges), min(map(survey.way, sorted(ledges)), key=len)[-1])
+        for rule, group in groups.items()
+        for ledges in graph.joined_parts(group)
     ]
-    traps = []
-    for rule, group in groups:
-        for ledges in graph.joined_parts(group):
-            first = min(ledges, key=lambda ledge: (len(way_to(ledge, ways)), ledge))
-            traps.append(Trap(rule, frozenset(ledges), ways[first]))
-    return traps + [
-        Trap("softlock", frozenset(), ways[spring]) for spring in _endless_springs(survey, ways)
-    ]
+    return traps + [Trap("softlock", frozenset(), survey.way(s)[-1]) for s in _endless(survey)]
 
 
-def _endless_springs(survey: Survey, ways: dict[int, Edge]) -> list[int]:
+def _endless(survey: Survey) -> list[int]:
     """Springs on which the player bounces for ever, with no ledge, goal, link or death in reach."""
-    places = survey.places
-    starts = {node: ways[node].end for node in places.with_role("spring") if node in ways}
-    endings = {
-        *range(survey.nodes.first_thing),
-        *places.with_role("goal", "link"),
-        survey.nodes.death,
-    }
-    onward = Graph()
-    for rung in (survey.ladder.glance, *survey.ladder.required) if starts else ():
-        stuck = sorted(starts.keys() - onward.leading_to(endings))
-        sweep = replace(survey.sweep, resolution=rung, starts=starts)
-        onward.add(sweep.edges_from(np.array(stuck, np.int64)))
-    stuck = sorted(starts.keys() - onward.leading_to(endings))
-    return [spring for spring in stuck if spring == min(onward.reached_from(spring) & set(stuck))]
+    nodes, physics = survey.nodes, survey.physics
+    points = {n: survey.way(n)[-1].end for n in nodes.with_role("spring") if n in survey.reached}
+    endings = {*range(nodes.first_thing), *nodes.with_role("goal", "link"), nodes.death}
+    onward: dict[int, set[int]] = {spring: set() for spring in points}
+
+    def stuck() -> list[int]:
+        return [s for s in points if not closure([s], lambda n: onward.get(n, ())) & endings]
+
+    for ticks in (coarsest(physics), 1):
+        for spring in stuck():
+            sweep = Sweep(nodes, physics, ticks, Budget(math.inf))
+            sweep.points = points
+            sweep.add([spring])
+            while sweep and not onward[spring] & endings:
+                sweep.run(nodes.mask(endings))
+                onward[spring].update(edge.target for edge in sweep.edges())
+    springs = stuck()
+    return [s for s in springs if s == min({s, *onward[s]}.intersection(springs))]

@@ -5,9 +5,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from reach.config.roles import Match, Names, Place
-from reach.units import Acceleration, Pixels, Seconds, SecondsOrZero, Speed, SpeedOrZero, Table
+from reach.moves.arc import Integrator
+from reach.moves.climb import Climb
+from reach.moves.dash import Dash
+from reach.moves.jump import AirJump, Jump
+from reach.moves.run import Run
+from reach.moves.wall_jump import WallJump
+from reach.units import Pixels, SecondsOrZero, Table
 
-Integrator = Literal["exact", "verlet", "semi-implicit", "godot"]
 EdgeKind = Literal["wall", "open", "kill"]
 Severity = Literal["error", "warning", "off"]
 
@@ -19,55 +24,6 @@ class Body(Table, frozen=True):
     height: Pixels
     max_slope: Annotated[float, Meta(ge=0, le=89, description="degrees, inclusive")] = 45
     step_height: Annotated[float, Meta(ge=0, le=1e6, description="pixels")] = 0
-
-
-class Run(Table, frozen=True):
-    """Horizontal motion. Without an acceleration, speed changes at once."""
-
-    speed: Speed
-    air_speed: Speed | None = None
-    acceleration: Acceleration | None = None
-    deceleration: Acceleration | None = None
-    turn_acceleration: Acceleration | None = None
-    air_acceleration: Acceleration | None = None
-    air_deceleration: Acceleration | None = None
-
-
-class Jump(Table, frozen=True):
-    """An arc: one of height and speed, with one of time_to_apex, distance_to_apex and gravity."""
-
-    height: Pixels | None = None
-    speed: Speed | None = None
-    time_to_apex: Seconds | None = None
-    distance_to_apex: Pixels | None = None
-    gravity: Acceleration | None = None
-    time_to_fall: Seconds | None = None
-    distance_to_fall: Pixels | None = None
-    fall_gravity: Acceleration | None = None
-    fall_multiplier: Annotated[float, Meta(gt=0, le=1000)] | None = None
-    release_cut: Annotated[float, Meta(ge=0, le=1)] | None = None
-    min_height: Pixels | None = None
-    release_speed: SpeedOrZero | None = None
-    after_release: Literal["fall", "rise", "release"] = "fall"
-    max_fall_speed: Speed | None = None
-    coyote_time: Annotated[float, Meta(ge=0, description="seconds, or inf")] = 0
-
-
-class WallJump(Table, frozen=True):
-    speed: Speed
-    push: SpeedOrZero
-    lock_time: SecondsOrZero = 0
-    slide_speed: Speed | None = None
-
-
-class Dash(Table, frozen=True):
-    speed: Speed
-    time: Seconds
-    count: Annotated[int, Meta(ge=0, le=7)] = 1
-
-
-class Climb(Table, frozen=True):
-    speed: Speed
 
 
 class Edges(Table, frozen=True):
@@ -92,6 +48,9 @@ class Rules(Table, frozen=True, rename="kebab"):
 
 
 class Search(Table, frozen=True):
+    resolution: Annotated[
+        float, Meta(gt=0, le=1, description="seconds of leeway in each input of a route")
+    ] = 0.05
     budget: Annotated[int, Meta(ge=1, description="spans flown for one level")] = 60_000_000
 
 
@@ -99,6 +58,7 @@ class Settings(Table, frozen=True):
     """All that applies to one level, once overrides, the profile and --set are merged."""
 
     body: Body
+    # The moves. Where a button could begin two of them, the earlier one wins.
     run: Run
     jump: Jump
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
@@ -108,8 +68,12 @@ class Settings(Table, frozen=True):
     # Each is complete: left-out keys are filled in from `jump`.
     air_jump: Annotated[tuple[Jump, ...], Meta(max_length=7)] = ()
     wall_jump: WallJump | None = None
+    air_jump: Annotated[tuple[AirJump, ...], Meta(max_length=7)] = ()
     dash: Dash | None = None
     climb: Climb | None = None
+
+    tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
+    integrator: Integrator = "exact"
     edges: Edges = Edges()
     rules: Rules = Rules()
     search: Search = Search()

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, takewhile
 
-from reach.motion.arc import EPSILON
 from reach.motion.physics import Physics
+from reach.moves.tick import PRESS, Contacts
+from reach.units import EPSILON
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,13 @@ class Figures:
 
 def heights(physics: Physics, release_tick: int | None = None) -> Iterator[float]:
     """The height above the take-off after each tick, without end. Release on tick 0 is a tap."""
-    arc = physics.jump
-    height, vy, released = 0.0, -arc.speed, False
+    motion, height = physics.standing, 0.0
     for tick in count():
-        if tick == release_tick and vy < -EPSILON:
-            vy, released = max(vy * arc.release_cut, -arc.release_speed), True
-        dy, vy = physics.fall(vy, arc, released)
-        height -= dy
+        keys = [PRESS + "jump"] * (tick == 0) + ["jump"] * (
+            release_tick is None or tick < release_tick
+        )
+        step = physics.step(motion, Contacts(floor=tick == 0), frozenset(keys))
+        motion, height = step.motion, height - step.dy
         yield height
 
 
@@ -70,14 +71,14 @@ def widest_gap(physics: Physics, body_width: float, rise: float) -> float | None
 
 def _take_offs(physics: Physics, lowest: float) -> Iterator[tuple[float, float]]:
     """How far past the edge and how high each jump can start: on it, then in coyote time."""
-    lead, height, vy = 0.0, 0.0, physics.rest_speed(physics.jump)
+    lead, height, motion = 0.0, 0.0, physics.standing
     for tick in count():
         if tick > physics.coyote_ticks or height < lowest:
             return
         yield lead, height
         lead += (physics.air if tick else physics.ground).speed * physics.dt
-        dy, vy = physics.fall(vy, physics.jump, released=False)
-        height -= dy
+        step = physics.step(motion, Contacts(), frozenset())
+        motion, height = step.motion, height - step.dy
 
 
 def _ticks_above(physics: Physics, rise: float) -> int:

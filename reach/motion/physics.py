@@ -1,131 +1,117 @@
-"""The player's abilities, with every default filled in and every time in ticks."""
+"""A player's moves, taken together: the order of a tick. The simulator and the search share it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from reach.config.schema import Dash, Integrator, Settings, WallJump
-from reach.motion.arc import EPSILON, Arc, derive_arc
+from msgspec import structs
 
-# Stands for a speed that changes at once. It is finite so that it can be multiplied by zero.
-AT_ONCE = 1e15
-
-
-@dataclass(frozen=True)
-class Grip:
-    """How the stick moves the body, on the ground or in the air. Rates are per tick."""
-
-    speed: float
-    accelerate: float
-    decelerate: float
-    turn: float
-
-    @property
-    def brake(self) -> float:
-        return max(self.accelerate, self.decelerate, self.turn)
-
-    @property
-    def is_instant(self) -> bool:
-        return min(self.accelerate, self.decelerate, self.turn) == AT_ONCE
-
-    def steer(self, vx: float, move: float) -> float:
-        rate = self.decelerate if move == 0 else self.turn if move * vx < 0 else self.accelerate
-        return min(max(move * self.speed, vx - rate), vx + rate)
+from reach.config.schema import Settings
+from reach.moves.arc import Arc
+from reach.moves.tick import Constants, Contacts, Keys, Motion, Move, Steering, Tick
 
 
-@dataclass(frozen=True)
-class Physics:
-    tick_rate: float
-    integrator: Integrator
-    ground: Grip
-    air: Grip
-    jump: Arc
-    coyote_ticks: float
-    air_jumps: tuple[Arc, ...]
-    wall_jump: WallJump | None
-    dash: Dash | None
-    climb_speed: float
+class Step(NamedTuple):
+    """What the moves make of a tick, before anything is in the way."""
+
+    motion: Motion  # afterwards, unless the body lands or meets a ceiling
+    vx: float | None
+    steering: Steering
+    dy: float
+    on_floor: bool
+    passes: str
+    can_wait: bool
+    did: str
+    asked: tuple[str, ...]  # the keys on which all this depended, in order
+
+
+@dataclass(frozen=True, eq=False)
+class Physics(Constants):
+    moves: tuple[Move, ...]
     step_height: float
 
     @property
-    def dt(self) -> float:
-        return 1 / self.tick_rate
-
-    @property
     def has_momentum(self) -> bool:
-        return not (self.ground.is_instant and self.air.is_instant)
+        return not self.ground.is_direct
 
     @property
-    def dashes(self) -> int:
-        return self.dash.count if self.dash else 0
+    def air_jumps(self) -> tuple[Arc, ...]:
+        return self.arcs[1:]
 
-    def without_momentum(self) -> "Physics":
-        """A player who can do all that this one can, and is far cheaper to sweep."""
-        speed = max(self.ground.speed, self.air.speed, self.wall_jump.push if self.wall_jump else 0)
-        grip = Grip(speed, AT_ONCE, AT_ONCE, AT_ONCE)
-        return replace(self, ground=grip, air=grip)
+    @cached_property
+    def feels_walls(self) -> bool:
+        return any(move.feels_walls for move in self.moves)
 
-    def ticks(self, seconds: float) -> int:
-        return _round_ticks(seconds, self.tick_rate)
+    @cached_property
+    def coyote_ticks(self) -> float:
+        return math.inf if math.isinf(self.coyote_time) else self.ticks(self.coyote_time)
 
-    def launch_arc(self, speed: float) -> Arc:
-        """The arc of a spring or a wall jump: the jump's gravities, with another speed."""
-        return replace(self.jump, speed=speed)
+    @cached_property
+    def falling(self) -> Motion:
+        """The motion of a player who is set down in the air."""
+        return Motion(self.rest_speed())
 
-    def rest_speed(self, arc: Arc, released: bool = False) -> float:
-        """The vertical speed with which the tick after a stop begins.
+    @cached_property
+    def standing(self) -> Motion:
+        return Motion(self.rest_speed(), coyote=self.coyote_ticks + 1)
 
-        `godot` adds gravity before it reads input, so its speeds are kept with that gravity added.
-        """
-        if self.integrator != "godot":
-            return 0.0
-        return min(arc.gravities(released)[1] * self.dt, arc.max_fall_speed)
+    def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
+        tick, moves = Tick(self, motion, contacts, keys), self.moves + contacts.areas
+        for move in moves:
+            move.begin(tick)
+        for move in () if tick.busy else moves:
+            if move.press(tick):
+                break
+        for move in moves:
+            move.act(tick)
+        dy, vy = tick.fall() if tick.dy is None else (tick.dy, tick.vy)
+        coyote, used = max(0, tick.coyote - 1), tuple(sorted(tick.used))
+        return Step(
+            Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, tick.mode),
+            tick.vx,
+            tick.steering,
+            dy,
+            tick.on_floor,
+            tick.passes,
+            tick.can_wait,
+            tick.did,
+            tuple(tick.asked),
+        )
 
-    def fall(self, vy: float, arc: Arc, released: bool) -> tuple[float, float]:
-        """One tick of free flight: the distance moved down, and the speed afterwards."""
-        rise, fall = arc.gravities(released)
-        dt, top_speed = self.dt, arc.max_fall_speed
-        if abs(vy) <= EPSILON:
-            vy = 0.0
-        if self.integrator == "exact":
-            rising = min(max(-vy / rise, 0.0), dt)
-            apex_speed = vy + rise * rising
-            speeding_up = min(max((top_speed - apex_speed) / fall, 0.0), dt - rising)
-            after = apex_speed + fall * speeding_up
-            dy = (vy + apex_speed) / 2 * rising + (apex_speed + after) / 2 * speeding_up
-            return dy + after * (dt - rising - speeding_up), after
-        after = min(vy + (rise if vy < 0 else fall) * dt, top_speed)
-        share = END_SPEED_SHARE[self.integrator]
-        return (vy * (1 - share) + after * share) * dt, after
+    def landed(self, motion: Motion) -> Motion:
+        """After each tick that ends on a floor. All that was used up is restored."""
+        if motion.mode and not motion.mode.ends_on_landing:
+            return self.standing._replace(mode=motion.mode)
+        return self.standing
 
-
-# How much of a tick's move is made at the speed with which the tick ends.
-END_SPEED_SHARE = {"godot": 0.0, "verlet": 0.5, "semi-implicit": 1.0}
+    def bumped(self, motion: Motion) -> Motion:
+        """After meeting a ceiling."""
+        if motion.vy == 0:
+            return motion
+        return motion._replace(vy=self.rest_speed(motion.arc, motion.released))
 
 
 def derive_physics(settings: Settings) -> Physics:
-    run, rate = settings.run, settings.tick_rate
-    air_speed = run.air_speed or run.speed
-    in_air = run.air_acceleration or run.acceleration
+    """Players with the same moves are the same object, so that what is learnt of them is shared."""
+    tables = [
+        value[0] if isinstance(value, tuple) and value else value
+        for value in structs.astuple(settings)
+    ]
+    moves = tuple(table for table in tables if isinstance(table, Move))
+    return _physics(structs.replace(settings, match=(), place=()), moves)
 
-    def grip(speed: float, speeding_up: float | None, slowing: float | None) -> Grip:
-        rates = (speeding_up, slowing or speeding_up, run.turn_acceleration or speeding_up)
-        return Grip(speed, *(value / rate if value else AT_ONCE for value in rates))
 
-    coyote = settings.jump.coyote_time
+@lru_cache(maxsize=16)
+def _physics(settings: Settings, moves: tuple[Move, ...]) -> Physics:
+    ground, air = settings.run.steerings(settings.tick_rate, settings.run.has_momentum)
     return Physics(
-        tick_rate=rate,
-        integrator=settings.integrator,
-        ground=grip(run.speed, run.acceleration, run.deceleration),
-        air=grip(air_speed, in_air, run.air_deceleration),
-        jump=derive_arc(settings.jump, air_speed),
-        coyote_ticks=coyote if math.isinf(coyote) else _round_ticks(coyote, rate),
-        air_jumps=tuple(derive_arc(jump, air_speed) for jump in settings.air_jump),
-        wall_jump=settings.wall_jump,
-        dash=settings.dash,
-        climb_speed=settings.climb.speed if settings.climb else 0.0,
-        step_height=settings.body.step_height,
+        settings.tick_rate,
+        settings.integrator,
+        ground,
+        air,
+        tuple(jump.arc(air.speed) for jump in (settings.jump, *settings.air_jump)),
+        settings.jump.coyote_time,
+        moves,
+        settings.body.step_height,
     )
-
-
-def _round_ticks(seconds: float, tick_rate: float) -> int:
-    return math.floor(seconds * tick_rate + 0.5 + EPSILON)

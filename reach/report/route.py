@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reach.analysis.analyse import Analysis
-from reach.motion.arc import EPSILON
 from reach.route.model import Leg, Route
 from reach.simulator.player import Input, Player
 from reach.space.faces import FIXED, NONE
 from reach.text import count, number
+from reach.units import EPSILON
 
 
 @dataclass

@@ -1,14 +1,16 @@
-"""Choosing the stick for a traced flight: keyboard values, few changes, and room at corners."""
+"""Choosing the stick for a rehearsed flight: keyboard values, few changes, and room at corners."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from reach.route.take import Take
-from reach.route.trace import NOISE, Interval, Step
-from reach.simulator.player import NO_BUTTONS, Player, Simulator
+from reach.moves.tick import PRESS, STICK
+from reach.route.walk import NOISE, Interval, Played, walk
+from reach.search.spans import Spans
+from reach.search.table import MotionTable
+from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 
 # Ticks for which the last input is held if the flight has not quite arrived.
@@ -17,161 +19,179 @@ OVERTIME = 6
 SETTLE = 3
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """Distances are in ticks of running."""
 
     clearance: float
-    slack: float = 0.0  # how far the body may stray from the traced flight
-    analog: bool = False
     early: bool = False  # pass each corner a tick early: some engines move on both axes at once
+    slack: float = 0.0  # how far the body may stray from the rehearsed flight
+    analog: bool = False
 
 
-# From the most forgiving to the one that always works.
+# From the most forgiving to the one that should always work.
 STYLES = (
     *(Style(clearance, early=True) for clearance in (3, 2, 1, 0.4, 0.05)),
-    *(Style(clearance, slack) for clearance in (3, 2, 1, 0.4) for slack in (0, 0.5)),
-    Style(0.05),
-    Style(0, slack=0.5),
+    *(Style(clearance) for clearance in (2, 0.4, 0.05)),
+    Style(0.4, slack=0.5),
     Style(0),
     Style(0.4, analog=True),
     Style(0, analog=True),
 )
 
 
-def fly(
-    simulator: Simulator,
-    player: Player,
-    steps: list[Step],
-    arrive: Callable[[Take], bool],
-    station: int,
-) -> Take | None:
-    """Play the steps from where the player is, until `arrive` accepts."""
-    for style in STYLES:
-        take = Take(simulator, player)
-        if _Pilot(take, steps, style, station).fly(arrive):
-            return take
-    return None
+class Pilot:
+    """`path` has a span for the start, and one for the end of each tick."""
 
+    def __init__(self, simulator: Simulator, table: MotionTable, path: Spans, station: int) -> None:
+        self._simulator, self._table, self._station = simulator, table, station
+        self._stride = simulator.physics.ground.speed * simulator.physics.dt
+        self._steps = steps = table.steps[path.step[1:]]
+        self._starts_on_floor = path.face[0] != NONE
+        self._spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))
+        self._starts = list(
+            zip(path.start_lo[1:].tolist(), path.start_hi[1:].tolist(), strict=True)
+        )
+        self._travels = list(
+            zip(path.travel_lo[1:].tolist(), path.travel_hi[1:].tolist(), strict=True)
+        )
+        self._sticks = list(zip(steps.stick_lo.tolist(), steps.stick_hi.tolist(), strict=True))
+        self._moves = list(zip(steps.least.tolist(), steps.most.tolist(), strict=True))
+        # The ends of a span need room only where something has cut it short.
+        widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
+        is_cut = path.lo[1:] > widest[0] + NOISE, path.hi[1:] < widest[1] - NOISE
+        cuts = np.where(is_cut[0], path.lo[1:], -np.inf), np.where(is_cut[1], path.hi[1:], np.inf)
+        self._cuts: list[Interval] = [
+            self._spans[0],
+            *zip(*(c.tolist() for c in cuts), strict=True),
+        ]
+        heights = path.y_before[1:].tolist()
+        self._walls = [(False, False)] + [
+            (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
+            for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
+        ]
 
-class _Pilot:
-    def __init__(self, take: Take, steps: list[Step], style: Style, station: int) -> None:
-        self._take, self._steps, self._style, self._station = take, steps, style, station
-        physics = take.simulator.physics
-        self._stride = physics.ground.speed * physics.dt
-        self._slack = style.slack * self._stride + NOISE
-        self._corridor = self._find_corridor()
-
-    def fly(self, arrive: Callable[[Take], bool]) -> bool:
-        take, steps = self._take, self._steps
-        if any(lo > hi + NOISE for lo, hi in self._corridor) or not self._get_to_start():
-            return False
-        run_up = sum(step.mode.from_rest for step in steps[1:])
-        if steps[run_up + 1 :] and "jump" in steps[run_up + 1].press:
-            take.pause(SETTLE - run_up - len(take.inputs))
-        take.take_off = len(take.inputs) + run_up
-        tick, move = 1, take.inputs[-1].move if take.inputs else 0
-        while not arrive(take):
-            if tick >= len(steps):
-                if take.player.dead or take.player.finished or tick == len(steps) + OVERTIME:
-                    return False
-                take.hold(move, station=self._station)
-                tick += 1
+    def fly(
+        self, player: Player, has_arrived: Callable[[Player], bool]
+    ) -> tuple[Played, int] | None:
+        """A walk and the flight after it, and the tick at which that begins."""
+        for style in STYLES:
+            corridor = self._corridor(style)
+            if corridor is None:
                 continue
-            move, ticks = self._choose(tick, move)
-            if not ticks:
-                return False
-            for _ in range(ticks):
-                self._play(tick, move)
-                tick += 1
-                if arrive(take):
-                    return True
-        return True
+            played = (
+                walk(self._simulator, player, corridor[0], style.analog)
+                if self._starts_on_floor
+                else []
+            )
+            if played is None:
+                continue
+            played += self._settle(played[-1][1] if played else player, SETTLE - len(played))
+            start = played[-1][1] if played else player
+            sticks = self._steer(
+                start.x, played[-1][0].move if played else 0, corridor, style.analog
+            )
+            if sticks is not None and (flown := self._play(start, sticks, has_arrived)) is not None:
+                return played + flown, len(played)
+        return None
 
-    def _find_corridor(self) -> list[Interval]:
-        """For each step, the x from which the rest of the flight can still be made."""
-        corridor = []
-        lo, hi = -math.inf, math.inf
-        for tick in reversed(range(len(self._steps))):
-            step = self._steps[tick]
-            left, right = (self._berth(tick, side) for side in (-1, 1))
-            lo = max(lo, step.clear_of[0] + left, step.within[0])
-            hi = min(hi, step.clear_of[1] - right, step.within[1])
-            corridor.append((lo, hi))
-            lo, hi = lo - step.travel[1], hi - step.travel[0]
-            if self._style.early and tick > 1 and self._steps[tick - 1].y is not None:
-                lo, hi = max(lo, step.clear_of[0]), min(hi, step.clear_of[1])
+    def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
+        """To rub along a wall does no harm below its top, and saves a change of input."""
+        wall_ahead, heights = self._simulator.collider.wall_ahead, (y, y - self._stride)
+        is_cut = bool(is_direct) and math.isfinite(x)
+        return is_cut and all(wall_ahead(x, height, side, 0.0)[1] for height in heights)
+
+    def _corridor(self, style: Style) -> list[Interval] | None:
+        """After each tick, the x from which the rest of the flight can still be made."""
+        corridor, slack = [], style.slack * self._stride + NOISE
+        lo, hi = self._spans[-1]
+        for tick in reversed(range(len(self._spans))):
+            (left, right), (least, most) = self._cuts[tick], self._spans[tick]
+            room = min(style.clearance * self._stride, (most - least) / 3)
+            walls = self._walls[tick]
+            lo, hi = max(lo, left + room * (not walls[0])), min(hi, right - room * (not walls[1]))
+            if lo > hi + NOISE:
+                return None
+            corridor.append((lo - slack, hi + slack))
+            if tick:
+                (least, most), start = self._travels[tick - 1], self._starts[tick - 1]
+                lo, hi = max(lo - most, start[0]), min(hi - least, start[1])
+                if style.early and tick > 1:
+                    lo, hi = max(lo, left), min(hi, right)
         return corridor[::-1]
 
-    def _berth(self, tick: int, side: int) -> float:
-        step, collider = self._steps[tick], self._take.simulator.collider
-        x = step.clear_of[side > 0]
-        if math.isinf(x) or (math.isfinite(step.within[side < 0]) and step.mode.grounded):
-            return 0.0
-        # To rub along a wall does no harm below its top, and saves a change of input.
-        heights = (step.y_before, step.y_before - self._stride)
-        if step.stick is None and all(collider.wall_ahead(x, y, side, 0.0)[1] for y in heights):
-            return 0.0
-        return min(self._style.clearance * self._stride, step.room / 3)
+    def _settle(self, player: Player, ticks: int) -> Played:
+        if not (self._starts_on_floor and len(self._steps) and self._steps.press[0]):
+            return []
+        given = Input(release=player.held)
+        still = self._simulator.tick(player, given)
+        if ticks < 1 or (still.x, still.floor) != (player.x, player.floor):
+            return []
+        return [(given, still)] + [(Input(), still)] * (ticks - 1)
 
-    def _get_to_start(self) -> bool:
-        lo, hi = self._corridor[0]
-        if not self._steps[0].mode.grounded:
-            return True
-        return self._take.walk(
-            (lo - self._slack + NOISE, hi + self._slack - NOISE), self._style.analog
+    def _after(self, tick: int, x: float, stick: float) -> float:
+        """Where a tick is expected to take the body."""
+        (first, last), (least, most) = self._sticks[tick], self._moves[tick]
+        (lo, hi), walls = self._spans[tick + 1], self._walls[tick + 1]
+        if first == last:
+            return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
+        x += least + (most - least) * (stick - first) / (last - first)
+        return lo if walls[0] and x < lo else hi if walls[1] and x > hi else x
+
+    def _steer(
+        self, x: float, stick: float, corridor: list[Interval], analog: bool
+    ) -> list[float] | None:
+        """Each stick is held for as long as it keeps the body in the corridor."""
+
+        def hold(stick: float) -> list[tuple[float, float]]:
+            held, at = [], x
+            for tick in range(len(sticks), len(self._sticks)):
+                (first, last), (lo, hi) = self._sticks[tick], corridor[tick + 1]
+                allowed = min(max(stick, first), last)
+                at = self._after(tick, at, allowed)
+                if not lo <= at <= hi:
+                    break
+                held.append((allowed, at))
+            return held
+
+        sticks: list[float] = []
+        while (tick := len(sticks)) < len(self._sticks):
+            toward = (x < corridor[-1][0]) - (x > corridor[-1][1])
+            keys = dict.fromkeys([stick if stick in (-1, 0, 1) else toward, toward, 0, 1, -1])
+            held = max(map(hold, keys), key=len)
+            if not held and analog:
+                (first, last), (least, most) = self._sticks[tick], self._moves[tick]
+                lo, hi = max(corridor[tick + 1][0], x + least), min(corridor[tick + 1][1], x + most)
+                share = ((lo + hi) / 2 - x - least) / ((most - least) or 1)
+                held = hold(first + share * (last - first))[:1]
+            if not held:
+                return None
+            sticks += [each for each, _ in held]
+            stick, x = held[-1]
+        return sticks
+
+    def _play(
+        self, player: Player, sticks: list[float], has_arrived: Callable[[Player], bool]
+    ) -> Played | None:
+        played, names = Played(), self._table.names
+        keys = list(
+            zip(
+                self._steps.press.tolist(),
+                self._steps.down.tolist(),
+                self._steps.up.tolist(),
+                strict=True,
+            )
         )
-
-    def _choose(self, tick: int, last: float) -> tuple[float, int]:
-        """The stick to hold next, and for how many ticks."""
-        step, x = self._steps[tick], self._take.player.x
-        if step.stick is not None:
-            return step.stick, self._lasts(tick, step.stick, most=1)
-        lo, hi = self._corridor[-1]
-        toward = int(x < lo) - int(x > hi)
-        keys = dict.fromkeys([last if last in (-1, 0, 1) else toward, toward, 0, 1, -1])
-        ticks, move = max(
-            ((self._lasts(tick, move), move) for move in keys), key=lambda held: held[0]
-        )
-        if ticks or not self._style.analog:
-            return move, ticks
-        physics = self._take.simulator.physics
-        reach = (physics.climb_speed if step.mode.climbing else physics.air.speed) * physics.dt
-        lo, hi = max(self._corridor[tick][0], x - reach), min(self._corridor[tick][1], x + reach)
-        for move in (((lo + hi) / 2 - x) / reach, *np.linspace(-1, 1, 81).tolist()):
-            if self._lasts(tick, move := min(max(move, -1), 1), most=1):
-                return move, 1
-        return 0, 0
-
-    def _lasts(self, first: int, move: float, most: float = math.inf) -> int:
-        """For how many ticks a stick keeps the body in the corridor."""
-        take, start, tick = self._take, len(self._take.inputs), first
-        while tick < min(len(self._steps), first + most):
-            if tick > first and self._steps[tick].stick is not None:
+        for tick in range(len(sticks) + OVERTIME if sticks else 0):
+            if (played and has_arrived(player)) or player.dead or player.finished:
                 break
-            if not self._fits(tick, self._play(tick, move)):
-                break
-            tick += 1
-        take.rewind(start)
-        return tick - first
-
-    def _play(self, tick: int, move: float) -> Player:
-        take, step = self._take, self._steps[tick]
-        # A climb that has met a ceiling goes on as a hang.
-        keep = step.mode.press if step.mode.climbing and step.y != step.y_before else NO_BUTTONS
-        station = self._station if tick == len(self._steps) - 1 else FIXED
-        slides = not (step.slides or step.press) and take.simulator.slides(take.player, move)
-        player = take.hold(move, step.press, keep, step.cuts_jump, station)
-        if slides and player.floor == NONE:  # unless it stepped onto the wall's top
-            take.rewind(len(take.inputs) - 1)
-            return take.hold(0, step.press, keep, step.cuts_jump, station)
-        return player
-
-    def _fits(self, tick: int, player: Player) -> bool:
-        (lo, hi), y = self._corridor[tick], self._steps[tick].y
-        on_course = y is None or abs(player.y - y) <= 1e-4 + 2 * self._slack
-        ended_early = player.finished and tick < len(self._steps) - 1
-        slack = self._slack + 1e-6 * (lo == hi)
-        return (
-            lo - slack <= player.x <= hi + slack and on_course and not (player.dead or ended_early)
-        )
+            at = min(tick, len(sticks) - 1)
+            press, down, up = map(names, keys[at])
+            pressed = {key[1:] for key in press if key.startswith(PRESS) and at == tick}
+            # A button that nothing asks about is let go once the body has stopped rising.
+            kept = player.held - up if player.motion.vy < 0 else frozenset()
+            held = (down | kept).difference(STICK.values())
+            press = held - player.held | pressed
+            station = self._station if tick >= len(sticks) - 1 else FIXED
+            given = Input(sticks[at], press, (player.held | press) - held, station)
+            played.append((given, player := self._simulator.tick(player, given)))
+        return played if has_arrived(player) else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from reach.motion.arc import EPSILON
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
 from reach.space.table import Table
 from reach.space.world import World
+from reach.units import EPSILON
 
 
 class Wall(NamedTuple):
@@ -41,9 +41,9 @@ class Face(NamedTuple):
 
 
 class Collider:
-    def __init__(self, world: World, step_height: float) -> None:
+    def __init__(self, world: World) -> None:
         self._world = world
-        self._step_height = step_height
+        self._step_height = world.body.step_height
         self._walls = [Wall(*row) for row in _rows(world.walls)]
         self._onward = {side: faces.tolist() for side, faces in world.ledges.onward.items()}
         self.faces = [Face(*row) for row in _rows(world.faces)]
@@ -66,15 +66,6 @@ class Collider:
     def grips(self, x: float, y: float, side: int) -> bool:
         wall = self.wall_ahead(x, y, side, 0.0)[1]
         return wall is not None and wall.grips
-
-    def floor_at(self, x: float, y: float, station: int = FIXED) -> int:
-        """The face under feet at a point, of a mover's station or of the fixed floors; or NONE."""
-        for index in self._world.face_grid.near(x, x, y, y, FLOORS):
-            face = self.faces[index]
-            holds = face.lo < x < face.hi and abs(face.y_at(x) - y) <= 4 * EPSILON
-            if holds and face.station == station and not face.steep:
-                return index
-        return NONE
 
     def walk(self, x: float, face: int, dx: float) -> tuple[float, float, int, bool]:
         """Follow the floor: x, y, the face underfoot or NONE, and whether a wall was met."""

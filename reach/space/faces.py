@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from reach.motion.arc import EPSILON
 from reach.space.intervals import Floats, Ints, Mask, firsts, sort_within, union
 from reach.space.outline import Outline, tops, turned
 from reach.space.pieces import Pieces
 from reach.space.table import Table
+from reach.units import EPSILON
 
 # The layers of faces. A body that climbs or drops passes one-ways, so it meets SOLID_FLOORS.
 FLOORS, CEILINGS, SOLID_FLOORS = 0, 1, 2

@@ -1,4 +1,4 @@
-"""Many closed intervals at once. The face builder and the sweep are both written in these."""
+"""Many closed intervals at once. The face builder and the search are both written in these."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,16 +27,6 @@ def exact_groups(columns: Floats) -> Ints:
     groups = np.empty(len(order), np.int64)
     groups[order] = differs.cumsum() - 1
     return groups
-
-
-def fingerprint(columns: Floats) -> Ints:
-    """A quicker `exact_groups` that gives, very rarely, one number to columns that differ."""
-    mixed = np.zeros(columns.shape[1], np.uint64)
-    for row in (columns + 0.0).view(np.uint64):  # adding zero turns -0.0 into 0.0
-        mixed ^= row
-        mixed ^= mixed >> np.uint64(32)
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray(mixed >> np.uint64(26), np.int64)
 
 
 def sort_within(group: Ints, values: Floats) -> Ints:

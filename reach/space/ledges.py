@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from reach.level.model import Point
-from reach.motion.arc import EPSILON
 from reach.space.faces import FLOORS, NONE, Faces
-from reach.space.intervals import Floats, Ints, best_of
+from reach.space.intervals import Floats, Ints, Mask, best_of
+from reach.units import EPSILON
 
-# The sweep keeps this far from each of the simulator's thresholds, so that the two always agree.
+# The search keeps this far from each of the simulator's thresholds, so that the two always agree.
 MARGIN = EPSILON / 4
 
 
@@ -26,6 +26,9 @@ class Ledges:
     of_face: Ints  # each face's ledge, or NONE
     points: list[list[Point]]  # each ledge's ends and bends
     onward: dict[int, Ints]  # for each side (1 or -1), the face that a walk leads on to, or NONE
+    is_sloping: Mask
+    # For each side and each face: the last face of its ledge, or itself if it is on none.
+    last: dict[int, Ints]
 
     def __len__(self) -> int:
         return len(self.lo)
@@ -54,7 +57,12 @@ def find_ledges(faces: Faces) -> Ledges:
     of_face[chained] = np.arange(len(start)).repeat(np.diff(starts))
     lo, hi = standing_room(faces)
     lo, hi = lo[chained[starts[:-1]]], hi[chained[starts[1:] - 1]]
-    return Ledges(chained, starts, lo, hi, of_face, _polylines(faces[chained], starts), onward)
+    is_sloping = np.bincount(of_face[chained], faces.slope[chained] != 0, len(start)) > 0
+    last = {side: np.arange(len(faces)) for side in (1, -1)}
+    last[-1][chained] = chained[starts[of_face[chained]]]
+    last[1][chained] = chained[starts[of_face[chained] + 1] - 1]
+    points = _polylines(faces[chained], starts)
+    return Ledges(chained, starts, lo, hi, of_face, points, onward, is_sloping, last)
 
 
 def _polylines(chained: Faces, starts: Ints) -> list[list[Point]]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reach.motion.arc import EPSILON
 from reach.space.intervals import Floats, Ints, Mask, exact_groups, subtract, union
 from reach.space.pieces import DIGITS, Pieces, Segments
+from reach.units import EPSILON
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Outline(Segments):
 
     def inside(self, pieces: Pieces) -> tuple[Ints, Floats, Floats]:
         """Where lines run inside pieces: the line, and the x of entry and exit."""
-        line, entry, exit_ = pieces.clip(self)
+        line, _, entry, exit_ = pieces.clip(self)
         x0, per_length = self.x0[line], 1 / np.hypot(1, self.slope[line])
         return line, *((x0 + along * per_length).round(DIGITS) for along in (entry, exit_))  # type: ignore[return-value]
 

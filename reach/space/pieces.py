@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.level.model import Bounds
-from reach.motion.arc import EPSILON
 from reach.space.intervals import Floats, Ints, Mask, exact_groups, expand, union
 from reach.space.table import Table
+from reach.units import EPSILON
 
 # Enough to drop the noise of a rotation by a right angle, and far below the tolerance.
 DIGITS = 9
+MOST_CORNERS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,11 @@ class Pieces:
         return Pieces(sides, start, np.concatenate([owner for _, owner in batches]))
 
     @staticmethod
+    def of_boxes(boxes: Floats, owner: Ints) -> "Pieces":
+        """From rows that begin with left, top, right and bottom."""
+        return Pieces.of([(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), owner)])
+
+    @staticmethod
     def join(first: "Pieces", second: "Pieces") -> "Pieces":
         renumbered = replace(second.sides, owner=second.sides.owner + len(first))
         return Pieces(
@@ -96,16 +102,15 @@ class Pieces:
         normal = (sides.y1 - sides.y0) / sides.length, (sides.x0 - sides.x1) / sides.length
         return np.stack([sides.x0, sides.y0, *normal])
 
-    def clip(self, lines: Segments, only: Mask | None = None) -> tuple[Ints, Floats, Floats]:
-        """Where lines run inside pieces: the line, and the distances along it of entry and exit.
+    def clip(self, lines: Segments) -> tuple[Ints, Ints, Floats, Floats]:
+        """Where lines run inside pieces: the line, the piece's owner, and how far along the line
+        it enters and leaves.
 
         This is Cyrus-Beck clipping. A line that only touches a piece is not inside it.
         """
         if not (len(self) and len(lines)):
-            return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
+            return np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
         line, piece = self._tree.query(lines.boxes)
-        if only is not None:
-            line, piece = line[only[piece]], piece[only[piece]]
         pair, side = expand(self.start[piece], self.start[piece + 1])
         x, y, normal_x, normal_y = self._half_planes.take(side, axis=1)
         cut = line[pair]
@@ -121,7 +126,7 @@ class Pieces:
         np.maximum.at(entry, pair, enters)
         np.minimum.at(exit_, pair, leaves)
         inside = exit_ > entry + EPSILON
-        return line[inside], entry[inside], exit_[inside]
+        return line[inside], self.owner[piece[inside]], entry[inside], exit_[inside]
 
     def contain(self, x: Floats, y: Floats) -> Mask:
         inside = np.zeros(len(x), bool)
@@ -149,8 +154,7 @@ def grow(placed: Iterable[Placed], by: Bounds, stack: bool = True) -> Pieces:
     joined = _join_boxes(np.concatenate(boxes).round(DIGITS), axis=0)
     if stack:
         joined = _join_boxes(joined, axis=1)
-    as_rings = joined[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
-    return Pieces.of([(as_rings, joined[:, 4].astype(np.int64)), *rings])
+    return Pieces.join(Pieces.of_boxes(joined, joined[:, 4].astype(np.int64)), Pieces.of(rings))
 
 
 def upper_outline(shape: BaseGeometry) -> Sequence[BaseGeometry]:
@@ -169,8 +173,25 @@ def _convex_parts(shape: BaseGeometry) -> Iterator[Floats]:
     elif isinstance(shape, shapely.Point) or _is_convex(shape):
         yield points
     else:
-        for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(shape)):
+        for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(_cut_up(shape))):
             yield shapely.get_coordinates(triangle).round(DIGITS)
+
+
+def _cut_up(shape: BaseGeometry) -> list[BaseGeometry]:
+    """Into parts of few corners. Long triangles would each lie near most of the others."""
+    points = shapely.get_coordinates(shape)
+    if len(points) <= MOST_CORNERS:
+        return [shape]
+    low, high = np.percentile(points, [25, 75], axis=0)
+    axis = int(np.argmax(high - low))
+    before, after = np.array([shape.bounds] * 2)
+    levels = np.unique(points[:, axis])
+    before[2 + axis] = after[axis] = levels[len(levels) // 2]
+    parts = shapely.get_parts(
+        shapely.intersection(shape, shapely.box(*np.array([before, after]).T))
+    )
+    parts = parts[shapely.area(parts) > 0]
+    return [each for part in parts for each in _cut_up(part)] if len(parts) > 1 else [shape]
 
 
 def _is_convex(shape: BaseGeometry) -> bool:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reach.motion.arc import EPSILON
 from reach.space.intervals import Floats, Ints, Mask
 from reach.space.outline import tops, turned
 from reach.space.pieces import Pieces
 from reach.space.table import Table
+from reach.units import EPSILON
 
 # The owners of solid pieces.
 TERRAIN, BORDER = 0, 1

@@ -7,21 +7,33 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.config.roles import Side
 from reach.config.schema import Body, Edges
 from reach.level.model import Bounds, Level, Point, Thing
-from reach.motion.arc import EPSILON
-from reach.space.faces import FIXED, Faces, find_ceilings, find_floors, find_solid_floors
+from reach.moves.climb import Ladder
+from reach.moves.platforms import DropThrough, Spring
+from reach.moves.tick import Area
+from reach.space.faces import (
+    FIXED,
+    FLOORS,
+    NONE,
+    Faces,
+    find_ceilings,
+    find_floors,
+    find_solid_floors,
+)
 from reach.space.grid import Grid
-from reach.space.intervals import Floats
-from reach.space.ledges import Ledges, find_ledges
+from reach.space.intervals import Floats, exact_groups, union
+from reach.space.ledges import Ledges, find_ledges, standing_room
 from reach.space.movers import Station, find_stations
 from reach.space.outline import Outline, tops
-from reach.space.pieces import Pieces, Placed, grow, upper_outline
+from reach.space.pieces import Pieces, Placed, Segments, grow, upper_outline
 from reach.space.walls import BORDER, TERRAIN, Walls, find_walls
 from reach.space.zones import Zones
+from reach.units import EPSILON
 
 # How far the map's edges extend, and how close a body is to what it touches.
 FAR = 1e6
@@ -38,6 +50,7 @@ class World:
 
     level: Level
     body: Body
+    edges: Edges
     frame: Bounds  # around the map and all that is in it
     solids: Pieces
     walls: Walls
@@ -48,15 +61,7 @@ class World:
     stations: tuple[Station, ...]
     stops: Zones  # where play ends: in death, or at a goal
     marks: Zones  # what is noted when it is touched
-    ladders: Zones
-    springs: Zones
-    hatches: Zones  # where `down` drops through the floor
-
-    @cached_property
-    def spawn(self) -> Point | None:
-        """None when the spawn is inside a wall."""
-        feet = next(thing for thing in self.level.things if thing.role == "spawn").shapes[0]
-        return self.lifted(feet.centroid.x, feet.centroid.y)
+    areas: dict[Area, Zones]  # where the level brings a move of its own
 
     def lifted(self, x: float, y: float) -> Point | None:
         """The first free point at or above a point, up to the body's height away."""
@@ -66,6 +71,62 @@ class World:
         heights = self.faces.y_at(over, np.full(len(over), x))
         heights = heights[(heights < y) & (heights >= y - self.body.height - EPSILON)]
         return (x, float(heights.max())) if len(heights) else None
+
+    def floor_at(self, x: float, y: float, station: int = FIXED) -> int:
+        """The face under feet at a point, of a mover's station or of the fixed floors; or NONE."""
+        faces = self.faces
+        for face in self.face_grid.near(x, x, y, y, FLOORS):
+            holds = faces.lo[face] < x < faces.hi[face] and faces.station[face] == station
+            height = faces.y0[face] + faces.slope[face] * (x - faces.x0[face])
+            if holds and abs(height - y) <= 4 * EPSILON and not faces.steep[face]:
+                return face
+        return NONE
+
+    @cached_property
+    def standing_room(self) -> tuple[Floats, Floats]:
+        return standing_room(self.faces)
+
+    @cached_property
+    def face_ends(self) -> NDArray[np.complex128]:
+        """For each of `ledges.faces`, its ledge and its right end as one number, which ascends."""
+        face = self.ledges.faces
+        return self.ledges.of_face[face] + 1j * self.faces.x1[face]
+
+    @cached_property
+    def own_stretch(self) -> tuple[Floats, Floats]:
+        """Of each ledge. Where one runs into another, feet on the very joint may be on either."""
+        ledges, every = self.ledges, np.arange(len(self.ledges))
+        onward = (ledges.onward[side][ledges.end_face(every, side)] for side in (-1, 1))
+        left, right = ((face != NONE) & self.faces.safe[face] for face in onward)
+        lo, hi = ledges.lo + CONTACT, ledges.hi - CONTACT
+        return np.where(left, lo, -np.inf), np.where(right, hi, np.inf)
+
+    def along_slopes(self, zones: Zones) -> Zones:
+        """The stretches of the sloping ledges that lie in zones. Here y is a ledge's number."""
+        if zones not in self._along_slopes:
+            ledges = self.ledges
+            face = ledges.faces[ledges.is_sloping[ledges.of_face[ledges.faces]]]
+            faces = self.faces[face]
+            lines = Segments(faces.x0, faces.y0, faces.x1, faces.y1, face)
+            line, owner, entry, exit_ = zones.pieces.clip(lines)
+            lo, hi = (
+                faces.x0[line]
+                + along.clip(-CONTACT, lines.length[line] + CONTACT)
+                / np.hypot(1, faces.slope[line])
+                for along in (entry, exit_)
+            )
+            row = ledges.of_face[face[line]]
+            first, lo, hi = union(exact_groups(np.stack([row, owner]).astype(float)), lo, hi)
+            pieces = Pieces.of_boxes(
+                np.column_stack([lo, row[first] - 0.25, hi, row[first] + 0.25]), owner[first]
+            )
+            frame = self.frame[0], -0.5, self.frame[2], len(ledges)
+            self._along_slopes[zones] = Zones(pieces, frame, (4 * self.level.tile_size[0], 1))
+        return self._along_slopes[zones]
+
+    @cached_property
+    def _along_slopes(self) -> dict[Zones, Zones]:
+        return {}
 
     @cached_property
     def ledge_boxes(self) -> Floats:
@@ -124,12 +185,15 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
     ]
     one_ways = [replace(fixed, owner=np.full(len(fixed), FIXED)), _platforms(decks, growth)]
     springs = _skin(spring_tops)
-    hatches = _skin(Outline.join([platforms(lambda thing: thing.drop), ladder_tops]))
+    drops = _skin(Outline.join([platforms(lambda thing: thing.drop), ladder_tops]))
+    areas: dict[Area, Pieces] = {Ladder(): ladders, DropThrough(): drops}
+    speeds = np.array([thing.speed for thing in level.things])[spring_tops.owner]
+    areas |= {Spring(speed): _skin(spring_tops[speeds == speed]) for speed in set(speeds.tolist())}
 
     layers = [
         find_floors(solids, Outline.join(one_ways), Pieces.join(stops, springs), max_slope),
         find_ceilings(solids, max_slope),
-        *([find_solid_floors(solids, max_slope)] if len(hatches) else []),
+        *([find_solid_floors(solids, max_slope)] if len(drops) else []),
     ]
     faces = Faces.join(layers)
     faces = faces[(faces.y0 > frame[1] - FAR / 2) & (faces.y0 < frame[3] + FAR / 2)]
@@ -137,6 +201,7 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
     return World(
         level=level,
         body=body,
+        edges=edges,
         frame=frame,
         solids=solids,
         walls=walls,
@@ -146,10 +211,8 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
         ledges=find_ledges(faces),
         stations=stations,
         stops=zones(stops),
-        marks=zones(grow([_touchable(mark, level) for mark in marks], growth)),
-        ladders=zones(ladders),
-        springs=zones(springs),
-        hatches=zones(hatches),
+        marks=zones(Pieces.join(grow([_touchable(m, level) for m in marks], growth), springs)),
+        areas={area: zones(pieces) for area, pieces in areas.items() if len(pieces)},
     )
 
 

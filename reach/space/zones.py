@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from reach.level.model import Bounds
-from reach.motion.arc import EPSILON
 from reach.space.grid import Grid
 from reach.space.intervals import Floats, Ints, expand, sort_within
 from reach.space.pieces import Pieces
+from reach.units import EPSILON
 
 
 class Zones:

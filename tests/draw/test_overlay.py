@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from reach.route.plan import ReplayError, route_to
 
 from reach.analysis.analyse import analyse
 from reach.draw import overlay
@@ -7,7 +8,6 @@ from reach.draw.arcs import arcs_png
 from reach.draw.overlay import draw_overlay, overlay_png, verdict_heading
 from reach.draw.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, YELLOW
 from reach.motion.physics import derive_physics
-from reach.route.plan import ReplayError, route_to
 from reach.tiled.load import load_map
 from tests import kit
 from tests.draw.pixels import Shot, bare_map, coloured, decoded

@@ -1,21 +1,17 @@
-"""Moving spans through the world, an axis at a time: the simulator's moves, for intervals."""
-
-from typing import Any
+"""Moving spans through the world, an axis at a time: the simulator's collisions, for intervals."""
 
 import numpy as np
 
-from reach.motion.arc import EPSILON
-from reach.space.faces import CEILINGS, FIXED, FLOORS
+from reach.search.spans import Spans
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
 from reach.space.intervals import Floats, Ints, Mask, expand, run_starts, sort_within, subtract
 from reach.space.ledges import MARGIN
 from reach.space.world import CONTACT, World
-from reach.sweep.spans import AIRBORNE, Spans
-
-NO_WALL = -1
+from reach.units import EPSILON
 
 
 def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> tuple[Floats, Ints]:
-    """Where each move toward a side (1 or -1) ends, and the wall that it ends at or NO_WALL."""
+    """Where each move toward a side (1 or -1) ends, and the wall that it ends at or NONE."""
     walls = world.walls
     lo, hi = np.minimum(x, to_x) - EPSILON, np.maximum(x, to_x) + EPSILON
     mover, wall = world.wall_grid.along(lo, hi, y, (1 - side) >> 1)
@@ -30,51 +26,69 @@ def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> 
     ).nonzero()[0]
     # The nearest wall is written last.
     met = met[np.argsort(walls.lead[wall[met]] - toward[met] * wall_x[met])]
-    stop, nearest = to_x.copy(), np.full(len(x), NO_WALL)
+    stop, nearest = to_x.copy(), np.full(len(x), NONE)
     stop[mover[met]], nearest[mover[met]] = wall_x[met], wall[met]
     return stop, nearest
 
 
-def move_x(world: World, spans: Spans, least: Floats, most: Floats, step_height: float) -> Spans:
-    """Move each point by anything from `least` to `most`. If they are equal, a wall halts it."""
-    count = len(spans)
-    ends = np.concatenate([spans.lo, spans.hi])
-    wanted = ends + np.concatenate([least, most])
-    side = np.repeat([-1, 1], count)
+def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats) -> Spans:
+    """Move the ends of level spans. What a wall stops loses its speed."""
+    count, step_height = len(spans), world.body.step_height
+    ends, wanted = np.concatenate([spans.lo, spans.hi]), np.concatenate([to_lo, to_hi])
+    side = np.ones(2 * count, np.int64)
+    side[:count] = -1
     stop, wall = wall_ahead(world, ends, np.concatenate([spans.y, spans.y]), wanted, side)
     np.copyto(stop, ends, where=wanted == ends)
-    spans.travel_lo += least
-    spans.travel_hi += most
-
     blocked = (side * (wanted - stop) > EPSILON).nonzero()[0]
-    if not step_height:
-        blocked = blocked[(least == most)[blocked % count]]
+    # A span that is steered directly just ends at the wall. Any other has a part that piles up there.
+    rows = blocked % count
+    piles = (spans.vx[rows] != 0) | (stop[rows] > stop[rows + count])
     extra = []
-    if len(blocked):
-        index = blocked % count
-        wall_x = stop[blocked]
-        moved = spans.parts(index, wanted[index], wanted[index + count])
-        beyond = _past(moved, wall_x, side[blocked])
-        carried = least[index] == most[index]
-        halted = carried.copy()
+    if len(blocked) and (step_height or piles.any()):
+        wall, wall_x = wall[blocked], stop[blocked]
+        beyond = _past(spans.parts(rows, to_lo[rows], to_hi[rows]), wall_x, side[blocked])
         if step_height:
-            low = (~world.walls.walkable[wall[blocked]]).nonzero()[0]
-            stepped, which = _step_up(
-                world, beyond[low], wall[blocked][low], wall_x[low], carried[low], step_height
-            )
-            halted[low[which]] = False
+            low = (~world.walls.walkable[wall]).nonzero()[0]
+            stepped, which = _step_up(world, beyond[low], wall[low], wall_x[low], piles[low])
+            piles[low[which]] = False
             extra.append(stepped)
-        extra.append(beyond[halted].pin(wall_x[halted]).but(vx=0))
-
+        extra.append(beyond[piles].pin(wall_x[piles]).set(vx=0))
     spans.lo, spans.hi = stop[:count], stop[count:]
-    if len(blocked):
+    if extra:
         spans = spans[spans.lo <= spans.hi + EPSILON]
     np.minimum(spans.lo, spans.hi, out=spans.lo)
     return Spans.join([spans, *extra])
 
 
+def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: float) -> Spans:
+    """Move spans along their floors. What passes the end goes on to the next, or into the air."""
+    faces, onward, ends = world.faces, world.ledges.onward, world.ledges.last
+    spans.lo, spans.hi = to_lo, to_hi
+    first, last = ends[-1][spans.face], ends[1][spans.face]
+    room_lo, room_hi = world.standing_room
+    parts = [spans.clipped(room_lo[first], room_hi[last])]
+    everywhere = np.full(len(spans), np.inf)
+    for side, end, x, y, bounds in (
+        (-1, first, faces.x0, faces.y0, (-everywhere, faces.lo[first] - 4 * MARGIN)),
+        (1, last, faces.x1, faces.y1, (faces.hi[last] + 4 * MARGIN, everywhere)),
+    ):
+        past = spans.set(face=end).clipped(*bounds)
+        goes_on = onward[side][past.face] != NONE
+        if goes_on.any():
+            on, past = past[goes_on], past[~goes_on]
+            on.face = onward[side][on.face]
+            on = on.clipped(room_lo[ends[-1][on.face]], room_hi[ends[1][on.face]])
+            parts.append(levelled(world, on, spacing, ~faces.safe[on.face]))
+        if len(past):
+            wanted, edge = (past.lo.copy(), past.hi.copy()), x[past.face]
+            parts.append(
+                move_x(world, past.set(lo=edge, hi=edge, y=y[past.face], face=NONE), *wanted)
+            )
+    return Spans.join(parts)
+
+
 def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = True) -> Spans:
-    """Move up or down. A part that meets a face stops on it, and holds the face in `at`.
+    """Move up or down. A part that meets a face stops on it, and holds it in `face`.
 
     Such a part of a slope keeps its interval, and takes the height of its middle.
     """
@@ -84,21 +98,18 @@ def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = 
     if not len(index):
         return spans
     fixed = faces.station[face] == FIXED
-    passing = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
-
+    rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
     pair, lo, hi = _first_met(world, index, face, lo, hi, layer)
     index, face = index[pair], face[pair]
     lo = np.maximum(np.maximum(lo, spans.lo[index]), faces.lo[face] + MARGIN)
     hi = np.minimum(np.minimum(hi, spans.hi[index]), faces.hi[face] - MARGIN)
     sure = lo <= hi
     index, face, lo, hi = index[sure], face[sure], lo[sure], hi[sure]
-
-    joined: list[Any] = [
-        np.concatenate(pair) for pair in zip(passing, (index, lo, hi), strict=True)
-    ]
-    moved = spans.parts(*joined)
-    first = len(passing[0])
-    moved.at[first:], moved.y[first:] = face, faces.y_at(face, (lo + hi) / 2)
+    moved = spans.parts(
+        np.concatenate([rows, index]), np.concatenate([left, lo]), np.concatenate([right, hi])
+    )
+    first = len(rows)
+    moved.face[first:], moved.y[first:] = face, faces.y_at(face, (lo + hi) / 2)
     steep = faces.steep[face].nonzero()[0]
     if not (slide and len(steep)):
         return moved
@@ -107,33 +118,51 @@ def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = 
     end = np.maximum(sign * faces.y0[face], sign * faces.y1[face])
     y = sign * np.minimum(sign * to_y[index], end)
     sliding = moved[first + steep].pin(faces.x0[face] + (y - faces.y0[face]) / faces.slope[face])
-    sliding.y, sliding.at = y, AIRBORNE
     others = np.ones(len(moved), bool)
     others[first + steep] = False
-    return Spans.join([moved[others], move_y(world, sliding, to_y[index], layer[index])])
+    slid = move_y(world, sliding.set(y=y, face=NONE), to_y[index], layer[index])
+    return Spans.join([moved[others], slid])
 
 
-def levelled(world: World, spans: Spans, spacing: float) -> Spans:
-    """Spans on faces, each at one true height: a slope becomes a row of points, ends included."""
-    sloped = world.faces.slope[spans.at.astype(np.int64)] != 0
+def levelled(world: World, spans: Spans, spacing: float, among: Mask | bool = True) -> Spans:
+    """Spans on single faces, each at one true height: a slope becomes a row of points."""
+    faces = world.faces
+    spans.y = faces.y0[spans.face]
+    sloped = (faces.slope[spans.face] != 0) & among
     if not sloped.any():
         return spans
     slopes = spans[sloped]
     first, last = np.floor(slopes.lo / spacing), np.ceil(slopes.hi / spacing)
     last = np.where(slopes.hi > slopes.lo, last, first)
-    index, step = expand(first.astype(np.int64), last.astype(np.int64) + 1)
+    rows, step = expand(first.astype(np.int64), last.astype(np.int64) + 1)
     # The very ends are ties, which rounding might settle the other way in the simulator.
     inset = np.minimum(CONTACT, (slopes.hi - slopes.lo) / 2)
-    x = np.clip(step * spacing, (slopes.lo + inset)[index], (slopes.hi - inset)[index])
-    points = slopes.parts(index, x, x)
-    points.y = world.faces.y_at(points.at.astype(np.int64), x)
-    return Spans.join([spans[~sloped], points])
+    x = np.clip(step * spacing, (slopes.lo + inset)[rows], (slopes.hi - inset)[rows])
+    points = slopes.parts(rows, x, x)
+    return Spans.join([spans[~sloped], points.set(y=faces.y_at(points.face, x))])
+
+
+def leave_floor(world: World, spans: Spans, spacing: float) -> Spans:
+    """Spans that stood on ledges, in the air at their true heights."""
+    ledges, faces = world.ledges, world.faces
+    ledge = ledges.of_face[spans.face]
+    sloping = (ledge != NONE) & np.append(ledges.is_sloping, False)[ledge]
+    if sloping.any():
+        hills, ledge = spans[sloping], ledge[sloping]
+        # numpy orders complex numbers by their real part first.
+        ends = world.face_ends
+        first, last = (ends.searchsorted(ledge + 1j * x) for x in (hills.lo, hills.hi))
+        rows, position = expand(first, np.minimum(last + 1, ledges.start[ledge + 1]))
+        face = ledges.faces[position]
+        hills = hills[rows].set(face=face).clipped(faces.x0[face], faces.x1[face])
+        spans = Spans.join([spans[~sloping], levelled(world, hills, spacing)])
+    return spans.set(face=NONE, y_before=spans.y)
 
 
 def _past(spans: Spans, wall_x: Floats, side: Ints) -> Spans:
     """What lies beyond a wall. A move that ends just at it is not halted, and keeps its speed."""
     clear = np.clip(wall_x + side * (EPSILON + MARGIN), spans.lo, spans.hi)
-    return spans.but(lo=np.where(side > 0, clear, spans.lo), hi=np.where(side < 0, clear, spans.hi))
+    return spans.set(lo=np.where(side > 0, clear, spans.lo), hi=np.where(side < 0, clear, spans.hi))
 
 
 def _crossings(
@@ -199,31 +228,29 @@ def _first_met(
 
 
 def _step_up(
-    world: World, beyond: Spans, wall: Ints, wall_x: Floats, carried: Mask, step_height: float
+    world: World, beyond: Spans, wall: Ints, wall_x: Floats, piles: Mask
 ) -> tuple[Spans, Ints]:
     """Lift, move on and set down what a wall blocked; also gives which spans got anywhere."""
-    probe = Spans.at_rest(wall_x, wall_x, beyond.y).but(tag=np.arange(len(beyond)))
+    step_height = world.body.step_height
+    probe = Spans.at(wall_x, wall_x, beyond.y).set(parent=np.arange(len(beyond)))
     probe = move_y(world, probe, beyond.y - step_height, np.full(len(probe), CEILINGS), False)
-    which = probe.tag.astype(np.int64)
-    side, sill = world.walls.side[wall], world.walls.top[wall[which]] - 1.5 * EPSILON
-    at_a_lintel = wall_ahead(world, probe.lo, probe.y, probe.lo, side[which])[1] != NO_WALL
+    which = probe.parent
+    side, sill = world.walls.side[wall[which]], world.walls.top[wall[which]] - 1.5 * EPSILON
+    at_a_lintel = wall_ahead(world, probe.lo, probe.y, probe.lo, side)[1] != NONE
     probe.y = np.where(at_a_lintel, np.maximum(probe.y, sill), probe.y)
-    rightward, lifted = side[which] > 0, beyond[which].but(y=probe.y, tag=which)
+    rightward, lifted = side > 0, beyond[which].set(y=probe.y, parent=which)
     far = np.where(rightward, lifted.hi, lifted.lo)
-    stop, _ = wall_ahead(world, probe.lo, probe.y, far, side[which])
+    stop, _ = wall_ahead(world, probe.lo, probe.y, far, side)
     # A step has to get past the wall.
-    near = probe.lo + side[which] * 2 * EPSILON
+    near = probe.lo + side * 2 * EPSILON
     up_to = np.where(rightward, near, stop), np.where(rightward, stop, near)
-    halts = carried[which] & (np.abs(far - stop) > EPSILON) & (up_to[0] <= up_to[1])
-    halted = _past(lifted[halts], stop[halts], side[which][halts]).pin(stop[halts]).but(vx=0)
+    halts = piles[which] & (np.abs(far - stop) > EPSILON) & (up_to[0] <= up_to[1])
+    halted = _past(lifted[halts], stop[halts], side[halts]).pin(stop[halts]).set(vx=0)
     over = Spans.join([lifted.clipped(*up_to), halted])
-
-    floor = beyond.y[over.tag.astype(np.int64)]
-    down = move_y(world, over, floor, np.full(len(over), FLOORS), False)
-    down = down[down.at >= 0]
-    face = down.at.astype(np.int64)
-    firm = ~world.faces.steep[face] & (world.faces.station[face] == FIXED)
-    down = levelled(world, down[firm], step_height)
-    which = down.tag.astype(np.int64)
-    higher = down.y < beyond.y[which] - EPSILON
-    return down[higher].but(at=AIRBORNE, tag=beyond.tag[which[higher]]), which[higher]
+    down = move_y(world, over, beyond.y[over.parent], np.full(len(over), FLOORS), False)
+    face, faces = down.face, world.faces
+    down = down[(face != NONE) & ~faces.steep[face] & (faces.station[face] == FIXED)]
+    down = levelled(world, down, step_height)
+    down = down[down.y < beyond.y[down.parent] - EPSILON]
+    which = down.parent.copy()
+    return down.set(face=NONE, parent=beyond.parent[which]), which

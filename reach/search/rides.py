@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
+from reach.search.edges import Edge
 from reach.space.world import World
-from reach.sweep.edges import Edge
 
 
 def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:

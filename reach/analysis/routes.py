@@ -1,0 +1,95 @@
+"""Routes to what a result speaks of: a target, a ledge, a jump or a point."""
+
+from dataclasses import replace
+
+import shapely
+
+from reach.analysis.analyse import Analysis, analyse
+from reach.analysis.survey import Survey
+from reach.level.model import Point, Thing
+from reach.results import Jump, Ledge, Target
+from reach.route.play import Leg, ReplayError, Route, timed_jump
+from reach.route.walk import walk
+from reach.simulator.player import Input, Simulator
+from reach.space.faces import FIXED, NONE
+
+
+def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route | None:
+    """The most forgiving one, which is the one that the result's windows were taken from."""
+    survey, nodes = analysis.survey, analysis.nodes
+    if not survey:
+        return None
+    if isinstance(destination, Ledge):
+        return _to_ledge(survey, nodes.listed[destination.id])
+    if not isinstance(destination, Target):
+        return _to_point(analysis, survey, destination)
+    targets = analysis.result.targets
+    index = next((i for i, target in enumerate(targets) if target is destination), None)
+    node = nodes.with_role("goal", "pickup", "forbidden")[
+        targets.index(destination) if index is None else index
+    ]
+    return survey.route(node)
+
+
+def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
+    """The path of one of a result's jumps, played from its own ledge."""
+    survey, nodes = analysis.survey, analysis.nodes
+    edges = survey.graph.ways_from(survey.entrance).values() if survey else ()
+    alike = (edge for edge in edges if round(edge.window, 2) == jump.window_ticks)
+    edge = next((e for e in alike if timed_jump(nodes, analysis.physics, e) == jump), None)
+    if not (survey and edge and nodes.is_ledge(edge.source)):
+        return []
+    start = nodes.point_on(edge.source, edge.start_x)
+    player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
+    return survey.stage.play(player, [edge]).legs[0].flight
+
+
+def refly(analysis: Analysis, leg: Leg) -> list[Point]:
+    """Where the inputs of another analysis's leg take this one's player, until the flight ends."""
+    simulator, physics = Simulator(analysis.world, analysis.physics), analysis.physics
+    start, top_speed = leg.states[leg.take_off], physics.ground.speed
+    player = simulator.place(start.x, start.y)._replace(
+        vx=min(max(start.vx, -top_speed), top_speed)
+    )
+    if start.floor != NONE:  # a narrower body may have no floor there, but it still jumps
+        player = player._replace(motion=physics.standing)
+    inputs = leg.inputs[leg.take_off :]
+    overtime = [Input(inputs[-1].move if inputs else 0)] * len(inputs)
+    points, has_flown = [(player.x, player.y)], False
+    for given in (*inputs, *overtime):
+        player = simulator.tick(player, given._replace(station=FIXED))
+        points.append((player.x, player.y))
+        if player.dead or player.finished or (player.floor != NONE and has_flown):
+            break
+        has_flown |= player.floor == NONE
+    return points
+
+
+def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | None:
+    route = survey.route(ledge)
+    if not route or x is None:
+        return route or survey.route(survey.nodes.first_visit + ledge)
+    stride, ledges = survey.physics.ground.speed * survey.physics.dt, survey.nodes.world.ledges
+    near = max(x - stride / 2, ledges.lo[ledge]), min(x + stride / 2, ledges.hi[ledge])
+    start = route.states[-1]
+    played = walk(survey.stage.simulator, start, near, analog=True)
+    if played is None:
+        raise ReplayError(survey.nodes, survey.way(ledge)[-1])
+    return Route((*route.legs, survey.stage.leg(start, played, len(played))))
+
+
+def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
+    """To stand at a point that is on a ledge; to touch any other."""
+    nodes, (x, y) = survey.nodes, point
+    under = [
+        (abs(at[1] - y), ledge)
+        for ledge in nodes.listed
+        if abs((at := nodes.point_on(ledge, x))[0] - x) < 1e-3
+        and -1 <= at[1] - y <= analysis.settings.body.height / 2
+    ]
+    route = _to_ledge(survey, min(under)[1], x) if under else None
+    if route or (under and min(under)[0] <= 1):
+        return route
+    things = (*analysis.level.things, Thing("pickup", (shapely.Point(point),)))
+    probed = analyse(replace(analysis.level, things=things), analysis.settings, explain=False)
+    return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None

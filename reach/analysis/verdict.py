@@ -1,0 +1,79 @@
+"""From a survey to a level's result: its ledges, its targets, their jumps and the notes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from reach.analysis.findings import Findings, bounds_of, label
+from reach.analysis.survey import Survey
+from reach.analysis.traps import Trap, find_traps
+from reach.config.schema import Settings
+from reach.results import Ledge, LevelResult, Miss, Target
+from reach.route.play import rounded
+from reach.text import count
+
+
+@dataclass(frozen=True)
+class Verdict:
+    survey: Survey
+    settings: Settings
+    unhurt: Survey | None
+    misses: Mapping[int, Miss]
+
+    def result(self, path: str) -> LevelResult:
+        survey, nodes, traps = self.survey, self.survey.nodes, find_traps(self.survey)
+        ledges = tuple(self._ledges(traps))
+        targets = {n: self._target(n) for n in nodes.with_role("goal", "pickup", "forbidden")}
+        findings = Findings(survey, self.settings, ledges, targets).all(
+            traps, self.unhurt, self.misses
+        )
+        ways = (survey.way(node) for node in nodes.with_role("goal", "pickup"))
+        edges = {edge.target: edge for way in ways for edge in way}
+        jumps = tuple(filter(None, map(survey.jump, edges.values())))
+        return LevelResult(
+            path,
+            "fail" if any(finding.severity == "error" for finding in findings) else "pass",
+            ledges=ledges,
+            targets=tuple(targets.values()),
+            findings=findings,
+            jumps=jumps,
+            tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
+            notes=tuple(self._notes(targets)),
+        )
+
+    def _ledges(self, traps: list[Trap]) -> Iterator[Ledge]:
+        survey, nodes = self.survey, self.survey.nodes
+        trapped = {ledge: trap.rule for trap in traps for ledge in trap.ledges}
+        (left, _, right, _), has_goal = nodes.world.frame, bool(nodes.with_role("goal"))
+        for id_, node in enumerate(nodes.listed):
+            points = nodes.world.ledges.points[node]
+            inside = tuple(rounded((min(max(x, left), right), y)) for x, y in points)
+            reachable = node in survey.reached or node + nodes.first_visit in survey.reached
+            finishes = node in survey.finishing if reachable and has_goal else None
+            yield Ledge(id_, inside, reachable, finishes, trapped.get(node))
+
+    def _target(self, node: int) -> Target:
+        survey, thing = self.survey, self.survey.nodes.thing(node)
+        assert thing.role in ("goal", "pickup", "forbidden")
+        tightest = min(survey.way(node), key=lambda edge: edge.window, default=None)
+        return Target(
+            thing.role,
+            thing.name,
+            thing.object_id,
+            bounds_of(thing),
+            reachable=node in survey.reached,
+            assumes=survey.assumes(node),
+            tightest_jump=survey.jump(tightest) if tightest else None,
+            replayed=node in survey.proofs,
+        )
+
+    def _notes(self, targets: Mapping[int, Target]) -> Iterator[str]:
+        nodes = self.survey.nodes
+        if all(target.role == "forbidden" for target in targets.values()):
+            yield "nothing to reach: the level has no goal and no pickup"
+        if not self.survey.knows_windows:
+            yield "timing windows were not measured: raise search.budget to check for tight jumps"
+        for node in nodes.with_role("link"):
+            if node not in nodes.sources:
+                yield f"{label(nodes.thing(node))} ends inside a wall, and cannot be taken"
+        if on_movers := sum("mover" in target.assumes for target in targets.values()):
+            yield f"{count(on_movers, 'target')} reached only by waiting for a mover"

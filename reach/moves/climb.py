@@ -1,0 +1,45 @@
+"""Ladders: `up` or `down` takes hold, and jumping or moving off lets go."""
+
+from reach.moves.tick import Area, Mode, Move, Steering, Tick
+from reach.units import Speed
+
+
+class Ladder(Area, frozen=True):
+    pass
+
+
+class Climbing(Mode, frozen=True):
+    way: int  # -1 up, 1 down, or 0 while hanging
+
+
+class Climb(Move, frozen=True):
+    """A climber moves at this speed in any direction, and passes one-ways."""
+
+    speed: Speed
+
+    def begin(self, tick: Tick) -> None:
+        if not isinstance(tick.mode, Climbing):
+            return
+        if tick.touches(Ladder):
+            tick.coyote, tick.can_wait = 1, True
+        else:
+            tick.mode, tick.vy = None, tick.game.rest_speed()
+
+    def press(self, tick: Tick) -> bool:
+        way = tick.up_or_down() if tick.touches(Ladder) else 0
+        if not (way or isinstance(tick.mode, Climbing)):
+            return False
+        if tick.mode != Climbing(way):
+            tick.did = ("climb up", "stop climbing", "climb down")[way + 1]
+        tick.launch(0.0)
+        tick.mode, tick.used = Climbing(way), ()
+        tick.dy, tick.passes = way * self.speed * tick.game.dt, "one-ways"
+        return True
+
+    def act(self, tick: Tick) -> None:
+        if not isinstance(tick.mode, Climbing):
+            return
+        if tick.dy is None:  # another move came first, such as a jump
+            tick.mode = None
+        else:
+            tick.steering = Steering(self.speed)

@@ -1,0 +1,31 @@
+"""Platforms that do something to whoever stands on them."""
+
+from typing import ClassVar, Literal
+
+from reach.moves.tick import Area, Tick
+
+
+class Platform(Area, frozen=True):
+    felt_by: ClassVar[Literal["body", "feet"]] = "feet"
+
+
+class DropThrough(Platform, frozen=True):
+    """A one-way that `down` drops through. A ladder's top is one too."""
+
+    def press(self, tick: Tick) -> bool:
+        if not (tick.on_floor and tick.held("down")):
+            return False
+        tick.on_floor, tick.passes, tick.did = False, "one-ways", "drop down"
+        return True
+
+
+class Spring(Platform, frozen=True):
+    """It launches under the jump's gravities, and cannot be released."""
+
+    speed: float
+
+    def begin(self, tick: Tick) -> None:
+        # Where two springs overlap, the stronger one acts.
+        if tick.contacts.floor and -self.speed < tick.vy:
+            tick.launch(-self.speed)
+            tick.did = "bounce"

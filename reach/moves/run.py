@@ -1,0 +1,57 @@
+"""Running, and steering in the air."""
+
+from typing import Any, TypeVar
+
+from reach.moves.tick import AT_ONCE, Move, Steering, Tick
+from reach.units import Acceleration, Speed
+
+Speeds = TypeVar("Speeds", bound=Any)
+
+
+class Run(Move, frozen=True):
+    """Horizontal motion. Without an acceleration, speed changes at once."""
+
+    speed: Speed
+    air_speed: Speed | None = None
+    acceleration: Acceleration | None = None
+    deceleration: Acceleration | None = None
+    turn_acceleration: Acceleration | None = None
+    air_acceleration: Acceleration | None = None
+    air_deceleration: Acceleration | None = None
+
+    @property
+    def has_momentum(self) -> bool:
+        ground = self.acceleration, self.deceleration, self.turn_acceleration
+        return any((*ground, self.air_acceleration, self.air_deceleration))
+
+    def steerings(self, tick_rate: float, momentum: bool) -> tuple[Steering, Steering]:
+        """On the ground, and in the air."""
+
+        def steering(speed: float, speeding_up: float | None, slowing: float | None) -> Steering:
+            rates = speeding_up, slowing or speeding_up, self.turn_acceleration or speeding_up
+            accelerate, decelerate, turn = (rate / tick_rate if rate else AT_ONCE for rate in rates)
+            return Steering(speed, accelerate, decelerate, turn, carry=float(momentum))
+
+        in_air = self.air_acceleration or self.acceleration
+        return (
+            steering(self.speed, self.acceleration, self.deceleration),
+            steering(self.air_speed or self.speed, in_air, self.air_deceleration),
+        )
+
+    def act(self, tick: Tick) -> None:
+        tick.steering = tick.game.ground if tick.on_floor else tick.game.air
+
+
+def steer(steering: Steering, vx: Speeds, stick: Speeds) -> Speeds:
+    """The speed for this tick. It is bare arithmetic so that the search can pass it arrays.
+
+    >>> [steer(Steering(100, 10, 20, 30), 50, stick) for stick in (1, 0.55, 0, -1)]
+    [60, 55.00000000000001, 30, 20]
+    """
+    idle, against = stick == 0, stick * vx < 0
+    rate = steering.decelerate * idle + steering.turn * against
+    rate = rate + steering.accelerate * (idle == against)
+    wanted = stick * steering.speed
+    faster, slower = wanted > vx + rate, wanted < vx - rate
+    steered: Speeds = (vx + rate) * faster + (vx - rate) * slower + wanted * (faster == slower)
+    return steered

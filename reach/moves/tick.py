@@ -1,0 +1,170 @@
+"""What a move is: a rule that reads the keys and the contacts, and changes the player's motion.
+
+A move never sees a position, so one result serves every place with the same contacts. It asks about
+a key only when the answer matters: that is how the search learns which inputs are worth trying.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+from msgspec import Struct
+
+from reach.moves.arc import Arc, Integrator, integrate
+from reach.units import EPSILON, Table
+
+# The buttons that are down, "left" or "right" for the stick, and "+jump" for a press on this tick.
+Keys = frozenset[str]
+PRESS = "+"
+STICK = {-1: "left", 1: "right"}
+
+# Stands for a speed that changes at once. It is finite so that it can be multiplied by zero.
+AT_ONCE = 1e15
+
+
+class Steering(NamedTuple):
+    """How the stick changes the horizontal speed. Rates are in pixels per second, each tick."""
+
+    speed: float
+    accelerate: float = AT_ONCE
+    decelerate: float = AT_ONCE
+    turn: float = AT_ONCE
+    carry: float = 0.0  # the share of the speed with which the next tick begins
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether the stick alone sets this tick's move, and leaves no speed behind."""
+        return not self.carry and min(self.accelerate, self.decelerate, self.turn) == AT_ONCE
+
+
+NO_STEERING = Steering(0, 0, 0, 0, carry=1)
+
+
+class Mode(Struct, frozen=True):
+    """What the player is in the middle of, such as a dash. There is one at a time."""
+
+    ends_on_landing: ClassVar[bool] = True
+
+
+class Motion(NamedTuple):
+    """All that the moves remember from one tick to the next."""
+
+    vy: float
+    arc: int = 0  # whose gravities apply: the jump's, or the nth air jump's
+    holding: bool = False  # the jump button has stayed down since the launch, and still matters
+    released: bool = False  # the gravities are those of a jump that was cut short
+    coyote: float = 0  # ticks for which a jump from the ground is there
+    used: tuple[str, ...] = ()  # the moves that have been spent since the last landing
+    mode: Mode | None = None
+
+
+class Contacts(NamedTuple):
+    floor: bool = False
+    walls: tuple[int, ...] = ()  # the sides, -1 and 1, on which there is a wall to jump off
+    areas: tuple["Area", ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Constants:
+    """The numbers that moves share, with every default filled in."""
+
+    tick_rate: float
+    integrator: Integrator
+    ground: Steering
+    air: Steering
+    arcs: tuple[Arc, ...]  # the jump's, then each air jump's
+    coyote_time: float
+
+    @property
+    def dt(self) -> float:
+        return 1 / self.tick_rate
+
+    @property
+    def jump(self) -> Arc:
+        return self.arcs[0]
+
+    def ticks(self, seconds: float) -> int:
+        return math.floor(seconds * self.tick_rate + 0.5 + EPSILON)
+
+    def rest_speed(self, arc: int = 0, released: bool = False) -> float:
+        """The vertical speed with which the tick after a stop begins.
+
+        `godot` adds gravity before it reads input, so its speeds are kept with that gravity added.
+        """
+        if self.integrator != "godot":
+            return 0.0
+        return min(self.arcs[arc].gravities(released)[1] * self.dt, self.arcs[arc].max_fall_speed)
+
+
+class Tick:
+    """One tick, while the moves work on it. It begins as the fields of a `Motion`."""
+
+    def __init__(self, game: Constants, motion: Motion, contacts: Contacts, keys: Keys) -> None:
+        self.game, self.contacts, self._keys = game, contacts, keys
+        self.vy, self.arc, self.holding, self.released, self.coyote, self.used, self.mode = motion
+        self.asked: list[str] = []
+        self.on_floor = contacts.floor  # the move in x follows the floor
+        self.busy = False  # no button begins anything
+        self.vx: float | None = None  # replaces the horizontal speed, before the stick acts
+        self.steering = NO_STEERING
+        self.dy: float | None = None  # replaces the fall
+        self.passes: Literal["nothing", "one-ways", "floors"] = "nothing"
+        self.can_wait = False  # the player could stay as they are, so a press needs no timing
+        self.did = ""  # in a route's words
+
+    def held(self, key: str) -> bool:
+        self.asked.append(key)
+        return key in self._keys
+
+    def pressed(self, button: str) -> bool:
+        return self.held(PRESS + button)
+
+    def stick(self) -> int:
+        return 1 if self.held("right") else -1 if self.held("left") else 0
+
+    def up_or_down(self) -> int:
+        """-1 for up, as y runs down."""
+        return -1 if self.held("up") else 1 if self.held("down") else 0
+
+    def touches(self, kind: type["Area"]) -> bool:
+        return any(isinstance(area, kind) for area in self.contacts.areas)
+
+    def launch(self, vy: float, arc: int = 0, holding: bool = False) -> None:
+        self.vy, self.arc, self.holding, self.released = vy, arc, holding, False
+        self.on_floor, self.coyote = False, 0
+
+    def fall(self) -> tuple[float, float]:
+        """What gravity would make of this tick: the move downward, and the speed after it."""
+        game = self.game
+        arc = game.arcs[self.arc]
+        rise, fall = arc.gravities(self.released)
+        return integrate(game.integrator, game.dt, self.vy, rise, fall, arc.max_fall_speed)
+
+    def falls_faster_than(self, speed: float) -> bool:
+        return not self.on_floor and self.dy is None and self.vy >= 0 and self.fall()[1] > speed
+
+    def fall_at(self, speed: float) -> None:
+        self.vy, self.dy = speed, speed * self.game.dt
+
+
+class Move(Table, frozen=True):
+    """A table of reach.toml with its rule. A tick takes all moves through each method in turn."""
+
+    feels_walls: ClassVar[bool] = False  # else `Contacts.walls` is not worked out
+
+    def begin(self, tick: Tick) -> None:
+        """React to the contacts."""
+
+    def press(self, tick: Tick) -> bool:
+        """Begin something at a button, and say so. The first move that does ends this stage."""
+        return False
+
+    def act(self, tick: Tick) -> None:
+        """Shape this tick's motion."""
+
+
+class Area(Move, frozen=True):
+    """A move that a part of the level brings, for as long as the body is in it."""
+
+    # What has to be inside: any of the body, or feet that stand on its top.
+    felt_by: ClassVar[Literal["body", "feet"]] = "body"

@@ -1,0 +1,39 @@
+"""Jumping off a wall, and sliding down one."""
+
+from typing import ClassVar
+
+from reach.moves.tick import NO_STEERING, STICK, Mode, Move, Tick
+from reach.units import SecondsOrZero, Speed, SpeedOrZero
+
+
+class PushedOff(Mode, frozen=True):
+    ticks: int  # for which the stick does nothing
+
+
+class WallJump(Move, frozen=True):
+    """A jump up and away from a wall, with the gravities and the release of [jump]."""
+
+    speed: Speed
+    push: SpeedOrZero
+    lock_time: SecondsOrZero = 0
+    slide_speed: Speed | None = None
+
+    feels_walls: ClassVar[bool] = True
+
+    def press(self, tick: Tick) -> bool:
+        if not (tick.contacts.walls and tick.pressed("jump")):
+            return False
+        tick.launch(-self.speed, holding=True)
+        tick.vx = -tick.contacts.walls[0] * self.push
+        lock = tick.game.ticks(self.lock_time)
+        tick.mode, tick.did = PushedOff(lock) if lock else None, "wall jump"
+        return True
+
+    def act(self, tick: Tick) -> None:
+        mode, walls, slide = tick.mode, tick.contacts.walls, self.slide_speed
+        if isinstance(mode, PushedOff):
+            tick.steering = NO_STEERING
+            tick.mode = PushedOff(mode.ticks - 1) if mode.ticks > 1 else None
+        elif walls and slide and not mode and tick.falls_faster_than(slide):
+            if any(tick.held(STICK[side]) for side in walls):
+                tick.fall_at(slide)

@@ -1,0 +1,155 @@
+"""Plays a way through a level's graph in the simulator. A route that comes out of here is proved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from reach.level.model import Point
+from reach.motion.physics import Physics
+from reach.results import Jump
+from reach.route.pilot import Pilot
+from reach.route.walk import Played, walk
+from reach.search.budget import Budget, resolution
+from reach.search.edges import Edge
+from reach.search.flight import Flight
+from reach.search.nodes import Nodes
+from reach.search.rehearsal import rehearse
+from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import FIXED, NONE
+
+
+@dataclass(frozen=True)
+class Leg:
+    """From one place of rest to the next: a walk along a ledge, then one flight."""
+
+    from_ledge: int | None  # ledge ids; None for the spawn, a link, a mover or the destination
+    to_ledge: int | None
+    inputs: tuple[Input, ...]  # one for each tick
+    states: tuple[Player, ...]  # before the first tick, and after each
+    take_off: int  # the index of the input with which the flight begins
+    jump: Jump | None = None  # if it needs timing
+
+    @property
+    def flight(self) -> list[Point]:
+        return [(state.x, state.y) for state in self.states[self.take_off :]]
+
+
+@dataclass(frozen=True)
+class Route:
+    legs: tuple[Leg, ...]
+
+    @property
+    def inputs(self) -> list[Input]:
+        return [given for leg in self.legs for given in leg.inputs]
+
+    @property
+    def states(self) -> list[Player]:
+        return [self.legs[0].states[0], *(state for leg in self.legs for state in leg.states[1:])]
+
+    @property
+    def path(self) -> list[Point]:
+        return [(state.x, state.y) for state in self.states]
+
+
+class ReplayError(Exception):
+    """The simulator disagrees with the search about an edge."""
+
+    def __init__(self, nodes: Nodes, edge: Edge) -> None:
+        where = nodes.describe(edge.source, nodes.point_on(edge.source, edge.start_x))
+        super().__init__(f"a flight from {where} could not be replayed")
+        self.edge = edge
+
+
+class Stage:
+    """A level with a player to put through it. Legs that routes share are played once."""
+
+    def __init__(self, nodes: Nodes, physics: Physics) -> None:
+        self._nodes, self.simulator = nodes, Simulator(nodes.world, physics)
+        self._flight = Flight(nodes, physics, resolution(physics, 1).x)
+        self._ids = {node: id_ for id_, node in enumerate(nodes.listed)}
+        self._legs: dict[tuple[Player, Edge], Leg] = {}
+
+    def play(self, start: Player, edges: Sequence[Edge]) -> Route:
+        """Each leg begins with the very player that the one before ended with."""
+        fresh = [edge for edge in edges if edge.script is not None and not edge.path]
+        rehearsed = dict(
+            zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), False), strict=True)
+        )
+        legs: list[Leg] = []
+        for is_ride, group in groupby(edges, lambda edge: edge.script is None):
+            for some in [list(group)] if is_ride else [[edge] for edge in group]:
+                player, edge = legs[-1].states[-1] if legs else start, some[0]
+                if is_ride:
+                    legs.append(self._ride(player, some))
+                    continue
+                if (player, edge) not in self._legs:
+                    self._legs[player, edge] = self._fly(player, edge, rehearsed.get(edge, edge))
+                legs.append(self._legs[player, edge])
+        return Route(tuple(legs))
+
+    def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:
+        states = (start, *(state for _, state in played))
+        first, last = (self._ids.get(self.simulator.ledge_under(states[at])) for at in (0, -1))
+        return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
+
+    def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
+        nodes, simulator = self._nodes, self.simulator
+        is_thing = edge.target >= nodes.first_thing
+        ledge = NONE if is_thing else edge.target % nodes.first_visit
+
+        def has_arrived(player: Player) -> bool:
+            if is_thing:
+                return edge.target - nodes.first_thing in player.touching
+            is_at_rest = player.vx == 0 and player.motion == simulator.physics.standing
+            return simulator.ledge_under(player) == ledge and (is_at_rest or ledge != edge.target)
+
+        lead = Played()
+        if not nodes.is_ledge(edge.source) and nodes.thing(edge.source).role == "link":
+            use = frozenset({"use"})
+            given = Input(0, use, start.held | use, link=edge.source - nodes.first_thing)
+            lead.append((given, simulator.tick(start, given)))
+        if not rehearsed.path or start.dead or start.finished:
+            raise ReplayError(nodes, edge)
+        station = FIXED if is_thing else nodes.world.ledge_stations[ledge]
+        pilot = Pilot(simulator, self._flight.table, rehearsed.path, station)
+        if not (flown := pilot.fly(lead[-1][1] if lead else start, has_arrived)):
+            raise ReplayError(nodes, edge)
+        jump = timed_jump(nodes, simulator.physics, edge)
+        return self.leg(start, lead + flown[0], len(lead) + flown[1], jump)
+
+    def _ride(self, start: Player, edges: list[Edge]) -> Leg:
+        world, played, player = self._nodes.world, Played(), start
+        for edge in edges:
+            here, there = (world.ledge_stations[ledge] for ledge in (edge.source, edge.target))
+            dx = world.stations[there].offset[0] - world.stations[here].offset[0]
+            ends = np.array([edge.source, edge.target])
+            room = (world.ledges.lo[ends] - (0, dx)).max(), (world.ledges.hi[ends] - (0, dx)).min()
+            if (steps := walk(self.simulator, player, room, analog=True)) is None:
+                raise ReplayError(self._nodes, edge)
+            player = steps[-1][1] if steps else player
+            to = self._nodes.point_on(edge.target, player.x + dx)
+            given = Input(release=player.held, station=there, ride_to=to)
+            played += [*steps, (given, player := self.simulator.tick(player, given))]
+        return self.leg(start, played, 0)
+
+
+def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
+    """Where an edge's flight takes off and arrives."""
+    if edge.script is None:
+        x = float(nodes.world.ledges.lo[edge.source])
+        return nodes.point_on(edge.source, x), nodes.point_on(edge.target, x)
+    end = nodes.point_on(edge.target, edge.end[0]) if nodes.is_ledge(edge.target) else edge.end
+    return rounded(nodes.point_on(edge.source, edge.start_x)), rounded(end)
+
+
+def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:
+    if edge.window == np.inf:
+        return None
+    ticks = float(edge.window)
+    return Jump(*ends(nodes, edge), round(ticks, 2), round(ticks * physics.dt * 1000, 1))
+
+
+def rounded(point: Point) -> Point:
+    return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0

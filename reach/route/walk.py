@@ -1,0 +1,91 @@
+"""Getting from one standstill on a ledge to another, by trying inputs in the simulator."""
+
+from bisect import bisect_left
+
+from reach.simulator.player import Input, Player, Simulator
+
+Interval = tuple[float, float]
+Played = list[tuple[Input, Player]]  # each tick's input, and the player after it
+
+NOISE = 1e-8
+
+
+def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Played | None:
+    """Stop within an interval, a little way in where there is room. None if that cannot be done."""
+    lo, hi = to[0] - NOISE, to[1] + NOISE
+    if lo <= player.x <= hi:
+        return []
+    physics = simulator.physics
+    inset = min((hi - lo) / 2, 4 * physics.ground.speed * physics.dt)
+    aim = min(max(player.x, lo + inset), hi - inset)
+    played = _run(simulator, player, aim, (lo, hi))
+    player = played[-1][1] if played else player
+    if lo <= player.x <= hi:
+        return played
+    nudge = _nudge(simulator, player, aim, (lo, hi)) if analog else None
+    return None if nudge is None else played + nudge
+
+
+def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played:
+    """The run at full stick that, once it has coasted to rest, ends nearest to `aim`."""
+    side, ledge = 1 if aim > player.x else -1, simulator.ledge_under(player)
+    run: Played = []
+    last = player
+    while side * (aim - last.x) > 0:
+        given = Input(side, release=last.held)
+        after = simulator.tick(last, given)
+        if simulator.ledge_under(after) != ledge or (after.x, after.vx) == (last.x, last.vx):
+            break
+        run.append((given, last := after))
+
+    def stopped(ticks: int) -> Played | None:
+        coast = _coast(simulator, run[ticks - 1][1] if ticks else player, ledge)
+        return None if coast is None else run[:ticks] + coast
+
+    def end(played: Played) -> float:
+        return played[-1][1].x if played else player.x
+
+    def is_past(ticks: int) -> bool:
+        played = stopped(ticks)
+        return played is None or side * (end(played) - aim) > 0
+
+    past = bisect_left(range(len(run) + 1), True, key=is_past)
+    options = (stopped(ticks) for ticks in (past - 1, past) if 0 <= ticks <= len(run))
+    return min(
+        (played for played in options if played is not None),
+        key=lambda played: (not to[0] <= end(played) <= to[1], abs(end(played) - aim)),
+        default=[],
+    )
+
+
+def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played | None:
+    """A part of the stick, held for as few ticks as will do, found by bisection."""
+    side, ledge = 1 if aim > player.x else -1, simulator.ledge_under(player)
+
+    def play(stick: float, ticks: int) -> Played | None:
+        played, last = Played(), player
+        for _ in range(ticks):
+            given = Input(side * stick, release=last.held)
+            played.append((given, last := simulator.tick(last, given)))
+        coast = _coast(simulator, last, ledge)
+        return None if coast is None else played + coast
+
+    def is_short(played: Played | None) -> bool:
+        return played is not None and side * (aim - played[-1][1].x) > 0
+
+    for ticks in (1, 2, 4, 16, 64):
+        least, most = -1.0, 1.0
+        for _ in range(0 if is_short(play(most, ticks)) else 60):
+            played = play(stick := (least + most) / 2, ticks)
+            if played and to[0] <= played[-1][1].x <= to[1]:
+                return played
+            least, most = (stick, most) if is_short(played) else (least, stick)
+    return None
+
+
+def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
+    """Let go until the body stops. None if it slides off the ledge."""
+    played = Played()
+    while player.vx and simulator.ledge_under(player) == ledge:
+        played.append((Input(), player := simulator.tick(player, Input())))
+    return played if simulator.ledge_under(player) == ledge else None

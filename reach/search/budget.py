@@ -1,0 +1,63 @@
+"""What a search may spend, and how finely it looks."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+from reach.motion.figures import measure
+from reach.motion.physics import Physics
+
+# However few spans it holds, a tick takes as long as this many do.
+COST_OF_A_TICK = 600
+# Bounds memory: one tick may hold this many spans, or this share of a larger budget.
+MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
+
+
+class OutOfBudget(Exception):
+    pass
+
+
+@dataclass
+class Budget:
+    """It counts work, not time, so that every machine gives the same verdict."""
+
+    limit: float
+    spent: int = 0
+
+    def spend_a_tick(self, spans: int) -> None:
+        self.spent += spans + COST_OF_A_TICK
+        if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
+            raise OutOfBudget
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """Keys may change every `ticks` ticks. All else is what so many ticks' difference comes to."""
+
+    ticks: int
+    x: float  # the spacing of points on a slope; holes half as wide count as covered
+    y: float  # heights, and
+    vx: float  # speeds, that are this close count as alike
+    vy: float
+    flight: int  # the ticks that a full jump lasts
+
+
+@lru_cache(maxsize=64)
+def resolution(physics: Physics, ticks: int) -> Resolution:
+    jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
+    rise = max(jump.rise_time * physics.tick_rate, 1)
+    # Speeds are alike if, over a whole jump, they part by no more than `ticks` of running.
+    vx = ticks * max(air.speed / flight, air.accelerate / 2)
+    return Resolution(
+        ticks,
+        x=ticks * min(air.speed, physics.ground.speed) * physics.dt,
+        y=ticks * jump.height / rise / 2,
+        vx=min(vx, air.speed / 2),
+        vy=ticks * jump.speed / rise,
+        flight=flight,
+    )
+
+
+def coarsest(physics: Physics) -> int:
+    """The ticks of a first look: a jump is released three times on its way up."""
+    return math.ceil(physics.jump.rise_time * physics.tick_rate / 3)

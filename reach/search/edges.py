@@ -1,0 +1,148 @@
+"""From the spans that arrived somewhere to one edge for each pair of nodes, with its inputs."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from reach.level.model import Point
+from reach.search.columns import Columns, IntColumn
+from reach.search.flight import Arrivals, Flight
+from reach.search.spans import Spans
+from reach.search.table import Steps
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, best_of, union
+from reach.space.world import CONTACT
+
+# In choosing between ways, seconds of window beyond this count for nothing.
+AMPLE = 0.25
+
+
+class Change(NamedTuple):
+    """Of the keys, which are bits of the MotionTable. It comes before the move of its tick."""
+
+    tick: int
+    press: int  # for this tick alone
+    down: int
+    up: int
+
+
+Inputs = tuple[Change, ...]
+
+
+class Scripts(Columns):
+    """A tree of inputs. Each row is its parent's inputs with one more change."""
+
+    parent = IntColumn()
+    source = IntColumn()
+    began = IntColumn()  # by the search's clock
+    tick = IntColumn()  # of the change, counted from then
+    step = IntColumn()
+    presses = IntColumn()
+
+    def inputs(self, row: int, steps: Steps) -> Inputs:
+        changes = []
+        while self.parent[row] != NONE:
+            step = self.step[row]
+            keys = (int(column[step]) for column in (steps.press, steps.down, steps.up))
+            changes.append(Change(int(self.tick[row]), *keys))
+            row = self.parent[row]
+        return tuple(reversed(changes))
+
+    def only(self, rows: Ints) -> tuple["Scripts", Ints]:
+        """A tree of just these rows and their forebears, and their numbers in it."""
+        kept, fresh = np.zeros(len(self), bool), rows
+        while len(fresh):
+            kept[fresh] = True
+            fresh = self.parent[fresh]
+            fresh = fresh[(fresh != NONE) & ~kept[fresh]]
+        number, scripts = np.append(kept.cumsum() - 1, NONE), self[kept]
+        return scripts.set(parent=number[scripts.parent]), number[rows]
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    window: float = math.inf  # in ticks: of the input that needs the best timing
+    changes: int = 0  # of the keys
+    start_x: float = 0.0  # of the take-off
+    end: Point = (0.0, 0.0)
+    ticks: int = 0
+    script: tuple[Scripts, int] | Inputs | None = None  # None for a ride on a mover
+    is_measured: bool = True  # else `window` is an estimate, and seldom too large
+    path: Spans | None = None  # once it has been rehearsed: a span for each tick
+
+    def inputs(self, steps: Steps) -> Inputs:
+        match self.script:
+            case (Scripts() as scripts, int(row)):
+                return scripts.inputs(row, steps)
+        return self.script or ()  # type: ignore[return-value]
+
+
+def best_edges(
+    flight: Flight,
+    scripts: Scripts,
+    seen: Sequence[tuple[int, Arrivals]],
+    period: int,
+    banned: Collection[tuple[int, int, Inputs]],
+) -> list[Edge]:
+    """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it."""
+    spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
+    target = np.concatenate([arrivals.node for _, arrivals in seen])
+    clock = np.repeat([clock for clock, _ in seen], [len(arrivals.node) for _, arrivals in seen])
+    source, physics = scripts.source[spans.script], flight.table.physics
+    usable = source != target
+    for one, other, inputs in banned:
+        for row in ((source == one) & (target == other)).nonzero()[0].tolist():
+            usable[row] &= scripts.inputs(spans.script[row], flight.table.steps) != inputs
+    spans, source, target, clock = spans[usable], source[usable], target[usable], clock[usable]
+    if not len(spans):
+        return []
+    edge = np.unique(source << 32 | target, return_inverse=True)[1]
+    presses, ample = scripts.presses[spans.script], AMPLE * physics.tick_rate
+    stride = physics.ground.speed * physics.dt
+    room = np.where(
+        presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample
+    )
+    landing = np.minimum((spans.hi - spans.lo) / stride, 4)
+    ticks = clock - scripts.began[spans.script]
+    best = best_of(edge, room + landing - ample / 3 * spans.changes - ticks / 100)
+    window = take_off_windows(flight, edge, source[best], spans.start_lo, spans.start_hi)
+    spans, presses = spans[best], presses[best]
+    window[presses == 0] = np.inf
+    # Whatever a search of this period finds is likely to have about that much leeway.
+    has_more = (presses > 0) & (spans.changes > 1)
+    window[has_more] = np.minimum(window[has_more], period)
+    scripts, rows = scripts.only(spans.script)
+    columns = (
+        source[best], target[best], window, spans.changes, (spans.start_lo + spans.start_hi) / 2,
+        (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, (window >= ample) & ~has_more,
+    )  # fmt: skip
+    return [
+        Edge(source, target, window, changes, start, (x, y), ticks, (scripts, row), is_measured)
+        for source, target, window, changes, start, x, y, ticks, row, is_measured in zip(
+            *(column.tolist() for column in columns), strict=True
+        )
+    ]
+
+
+def take_off_windows(flight: Flight, edge: Ints, source: Ints, lo: Floats, hi: Floats) -> Floats:
+    """For each edge, the ticks that it takes to run along its longest stretch of take-off points.
+
+    There is no limit if that is the whole ledge, or ends where a wall stops the player.
+    """
+    world, physics = flight.world, flight.table.physics
+    gap = flight.spacing + CONTACT if world.ledges.is_sloping.any() else CONTACT
+    first, lo, hi = union(edge, lo, np.maximum(lo, hi), gap)
+    edge = edge[first]
+    window = (hi - lo) / (physics.ground.speed * physics.dt)
+    rows = (source[edge] < len(world.ledges)).nonzero()[0]
+    ledge = source[edge[rows]]
+    left = lo[rows] <= world.ledges.lo[ledge] + CONTACT
+    right = hi[rows] >= world.ledges.hi[ledge] - CONTACT
+    walled_left, walled_right = (walled[ledge] for walled in flight.walled)
+    window[rows[left & (right | walled_left) | right & walled_right]] = np.inf
+    longest = np.zeros(len(source))
+    np.maximum.at(longest, edge, window)
+    return longest

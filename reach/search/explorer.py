@@ -1,0 +1,223 @@
+"""Builds a level's graph: a quick look from every node, then finer wherever an answer is open."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+import numpy as np
+
+from reach.motion.physics import Physics
+from reach.search.budget import Budget, OutOfBudget, coarsest, resolution
+from reach.search.edges import AMPLE, Edge, Inputs
+from reach.search.flight import Flight
+from reach.search.graph import Graph
+from reach.search.nodes import nodes_of
+from reach.search.open_air import open_air_range
+from reach.search.rehearsal import rehearse
+from reach.search.rides import rides
+from reach.search.sweep import Sweep
+from reach.search.table import motion_table
+from reach.space.world import World
+
+# Past the resolution that is promised, the search goes on while a sweep takes under so many spans:
+# where a verdict is at stake, and where it is not.
+ALLOWANCE, SMALL_ALLOWANCE = 4_000_000, 600_000
+# Halving the ticks of a sweep multiplies its spans by about this.
+GROWTH = 4
+
+# The nodes to sweep from, and those that a flight from them has to reach to change an answer.
+Question = Callable[[Graph], tuple[set[int], set[int]]]
+
+
+class Explorer:
+    """`leeway` is the resolution that is promised, in seconds."""
+
+    def __init__(self, world: World, physics: Physics, leeway: float, budget: Budget) -> None:
+        self.nodes, self.physics, self.budget = nodes_of(world), physics, budget
+        self.banned: dict[tuple[int, int, Inputs], Edge] = {}  # they did not replay
+        self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
+        self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(self.nodes))]
+        self._graph: Graph | None = None
+        self._rehearsed: dict[tuple[int, int], Edge] = {}
+        self._exhausted: set[int] = set()  # sources from which every input has been tried
+        self._is_simple = False  # the player has no choice but a jump and its release
+
+    @property
+    def graph(self) -> Graph:
+        """What is known so far."""
+        if not self._graph:
+            self._graph = Graph(self.nodes, tuple(self._leaving), AMPLE * self.physics.tick_rate)
+        return self._graph
+
+    def look_from_everywhere(self) -> None:
+        sweep = self._sweep(max(coarsest(self.physics), self._promised), self.budget, True)
+        sweep.add(self.nodes.sources)
+        self._learn([*rides(self.nodes.world, self.nodes.decks), *sweep.finish()])
+        self._is_simple = sweep.is_simple
+
+    def find_all(
+        self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
+    ) -> None:
+        """Search for all that is not reached. A verdict rests on each of `stakes`."""
+        nodes = self.nodes
+
+        def missing(graph: Graph) -> tuple[set[int], set[int]]:
+            reached = graph.reached_from(entrances)
+            if (only_stakes and stakes <= reached) or not reached & nodes.sources - self._exhausted:
+                return set(), set()
+            return reached, nodes.unsealed({*nodes.ledges, *nodes.marked} - reached, reached)
+
+        self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
+
+    def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
+        """Search on from what seems to be a trap: for an exit, and failing that for a death."""
+        for ends in (exits, [*exits, self.nodes.death]):
+
+            def stuck(graph: Graph, ends: Collection[int] = ends) -> tuple[set[int], set[int]]:
+                ending = graph.leading_to(ends)
+                return graph.reached_from(entrances) - ending, ending
+
+            self._refine(stuck, lambda _: True)
+
+    def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
+        """Search on wherever a target seems to need a window of under `least` ticks."""
+
+        def tight(graph: Graph) -> tuple[set[int], set[int]]:
+            easy = graph.reached_from([entrance], lambda edge: edge.window >= least)
+            hard = graph.reached_from([entrance]) - easy
+            return easy, hard & graph.leading_to(hard.intersection(targets))
+
+        def measure_crossings() -> bool:
+            easy, hard = tight(self.graph)
+            edges = (edge for node in easy for edge in self._leaving[node].values())
+            return self._rehearse([e for e in edges if e.target in hard and not e.is_measured])
+
+        self.measure_ways(entrance, targets)
+        for search in (False, True):
+            if search:
+                self._refine(tight, lambda _: False)
+            while measure_crossings():
+                self.measure_ways(entrance, targets)
+
+    def measure_ways(self, entrance: int, targets: Collection[int]) -> None:
+        """Until the most forgiving ways to the targets have no edge that is not rehearsed."""
+        while True:
+            ways, edges = self.graph.ways_from(entrance), {}
+            for node in targets:
+                while node in ways and node not in edges:
+                    edges[node] = ways[node]
+                    node = ways[node].source
+            if not self._rehearse(
+                [e for e in edges.values() if e.script is not None and not e.path]
+            ):
+                return
+
+    def ban(self, edge: Edge) -> None:
+        """Go on without an edge. Other inputs between its ends may still be found."""
+        key = edge.source, edge.target
+        self.banned[*key, edge.inputs(motion_table(self.physics).steps)] = edge
+        self._rehearsed.pop(key, None)
+        self._exhausted.discard(edge.source)
+        self._leaving[edge.source] = {
+            target: each for target, each in self._leaving[edge.source].items() if target != key[1]
+        }
+        self._graph = None
+
+    def _refine(self, question: Question, is_at_stake: Callable[[set[int]], bool]) -> None:
+        spent = 0
+        for ticks in self._periods():
+            sources, wanted = question(self.graph)
+            if not (wanted and sources & self.nodes.sources - self._exhausted):
+                return
+            if ticks >= self._promised or self._is_simple:
+                before = self.budget.spent
+                self._answer(question, ticks, self.budget, only_near=not self._can_chain())
+                spent = self.budget.spent - before
+                continue
+            budget = Budget(ALLOWANCE if is_at_stake(wanted) else SMALL_ALLOWANCE)
+            try:
+                is_cheap = self._can_chain() and spent * GROWTH < budget.limit
+                self._answer(question, ticks, budget, only_near=not is_cheap)
+            except OutOfBudget:
+                return
+            spent = budget.spent
+
+    def _periods(self) -> Iterator[int]:
+        """The ticks between changes of input, for each sweep in turn."""
+        ticks = 1 if self._is_simple else self._promised
+        if not self._is_simple and coarsest(self.physics) >= 2 * ticks:
+            yield coarsest(self.physics)
+        while ticks:
+            yield ticks
+            ticks //= 2
+
+    def _can_chain(self) -> bool:
+        """Whether one flight can lead into another without a rest, and so go any distance."""
+        world, physics = self.nodes.world, self.physics
+        on_the_way = world.areas or world.faces.steep.any()
+        return bool(physics.has_momentum or physics.feels_walls or on_the_way)
+
+    def _answer(self, question: Question, ticks: int, budget: Budget, only_near: bool) -> None:
+        sweep = self._sweep(ticks, budget)
+        while True:
+            sources, wanted = question(self.graph)
+            sources = sources & self.nodes.sources - self._exhausted
+            if not sweep and not sweep.sources <= sources:
+                # The flights of a source that no longer counts may stand in for those of the rest.
+                sweep = self._sweep(ticks, budget)
+            fresh = sources - sweep.sources
+            sweep.add(self._near(fresh, wanted) if only_near else fresh)
+            if not (sweep and sources and wanted):
+                return
+            try:
+                sweep.run(None if self._is_simple else self.nodes.mask(wanted))
+            finally:
+                self._learn(sweep.edges())
+            if ticks == 1 and sweep.is_simple and not sweep:
+                self._exhausted |= sweep.sources - sweep.thinned
+
+    def _near(self, sources: set[int], wanted: set[int]) -> list[int]:
+        if not (sources and wanted):
+            return []
+        nodes, ordered, physics = self.nodes, np.array(sorted(sources), np.int64), self.physics
+        margin = physics.step_height + 2 * resolution(physics, 1).x + physics.jump.height / 16
+        boxes = nodes.start_boxes(ordered.tolist()), nodes.boxes(wanted)
+        near: list[int] = ordered[open_air_range(physics).covers(*boxes, margin)].tolist()
+        return near
+
+    def _sweep(self, ticks: int, budget: Budget, simple_only: bool = False) -> Sweep:
+        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only)
+        sweep.banned = self.banned
+        return sweep
+
+    def _rehearse(self, edges: list[Edge]) -> bool:
+        """Says whether there was anything to do."""
+        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        for given, edge in zip(edges, rehearse(flight, edges, self.budget, True), strict=True):
+            key = edge.source, edge.target
+            earlier = self._rehearsed.get(key)
+            if not edge.path:
+                self.ban(given)
+            if earlier and (not edge.path or earlier.window >= edge.window):
+                edge = earlier
+            if edge.path:
+                self._rehearsed[key] = edge
+                self._leaving[edge.source] = self._leaving[edge.source] | {edge.target: edge}
+                self._graph = None
+        return bool(edges)
+
+    def _learn(self, edges: Iterable[Edge]) -> None:
+        better: dict[int, dict[int, Edge]] = {}
+        ample = AMPLE * self.physics.tick_rate
+
+        def merit(edge: Edge) -> tuple[float, int]:
+            return min(edge.window, ample), -edge.changes
+
+        for edge in edges:
+            leaving = better.get(edge.source) or self._leaving[edge.source]
+            if edge.target not in leaving or merit(edge) > merit(leaving[edge.target]):
+                # A graph that has been handed out keeps the tables that it was made from.
+                if edge.source not in better:
+                    better[edge.source] = dict(leaving)
+                better[edge.source][edge.target] = edge
+        for source, leaving in better.items():
+            self._leaving[source], self._graph = leaving, None

@@ -1,0 +1,131 @@
+"""The places between which the player moves. Their numbers depend only on the map and the body."""
+
+import math
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+import shapely
+
+from reach.level.model import Point, Thing
+from reach.space.faces import FIXED
+from reach.space.intervals import Floats, Ints, Mask
+from reach.space.world import CONTACT, DEADLY, FAR, World
+
+
+class Nodes:
+    """At rest on each ledge; then on each at any speed; then each thing; then the two ends."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.ledges = range(len(world.ledges))
+        self.first_visit, self.first_thing = len(self.ledges), 2 * len(self.ledges)
+        self.death = self.first_thing + len(world.level.things)
+        self.void = self.death + 1  # below an open bottom edge
+        self.decks = {ledge for ledge in self.ledges if world.ledge_stations[ledge] != FIXED}
+        things = dict(enumerate(world.level.things, self.first_thing))
+        points = {node: _start_of(thing) for node, thing in things.items()}
+        # Where the player appears: at a spawn, or at a link's far end, unless that is in a wall.
+        self.starts = {
+            node: free for node, at in points.items() if at and (free := world.lifted(*at))
+        }
+        self.sources = frozenset([*self.ledges, *self.starts])
+        self._mark_nodes = self.first_thing + world.marks.pieces.owner
+        self.marked = frozenset(self._mark_nodes.tolist())
+
+    def __len__(self) -> int:
+        return self.void + 1
+
+    def is_ledge(self, node: int) -> bool:
+        return node < self.first_visit
+
+    def mask(self, nodes: Collection[int]) -> Mask:
+        mask = np.zeros(len(self), bool)
+        mask[list(nodes)] = True
+        return mask
+
+    def thing(self, node: int) -> Thing:
+        return self.world.level.things[node - self.first_thing]
+
+    def with_role(self, *roles: str) -> list[int]:
+        things = enumerate(self.world.level.things, self.first_thing)
+        return [node for node, thing in things if thing.role in roles]
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The ledges that results list, by id. A mover's decks are not among them."""
+        return [ledge for ledge in self.ledges if ledge not in self.decks]
+
+    def boxes(self, nodes: Collection[int]) -> Floats:
+        """Around where the feet are when they arrive at these nodes."""
+        chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
+        ledges = self.world.ledge_boxes[chosen[chosen < self.first_visit]]
+        marks = np.column_stack(self.world.marks.pieces.bounds)[np.isin(self._mark_nodes, chosen)]
+        deadly = np.column_stack(stops.bounds)[(stops.owner == DEADLY) & (self.death in nodes)]
+        return np.concatenate([ledges, marks, deadly])
+
+    def start_boxes(self, sources: Iterable[int]) -> Floats:
+        """Around where the feet are when they leave these nodes."""
+        ledges = self.world.ledge_boxes
+        boxes = [ledges[node] if self.is_ledge(node) else self.starts[node] * 2 for node in sources]
+        return np.reshape(boxes, (-1, 4))
+
+    def point_on(self, source: int, x: float) -> Point:
+        """The point nearest to `x` from which a node is left."""
+        if not self.is_ledge(source):
+            return self.starts[source]
+        xs, ys = zip(*self.world.ledges.points[source], strict=True)
+        x = min(max(x, xs[0]), xs[-1])
+        return float(x), float(np.interp(x, xs, ys))
+
+    def tile(self, point: Point) -> tuple[int, int]:
+        """The tile that feet at this point are in."""
+        width, height = self.world.level.tile_size
+        return math.floor(point[0] / width), math.ceil(point[1] / height - CONTACT) - 1
+
+    def describe(self, source: int, point: Point) -> str:
+        if not self.is_ledge(source):
+            what = "spawn" if self.thing(source).role == "spawn" else "link's end"
+            return "the {} at tile {}, {}".format(what, *self.tile(point))
+        # The feet may overhang the platform, and the tile to name is the platform's.
+        ledges, faces = self.world.ledges, self.world.faces
+        lo, hi = ledges.lo[source], ledges.hi[source]
+        inset = min(self.world.body.width / 2 + 0.5, (hi - lo) / 2)
+        first, last = (ledges.end_face(np.array(source), side) for side in (-1, 1))
+        lo, hi = lo + inset * (lo > faces.x0[first]), hi - inset * (hi < faces.x1[last])
+        tile = self.tile(self.point_on(source, min(max(point[0], lo), hi)))
+        return "the {} at tile {}, {}".format("mover" if source in self.decks else "ledge", *tile)
+
+    def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
+        """Those of `nodes` that free space joins to a source that has been reached."""
+        if not nodes:
+            return set()
+        node, is_start, room = self._rooms
+        entered = room[is_start & np.isin(node, list(reached))]
+        arrives = ~is_start | (node < self.first_visit)
+        return set(node[arrives & np.isin(room, entered)].tolist()).intersection(nodes)
+
+    @cached_property
+    def _rooms(self) -> tuple[Ints, Mask, Ints]:
+        """Pairs of a node and a connected part of free space that it is left from, or lies in."""
+        world, sources = self.world, sorted(self.sources)
+        # Solids shrink a little, or their union would close the gaps that the body just fits.
+        solids = shapely.buffer(world.solids.polygons, -CONTACT, join_style="mitre")
+        around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
+        rooms = shapely.get_parts(around.difference(shapely.union_all(solids)))
+        points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
+        marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT / 10, join_style="mitre")
+        shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])
+        room, shape = shapely.STRtree(shapes).query(rooms, "intersects")
+        node = np.concatenate([np.array(sources, np.int64), self._mark_nodes])
+        return node[shape], shape < len(sources), room
+
+
+nodes_of = lru_cache(maxsize=4)(Nodes)
+
+
+def _start_of(thing: Thing) -> Point | None:
+    if thing.role != "spawn":
+        return thing.to
+    feet = thing.shapes[0].centroid
+    return feet.x, feet.y

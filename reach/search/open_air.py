@@ -1,0 +1,71 @@
+"""How far the rules can carry a player with nothing in the way, found by trying them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from reach.motion.physics import Physics
+from reach.search.budget import coarsest, resolution
+from reach.search.seen import cells
+from reach.search.table import STANDING, motion_table
+from reach.space.intervals import Floats, Mask, best_of, expand
+
+DEPTH = 3  # in jump heights: how far below the take-off flights are followed
+
+
+@dataclass(frozen=True, eq=False)
+class Range:
+    depths: Floats  # below the take-off, ascending from the highest point
+    distances: Floats  # the furthest that the feet get while no deeper than each
+
+    @property
+    def rise(self) -> float:
+        return -float(self.depths[0])
+
+    def distance(self, depth: Floats) -> Floats:
+        """Past the deepest that was tried, flights are taken to go straight on."""
+        slope = (self.distances[-1] - np.interp(0, self.depths, self.distances)) / self.depths[-1]
+        further = np.maximum(depth - self.depths[-1], 0) * slope
+        return np.asarray(np.interp(depth, self.depths, self.distances) + further)
+
+    def covers(self, sources: Floats, targets: Floats, margin: float) -> Mask:
+        """For each box in `sources`, whether any of `targets` is in range of it."""
+        covers = np.zeros(len(sources), bool)
+        size = max(1, 500_000 // max(1, len(targets)))
+        for first in range(0, len(sources), size):
+            left, top, right, _ = sources[first : first + size].T[:, :, None]
+            depth = targets[:, 3] - top + margin
+            apart = np.maximum(targets[:, 0] - right, left - targets[:, 2]) - margin
+            near = (depth >= self.depths[0]) & (apart <= self.distance(depth))
+            covers[first : first + size] = near.any(axis=1)
+        return covers
+
+
+@lru_cache(maxsize=16)
+def open_air_range(physics: Physics) -> Range:
+    """Of a player who leaves the end of a floor at full speed. It is good to about a tick."""
+    table, size = motion_table(physics), resolution(physics, max(1, coarsest(physics) // 2))
+    steps, dt = table.steps, physics.dt
+    motion, keys, phase = np.array([STANDING]), np.zeros(1, np.int64), np.array([-1])
+    x, y, vx = np.zeros(1), np.zeros(1), np.array([physics.ground.speed])
+    flown, contacts = [np.zeros((2, 1))], 1
+    while len(motion) and len(flown) < 100 * size.flight:
+        situation = table.situation(motion, np.full(len(motion), contacts))
+        first, now = table.steady(situation, keys), table.situations.phase[situation]
+        chooses = (now != phase) | (len(flown) % size.ticks == 1 % size.ticks)
+        end = np.where(chooses, table.situations.end[situation], first + 1)
+        rows, step = expand(np.where(chooses, table.situations.first[situation], first), end)
+        vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step])
+        x, y = x[rows] + vx * dt + steps.most[step], y[rows] + steps.dy[step]
+        flown.append(np.stack([y, x]))
+        # Of the players in one state at about one height, the furthest and the highest go on.
+        cell = cells(steps.kind[step], steps.vy[step] // size.vy, y // size.y)
+        kept = np.union1d(best_of(cell, x + vx * dt), best_of(cell, -y))
+        kept = kept[(y[kept] < DEPTH * physics.jump.height) & (steps.stick_hi[step[kept]] >= 0)]
+        rows, step, x, y, contacts = rows[kept], step[kept], x[kept], y[kept], 0
+        keys, phase = keys[rows] & ~steps.up[step] | steps.down[step], now[rows]
+        motion, vx = steps.after[step], vx[kept] * steps.carry[step]
+    y, x = np.concatenate(flown, axis=1)
+    order = y.argsort()
+    return Range(y[order], np.maximum.accumulate(x[order]))

@@ -1,0 +1,89 @@
+"""Dropping the spans that others make redundant. A span is only ever dropped, never made larger."""
+
+import numpy as np
+
+from reach.search.spans import Spans
+from reach.space.intervals import Floats, Ints, Mask
+
+# An interval's ends are packed into the low bits of its cell's number, so one sort orders both.
+X_BITS = 25
+
+
+def cells(*columns: Ints | Floats) -> Ints:
+    """One number for each row of whole numbers. Very rarely, two rows get the same one."""
+    mixed = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        mixed += column.astype(np.int64, copy=False)
+        mixed *= 0x2545F4914F6CDD1D
+        mixed ^= mixed >> 29
+    return mixed >> (X_BITS + 1) << X_BITS
+
+
+def distinct(spans: Spans) -> Mask:
+    """Leaves out only what is covered by spans with the very same inputs and state.
+
+    An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
+    """
+    if not len(spans):
+        return np.zeros(0, bool)
+    cell = cells(spans.script, spans.step, spans.face, spans.y.view(np.int64), spans.vx * 2**20)
+    lo, hi = spans.lo, spans.hi
+    return Seen(lo.min(), hi.max() + 1, slack=0).claim(cell, lo, hi, remember=False)
+
+
+class Seen:
+    """The x that has been followed in each cell. It is what makes a search end.
+
+    A hole of up to `slack` between intervals counts as followed, but nothing beyond their ends does.
+    """
+
+    def __init__(self, least: float, most: float, slack: float) -> None:
+        self._least, self._scale = least, 2 ** (X_BITS - 1) / (most - least)
+        self._slack = int(slack * self._scale)
+        # Sorted, joined intervals in lists of falling size, so that adding to them stays cheap.
+        self._lists: list[tuple[Ints, Ints]] = []
+
+    def claim(self, cell: Ints, lo: Floats, hi: Floats, remember: bool = True) -> Mask:
+        """Which intervals add anything to those seen before, and to each other."""
+        start, end = cell + self._packed(lo), cell + self._packed(hi)
+        rows = start.argsort()
+        for starts, ends in self._lists:
+            before = starts.searchsorted(start[rows], "right") - 1
+            rows = rows[(before < 0) | (ends[before] < end[rows])]
+        rows = rows[self._needed(start[rows], end[rows])]
+        if remember and len(rows):
+            self._add(start[rows], end[rows])
+        fresh = np.zeros(len(cell), bool)
+        fresh[rows] = True
+        return fresh
+
+    def _packed(self, x: Floats) -> Ints:
+        packed = ((x - self._least) * self._scale).astype(np.int64)
+        return np.minimum(np.maximum(packed, 0, out=packed), 2 ** (X_BITS - 1), out=packed)
+
+    def _needed(self, start: Ints, end: Ints) -> Ints:
+        """The indices of few of some sorted intervals that cover what they all do."""
+        further = np.ones(len(end), bool)
+        further[1:] = end[1:] > np.maximum.accumulate(end)[:-1]
+        kept = further.nonzero()[0]
+        if len(kept) > 1:
+            kept = kept[np.append(start[kept[:-1]] != start[kept[1:]], True)]
+        while len(kept) > 2:
+            spare = start[kept[2:]] <= end[kept[:-2]] + self._slack
+            if not spare.any():
+                break
+            # Two neighbours may each be spare only thanks to the other, so drop every second one.
+            position = np.arange(1, len(spare) + 1)
+            streak = position - np.maximum.accumulate(position * ~spare)
+            kept = np.delete(kept, position[streak & 1 == 1])
+        return kept
+
+    def _add(self, start: Ints, end: Ints) -> None:
+        while self._lists and len(self._lists[-1][0]) < 4 * len(start):
+            starts, ends = self._lists.pop()
+            start, end = np.concatenate([starts, start]), np.concatenate([ends, end])
+            order = start.argsort(kind="stable")
+            start, end = start[order], end[order]
+        end = np.maximum.accumulate(end)
+        breaks = (start[1:] > end[:-1] + self._slack).nonzero()[0]
+        self._lists.append((start[np.append(0, breaks + 1)], end[np.append(breaks, -1)]))

@@ -1,0 +1,76 @@
+"""A span is one state of motion at one height, shared by every x in an interval."""
+
+import numpy as np
+
+from reach.search.columns import Columns, FloatColumn, IntColumn
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, subtract
+from reach.space.ledges import MARGIN
+
+
+class Spans(Columns):
+    motion = IntColumn()  # its number in the MotionTable
+    keys = IntColumn()  # the bits of those that are held
+    face = IntColumn()  # any face of the ledge underfoot, or NONE
+    contacts = IntColumn()  # their number in the MotionTable
+    step = IntColumn()  # the row of the MotionTable that the last tick took
+    phase = IntColumn()  # of the last tick; a new one is a moment to try other keys
+    cell = IntColumn()  # when it was last compared with others
+    script = IntColumn()  # the inputs that led here
+    changes = IntColumn()  # how often they have changed, not counting the stick on the ground
+    has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
+    parent = IntColumn()  # where spans are kept: its row on the tick before
+
+    lo = FloatColumn()
+    hi = FloatColumn()
+    y = FloatColumn()  # on a sloping ledge it means nothing
+    y_before = FloatColumn()
+    vx = FloatColumn()
+    # At the last `restart` the body was between `start_lo` and `start_hi`, and since then it has
+    # moved between `travel_lo` and `travel_hi`. This gives the take-off points that work.
+    start_lo = FloatColumn()
+    start_hi = FloatColumn()
+    travel_lo = FloatColumn()
+    travel_hi = FloatColumn()
+
+    @staticmethod
+    def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
+        spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE, phase=NONE)
+        return spans.restart()
+
+    def parts(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":
+        parts = self[rows]
+        parts.lo, parts.hi = lo, hi
+        return parts
+
+    def clipped(self, lo: Floats, hi: Floats) -> "Spans":
+        """What each span has within its own pair of bounds."""
+        lo, hi = np.maximum(self.lo, lo), np.minimum(self.hi, hi)
+        rows = (lo <= hi).nonzero()[0]
+        return self.parts(rows, lo[rows], hi[rows])
+
+    def within(self, rows: Ints, lo: Floats, hi: Floats) -> tuple["Spans", Ints]:
+        """The part of each given row that is a margin inside an interval, and which have one."""
+        lo, hi = np.maximum(self.lo[rows], lo + MARGIN), np.minimum(self.hi[rows], hi - MARGIN)
+        met = (lo <= hi).nonzero()[0]
+        return self.parts(rows[met], lo[met], hi[met]), met
+
+    def without(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":
+        """With an interval, and a margin, cut out of each given row."""
+        if not len(rows):
+            return self
+        return self.parts(*subtract(self.lo, self.hi, rows, lo - MARGIN, hi + MARGIN))
+
+    def restart(self) -> "Spans":
+        return self.set(start_lo=self.lo, start_hi=self.hi, travel_lo=0, travel_hi=0)
+
+    def narrow_start(self) -> "Spans":
+        """Forget the starting points that lead only to what has been cut away."""
+        np.maximum(self.start_lo, self.lo - self.travel_hi, out=self.start_lo)
+        np.minimum(self.start_hi, self.hi - self.travel_lo, out=self.start_hi)
+        return self
+
+    def pin(self, x: Floats) -> "Spans":
+        """Bring all of each span to one point, as a wall or a steep face does."""
+        self.narrow_start()
+        return self.set(lo=x, hi=x, travel_lo=x - self.start_hi, travel_hi=x - self.start_lo)

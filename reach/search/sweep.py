@@ -1,0 +1,195 @@
+"""The search: every choice of keys, for every x at once, until nothing new is met.
+
+Each tick, spans branch on the keys that matter, those that add nothing are dropped, and the rest
+move. A span ends when it comes to rest on a ledge, since the search can start afresh from there.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+import numpy as np
+
+from reach.level.model import Point
+from reach.motion.physics import Physics
+from reach.search.budget import Budget, resolution
+from reach.search.edges import Edge, Inputs, Scripts, best_edges
+from reach.search.flight import Arrivals, Flight
+from reach.search.nodes import Nodes
+from reach.search.seen import Seen, cells, distinct
+from reach.search.spans import Spans
+from reach.space.faces import NONE
+from reach.space.intervals import Ints, Mask, expand
+
+# A jump and its release. Inputs as simple as that are never dropped for being like others.
+SIMPLE = 2
+# New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
+CROWD, SOURCES_AT_ONCE = 12_000, 400
+MOST_ARRIVALS = 200_000
+# Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
+HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
+
+
+class Sweep:
+    """With `simple_only`, it gives every source's own simple flights. Otherwise it follows any
+    inputs, and a flight from one source may stand in for one from another."""
+
+    def __init__(
+        self, nodes: Nodes, physics: Physics, ticks: int, budget: Budget, simple_only: bool = False
+    ) -> None:
+        self._resolution = size = resolution(physics, ticks)
+        self._flight = flight = Flight(nodes, physics, size.x)
+        self._table, self._budget, self._simple_only = flight.table, budget, simple_only
+        self.sources: set[int] = set()
+        self.points: Mapping[int, Point] = flight.nodes.starts
+        self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
+        self.banned: Collection[tuple[int, int, Inputs]] = ()
+        self.is_simple = True  # so far, no inputs but simple ones have been possible
+        self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
+        self._waiting: deque[int] = deque()
+        self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
+        self._arrivals: list[tuple[int, Arrivals]] = []
+        left, _, right, _ = flight.world.frame
+        beyond = 8 * size.flight * size.x / ticks
+        slack = min(size.x, flight.world.body.width) / 2
+        self._seen = Seen(left - beyond, right + beyond, slack)
+
+    def __bool__(self) -> bool:
+        """Whether there is more to do."""
+        return bool(self._waiting or len(self._spans))
+
+    def add(self, sources: Iterable[int]) -> None:
+        fresh = sorted(set(sources) - self.sources)
+        self.sources.update(fresh)
+        self._waiting.extend(fresh)
+
+    def run(self, wanted: Mask | None = None) -> None:
+        """To the end, or until soon after a wanted node is reached, or `edges` has to be called."""
+        last, arrivals = math.inf, 0
+        while self and self._clock < last and arrivals < MOST_ARRIVALS:
+            known = len(self._arrivals)
+            self._tick()
+            for _, (_, node) in self._arrivals[known:]:
+                arrivals += len(node)
+                if wanted is not None and not self._waiting and wanted[node].any():
+                    last = min(last, self._clock + self._resolution.flight // 2)
+
+    def edges(self) -> list[Edge]:
+        """Those found since the last call."""
+        seen, self._arrivals = self._arrivals, []
+        period = self._resolution.ticks
+        return best_edges(self._flight, self._scripts, seen, period, self.banned) if seen else []
+
+    def finish(self) -> list[Edge]:
+        edges = []
+        while self:
+            self.run()
+            edges += self.edges()
+        return edges
+
+    def _tick(self) -> None:
+        flight, is_due = self._flight, self._clock % self._resolution.ticks == 0
+        spans = self._spans
+        if self._waiting and (not len(spans) or (is_due and len(spans) < CROWD)):
+            spans = Spans.join([spans, self._start()])
+        spans = self._branch(flight.sense(spans, is_due), is_due)
+        self._note_arrivals()
+        self._budget.spend_a_tick(len(spans))
+        spans = flight.move(self._write_scripts(self._thin(flight.take_steps(spans), is_due)))
+        if self.watch:
+            self.watch(spans, self._scripts)
+        self._clock += 1
+        self._spans = flight.settle(spans)
+        self._note_arrivals()
+
+    def _note_arrivals(self) -> None:
+        self._arrivals += [(self._clock, arrivals) for arrivals in self._flight.arrivals]
+        self._flight.arrivals.clear()
+
+    def _start(self) -> Spans:
+        count = min(len(self._waiting), SOURCES_AT_ONCE)
+        sources = np.array([self._waiting.popleft() for _ in range(count)], np.int64)
+        roots = Scripts.zeros(count).set(parent=NONE, source=sources, began=self._clock)
+        return self._flight.start(sources, self.points).set(script=self._scripts.extend(roots))
+
+    def _branch(self, spans: Spans, is_due: bool) -> Spans:
+        """Keys may change when it is due, and when something has happened, such as a landing."""
+        table = self._table
+        situation = table.situation(spans.motion, spans.contacts)
+        steady, phase = table.steady(situation, spans.keys), table.situations.phase[situation]
+        first, end = table.situations.first[situation], table.situations.end[situation]
+        chooses = ((end - first > 1) & (is_due | (phase != spans.phase))).nonzero()[0]
+        is_new = spans.phase == NONE
+        spans.set(step=steady, phase=phase, has_changed=0)
+        if not len(chooses):
+            return spans
+        rows, step = expand(first[chooses], end[chooses])
+        rows, steps = chooses[rows], table.steps
+        changes = spans.changes[rows] + ((steps.press[step] != 0) | (steps.on_floor[step] == 0))
+        allowed = step != steady[rows]
+        allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
+        is_simple = changes <= SIMPLE
+        self.is_simple &= bool(is_simple[allowed].all() and steps.is_direct[step].all())
+        if self._simple_only:
+            allowed &= is_simple
+        changed = spans[rows[allowed]].set(step=step[allowed], changes=changes[allowed])
+        return Spans.join([spans, changed.set(has_changed=1)])
+
+    def _thin(self, spans: Spans, is_due: bool) -> Spans:
+        scripts, steps, size = self._scripts, self._table.steps, self._resolution
+        age = self._clock - scripts.began[spans.script]
+        takes_off = (spans.has_changed == 1).nonzero()[0]
+        is_first = scripts.presses[spans.script[takes_off]] == 0
+        takes_off = takes_off[is_first & (steps.press[spans.step[takes_off]] != 0)]
+        if len(takes_off):
+            spans.floats[:, takes_off] = spans[takes_off].restart().floats
+        is_exact = (spans.changes <= SIMPLE) & (age < 2 * size.flight)
+        is_exact &= (spans.start_lo < spans.start_hi) & (steps.is_direct[spans.step] == 1)
+        kept = np.ones(len(spans), bool)
+        if self._clock % 4 == 3:
+            kept[is_exact] = distinct(spans[is_exact])
+        rows = (~is_exact & (is_due | (spans.has_changed == 1))).nonzero()[0]
+        if len(rows):
+            kept[rows] = self._are_new(spans, rows)
+        if self._simple_only:
+            # A long fall is left to a search in which it can be shared.
+            kept &= steps.vy[spans.step] < 3 * self._table.physics.jump.speed
+            kept &= (
+                (age < 4 * size.flight) | (spans.face != NONE) | (steps.can_wait[spans.step] == 1)
+            )
+        return spans if kept.all() else spans[kept]
+
+    def _are_new(self, all_spans: Spans, rows: Ints) -> Mask:
+        spans, steps, size = all_spans[rows], self._table.steps, self._resolution
+        step, height = spans.step, spans.y / size.y
+        place = np.where(spans.face == NONE, np.floor(height), self._flight.ledge[spans.face])
+        cell = cells(
+            steps.kind[step],
+            place,
+            np.floor(steps.vy[step] / size.vy),
+            np.round(spans.vx / size.vx),
+            self._scripts.source[spans.script] * self._simple_only,
+        )
+        bonus = SIMPLICITY_BONUS / (1 + spans.changes) + HEIGHT_BONUS * (1 - height % 1)
+        # Of two speeds in one cell, the one that leads further is worth keeping.
+        ahead = (spans.vx - np.round(spans.vx / size.vx) * size.vx) * size.flight / 2
+        ahead *= self._table.physics.dt
+        is_new = self._seen.claim(cell, spans.lo + ahead - bonus, spans.hi + ahead + bonus)
+        # One that is slowly crossing its cell has been seen there: as itself.
+        gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
+        crossing = (cell == spans.cell) & ((spans.y != spans.y_before) | gains & (spans.vx != 0))
+        all_spans.cell[rows] = cell
+        kept = is_new | (crossing & (spans.has_changed == 0))
+        if self.is_simple:
+            self.thinned.update(self._scripts.source[spans.script[~kept]].tolist())
+        return kept
+
+    def _write_scripts(self, spans: Spans) -> Spans:
+        rows = spans.has_changed.nonzero()[0]
+        if len(rows):
+            parent, step = spans.script[rows], spans.step[rows]
+            more = self._scripts[parent]
+            more.presses += self._table.steps.press[step] != 0
+            more.set(parent=parent, step=step, tick=self._clock - more.began)
+            spans.script[rows] = self._scripts.extend(more)
+        return spans

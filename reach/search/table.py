@@ -1,0 +1,214 @@
+"""The rules as a table, filled in as states are met, so that a tick of any move is a lookup.
+
+The choices of input are found by listening: the rules are run with no key down, and again with
+each key that they asked about.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from reach.motion.physics import Physics, Step
+from reach.moves.run import steer
+from reach.moves.tick import PRESS, STICK, Area, Contacts, Keys, Motion, Steering
+from reach.search.columns import Columns, FloatColumn, IntColumn, Lookup, Numbering
+from reach.space.faces import CEILINGS, FLOORS, NONE, SOLID_FLOORS
+from reach.space.intervals import Floats, Ints
+from reach.units import EPSILON
+
+STANDING, FALLING = 0, 1  # the first two motions
+LANDED, BUMPED = 0, 1
+LAYERS = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
+# A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
+EASINGS = {"ease 1": 0.25, "ease 2": 0.5, "ease 3": 0.75}
+
+
+class Steps(Columns):
+    """One row for each choice of keys in each situation. Sets of keys are bits."""
+
+    after = IntColumn()  # the next motion
+    press = IntColumn()
+    down = IntColumn()  # the keys that it needs held,
+    up = IntColumn()  # and let go
+    on_floor = IntColumn()
+    layer = IntColumn()  # of the faces that stop its move in y, or NONE
+    is_direct = IntColumn()  # any stick in its range will do, so a span widens
+    is_eased = IntColumn()
+    can_wait = IntColumn()
+    kind = IntColumn()  # equal for steps that differ only in their speeds
+
+    vy = FloatColumn()
+    dy = FloatColumn()
+    least = FloatColumn()  # the move in x, apart from what the span's own speed adds
+    most = FloatColumn()
+    stick_lo = FloatColumn()
+    stick_hi = FloatColumn()
+    kept = FloatColumn()  # the speed before steering is `kept` of the old one, plus `added`
+    added = FloatColumn()
+    speed = FloatColumn()
+    accelerate = FloatColumn()
+    decelerate = FloatColumn()
+    turn = FloatColumn()
+    carry = FloatColumn()
+
+
+class Situations(Columns):
+    """A motion with its contacts."""
+
+    first = IntColumn()  # its rows of `Steps`
+    end = IntColumn()
+    phase = IntColumn()
+
+
+class MotionTable:
+    def __init__(self, physics: Physics) -> None:
+        self.physics = physics
+        self.motions = Numbering(physics.standing, physics.falling)
+        self.contacts = Numbering(Contacts(), Contacts(floor=True))
+        self.steps, self.situations = Steps.zeros(), Situations.zeros()
+        self.keys = Numbering(*STICK.values())
+        self._kinds, self._phases = Numbering[object](), Numbering[object]()
+        self._areas = Numbering[Area]()
+        self._rows: list[tuple[tuple[int, ...], tuple[float, ...]]] = []
+        self._new: list[tuple[int, int, int]] = []
+        self._answers: list[list[tuple[int, int, int]]] = []  # each situation's asked, yes and row
+
+        self._situation = Lookup(self._add_situation)
+        self.steady = Lookup(self._steady)  # the step that a situation takes if no key changes
+        self.after = Lookup(self._after)  # the motion after LANDED or BUMPED
+        self.with_wall = Lookup(
+            self._with_wall
+        )  # the contacts with a wall on the left (0) or right
+        self._with_area = Lookup(self._add_area)
+
+    def situation(self, motion: Ints, contacts: Ints) -> Ints:
+        found = self._situation(motion, contacts)
+        if self._new:
+            ints, floats = zip(*self._rows, strict=True)
+            self.steps.extend(Steps(np.array(ints).T, np.array(floats).T))
+            self.situations.extend(Situations(np.array(self._new).T, np.zeros((0, len(self._new)))))
+            self._rows, self._new = [], []
+        return found
+
+    def with_area(self, contacts: Ints, area: Area) -> Ints:
+        return self._with_area(contacts, np.full(len(contacts), self._areas.number(area)))
+
+    def steered(self, step: Ints, vx: Floats) -> Floats:
+        """The speed at which a step that is not direct moves."""
+        steps = self.steps
+        rates = (steps.speed, steps.accelerate, steps.decelerate, steps.turn)
+        steering = Steering(*(column[step] for column in rates))  # type: ignore[arg-type]
+        return steer(steering, vx * steps.kept[step] + steps.added[step], steps.stick_lo[step])
+
+    def bits(self, keys: Keys | tuple[str, ...] | list[str]) -> int:
+        return sum(1 << self.keys.number(key) for key in set(keys))
+
+    @lru_cache(maxsize=1024)  # noqa: B019
+    def names(self, bits: int) -> Keys:
+        return frozenset(key for number, key in enumerate(self.keys.values) if bits >> number & 1)
+
+    def _add_situation(self, motion_number: int, contacts_number: int) -> int:
+        motion, contacts = self.motions.values[motion_number], self.contacts.values[contacts_number]
+        first, answers = len(self.steps) + len(self._rows), []
+        for keys, step in _choices(self.physics, motion, contacts):
+            for asked, yes, sticks in _sticks(self.physics, keys, step, motion):
+                answers.append((self.bits(asked), self.bits(yes), first + len(answers)))
+                self._rows.append(self._row(step, asked, yes, sticks))
+        self._answers.append(answers)
+        questions = frozenset(asked for asked, _, _ in answers)
+        phase = self._phases.number((questions, contacts.floor, contacts.areas, motion.vy < 0))
+        self._new.append((first, first + len(answers), phase))
+        return len(self._answers) - 1
+
+    def _row(
+        self, step: Step, asked: Keys, yes: Keys, sticks: tuple[float, float]
+    ) -> tuple[tuple[int, ...], tuple[float, ...]]:
+        press, down, up, is_eased = self._key_changes(asked, yes)
+        steering, motion = step.steering, step.motion
+        is_direct = steering.is_direct
+        layer = LAYERS[step.passes]
+        ints = (
+            self.motions.number(motion),
+            press,
+            down,
+            up,
+            step.on_floor,
+            CEILINGS if step.dy < -EPSILON and layer != NONE else layer,
+            is_direct,
+            is_eased,
+            step.can_wait,
+            self._kinds.number((motion[1:], down, step.on_floor, step.vx)),
+        )
+        stride = steering.speed * self.physics.dt * is_direct
+        speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)
+        moves = step.dy, sticks[0] * stride, sticks[1] * stride
+        return ints, (motion.vy, *moves, *sticks, *speed_before, *steering)
+
+    @lru_cache(maxsize=1024)  # noqa: B019
+    def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool]:
+        """A pressed button stays down, unless the rules asked that it be let go at once."""
+        pressed = [key for key in yes if key.startswith(PRESS)]
+        easing = [key for key in yes if key in EASINGS]
+        up = [key for key in asked - yes if not key.startswith(PRESS)]
+        down = {key.removeprefix(PRESS) for key in yes}.difference(up, easing)
+        return self.bits(pressed + easing), self.bits(list(down)), self.bits(up), bool(easing)
+
+    def _steady(self, situation: int, keys: int) -> int:
+        for asked, yes, row in self._answers[situation]:
+            if keys & asked == yes:
+                return row
+        held = [key for key in self.names(keys) if not key.startswith(PRESS)]
+        return self._steady(situation, self.bits(held))  # the press does nothing here
+
+    def _after(self, motion: int, outcome: int) -> int:
+        react = self.physics.landed if outcome == LANDED else self.physics.bumped
+        return self.motions.number(react(self.motions.values[motion]))
+
+    def _with_wall(self, number: int, is_right: int) -> int:
+        contacts = self.contacts.values[number]
+        return self.contacts.number(contacts._replace(walls=(*contacts.walls, 2 * is_right - 1)))
+
+    def _add_area(self, number: int, area: int) -> int:
+        contacts = self.contacts.values[number]
+        areas = (*contacts.areas, self._areas.values[area])
+        return self.contacts.number(contacts._replace(areas=areas))
+
+
+motion_table = lru_cache(maxsize=4)(MotionTable)
+
+
+def _choices(physics: Physics, motion: Motion, contacts: Contacts) -> Iterator[tuple[Keys, Step]]:
+    """Each set of keys that the rules tell from the others, with its step."""
+    waiting: list[tuple[Keys, int]] = [(frozenset(), 0)]
+    while waiting:
+        keys, settled = waiting.pop()
+        step = physics.step(motion, contacts, keys)
+        if step.did or not any(key.startswith(PRESS) for key in keys):
+            yield keys, step
+        asked = list(dict.fromkeys(step.asked))
+        for index in range(settled, len(asked)):
+            if not (more := keys | {asked[index]}) >= {"left", "right"}:
+                waiting.append((more, index + 1))
+
+
+def _sticks(
+    physics: Physics, keys: Keys, step: Step, before: Motion
+) -> Iterator[tuple[Keys, Keys, tuple[float, float]]]:
+    """The keys asked about, those that are down, and the range of the stick, for each steering."""
+    asked, steering = frozenset(step.asked), step.steering
+    sides = [side for side, key in STICK.items() if key in keys]
+    sides = sides or [0, *(side for side, key in STICK.items() if key not in asked)]
+    if steering.is_direct:
+        yield asked, keys, (min(sides), max(sides))
+    elif not steering.speed:
+        yield asked, keys, (sides[0], sides[0])
+    else:
+        asked |= set(STICK.values())
+        for side in sides:
+            pushed = keys | {STICK[side]} if side else keys
+            if side and not keys and before == physics.standing:
+                for key, share in EASINGS.items():
+                    stick = side * share * min(steering.accelerate / steering.speed, 1)
+                    yield asked | {key}, pushed | {key}, (stick, stick)
+            yield asked, pushed, (side, side)
