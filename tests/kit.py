@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from reach.analysis.analyse import analyse
+from reach.analysis.routes import route_to
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
-from reach.route.plan import route_to
 
 TILE = 16
 SNAPPY = {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26, "release_cut": 0.5}

@@ -25,10 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from reach.analysis.analyse import analyse
+    from reach.analysis.routes import route_to
     from reach.level.build import build_level
     from reach.level.geometry import bottom_centre, footprint
     from reach.report.route import route_json, route_text
-    from reach.route.plan import ReplayError, route_to
+    from reach.route.play import ReplayError
     from reach.tiled.load import load_map
 
     settings = options.chosen_config(args, [args.level]).settings(args.level)

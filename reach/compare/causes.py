@@ -9,7 +9,7 @@ import shapely
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
-from reach.analysis.findings import listed_ledges
+from reach.analysis.routes import refly, route_to
 from reach.compare.change import subject
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
@@ -17,8 +17,7 @@ from reach.compare.shift import NO_SHIFT, moved, opposite
 from reach.compare.targets import pair_targets
 from reach.compare.windows import tightened
 from reach.results import Finding, Ledge, Point, Target
-from reach.route.model import Leg
-from reach.route.plan import ReplayError, refly, route_to
+from reach.route.play import Leg, ReplayError
 from reach.simulator.player import Player
 from reach.space.faces import NONE
 
@@ -31,11 +30,22 @@ Step = tuple[str, tuple[Point, ...], Sequence[Leg]]  # what to call it, its path
 def explained(pair: Pair) -> LevelChange:
     """The change with its causes, those of errors first."""
     causes: dict[object, Cause] = {}
+    notes = []
     for question, findings in islice(_questions(pair), MOST_ROUTES):
-        if cause := question():
+        try:
+            cause = question()
+        except ReplayError as error:
+            notes.append(f"the cause of a change is not known: {error}")
+            continue
+        if cause:
             first = causes.setdefault(crossing := _crossing(pair, cause), cause)
             causes[crossing] = replace(first, findings=(*first.findings, *findings))
-    return replace(pair.change, causes=tuple(causes.values()), tightened=tuple(tightened(pair)))
+    return replace(
+        pair.change,
+        causes=tuple(causes.values()),
+        tightened=tuple(tightened(pair)),
+        notes=tuple(dict.fromkeys(notes)),
+    )
 
 
 def _crossing(pair: Pair, cause: Cause) -> object:
@@ -90,10 +100,14 @@ def _lost(pair: Pair, destination: Target | Ledge) -> Cause | None:
 
 def _shut_in(pair: Pair, finding: Finding) -> Cause | None:
     """The jump that used to lead out of a trap: the player is started there, in the old level."""
-    level = pair.before.level
-    feet = shapely.Point(moved((finding.x, finding.y), opposite(pair.shift)))
-    things = [with_fields(t, shapes=(feet,)) if t.role == "spawn" else t for t in level.things]
-    inside = analyse(with_fields(level, things=tuple(things)), pair.before.settings, explain=False)
+    before, place = pair.before, moved((finding.x, finding.y), opposite(pair.shift))
+    feet = shapely.Point(place)
+    things = [
+        with_fields(t, shapes=(feet,)) if t.role == "spawn" else t for t in before.level.things
+    ]
+    inside = analyse(
+        with_fields(before.level, things=tuple(things)), before.settings, explain=False
+    )
     goals = [each for each in inside.result.targets if each.role == "goal" and each.reachable]
     outside = [
         ledge
@@ -126,14 +140,11 @@ def _first_beyond(
     analysis: Analysis, destination: Target | Ledge, beyond: Sequence[Ledge], shift: Point
 ) -> Step | None:
     """The first step of a route that ends on one of the ledges `beyond`, or else its last."""
-    try:
-        route = route_to(analysis, destination)
-    except ReplayError:  # the verdict stands without its cause
-        return None
+    route = route_to(analysis, destination)
     if route is None or not route.legs:
         return None
 
-    ids = {node: id_ for id_, node in enumerate(listed_ledges(analysis.survey))}
+    ids = {node: id_ for id_, node in enumerate(analysis.nodes.listed)}
 
     def is_beyond(state: Player) -> bool:
         if state.floor == NONE:
@@ -162,7 +173,7 @@ def _first_beyond(
 
 
 def _reflown(analysis: Analysis, leg: Leg, shift: Point) -> tuple[Point, ...]:
-    states = tuple(with_fields(s, x=s.x + shift[0], y=s.y + shift[1]) for s in leg.states)
+    states = tuple(s._replace(x=s.x + shift[0], y=s.y + shift[1]) for s in leg.states)
     return _moved(refly(analysis, with_fields(leg, states=states)), NO_SHIFT)
 
 
@@ -171,5 +182,5 @@ def _moved(path: Sequence[Point], shift: Point) -> tuple[Point, ...]:
 
 
 def _from_to(analysis: Analysis, path: Sequence[Point]) -> str:
-    tile = analysis.survey.places.tile
+    tile = analysis.nodes.tile
     return "from tile {}, {} to tile {}, {}".format(*tile(path[0]), *tile(path[-1]))

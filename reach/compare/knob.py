@@ -15,8 +15,8 @@ from reach.config.mistake import Mistake, dotted
 from reach.config.patch import LISTS
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.motion.arc import Arc
 from reach.motion.physics import derive_physics
+from reach.moves.arc import Arc
 from reach.text import plain
 from reach.units import Table
 

@@ -46,6 +46,7 @@ class LevelChange(Struct, frozen=True):
     error: str | None = None
     old_status: Status | None = None
     old_error: str | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def is_notable(self) -> bool:

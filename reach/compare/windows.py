@@ -17,7 +17,7 @@ def tightened(pair: Pair) -> Iterator[Tightened]:
             alike = (jump for jump in pair.old.jumps if _is_same(pair, jump, now))
             was = min(alike, key=lambda jump: jump.window_ms, default=None)
             if was is None or was.window_ms >= least:
-                yield Tightened(was, now, pair.after.survey.places.tile(now.start))
+                yield Tightened(was, now, pair.after.nodes.tile(now.start))
 
 
 def _was_reachable(pair: Pair, *points: Point) -> bool:

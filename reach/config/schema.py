@@ -61,12 +61,6 @@ class Settings(Table, frozen=True):
     # The moves. Where a button could begin two of them, the earlier one wins.
     run: Run
     jump: Jump
-    tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
-    integrator: Integrator = "exact"
-    # Written from the config's folder; by now it starts where the config's own path does.
-    project: Annotated[str, Meta(min_length=1, description="a .tiled-project file")] | None = None
-    # Each is complete: left-out keys are filled in from `jump`.
-    air_jump: Annotated[tuple[Jump, ...], Meta(max_length=7)] = ()
     wall_jump: WallJump | None = None
     air_jump: Annotated[tuple[AirJump, ...], Meta(max_length=7)] = ()
     dash: Dash | None = None
@@ -74,6 +68,8 @@ class Settings(Table, frozen=True):
 
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"
+    # Written from the config's folder; by now it starts where the config's own path does.
+    project: Annotated[str, Meta(min_length=1, description="a .tiled-project file")] | None = None
     edges: Edges = Edges()
     rules: Rules = Rules()
     search: Search = Search()

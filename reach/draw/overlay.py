@@ -11,6 +11,7 @@ import shapely
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
+from reach.analysis.routes import flight_of, route_to
 from reach.config.schema import Body
 from reach.draw import style
 from reach.draw.canvas import Canvas
@@ -30,8 +31,7 @@ from reach.motion.figures import measure
 from reach.motion.physics import Physics
 from reach.report.verdict import Verdict, shares
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
-from reach.route.model import Route
-from reach.route.plan import ReplayError, flight_of, route_to
+from reach.route.play import ReplayError, Route
 from reach.simulator.player import Input
 from reach.text import count, number
 from reach.tiled.model import Map
@@ -206,18 +206,12 @@ def gate_heading(verdict: Verdict, title: str) -> Heading:
 
 def arc_caption(physics: Physics) -> str:
     figures = measure(physics)
-    moves = {
-        "momentum": physics.has_momentum,
-        count(len(physics.air_jumps), "air jump"): physics.air_jumps,
-        "wall jump": physics.wall_jump,
-        "dash": physics.dash,
-    }
     up, whole = (number(ticks * physics.dt, 2) for ticks in (figures.rise_ticks, figures.air_ticks))
     parts = [
         f"jump {number(figures.apex)} px high, {number(figures.distance, 0)} px far",
         f"{up} s up, {whole} s in the air",
         *([f"tap {number(figures.min_apex)} px"] if physics.jump.is_variable else []),
         f"run {number(physics.ground.speed)} px/s",
-        *(name for name, present in moves.items() if present),
+        *filter(None, (move.describe(physics) for move in physics.moves)),
     ]
     return "  ·  ".join(parts)

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from reach.moves.arc import Arc
-from reach.moves.tick import Move, Tick
+from reach.moves.tick import Constants, Move, Tick
+from reach.text import count
 from reach.units import EPSILON, Acceleration, Pixels, Seconds, Speed, SpeedOrZero
 
 
@@ -68,6 +69,9 @@ class JumpShape(Move, frozen=True):
 class Jump(JumpShape, frozen=True):
     """An arc: one of height and speed, with one of time_to_apex, distance_to_apex and gravity."""
 
+    def describe(self, game: Constants) -> str:
+        return ""
+
     def press(self, tick: Tick) -> bool:
         if not (tick.coyote and tick.pressed("jump")):
             return False
@@ -89,6 +93,9 @@ class Jump(JumpShape, frozen=True):
 
 class AirJump(JumpShape, frozen=True):
     """One more jump between landings. Keys that are left out come from [jump]."""
+
+    def describe(self, game: Constants) -> str:
+        return count(len(game.arcs) - 1, "air jump")
 
     def press(self, tick: Tick) -> bool:
         nth, arcs = tick.used.count("air jump") + 1, tick.game.arcs

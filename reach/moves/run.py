@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from reach.moves.tick import AT_ONCE, Move, Steering, Tick
+from reach.moves.tick import AT_ONCE, Constants, Move, Steering, Tick
 from reach.units import Acceleration, Speed
 
 Speeds = TypeVar("Speeds", bound=Any)
@@ -37,6 +37,9 @@ class Run(Move, frozen=True):
             steering(self.speed, self.acceleration, self.deceleration),
             steering(self.air_speed or self.speed, in_air, self.air_deceleration),
         )
+
+    def describe(self, game: Constants) -> str:
+        return "momentum" if self.has_momentum else ""
 
     def act(self, tick: Tick) -> None:
         tick.steering = tick.game.ground if tick.on_floor else tick.game.air

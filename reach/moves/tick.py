@@ -5,6 +5,7 @@ a key only when the answer matters: that is how the search learns which inputs a
 """
 
 import math
+import re
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -151,6 +152,10 @@ class Move(Table, frozen=True):
     """A table of reach.toml with its rule. A tick takes all moves through each method in turn."""
 
     feels_walls: ClassVar[bool] = False  # else `Contacts.walls` is not worked out
+
+    def describe(self, game: Constants) -> str:
+        """What to call it in a list of the player's abilities."""
+        return re.sub("(?<=.)(?=[A-Z])", " ", type(self).__name__).lower()
 
     def begin(self, tick: Tick) -> None:
         """React to the contacts."""

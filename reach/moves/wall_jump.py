@@ -35,5 +35,6 @@ class WallJump(Move, frozen=True):
             tick.steering = NO_STEERING
             tick.mode = PushedOff(mode.ticks - 1) if mode.ticks > 1 else None
         elif walls and slide and not mode and tick.falls_faster_than(slide):
-            if any(tick.held(STICK[side]) for side in walls):
+            pushes = any(tick.held(STICK[side]) for side in walls)
+            if pushes:
                 tick.fall_at(slide)

@@ -101,6 +101,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
     """What there is to say of a level besides its causes and its new findings."""
     if change.error:
         yield change.error
+    yield from change.notes
     if change.presence == "added":
         yield "this level is new"
     if change.old_error and change.presence == "kept" and not change.is_unchecked:

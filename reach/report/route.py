@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reach.analysis.analyse import Analysis
-from reach.route.model import Leg, Route
+from reach.route.play import Leg, Route
 from reach.simulator.player import Input, Player
 from reach.space.faces import FIXED, NONE
 from reach.text import count, number
-from reach.units import EPSILON
 
 
 @dataclass
@@ -102,50 +101,31 @@ class _Teller:
         move = leg.inputs[leg.take_off - 1].move if leg.take_off else 0
         for tick in range(leg.take_off, min(max(last_in_air, leg.take_off) + 1, len(leg.inputs))):
             given, before, after = leg.inputs[tick], leg.states[tick], leg.states[tick + 1]
-            events = list(self._events(leg, tick))
+            events = (
+                [f"{after.did} at {self.tile(before)}{self._hold(leg, tick)}"] if after.did else []
+            )
             if given.move != move:
                 events.append(_steering(given.move))
-            if before.floor != NONE and after.floor == NONE and not given.press and after.vy >= 0:
+            if before.floor != NONE and after.floor == NONE and not after.did:
                 events.append(f"step off at {self.tile(before)}")
             since = f"at {self.time(tick - leg.take_off)} " if tick > leg.take_off else ""
             yield from [since + ", ".join(events)] if events else []
             move = given.move
 
-    def _events(self, leg: Leg, tick: int) -> Iterator[str]:
-        given, before, after = leg.inputs[tick], leg.states[tick], leg.states[tick + 1]
-        if "jump" in given.press:
-            grounded = before.coyote > 0 or before.climbing
-            kind = (
-                "jump"
-                if grounded
-                else "air jump"
-                if after.air_jumps > before.air_jumps
-                else "wall jump"
-            )
-            yield f"{kind} at {self.tile(before)}{self._hold(leg, tick)}"
-        elif "dash" in given.press:
-            yield f"dash {_side(given.move)}"
-        elif "up" in given.press or "down" in given.press:
-            way = "up" if "up" in given.press else "down"
-            drops = before.floor != NONE and not self.analysis.world.ladders.at(before.x, before.y)
-            yield f"{'drop' if drops else 'climb'} {way} at {self.tile(before)}"
-        elif before.climbing and given.release & {"up", "down"}:
-            yield "stop climbing"
-        elif before.vy >= 0 > after.vy + EPSILON:
-            yield f"bounce at {self.tile(after)}"
-
     def _hold(self, leg: Leg, pressed: int) -> str:
-        if not leg.states[pressed + 1].arc.is_variable:
+        """How long the jump button stays down, where that matters."""
+        if "jump" not in leg.inputs[pressed].press or not self.analysis.physics.jump.is_variable:
             return ""
         for tick in range(pressed, len(leg.inputs)):
-            if tick > pressed and "jump" in leg.inputs[tick].press:
+            given, before = leg.inputs[tick], leg.states[tick].motion
+            if tick > pressed and ("jump" in given.press or not before.holding or before.vy >= 0):
                 break
-            if "jump" in leg.inputs[tick].release and leg.states[tick + 1].cut_short:
+            if "jump" in given.release:
                 return f", hold {self.time(tick - pressed)}" if tick > pressed else ", a tap"
         return ", held"
 
     def tile(self, player: Player) -> str:
-        return "tile {}, {}".format(*self.analysis.survey.places.tile((player.x, player.y)))
+        return "tile {}, {}".format(*self.analysis.nodes.tile((player.x, player.y)))
 
     def time(self, ticks: int) -> str:
         return f"{number(ticks * self.analysis.physics.dt, 2)} s"

@@ -1,4 +1,4 @@
-"""Plays a way through a level's graph in the simulator. A route that comes out of here is proved."""
+"""Plays a way through a level's graph in the simulator, which proves it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats) -> Spans:
     stop, wall = wall_ahead(world, ends, np.concatenate([spans.y, spans.y]), wanted, side)
     np.copyto(stop, ends, where=wanted == ends)
     blocked = (side * (wanted - stop) > EPSILON).nonzero()[0]
-    # A span that is steered directly just ends at the wall. Any other has a part that piles up there.
+    # A span that is steered directly just ends at the wall. Of any other, a part piles up there.
     rows = blocked % count
     piles = (spans.vx[rows] != 0) | (stop[rows] > stop[rows + count])
     extra = []

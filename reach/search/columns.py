@@ -1,4 +1,4 @@
-"""Tables of typed columns, laid out so that picking rows takes two numpy calls, not one a column."""
+"""Tables of typed columns, laid out so that picking rows takes just two numpy calls."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import ClassVar, Generic, Self, TypeVar

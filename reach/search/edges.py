@@ -77,7 +77,7 @@ class Edge(NamedTuple):
         match self.script:
             case (Scripts() as scripts, int(row)):
                 return scripts.inputs(row, steps)
-        return self.script or ()  # type: ignore[return-value]
+        return self.script or ()
 
 
 def best_edges(

@@ -1,4 +1,4 @@
-"""The simulator's tick for spans: what they touch, and where the steps that they chose take them."""
+"""The simulator's tick for spans: what they touch, and where their steps take them."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property

@@ -33,9 +33,9 @@ class Graph:
 
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
         """Some nodes, grouped by the edges among them, whichever way those go."""
-        left = set(nodes)
+        among, left = set(nodes), set(nodes)
         while left:
-            part = closure([min(left)], lambda at: left & {*self.entering[at], *self.leaving[at]})
+            part = closure([min(left)], lambda at: among & {*self.entering[at], *self.leaving[at]})
             left -= part
             yield part
 

@@ -1,4 +1,4 @@
-"""Playing given inputs from a whole ledge at once, to learn where they work and what leeway they have.
+"""Playing given inputs from a whole ledge at once, to learn where they work, and how surely.
 
 A timing window is measured by playing an edge's inputs with one of them moved earlier and later.
 """
@@ -107,7 +107,7 @@ def _buttons(table: MotionTable, press: int) -> int:
 
 
 def _timed(table: MotionTable, inputs: Inputs) -> list[int]:
-    """The presses, and the releases of what was pressed. A key that is only held can be held early."""
+    """Presses, and releases of what was pressed. A key that is only held can be held early."""
     timed, pressed = [], 0
     for index, change in enumerate(inputs):
         buttons = _buttons(table, change.press)
@@ -153,9 +153,9 @@ def _play(
     ).T
     lengths += 2 * math.ceil(AMPLE * physics.tick_rate) + lengths // 4
     keys, presses = np.zeros((2, lengths.max() + 1, len(trials)), np.int32)
-    for column, trial in enumerate(trials):
+    for column, each in enumerate(trials):
         held = 0
-        for tick, press, down, up in trial.inputs:
+        for tick, press, down, up in each.inputs:
             keys[tick:, column] = held = held & ~up | down
             presses[tick, column] |= press
     still, stick = np.array([trial.still for trial in trials]), table.bits(["left", "right"])

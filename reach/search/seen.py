@@ -34,7 +34,7 @@ def distinct(spans: Spans) -> Mask:
 class Seen:
     """The x that has been followed in each cell. It is what makes a search end.
 
-    A hole of up to `slack` between intervals counts as followed, but nothing beyond their ends does.
+    A hole of up to `slack` between intervals counts as followed, but nothing past their ends.
     """
 
     def __init__(self, least: float, most: float, slack: float) -> None:
@@ -58,8 +58,9 @@ class Seen:
         return fresh
 
     def _packed(self, x: Floats) -> Ints:
-        packed = ((x - self._least) * self._scale).astype(np.int64)
-        return np.minimum(np.maximum(packed, 0, out=packed), 2 ** (X_BITS - 1), out=packed)
+        packed: Ints = ((x - self._least) * self._scale).astype(np.int64)
+        np.minimum(np.maximum(packed, 0, out=packed), 2 ** (X_BITS - 1), out=packed)
+        return packed
 
     def _needed(self, start: Ints, end: Ints) -> Ints:
         """The indices of few of some sorted intervals that cover what they all do."""

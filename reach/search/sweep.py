@@ -179,7 +179,7 @@ class Sweep:
         gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
         crossing = (cell == spans.cell) & ((spans.y != spans.y_before) | gains & (spans.vx != 0))
         all_spans.cell[rows] = cell
-        kept = is_new | (crossing & (spans.has_changed == 0))
+        kept: Mask = is_new | (crossing & (spans.has_changed == 0))
         if self.is_simple:
             self.thinned.update(self._scripts.source[spans.script[~kept]].tolist())
         return kept

@@ -110,7 +110,7 @@ class MotionTable:
 
     def _add_situation(self, motion_number: int, contacts_number: int) -> int:
         motion, contacts = self.motions.values[motion_number], self.contacts.values[contacts_number]
-        first, answers = len(self.steps) + len(self._rows), []
+        first, answers = len(self.steps) + len(self._rows), list[tuple[int, int, int]]()
         for keys, step in _choices(self.physics, motion, contacts):
             for asked, yes, sticks in _sticks(self.physics, keys, step, motion):
                 answers.append((self.bits(asked), self.bits(yes), first + len(answers)))

@@ -1,4 +1,4 @@
-"""One player, one tick at a time: the moves say how the body wants to go, and the world stops it."""
+"""One player, a tick at a time: the moves say where the body goes, and the world stops it."""
 
 from functools import lru_cache
 from typing import NamedTuple

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from reach.analysis.analyse import analyse
+from reach.analysis.routes import route_to
 from reach.config.load import load_config
 from reach.level.build import build_level
-from reach.route.plan import route_to
 from reach.tiled.load import load_map
 
 GAMES = Path(__file__).parents[3] / "shared" / "games"

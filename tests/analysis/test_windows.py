@@ -20,7 +20,7 @@ def counted_window(found):
     simulator = Simulator(found.world, found.physics)
     runner, works = simulator.place(100, 600), set()
     for take_off in range(90):
-        for release in (*range(23), math.inf) if runner.coyote and runner.x > 170 else ():
+        for release in (*range(23), math.inf) if runner.motion.coyote and runner.x > 170 else ():
             player = runner
             for tick in range(200):
                 buttons = JUMP if tick == 0 else NOTHING, JUMP if tick == release else NOTHING

@@ -22,8 +22,8 @@ from reach.analysis.survey import Survey
 from reach.config.load import load_config
 from reach.level.build import build_level
 from reach.motion.physics import derive_physics
+from reach.search.budget import Budget
 from reach.space.world import build_world
-from reach.sweep.budget import Budget
 from reach.tiled.load import load_map
 from tests.benchmarks.baseline import single_jumps
 from tests.benchmarks.levels import typical, write_game

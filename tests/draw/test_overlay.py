@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
-from reach.route.plan import ReplayError, route_to
 
 from reach.analysis.analyse import analyse
+from reach.analysis.routes import route_to
 from reach.draw import overlay
 from reach.draw.arcs import arcs_png
 from reach.draw.overlay import draw_overlay, overlay_png, verdict_heading
 from reach.draw.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, YELLOW
 from reach.motion.physics import derive_physics
+from reach.route.play import ReplayError
 from reach.tiled.load import load_map
 from tests import kit
 from tests.draw.pixels import Shot, bare_map, coloured, decoded

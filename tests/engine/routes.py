@@ -6,8 +6,8 @@ import msgspec
 import shapely
 
 from reach.analysis.analyse import Analysis, analyse
-from reach.route.model import Leg
-from reach.route.plan import route_to
+from reach.analysis.routes import route_to
+from reach.route.play import Leg
 from reach.space.faces import NONE
 from tests.engine.godot import Played, Run, Trial, play
 

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from reach.analysis.analyse import analyse
+from reach.analysis.routes import route_to
 from reach.config.load import load_config
 from reach.draw.art import paint
-from reach.route.plan import route_to
 from reach.tiled.load import load_map
 from tests.levels.bundled import ALL, FOLDER, PLAIN, analysed, loaded
 from tests.tiled.maps import headless

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from reach.analysis.routes import flight_of, refly, route_to
 from reach.report.route import route_json, route_text
-from reach.route.plan import flight_of, refly, route_to
 from reach.simulator.player import Input, Simulator
 from tests.generate import cluttered
 from tests.kit import SNAPPY, analysis, box, gap

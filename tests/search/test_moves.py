@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
-from reach.route.plan import route_to
+from reach.analysis.routes import route_to
 from tests.kit import SNAPPY, analysis, box, built, findings, gap, level, reaches_goal
 
 # 20 ticks up and 20 down, which ends level with the take-off: a 41st move still gets onto a ledge.

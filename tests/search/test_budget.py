@@ -1,6 +1,6 @@
 import pytest
 
-from reach.sweep.budget import Budget, OutOfBudget
+from reach.search.budget import Budget, OutOfBudget
 
 
 def test_a_tick_too_large_for_memory_ends_the_search_unless_the_budget_is_raised():

@@ -1,6 +1,6 @@
 """Random settings on random levels: moves meet in ways that no list of players foresees.
 
-For a longer run: REACH_SEEDS=22000-22699 pytest -n auto tests/sweep/test_any_player.py
+For a longer run: REACH_SEEDS=22000-22699 pytest -n auto tests/search/test_any_player.py
 """
 
 import os
@@ -9,13 +9,13 @@ from itertools import chain
 
 import pytest
 
+from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
-from reach.route.plan import route_to
 from reach.simulator.player import Simulator
 from tests.brute import wander
 from tests.generate import boulders, cluttered
 from tests.kit import analysis, built, level
-from tests.sweep.test_against_the_simulator import (
+from tests.search.test_against_the_simulator import (
     CLIMB,
     DASH,
     SLOPES,

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import shapely
 
-from reach.route.plan import route_to
+from reach.analysis.routes import route_to
 from reach.simulator.player import Simulator
-from tests.brute import every_state, wander
+from tests.brute import every_state, spawn, wander
 from tests.generate import boulders, cluttered
 from tests.kit import SNAPPY, analysis, box, built, level
 
@@ -68,10 +68,12 @@ def random_level(player, seed, width=22):
 def assert_nothing_is_missed(found, states):
     simulator = Simulator(found.world, found.physics)
     states = list(states(simulator))
-    nodes, reached = found.survey.nodes, found.survey.reached
+    nodes, reached = found.nodes, found.survey.reached
     stood_on = {simulator.ledge_under(state) for state in states} - {-1}
     assert stood_on, "the search never stood anywhere"
-    assert {ledge for ledge in stood_on if not {ledge, nodes.first_skid + ledge} & reached} == set()
+    assert {
+        ledge for ledge in stood_on if not {ledge, nodes.first_visit + ledge} & reached
+    } == set()
     assert {nodes.first_thing + thing for state in states for thing in state.touching} <= reached
     assert_clear_of_solids(found, states[::7])
 
@@ -115,7 +117,7 @@ def test_a_route_to_all_that_is_called_reachable_replays(player, seed):
     assert reachable
     for place in reachable:
         simulator = Simulator(found.world, found.physics)
-        states = [simulator.place(*found.world.spawn)]
+        states = [simulator.place(*spawn(found.world))]
         for given in route_to(found, place).inputs:
             assert not states[-1].dead
             assert not states[-1].finished
