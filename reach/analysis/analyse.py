@@ -58,7 +58,7 @@ def _survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey 
     if not any(thing.role == "hazard" and not thing.lethal for thing in level.things):
         return None
     world = _world(level, settings.body, settings.edges, True)
-    explorer = Explorer(world, found.physics, settings.search.resolution, budget)
+    explorer = Explorer(nodes_of(world), found.physics, settings.search.resolution, budget)
     shift = explorer.nodes.first_thing - found.nodes.first_thing
     stakes = {n + shift for n in found.nodes.with_role("goal", "pickup") if n in found.reached}
     explorer.look_from_everywhere()

@@ -12,7 +12,7 @@ from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
-from reach.search.nodes import Nodes
+from reach.search.nodes import Nodes, nodes_of
 from reach.space.world import World
 
 # Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
@@ -83,7 +83,7 @@ def survey(
     world: World, physics: Physics, settings: Settings, budget: Budget, timing: bool
 ) -> Survey:
     """From the spawn. Without `timing`, the windows on the ways are left as estimates."""
-    explorer = Explorer(world, physics, settings.search.resolution, budget)
+    explorer = Explorer(nodes_of(world), physics, settings.search.resolution, budget)
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
     wanted, proved = nodes.with_role("goal", "pickup"), nodes.with_role("goal", "forbidden")

@@ -32,6 +32,7 @@ class Thing:
     speed: float = 0  # spring
     path: tuple[Point, ...] = ()  # mover: the offsets that `shapes` travels through, in order
     to: Point | None = None  # link: where the feet arrive
+    interrupts: bool = False  # to touch it ends a flight, as a goal does: what follows is changed
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,12 @@ from reach.search.budget import Budget, OutOfBudget, coarsest, resolution
 from reach.search.edges import AMPLE, Edge, Inputs
 from reach.search.flight import Flight
 from reach.search.graph import Graph
-from reach.search.nodes import nodes_of
+from reach.search.nodes import Nodes
 from reach.search.open_air import open_air_range
 from reach.search.rehearsal import rehearse
 from reach.search.rides import rides
 from reach.search.sweep import Sweep
 from reach.search.table import motion_table
-from reach.space.world import World
 
 # Past the resolution that is promised, the search goes on while a sweep takes under so many spans:
 # where a verdict is at stake, and where it is not.
@@ -31,8 +30,8 @@ Question = Callable[[Graph], tuple[set[int], set[int]]]
 class Explorer:
     """`leeway` is the resolution that is promised, in seconds."""
 
-    def __init__(self, world: World, physics: Physics, leeway: float, budget: Budget) -> None:
-        self.nodes, self.physics, self.budget = nodes_of(world), physics, budget
+    def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
+        self.nodes, self.physics, self.budget = nodes, physics, budget
         self.banned: dict[tuple[int, int, Inputs], Edge] = {}  # they did not replay
         self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(self.nodes))]

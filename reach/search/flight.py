@@ -76,6 +76,11 @@ class Flight:
 
     def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
         """Note the marks that are touched, and split spans where their contacts differ."""
+        if self.nodes.through is not None:
+            rows, thing, lo, hi = self._crossed(self.world.marks, spans)
+            new = (thing == self.nodes.through) & (spans.has_passed[rows] == 0)
+            inside, outside = _split(spans, rows[new], lo[new], hi[new])
+            spans = Spans.join([outside, inside.set(has_passed=1)])
         self._touch(spans)
         spans.contacts = spans.face != NONE
         if self.table.physics.feels_walls:
@@ -83,10 +88,9 @@ class Flight:
         for area, zones in self.world.areas.items():
             rows, _, lo, hi = self._crossed(zones, spans)
             if len(rows):
-                first, lo, hi = union(rows, lo, hi)
-                inside, _ = spans.within(rows[first], lo, hi)
+                inside, outside = _split(spans, rows, lo, hi)
                 inside.contacts = self.table.with_area(inside.contacts, area)
-                spans = Spans.join([spans.without(rows[first], lo, hi), inside])
+                spans = Spans.join([outside, inside])
         return spans
 
     def take_steps(self, spans: Spans) -> Spans:
@@ -144,8 +148,11 @@ class Flight:
         return spans[goes_on]
 
     def _arrive(self, spans: Spans, node: Ints | int) -> None:
+        node = np.broadcast_to(node, len(spans))
+        if self.nodes.through is not None:
+            spans, node = spans[spans.has_passed == 1], node[spans.has_passed == 1]
         if len(spans):
-            self.arrivals.append(Arrivals(spans, np.broadcast_to(node, len(spans))))
+            self.arrivals.append(Arrivals(spans, node))
 
     def _crossed(self, zones: Zones, spans: Spans) -> tuple[Ints, Ints, Floats, Floats]:
         """As `Zones.crossed`."""
@@ -237,3 +244,11 @@ class Flight:
             kills = owner == DEADLY
             self._touch(finished.without(which[kills], left[kills], right[kills]), has_ended=True)
         return spans.without(rows, lo, hi)
+
+
+def _split(spans: Spans, rows: Ints, lo: Floats, hi: Floats) -> tuple[Spans, Spans]:
+    """The parts that lie in the given rows' intervals, and all the rest."""
+    if not len(rows):
+        return Spans.zeros(), spans
+    first, lo, hi = union(rows, lo, hi)
+    return spans.within(rows[first], lo, hi)[0], spans.without(rows[first], lo, hi)

@@ -14,10 +14,13 @@ from reach.space.world import CONTACT, DEADLY, FAR, World
 
 
 class Nodes:
-    """At rest on each ledge; then on each at any speed; then each thing; then the two ends."""
+    """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    With `through`, the index of a marked thing, only a flight that has touched it arrives anywhere.
+    """
+
+    def __init__(self, world: World, through: int | None = None) -> None:
+        self.world, self.through = world, through
         self.ledges = range(len(world.ledges))
         self.first_visit, self.first_thing = len(self.ledges), 2 * len(self.ledges)
         self.death = self.first_thing + len(world.level.things)

@@ -26,7 +26,8 @@ def distinct(spans: Spans) -> Mask:
     """
     if not len(spans):
         return np.zeros(0, bool)
-    cell = cells(spans.script, spans.step, spans.face, spans.y.view(np.int64), spans.vx * 2**20)
+    state = spans.step, spans.face, spans.has_passed, spans.y.view(np.int64), spans.vx * 2**20
+    cell = cells(spans.script, *state)
     lo, hi = spans.lo, spans.hi
     return Seen(lo.min(), hi.max() + 1, slack=0).claim(cell, lo, hi, remember=False)
 

@@ -19,6 +19,7 @@ class Spans(Columns):
     script = IntColumn()  # the inputs that led here
     changes = IntColumn()  # how often they have changed, not counting the stick on the ground
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
+    has_passed = IntColumn()  # through the thing that its `Nodes` ask for
     parent = IntColumn()  # where spans are kept: its row on the tick before
 
     lo = FloatColumn()

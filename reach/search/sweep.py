@@ -166,6 +166,7 @@ class Sweep:
         cell = cells(
             steps.kind[step],
             place,
+            spans.has_passed,
             np.floor(steps.vy[step] / size.vy),
             np.round(spans.vx / size.vx),
             self._scripts.source[spans.script] * self._simple_only,

@@ -170,7 +170,8 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
     solids = grow([*terrain, *beyond("wall", BORDER, (0, 0))], growth)
     deadly = placed(lambda t: t.role == "hazard" and (t.lethal or hurt_kills), DEADLY)
     past_edges = beyond("kill", DEADLY, (body.width - 2 * EPSILON, body.height - 2 * EPSILON))
-    stops = grow([*deadly, *past_edges, *placed(lambda thing: thing.role == "goal")], growth)
+    endings = placed(lambda thing: thing.role == "goal" or thing.interrupts)
+    stops = grow([*deadly, *past_edges, *endings], growth)
     ladders = grow(placed(lambda thing: thing.role == "ladder", 0), growth)
     marks = placed(lambda thing: thing.role in MARKED_ROLES)
 
