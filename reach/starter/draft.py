@@ -43,7 +43,7 @@ def draft_config(folder: Path, godot_script: Path | None = None) -> str:
 
 
 def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
-    player = read_godot(godot_script) if godot_script else Player({}, [])
+    player = read_godot(godot_script) if godot_script else Player({}, [], [])
     drafter = _Drafter(find_levels(folder), player)
     try:
         text = drafter.text()
@@ -59,8 +59,7 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
     remarks = [
         f"The jump is {number(apex, 0)} px high, or {count(apex / tile, 'tile')} of {tile} px."
     ]
-    if player.unused:
-        remarks.append(_unused(player))
+    remarks += _left_over(player)
     if raised:
         remarks.append(
             "It was raised to fit the levels, so give the game's own before trusting a pass."
@@ -156,8 +155,7 @@ class _Drafter:
         yield from (f"Could not be read: {error}" for error in self.levels.failures.values())
         for path, reason in self.levels.left_out.items():
             yield f"Left out: {self.levels.names([path])[0]}: {reason}"
-        if self._player.unused:
-            yield _unused(self._player)
+        yield from _left_over(self._player)
 
     def _footnotes(self) -> Iterator[str]:
         assigned = [each for tiled_map in self.levels.maps for each in self._assigned[tiled_map]]
@@ -177,8 +175,11 @@ class _Drafter:
             yield from ("  [[place]]", '  role = "goal"', '  edge = "right"')
 
 
-def _unused(player: Player) -> str:
-    return f"Numbers in the script that the draft does not use: {', '.join(player.unused)}."
+def _left_over(player: Player) -> Iterator[str]:
+    if player.unused:
+        yield f"Numbers in the script that the draft does not use: {', '.join(player.unused)}."
+    if player.undrafted:
+        yield f"The script seems to need {' and '.join(player.undrafted)} too, which are not read."
 
 
 def _section(guess: Guess) -> Section:

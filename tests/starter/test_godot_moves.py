@@ -216,3 +216,11 @@ def test_a_script_that_cannot_be_read_is_refused(tmp_path, monkeypatch, members,
     with pytest.raises(InputError, match=message):
         read_godot(script(tmp_path, tick, members))
     assert not (tmp_path / "ran").exists()
+
+
+def test_moves_that_are_not_read_are_named(tmp_path):
+    path = script(tmp_path, FALL + JUMP + "if is_on_wall(): wallJump()", "const DASH_SPEED = 900")
+    assert (read_godot(path).undrafted, read_godot(path).unused) == (
+        ["[wall_jump]", "[dash]"],
+        ["DASH_SPEED"],
+    )

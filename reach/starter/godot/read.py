@@ -12,16 +12,19 @@ from reach.starter.godot.machine import Lost
 from reach.starter.godot.moves import Moves
 from reach.starter.godot.names import read_names, speed_name
 from reach.starter.godot.project import Script, load_script
+from reach.starter.godot.syntax import folded
 from reach.starter.godot.values import Vector
 from reach.starter.player import Reading
 
 MOST_TRACED = 40  # numbers whose effect is looked for, as each takes a run of every move
+_OTHER_MOVES = {"[wall_jump]": "walljump", "[dash]": "dash", "[climb]": "climb"}
 
 
 @dataclass(frozen=True)
 class Player:
     readings: dict[str, Reading]  # by dotted key
     unused: list[str]  # the script's numbers that bear on none of them
+    undrafted: list[str]  # tables of reach.toml for moves that it seems to have too
 
 
 def read_godot(path: Path) -> Player:
@@ -40,7 +43,11 @@ def read_godot(path: Path) -> Player:
     is_given = any(name.startswith("common/physics_") for name in script.settings)
     source = "from project.godot" if is_given else "Godot's default"
     readings["tick_rate"] = Reading(script.tick_rate, source)
-    return Player(readings, [name for name in _numbers(script, members) if name not in used])
+    unused = [name for name in _numbers(script, members) if name not in used]
+    words = folded(" ".join(f"{s.name} {s.text}" for top in script.statements for s in top.walk()))
+    return Player(
+        readings, unused, [table for table, word in _OTHER_MOVES.items() if word in words]
+    )
 
 
 def _numbers(script: Script, members: Mapping[str, object]) -> list[str]:
