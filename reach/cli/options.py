@@ -4,9 +4,10 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -45,7 +46,7 @@ def add_common(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="replace a key of the config, as jump.height=80; repeatable",
+        help="replace a key of the config, as jump.height=80 or vars.jump=-10%%; repeatable",
     )
     add("--profile", metavar="NAME", help="apply the config's [profile.NAME]")
     add("--format", choices=formats, default="text", help="default: text")
@@ -99,18 +100,47 @@ def parallel(
 
 
 def progress(steps: Iterable[Item], total: int | None, label: str) -> Iterator[Item]:
-    """Passes `steps` through, with a bar on standard error if that is a terminal."""
-    if total in (0, 1) or not sys.stderr.isatty():
-        yield from steps
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import MofNCompleteColumn, Progress
+    """Passes `steps` through, with a bar if there are several."""
+    with nullcontext(Bar()) if total in (0, 1) else progress_bar(total, label) as bar:
+        for done, step in enumerate(steps, 1):
+            yield step
+            bar.show(done)
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(steps, total, description=escape(plain(label)))
+
+class Bar(NamedTuple):
+    """By default, one that nobody sees."""
+
+    show: Callable[..., None] = lambda *_: None  # how much is done, and optionally a remark
+    say: Callable[[str], None] = lambda _: None  # a line that stays
+
+
+@contextmanager
+def progress_bar(total: int | None, label: str) -> Iterator[Bar]:
+    """On standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield Bar()
+        return
+    from rich import progress
+    from rich.console import Console
+    from rich.table import Column
+
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(20),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        *([] if total == 1 else [progress.MofNCompleteColumn()]),
+        progress.TextColumn("{task.fields[remark]}", markup=False, table_column=Column(ratio=1)),
+    )
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, expand=True
+    ) as bar:
+        task = bar.add_task(plain(label), total=total, remark="")
+        yield Bar(
+            lambda done, remark="": bar.update(task, completed=done, remark=plain(remark)),
+            lambda line: console.print(log_line(line)),
+        )
 
 
 def print_json(document: object) -> None:

@@ -10,12 +10,10 @@ from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.analysis.routes import refly, route_to
-from reach.compare.change import subject
+from reach.compare.change import pair_targets, subject
 from reach.compare.model import Cause, LevelChange
-from reach.compare.pair import Pair
+from reach.compare.pair import Pair, tightened
 from reach.compare.shift import NO_SHIFT, moved, opposite
-from reach.compare.targets import pair_targets
-from reach.compare.windows import tightened
 from reach.results import Finding, Ledge, Point, Target
 from reach.route.play import Leg, ReplayError
 from reach.simulator.player import Player

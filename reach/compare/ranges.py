@@ -43,6 +43,8 @@ class Range(Struct, frozen=True):
     above: End | None
     step: float  # of the scan, in percent
     levels: tuple[LevelRange, ...]
+    moves: tuple[str, ...] = ()  # the keys that follow, if `key` is a var
+    strict: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -67,6 +69,7 @@ class Chart(Struct, frozen=True):
     cells: Cells  # the worst of any level
     step: float
     levels: tuple[LevelChart, ...]
+    strict: bool = False
 
     @property
     def is_complete(self) -> bool:

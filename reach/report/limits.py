@@ -6,6 +6,7 @@ from reach.compare.ranges import Chart, End, LevelRange, Outcome, Range
 from reach.text import count, log_line, plain
 
 SIGNS: dict[Outcome, str] = {"safe": ".", "invalid": "-", "inconclusive": "?"}
+STRICT = " A new warning counts as a break."
 
 
 def figure(value: float) -> str:
@@ -34,7 +35,8 @@ def sides(limits: Range) -> Iterator[tuple[str, End]]:
 
 def method(limits: Range) -> str:
     steps = f"steps of {figure(limits.step)}%" + ("" if limits.value else " of the range")
-    return f"Scanned outward in {steps}, then refined to 0.5%. A narrower fault can be missed."
+    scan = f"Scanned outward in {steps}, then refined to 0.5%. A narrower fault can be missed."
+    return scan + STRICT * limits.strict
 
 
 def aside(level: LevelRange, game_value: float) -> str:
@@ -55,8 +57,16 @@ def bound_text(end: End | None) -> str:
     return figure(end.safe) + ("" if end.outcome == "breaks" else f" (then {end.outcome})")
 
 
+def early_line(level: LevelRange) -> str:
+    """What is known of a level while the scan goes on. The numbers lead, as a bar cuts the end."""
+    if not (level.below and level.above):
+        return f"{level.path} {aside(level, 0)}"
+    return f"safe from {figure(level.below.safe)} to {figure(level.above.safe)} in {level.path}"
+
+
 def range_text(limits: Range) -> str:
-    lines = [f"{limits.key} is {figure(limits.value)} today"]
+    moves = f", and moves {', '.join(limits.moves)}" if limits.moves else ""
+    lines = [f"{limits.key} is {figure(limits.value)} today{moves}"]
     for text, end in sides(limits):
         lines.append(text)
         if end.tried is not None:
@@ -100,7 +110,7 @@ def chart_text(chart: Chart) -> str:
         *(" ".join(map(str.rjust, row, widths)) for row in rows),
         "",
         "@ today   . safe   N levels that break   - invalid config   ? inconclusive",
-        f"Only these values were tried, in steps of {figure(chart.step)}%.",
+        f"Only these values were tried, in steps of {figure(chart.step)}%." + STRICT * chart.strict,
         *(f"{each.path} could not be checked: {each.error}" for each in chart.levels if each.error),
     ]
     return "\n".join(map(log_line, lines))

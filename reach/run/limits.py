@@ -1,108 +1,122 @@
 """Varies one or two keys on one level, from its file."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 from operator import itemgetter
 from pathlib import Path
 
-from reach.compare.knob import Knob
-from reach.compare.ranges import LevelChart, LevelRange, Outcome
-from reach.compare.scan import ladder
-from reach.compare.trials import Track, Trials
+from reach.compare.ranges import LevelChart, LevelRange
+from reach.compare.scan import SCAN_FACTOR, steps
+from reach.compare.trials import Progress, Trials
+from reach.compare.varied import Varied
 from reach.config.load import Config
+from reach.config.mistake import suggestion
+from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.run.selection import Levels
 from reach.tiled.load import load_map
 
-CHART_REACH = 2  # a chart covers this many times less and more than today's values
+CHART_FACTOR = 2  # unless a range is given, a chart covers this many times less and more than today
+MOST_CELLS = 100_000
 
 
 @dataclass(frozen=True)
 class Axis:
-    knob: Knob
+    key: NumericKey
     value: float
     values: tuple[float, ...]
 
 
-def _unseen(steps: Iterable[object], total: int) -> Iterable[object]:
-    return steps
-
-
-def game_value(knob: Knob, levels: Levels) -> tuple[float, Path]:
+def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
     """The first config's value if a level has it, else the commonest; and a level that has it."""
+    key, first = varied.key, next(iter(levels.values()))
     values: dict[Path, float] = {}
     mistakes = []
     for level, config in levels.items():
         try:
-            if (value := knob.today(config, level)) is not None:
+            config.settings(level)
+            if (value := config.number(key, level)) is not None:
                 values[level] = value
         except InputError as mistake:
             mistakes.append(mistake)
+    if len(mistakes) == len(levels):
+        raise mistakes[0]
+    if not values and key.var:
+        known = filter(None, (each.var for each in first.numbers(next(iter(levels)))))
+        raise InputError(f"[vars] has no such name; {suggestion(key.var, known)}", f"--vary {key}")
     if not values:
-        advice = f"give it one to start from, with --set {knob.key}=NUMBER"
-        unset = InputError(f"it has no finite value today; {advice}", f"--vary {knob.key}")
-        raise mistakes[0] if len(mistakes) == len(levels) else unset
+        advice = f"give it one to start from, with --set {key}=NUMBER"
+        raise InputError(f"it has no finite value today; {advice}", f"--vary {key}")
     [(value, _)] = Counter(values.values()).most_common(1)
     with suppress(InputError):
-        general = knob.today(next(iter(levels.values())), None)
-        if general is not None and general in values.values():
+        if (general := first.number(key)) is not None and general in values.values():
             value = general
+    varied.refuse_outside(value)
     return value, next(level for level in values if values[level] == value)
 
 
-def chart_axis(knob: Knob, levels: Levels, step: float) -> Axis:
-    value, level = game_value(knob, levels)
-    low, high = knob.span(value, CHART_REACH, levels[level].settings(level))
-    less, more = (list(ladder(value, end, step, knob.whole)) for end in (low, high))
-    return Axis(knob, value, (*reversed(less), value, *more))
-
-
-def level_range(
-    knob: Knob, step: float, level: tuple[Path, Config], track: Track = _unseen
-) -> LevelRange:
-    path, config = level
+def scan_level(
+    varied: Varied, step: float, strict: bool, path: Path, config: Config
+) -> Generator[Progress, None, None]:
+    """As `Trials.scan`. The last that it yields is final, be that a range or an error."""
     try:
-        trials, value = _trials(config, path, track), knob.today(config, path)
+        trials, span = _trials(config, path, strict), varied.span(config, path, SCAN_FACTOR)
     except InputError as error:
-        return LevelRange(path.as_posix(), error=str(error))
-    if value is None:
-        return LevelRange(path.as_posix())
-    below, above = trials.ends(knob, value, step)
-    return LevelRange(path.as_posix(), below.bound, above.bound, value, below, above)
+        yield Progress(LevelRange(path.as_posix(), error=str(error)), 1)
+        return
+    if span:
+        yield from trials.scan(str(varied.key), span, step)
+    else:
+        yield Progress(LevelRange(path.as_posix()), 1)
 
 
-def level_chart(
-    across: Axis, up: Axis, level: tuple[Path, Config], track: Track = _unseen
-) -> LevelChart:
-    """A key that an override or another config gives another value stays so for that level."""
-    path, config = level
+def chart_axes(both: list[Varied], levels: Levels, step: float) -> list[Axis]:
+    if both[0].key.clashes(both[1].key):
+        raise InputError(f"{both[0].key} and {both[1].key} set the same thing", "--vary")
+    axes = []
+    for varied in both:
+        value, level = game_value(varied, levels)
+        span = varied.span(levels[level], level, CHART_FACTOR)
+        assert span, "the level has a value"
+        less, more = (list(steps(value, end, step, span.whole)) for end in (span.low, span.high))
+        axes.append(Axis(varied.key, value, (*reversed(less), value, *more)))
+    if (cells := len(axes[0].values) * len(axes[1].values)) > MOST_CELLS:
+        cause = f"that is {cells:,} pairs, and the limit is {MOST_CELLS:,}"
+        raise InputError(f"{cause}; narrow a range, or raise --step", "--vary")
+    return axes
+
+
+def chart_level(
+    across: Axis, up: Axis, strict: bool, path: Path, config: Config
+) -> Generator[tuple[LevelChart | None, float], None, None]:
+    """Yields the share that is done after each trial, and the chart with the last.
+
+    A key that an override or another config gives another value stays so for that level.
+    """
     try:
-        trials = _trials(config, path, track)
-        keys = [a.knob.key for a in (across, up) if a.knob.today(config, path) == a.value]
+        trials = _trials(config, path, strict)
+        moving = [axis for axis in (across, up) if config.number(axis.key, path) == axis.value]
     except InputError as error:
-        return LevelChart(path.as_posix(), error=str(error))
-
-    @cache
-    def outcome(*pairs: tuple[str, float]) -> Outcome:
-        return trials.outcome(dict(pairs))[0]
-
+        yield LevelChart(path.as_posix(), error=str(error)), 1
+        return
     # Cells with one body follow each other, so that each geometry is built once.
-    by_body = 0 if across.knob.parts[0] == "body" else 1
+    moved = config.followers(across.key.var, path) if across.key.var else [str(across.key)]
+    by_body = 0 if any(key.startswith("body.") for key in moved) else 1
     grid = sorted(product(across.values, up.values), key=itemgetter(by_body))
     cells = {}
-    for cell in track(grid, len(grid)):
-        pairs = zip((across.knob.key, up.knob.key), cell, strict=True)
-        cells[cell] = outcome(*(pair for pair in pairs if pair[0] in keys))
+    for cell in grid:
+        pairs = zip((across, up), cell, strict=True)
+        cells[cell], _ = trials.verdict({str(a.key): value for a, value in pairs if a in moving})
+        yield None, len(cells) / (len(grid) + 1)
     rows = tuple(tuple(cells[x, y] for x in across.values) for y in up.values)
-    return LevelChart(path.as_posix(), rows)
+    yield LevelChart(path.as_posix(), rows), 1
 
 
-def _trials(config: Config, path: Path, track: Track) -> Trials:
-    trials = Trials(load_map(path, project=config.project(path)), config, track)
+def _trials(config: Config, path: Path, strict: bool) -> Trials:
+    trials = Trials(load_map(path, project=config.project(path)), config, strict)
     if reason := trials.today.result.error:
         raise InputError(reason)
     return trials

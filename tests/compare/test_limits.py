@@ -1,14 +1,20 @@
 import random
+import sys
+from itertools import islice, pairwise
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from reach.compare.knob import find_knob
-from reach.compare.scan import find_edge, ladder
+from reach.compare import trials
+from reach.compare.scan import Scan, steps
+from reach.compare.varied import parse_varied
 from reach.config.arcs import FALL, LAUNCH, RISE
 from reach.config.load import load_config
+from reach.config.numeric import numeric_key
 from reach.motion.figures import flight
 from reach.motion.physics import derive_physics
+from reach.run.limits import scan_level
 from tests.compare.game import CONFIG, FLAT, GATED, STEPS
 
 WIDE = """
@@ -51,10 +57,23 @@ def test_each_bound_names_its_level_and_jump(game):
     assert Image.open(game.root / "out/limits.png").width > 500
 
 
-def test_the_scan_stops_at_the_first_fault_though_more_is_safe_beyond():
-    rungs = ladder(100, 400, 0.05, False)
-    safe, unsafe = find_edge(lambda value: not 130 < value < 140, 100, rungs, False)
-    assert 129.4 < safe <= 130 < unsafe < safe * 1.005
+@pytest.mark.parametrize("seed", range(50))
+def test_the_scan_finds_any_hole_wider_than_a_step_though_more_is_safe_beyond(seed):
+    low = 100 * 4 ** random.Random(seed).uniform(0, 0.95) / (3.95 if seed % 2 else 1)
+    high = low * 1.0511  # a step, and the rounding of its ends to four digits
+    scan = Scan(100, 400 if low > 100 else 25, 0.05, False)
+    while (value := scan.next_value()) is not None:
+        scan.record(value, not low < value < high)
+    assert low < scan.unsafe < high
+    assert scan.safe == pytest.approx(low if low > 100 else high, rel=0.005)
+
+
+@pytest.mark.parametrize(("start", "end"), [(5, 0), (5, -5), (-5, -20), (-5, 3), (0, -2), (1, 1e9)])
+def test_steps_get_to_any_end(start, end):
+    values = [start, *steps(start, end, 0.05, False)]
+    assert values[-1] == end
+    assert len(values) < 500
+    assert all((later - earlier) * (end - start) > 0 for earlier, later in pairwise(values))
 
 
 def test_no_bound_is_null_and_an_old_error_sets_none(game):
@@ -104,7 +123,7 @@ def test_an_unreadable_level_does_not_stop_the_rest(game):
 @pytest.mark.parametrize("name", [*LAUNCH, *RISE, *FALL, "release_cut", "min_height"])
 def test_a_key_that_is_left_out_starts_from_the_same_arc(game, name):
     config = load_config(game.root / "reach.toml", ["jump.time_to_fall=0.21"])
-    today = find_knob(f"jump.{name}").today(config, None)
+    today = config.number(numeric_key(f"jump.{name}"))
     same = config.with_value(f"jump.{name}", today)
     old, new = (derive_physics(each.settings()) for each in (config, same))
     for release in (None, 0):
@@ -122,6 +141,15 @@ def test_a_key_that_is_left_out_starts_from_the_same_arc(game, name):
         ("air_jump.0.height", "no finite value"),
         ("run.acceleration", "no finite value"),
         ("dash.speed", "no finite value"),
+        ("vars.jump", "[vars] has no such name"),
+        ("vars", "vars.NAME"),
+        ("jump.height=60..120", "must hold 56"),
+        ("jump.height=60", "expected a range"),
+        ("jump.height=1...60", "expected a range"),
+        ("jump.height=low..", "a number up to"),
+        ("jump.height=..inf", "a number up to"),
+        ("jump.height=50%..", "+50% or -50%"),
+        ("jump.height=..1e6 --vary run.speed=..1e6 --step 0.5", "the limit is 100,000"),
         ("jump.height --vary jump.speed", "the same thing"),
     ],
 )
@@ -143,3 +171,83 @@ def test_two_keys_give_a_chart_that_agrees_with_check(game):
     assert (game.root / "out/limits.png").exists()
     game.run(command)
     assert ["180", "1", "@", "1"] in [line.split() for line in game.out.splitlines()]
+
+
+TIED = (
+    CONFIG.replace("height = 56", 'height = "$jump"')
+    + """
+vars = { jump = 56 }
+air_jump = [{ height = "0.5 * $jump" }]
+"""
+)
+
+
+def test_a_var_moves_its_keys_as_one(game):
+    game.draw(steps=STEPS)
+    game.write("reach.toml", TIED)
+    alone = limits(game, "jump.height=..56")["min"]
+    assert "--vary vars.jump moves air_jump.0.height with it" in game.err
+    tied = limits(game, "vars.jump=..56")
+    assert (tied["moves"], game.err) == (["jump.height", "air_jump.0.height"], "")
+    assert (alone, tied["min"]) == pytest.approx((48 - 28, 48 / 1.5), rel=0.05)
+    assert game.run(f"check --set vars.jump={tied['min']}") == 0
+    assert game.run(f"check --set vars.jump={tied['below']['tried']}") == 1
+
+
+def test_a_var_takes_the_type_of_the_keys_that_follow_it(game):
+    game.draw(wide=WIDE)
+    game.write("reach.toml", f'{CONFIG}vars.n = 2\ndash = {{speed=400, time=0.2, count="$n"}}')
+    found = limits(game, "vars.n=..3")
+    assert (found["min"], found["below"]["tried"], found["above"]["safe"]) == (1, 0, 3)
+
+
+def test_a_range_sets_where_the_scan_ends(game):
+    game.draw(gated=GATED, steps=STEPS)
+    found = limits(game, "jump.height=50..+25%")
+    assert (found["min"], found["max"]) == (None, None)
+    assert (found["below"]["safe"], found["above"]["safe"]) == (50, 70)
+    chart = limits(game, "jump.height=40..56", "--vary", "run.speed=-0%..200")
+    assert chart["axes"] == [[40, 56], [180, 200]]
+
+
+def test_with_strict_a_new_warning_is_a_bound(game):
+    game.draw(steps=STEPS)
+    mild = ["--set", "rules={goal-unreachable='warning', pickup-unreachable='warning'}"]
+    mild += ["--set", "rules.tight-jump=off"]
+    assert limits(game, "jump.height=..56", *mild)["min"] is None
+    found = limits(game, "jump.height=..56", *mild, "--strict")
+    assert (found["min"], found["strict"]) == (48, True)
+    assert "no longer works" in found["below"]["cause"]
+
+
+def test_with_strict_a_jump_that_becomes_tight_is_a_bound(game):
+    game.draw(gap=WIDE.replace("#........#", "#.....####"))
+    loose, strict = (limits(game, "run.speed=..180", *more) for more in ([], ["--strict"]))
+    assert strict["min"] > loose["min"]
+    assert game.run(f"check --strict --set run.speed={strict['min']}") == 0
+    assert game.run(f"check --strict --set run.speed={strict['below']['tried']}") == 1
+
+
+def test_a_scan_gives_a_growing_range_and_works_only_when_asked(game, monkeypatch):
+    game.draw(steps=STEPS)
+    analysed, analyse = [], trials.analyse
+    monkeypatch.setattr(trials, "analyse", lambda *args: analysed.append(1) or analyse(*args))
+    config = load_config(Path("reach.toml"))
+    scan = scan_level(parse_varied("jump.height=..80"), 0.1, False, Path("maps/steps.tmx"), config)
+    early = list(islice(scan, 2))
+    assert len(analysed) == 3  # today's, and one each way
+    assert (early[1].found.below.safe, early[1].found.above.safe) == (50.91, 61.6)
+    every = [*early, *scan]
+    for (was, before), (now, after) in pairwise(every):
+        assert now.below.safe <= was.below.safe
+        assert now.above.safe >= was.above.safe
+        assert before <= after
+    assert [progress.found.min for progress in every if progress.share == 1] == [48]
+
+
+def test_a_terminal_sees_each_level_as_it_is_done(game, monkeypatch):
+    game.draw(**{"[red]": FLAT, "steps": STEPS})
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert limits(game, "jump.height=..60")["min"] == 48
+    assert "safe from 14 to 60 in maps/[red].tmx" in game.err
+    assert "safe from 48 to 60 in maps/steps.tmx" in game.err

@@ -4,8 +4,8 @@ import pytest
 
 from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
+from reach.compare.change import pair_targets
 from reach.compare.pair import Pair
-from reach.compare.targets import pair_targets
 from reach.results import Target
 from tests import kit
 from tests.compare.game import STEPS
