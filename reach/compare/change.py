@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from reach.compare.ledges import Ground, missing
-from reach.compare.model import Change, LevelChange
+from reach.compare.model import Change, Effect, LevelChange
+from reach.config.schema import Settings
 from reach.results import Finding, LevelResult, Point, Target
 
 
@@ -53,6 +54,21 @@ def compare(
         deleted_goals=tuple(deleted) if frame.presence == "kept" else (),
     )
     return replace(found, change=_classify(found))
+
+
+def effect(before: LevelResult, after: LevelResult, slack: Point = (0, 0)) -> Effect:
+    """What a change does to a level's errors. A new one outweighs any that are gone."""
+    found = compare(before, after, slack)
+    if found.is_unchecked:
+        return "unchecked"
+    effects: dict[Change, Effect] = {"breaks": "broken", "fixed": "mended"}
+    return effects.get(found.change, "unchanged")
+
+
+def slack_between(before: Settings, after: Settings, tile_height: float = 0) -> Point:
+    """A body's width moves the ends of ledges. Under half a tile up or down is a nudge."""
+    across = abs(after.body.width - before.body.width) / 2
+    return across, tile_height * 0.45 + across
 
 
 def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reach.analysis.analyse import Analysis
-from reach.compare.change import compare
+from reach.compare.change import compare, slack_between
 from reach.compare.ledges import Ground
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
@@ -26,9 +26,8 @@ class Pair:
 
     @cached_property
     def slack(self) -> Point:
-        """A body's width moves the ends of ledges. Under half a tile up or down is a nudge."""
-        across = abs(self.after.settings.body.width - self.before.settings.body.width) / 2
-        return across, self.after.level.tile_size[1] * 0.45 + across
+        tile_height = self.after.level.tile_size[1]
+        return slack_between(self.before.settings, self.after.settings, tile_height)
 
     @cached_property
     def old(self) -> LevelResult:

@@ -4,9 +4,9 @@ import pytest
 
 from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
-from reach.compare.change import pair_targets
+from reach.compare.change import effect, pair_targets
 from reach.compare.pair import Pair
-from reach.results import Target
+from reach.results import LevelResult, Target
 from tests import kit
 from tests.compare.game import STEPS
 from tests.generate import cluttered
@@ -193,3 +193,14 @@ def test_a_target_is_known_when_renumbered_moved_or_renamed(before, after):
 def test_a_coin_deleted_here_is_not_the_coin_added_there():
     kept = coin(None, 0)
     assert pair_targets([kept, coin(None, 50)], [kept, coin(None, 90)]) == [(kept, kept)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "word"),
+    [(56, 40, "broken"), (40, 56, "mended"), (56, 60, "unchanged"), (40, 41, "unchanged")],
+)
+def test_a_level_is_broken_mended_or_unchanged(old, new, word):
+    jumps = (JUMP | {"height": height} for height in (old, new))
+    before, after = (analyse(kit.level(STEPS), kit.settings(jump=jump)).result for jump in jumps)
+    assert effect(before, after) == word
+    assert effect(before, LevelResult("", "inconclusive", "no budget")) == "unchecked"
