@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from reach.errors import InputError
-from reach.files.signature import is_signed, is_unsigned_output
 
 # Gives a file's bytes or raises OSError. `diff --since` passes one that reads from git.
 Reader = Callable[[Path], bytes]
@@ -28,6 +27,8 @@ def limit_size(size: int, path: Path) -> None:
 
 def own_content(path: Path) -> bytes | None:
     """The file's bytes, if it is a picture or a page just as reach wrote it."""
+    from reach.files.signature import is_signed, is_unsigned_output
+
     try:
         content = read_file(path) if stat.S_ISREG(path.lstat().st_mode) else b""
     except (OSError, InputError):
@@ -45,6 +46,8 @@ def write_atomically(path: Path, content: bytes, named_by_user: bool = False) ->
 
     A picture or a page replaces a foreign file only if the user named that very file.
     """
+    from reach.files.signature import is_signed
+
     if not named_by_user and is_signed(content) and is_foreign(path):
         raise InputError("not replaced, as reach did not write it; move it or change --out", path)
     draft = path.parent / f".reach-{os.urandom(8).hex()}.tmp"

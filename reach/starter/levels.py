@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reach.errors import InputError
+from reach.level.roles import refuse_gaps
 from reach.tiled.discover import find_maps
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
@@ -38,7 +39,9 @@ def find_levels(folder: Path) -> Levels:
     levels = Levels(folder, [], {}, {})
     for path in find_maps(folder):
         try:
-            levels.maps.append(load_map(path))
+            tiled_map = load_map(path)
+            refuse_gaps(tiled_map, ())
+            levels.maps.append(tiled_map)
         except InputError as error:
             levels.failures[path] = error
     if not levels.maps:
