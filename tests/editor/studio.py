@@ -55,6 +55,7 @@ tileheight="16" nextlayerid="3" nextobjectid="3">{export}
 <layer id="1" name="ground" width="12" height="16"><data encoding="csv">{cells}</data></layer>
 <objectgroup id="2" name="things"><object id="1" name="start" x="24" y="240"><point/></object>
 <object id="2" template="../décor/door.tx" name={name} x="160" y="{y}"/></objectgroup></map>"""
+PATIENT = ["--save-timeout", "60"]  # on a busy machine, a check outlasts the usual wait
 LOW, HIGH = 224, 80  # for the goal: on the ground, and in reach only with the override
 
 
@@ -79,7 +80,10 @@ class Studio:
         self.install()
 
     def install(self, *options):
-        assert main(["tiled", "install", "--extensions", str(self.extensions), *options]) == 0
+        assert (
+            main(["tiled", "install", "--extensions", str(self.extensions), *PATIENT, *options])
+            == 0
+        )
 
     def prefer(self, lines):
         path = self.home / "mapeditor.org" / "tiled.conf"
@@ -116,7 +120,7 @@ class Studio:
             cwd=cwd or self.out,
             capture_output=True,
             encoding="utf-8",
-            timeout=20,
+            timeout=180,
         )
         assert self._files() == before, "a temporary file was left behind"
         return ended

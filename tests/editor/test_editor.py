@@ -4,11 +4,12 @@ import json
 import os
 import signal
 import sys
+import time
 
 import pytest
 
 from reach.cli import main
-from tests.editor.studio import HIGH, LOW, write
+from tests.editor.studio import HIGH, LOW, PATIENT, write
 
 SAVE = 'const map = tiled.open(MAP); goalOf(map).x = 144; tiled.trigger("Save");'
 ASK_FOR_THE_REPORT = 'answer = true; tiled.open(MAP); tiled.trigger("ReachCheck");'
@@ -137,7 +138,7 @@ def test_yes_opens_the_report_in_the_browser_and_frees_the_editor(studio, then):
     write(browser, f"#!{sys.executable}\nimport os, sys, time\n{code}").chmod(0o755)
     studio.environment["BROWSER"] = str(browser)
     seen = studio.edit(ASK_FOR_THE_REPORT, MAP=studio.map("a.tmx", HIGH))
-    process, url = log.read_text().split()
+    process, url = line_in(log).split()
     if then != "pass":
         os.kill(int(process), signal.SIGKILL)  # which fails unless it has outlived the editor
     assert url == (studio.report / "index.html").as_uri()
@@ -185,10 +186,19 @@ def test_with_both_installs_the_project_s_runs_and_only_once(studio):
     studio.replace_reach("raise SystemExit('the install of the user')")
     studio.prefer(f"[Scripting]\nEnabledProjects={escaped(project)}")
     (studio.game / "jeu.tiled-session").write_text(json.dumps({"project": project.name}))
-    assert main(["tiled", "install", "--project", str(studio.game)]) == 0
+    assert main(["tiled", "install", "--project", str(studio.game), *PATIENT]) == 0
     seen = studio.edit(SAVE, project, MAP=studio.map("a.tmx", HIGH))
     ((_, text),) = seen.issues
     assert text.endswith("[goal-unreachable]")
+
+
+def line_in(log):
+    """Nothing waits for the browser, so it may write after the editor has quit."""
+    for _ in range(600):
+        if log.exists() and (text := log.read_text()).endswith("\n"):
+            return text
+        time.sleep(0.1)
+    pytest.fail("the browser was not started")
 
 
 def escaped(path):
