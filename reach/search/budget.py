@@ -1,6 +1,8 @@
 """What a search may spend, and how finely it looks."""
 
 import math
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +13,9 @@ from reach.motion.physics import Physics
 COST_OF_A_TICK = 600
 # Bounds memory: one tick may hold this many spans, or this share of a larger budget.
 MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
+
+# Called on each tick of every search. To cancel a search from outside, set one that raises.
+checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
 
 
 class OutOfBudget(Exception):
@@ -25,6 +30,7 @@ class Budget:
     spent: int = 0
 
     def spend_a_tick(self, spans: int) -> None:
+        checkpoint.get()()
         self.spent += spans + COST_OF_A_TICK
         if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
             raise OutOfBudget
