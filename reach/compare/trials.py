@@ -45,20 +45,32 @@ class Trials:
 
     @cached_property
     def today(self) -> Analysis:
-        settings = self._settings({})
+        settings = self._settings(self.config)
         self._verdicts[settings] = "safe", None
         return self._analysed(settings, explain=False)
 
     def verdict(self, values: Values) -> Verdict:
+        try:
+            config = self._with(values)
+        except InputError as error:
+            return "invalid", error.cause
+        return self.verdict_on(config)
+
+    def verdict_on(self, config: Config) -> Verdict:
         today = self.today
         try:
-            settings = self._settings(values)
+            settings = self._settings(config)
             if settings not in self._verdicts:  # a var may move nothing in this level
                 trial = self._analysed(settings, explain=False)
                 self._verdicts[settings] = self._judged(Pair(today, trial))
         except InputError as error:
             return "invalid", error.cause
         return self._verdicts[settings]
+
+    def analysis(self, config: Config, explain: bool = False) -> Analysis:
+        if not explain and self._settings(config) == self._settings(self.config):
+            return self.today
+        return self._analysed(self._settings(config), explain)
 
     def scan(self, key: str, span: Span, step: float) -> Generator[Progress, None, None]:
         """Yields after each analysis, and works only when asked: to cancel it, stop asking.
@@ -112,7 +124,7 @@ class Trials:
         return "safe", None
 
     def _why(self, values: Values) -> tuple[str | None, str | None]:
-        change = explained(Pair(self.today, self._analysed(self._settings(values), explain=True)))
+        change = explained(Pair(self.today, self.analysis(self._with(values), explain=True)))
         errors_first = sorted(enumerate(change.new_findings), key=lambda each: each[1].severity)
         for index, finding in errors_first:
             if self._counts(finding):
@@ -120,10 +132,13 @@ class Trials:
                 return finding.message, next(causes, None)
         return change.error, None  # explaining it ran out of budget
 
-    def _settings(self, values: Values) -> Settings:
+    def _with(self, values: Values) -> Config:
         config = self.config
         for key, value in values.items():
             config = config.with_value(key, value)
+        return config
+
+    def _settings(self, config: Config) -> Settings:
         settings = config.settings(self.tiled_map.path)
         # Each of these takes a search of its own, and as a warning it bounds nothing.
         slow = ("tight_jump", "damage_required")
