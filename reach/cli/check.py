@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reach.cli import options, outputs
@@ -80,7 +80,13 @@ def run(args: argparse.Namespace) -> int:
 def _task(args: argparse.Namespace) -> Task:
     jobs, warnings = plan(args)
     jobs, remarks = outputs.with_pictures(jobs, args.out) if args.out else (jobs, [])
-    return Task(jobs, warnings, remarks, _baseline(args))
+    baseline = _baseline(args)
+    if baseline and args.out:
+        jobs = [
+            replace(job, known="all" if args.write_baseline else baseline.of_level(job.path))
+            for job in jobs
+        ]
+    return Task(jobs, warnings, remarks, baseline)
 
 
 def _baseline(args: argparse.Namespace) -> Baseline | None:
@@ -183,6 +189,8 @@ class _Watch:
     def _files(self) -> list[Path]:
         args = self._args
         named = [*args.paths, args.stands_at, args.baseline, self._config()]
+        configs = options.configs(args, args.paths)
+        named += map(configs.file, [*args.paths, *(job.path for job in self._done)])
         read = [Path(name) for done in self._done.values() for name, _ in done.inputs.files]
         written = self._page.written if self._page else []
         return [*filter(None, named), *(job.source for job in self._done), *read, *written]

@@ -1,7 +1,7 @@
 """The picture of a verdict: where the player gets to, how, and what they miss."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -30,7 +30,7 @@ from reach.draw.style import ROLES, Style
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
 from reach.report.verdict import Verdict, shares
-from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
+from reach.results import Bounds, Finding, Jump, Ledge, LevelResult, Miss, Point, Target
 from reach.route.play import ReplayError, Route
 from reach.simulator.player import Input
 from reach.text import count, number
@@ -44,12 +44,13 @@ AREAS = {"forbidden": ROLES["forbidden"], "goal": Style("", style.GREY, width=1,
 BADGES = {"good": style.GREEN, "doubtful": style.BROWN, "bad": style.RED, "neutral": style.GREY}
 
 
-def overlay_png(tiled_map: Map, analysis: Analysis) -> bytes:
+def overlay_png(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> bytes:
     heading = verdict_heading(analysis, analysis.result.path or tiled_map.path.name)
-    return draw_overlay(tiled_map, analysis).png(heading)
+    return draw_overlay(tiled_map, analysis, known).png(heading)
 
 
-def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
+def draw_overlay(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> Canvas:
+    """The findings that are `known` to a baseline are grey, so that what is new stands out."""
     result, level = analysis.result, analysis.level
     try:
         route = _main_route(analysis)
@@ -69,17 +70,34 @@ def draw_overlay(tiled_map: Map, analysis: Analysis) -> Canvas:
         _draw_route(canvas, route)
     for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
         canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
-    _draw_misses(canvas, analysis)
-    _label_findings(canvas, result.findings, result.tightest_jump)
+    _draw_misses(canvas, analysis, known)
+    _label_findings(canvas, result.findings, result.tightest_jump, known)
     if result.tightest_jump:
         _draw_tightest(canvas, result.tightest_jump, tightest)
     if not replayed:
         canvas.label(spawn, "no route is drawn: it did not replay")
     canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
-    for kind, look in TARGETS.items():
-        alike = [each for each in result.targets if (each.role, each.reachable) == kind]
-        canvas.marks([middle(each.bounds) for each in alike], look)
+    _mark_targets(canvas, result, known)
     return canvas
+
+
+def _mark_targets(canvas: Canvas, result: LevelResult, known: Collection[Finding]) -> None:
+    """A finding about a target stands at the middle of its bottom edge."""
+    excused = {(each.rule, round(each.x), round(each.y)) for each in known}
+    for (role, reachable), look in TARGETS.items():
+        rule = f"{role}-reachable" if reachable else f"{role}-unreachable"
+        spots: dict[Style, list[Point]] = defaultdict(list)
+        for target in result.targets:
+            if (target.role, target.reachable) == (role, reachable):
+                x, y = middle(target.bounds)
+                is_known = (rule, round(x), round(target.bounds[3])) in excused
+                spots[_as_known(look) if is_known else look].append((x, y))
+        for each, points in spots.items():
+            canvas.marks(points, each)
+
+
+def _as_known(look: Style) -> Style:
+    return replace(look, colour=style.GREY, legend=look.legend and f"{look.legend} (known)")
 
 
 def _main_route(analysis: Analysis) -> Route | None:
@@ -137,7 +155,7 @@ def _draw_tightest(canvas: Canvas, jump: Jump, flight: Sequence[Point]) -> None:
     canvas.label(apex, f"tightest jump: {number(jump.window_ms, 0)} ms", style.BROWN)
 
 
-def _draw_misses(canvas: Canvas, analysis: Analysis) -> None:
+def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding]) -> None:
     """One arrow for each cause, however many targets lie behind it."""
     causes: dict[Miss, list[Finding]] = defaultdict(list)
     for finding in analysis.result.findings:
@@ -147,17 +165,21 @@ def _draw_misses(canvas: Canvas, analysis: Analysis) -> None:
     missed = [target.bounds for target in analysis.result.targets if not target.reachable]
     for miss, findings in sorted(causes.items(), key=lambda cause: _importance(cause[1])):
         behind = f" ({len(findings)} targets)" if len(findings) > 1 else ""
+        approach, closest, arrow = APPROACH, CLOSEST, style.MISS
+        if all(finding in known for finding in findings):
+            approach, closest, arrow = (_as_known(x.named("")) for x in (approach, closest, arrow))
+            behind += " (known)"
         if not (miss.take_off and miss.closest and miss.needed):
-            canvas.label((findings[0].x, findings[0].y), f"sealed off{behind}", style.RED)
+            canvas.label((findings[0].x, findings[0].y), f"sealed off{behind}", arrow.colour)
             continue
-        canvas.lines([(miss.take_off, miss.closest)], APPROACH)
-        canvas.marks([miss.take_off], APPROACH)
+        canvas.lines([(miss.take_off, miss.closest)], approach)
+        canvas.marks([miss.take_off], approach)
         ghost = shapely.box(*_body_at(miss.closest, body))
-        canvas.shapes([(ghost, np.zeros((1, 2)))], CLOSEST)
-        canvas.lines([ghost.exterior.coords], CLOSEST.named(""))
+        canvas.shapes([(ghost, np.zeros((1, 2)))], closest)
+        canvas.lines([ghost.exterior.coords], closest.named(""))
         start, end = np.add((miss.closest, miss.needed), _reach(miss.needed, body, missed)).tolist()
-        canvas.arrow(start, end, style.MISS)
-        canvas.label(end, shortfall(miss) + behind, style.RED)
+        canvas.arrow(start, end, arrow)
+        canvas.label(end, shortfall(miss) + behind, arrow.colour)
 
 
 def _importance(findings: Sequence[Finding]) -> tuple[bool, int]:
@@ -174,12 +196,17 @@ def _reach(feet: Point, body: Body, targets: Sequence[Bounds]) -> Point:
     return 0, 0
 
 
-def _label_findings(canvas: Canvas, findings: Sequence[Finding], tightest: Jump | None) -> None:
+def _label_findings(
+    canvas: Canvas, findings: Sequence[Finding], tightest: Jump | None, known: Collection[Finding]
+) -> None:
     for finding in sorted(findings, key=lambda finding: finding.severity != "error"):
         point = finding.x, finding.y
         is_tightest = finding.rule == "tight-jump" and tightest and point == tightest.start
         if finding.rule in CALLOUTS and not is_tightest:
-            canvas.label(point, CALLOUTS[finding.rule], severity_colour(finding))
+            if finding in known:
+                canvas.label(point, f"{CALLOUTS[finding.rule]} (known)", style.GREY)
+            else:
+                canvas.label(point, CALLOUTS[finding.rule], severity_colour(finding))
 
 
 def _body_at(feet: Point, body: Body) -> Bounds:

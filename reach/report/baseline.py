@@ -51,6 +51,17 @@ class Baseline:
     entries: tuple[Known, ...] = ()
     extents: tuple[Extent, ...] = ()
 
+    def of_level(self, path: Path) -> "Baseline":
+        """The part that bears on one level."""
+        level = self._name(path)
+        extents = (self._extents[level],) if level in self._extents else ()
+        return Baseline(self.path, tuple(self._entries.get(level, ())), extents)
+
+    def excused(self, result: LevelResult) -> set[Finding]:
+        """The known findings, unless something has got worse behind them."""
+        found, left = set(result.findings), set(self.applied(result).findings)
+        return found - left if left <= found else set()
+
     def applied(self, result: LevelResult) -> LevelResult:
         """Without the findings that are known, and with what has got worse behind them."""
         known = self._known(result)
@@ -124,7 +135,9 @@ class Baseline:
         return {extent.level: extent for extent in self.extents}
 
     def _level(self, result: LevelResult) -> str:
-        level = Path(result.path)
+        return self._name(Path(result.path))
+
+    def _name(self, level: Path) -> str:
         folder = level.parent.resolve()
         return Path(os.path.relpath(folder / level.name, self.path.parent.resolve())).as_posix()
 

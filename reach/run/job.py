@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -12,7 +13,8 @@ from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.files import read_file
 from reach.level.unmatched import Usage
-from reach.results import LevelResult
+from reach.report.baseline import Baseline
+from reach.results import Finding, LevelResult
 from reach.tiled.discover import find_project
 
 
@@ -23,6 +25,12 @@ class Job:
     settings: Settings | str  # or why the config gives it none
     use_cache: bool = True
     picture: Path | None = None  # where its overlay goes
+    known: Baseline | Literal["all"] | None = None  # the findings that the overlay plays down
+
+    def excused(self, result: LevelResult) -> set[Finding]:
+        if isinstance(self.known, Baseline):
+            return self.known.excused(result)
+        return set(result.findings if self.known else ())
 
 
 class Inputs(msgspec.Struct):

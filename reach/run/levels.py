@@ -63,7 +63,8 @@ def _check_afresh(job: Job) -> Checked:
         if job.picture:
             from reach.draw.overlay import overlay_png
 
-            write_atomically(job.picture, overlay_png(tiled_map, analysis))
+            known = job.excused(analysis.result)
+            write_atomically(job.picture, overlay_png(tiled_map, analysis, known))
         notes = (*analysis.result.notes, *tiled_map.notes, *(slip.text for slip in used.slips))
         return Checked(replace(analysis.result, notes=notes), used, inputs)
     except Exception as error:

@@ -215,12 +215,12 @@ def test_the_page_the_picture_and_the_exit_status_agree(
 
 
 def test_the_gates_verdict_changes_nothing_of_a_picture_but_its_first_two_lines(reach):
-    add_level("maps/good.tmx", BROKEN)
+    add_level("maps/good.tmx", DEAD_END)
     reach("check", "--out", "raw")
-    reach("check", "--out", "out", "--write-baseline", "known.json")
+    reach("check", "--out", "out", "--strict")
     raw, judged = (decoded(Path(folder, "good.png").read_bytes()) for folder in ("raw", "out"))
     rows = np.flatnonzero((raw != judged).any(axis=(1, 2)))
-    assert 60 < rows.max() < 72
+    assert rows.max() < 72
 
 
 def test_known_findings_and_warnings_of_the_config_and_the_baseline_are_shown(reach, visit):

@@ -44,6 +44,16 @@ def test_files_outside_the_game_and_a_config_made_later_are_watched(watch):
     assert watcher.round() == ["maps/good.tmx: pass"]
 
 
+def test_the_config_of_every_path_is_watched_even_through_a_link(watch):
+    add_level("ice/far.tmx", BROKEN)
+    write("../shared/ice.toml", CONFIG)
+    Path("ice/reach.toml").symlink_to("../../shared/ice.toml")
+    watcher = watch("maps", "ice")
+    assert watcher.round() == ["maps/good.tmx: pass", "ice/far.tmx: FAIL"]
+    save("../shared/ice.toml", CONFIG.replace("120", "400"))
+    assert watcher.round() == ["ice/far.tmx: pass"]
+
+
 def test_what_is_deleted_from_out_is_written_again_and_a_deleted_level_goes(watch):
     add_level("maps/far.tmx", BROKEN)
     watcher = watch("--out", "out")
