@@ -73,4 +73,4 @@ def severity_colour(finding: Finding) -> str:
 
 def shortfall(miss: Miss) -> str:
     """Its text without the take-off, which the picture shows."""
-    return miss.text.partition(" from ")[0].removesuffix(",")
+    return "sealed off" if miss.kind == "sealed" else miss.text.partition(" from ")[0].rstrip(",")

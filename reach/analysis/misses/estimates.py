@@ -1,0 +1,133 @@
+"""The steps between places that no known flight makes, and about how far each falls short."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, lines
+from reach.analysis.misses.places import Places, sides_of
+from reach.search.open_air import Range
+from reach.space.intervals import Floats, Ints, best_of, expand, firsts
+from reach.space.pieces import Segments
+from reach.space.table import Table
+
+# A shortfall in one direction is easier to act on, so a slanting one counts as this much longer.
+SLANT = 1.5
+# Lengths under this are rounding errors.
+TINY = 0.01
+# Of the steps that are about in range, only this many into each place, and out of it, are tried.
+NEAREST = 6
+AT_ONCE = 20_000
+
+
+def step_length(far: Floats, high: Floats) -> Floats:
+    return np.hypot(far, high) * np.where((np.abs(far) > TINY) & (np.abs(high) > TINY), SLANT, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates(Table):
+    source: Ints
+    target: Ints
+    length: Floats  # of what a flight through open air leaves to go
+    obstacle: Ints
+
+
+def estimate_steps(places: Places, obstacles: Obstacles, flight: Range) -> Estimates:
+    """One for each two places that are near, or that have no other place between them."""
+    starts = sides_of(places.footings.items())
+    ends = sides_of((place, line) for place, all_ in places.outlines.items() for line in all_)
+    # The upright sides of a mark are no nearer to a floor than its corners are.
+    ends = ends[(ends.x0 != ends.x1) | (ends.y0 == ends.y1)]
+    known = [source << 32 | end for source, all_ in enumerate(places.onward) for end in all_]
+
+    def steps_between(start: Ints, end: Ints) -> tuple[Segments, Floats]:
+        pair = starts.owner[start] << 32 | ends.owner[end]
+        is_new = (starts.owner[start] != ends.owner[end]) & ~np.isin(pair, known)
+        steps = _shortest(starts[start[is_new]], ends[end[is_new]], pair[is_new])
+        drop = steps.y1 - steps.y0
+        far = np.abs(steps.x1 - steps.x0) - flight.distance(drop)
+        return steps, step_length(far.clip(0), (-drop - flight.rise).clip(0))
+
+    reach = 2 * flight.rise + 1, float(flight.distance(np.array(flight.rise))) + flight.rise
+    near, length = steps_between(*_near(starts, ends, *reach))
+    rank = length + near.length / 4
+    tried = _among_least(near.owner >> 32, rank) | _among_least(near.owner & 0xFFFFFFFF, rank)
+    others, more = steps_between(*_neighbours(starts, ends, reach[1]))
+    steps, length = Segments.join([near[tried], others]), np.concatenate([length[tried], more])
+    once = np.unique(np.stack([steps.owner, steps.x0, steps.x1, steps.y1]), True, axis=1)[1]
+    steps, length = steps[once], length[once]
+    batches = np.array_split(np.arange(len(steps)), len(steps) // AT_ONCE + 1)
+    met = np.concatenate([_least_obstacle(steps[rows], obstacles, flight) for rows in batches])
+    best = best_of(steps.owner, -length - 1e9 * met)
+    pair = steps.owner[best]
+    return Estimates(pair >> 32, pair & 0xFFFFFFFF, length[best], met[best])
+
+
+def _near(starts: Segments, ends: Segments, up: float, across: float) -> Ints:
+    top, bottom = np.minimum(starts.y0, starts.y1), np.maximum(starts.y0, starts.y1)
+    around = shapely.box(starts.x0 - across, top - up, starts.x1 + across, bottom + up)
+    return shapely.STRtree(ends.boxes).query(around)
+
+
+def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints, Ints]:
+    """By a Delaunay triangulation of points along the sides, which joins all, however far apart."""
+    sides = Segments.join([starts, ends])
+    counts = np.ceil(sides.length / spacing).astype(np.int64)
+    side, index = expand(0 * counts, counts + 1)
+    share, along = index / np.maximum(counts[side], 1), sides[side]
+    x, y = along.x0 + share * (along.x1 - along.x0), along.y0 + share * (along.y1 - along.y0)
+    at = x.round() + 1j * y.round()
+    order = at.argsort()
+    at, side = at[order], side[order]
+    points = shapely.linestrings(np.column_stack([at.real, at.imag]).repeat(2, axis=0))
+    joins = shapely.get_coordinates(shapely.delaunay_triangles(points, only_edges=True)) @ (1, 1j)
+    one = np.concatenate([joins, at])
+    other = np.concatenate([joins.reshape(-1, 2)[:, ::-1].ravel(), at])
+    join, first = expand(at.searchsorted(one), at.searchsorted(one, "right"))
+    row, second = expand(at.searchsorted(other[join]), at.searchsorted(other[join], "right"))
+    start, end = side[first[row]], side[second] - len(starts)
+    pairs = np.unique((start << 32 | end)[(start < len(starts)) & (end >= 0)])
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _shortest(starts: Segments, ends: Segments, owner: Ints) -> Segments:
+    """To the nearest point; and where one is over the other, round the upper one's ends."""
+    left, right = np.minimum(ends.x0, ends.x1), np.maximum(ends.x0, ends.x1)
+    lo, hi = np.maximum(starts.x0, left), np.minimum(starts.x1, right)
+    is_up = height_at(ends, lo) < height_at(starts, lo)
+    steps = []
+    for x, rows in (
+        ((lo + hi) / 2, np.ones(len(lo), bool)),
+        (np.where(is_up, left, starts.x0), lo < hi),
+        (np.where(is_up, right, starts.x1), lo < hi),
+    ):
+        x0, x1 = x.clip(starts.x0, starts.x1), x.clip(left, right)
+        steps.append(Segments(x0, height_at(starts, x0), x1, height_at(ends, x1), owner)[rows])
+    return Segments.join(steps)
+
+
+def _among_least(group: Ints, value: Floats) -> np.ndarray:
+    order, rank = np.lexsort((value, group)), np.arange(len(group))
+    rank[order] = rank - np.maximum.accumulate(rank * firsts(group[order]))
+    return rank < 2 * NEAREST
+
+
+def _least_obstacle(steps: Segments, obstacles: Obstacles, flight: Range) -> Ints:
+    """A step may go up or down, then across, then up or down again, at one of a few heights."""
+    upper, lower = np.minimum(steps.y0, steps.y1), np.maximum(steps.y0, steps.y1)
+    least, is_upright = np.full(len(steps), WALL), steps.x0 == steps.x1
+    for attempt, y in enumerate((upper, lower, upper - flight.rise / 2)):
+        rows = ((least != CLEAR) & ~(is_upright & (attempt > 0))).nonzero()[0]
+        at, step = y[rows], steps[rows]
+        legs = Segments.join(
+            [
+                lines(step.x0, step.y0, step.x0, at),
+                lines(step.x0, at, step.x1, at),
+                lines(step.x1, at, step.x1, step.y1),
+            ]
+        )
+        legs, worst = legs[legs.length > 0], np.full(len(rows), CLEAR)
+        np.maximum.at(worst, legs.owner, obstacles.along(legs))
+        least[rows] = np.minimum(least[rows], worst)
+    return least

@@ -1,0 +1,148 @@
+"""Real flights from ledges that are reached, and the shortest step from them to a place."""
+
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from reach.analysis.misses.estimates import step_length
+from reach.analysis.misses.obstacles import CLEAR, Obstacles
+from reach.analysis.survey import Survey
+from reach.level.model import Point
+from reach.search.budget import Budget, OutOfBudget, coarsest
+from reach.search.edges import Scripts
+from reach.search.spans import Spans
+from reach.search.sweep import Sweep
+from reach.space.faces import NONE
+from reach.space.grid import Grid
+from reach.space.intervals import Floats, Ints, best_of
+from reach.space.pieces import Segments
+from reach.space.table import Table
+
+# The spans that a sweep may take, and those that each source adds. Past that it is made coarser.
+ALLOWANCE, FOR_EACH_SOURCE = 600_000, 20_000
+
+
+class Step(NamedTuple):
+    length: float
+    obstacle: int
+    source: int
+    take_off: Point
+    closest: Point
+    needed: Point
+
+
+@dataclass(frozen=True, eq=False)
+class _Moves(Table):
+    """Spans, each of which has just moved from `y_before` to `y`."""
+
+    lo: Floats
+    hi: Floats
+    y_before: Floats
+    y: Floats
+    start_lo: Floats
+    start_hi: Floats
+    changes: Ints
+    source: Ints
+
+
+class Flights:
+    def __init__(self, survey: Survey, obstacles: Obstacles, sources: Collection[int]) -> None:
+        self._survey, self._obstacles = survey, obstacles
+        world, seen = survey.nodes.world, []
+        is_sloping = np.append(world.ledges.is_sloping, False)
+        has_height = ~is_sloping[np.append(world.ledges.of_face, NONE)]
+
+        def keep(spans: Spans, scripts: Scripts) -> None:
+            seen.append((spans[has_height[spans.face]], scripts.source))
+
+        physics, ticks = survey.physics, 1
+        while True:
+            is_last = ticks >= coarsest(physics)
+            limit = math.inf if is_last else ALLOWANCE + FOR_EACH_SOURCE * len(sources)
+            sweep = Sweep(survey.nodes, physics, ticks, Budget(limit))
+            sweep.watch = keep
+            sweep.add(sources)
+            with suppress(OutOfBudget):
+                while sweep:
+                    sweep.run()
+                break
+            seen.clear()
+            ticks = min(3 * ticks, coarsest(physics))
+        spans = Spans.join([spans for spans, _ in seen])
+        self._moves = moves = _Moves(
+            spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
+            spans.changes, seen[-1][1][spans.script],
+        )  # fmt: skip
+        self._cell = cell = max(physics.jump.height, *world.level.tile_size)
+        self._grid = Grid((moves.lo, moves.y, moves.hi, moves.y), world.frame, (4 * cell, cell))
+
+    def nearest(self, outline: Segments, is_floor: bool, within: float) -> Step | None:
+        """The shortest step that is clear, or else the least hindered, from flights `within` reach.
+
+        A floor is met anywhere in a tick's move, but a mark only where the move ends.
+        """
+        xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
+        left, right, top, bottom = xs.min(), xs.max(), ys.min(), ys.max()
+        window = np.array([[left - within], [right + within], [top - within], [bottom + within]])
+        moves = self._moves[self._grid.within(*window)[1]]
+        before = moves.y_before if is_floor else moves.y
+        upper, lower = np.minimum(before, moves.y), np.maximum(before, moves.y)
+        far = np.maximum(left - moves.hi, moves.lo - right).clip(0)
+        least = step_length(far, np.maximum(top - lower, upper - bottom).clip(0))
+        order, best, done = np.lexsort((moves.changes, least.round(3))), None, 0
+        while done < len(order):
+            if best and best.obstacle == CLEAR and best.length < least[order[done]] - 1e-3:
+                break
+            rows = order[done : 4 * done + 64]
+            step = self._shortest(moves[rows], upper[rows], lower[rows], outline)
+            best, done = min(best or step, step, key=_rank), done + len(rows)
+        return best
+
+    def _shortest(self, moves: _Moves, upper: Floats, lower: Floats, outline: Segments) -> Step:
+        row = np.arange(len(moves)).repeat(len(outline))
+        sides = outline[np.tile(np.arange(len(outline)), len(moves))]
+        steps = _steps(moves.lo[row], moves.hi[row], upper[row], lower[row], sides, row)
+        row = steps.owner
+        length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
+        take_off = steps.x1.clip(moves.start_lo[row], moves.start_hi[row])
+        # Of equal steps, that of the simplest and shortest flight is named.
+        score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
+        # Many spans stop at the same point of a wall, and one of them will do.
+        spots = (steps.x0 + 1e4 * steps.x1).round() + 1j * (steps.y0 + 1e4 * steps.y1).round()
+        tried = best_of(np.unique(spots, return_inverse=True)[1], -score)
+        tried = tried[score[tried].argsort()]
+        for batch in (tried[:16], tried):
+            met = self._obstacles.along(steps[batch])
+            if met.min() == CLEAR:
+                break
+        best = tried[met.argmin()]
+        source = int(moves.source[row[best]])
+        return Step(
+            float(length[best]),
+            int(met.min()),
+            source,
+            self._survey.nodes.point_on(source, take_off[best]),
+            (float(steps.x0[best]), float(steps.y0[best])),
+            (float(steps.x1[best]), float(steps.y1[best])),
+        )
+
+
+def _rank(step: Step) -> tuple[int, float]:
+    return step.obstacle, round(step.length, 3)
+
+
+def _steps(
+    lo: Floats, hi: Floats, top: Floats, bottom: Floats, sides: Segments, owner: Ints
+) -> Segments:
+    """From each box to its side: to the two ends, and to the points level with its corners."""
+    run, drop = sides.x1 - sides.x0, sides.y1 - sides.y0
+    across = (np.stack([lo, hi]) - sides.x0) / np.where(run, run, np.inf)
+    down = (np.stack([top, bottom]) - sides.y0) / np.where(drop, drop, np.inf)
+    share = np.concatenate([across, down, [0 * lo, 0 * lo + 1]]).clip(0, 1)
+    x, y = sides.x0 + share * run, sides.y0 + share * drop
+    x0, y0 = x.clip(lo, hi).ravel(), y.clip(top, bottom).ravel()
+    return Segments(x0, y0, x.ravel(), y.ravel(), np.tile(owner, len(share)))

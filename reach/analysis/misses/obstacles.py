@@ -1,0 +1,46 @@
+"""What stands in the way of a straight move of the feet."""
+
+import numpy as np
+
+from reach.space.faces import FIXED, FLOORS
+from reach.space.intervals import Floats, Ints
+from reach.space.pieces import Pieces, Segments
+from reach.space.world import CONTACT, DEADLY, World
+
+# From the least hindrance to the worst.
+CLEAR, PLATFORM, GOAL, HAZARD, WALL = range(5)
+NAMES = {PLATFORM: "a one-way platform", GOAL: "a goal", HAZARD: "a hazard", WALL: "a wall"}
+
+
+def lines(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Segments:
+    return Segments(x0, y0, x1, y1, np.arange(len(x0)))
+
+
+def height_at(segments: Segments, x: Floats) -> Floats:
+    """Of an upright segment, that of its start."""
+    run = segments.x1 - segments.x0
+    return segments.y0 + (segments.y1 - segments.y0) * (x - segments.x0) / np.where(
+        run, run, np.inf
+    )
+
+
+class Obstacles:
+    def __init__(self, world: World) -> None:
+        self._solids, self._stops, faces = world.solids, world.stops.pieces, world.faces
+        floors = faces[(faces.layer == FLOORS) & (faces.station == FIXED) & (faces.x0 < faces.x1)]
+        xs = np.column_stack([floors.x0, floors.x1, floors.x1, floors.x0])
+        ys = np.column_stack([floors.y0, floors.y1, floors.y1, floors.y0])
+        under = np.stack([xs, ys + CONTACT * np.array([1, 1, 2, 2])], axis=2)
+        self._under_floors = Pieces.of([(under, floors.station)])
+
+    def along(self, moves: Segments) -> Ints:
+        """The worst that each move meets."""
+        worst = np.full(len(moves), CLEAR)
+        worst[self._solids.clip(moves)[0]] = WALL
+        rows = (worst == CLEAR).nonzero()[0]
+        move, owner, _, leaves = self._stops.clip(moves[rows])
+        worst[rows[move[leaves < moves.length[rows[move]]]]] = GOAL
+        worst[rows[move[owner == DEADLY]]] = HAZARD
+        rows = ((worst == CLEAR) & (moves.y1 > moves.y0)).nonzero()[0]
+        worst[rows[self._under_floors.clip(moves[rows])[0]]] = PLATFORM
+        return worst

@@ -1,0 +1,112 @@
+"""The places that a way to a target may lead through, whether or not the player gets to them.
+
+They are the graph's nodes, and after those the mouths of passages and the areas, such as ladders.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from reach.analysis.misses.passages import Passage, find_passages
+from reach.analysis.survey import Survey
+from reach.level.model import Point
+from reach.search.budget import Budget, coarsest
+from reach.search.graph import closure
+from reach.search.sweep import Sweep
+from reach.space.faces import NONE
+from reach.space.pieces import Pieces, Segments
+from reach.space.world import CONTACT
+
+
+class Places:
+    def __init__(self, survey: Survey, targets: Collection[int]) -> None:
+        self._nodes = nodes = survey.nodes
+        # For each place: the line that the feet leave it from, and the one they have to get to.
+        self.footings: dict[int, list[Point]] = {n: [at] for n, at in nodes.starts.items()}
+        self.outlines: dict[int, list[list[Point]]] = defaultdict(list)
+        self.onward: list[list[int]] = [list(edges) for edges in survey.graph.leaving]
+        self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
+        self.mouths: dict[Point, int] = {}
+        self.areas: set[int] = set()
+
+        left, _, right, _ = nodes.world.frame
+        for ledge, points in enumerate(nodes.world.ledges.points):
+            self.footings[ledge] = [(min(max(x, left), right), y) for x, y in points]
+            # A ledge that is run across, but cannot be stopped on, is not what is missed.
+            if ledge + nodes.first_visit not in survey.reached:
+                self.outlines[ledge].append(self.footings[ledge])
+        marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
+        for piece, node in enumerate((pieces.owner + nodes.first_thing).tolist()):
+            if node in marks:
+                self.outlines[node].append(_ring(pieces, piece))
+        self._add_passages(find_passages(nodes, marks))
+        self.reached = closure(survey.reached, self.onward.__getitem__)
+        self._add_areas(survey)
+        for place in self.reached:
+            self.outlines.pop(place, None)
+
+    def _add_passages(self, passages: Iterable[Passage]) -> None:
+        for passage in passages:
+            end = passage.end if isinstance(passage.end, int) else self._mouth(passage.end)
+            self.passages[self._mouth(passage.mouth)].append((end, passage))
+
+    def _mouth(self, point: Point) -> int:
+        if point not in self.mouths:
+            self.mouths[point] = place = self._add([point])
+            self.footings[place] = [point]
+            if (ledge := self.ledge_at(point)) != NONE:
+                # It is a part of the ledge, and has no steps of its own.
+                self.onward[ledge].append(place)
+                self.onward[place].append(ledge)
+                del self.footings[place], self.outlines[place]
+        return self.mouths[point]
+
+    def ledge_at(self, point: Point) -> int:
+        world, (x, y) = self._nodes.world, point
+        faces = (world.floor_at(x + aside, y) for aside in (0, -CONTACT, CONTACT))
+        return next((int(world.ledges.of_face[face]) for face in faces if face != NONE), NONE)
+
+    def _add_areas(self, survey: Survey) -> None:
+        """Where an area leads is found by setting the player down in it."""
+        world, points = self._nodes.world, {}
+        for pieces in (zones.pieces for zones in world.areas.values()):
+            x, y = shapely.get_coordinates(shapely.centroid(pieces.polygons)).round(6).T
+            for piece in (~world.solids.contain(x, y)).nonzero()[0].tolist():
+                point = float(x[piece]), float(y[piece])
+                if self.ledge_at(point) == NONE:
+                    points[self._add(_ring(pieces, piece))] = point
+        if points:
+            physics = survey.physics
+            sweep = Sweep(self._nodes, physics, coarsest(physics), Budget(math.inf), True)
+            sweep.points, self.areas = points, set(points)
+            sweep.add(points)
+            for edge in sweep.finish():
+                self.onward[edge.source].append(edge.target)
+
+    def _add(self, outline: list[Point]) -> int:
+        self.outlines[len(self.onward)].append(outline)
+        self.onward.append([])
+        return len(self.onward) - 1
+
+
+def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
+    """From pairs of an owner and a line. A single point is a side of no length."""
+    rows = [
+        (*start, *end, owner)
+        for owner, points in polylines
+        for start, end in pairwise(points * 2 if len(points) == 1 else points)
+    ]
+    x0, y0, x1, y1, owner = np.reshape(rows, (-1, 5)).astype(float).T
+    return Segments(x0, y0, x1, y1, owner.astype(np.int64))
+
+
+def _ring(pieces: Pieces, piece: int) -> list[Point]:
+    corners = slice(pieces.start[piece], pieces.start[piece + 1])
+    ring = list(
+        zip(pieces.sides.x0[corners].tolist(), pieces.sides.y0[corners].tolist(), strict=True)
+    )
+    return [*ring, ring[0]]
