@@ -1,0 +1,82 @@
+"""Some rows of a recording, and the curve of a player's that lies nearest to them."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reach.fit.recording import Floats, Ints
+
+# For a curve's name and a number of ticks, the position on at least as many. It starts at 0.
+Curves = Callable[[Any, int], Floats]
+
+MOST_TICKS = 600  # of one stretch
+LEAST_NOISE = 0.02  # pixels; a smaller difference decides nothing
+# Scores are twice a negative log-likelihood. A further number or event must gain this much.
+SIGNIFICANT = 16.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    rows: slice
+    ticks: Ints
+    values: Floats
+    starts: range  # the ticks on which the curve may begin; until then it stays at 0
+    names: Sequence[Hashable]  # of the curves that it may follow
+
+    @cached_property
+    def ages(self) -> Ints:
+        """Ticks since the curve began, by start and row."""
+        ages: Ints = np.maximum(self.ticks - np.array(self.starts)[:, None], 0)
+        return ages
+
+    @cached_property
+    def length(self) -> int:
+        """Of a curve that serves any start."""
+        return int(self.ages[0, -1]) + 1
+
+    def nearest(self, curves: Curves, free: Floats | None = None) -> "Match":
+        """The curve may be moved up or down, and along the orthonormal columns of `free`."""
+        table = np.array([curves(name, self.length)[: self.length] for name in self.names])
+        errors = _without(self.values - table[:, self.ages], free)
+        name, start = divmod(int(np.square(errors).sum(axis=2).argmin()), len(self.starts))
+        return Match(self, self.names[name], start, free, errors[name, start])
+
+
+class Match(NamedTuple):
+    stretch: Stretch
+    name: Any
+    start: int  # an index into the stretch's starts
+    free: Floats | None
+    errors: Floats
+
+    @property
+    def ages(self) -> Ints:
+        ages: Ints = self.stretch.ages[self.start]
+        return ages
+
+    def errors_under(self, curves: Curves) -> Floats:
+        curve = curves(self.name, self.stretch.length)
+        return _without(self.stretch.values - curve[self.ages], self.free)
+
+
+def _without(errors: Floats, free: Floats | None) -> Floats:
+    if free is not None:
+        return errors - errors @ free @ free.T
+    mean: Floats = errors.sum(axis=-1, keepdims=True) / errors.shape[-1]
+    return errors - mean
+
+
+def rms(errors: Floats) -> float:
+    return math.sqrt(errors @ errors / len(errors))
+
+
+def score(errors: Floats, noise: float, cap: float = math.inf) -> float:
+    """Lower is better. Each stretch has its own variance, so a stray one has little say.
+
+    Errors past `cap` all count alike.
+    """
+    return len(errors) * math.log(min(rms(errors), cap) ** 2 + max(noise / 2, LEAST_NOISE) ** 2)
