@@ -138,15 +138,20 @@ def choose_exits(
             verdicts[group.key] = Verdict("goal", f"its property {spell(ways[0])} names a map")
     if any(verdict.role == "goal" for verdict in verdicts.values()):
         return
-    doors = [g for s in scenes for g in s.groups if g.hint == "trigger" and g.key not in verdicts]
-    most = {door.key: max(len(g.boxes) for g in doors if g.key == door.key) for door in doors}
-    for door in doors:
-        if most[door.key] <= 2:
-            evidence = f"{door.said}; no goal is named, and no map has more than two of these"
-            verdicts[door.key] = Verdict("goal", evidence)
+    for door in _few_doors(scenes, verdicts):
+        evidence = f"{door.said}; no goal is named, and no map has more than two of these"
+        verdicts[door.key] = Verdict("goal", evidence)
     has_goal = any(verdict.role == "goal" for verdict in verdicts.values())
     if not has_goal and (lone := _loner(scenes, verdicts, _is_far)):
         verdicts[lone] = Verdict("goal", "each map has one, at the far end from the spawn")
+
+
+def _few_doors(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> list[Group]:
+    """Where there are doors and triggers of many kinds, they work the level and do not end it."""
+    doors = [[g for g in s.groups if g.hint == "trigger" and g.key not in verdicts] for s in scenes]
+    common = {door.key for own in doors for door in own if len(door.boxes) > 2}
+    doors = [[door for door in own if door.key not in common] for own in doors]
+    return [door for own in doors for door in own] if max(map(len, doors)) <= 2 else []
 
 
 def _destination(properties: Mapping[str, object], maps: Collection[str]) -> str:

@@ -13,6 +13,7 @@ from reach.level.model import Point
 from reach.level.roles import assign_by
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
+from reach.starter import edges
 from reach.starter.godot.read import Player, read_godot
 from reach.starter.ground import GROUND
 from reach.starter.levels import Levels, find_levels
@@ -101,6 +102,10 @@ class _Drafter:
             self._by_size[each.tile_size].append(each)
         self.tile_sizes = sorted(self._by_size, key=lambda size: -len(self._by_size[size]))
         self._mends = [section for each in levels.maps if (section := self._mend(each))]
+        self._open_ended = edges.ending_at_the_right({m: self._assigned[m] for m in levels.maps})
+        if self._open_ended:
+            goal = _section(Guess({"role": "goal", "edge": "right"}, edges.EVIDENCE))
+            self._mends.append(self._override(self._open_ended, Section({"place": [goal]})))
 
     @property
     def samples(self) -> list[Map]:
@@ -170,7 +175,7 @@ class _Drafter:
                 more = f" and {len(listed) - MOST_LISTED} more" if listed[MOST_LISTED:] else ""
                 yield f"  {selector} = {spell(listed[:MOST_LISTED])}{more}"
         yield from (f"Turned down: {refusal}" for refusal in self._roles.refusals)
-        if not any(each.role == "goal" for each in assigned):
+        if not self._open_ended and not any(each.role == "goal" for each in assigned):
             yield "No goal was found. If a level ends at its right edge, add:"
             yield from ("  [[place]]", '  role = "goal"', '  edge = "right"')
 

@@ -177,6 +177,8 @@ def _likeness(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
     """Whether it is made as the ground is, or drawn over the art."""
     footing = scene.footing(group)
     if group.is_unseen:
+        if _is_smaller_than_a_block(scene, group):
+            return None  # the hit boxes of items lie along their art as well
         art = [g for g in scene.groups if g.items[0].kind == "tile" and not g.is_unseen]
         share = max((footing.share_along(scene.footing(g)) for g in art), default=0)
         if group.is_cells and scene.footing(*chosen).share_along(footing) < TRACED:
@@ -200,6 +202,11 @@ def _likeness(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
 
 def _is_specks(scene: Scene, group: Group) -> bool:
     return bool(np.median(group.boxes[:, 2] - group.boxes[:, 0]) <= 1.25 * scene.scale.tile)
+
+
+def _is_smaller_than_a_block(scene: Scene, group: Group) -> bool:
+    sides = (group.boxes[:, 2:] - group.boxes[:, :2]).max(axis=1)
+    return bool(np.median(sides) < 0.75 * scene.scale.tile)
 
 
 def _evidence(scene: Scene, group: Group) -> str:

@@ -19,6 +19,7 @@ from reach.config.toml import spell
 from reach.level.clusters import clusters
 from reach.level.geometry import Shapes, footprint, item_shapes
 from reach.level.model import Bounds
+from reach.level.roles import Assigned
 from reach.starter.words import (
     Hint,
     hint_of_name,
@@ -99,6 +100,15 @@ def pieces(items: Sequence[Item], match: Match) -> list[tuple[Bounds, Shapes]]:
     return joined + [
         (footprint(item), item_shapes(item, match)) for item in items if item.is_object
     ]
+
+
+def pieces_of(level: Sequence[Assigned], *roles: str) -> Iterator[tuple[Bounds, Shapes]]:
+    for match in dict.fromkeys(each.match for each in level if each.match and each.role in roles):
+        yield from pieces([each.item for each in level if each.match is match], match)
+
+
+def area_of(level: Sequence[Assigned], *roles: str) -> BaseGeometry:
+    return shapely.union_all([shape for _, shapes in pieces_of(level, *roles) for shape in shapes])
 
 
 def groups_of(tiled_map: Map) -> list[Group]:

@@ -1,16 +1,16 @@
 """Where the player can start, in a map whose own spawn will not do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from reach.level.geometry import Shapes, bottom_centre
+from reach.level.geometry import bottom_centre
 from reach.level.model import Bounds, Point
 from reach.level.roles import Assigned
 from reach.starter.footing import Footing, Scale
-from reach.starter.groups import pieces
+from reach.starter.groups import area_of, pieces_of
 from reach.starter.matches import Guess
 from reach.tiled.model import Map
 
@@ -22,18 +22,19 @@ def mend_spawn(
     tiled_map: Map, level: Sequence[Assigned], body: Point, spawn_entry: dict[str, object]
 ) -> Guess | None:
     """A [[place]], or a [[match]] that moves the map's spawn, unless it has one with room."""
-    spawns = [bottom_centre(bounds) for bounds, _ in _pieces(level, "spawn")]
-    solid = _area(level, "solid")
+    spawns = [bottom_centre(bounds) for bounds, _ in pieces_of(level, "spawn")]
+    solid = area_of(level, "solid")
     if len(spawns) == 1:
         shift = _way_out(spawns[0], body, solid, max(tiled_map.tile_size))
         evidence = "as it is drawn, the body would start inside the ground"
         is_lifted = shift[0] == 0 and -body[1] <= shift[1] <= 0  # a check does this by itself
         return None if is_lifted else Guess(spawn_entry | {"offset": shift}, evidence)
-    blocked = shapely.union_all([solid, _area(level, "hazard")])
+    blocked = shapely.union_all([solid, area_of(level, "hazard")])
     if free := [at for at in sorted(spawns) if _has_room(at, body, blocked)]:
         evidence = f"the leftmost of this map's {len(spawns)} spawns"
         return Guess({"role": "spawn", "at": free[0]}, evidence)
-    at = _stand_in(tiled_map, level, body, solid, blocked)
+    filled = _outlined(level, tiled_map.bounds)
+    at = _stand_in(tiled_map, level, body, solid | filled, blocked | filled)
     return Guess({"role": "spawn", "at": at}, "no spawn was found; this is free ground at the left")
 
 
@@ -65,12 +66,12 @@ def _stand_in(
     left, top, right, _ = tiled_map.bounds
     tile = max(tiled_map.tile_size)
     scale = Scale(tiled_map.bounds, tile, max(4 * tile, 2 * body[1]))
-    footing = Footing([solid, _area(level, "one-way")], scale)
+    footing = Footing([solid, area_of(level, "one-way")], scale)
     x0, y0, x1, y1 = footing.floors.T
     rooms = shapely.get_parts(shapely.box(*tiled_map.bounds).difference(solid))
     above = shapely.points((x0 + x1) / 2, (y0 + y1) / 2 - 0.5)
     floor_at, room_at = shapely.STRtree(rooms).query(above, "within")
-    targets = [shapely.box(*box).centroid for box, _ in _pieces(level, "goal", "pickup")]
+    targets = [shapely.box(*box).centroid for box, _ in pieces_of(level, "goal", "pickup")]
     worth = np.bincount(room_at, footing.lengths[floor_at], len(rooms) + 1)
     np.add.at(
         worth, shapely.STRtree(rooms).query(np.array(targets, object), "within")[1], right - left
@@ -98,10 +99,9 @@ def _has_room(at: Point, body: Point, blocked: BaseGeometry) -> bool:
     )
 
 
-def _area(level: Sequence[Assigned], role: str) -> BaseGeometry:
-    return shapely.union_all([shape for _, shapes in _pieces(level, role) for shape in shapes])
-
-
-def _pieces(level: Sequence[Assigned], *roles: str) -> Iterator[tuple[Bounds, Shapes]]:
-    for match in dict.fromkeys(each.match for each in level if each.match and each.role in roles):
-        yield from pieces([each.item for each in level if each.match is match], match)
+def _outlined(level: Sequence[Assigned], bounds: Bounds) -> BaseGeometry:
+    """What closed lines of ground enclose, but for a line around the whole of a room."""
+    lines = [shape for _, shapes in pieces_of(level, "solid") for shape in shapes if not shape.area]
+    insides = shapely.get_parts(shapely.polygonize(lines))
+    room = shapely.area(shapely.box(*bounds)) / 2
+    return shapely.union_all(insides[shapely.area(insides) < room])

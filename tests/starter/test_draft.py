@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from reach.config.load import load_config
@@ -103,3 +105,10 @@ def test_the_draft_for_a_real_game_finds_most_of_its_solids_and_little_else(game
         )
         assert guessed <= actual
         assert len(guessed) >= 0.8 * len(actual)
+
+
+def test_a_map_whose_tileset_is_missing_is_not_drafted_as_an_empty_one(tmp_path):
+    drafted(tmp_path, tiles("Ground", "1"))
+    lost = '<tileset firstgid="900" source="lost.tsx"/>' + objects("Exit", thing(gid=900))
+    (tmp_path / "other.tmx").write_text(tmx(lost))
+    assert re.search(r"# Could not be read: .*lost\.tsx", draft_config(tmp_path))

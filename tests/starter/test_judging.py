@@ -228,3 +228,33 @@ def test_the_cells_that_turn_enemies_are_not_actors_buried_in_the_walls(tmp_path
         tiles("EnemyTurns", EMPTY * 2 + "...2.2.2.2"),
     )
     assert roles(tmp_path, tiles("Ground", FLOOR), walls, turns, HERO)["Solid"] == "solid"
+
+
+def test_a_stand_in_spawn_is_not_inside_ground_that_is_drawn_as_a_closed_line(tmp_path):
+    hill = '<polyline points="0,56 160,56 160,80 0,80 0,56"/>'
+    _, settings, tiled_map = drafted(tmp_path, objects("Ground", thing(hill)))
+    assert bounds(build_level(tiled_map, settings).things[0]) == (8, 56, 8, 56)
+
+
+def test_the_hit_boxes_of_small_items_are_not_ground(tmp_path):
+    art = tiles("Art", EMPTY * 2 + "...7..7...")
+    lamps = objects("Lamps", box(52, 32, 8, 8), box(100, 32, 8, 8))
+    found = roles(tmp_path, art, objects("Ground", box(0, 64, 160)), lamps, HERO)
+    assert found == {"Ground": "solid", "hero": "spawn"}
+
+
+def test_doors_and_triggers_of_many_kinds_are_no_exits(tmp_path):
+    names = ["red door", "lift trigger", "trap gate", "side door"]
+    doors = objects("A", *(box(40 + 16 * n, 48, name=name) for n, name in enumerate(names)))
+    assert "goal" not in roles(tmp_path, tiles("Ground", FLOOR), doors, HERO).values()
+
+
+def test_numbered_levels_with_no_goal_end_where_their_ground_runs_off_the_map(tmp_path):
+    walled = ".........1 " * 4 + "1111111111"
+    for name, ground in (("w1", FLOOR), ("w2", FLOOR), ("w3", walled), ("hub", FLOOR)):
+        (tmp_path / f"{name}.tmx").write_text(tmx(tiles("Ground", ground), HERO))
+    loaded = config(base=draft_config(tmp_path), folder=tmp_path)
+    ends = {
+        path.stem: [p.edge for p in loaded.settings(path).place] for path in loaded.level_paths()
+    }
+    assert ends == {"hub": [], "w1": ["right"], "w2": ["right"], "w3": []}
