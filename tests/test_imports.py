@@ -14,6 +14,7 @@ STAGES = [
     "level",
     "motion",
     "space",
+    "engines",
     "simulator",
     "search",
     "route",

@@ -1,0 +1,55 @@
+"""The engines that `engine` can name, and the table of settings that each one has."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from reach.moves.arc import Integrator
+from reach.units import Pixels, Table
+
+EngineName = Literal["godot-4", "phaser-arcade", "python-arcade"]
+PixelsOrZero = Annotated[float, Meta(ge=0, le=1000, description="pixels")]
+
+
+class EngineTable(Table, frozen=True):
+    title: ClassVar[str]
+    has_one_ways: ClassVar[bool] = True
+    has_only_rectangles: ClassVar[bool] = False
+
+    def integrator(self, chosen: Integrator) -> Integrator:
+        """Unless the game's script applies gravity, the engine does: just before it moves."""
+        return "semi-implicit"
+
+
+class Godot(EngineTable, frozen=True):
+    """For engine = "godot-4": properties of the player's CharacterBody2D, and of its script."""
+
+    safe_margin: Annotated[float, Meta(ge=0.001, le=8, description="pixels")] = 0.08
+    floor_snap_length: PixelsOrZero = 1
+    floor_constant_speed: bool = False
+    gravity_on_floor: bool = True
+
+    title: ClassVar[str] = "Godot 4"
+
+    def integrator(self, chosen: Integrator) -> Integrator:
+        """`move_and_slide` keeps one speed for a whole tick, so no script flies the exact arc."""
+        return "godot" if chosen == "exact" else chosen
+
+
+class Phaser(EngineTable, frozen=True):
+    """For engine = "phaser-arcade": the Arcade Physics config."""
+
+    tile_bias: Pixels = 16
+
+    title: ClassVar[str] = "Phaser"
+    has_only_rectangles: ClassVar[bool] = True
+
+
+class Arcade(EngineTable, frozen=True):
+    """For engine = "python-arcade": the map's scaling, and the y_distance of can_jump."""
+
+    scaling: Annotated[float, Meta(ge=0.01, le=100, description="game pixels per map pixel")] = 1
+    y_distance: Annotated[float, Meta(gt=0, le=1000, description="game pixels")] = 5
+
+    title: ClassVar[str] = "Arcade"
+    has_one_ways: ClassVar[bool] = False
