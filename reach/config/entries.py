@@ -1,5 +1,6 @@
 """Which keys of a [[match]] or [[place]] go together."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import TypeVar
@@ -7,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from reach.config.mistake import Key, Mistake, Values
-from reach.config.roles import Match, Role
+from reach.config.roles import PROPERTY, Match, Role
 from reach.config.toml import spell
 
 T = TypeVar("T")
@@ -24,8 +25,11 @@ OPTION_ROLES: dict[str, Role] = {
     "path": "mover",
     "size": "mover",
     "to": "link",
+    "map": "link",
+    "forced": "link",
 }
-REQUIRED_OPTIONS = {"spring": "speed", "mover": "path", "link": "to"}
+GIVERS = ("pickup", "switch")
+REQUIRED_OPTIONS = {"spring": "speed", "mover": "path", "link": "to", "switch": "gives"}
 _NEED_A_BOX = ("solid", "one-way", "ladder", "spring", "mover")
 
 
@@ -73,6 +77,8 @@ def check_match(entry: Values, key: Key) -> None:
         raise Mistake((*key, "path"), '"self" needs the platform\'s size = [w, h]')
     if entry.get("path") != "self" and "size" in entry:
         raise Mistake((*key, "size"), 'it applies only with path = "self"')
+    if "among" in entry and entry["role"] not in ("link", "mover"):
+        raise Mistake((*key, "among"), "it narrows the to of a link or the path of a mover")
     for tiles in members(entry.get("tiles")):
         if not tile_range(tiles):
             raise Mistake((*key, "tiles"), f"the range {spell(tiles)} runs backwards")
@@ -89,8 +95,9 @@ def check_place(entry: Values, key: Key) -> None:
         raise Mistake((*key, where), f"a placed {role} needs box = [x, y, w, h]")
     if where == "edge" and role == "spawn":
         raise Mistake((*key, where), "a placed spawn needs at = [x, y]")
-    for option in ("speed", "path", "to"):
-        if isinstance(entry.get(option), str):
+    for option, value in entry.items():
+        texts = [each for each in members(value) if isinstance(each, str) and option != "name"]
+        if any(re.search(PROPERTY, text) or (option, text) == ("path", "self") for text in texts):
             cause = "a place has no object or properties; give numbers, or names from [vars]"
             raise Mistake((*key, option), cause)
 
@@ -102,7 +109,10 @@ def _check_options(entry: Values, key: Key) -> None:
     for option, owner in OPTION_ROLES.items():
         if option in entry and role != owner:
             raise Mistake((*key, option), f"it is an option of the role {owner}, not of {role}")
-    if role in REQUIRED_OPTIONS and REQUIRED_OPTIONS[role] not in entry:
+    if "gives" in entry and role not in GIVERS:
+        cause = f"a pickup or switch gives flags; to make this {role} one too, use also = true"
+        raise Mistake((*key, "gives"), cause)
+    if role in REQUIRED_OPTIONS and not entry.keys() & {REQUIRED_OPTIONS[role], "map"}:
         raise Mistake(key, f"a {role} needs the key {REQUIRED_OPTIONS[role]}")
 
 

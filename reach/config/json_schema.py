@@ -13,7 +13,7 @@ from reach.config.roles import PROPERTY
 from reach.config.schema import File, Settings
 
 SCHEMA_PATH = Path(__file__).with_name("reach.schema.json")
-_ENTRIES = ("Match", "Place")
+_ENTRIES = ("Match", "Place", "Among", "Game")
 _FORMULA = {
     "description": 'a number that follows [vars], as "$jump" or "0.8 * $jump"',
     "type": "string",

@@ -1,7 +1,7 @@
 """Finds and reads reach.toml."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,11 +18,11 @@ from reach.config.mistake import Mistake, Values, suggestion
 from reach.config.numeric import NumericKey, numeric_keys
 from reach.config.patch import Origin, Patch, make_patch, parse_set, setting_patch
 from reach.config.roles import Match, Place
-from reach.config.schema import File, Settings
+from reach.config.schema import File, Game, Settings
 from reach.config.toml import read_toml, spell
 from reach.errors import InputError
 from reach.files import Reader, read_file
-from reach.text import count
+from reach.text import count, plain
 from reach.tiled.discover import is_map
 
 CONFIG_NAME = "reach.toml"
@@ -39,17 +39,35 @@ class Config:
     overrides: tuple[tuple[tuple[str, ...], Patch], ...]  # each with its globs
     chosen: tuple[Patch, ...] = ()  # the profile, then each --set
     profiles: tuple[Patch, ...] = ()  # all of them
+    game: Game | None = None
+    flags: tuple[tuple[str, Patch], ...] = ()  # each [flag.NAME], in the file's order
+
+    def holding(self, flags: Collection[str]) -> "Config":
+        """With the layers of these flags in force, after the profile and before each --set."""
+        split = sum(patch in self.profiles for patch in self.chosen[:1])
+        layers = (patch for name, patch in self.flags if name in flags)
+        return replace(self, chosen=(*self.chosen[:split], *layers, *self.chosen[split:]))
 
     def settings(self, level: Path | None = None) -> Settings:
         """What applies to a level. With none, no override applies."""
         with self._layers(level) as patches:
-            return msgspec.structs.replace(resolve(patches), project=self.project(level))
+            settings = resolve(patches, self.learns_to_climb)
+        return msgspec.structs.replace(settings, project=self.project(level))
+
+    @property
+    def learns_to_climb(self) -> bool:
+        """Whether a flag brings [climb]. Until it is held, ladders are scenery."""
+        return any(patch.values.get("climb") for _, patch in self.flags)
+
+    def file(self, name: str) -> Path:
+        """A path that the config holds, as one to open."""
+        folder = self.path.parent if self.path else Path()
+        return Path(os.path.normpath(folder / name.replace("\\", "/")))
 
     def project(self, level: Path | None = None) -> str | None:
         """The Tiled project that is named for a level, as a path to open."""
         name = merged(self._patches(level)).get("project")
-        folder = self.path.parent if self.path else Path()
-        return os.path.normpath(folder / name.replace("\\", "/")) if name else None
+        return str(self.file(name)) if name else None
 
     def roles(self, level: Path | None = None) -> tuple[tuple[Match, ...], tuple[Place, ...]]:
         """The matches and places alone, which need no body or jump."""
@@ -80,10 +98,16 @@ class Config:
 
     def with_value(self, dotted_key: str, value: object) -> "Config":
         """As with one more --set."""
+        if dotted_key.startswith("game."):
+            written = msgspec.to_builtins(self.game) or {}
+            table = written | {dotted_key.removeprefix("game."): value}
+            with Origin(f"--set {plain(dotted_key)}={spell(value)}").blamed():
+                return replace(self, game=_game(checked_table(table, Game, ("game",))))
         patch = setting_patch(dotted_key, value)
         if patch.entry:
             name, index = patch.entry
-            overrides = [[each] for _, each in self.overrides] if name == "air_jump" else []
+            layers = (*self.overrides, *self.flags)
+            overrides = [[each] for _, each in layers] if name == "air_jump" else []
             chosen = self.chosen if name == "air_jump" else ()
             most = max(len(merged([self.top, *o, *chosen])[name]) for o in [[], *overrides])
             if index >= most:
@@ -130,11 +154,11 @@ class Config:
         ] + list(var_warnings(self._file_layers(), self.chosen))
 
     def _file_layers(self) -> list[Patch]:
-        return [self.top, *(patch for _, patch in self.overrides), *self.profiles]
+        return [self.top, *(patch for _, patch in (*self.overrides, *self.flags)), *self.profiles]
 
     def _has_number(self, key: NumericKey) -> bool:
         """For any level."""
-        for override in [[], *([patch] for _, patch in self.overrides)]:
+        for override in [[], *([patch] for _, patch in (*self.overrides, *self.flags))]:
             with suppress(Mistake):  # which is reported once the settings are asked for
                 patches = with_numbers([self.top, *override, *self.chosen])
                 if key.number_in(numbered(patches)) is None:
@@ -191,10 +215,14 @@ def load_config(
             patterns = members(table.pop("levels"))
             patch = make_patch(table, replace(origin, table=("override", index)))
             overrides.append((patterns, patch))
-    profiles = {
-        name: make_patch(table, replace(origin, table=("profile", name)))
-        for name, table in values.pop("profile", {}).items()
-    }
+        game = _game(values.pop("game", None))
+    profiles, flags = (
+        {
+            name: make_patch(table, replace(origin, table=(kind, name)))
+            for name, table in values.pop(kind, {}).items()
+        }
+        for kind in ("profile", "flag")
+    )
     if profile is not None and profile not in profiles:
         raise InputError(f"unknown profile {spell(profile)}; {suggestion(profile, profiles)}", path)
     config = Config(
@@ -206,6 +234,8 @@ def load_config(
         overrides=tuple(overrides),
         chosen=() if profile is None else (profiles[profile],),
         profiles=tuple(profiles.values()),
+        game=game,
+        flags=tuple(flags.items()),
     )
     for argument in sets:
         config = config.with_value(*parse_set(argument))
@@ -214,8 +244,20 @@ def load_config(
     return config
 
 
+def _game(table: Values | None) -> Game | None:
+    if table is not None and "start" not in table:
+        raise Mistake(("game",), 'it needs start = "the first map"')
+    return None if table is None else msgspec.convert(table, Game)
+
+
 def _check_every_layer(config: Config) -> None:
-    overrides = [patch for _, patch in config.overrides]
+    for patch in () if config.game else config._file_layers():
+        for name in ("match", "place"):
+            for index, entry in enumerate(patch.values.get(name, ())):
+                if "map" in entry:
+                    cause = "a link to another map needs a [game] with a start"
+                    raise patch.origin.error(Mistake((name, index, "map"), cause))
+    overrides = [patch for _, patch in (*config.overrides, *config.flags)]
     _check([config.top, *config.chosen], overrides)
     for patch in (*overrides, *config.profiles):
         others = [other for other in (*overrides, *config.chosen) if other is not patch]

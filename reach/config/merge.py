@@ -81,7 +81,7 @@ def _evaluated(patch: Patch, numbers: dict[str, float]) -> Patch:
     return make_patch(values, patch.origin)
 
 
-def resolve(patches: Sequence[Patch]) -> Settings:
+def resolve(patches: Sequence[Patch], learns_to_climb: bool = False) -> Settings:
     """Raises a Mistake, which `traced` turns into an error."""
     values = merged(with_numbers(patches))
     del values["vars"]
@@ -92,7 +92,7 @@ def resolve(patches: Sequence[Patch]) -> Settings:
     for index, entry in enumerate(values["air_jump"]):
         check_arc(entry, air_speed, ("air_jump", index))
     has_ladder = any(entry["role"] == "ladder" for entry in values["match"] + values["place"])
-    if has_ladder and not values.get("climb"):
+    if has_ladder and not (values.get("climb") or learns_to_climb):
         raise Mistake(("climb",), "the role ladder needs [climb] with a speed", [("climb",)])
     return msgspec.convert(values, Settings)
 

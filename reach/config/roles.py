@@ -8,7 +8,7 @@ from reach.units import Pixels, Speed, Table
 
 Role = Literal[
     "solid", "one-way", "hazard", "spawn", "goal", "pickup", "forbidden",
-    "ladder", "spring", "mover", "link", "unmodelled", "ignore",
+    "ladder", "spring", "mover", "link", "switch", "checkpoint", "unmodelled", "ignore",
 ]  # fmt: skip
 Side = Literal["left", "right", "top", "bottom"]
 
@@ -18,9 +18,11 @@ Pair = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
 Box = Annotated[tuple[Coordinate, Coordinate, Extent, Extent], Meta(description="[x, y, w, h]")]
 Corners = Annotated[tuple[Pair, ...], Meta(min_length=3, description="three or more [x, y]")]
 Offsets = Annotated[tuple[Pair, ...], Meta(min_length=1, description="[[dx, dy], ...]")]
-PROPERTY = r"^\$."
+PROPERTY = r"^\$.|\{[^{}]+\}"  # "$property", or a template as "lever.{sprite}"
 PropertyName = Annotated[str, Meta(pattern=PROPERTY, description='"$property"')]
-TrackName = Annotated[str, Meta(pattern=r"^(\$.|self$)", description='"$property" or "self"')]
+TrackName = Annotated[str, Meta(pattern=f"{PROPERTY}|^self$", description='"$property" or "self"')]
+Name = Annotated[str, Meta(pattern=r"\S", description='a name or "$property"')]
+Flags = Name | Annotated[tuple[Name, ...], Meta(min_length=1)]
 Heights = Annotated[
     tuple[Coordinate | PropertyName, ...],
     Meta(min_length=2, description='two or more heights, each a number or "$property"'),
@@ -31,7 +33,9 @@ Id = Annotated[int, Meta(ge=0, le=2**32)]
 IdRange = Annotated[
     str, Meta(pattern=r"^ *[0-9]{1,10} *(- *[0-9]{1,10} *)?$", description='a range as "26-51"')
 ]
+Ids = Id | Annotated[tuple[Id, ...], Meta(min_length=1)]
 TileIds = Id | IdRange
+Tiles = TileIds | Annotated[tuple[TileIds, ...], Meta(min_length=1)]
 Value = bool | Annotated[float, Meta(ge=-1e18, le=1e18)] | str
 Wanted = Annotated[
     dict[str, Value | Annotated[tuple[Value, ...], Meta(min_length=1)]],
@@ -48,18 +52,36 @@ class Assignment(Table, frozen=True):
     solid: Annotated[bool, Meta(description="unmodelled: it also blocks")] = False
     speed: Speed | PropertyName | None = None
     path: Offsets | TrackName | None = None
-    to: Pair | PropertyName | None = None
+    to: Pair | Name | None = None
+    map: Name | None = None
+    forced: Annotated[bool, Meta(description="link: a touch takes it")] | PropertyName = False
+    gives: Flags | None = None
+    when: Flags | None = None
+    unless: Flags | None = None
+
+
+class Among(Table, frozen=True):
+    """Selectors that narrow the objects which `to` or `path` may name."""
+
+    layer: Names | None = None
+    id: Ids | None = None
+    name: Names | None = None
+    cls: Names | None = field(default=None, name="class")
+    tileset: Names | None = None
+    tiles: Tiles | None = None
+    property: Wanted | None = None
+    layer_property: Wanted | None = None
 
 
 class Match(Assignment, frozen=True, kw_only=True):
     """Gives a role to each tile and object for which every selector holds. The first match wins."""
 
     layer: Names | None = None
-    id: Id | Annotated[tuple[Id, ...], Meta(min_length=1)] | None = None
+    id: Ids | None = None
     name: Names | None = None
     cls: Names | None = field(default=None, name="class")
     tileset: Names | None = None
-    tiles: TileIds | Annotated[tuple[TileIds, ...], Meta(min_length=1)] | None = None
+    tiles: Tiles | None = None
     property: Wanted | None = None
     layer_property: Wanted | None = None
     collider: Names | None = None
@@ -75,6 +97,8 @@ class Match(Assignment, frozen=True, kw_only=True):
     offset: Pair | None = None
     grow: Pair | None = None
     size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None
+    among: Among | None = None
+    also: Annotated[bool, Meta(description="later matches may give more roles")] = False
     optional: Annotated[bool, Meta(description="no warning if it matches nothing")] = False
 
     def __eq__(self, other: object) -> bool:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from reach.config.roles import Match, Names, Place
+from reach.config.roles import Match, Name, Names, Place
 from reach.moves.arc import Integrator
 from reach.moves.climb import Climb
 from reach.moves.dash import Dash
@@ -39,6 +39,8 @@ class Rules(Table, frozen=True, rename="kebab"):
     forbidden_reachable: Severity = "error"
     softlock: Severity = "error"
     spawn_blocked: Severity = "error"
+    room_unreachable: Severity = "error"
+    link_broken: Severity = "error"
     dead_end: Severity = "warning"
     tight_jump: Severity = "warning"
     damage_required: Severity = "warning"
@@ -83,6 +85,15 @@ class Override(Settings, frozen=True, kw_only=True):
     levels: Names
 
 
+class Game(Table, frozen=True):
+    """Makes the levels the rooms of one game. Paths start at the config's folder."""
+
+    start: Annotated[str, Meta(min_length=1, description='a map, or "map#object"')]
+    world: Annotated[str, Meta(min_length=1, description="a Tiled .world file")] | None = None
+    assume: Name | tuple[Name, ...] = ()
+    hubs: Name | tuple[Name, ...] = ()
+
+
 class File(Settings, frozen=True):
     """A whole reach.toml. Here, and in its overrides and profiles, any setting may be left out."""
 
@@ -90,3 +101,5 @@ class File(Settings, frozen=True):
     exclude: str | tuple[str, ...] = ()
     override: tuple[Override, ...] = ()
     profile: dict[str, Settings] = field(default_factory=dict)
+    game: Game | None = None
+    flag: dict[str, Settings] = field(default_factory=dict)

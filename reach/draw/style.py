@@ -49,6 +49,8 @@ ROLES = {
         Style("hazard (hurts)", ORANGE, width=1, fill=0.25, hatch="////"),
         Style("hazard (kills)", RED, width=0.8, fill=0.25, hatch="xxxx"),
         Style("link", PINK, width=1.2, fill=0.25, marker="D"),
+        Style("checkpoint", SKY, width=1, fill=0.3, marker="P"),
+        Style("switch", ORANGE, width=1, fill=0.3, marker="h"),
         Style("pickup", YELLOW, width=1, fill=0.3, marker="o", size=10),
         Style("goal", GREEN, width=1.5, fill=0.2, marker="*", size=22),
         Style("spawn", BLUE, width=1, fill=0.3, marker="v", size=14),

@@ -6,10 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from reach.config.roles import Role, Side
+from reach.config.roles import Among, Role, Side
+from reach.config.schema import Settings
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
+Flags = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where a link leads, as it is written, if its own map cannot settle that."""
+
+    map: str  # empty for its own
+    to: Point | str = ""  # feet, or an object's name or id; empty for the spawn
+    among: Among | None = None
+    fault: str = ""  # why it leads nowhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +44,23 @@ class Thing:
     speed: float = 0  # spring
     path: tuple[Point, ...] = ()  # mover: the offsets that `shapes` travels through, in order
     to: Point | None = None  # link: where the feet arrive
+    door: Door | None = None  # link, in place of `to`
+    forced: bool = False  # link: to touch it is to take it
+    gives: Flags = frozenset()  # pickup, switch
+    when: Flags = frozenset()  # it is there while all of these are held,
+    unless: Flags = frozenset()  # and none of these
     interrupts: bool = False  # to touch it ends a flight, as a goal does: what follows is changed
+
+    def is_there(self, held: Flags) -> bool:
+        return self.when <= held and self.unless.isdisjoint(held)
+
+    def is_felt(self, settings: Settings, held: Flags = frozenset()) -> bool:
+        """A ladder is scenery to a player who has yet to learn to climb."""
+        return self.is_there(held) and (self.role != "ladder" or settings.climb is not None)
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
     bounds: Bounds
     tile_size: tuple[int, int]
-    things: tuple[Thing, ...]  # exactly one is the spawn
+    things: tuple[Thing, ...]

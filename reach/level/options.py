@@ -1,20 +1,36 @@
 """Role options that point into the map: "$property" and "self"."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isclose
+from typing import Protocol, TypeVar
 
 import shapely
+from msgspec import structs
 from shapely.affinity import affine_transform
 
 from reach.config.mistake import suggestion
+from reach.config.roles import Among, Match
 from reach.config.toml import spell
 from reach.errors import InputError
-from reach.level.geometry import Shapes, bottom_centre, footprint, rectangle
+from reach.level.geometry import Shapes, rectangle
 from reach.level.model import Point
-from reach.level.selectors import as_number
+from reach.level.selectors import as_number, selects
+from reach.level.templates import as_text, folded, lacking, read
 from reach.tiled.model import Item, Map
 
 MAX_SPEED = 1e6
+TRACKS = ("polyline", "polygon", "point")
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def object_id(self) -> int | None: ...
+
+
+T = TypeVar("T", bound=Named)
 
 
 @dataclass(frozen=True)
@@ -28,15 +44,14 @@ class Subject:
         return InputError(f"{label(self.item)}: {cause}", self.map.path, self.item.line)
 
     def value(self, option: str) -> object:
-        """The property that "$name" names: the item's, else its layer's."""
-        name = option.removeprefix("$")
-        tables = (self.item.properties, self.item.layer.properties)
-        for table in tables:
-            for key in (name, *table):
-                if key in table and _folded(key) == _folded(name):
-                    return table[key]
-        advice = suggestion(name, [key for table in tables for key in table])
-        raise self.error(f"it has no property {spell(name)}; {advice}")
+        if name := lacking(self.item, option):
+            advice = suggestion(name, [*self.item.properties, *self.item.layer.properties])
+            raise self.error(f"it has no property {spell(name)}; {advice}")
+        return read(self.item, option)
+
+    def is_true(self, option: bool | str) -> bool:
+        value = read(self.item, option) if isinstance(option, str) else option
+        return folded(as_text(value)) in ("true", "yes") or bool(as_number(value))
 
     def speed(self, option: str) -> float:
         value = self.value(option)
@@ -46,28 +61,16 @@ class Subject:
             raise self.error(f"{spell(option)} must be {wanted}, not {spell(value)}")
         return speed
 
-    def target(self, option: str) -> Item:
-        """The object whose id or name the property holds."""
-        value = self.value(option)
-        objects = [item for item in self.map.items if item.is_object]
-        number, name = as_number(value), str(value)
-        found = (
-            [each for each in objects if number is not None and each.object_id == number]
-            or [each for each in objects if name and each.name == name]
-            or [each for each in objects if name and _folded(each.name) == _folded(name)]
-        )
-        if len(found) != 1:
-            named = " and ".join(map(label, found)) or "no object"
-            raise self.error(f"{spell(option)} is {spell(value)}, which names {named}")
-        return found[0]
-
-    def arrival(self, option: str) -> Point:
-        return bottom_centre(footprint(self.target(option)))
-
-    def path(self, option: str, corner: Point) -> tuple[Point, ...]:
+    def path(self, option: str, among: Among | None, corner: Point) -> tuple[Point, ...]:
         """The offsets that take `corner` to each vertex of the target."""
-        target = self.target(option)
-        if target.kind not in ("point", "polyline", "polygon") or len(target.shapes) != 1:
+        value = self.value(option)
+        objects = [item for item in self.map.items if item.is_object and is_among(item, among)]
+        found = named(as_text(value), objects, [_is_line, lambda item: item.kind in TRACKS])
+        if len(found) != 1:
+            names = " and ".join(map(label, found)) or "no object"
+            raise self.error(f"{spell(option)} is {spell(value)}, which names {names}")
+        [target] = found
+        if target.kind not in TRACKS or len(target.shapes) != 1:
             raise self.error(f"{spell(option)} must name a point or polyline, not {label(target)}")
         points = shapely.get_coordinates(affine_transform(target.shapes[0], target.transform))
         return tuple((x, y) for x, y in (points - corner).tolist())
@@ -92,5 +95,20 @@ def label(item: Item) -> str:
     return " ".join(str(word) for word in words if word is not None)
 
 
-def _folded(name: str) -> str:
-    return name.strip().casefold()
+def _is_line(item: Item) -> bool:
+    return item.kind == "polyline"
+
+
+def is_among(item: Item, among: Among | None) -> bool:
+    return among is None or selects(Match("ignore", **structs.asdict(among)), item)
+
+
+def named(name: str, objects: Sequence[T], kinds: Sequence[Callable[[T], bool]]) -> list[T]:
+    """The objects with this id or name. Of several, those of the first kind that any is of."""
+    number = as_number(name)
+    found = (
+        [each for each in objects if number is not None and each.object_id == number]
+        or [each for each in objects if name and each.name == name]
+        or [each for each in objects if name and folded(each.name) == folded(name)]
+    )
+    return next(filter(None, ([*filter(kind, found)] for kind in kinds)), found)

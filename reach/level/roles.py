@@ -18,6 +18,7 @@ class Assigned:
     item: Item
     match: Match | None = None  # None: no rule applies, so it is scenery
     rule: str = ""  # why, in words
+    ignores: tuple[Match, ...] = ()  # earlier ones, which win while their conditions hold
 
     @property
     def role(self) -> Role:
@@ -54,20 +55,28 @@ def _dependence(gap: Gap, matches: Sequence[Match]) -> str | None:
         if selects(rest, gap.item):
             if match.role != "ignore":
                 return f"the [[match]] for {match.role} ({describe(match)}) depends on it"
-            if rest == match:
+            if rest == match and not match.also:
                 break  # whatever is missing, this is scenery
     return None
 
 
 def _by_rules(item: Item, rules: Sequence[tuple[Match, str]]) -> Iterator[Assigned]:
+    has_role, ignores = False, tuple[Match, ...]()
     for match, rule in rules:
         if selects(match, item):
+            if match.role == "ignore" and (match.when or match.unless):
+                ignores += (match,)
+                continue
             taken, left = divide(match, item)
-            yield Assigned(taken, match, rule)
-            if left is None:
+            yield Assigned(taken, match, rule, ignores)
+            if match.also:
+                has_role = True
+            elif left is None:
                 return
-            item = left
-    yield Assigned(item)
+            else:
+                item = left
+    if not has_role:
+        yield Assigned(item)
 
 
 def _by_default(item: Item) -> Assigned:

@@ -19,6 +19,7 @@ from reach.errors import InputError
 from reach.files import read_file
 from reach.level.model import Point
 from reach.level.selectors import as_number
+from reach.level.templates import lacking, read
 from reach.tiled.model import Art, Item
 
 MAX_IMAGE_PIXELS = 2**26
@@ -48,19 +49,17 @@ def floor_shape(
 
 def floor_heights(item: Item, floor: str | tuple[float | str, ...]) -> list[float] | None:
     """Two or more. One property may hold several, as "0, 4, 8"."""
-    held = {f"${name}".casefold(): value for name, value in item.properties.items()}
     given = (floor,) if isinstance(floor, str) else floor
     names = [each for each in given if isinstance(each, str)]
-    missing = [name for name in names if held.get(name.casefold(), "") == ""]
+    missing = [name for name in names if read(item, name) in (None, "")]
     if missing == names and names:
         return None
     if missing:
-        raise InputError(
-            f"{_label(item)}: it has no property {spell(missing[0][1:])} for its floor"
-        )
+        name = lacking(item, missing[0]) or missing[0].strip("${}")
+        raise InputError(f"{_label(item)}: it has no property {spell(name)} for its floor")
     heights = []
     for each in given:
-        value = held[each.casefold()] if isinstance(each, str) else each
+        value = read(item, each) if isinstance(each, str) else each
         parts = re.split(r"[\s,;]+", value.strip("[] \n")) if isinstance(value, str) else value
         for number in map(as_number, parts if isinstance(parts, list | tuple) else [parts]):
             if number is None or not math.isfinite(number):

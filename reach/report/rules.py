@@ -46,6 +46,17 @@ RULES = {
         "The player can get to a place from which they can neither finish nor die.",
         "Add a way out, close the way in that the message names, or put a hazard there.",
     ),
+    "room-unreachable": Rule(
+        "A room cannot be entered",
+        "In no state of the game does the player enter this level.",
+        "Mend the lock that the message names, or lead a door to the room. If something outside "
+        "the maps opens it, list that flag in `game.assume`.",
+    ),
+    "link-broken": Rule(
+        "A door leads nowhere",
+        "The map or object that a link names does not exist, or it arrives inside a wall.",
+        "Correct the name, or move the arrival. List a place that is no map in `game.hubs`.",
+    ),
     "dead-end": Rule(
         "The only way out is to die",
         "The player can get to a place from which the only way out is to die.",
