@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from reach.config.load import load_config
-from reach.config.schema import Jump
+from reach.config.schema import AirJump, Jump
 from reach.errors import InputError
 from tests.config.samples import BASE, config, refusal
 
@@ -79,7 +79,7 @@ def test_false_clears_an_optional_key_and_spares_its_alternatives():
 
 def test_an_air_jump_is_filled_in_from_the_jump():
     [air] = config("air_jump = [{ speed = 300 }]").settings().air_jump
-    assert air == Jump(speed=300, time_to_apex=0.4, release_cut=0.5)
+    assert air == AirJump(speed=300, time_to_apex=0.4, release_cut=0.5)
 
 
 @pytest.mark.parametrize(("least", "inherited"), [(40, 40), (41, None)])
