@@ -26,7 +26,7 @@ class Analysis:
     physics: Physics
     world: World
     result: LevelResult
-    survey: Survey | None = None  # None if the result is inconclusive
+    survey: Survey | None = None  # None if the result is inconclusive, or was not searched for
     unhurt: Survey | None = None  # of the level with every hazard deadly, where some only hurt
 
     @property
@@ -41,7 +41,8 @@ def analyse(level: Level, settings: Settings, path: str = "", explain: bool = Tr
     try:
         timing = explain or settings.rules.tight_jump != "off"
         found = survey(world, physics, settings, budget, timing)
-        unhurt = _survey_unhurt(found, settings, budget)
+        minds_damage = explain or settings.rules.damage_required != "off"
+        unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]
         misses = explain_misses(found, missing) if explain else {}
         result = Verdict(found, settings, unhurt, misses).result(path)
@@ -51,6 +52,12 @@ def analyse(level: Level, settings: Settings, path: str = "", explain: bool = Tr
     except Inconclusive as doubt:
         reason = str(doubt)
     return Analysis(level, settings, physics, world, LevelResult(path, "inconclusive", reason))
+
+
+def unsearched(level: Level, settings: Settings, result: LevelResult) -> Analysis:
+    """Around a result that is known already. It has the geometry, but no survey."""
+    world = _world(level, settings.body, settings.edges)
+    return Analysis(level, settings, derive_physics(settings), world, result)
 
 
 def _survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey | None:

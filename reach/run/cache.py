@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -13,7 +14,7 @@ import msgspec
 
 from reach.errors import InputError
 from reach.files import read_file, write_atomically
-from reach.run.job import Checked, Job
+from reach.run.job import Checked, Inputs, Job
 from reach.version import __version__
 
 FOLDER_VARIABLE = "REACH_CACHE_DIR"
@@ -27,12 +28,14 @@ class _Entry(msgspec.Struct):
     checked: msgspec.Raw
 
 
-def recall(job: Job) -> Checked | None:
+def recall(
+    job: Job, are_current: Callable[[Inputs], bool] = Inputs.are_unchanged
+) -> Checked | None:
     with suppress(*_FAULTS):
         entry = msgspec.json.decode(read_file(_file(job)), type=_Entry)
         if entry.seal == _seal(job, bytes(entry.checked)):
             checked = msgspec.json.decode(entry.checked, type=Checked)
-            return checked if checked.inputs.are_unchanged() else None
+            return checked if are_current(checked.inputs) else None
     return None
 
 
