@@ -27,11 +27,11 @@ class Jump(Struct, frozen=True):
 
 
 class Miss(Struct, frozen=True):
-    """The shortest step from where the player gets to, to what they do not."""
+    """The first missing step on the cheapest way to a target."""
 
-    kind: Literal["short", "blocked", "sealed"]
+    kind: Literal["short", "blocked", "too-tight", "sealed", "buried"]
     text: str  # as "7 px too high from the ledge at tile 41, 12"; the same for one cause
-    take_off: Point | None = None  # the three points are None for "sealed"
+    take_off: Point | None = None  # the three points are None for "sealed" and "buried"
     closest: Point | None = None
     needed: Point | None = None
     shortfall: float = 0.0

@@ -147,8 +147,8 @@ def _label_finding(canvas: Canvas, finding: Finding) -> None:
     if miss and miss.closest and miss.needed:
         canvas.arrow(miss.closest, miss.needed, style.MISS)
         canvas.label(miss.needed, shortfall(miss), colour)
-    elif miss or finding.rule in CALLOUTS:
-        canvas.label((finding.x, finding.y), CALLOUTS.get(finding.rule, "sealed off"), colour)
+    elif text := shortfall(miss) if miss else CALLOUTS.get(finding.rule):
+        canvas.label((finding.x, finding.y), text, colour)
 
 
 def _label_the_rest(canvas: Canvas, change: LevelChange) -> None:

@@ -170,7 +170,7 @@ def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding])
             approach, closest, arrow = (_as_known(x.named("")) for x in (approach, closest, arrow))
             behind += " (known)"
         if not (miss.take_off and miss.closest and miss.needed):
-            canvas.label((findings[0].x, findings[0].y), f"sealed off{behind}", arrow.colour)
+            canvas.label((findings[0].x, findings[0].y), shortfall(miss) + behind, arrow.colour)
             continue
         canvas.lines([(miss.take_off, miss.closest)], approach)
         canvas.marks([miss.take_off], approach)
