@@ -97,7 +97,8 @@ class Sweep:
         self._budget.spend_a_tick(len(spans))
         spans = flight.move(self._write_scripts(self._thin(flight.take_steps(spans), is_due)))
         if self.watch:
-            self.watch(spans, self._scripts)
+            ended = (arrivals.spans for arrivals in flight.arrivals)
+            self.watch(Spans.join([spans, *ended]), self._scripts)
         self._clock += 1
         self._spans = flight.settle(spans)
         self._note_arrivals()
