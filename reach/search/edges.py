@@ -92,7 +92,7 @@ def best_edges(
     target = np.concatenate([arrivals.node for _, arrivals in seen])
     clock = np.repeat([clock for clock, _ in seen], [len(arrivals.node) for _, arrivals in seen])
     source, physics = scripts.source[spans.script], flight.table.physics
-    usable = source != target
+    usable = (source != target) | (flight.nodes.through is not None)
     for one, other, inputs in banned:
         for row in ((source == one) & (target == other)).nonzero()[0].tolist():
             usable[row] &= scripts.inputs(spans.script[row], flight.table.steps) != inputs

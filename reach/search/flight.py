@@ -65,6 +65,9 @@ class Flight:
         rows = (sources < len(ledges)).nonzero()[0]
         ledge = sources[rows]
         spans.lo[rows], spans.hi[rows] = ledges.lo[ledge], ledges.hi[ledge]
+        if home := self.nodes.home:
+            spans.lo[rows] = np.clip(home[0], ledges.lo[ledge], ledges.hi[ledge])
+            spans.hi[rows] = np.clip(home[2], ledges.lo[ledge], ledges.hi[ledge])
         spans.face[rows] = ledges.end_face(ledge, -1)
         spans.y[rows] = world.faces.y0[spans.face[rows]]
         for row in (sources >= len(ledges)).nonzero()[0].tolist():
@@ -145,6 +148,10 @@ class Flight:
         self._arrive(landed, self.ledge[landed.face] + self.nodes.first_visit * moving)
         goes_on = np.ones(len(spans), bool)
         goes_on[rows[rests]] = False
+        if home := self.nodes.home:
+            _, top, _, bottom = self.world.ledge_boxes[ledge[rows]].T
+            beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
+            goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
         return spans[goes_on]
 
     def _arrive(self, spans: Spans, node: Ints | int) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import shapely
 
-from reach.level.model import Point, Thing
+from reach.level.model import Bounds, Point, Thing
 from reach.space.faces import FIXED
 from reach.space.intervals import Floats, Ints, Mask
 from reach.space.world import CONTACT, DEADLY, FAR, World
@@ -17,10 +17,13 @@ class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
     With `through`, the index of a marked thing, only a flight that has touched it arrives anywhere.
+    With `home`, flights begin only inside that box, and end on any ledge outside it.
     """
 
-    def __init__(self, world: World, through: int | None = None) -> None:
-        self.world, self.through = world, through
+    def __init__(
+        self, world: World, through: int | None = None, home: Bounds | None = None
+    ) -> None:
+        self.world, self.through, self.home = world, through, home
         self.ledges = range(len(world.ledges))
         self.first_visit, self.first_thing = len(self.ledges), 2 * len(self.ledges)
         self.death = self.first_thing + len(world.level.things)
