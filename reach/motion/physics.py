@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -36,6 +36,11 @@ class Physics(Constants):
         return not self.ground.is_direct
 
     @property
+    def top_speed(self) -> float:
+        """That the stick alone can give."""
+        return max(self.ground.speed, self.air.speed)
+
+    @property
     def air_jumps(self) -> tuple[Arc, ...]:
         return self.arcs[1:]
 
@@ -55,6 +60,11 @@ class Physics(Constants):
     @cached_property
     def standing(self) -> Motion:
         return Motion(self.rest_speed(), coyote=self.coyote_ticks + 1)
+
+    @cached_property
+    def learnt(self) -> dict[str, Any]:
+        """For what a search has worked out from these rules."""
+        return {}
 
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
         tick, moves = Tick(self, motion, contacts, keys), self.moves + contacts.areas

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.level.model import Point
-from reach.search.columns import Columns, IntColumn
+from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Arrivals, Flight
 from reach.search.spans import Spans
 from reach.search.table import Steps
@@ -32,23 +32,18 @@ Inputs = tuple[Change, ...]
 
 
 class Scripts(Columns):
-    """A tree of inputs. Each row is its parent's inputs with one more change."""
+    """A tree of inputs. A row adds a change of keys to its parent, or only a waypoint."""
 
     parent = IntColumn()
     source = IntColumn()
     began = IntColumn()  # by the search's clock
-    tick = IntColumn()  # of the change, counted from then
-    step = IntColumn()
-    presses = IntColumn()
+    tick = IntColumn()  # counted from then
+    step = IntColumn()  # or NONE for a waypoint
+    timed = IntColumn()  # how many presses and releases of buttons there have been
 
-    def inputs(self, row: int, steps: Steps) -> Inputs:
-        changes = []
-        while self.parent[row] != NONE:
-            step = self.step[row]
-            keys = (int(column[step]) for column in (steps.press, steps.down, steps.up))
-            changes.append(Change(int(self.tick[row]), *keys))
-            row = self.parent[row]
-        return tuple(reversed(changes))
+    lo = FloatColumn()  # where the span was
+    hi = FloatColumn()
+    y = FloatColumn()
 
     def only(self, rows: Ints) -> tuple["Scripts", Ints]:
         """A tree of just these rows and their forebears, and their numbers in it."""
@@ -61,6 +56,23 @@ class Scripts(Columns):
         return scripts.set(parent=number[scripts.parent]), number[rows]
 
 
+class Script(NamedTuple):
+    tree: Scripts
+    row: int
+
+    def rows(self) -> Ints:
+        rows = [self.row]
+        while (parent := self.tree.parent[rows[-1]]) != NONE:
+            rows.append(parent)
+        return np.array(rows[-2::-1], np.int64)
+
+    def inputs(self, steps: Steps) -> Inputs:
+        rows = self.tree[self.rows()]
+        rows = rows[rows.step != NONE]
+        keys = (column[rows.step].tolist() for column in (steps.press, steps.down, steps.up))
+        return tuple(map(Change, rows.tick.tolist(), *keys))
+
+
 class Edge(NamedTuple):
     source: int
     target: int
@@ -69,15 +81,12 @@ class Edge(NamedTuple):
     start_x: float = 0.0  # of the take-off
     end: Point = (0.0, 0.0)
     ticks: int = 0
-    script: tuple[Scripts, int] | Inputs | None = None  # None for a ride on a mover
+    script: Script | Inputs | None = None  # None for a ride on a mover
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
     path: Spans | None = None  # once it has been rehearsed: a span for each tick
 
     def inputs(self, steps: Steps) -> Inputs:
-        match self.script:
-            case (Scripts() as scripts, int(row)):
-                return scripts.inputs(row, steps)
-        return self.script or ()
+        return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()
 
 
 def best_edges(
@@ -95,12 +104,12 @@ def best_edges(
     usable = (source != target) | (flight.nodes.through is not None)
     for one, other, inputs in banned:
         for row in ((source == one) & (target == other)).nonzero()[0].tolist():
-            usable[row] &= scripts.inputs(spans.script[row], flight.table.steps) != inputs
+            usable[row] &= Script(scripts, spans.script[row]).inputs(flight.table.steps) != inputs
     spans, source, target, clock = spans[usable], source[usable], target[usable], clock[usable]
     if not len(spans):
         return []
     edge = np.unique(source << 32 | target, return_inverse=True)[1]
-    presses, ample = scripts.presses[spans.script], AMPLE * physics.tick_rate
+    presses, ample = scripts.timed[spans.script], AMPLE * physics.tick_rate
     stride = physics.ground.speed * physics.dt
     room = np.where(
         presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample
@@ -112,7 +121,7 @@ def best_edges(
     spans, presses = spans[best], presses[best]
     window[presses == 0] = np.inf
     # Whatever a search of this period finds is likely to have about that much leeway.
-    has_more = (presses > 0) & (spans.changes > 1)
+    has_more = presses > 1
     window[has_more] = np.minimum(window[has_more], period)
     scripts, rows = scripts.only(spans.script)
     columns = (
@@ -120,7 +129,7 @@ def best_edges(
         (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, (window >= ample) & ~has_more,
     )  # fmt: skip
     return [
-        Edge(source, target, window, changes, start, (x, y), ticks, (scripts, row), is_measured)
+        Edge(source, target, window, changes, start, (x, y), ticks, Script(scripts, row), is_measured)
         for source, target, window, changes, start, x, y, ticks, row, is_measured in zip(
             *(column.tolist() for column in columns), strict=True
         )

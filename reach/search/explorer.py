@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from reach.search.graph import Graph
 from reach.search.nodes import Nodes
 from reach.search.open_air import open_air_range
 from reach.search.rehearsal import rehearse
+from reach.search.relaxed import relaxed
 from reach.search.rides import rides
 from reach.search.sweep import Sweep
 from reach.search.table import motion_table
@@ -33,6 +35,7 @@ class Explorer:
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         self.nodes, self.physics, self.budget = nodes, physics, budget
         self.banned: dict[tuple[int, int, Inputs], Edge] = {}  # they did not replay
+        self._leeway = leeway
         self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(self.nodes))]
         self._graph: Graph | None = None
@@ -61,9 +64,12 @@ class Explorer:
 
         def missing(graph: Graph) -> tuple[set[int], set[int]]:
             reached = graph.reached_from(entrances)
-            if (only_stakes and stakes <= reached) or not reached & nodes.sources - self._exhausted:
+            if only_stakes and stakes <= reached:
                 return set(), set()
-            return reached, nodes.unsealed({*nodes.ledges, *nodes.marked} - reached, reached)
+            wanted = {*nodes.ledges, *nodes.marked} - reached
+            if stakes <= reached:
+                wanted -= {node - nodes.first_visit for node in reached if node < nodes.first_thing}
+            return reached, nodes.unsealed(wanted, reached)
 
         self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
 
@@ -122,23 +128,54 @@ class Explorer:
         self._graph = None
 
     def _refine(self, question: Question, is_at_stake: Callable[[set[int]], bool]) -> None:
-        spent = 0
+        """Sweep ever more finely: to the promised resolution, and past it while that is cheap."""
+        if not all(self._open(question)):
+            return
+        question, spent = self._bounded(question, is_at_stake), 0
         for ticks in self._periods():
-            sources, wanted = question(self.graph)
-            if not (wanted and sources & self.nodes.sources - self._exhausted):
+            sources, wanted = self._open(question)
+            if not (sources and wanted):
                 return
-            if ticks >= self._promised or self._is_simple:
-                before = self.budget.spent
-                self._answer(question, ticks, self.budget, only_near=not self._can_chain())
-                spent = self.budget.spent - before
-                continue
-            budget = Budget(ALLOWANCE if is_at_stake(wanted) else SMALL_ALLOWANCE)
+            is_owed = ticks > self._promised or (ticks == self._promised and is_at_stake(wanted))
+            spare = Budget(ALLOWANCE if is_at_stake(wanted) else SMALL_ALLOWANCE)
+            budget = self.budget if is_owed or self._is_simple else spare
+            if budget is spare and spent * GROWTH > spare.limit:
+                return
+            before = budget.spent
             try:
-                is_cheap = self._can_chain() and spent * GROWTH < budget.limit
-                self._answer(question, ticks, budget, only_near=not is_cheap)
+                self._answer(question, ticks, budget)
             except OutOfBudget:
+                if budget is not spare:
+                    raise
                 return
-            spent = budget.spent
+            spent = budget.spent - before
+
+    def _open(self, question: Question) -> tuple[set[int], set[int]]:
+        sources, wanted = question(self.graph)
+        return sources & self.nodes.sources - self._exhausted, wanted
+
+    def _bounded(self, question: Question, is_at_stake: Callable[[set[int]], bool]) -> Question:
+        """Without what even a player who has no inertia cannot do."""
+        if not (bound := self._bound):
+            return question
+        bound.budget = self.budget
+        bound._learn(edge for edges in self._leaving for edge in edges.values())
+        bound._refine(question, is_at_stake)
+
+        def bounded(graph: Graph) -> tuple[set[int], set[int]]:
+            sources, wanted = question(graph)
+            wanted = wanted & bound.graph.reached_from(sources)
+            return sources & bound.graph.leading_to(wanted), wanted
+
+        return bounded
+
+    @cached_property
+    def _bound(self) -> "Explorer | None":
+        if not self.physics.has_momentum:
+            return None
+        bound = Explorer(self.nodes, relaxed(self.physics), self._leeway, self.budget)
+        bound.look_from_everywhere()
+        return bound
 
     def _periods(self) -> Iterator[int]:
         """The ticks between changes of input, for each sweep in turn."""
@@ -149,30 +186,39 @@ class Explorer:
             yield ticks
             ticks //= 2
 
-    def _can_chain(self) -> bool:
-        """Whether one flight can lead into another without a rest, and so go any distance."""
-        world, physics = self.nodes.world, self.physics
-        on_the_way = world.areas or world.faces.steep.any()
-        return bool(physics.has_momentum or physics.feels_walls or on_the_way)
-
-    def _answer(self, question: Question, ticks: int, budget: Budget, only_near: bool) -> None:
+    def _answer(self, question: Question, ticks: int, budget: Budget) -> None:
         sweep = self._sweep(ticks, budget)
         while True:
-            sources, wanted = question(self.graph)
-            sources = sources & self.nodes.sources - self._exhausted
+            sources, wanted = self._open(question)
             if not sweep and not sweep.sources <= sources:
                 # The flights of a source that no longer counts may stand in for those of the rest.
                 sweep = self._sweep(ticks, budget)
-            fresh = sources - sweep.sources
-            sweep.add(self._near(fresh, wanted) if only_near else fresh)
+            sweep.add(self._promising(sources, wanted, ticks))
             if not (sweep and sources and wanted):
                 return
+            if self._bound:
+                elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
+                sweep.avoided = self.nodes.mask(list(elsewhere))
             try:
                 sweep.run(None if self._is_simple else self.nodes.mask(wanted))
             finally:
                 self._learn(sweep.edges())
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
+
+    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> set[int]:
+        """The sources from which a flight might get to a wanted node."""
+        if self._bound:
+            entering = self._bound.graph.entering
+            last = {source for node in wanted for source in entering[node]}
+            last = last & sources | set(self._near(sources, wanted))
+            if ticks != self._promised:
+                return last
+            # Speed may be brought along from the ledge before.
+            return last | sources & {source for node in last for source in entering[node]}
+        world = self.nodes.world
+        goes_far = self.physics.feels_walls or world.areas or world.faces.steep.any()
+        return sources if goes_far else set(self._near(sources, wanted))
 
     def _near(self, sources: set[int], wanted: set[int]) -> list[int]:
         if not (sources and wanted):

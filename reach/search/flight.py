@@ -17,6 +17,7 @@ from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
 from reach.space.intervals import Floats, Ints, Mask, union
 from reach.space.world import CONTACT, DEADLY
 from reach.space.zones import Zones
+from reach.units import EPSILON
 
 
 class Arrivals(NamedTuple):
@@ -75,7 +76,7 @@ class Flight:
             spans.lo[row], spans.hi[row], spans.y[row] = x, x, y
             spans.face[row] = world.floor_at(x, y)
         motion = np.where(spans.face == NONE, FALLING, STANDING)
-        return spans.set(motion=motion, phase=NONE, y_before=spans.y).restart()
+        return spans.set(motion=motion, y_before=spans.y).restart()
 
     def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
         """Note the marks that are touched, and split spans where their contacts differ."""
@@ -237,7 +238,7 @@ class Flight:
         if (fallen := spans.y > self._void).any():
             self._arrive(spans[fallen], self.nodes.void)
             spans = spans[~fallen]
-        rows, owner, lo, hi = stops.crossed(spans.lo, spans.hi, spans.y)
+        rows, owner, lo, hi = stops.crossed(spans.lo - EPSILON, spans.hi + EPSILON, spans.y)
         exposed = self.ledge[spans.face[rows]] == NONE  # a ledge is what lies clear of all stops
         if not exposed.any():
             return spans
@@ -250,7 +251,9 @@ class Flight:
             which, owner, left, right = stops.crossed(finished.lo, finished.hi, finished.y)
             kills = owner == DEADLY
             self._touch(finished.without(which[kills], left[kills], right[kills]), has_ended=True)
-        return spans.without(rows, lo, hi)
+        # The rim of a floor that ends play is the end of the ledge beside it, and no place apart.
+        rim = 4 * EPSILON * (spans.face[rows] != NONE)
+        return spans.without(rows, lo - rim, hi + rim)
 
 
 def _split(spans: Spans, rows: Ints, lo: Floats, hi: Floats) -> tuple[Spans, Spans]:

@@ -8,7 +8,7 @@ import numpy as np
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
 from reach.search.seen import cells
-from reach.search.table import STANDING, motion_table
+from reach.search.table import NO_EVENT, STANDING, motion_table
 from reach.space.intervals import Floats, Mask, best_of, expand
 
 DEPTH = 3  # in jump heights: how far below the take-off flights are followed
@@ -47,13 +47,13 @@ def open_air_range(physics: Physics) -> Range:
     """Of a player who leaves the end of a floor at full speed. It is good to about a tick."""
     table, size = motion_table(physics), resolution(physics, max(1, coarsest(physics) // 2))
     steps, dt = table.steps, physics.dt
-    motion, keys, phase = np.array([STANDING]), np.zeros(1, np.int64), np.array([-1])
+    motion, keys, phase = np.array([STANDING]), np.zeros(1, np.int64), np.zeros(1, np.int64)
     x, y, vx = np.zeros(1), np.zeros(1), np.array([physics.ground.speed])
     flown, contacts = [np.zeros((2, 1))], 1
     while len(motion) and len(flown) < 100 * size.flight:
         situation = table.situation(motion, np.full(len(motion), contacts))
         first, now = table.steady(situation, keys), table.situations.phase[situation]
-        chooses = (now != phase) | (len(flown) % size.ticks == 1 % size.ticks)
+        chooses = (table.event(phase, now) != NO_EVENT) | (len(flown) % size.ticks == 1 % size.ticks)
         end = np.where(chooses, table.situations.end[situation], first + 1)
         rows, step = expand(np.where(chooses, table.situations.first[situation], first), end)
         vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step])

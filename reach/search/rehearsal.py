@@ -11,15 +11,18 @@ import numpy as np
 
 from reach.moves.tick import PRESS
 from reach.search.budget import Budget
-from reach.search.edges import AMPLE, Change, Edge, Inputs, take_off_windows
+from reach.search.edges import AMPLE, Change, Edge, Inputs, Script, take_off_windows
 from reach.search.flight import Flight
 from reach.search.seen import distinct
 from reach.search.spans import Spans
 from reach.search.table import MotionTable
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of
+from reach.space.intervals import Floats, Ints, best_of, sort_within
+from reach.units import EPSILON
 
 EDGES_AT_ONCE = 200
+# Of a trial's spans, so many are followed: those nearest to where the search passed.
+NEAREST = 3
 
 
 class Trial(NamedTuple):
@@ -162,6 +165,13 @@ def _play(
     spans = flight.start(sources, flight.nodes.starts).set(script=np.arange(len(trials)))
     log, arrived, tick = Spans.zeros(), [], 0
     spans.parent = NONE
+    of_edge = np.array([each.edge for each in trials])
+    waypoints = np.full((3, len(keys), len(edges)), np.nan)
+    for index, edge in enumerate(edges):
+        if isinstance(edge.script, Script):
+            rows = edge.script.tree[edge.script.rows()]
+            waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y
+    has_waypoint = np.isfinite(waypoints[0]).any(axis=1)
 
     def note_arrivals() -> None:
         for found, node in flight.arrivals:
@@ -179,7 +189,10 @@ def _play(
         given = (keys[tick, trial] | presses[tick, trial]) & ~(stick * is_still)
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
         spans = flight.take_steps(spans).restart()
-        spans = spans[distinct(spans)] if tick % 2 else spans
+        if tick % 4 == 3 or flight.world.areas:
+            spans = spans[distinct(spans)]
+        if tick and has_waypoint[tick] and len(spans) > NEAREST * len(trials):
+            spans = _nearest(spans, *waypoints[:, tick, of_edge[spans.script]])
         spans = flight.move(spans, steering=tick >= still[spans.script])
         tick += 1
         spans = flight.settle(spans)
@@ -190,6 +203,15 @@ def _play(
         [next((c.tick for c in each.inputs if _buttons(table, c.press)), 0) for each in trials]
     )
     return Outcome(log, row, trial, ticks, *_trace_back(log, row, ticks - first_press[trial]))
+
+
+def _nearest(spans: Spans, lo: Floats, hi: Floats, y: Floats) -> Spans:
+    """Of each trial, the spans that are nearest to its waypoint; all of them where it has none."""
+    apart = np.maximum(np.maximum(spans.lo - hi, lo - spans.hi), 0) + np.abs(spans.y - y)
+    order = sort_within(spans.script, apart)
+    trial = spans.script[order]
+    rank = np.arange(len(order)) - trial.searchsorted(trial)
+    return spans[order[(rank < NEAREST) | ~(apart[order] > EPSILON)]]
 
 
 def _trace_back(log: Spans, row: Ints, ticks: Ints) -> tuple[Floats, Floats, Ints]:

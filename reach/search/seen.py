@@ -35,12 +35,12 @@ def distinct(spans: Spans) -> Mask:
 class Seen:
     """The x that has been followed in each cell. It is what makes a search end.
 
-    A hole of up to `slack` between intervals counts as followed, but nothing past their ends.
+    A hole of up to `slack` between intervals counts as followed, as does a `fringe` at their ends.
     """
 
-    def __init__(self, least: float, most: float, slack: float) -> None:
+    def __init__(self, least: float, most: float, slack: float, fringe: float = 0) -> None:
         self._least, self._scale = least, 2 ** (X_BITS - 1) / (most - least)
-        self._slack = int(slack * self._scale)
+        self._slack, self._fringe = int(slack * self._scale), fringe
         # Sorted, joined intervals in lists of falling size, so that adding to them stays cheap.
         self._lists: list[tuple[Ints, Ints]] = []
 
@@ -53,8 +53,9 @@ class Seen:
             rows = rows[(before < 0) | (ends[before] < end[rows])]
         rows = rows[self._needed(start[rows], end[rows])]
         if remember and len(rows):
-            self._add(start[rows], end[rows])
-        fresh = np.zeros(len(cell), bool)
+            cell, fringe = cell[rows], self._fringe
+            self._add(cell + self._packed(lo[rows] - fringe), cell + self._packed(hi[rows] + fringe))
+        fresh = np.zeros(len(lo), bool)
         fresh[rows] = True
         return fresh
 

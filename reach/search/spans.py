@@ -14,10 +14,10 @@ class Spans(Columns):
     face = IntColumn()  # any face of the ledge underfoot, or NONE
     contacts = IntColumn()  # their number in the MotionTable
     step = IntColumn()  # the row of the MotionTable that the last tick took
-    phase = IntColumn()  # of the last tick; a new one is a moment to try other keys
+    phase = IntColumn()  # of the last tick, in the MotionTable
     cell = IntColumn()  # when it was last compared with others
     script = IntColumn()  # the inputs that led here
-    changes = IntColumn()  # how often they have changed, not counting the stick on the ground
+    changes = IntColumn()  # how intricate they are: see `sweep.SIMPLE`
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
     parent = IntColumn()  # where spans are kept: its row on the tick before
@@ -36,7 +36,7 @@ class Spans(Columns):
 
     @staticmethod
     def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
-        spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE, phase=NONE)
+        spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE)
         return spans.restart()
 
     def parts(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":

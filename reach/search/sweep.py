@@ -18,14 +18,19 @@ from reach.search.flight import Arrivals, Flight
 from reach.search.nodes import Nodes
 from reach.search.seen import Seen, cells, distinct
 from reach.search.spans import Spans
+from reach.search.table import NEW_CONTACT, NO_EVENT, START_OR_APEX
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
-# A jump and its release. Inputs as simple as that are never dropped for being like others.
-SIMPLE = 2
+# A change of keys counts 1 at the start or at an apex, 2 at another time on the ground and 3 in the
+# air. Inputs that count no more than a jump and its release are simple.
+SIMPLE = 4
+# Values of `Spans.cell`: it has never been compared with others, or it is to be at once.
+EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 200_000
+WAYPOINT_TICKS = 12
 # Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
 HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
 
@@ -44,6 +49,7 @@ class Sweep:
         self.points: Mapping[int, Point] = flight.nodes.starts
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
+        self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
         self.is_simple = True  # so far, no inputs but simple ones have been possible
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
         self._waiting: deque[int] = deque()
@@ -52,7 +58,7 @@ class Sweep:
         left, _, right, _ = flight.world.frame
         beyond = 8 * size.flight * size.x / ticks
         slack = min(size.x, flight.world.body.width) / 2
-        self._seen = Seen(left - beyond, right + beyond, slack)
+        self._seen = Seen(left - beyond, right + beyond, slack, slack / 2 * (ticks > 1))
 
     def __bool__(self) -> bool:
         """Whether there is more to do."""
@@ -100,7 +106,8 @@ class Sweep:
             ended = (arrivals.spans for arrivals in flight.arrivals)
             self.watch(Spans.join([spans, *ended]), self._scripts)
         self._clock += 1
-        self._spans = flight.settle(spans)
+        spans = flight.settle(spans)
+        self._spans = spans if self.avoided is None else spans[~self.avoided[flight.ledge[spans.face]]]
         self._note_arrivals()
 
     def _note_arrivals(self) -> None:
@@ -114,25 +121,34 @@ class Sweep:
         return self._flight.start(sources, self.points).set(script=self._scripts.extend(roots))
 
     def _branch(self, spans: Spans, is_due: bool) -> Spans:
-        """Keys may change when it is due, and when something has happened, such as a landing."""
+        """Keys may change when it is due, and on a cue, such as a landing or the apex."""
         table = self._table
         situation = table.situation(spans.motion, spans.contacts)
         steady, phase = table.steady(situation, spans.keys), table.situations.phase[situation]
+        event, steps = table.event(spans.phase, phase), table.steps
+        # A choice that comes of the player's own last press is no cue.
+        chooses = is_due | (event > spans.has_changed)
         first, end = table.situations.first[situation], table.situations.end[situation]
-        chooses = ((end - first > 1) & (is_due | (phase != spans.phase))).nonzero()[0]
-        is_new = spans.phase == NONE
+        chooses, is_new = (chooses & (end - first > 1)).nonzero()[0], spans.phase == 0
+        has_landed = (spans.face != NONE) & (event >= NEW_CONTACT) & (spans.vx != 0)
         spans.set(step=steady, phase=phase, has_changed=0)
+        spans.cell[(event != NO_EVENT) & (spans.contacts > 1)] = UNCHECKED
+        if self._simple_only and has_landed.any():  # it only remains to come to rest
+            spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
+            spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
         if not len(chooses):
             return spans
         rows, step = expand(first[chooses], end[chooses])
-        rows, steps = chooses[rows], table.steps
-        changes = spans.changes[rows] + ((steps.press[step] != 0) | (steps.on_floor[step] == 0))
-        allowed = step != steady[rows]
+        rows = chooses[rows]
+        cost = np.where(event[rows] == START_OR_APEX, 1, 3 - (spans.face[rows] != NONE))
+        changes, allowed = spans.changes[rows] + cost, step != steady[rows]
         allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
-        is_simple = changes <= SIMPLE
-        self.is_simple &= bool(is_simple[allowed].all() and steps.is_direct[step].all())
+        is_direct = steps.is_direct[step] == 1
+        self.is_simple &= bool((changes[allowed] <= SIMPLE).all() and is_direct.all())
         if self._simple_only:
-            allowed &= is_simple
+            stick, before = steps.stick_lo[step], steps.stick_lo[steady[rows]]
+            holds_course = np.where(is_new[rows], stick != 0, (stick == before) & (stick != 0))
+            allowed &= (changes <= SIMPLE) & (is_direct | holds_course | (steps.speed[step] == 0))
         changed = spans[rows[allowed]].set(step=step[allowed], changes=changes[allowed])
         return Spans.join([spans, changed.set(has_changed=1)])
 
@@ -140,16 +156,20 @@ class Sweep:
         scripts, steps, size = self._scripts, self._table.steps, self._resolution
         age = self._clock - scripts.began[spans.script]
         takes_off = (spans.has_changed == 1).nonzero()[0]
-        is_first = scripts.presses[spans.script[takes_off]] == 0
+        is_first = scripts.timed[spans.script[takes_off]] == 0
         takes_off = takes_off[is_first & (steps.press[spans.step[takes_off]] != 0)]
         if len(takes_off):
             spans.floats[:, takes_off] = spans[takes_off].restart().floats
-        is_exact = (spans.changes <= SIMPLE) & (age < 2 * size.flight)
+        # Simple flights are never dropped for being like others, so their limits are exact.
+        is_exact = (spans.changes <= SIMPLE) & (spans.cell == EXACT) & (age < 2 * size.flight)
         is_exact &= (spans.start_lo < spans.start_hi) & (steps.is_direct[spans.step] == 1)
         kept = np.ones(len(spans), bool)
-        if self._clock % 4 == 3:
+        if self._flight.world.areas:  # their borders split spans on every tick
+            kept = distinct(spans)
+        elif self._clock % 4 == 3:
             kept[is_exact] = distinct(spans[is_exact])
-        rows = (~is_exact & (is_due | (spans.has_changed == 1))).nonzero()[0]
+        is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
+        rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
             kept[rows] = self._are_new(spans, rows)
         if self._simple_only:
@@ -187,11 +207,15 @@ class Sweep:
         return kept
 
     def _write_scripts(self, spans: Spans) -> Spans:
-        rows = spans.has_changed.nonzero()[0]
+        is_written = spans.has_changed == 1
+        if self._clock % WAYPOINT_TICKS == WAYPOINT_TICKS - 1:
+            is_written |= spans.cell != EXACT
+        rows = is_written.nonzero()[0]
         if len(rows):
-            parent, step = spans.script[rows], spans.step[rows]
-            more = self._scripts[parent]
-            more.presses += self._table.steps.press[step] != 0
-            more.set(parent=parent, step=step, tick=self._clock - more.began)
+            some = spans[rows]
+            more = self._scripts[some.script]
+            more.timed += self._table.steps.timed[some.step] * some.has_changed
+            more.set(parent=some.script, step=np.where(some.has_changed, some.step, NONE))
+            more.set(tick=self._clock - more.began, lo=some.lo, hi=some.hi, y=some.y)
             spans.script[rows] = self._scripts.extend(more)
         return spans

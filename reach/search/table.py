@@ -6,6 +6,7 @@ each key that they asked about.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from reach.units import EPSILON
 
 STANDING, FALLING = 0, 1  # the first two motions
 LANDED, BUMPED = 0, 1
+NO_EVENT, NEW_CHOICE, NEW_CONTACT, START_OR_APEX = range(4)
 LAYERS = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
 EASINGS = {"ease 1": 0.25, "ease 2": 0.5, "ease 3": 0.75}
@@ -35,6 +37,7 @@ class Steps(Columns):
     layer = IntColumn()  # of the faces that stop its move in y, or NONE
     is_direct = IntColumn()  # any stick in its range will do, so a span widens
     is_eased = IntColumn()
+    timed = IntColumn()  # to change to it takes so many presses and releases
     can_wait = IntColumn()
     kind = IntColumn()  # equal for steps that differ only in their speeds
 
@@ -61,6 +64,14 @@ class Situations(Columns):
     phase = IntColumn()
 
 
+class Phase(NamedTuple):
+    """What a player notices of a situation. A change in it is a cue to try other keys."""
+
+    choices: frozenset[str]
+    felt: frozenset[object]
+    is_rising: bool
+
+
 class MotionTable:
     def __init__(self, physics: Physics) -> None:
         self.physics = physics
@@ -68,7 +79,8 @@ class MotionTable:
         self.contacts = Numbering(Contacts(), Contacts(floor=True))
         self.steps, self.situations = Steps.zeros(), Situations.zeros()
         self.keys = Numbering(*STICK.values())
-        self._kinds, self._phases = Numbering[object](), Numbering[object]()
+        self._kinds = Numbering[object]()
+        self._phases = Numbering(Phase(frozenset(), frozenset(), False))  # that of a new span
         self._areas = Numbering[Area]()
         self._rows: list[tuple[tuple[int, ...], tuple[float, ...]]] = []
         self._new: list[tuple[int, int, int]] = []
@@ -77,9 +89,8 @@ class MotionTable:
         self._situation = Lookup(self._add_situation)
         self.steady = Lookup(self._steady)  # the step that a situation takes if no key changes
         self.after = Lookup(self._after)  # the motion after LANDED or BUMPED
-        self.with_wall = Lookup(
-            self._with_wall
-        )  # the contacts with a wall on the left (0) or right
+        self.event = Lookup(self._event)  # what lies between two phases
+        self.with_wall = Lookup(self._with_wall)  # on the left (0) or on the right
         self._with_area = Lookup(self._add_area)
 
     def situation(self, motion: Ints, contacts: Ints) -> Ints:
@@ -111,20 +122,22 @@ class MotionTable:
     def _add_situation(self, motion_number: int, contacts_number: int) -> int:
         motion, contacts = self.motions.values[motion_number], self.contacts.values[contacts_number]
         first, answers = len(self.steps) + len(self._rows), list[tuple[int, int, int]]()
+        choices = set[str]()
         for keys, step in _choices(self.physics, motion, contacts):
             for asked, yes, sticks in _sticks(self.physics, keys, step, motion):
                 answers.append((self.bits(asked), self.bits(yes), first + len(answers)))
                 self._rows.append(self._row(step, asked, yes, sticks))
+                choices.update([step.did, *yes])
         self._answers.append(answers)
-        questions = frozenset(asked for asked, _, _ in answers)
-        phase = self._phases.number((questions, contacts.floor, contacts.areas, motion.vy < 0))
+        felt = frozenset([*["floor"] * contacts.floor, *contacts.walls, *contacts.areas])
+        phase = self._phases.number(Phase(frozenset(choices), felt, motion.vy < -EPSILON))
         self._new.append((first, first + len(answers), phase))
         return len(self._answers) - 1
 
     def _row(
         self, step: Step, asked: Keys, yes: Keys, sticks: tuple[float, float]
     ) -> tuple[tuple[int, ...], tuple[float, ...]]:
-        press, down, up, is_eased = self._key_changes(asked, yes)
+        press, down, up, is_eased, timed = self._key_changes(asked, yes)
         steering, motion = step.steering, step.motion
         is_direct = steering.is_direct
         layer = LAYERS[step.passes]
@@ -137,6 +150,7 @@ class MotionTable:
             CEILINGS if step.dy < -EPSILON and layer != NONE else layer,
             is_direct,
             is_eased,
+            timed,
             step.can_wait,
             self._kinds.number((motion[1:], down, step.on_floor, step.vx)),
         )
@@ -146,20 +160,27 @@ class MotionTable:
         return ints, (motion.vy, *moves, *sticks, *speed_before, *steering)
 
     @lru_cache(maxsize=1024)  # noqa: B019
-    def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool]:
+    def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool, int]:
         """A pressed button stays down, unless the rules asked that it be let go at once."""
         pressed = [key for key in yes if key.startswith(PRESS)]
         easing = [key for key in yes if key in EASINGS]
         up = [key for key in asked - yes if not key.startswith(PRESS)]
         down = {key.removeprefix(PRESS) for key in yes}.difference(up, easing)
-        return self.bits(pressed + easing), self.bits(list(down)), self.bits(up), bool(easing)
+        timed = len(pressed) + any(PRESS + key in self.keys.values + pressed for key in up)
+        return self.bits(pressed + easing), self.bits(list(down)), self.bits(up), bool(easing), timed
 
     def _steady(self, situation: int, keys: int) -> int:
-        for asked, yes, row in self._answers[situation]:
-            if keys & asked == yes:
-                return row
-        held = [key for key in self.names(keys) if not key.startswith(PRESS)]
-        return self._steady(situation, self.bits(held))  # the press does nothing here
+        """A key that does nothing here, such as a press with no jump left, is passed over."""
+        fitting = [each for each in self._answers[situation] if not each[1] & ~keys]
+        return min(fitting, key=lambda each: (keys & each[0] & ~each[1]).bit_count())[2]
+
+    def _event(self, earlier: int, later: int) -> int:
+        before, now = self._phases.values[earlier], self._phases.values[later]
+        if not earlier or (before.is_rising and not now.is_rising):
+            return START_OR_APEX
+        if now.felt - before.felt:
+            return NEW_CONTACT
+        return NEW_CHOICE if now.choices - before.choices else NO_EVENT
 
     def _after(self, motion: int, outcome: int) -> int:
         react = self.physics.landed if outcome == LANDED else self.physics.bumped
@@ -175,7 +196,12 @@ class MotionTable:
         return self.contacts.number(contacts._replace(areas=areas))
 
 
-motion_table = lru_cache(maxsize=4)(MotionTable)
+def motion_table(physics: Physics) -> MotionTable:
+    """It lives as long as the physics does, since edges refer to its rows."""
+    if "table" not in physics.learnt:
+        physics.learnt["table"] = MotionTable(physics)
+    table: MotionTable = physics.learnt["table"]
+    return table
 
 
 def _choices(physics: Physics, motion: Motion, contacts: Contacts) -> Iterator[tuple[Keys, Step]]:
