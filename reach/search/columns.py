@@ -115,7 +115,7 @@ class Lookup:
         missing = (results < 0).nonzero()[0]
         if len(missing):
             first, second = first[missing], second[missing]
-            for pair in np.unique(first << 32 | second).tolist():
+            for pair in sorted(set((first << 32 | second).tolist())):
                 a, b = divmod(pair, 2**32)
                 if not self._columns[b]:
                     self._columns[b] = self._columns.max() + 1

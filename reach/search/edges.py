@@ -12,7 +12,7 @@ from reach.search.flight import Arrivals, Flight
 from reach.search.spans import Spans
 from reach.search.table import Steps
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of, union
+from reach.space.intervals import Floats, Ints, best_of, exact_groups, union
 from reach.space.world import CONTACT
 
 # In choosing between ways, seconds of window beyond this count for nothing.
@@ -108,7 +108,7 @@ def best_edges(
     spans, source, target, clock = spans[usable], source[usable], target[usable], clock[usable]
     if not len(spans):
         return []
-    edge = np.unique(source << 32 | target, return_inverse=True)[1]
+    edge = exact_groups(np.stack([target, source]))
     presses, ample = scripts.timed[spans.script], AMPLE * physics.tick_rate
     stride = physics.ground.speed * physics.dt
     room = np.where(

@@ -16,7 +16,7 @@ from reach.search.open_air import open_air_range
 from reach.search.rehearsal import rehearse
 from reach.search.relaxed import relaxed
 from reach.search.rides import rides
-from reach.search.sweep import Sweep
+from reach.search.sweep import SIMPLE, Sweep
 from reach.search.table import motion_table
 
 # Past the resolution that is promised, the search goes on while a sweep takes under so many spans:
@@ -94,7 +94,10 @@ class Explorer:
         def measure_crossings() -> bool:
             easy, hard = tight(self.graph)
             edges = (edge for node in easy for edge in self._leaving[node].values())
-            return self._rehearse([e for e in edges if e.target in hard and not e.is_measured])
+            crossing = [e for e in edges if e.target in hard and not e.is_measured]
+            # Each timed input takes many trials, and intricate edges are seldom the easy ones.
+            crossing.sort(key=lambda edge: edge.changes)
+            return self._rehearse([e for e in crossing if e.changes <= 2 * SIMPLE][:16])
 
         self.measure_ways(entrance, targets)
         for search in (False, True):

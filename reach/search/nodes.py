@@ -66,7 +66,7 @@ class Nodes:
         """Around where the feet are when they arrive at these nodes."""
         chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
         ledges = self.world.ledge_boxes[chosen[chosen < self.first_visit]]
-        marks = np.column_stack(self.world.marks.pieces.bounds)[np.isin(self._mark_nodes, chosen)]
+        marks = np.column_stack(self.world.marks.pieces.bounds)[self.mask(nodes)[self._mark_nodes]]
         deadly = np.column_stack(stops.bounds)[(stops.owner == DEADLY) & (self.death in nodes)]
         return np.concatenate([ledges, marks, deadly])
 
@@ -107,9 +107,10 @@ class Nodes:
         if not nodes:
             return set()
         node, is_start, room = self._rooms
-        entered = room[is_start & np.isin(node, list(reached))]
+        entered = room[is_start & self.mask(reached)[node]]
         arrives = ~is_start | (node < self.first_visit)
-        return set(node[arrives & np.isin(room, entered)].tolist()).intersection(nodes)
+        is_entered = np.bincount(entered, minlength=room.max(initial=0) + 1) > 0
+        return set(node[arrives & is_entered[room]].tolist()).intersection(nodes)
 
     @cached_property
     def _rooms(self) -> tuple[Ints, Mask, Ints]:

@@ -61,7 +61,7 @@ def open_air_range(physics: Physics) -> Range:
         flown.append(np.stack([y, x]))
         # Of the players in one state at about one height, the furthest and the highest go on.
         cell = cells(steps.kind[step], steps.vy[step] // size.vy, y // size.y)
-        kept = np.union1d(best_of(cell, x + vx * dt), best_of(cell, -y))
+        kept = np.array([*{*best_of(cell, x + vx * dt).tolist(), *best_of(cell, -y).tolist()}])
         kept = kept[(y[kept] < DEPTH * physics.jump.height) & (steps.stick_hi[step[kept]] >= 0)]
         rows, step, x, y, contacts = rows[kept], step[kept], x[kept], y[kept], 0
         keys, phase = keys[rows] & ~steps.up[step] | steps.down[step], now[rows]

@@ -19,7 +19,7 @@ def expand(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (stops - counts.cumsum())[owner]
 
 
-def exact_groups(columns: Floats) -> Ints:
+def exact_groups(columns: Floats | Ints) -> Ints:
     """A number for each column of a table, equal exactly where the columns are."""
     order = np.lexsort(columns)
     differs = np.ones(len(order), bool)
