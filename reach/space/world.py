@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.config.roles import Side
-from reach.config.schema import Body, Edges
+from reach.config.schema import Body, Edges, Settings
 from reach.level.model import Bounds, Level, Point, Thing
 from reach.moves.climb import Ladder
 from reach.moves.platforms import DropThrough, Spring
@@ -143,6 +143,11 @@ class World:
         return stations
 
 
+def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> World:
+    """A change of arc leaves the geometry as it is, and gives the same object."""
+    return _kept_world(level, settings.body, settings.edges, hurt_kills)
+
+
 def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False) -> World:
     """With `hurt_kills` it is the level as played without taking damage."""
     growth = (-body.width / 2, 0.0, body.width / 2, body.height)
@@ -215,6 +220,9 @@ def build_world(level: Level, body: Body, edges: Edges, hurt_kills: bool = False
         marks=zones(Pieces.join(grow([_touchable(m, level) for m in marks], growth), springs)),
         areas={area: zones(pieces) for area, pieces in areas.items() if len(pieces)},
     )
+
+
+_kept_world = lru_cache(maxsize=4)(build_world)
 
 
 def _shapes(thing: Thing, bounds: Bounds) -> Sequence[BaseGeometry]:
