@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import shapely
 
 from reach.level.roles import Assigned
@@ -28,5 +29,7 @@ def _runs_off(tiled_map: Map, level: Sequence[Assigned]) -> bool:
     """Whether a floor at the right edge leads back into the map, as the top of a wall does not."""
     tile, right = max(tiled_map.tile_size), tiled_map.bounds[2]
     area = shapely.intersection(area_of(level, *GROUND), shapely.box(*tiled_map.bounds))
-    footing = Footing([area], Scale(tiled_map.bounds, tile, tile))
-    return bool(((footing.floors[:, 2] >= right - tile / 2) & (footing.lengths > 2 * tile)).any())
+    footing = Footing([area], Scale(tiled_map.bounds, tile, 4 * tile))
+    is_connected = footing.reach(None, np.empty((0, 4))).floors
+    is_at_edge = (footing.floors[:, 2] >= right - tile / 2) & (footing.lengths > tile)
+    return bool((is_connected & is_at_edge).any())

@@ -145,6 +145,8 @@ def _reason_to_add(scene: Scene, group: Group, chosen: list[Group]) -> str | Non
         return None  # a layer in which a property marks what is solid also holds what is not
     if group.hint in GROUND and group.tag.rank != FILLER:
         return _evidence(scene, group)
+    if _is_backdrop(scene, group, chosen[0]):
+        return None
     if group.tag.rank == FILLER or (group.hint == "ignore" and group.items[0].kind != "tile"):
         return None
     if need := _need(scene, group, chosen):
@@ -154,6 +156,12 @@ def _reason_to_add(scene: Scene, group: Group, chosen: list[Group]) -> str | Non
     if group.tag.rank == SHAPED and group.is_cells:
         return "its tiles have collision shapes"
     return _likeness(scene, group, chosen)
+
+
+def _is_backdrop(scene: Scene, group: Group, main: Group) -> bool:
+    """A layer with no empty cell is a picture, unless the main ground is drawn in it."""
+    is_full = any(g.layer is group.layer and g.tag.rank == FILLER for g in scene.groups)
+    return is_full and group.layer is not main.layer
 
 
 def _need(scene: Scene, group: Group, chosen: list[Group]) -> str | None:

@@ -24,7 +24,7 @@ _LOOSE: dict[Hint, str] = {
     "trigger": "door portal trigger warp transition gate",
     "enemy": "enemy enemies monster mob npc boss slime bat fly bee bird ghost snake spider goomba",
     "ignore": "bg back backdrop deco decorative decal detail parallax sky cloud text label sign "
-    "camera light shadow sound music checkpoint respawn patrol waypoint water",
+    "cosmetic camera light shadow sound music checkpoint respawn patrol waypoint water",
 }
 _HINT_BY_STEM = {stem(word): hint for hint, words in _LOOSE.items() for word in words.split()}
 _BODY_TYPES: dict[str, Hint] = {"static": "solid", "dynamic": "unmodelled"}

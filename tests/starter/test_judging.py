@@ -258,3 +258,10 @@ def test_numbered_levels_with_no_goal_end_where_their_ground_runs_off_the_map(tm
         path.stem: [p.edge for p in loaded.settings(path).place] for path in loaded.level_paths()
     }
     assert ends == {"hub": [], "w1": ["right"], "w2": ["right"], "w3": []}
+
+
+def test_the_clouds_of_a_backdrop_are_not_ground_though_coins_lie_on_them(tmp_path):
+    backdrop = tiles("Layer 1", "2222222222 " * 2 + "2222277722 " + "2222222222 " * 2)
+    coins = objects("Coins", box(84, 24, 8, 8), box(116, 24, 8, 8))
+    found = roles(tmp_path, backdrop, tiles("Ground", FLOOR), coins, HERO)
+    assert found == {"Ground": "solid", "Coins": "pickup", "hero": "spawn"}
