@@ -1,10 +1,8 @@
 """Reachability analyzer for 2D platformer levels made in Tiled. `__all__` is the public API."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from reach.errors import InputError
 from reach.version import __version__
+
+TYPE_CHECKING = False  # as typing's, without its import
 
 __all__ = [
     "Finding",
@@ -20,16 +18,19 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from reach.errors import InputError
     from reach.results import Finding, Jump, Ledge, LevelResult, Miss, Target
     from reach.run.api import Report, check
 else:
 
     def __getattr__(name):
-        """Loads the rest on first use, as the command's start-up passes through this file."""
+        """Loads the rest on first use, as the command cannot yet catch Ctrl-C in this file."""
+        from importlib import import_module
+
         if name not in __all__:
             raise AttributeError(f"module 'reach' has no attribute {name!r}")
-        home = "reach.run.api" if name in ("Report", "check") else "reach.results"
-        return getattr(import_module(home), name)
+        homes = {"InputError": "errors", "Report": "run.api", "check": "run.api"}
+        return getattr(import_module(f"reach.{homes.get(name, 'results')}"), name)
 
     def __dir__():
         return __all__

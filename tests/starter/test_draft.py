@@ -92,7 +92,8 @@ def test_a_godot_script_gives_the_jump_and_the_integrator(tmp_path):
 
 
 @each_game
-def test_the_draft_for_a_real_game_finds_most_of_its_solids_and_little_else(game):
+def test_the_draft_for_a_real_game_finds_most_of_its_solids_and_little_else(game, monkeypatch):
+    monkeypatch.setattr("reach.starter.trials.MOST_LEVELS", 1)  # trials choose the jump, not roles
     draft, true = config(base=draft_config(game), folder=game), load_config(game / "reach.toml")
     listed = list(filter(draft.lists, true.level_paths()))
     assert sorted(path.stem for path in listed) == sorted({p.stem for p in true.level_paths()})
