@@ -25,6 +25,7 @@ STAGES = [
     "starter",
     "run",
     "editor",
+    "tune",
     "cli",
     "__init__ __main__",
 ]

@@ -49,6 +49,32 @@ export function keptInView({ x, y, scale }, content, stage) {
   };
 }
 
+/** @param {Camera} camera @param {Point} point Of the content. @param {Size} stage @returns {Camera} */
+export function following({ x, y, scale }, point, stage) {
+  /** @param {number} corner @param {number} at @param {number} room @param {number} margin */
+  const shifted = (corner, at, room, margin) =>
+    clamp(corner, room * margin - at * scale, room * (1 - margin) - at * scale);
+  return {
+    x: shifted(x, point.x, stage.width, 0.42),
+    y: shifted(y, point.y, stage.height, 0.25),
+    scale,
+  };
+}
+
+/**
+ * Shows as little as it can of what lies outside the content.
+ * @param {Camera} camera @param {Size} content @param {Size} stage @returns {Camera}
+ */
+export function filling({ x, y, scale }, content, stage) {
+  /** @param {number} corner @param {number} spare */
+  const within = (corner, spare) => (spare > 0 ? spare / 2 : clamp(corner, spare, 0));
+  return {
+    x: within(x, stage.width - content.width * scale),
+    y: within(y, stage.height - content.height * scale),
+    scale,
+  };
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);

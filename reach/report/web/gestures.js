@@ -10,6 +10,7 @@
 
 export const ZOOM_STEP = 1.5;
 const PAN_STEP = 80;
+const SLIP = 5; // pixels that a tap may move
 const LINE = 33; // pixels, where a wheel counts in lines
 
 /** Dragging pans, and the wheel or a pinch zooms. @param {HTMLElement} stage @param {Movable} view */
@@ -21,8 +22,6 @@ export function followPointers(stage, view) {
     const { left, top } = stage.getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
   };
-  /** @param {Event} event */
-  const isOnTools = ({ target }) => target instanceof Element && target.closest(".tools") !== null;
 
   stage.addEventListener("pointerdown", (event) => {
     if (event.button > 1 || isOnTools(event)) return;
@@ -58,10 +57,26 @@ export function followPointers(stage, view) {
   );
 }
 
+/** A press that does not pan. @param {HTMLElement} stage @param {(press: PointerEvent) => void} act */
+export function followTaps(stage, act) {
+  /** @type {PointerEvent | null} */
+  let press = null;
+  stage.addEventListener("pointerdown", (event) => {
+    press = event.isPrimary && event.button === 0 && !isOnTools(event) ? event : null;
+  });
+  stage.addEventListener("pointermove", ({ clientX, clientY }) => {
+    if (press && Math.hypot(clientX - press.clientX, clientY - press.clientY) > SLIP) press = null;
+  });
+  stage.addEventListener("pointerup", () => {
+    if (press) act(press);
+    press = null;
+  });
+}
+
 /** Arrows pan, + and - zoom, and 0 or F fits. @param {HTMLElement} element @param {Movable} view */
 export function followKeys(element, view) {
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const step = event.shiftKey ? 4 * PAN_STEP : PAN_STEP;
     /** @type {Record<string, () => void>} */
     const actions = {
@@ -80,6 +95,11 @@ export function followKeys(element, view) {
     event.preventDefault();
     action();
   });
+}
+
+/** @param {Event} event */
+function isOnTools({ target }) {
+  return target instanceof Element && target.closest(".tools") !== null;
 }
 
 /** The centre of the fingers, and how far they are from it. @param {Point[]} points */

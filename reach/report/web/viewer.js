@@ -1,6 +1,6 @@
 /** Pans and zooms any element on a stage. Keys are left to the page, which may need them for play. */
 
-import { centredOn, fitted, keptInView, middle, zoomed } from "reach/camera.js";
+import { centredOn, filling, fitted, following, keptInView, middle, zoomed } from "reach/camera.js";
 import { followPointers, ZOOM_STEP } from "reach/gestures.js";
 import { element } from "reach/page.js";
 
@@ -69,12 +69,27 @@ export class Viewer {
     this.moveTo(centredOn(point, scale, this.#room));
   }
 
+  /** Pans no more than keeps a point of the content well inside the stage. @param {Point} point */
+  follow(point) {
+    const { camera } = this;
+    const next = filling(following(camera, point, this.#room), this.#size, this.#room);
+    if (next.x !== camera.x || next.y !== camera.y) this.moveTo(next);
+  }
+
+  /** The point of the content that is under the pointer. @param {MouseEvent} event */
+  pointAt({ clientX, clientY }) {
+    const { left, top } = this.#stage.getBoundingClientRect();
+    const { x, y, scale } = this.camera;
+    return { x: (clientX - left - x) / scale, y: (clientY - top - y) / scale };
+  }
+
   /** @param {Camera | null} camera */
   moveTo(camera) {
     this.#moved = camera && keptInView(camera, this.#size, this.#room);
     const { x, y, scale } = this.camera;
     this.#content.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
     this.#content.style.imageRendering = scale > 3 ? "pixelated" : "auto";
+    this.#content.style.setProperty("--scale", String(scale));
     this.#readout.value = `${Math.round(scale * 100)}%`;
   }
 

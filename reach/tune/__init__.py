@@ -1,0 +1,1 @@
+"""The page of `reach tune`, and the server behind it. `session` ties the parts together."""

@@ -1,0 +1,208 @@
+"""reach.toml with unsaved numbers. Each is kept by the place where Save will write it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from reach.config.arcs import ALTERNATIVES, FALL, LAUNCH, RISE, every_spelling, inherited
+from reach.config.formulas import Formula, NumberType
+from reach.config.load import Config
+from reach.config.merge import merged, with_numbers
+from reach.config.mistake import Key, Mistake, Values, dotted
+from reach.config.numeric import ARCS, NumericKey, numeric_key
+from reach.config.patch import Patch, make_patch
+from reach.errors import InputError
+
+Edits = Mapping[Key, float]  # by place, as ("override", 2, "jump", "height")
+
+# The jump as a designer thinks of it. To move one of these leaves the others as they are.
+TERMS = ("height", "time_to_apex", "time_to_fall")
+DIGITS = 6  # of a number that is worked out from another
+_THINGS = ("match", "place")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    saved: Config
+    edits: Edits = field(default_factory=dict)
+
+    @cached_property
+    def config(self) -> Config:
+        """What the file would load as, once saved."""
+        changed = {f.name: self._edited(getattr(self.saved, f.name)) for f in fields(self.saved)}
+        return replace(self.saved, **changed)
+
+    def layers(self, level: Path) -> list[Patch]:
+        return self.config._patches(level)
+
+    def numbers(self, level: Path) -> dict[NumericKey, float]:
+        """As `Config.numbers`, but an option of a role, such as a spring's speed, goes by place."""
+        found = self.config.numbers(level)
+        settings = {key: value for key, value in found.items() if key.parts[0] not in _THINGS}
+        return settings | dict(self._options(level))
+
+    def arc_keys(self, table: Key, level: Path) -> Values:
+        """The keys that spell a jump, or an air jump with what it inherits."""
+        values = merged(with_numbers(self.layers(level)))
+        arc = values["jump"]
+        if table[0] != "jump":
+            arc = inherited(values[str(table[0])][table[1]], arc, self._air_speed(level))
+        return {name: value for name, value in arc.items() if value is not None}
+
+    def place(self, key: NumericKey, level: Path) -> Key:
+        """Where a move of this key is written."""
+        if is_option(key):
+            return key.parts
+        return *self.home(key, level).origin.table, *key.parts
+
+    def home(self, key: NumericKey, level: Path) -> Patch:
+        """The layer that gives a level this number, or else the last that has its table."""
+        layers, (*table, name) = self.layers(level), key.parts
+        if is_option(key):
+            return self._layer_at(key.parts)
+        if isinstance(table[-1] if table else None, int):  # a list replaces all those below it
+            first = max(i for i, layer in enumerate(layers) if table[0] in layer.values)
+            layers = layers[first:]
+        rivals = next((g for g in ALTERNATIVES if name in g and table[0] in ARCS), (name,))
+        setting = [p for p in layers if any(_sets(p, (*table, rival)) for rival in rivals)]
+        having = [p for p in layers if _sets(p, tuple(table)) and p.origin.file == self.saved.path]
+        return (setting or having or layers[:1])[-1]
+
+    def written(self, place: Key) -> Any:
+        """A number, a Formula, or None where the file has nothing."""
+        layer = self._layer_at(place)
+        value: Any = layer.values
+        for part in place[len(layer.origin.table) :]:
+            value = (dict(enumerate(value)) if isinstance(value, list) else value or {}).get(part)
+        return value
+
+    def moved(self, key: NumericKey, value: float, level: Path) -> "Draft":
+        """The file keeps its spelling: a height may be written as a speed and a gravity."""
+        _refuse_outside(key.type, value, str(key))
+        *table, name = key.parts
+        if table[0] not in ARCS or name not in TERMS:
+            return self._with(key, value, level, [key])
+        stated = [n for n in self.arc_keys(tuple(table), level) if n in (*LAUNCH, *RISE, *FALL)]
+        if name in FALL and not set(stated) & set(FALL):
+            stated.append(str(name))
+        held = TERMS if set(stated) & set(FALL) else TERMS[:2]  # else one gravity serves for both
+        terms = {term: self.config.number(_sibling(key, term), level) for term in held}
+        spelt, draft = every_spelling(terms | {str(name): value}, self._air_speed(level)), self
+        for each in (_sibling(key, name) for name in stated):
+            wanted = spelt[str(each.parts[-1])]
+            if each == key or not _is_close(self.config.number(each, level), wanted):
+                draft = draft._with(
+                    each, value if each == key else _short(wanted), level, [key, each]
+                )
+        return draft
+
+    def restored(self, edits: Edits) -> "Draft":
+        """With edits that a page kept, which may be from before the file last changed."""
+        blank, kept = Draft(self.saved), {}
+        for place, value in edits.items():
+            parts = place[len(self._layer_at(place).origin.table) :]
+            try:
+                kind = numeric_key(dotted(parts)).type
+            except Mistake as mistake:
+                raise InputError(f"{dotted(place)}: {mistake.cause}") from None
+            if any(isinstance(part, int) for part in parts) and blank.written(place[:-1]) is None:
+                raise InputError(f"{dotted(place[:-1])}: the file has no such entry")
+            _refuse_outside(kind, value, dotted(place))
+            if blank.written(place) != value:
+                kept[place] = int(value) if kind.whole else value
+        return Draft(self.saved, kept)
+
+    def _with(
+        self, key: NumericKey, value: float, level: Path, peers: Sequence[NumericKey]
+    ) -> "Draft":
+        """Written in the highest of its peers' layers, so a level's own slider moves no other."""
+        layers = self.layers(level)
+        layer = max((self.home(peer, level) for peer in peers), key=layers.index)
+        if layer.origin.file != self.saved.path:
+            raise InputError(f"{key} is held by {layer.origin.file}; start without that to move it")
+        place = key.parts if is_option(key) else (*layer.origin.table, *key.parts)
+        if isinstance(formula := self.written(place), Formula):
+            return self._through_var(formula, value, level)
+        _refuse_outside(key.type, value, str(key))
+        without = Draft(self.saved, {at: v for at, v in self.edits.items() if at != place})
+        before = without.written(place) if is_option(key) else without.config.number(key, level)
+        if _is_close(before, value):
+            return without
+        return Draft(self.saved, {**self.edits, place: int(value) if key.type.whole else value})
+
+    def _through_var(self, formula: Formula, value: float, level: Path) -> "Draft":
+        """A key that follows a var moves the var, and so all else that follows it."""
+        numbers, name = with_numbers(self.layers(level))[0].values["vars"], formula.names[0]
+        power = sum(exponent for var, exponent in formula.powers if var == name)
+        rest = math.prod(numbers[var] ** e for var, e in formula.powers if var != name)
+        factor = formula.scale * rest
+        if not (power and factor) or (power != 1 and value / factor <= 0):
+            raise InputError(f'no value of {name} makes "{formula}" {value:g}')
+        var = numeric_key(f"vars.{name}")
+        return self._with(var, _short((value / factor) ** (1 / power)), level, [var])
+
+    def _options(self, level: Path) -> Iterator[tuple[NumericKey, float]]:
+        for layer in with_numbers(self.layers(level)):
+            in_file = layer.origin.file == self.saved.path
+            for table in _THINGS if in_file else ():
+                for index, entry in enumerate(layer.values.get(table, ())):
+                    for name, value in entry.items():
+                        if type(value) in (int, float):
+                            key = numeric_key(f"{table}.{index}.{name}")
+                            yield replace(key, parts=(*layer.origin.table, *key.parts)), value
+
+    def _air_speed(self, level: Path) -> float | None:
+        return self.config.number(numeric_key("run.air_speed"), level)
+
+    def _layer_at(self, place: Key) -> Patch:
+        layers = (self.config.top, *(p for _, p in self.config.overrides), *self.config.profiles)
+        return [p for p in layers if place[: len(p.origin.table)] == p.origin.table][-1]
+
+    def _edited(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(self._edited, value))
+        if not isinstance(value, Patch) or value.origin.file != self.saved.path:
+            return value
+        values, table = value.values, value.origin.table
+        for place, number in self.edits.items():
+            if place[: len(table)] == table and (table or place[0] not in ("override", "profile")):
+                values = _put(values, place[len(table) :], number)
+        return value if values is value.values else make_patch(values, value.origin)
+
+
+def _put(values: Any, parts: Key, number: float) -> Any:
+    if not parts:
+        return number
+    if isinstance(values, list):
+        return [_put(v, parts[1:], number) if i == parts[0] else v for i, v in enumerate(values)]
+    values = values or {}
+    return values | {parts[0]: _put(values.get(parts[0]), parts[1:], number)}
+
+
+def is_option(key: NumericKey) -> bool:
+    """Of a [[match]] or a [[place]]."""
+    return len(key.parts) > 2 and key.parts[-3] in _THINGS
+
+
+def _sets(layer: Patch, parts: Key) -> bool:
+    return layer.depth(parts) == len(parts)
+
+
+def _sibling(key: NumericKey, name: str) -> NumericKey:
+    return numeric_key(dotted((*key.parts[:-1], name)))
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.{DIGITS}g}")
+
+
+def _is_close(one: float | None, other: float) -> bool:
+    return one is not None and (one == other or _short(one) == _short(other))
+
+
+def _refuse_outside(kind: NumberType, value: float, name: str) -> None:
+    if not kind.holds(value):
+        raise InputError(f"{name}: expected {kind}, got {value:g}")

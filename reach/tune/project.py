@@ -1,0 +1,108 @@
+"""The files being tuned, and which of them have changed on disk."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from reach.config.load import Config
+from reach.errors import InputError
+from reach.files import read_file
+from reach.text import plain
+from reach.tiled.load import load_map
+from reach.tiled.model import Map
+from reach.tune.saving import ConfigFile
+from reach.tune.scene import Scene
+
+PAUSE = 0.3  # seconds between two looks at the disk
+IDLE_SHARE = 20  # and at least this many times as long as a look takes
+
+Stamp = tuple[int, int, int] | None
+_versions = count(time.time_ns() // 10**6)  # they differ from one run to the next
+
+
+@dataclass
+class Source:
+    """One state of a map and of all the files that it draws on."""
+
+    path: Path
+    version: int = field(default_factory=lambda: next(_versions))
+    stamps: dict[Path, Stamp] = field(default_factory=dict)
+
+    def load(self, config: Config) -> Map:
+        """Notes each file before it is read, so that no later change is missed."""
+
+        def read(path: Path) -> bytes:
+            self.stamps.setdefault(path, _stamp(path))
+            return read_file(path)
+
+        tiled_map = load_map(self.path, read, project=config.project(self.path))
+        items = (*tiled_map.items, *tiled_map.backdrops)
+        for image in {item.art.image for item in items if item.art}:
+            self.stamps.setdefault(image, _stamp(image))
+        return tiled_map
+
+    async def note_files(self, config: Config) -> None:
+        """Before a worker reads them."""
+        if not self.stamps:
+            with suppress(InputError):
+                await asyncio.to_thread(self.load, config)
+
+    def is_current(self) -> bool:
+        return all(_stamp(path) == stamp for path, stamp in list(self.stamps.items()))
+
+
+class Project:
+    def __init__(self, file: ConfigFile, find_levels: Callable[[Config], list[Path]]) -> None:
+        self.file = file  # the last that could be loaded
+        self.problem = ""  # with the config or the list of levels, as they are now
+        self.sources: dict[str, Source] = {}  # by the name that the page shows
+        self.listeners: set[Callable[[], Awaitable[None]]] = set()
+        # Those that some page has open. No other file of the project is served.
+        self.scenes: WeakValueDictionary[str, Scene] = WeakValueDictionary()
+        self._find_levels = find_levels
+        self.sources = self._sources(file)
+
+    async def watch(self) -> None:
+        """Asks for the files' times, which works on shared drives too, where events do not come."""
+        while True:
+            start, file = time.process_time(), self.file
+            found = await asyncio.to_thread(self._look)
+            took = time.process_time() - start
+            if file is self.file and found != (self.file, self.sources, self.problem):
+                self.file, self.sources, self.problem = found
+                await self.tell()
+            await asyncio.sleep(min(max(PAUSE, took * IDLE_SHARE), 10 * PAUSE))
+
+    async def tell(self) -> None:
+        await asyncio.gather(*(listener() for listener in self.listeners))
+
+    def _look(self) -> tuple[ConfigFile, dict[str, Source], str]:
+        try:
+            file = ConfigFile.read(self.file.path, self.file.load)
+            file = self.file if file.content == self.file.content else file
+            return file, self._sources(file), ""
+        except InputError as error:
+            kept = {name: _renewed(source) for name, source in self.sources.items()}
+            return self.file, kept, plain(str(error))
+
+    def _sources(self, file: ConfigFile) -> dict[str, Source]:
+        paths = {plain(path.as_posix()): path for path in self._find_levels(file.config)}
+        return {n: _renewed(self.sources.get(n) or Source(path)) for n, path in paths.items()}
+
+
+def _renewed(source: Source) -> Source:
+    return source if source.is_current() else Source(source.path)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

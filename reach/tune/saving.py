@@ -1,0 +1,95 @@
+"""Reads reach.toml, and writes a draft's numbers into it with all else left as it is."""
+
+import codecs
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Table
+
+from reach.config.load import Config
+from reach.config.mistake import Key
+from reach.config.toml import line_of, spell
+from reach.errors import InputError
+from reach.files import Reader, read_file, write_atomically
+from reach.tune.draft import Draft
+
+Loader = Callable[[Path, Reader], Config]  # with the command's --profile and --set
+
+
+@dataclass(frozen=True, eq=False)
+class ConfigFile:
+    """As it was when it was read."""
+
+    path: Path
+    content: bytes
+    load: Loader
+
+    @classmethod
+    def read(cls, path: Path, load: Loader) -> "ConfigFile":
+        try:
+            return cls(path, read_file(path), load)
+        except OSError as error:
+            raise InputError(f"cannot read: {error.strerror}", path) from error
+
+    @cached_property
+    def config(self) -> Config:
+        return self.load(self.path, lambda _: self.content)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.content).hexdigest()
+
+    def save(self, draft: Draft, levels: Iterable[Path]) -> "ConfigFile":
+        if ConfigFile.read(self.path, self.load).content != self.content:
+            raise InputError("not saved, as it has changed since this page read it", self.path)
+        if not os.access(self.path, os.W_OK):
+            raise InputError("not saved, as it is read-only", self.path)
+        try:
+            text = self.content.decode("utf-8-sig")
+            for place, number in draft.edits.items():
+                text = _with_number(text, place, number)
+        except TOMLKitError as error:
+            raise InputError(f"not saved, as it cannot be edited: {error}", self.path) from error
+        mark = codecs.BOM_UTF8 if self.content.startswith(codecs.BOM_UTF8) else b""
+        new = ConfigFile(self.path, mark + text.encode(), self.load)
+        for level in levels:
+            if new.config.settings(level) != draft.config.settings(level):
+                raise InputError("not saved, as its layout cannot take these keys", self.path)
+        real = self.path.resolve()  # a link stays a link
+        mode = real.stat().st_mode
+        write_atomically(real, new.content)
+        real.chmod(mode)
+        return new
+
+
+def _with_number(text: str, place: Key, number: float) -> str:
+    r"""
+    >>> _with_number("[run]\nspeed = 9  # slow\n\n# Jumps\n[jump]\n", ("run", "drag"), 0.5)
+    '[run]\nspeed = 9  # slow\ndrag = 0.5\n\n# Jumps\n[jump]\n'
+    """
+    *tables, name = place
+    document = tomlkit.parse(text)
+    table: Any = document
+    for part in tables:
+        table = table[part]
+    is_new = name not in table
+    others = [] if not is_new or not isinstance(table, Table) else list(table)
+    table[name] = tomlkit.value(spell(float(number)))
+    edited = tomlkit.dumps(document)
+    if not others:
+        return edited
+    # tomlkit adds a key below the comments that head the next table, and ends it with a bare LF.
+    lines = edited.split("\n")
+    above, added = (line_of((*tables, key), edited) or 0 for key in (others[-1], name))
+    if added > above:
+        while above < added - 1 and lines[above].strip()[:1] not in ("", "#"):
+            above += 1
+        lines.insert(above, lines.pop(added - 1).rstrip("\r") + "\r" * ("\r\n" in text))
+    return "\n".join(lines)

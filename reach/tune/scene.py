@@ -1,0 +1,96 @@
+"""The open level as the page shows it: its pictures, and what stands in it."""
+
+import io
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+from msgspec import Struct
+from PIL import Image, ImageColor, ImageDraw
+
+from reach.config.schema import Settings
+from reach.draw.art import paint
+from reach.draw.style import ROLES, role_style
+from reach.level.build import build_level, level_key
+from reach.level.geometry import bounds_of
+from reach.level.model import Level
+from reach.results import Bounds, Point
+from reach.space.world import World, build_world
+from reach.tiled.model import Map
+from reach.tune.movers import with_fine_paths
+
+ART_PIXELS, LONGEST_SIDE = 2**24, 32_000  # what a browser holds with ease
+_DRAWN_BY_THE_PAGE = ("spawn", "goal", "pickup", "mover")
+
+
+class Mover(Struct, frozen=True):
+    bounds: Bounds
+    path: tuple[Point, ...]
+
+
+class Layout(Struct, frozen=True):
+    bounds: Bounds
+    tile_size: tuple[int, int]
+    has_art: bool
+    movers: list[Mover]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    tiled_map: Map
+    settings: Settings
+
+    def serves(self, settings: Settings) -> bool:
+        """Whether they differ only in how the player moves."""
+        mine, theirs = ((level_key(s), s.body, s.edges) for s in (self.settings, settings))
+        return mine == theirs
+
+    @cached_property
+    def level(self) -> Level:
+        return build_level(self.tiled_map, self.settings)
+
+    @cached_property
+    def world(self) -> World:
+        """To play in."""
+        fine = replace(self.level, things=with_fine_paths(self.level))
+        return build_world(fine, self.settings.body, self.settings.edges)
+
+    def layout(self) -> Layout:
+        level, images = self.level, {item.art.image for item in self.tiled_map.items if item.art}
+        movers = [Mover(bounds_of(t.shapes), t.path) for t in level.things if t.role == "mover"]
+        return Layout(level.bounds, level.tile_size, any(i.is_file() for i in images), movers)
+
+    def art_png(self) -> bytes:
+        bounds = self.tiled_map.bounds
+        return _png(Image.fromarray(paint(self.tiled_map, bounds, scale_for(bounds, ART_PIXELS))))
+
+    def shapes_png(self) -> bytes:
+        """What the body meets, which the art may hide or lack."""
+        left, top, right, bottom = bounds = self.level.bounds
+        scale = scale_for(bounds, ART_PIXELS)
+        size = max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1)
+        picture = Image.new("RGBA", size)
+        draw = ImageDraw.Draw(picture)
+        for thing in self.level.things:
+            if thing.role in _DRAWN_BY_THE_PAGE or not any(thing.role in name for name in ROLES):
+                continue
+            colour = (*ImageColor.getrgb(role_style(thing.role, thing.lethal).colour)[:3], 170)
+            for shape in thing.shapes:
+                corners = shapely.get_coordinates(getattr(shape, "exterior", shape)) - (left, top)
+                copies = (corners + thing.offsets[:, np.newaxis]) * scale
+                for copy in copies.reshape(len(copies), -1).tolist() if len(corners) > 1 else ():
+                    (draw.polygon if shape.area else draw.line)(copy, colour)
+        return _png(picture)
+
+
+def scale_for(bounds: Bounds, most_pixels: int) -> float:
+    width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+    return min(1, math.sqrt(most_pixels / width / height), LONGEST_SIDE / max(width, height))
+
+
+def _png(picture: Image.Image) -> bytes:
+    png = io.BytesIO()
+    picture.save(png, "png", compress_level=1)
+    return png.getvalue()

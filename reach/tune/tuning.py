@@ -1,0 +1,101 @@
+"""One page's numbers: the draft, the open level and the arc to match."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reach.config.formulas import Formula
+from reach.config.mistake import dotted
+from reach.config.numeric import NumericKey
+from reach.config.schema import Settings
+from reach.errors import InputError
+from reach.motion.physics import derive_physics
+from reach.text import plain
+from reach.tune import arcs, export, matching
+from reach.tune.draft import Draft, Edits
+from reach.tune.matching import Aim
+from reach.tune.saving import ConfigFile
+from reach.tune.sliders import Panel, Slider
+
+
+@dataclass
+class Tuning:
+    """A change that the config does not allow raises InputError, and leaves all as it was."""
+
+    file: ConfigFile
+    level: Path
+    aim: Aim | None = None
+    draft: Draft = field(init=False)
+    sliders: dict[NumericKey, Slider] = field(default_factory=dict)
+    # What is being dragged, and the draft before that began: rounding must not add up.
+    _drag: tuple[object, Draft] | None = None
+
+    def __post_init__(self) -> None:
+        self.draft = Draft(self.file.config)
+
+    @property
+    def settings(self) -> Settings:
+        return self.draft.config.settings(self.level)
+
+    def open(self, level: Path) -> None:
+        self.level, self._drag, self.sliders = level, None, {}
+        self.take(self.draft)
+
+    def restore(self, edits: Edits, file: ConfigFile | None = None) -> None:
+        file = file or self.file
+        self.take(Draft(file.config).restored(edits))
+        self.file = file
+
+    def move(self, name: str, value: float) -> NumericKey:
+        key = next((key for key, slider in self.sliders.items() if slider.key == name), None)
+        if key is None:
+            raise InputError(f"this level has no slider for {plain(name)}")
+        self._continue(key, lambda draft: draft.moved(key, value, self.level))
+        return key
+
+    def drag(self, handle: arcs.Handle, to: tuple[float, float]) -> None:
+        self._continue(handle, lambda draft: arcs.dragged(draft, self.level, handle, to))
+
+    def take(self, draft: Draft) -> None:
+        draft.config.settings(self.level)
+        self.sliders = Panel(draft, self.level).sliders()
+        self.draft, self._drag = draft, None
+
+    def described(self) -> dict[str, object]:
+        """All that the page shows of the numbers."""
+        saved = Draft(self.draft.saved)
+        edits = [
+            {
+                "place": place,
+                "value": value,
+                "name": dotted(place),
+                "before": str(old) if isinstance(old := saved.written(place), Formula) else old,
+            }
+            for place, value in self.draft.edits.items()
+        ]
+        about = {"digest": self.file.digest, "edits": edits, "sliders": [*self.sliders.values()]}
+        return about | {"jump": self._jump() if self.sliders else None}
+
+    def _jump(self) -> dict[str, object]:
+        settings, physics = self.settings, derive_physics(self.settings)
+        ghosts, match = {"symmetric": arcs.symmetric(settings)}, None
+        with suppress(InputError):  # a profile may have gone, or not suit this level
+            ghosts["saved"] = self.draft.saved.settings(self.level)
+            match = self.aim and matching.match(self.aim, self.draft, self.level)
+        return {
+            "now": arcs.drawn(*arcs.curves(settings)),
+            "ghosts": {name: arcs.drawn(*arcs.curves(each)) for name, each in ghosts.items()},
+            "match": match,
+            "body": (settings.body.width, settings.body.height),
+            "derived": export.derived(physics),
+            "exports": {
+                "godot": export.godot_exports(physics),
+                "physics": export.gravity_and_velocity(physics),
+            },
+        }
+
+    def _continue(self, what: object, change: Callable[[Draft], Draft]) -> None:
+        before = self._drag[1] if self._drag and self._drag[0] == what else self.draft
+        self.take(change(before))
+        self._drag = what, before
