@@ -120,11 +120,16 @@ def _timed(table: MotionTable, inputs: Inputs) -> list[int]:
     return timed
 
 
+def _most_shift(table: MotionTable, timed: int) -> int:
+    """Where many inputs are timed, each is tried less far, and a wide window is understated."""
+    return math.ceil(AMPLE * table.physics.tick_rate * min(max(4 / max(timed, 1), 0.2), 1))
+
+
 def _trials(table: MotionTable, index: int, edge: Edge, measure: bool) -> Iterator[Trial]:
     physics, inputs = table.physics, _separated(table, edge.inputs(table.steps))
     yield Trial(index, inputs)
     timed = _timed(table, inputs) if measure else []
-    reach = math.ceil(AMPLE * physics.tick_rate)
+    reach = _most_shift(table, len(timed))
     for order, moved in enumerate(timed):
         tick = inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
@@ -237,11 +242,12 @@ def _judge(
     """An edge's narrowest window, and the trial that leaves the most leeway."""
     given = next(iter(arrivals))
     inputs = _separated(table, edge.inputs(table.steps))
-    reach = math.ceil(AMPLE * table.physics.tick_rate)
+    timed = _timed(table, inputs)
+    reach, ample = _most_shift(table, len(timed)), _most_shift(table, 1)
     waits = table.steps.can_wait[outcome.path(arrivals[given]).step[1:]].tolist()
     from_ground = any(outcome.is_grounded[arrival] for arrival in arrivals.values())
     window, best = math.inf, given
-    for order, moved in enumerate(_timed(table, inputs)):
+    for order, moved in enumerate(timed):
         trials = {0: given} | {trial.shift: trial for trial in arrivals if trial.moved == moved}
         if not order and from_ground:
             if not any(trial.still for trial in arrivals):
@@ -253,7 +259,7 @@ def _judge(
         first, last = (
             next(n for n in range(reach + 2) if side * n not in trials) for side in (-1, 1)
         )
-        if max(first, last) <= reach and first + last - 1 < max(window, 1) + reach:
+        if max(first, last) <= ample and first + last - 1 < max(window, 1) + reach:
             window = min(window, first + last - 1)
             leeway = {
                 shift: min(shift + first, last - shift, room[arrivals[trials[shift]]] / 2)

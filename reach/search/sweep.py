@@ -25,7 +25,7 @@ from reach.space.intervals import Ints, Mask, expand
 # A change of keys counts 1 at the start or at an apex, 2 at another time on the ground and 3 in the
 # air. Inputs that count no more than a jump and its release are simple.
 SIMPLE = 4
-# Values of `Spans.cell`: it has never been compared with others, or it is to be at once.
+# Of `Spans.cell`: it has never been compared with others; and a bit to have it compared at once.
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
@@ -132,7 +132,7 @@ class Sweep:
         chooses, is_new = (chooses & (end - first > 1)).nonzero()[0], spans.phase == 0
         has_landed = (spans.face != NONE) & (event >= NEW_CONTACT) & (spans.vx != 0)
         spans.set(step=steady, phase=phase, has_changed=0)
-        spans.cell[(event != NO_EVENT) & (spans.contacts > 1)] = UNCHECKED
+        spans.cell |= UNCHECKED * ((event != NO_EVENT) & (spans.contacts > 1))
         if self._simple_only and has_landed.any():  # it only remains to come to rest
             spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
             spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
@@ -168,7 +168,7 @@ class Sweep:
             kept = distinct(spans)
         elif self._clock % 4 == 3:
             kept[is_exact] = distinct(spans[is_exact])
-        is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
+        is_checked = is_due | (spans.has_changed == 1) | (spans.cell & UNCHECKED != 0)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
             kept[rows] = self._are_new(spans, rows)
@@ -199,7 +199,8 @@ class Sweep:
         is_new = self._seen.claim(cell, spans.lo + ahead - bonus, spans.hi + ahead + bonus)
         # One that is slowly crossing its cell has been seen there: as itself.
         gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
-        crossing = (cell == spans.cell) & ((spans.y != spans.y_before) | gains & (spans.vx != 0))
+        crossing = cell == spans.cell & ~UNCHECKED
+        crossing &= (spans.y != spans.y_before) | gains & (spans.vx != 0)
         all_spans.cell[rows] = cell
         kept: Mask = is_new | (crossing & (spans.has_changed == 0))
         if self.is_simple:

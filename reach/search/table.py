@@ -23,7 +23,8 @@ LANDED, BUMPED = 0, 1
 NO_EVENT, NEW_CHOICE, NEW_CONTACT, START_OR_APEX = range(4)
 LAYERS = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
-EASINGS = {"ease 1": 0.25, "ease 2": 0.5, "ease 3": 0.75}
+# The parts are a hair under quarters, because a run-up that just fits ends past the edge.
+EASINGS = {f"ease {quarters}": quarters / 4 - 0.01 for quarters in (1, 2, 3, 4)}
 
 
 class Steps(Columns):

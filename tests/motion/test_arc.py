@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from reach.motion.figures import flight, heights, measure, widest_gap
+from reach.moves.arc import integrate
 from reach.motion.physics import derive_physics
 from tests.kit import SNAPPY, gap, reaches_goal, settings
 
@@ -18,7 +19,9 @@ def landing_past_apex(flown):
     """Where the flight crosses its take-off height, solved within the tick in which it does."""
     arc, height, vy, ticks = flown.jump, 0.0, -flown.jump.speed, 0
     while True:
-        dy, after = flown.fall(vy, arc, False)
+        dy, after = integrate(
+            flown.integrator, flown.dt, vy, *arc.gravities(False), arc.max_fall_speed
+        )
         if ticks and height - dy <= 1e-6:
             part = ((vy**2 + 2 * arc.fall_gravity * height) ** 0.5 - vy) / arc.fall_gravity
             return (ticks * flown.dt + part - arc.rise_time) * flown.air.speed
