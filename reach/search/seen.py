@@ -29,7 +29,7 @@ def distinct(spans: Spans) -> Mask:
     state = spans.step, spans.face, spans.has_passed, spans.y.view(np.int64), spans.vx * 2**20
     cell = cells(spans.script, *state)
     lo, hi = spans.lo, spans.hi
-    return Seen(lo.min(), hi.max() + 1, slack=0).claim(cell, lo, hi, remember=False)
+    return Seen(lo.min(), hi.max() + 1, slack=0).cover(cell, lo, hi)
 
 
 class Seen:
@@ -44,7 +44,7 @@ class Seen:
         # Sorted, joined intervals in lists of falling size, so that adding to them stays cheap.
         self._lists: list[tuple[Ints, Ints]] = []
 
-    def claim(self, cell: Ints, lo: Floats, hi: Floats, remember: bool = True) -> Mask:
+    def claim(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
         """Which intervals add anything to those seen before, and to each other."""
         start, end = cell + self._packed(lo), cell + self._packed(hi)
         rows = start.argsort()
@@ -52,12 +52,19 @@ class Seen:
             before = starts.searchsorted(start[rows], "right") - 1
             rows = rows[(before < 0) | (ends[before] < end[rows])]
         rows = rows[self._needed(start[rows], end[rows])]
-        if remember and len(rows):
+        if len(rows):
             cell, fringe = cell[rows], self._fringe
             self._add(cell + self._packed(lo[rows] - fringe), cell + self._packed(hi[rows] + fringe))
         fresh = np.zeros(len(lo), bool)
         fresh[rows] = True
         return fresh
+
+    def cover(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
+        """Which intervals add anything to each other. Nothing is remembered."""
+        start, end = cell + self._packed(lo), cell + self._packed(hi)
+        rows, needed = start.argsort(), np.zeros(len(cell), bool)
+        needed[rows[self._needed(start[rows], end[rows])]] = True
+        return needed
 
     def _packed(self, x: Floats) -> Ints:
         packed: Ints = ((x - self._least) * self._scale).astype(np.int64)

@@ -18,14 +18,14 @@ from reach.search.flight import Arrivals, Flight
 from reach.search.nodes import Nodes
 from reach.search.seen import Seen, cells, distinct
 from reach.search.spans import Spans
-from reach.search.table import NEW_CONTACT, NO_EVENT, START_OR_APEX
+from reach.search.table import NEW_CONTACT, START_OR_APEX
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
 # A change of keys counts 1 at the start or at an apex, 2 at another time on the ground and 3 in the
 # air. Inputs that count no more than a jump and its release are simple.
 SIMPLE = 4
-# Of `Spans.cell`: it has never been compared with others; and a bit to have it compared at once.
+# Of `Spans.cell`: it has never been compared with others, or it is to be at once.
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
@@ -132,7 +132,7 @@ class Sweep:
         chooses, is_new = (chooses & (end - first > 1)).nonzero()[0], spans.phase == 0
         has_landed = (spans.face != NONE) & (event >= NEW_CONTACT) & (spans.vx != 0)
         spans.set(step=steady, phase=phase, has_changed=0)
-        spans.cell |= UNCHECKED * ((event != NO_EVENT) & (spans.contacts > 1))
+        spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & (spans.contacts > 1)] = UNCHECKED
         if self._simple_only and has_landed.any():  # it only remains to come to rest
             spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
             spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
@@ -168,7 +168,7 @@ class Sweep:
             kept = distinct(spans)
         elif self._clock % 4 == 3:
             kept[is_exact] = distinct(spans[is_exact])
-        is_checked = is_due | (spans.has_changed == 1) | (spans.cell & UNCHECKED != 0)
+        is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
             kept[rows] = self._are_new(spans, rows)
@@ -187,6 +187,7 @@ class Sweep:
         cell = cells(
             steps.kind[step],
             place,
+            spans.contacts,
             spans.has_passed,
             np.floor(steps.vy[step] / size.vy),
             np.round(spans.vx / size.vx),
@@ -196,13 +197,15 @@ class Sweep:
         # Of two speeds in one cell, the one that leads further is worth keeping.
         ahead = (spans.vx - np.round(spans.vx / size.vx) * size.vx) * size.flight / 2
         ahead *= self._table.physics.dt
-        is_new = self._seen.claim(cell, spans.lo + ahead - bonus, spans.hi + ahead + bonus)
+        lo, hi = spans.lo + ahead - bonus, spans.hi + ahead + bonus
+        kept = self._seen.claim(cell, lo, hi)
         # One that is slowly crossing its cell has been seen there: as itself.
         gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
-        crossing = cell == spans.cell & ~UNCHECKED
+        crossing = cell == spans.cell
         crossing &= (spans.y != spans.y_before) | gains & (spans.vx != 0)
         all_spans.cell[rows] = cell
-        kept: Mask = is_new | (crossing & (spans.has_changed == 0))
+        if len(slow := (crossing & ~kept & (spans.has_changed == 0)).nonzero()[0]):
+            kept[slow] = self._seen.cover(cell[slow], lo[slow], hi[slow])
         if self.is_simple:
             self.thinned.update(self._scripts.source[spans.script[~kept]].tolist())
         return kept

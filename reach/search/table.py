@@ -177,10 +177,10 @@ class MotionTable:
 
     def _event(self, earlier: int, later: int) -> int:
         before, now = self._phases.values[earlier], self._phases.values[later]
+        if earlier and now.felt - before.felt:
+            return NEW_CONTACT
         if not earlier or (before.is_rising and not now.is_rising):
             return START_OR_APEX
-        if now.felt - before.felt:
-            return NEW_CONTACT
         return NEW_CHOICE if now.choices - before.choices else NO_EVENT
 
     def _after(self, motion: int, outcome: int) -> int:

@@ -157,7 +157,7 @@ def test_a_sill_under_a_lintel_is_stepped_onto_however_high_the_step_could_be(op
     [
         (Thing("goal", (shapely.Point(300, 400),)), []),
         (Thing("pickup", (shapely.Point(300, 400),)), []),
-        (Thing("forbidden", (shapely.Point(300, 400),)), ["forbidden-reachable"]),
+        (Thing("forbidden", (shapely.Point(300, 400),)), ["forbidden-reachable", "nothing-to-reach"]),
         (solid((100, 400), (500, 400), role="hazard"), ["goal-unreachable"]),
     ],
 )
@@ -231,5 +231,5 @@ def test_a_kill_edge_kills_only_once_the_body_is_wholly_past_it():
     def floor_at(y):
         return built(100, 100, (50, 50), box("solid", 0, y, 100, 10))
 
-    assert findings(floor_at(123.9)) == []
+    assert findings(floor_at(123.9)) == ["nothing-to-reach"]
     assert findings(floor_at(124)) == ["spawn-blocked"]
