@@ -16,6 +16,7 @@ COMMANDS = {
     "render": "draw one overlay PNG for each level",
     "diff": "show what a change breaks",
     "limits": "find how far a number can move before a level breaks",
+    "tune": "open a page with sliders, play and live verdicts",
     "route": "give the inputs that reach a goal, an object or a point",
     "arc": "show the jump's derived numbers and the gaps that it clears",
     "inspect": "list what a map holds and the role that each part gets",

@@ -45,7 +45,7 @@ export function followTheme(button) {
 }
 
 /** A browser may deny storage to a file. @template T @param {(storage: Storage) => T} use */
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use(localStorage);
   } catch {
