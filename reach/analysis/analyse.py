@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from reach.analysis.engine import explorer_for
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey, survey
 from reach.analysis.verdict import Verdict
@@ -11,7 +12,6 @@ from reach.level.model import Level
 from reach.motion.physics import Physics, derive_physics
 from reach.results import LevelResult
 from reach.search.budget import Budget, OutOfBudget
-from reach.search.explorer import Explorer
 from reach.search.nodes import Nodes, nodes_of
 from reach.space.world import World, build_world
 
@@ -65,7 +65,7 @@ def _survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey 
     if not any(thing.role == "hazard" and not thing.lethal for thing in level.things):
         return None
     world = _world(level, settings.body, settings.edges, True)
-    explorer = Explorer(nodes_of(world), found.physics, settings.search.resolution, budget)
+    explorer = explorer_for(nodes_of(world), found.physics, settings.search.resolution, budget)
     shift = explorer.nodes.first_thing - found.nodes.first_thing
     stakes = {n + shift for n in found.nodes.with_role("goal", "pickup") if n in found.reached}
     explorer.look_from_everywhere()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from reach.analysis.engine import explorer_for
 from reach.config.schema import Settings
 from reach.motion.physics import Physics
 from reach.results import Jump
@@ -83,10 +84,11 @@ def survey(
     world: World, physics: Physics, settings: Settings, budget: Budget, timing: bool
 ) -> Survey:
     """From the spawn. Without `timing`, the windows on the ways are left as estimates."""
-    explorer = Explorer(nodes_of(world), physics, settings.search.resolution, budget)
+    explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
     wanted, proved = nodes.with_role("goal", "pickup"), nodes.with_role("goal", "forbidden")
+    proved = sorted({*proved, *wanted}) if physics.engine else proved  # the search is not its own
     stakes = {
         *wanted,
         *proved,
@@ -129,7 +131,7 @@ def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int]) -> None:
     """What only an edge that did not replay leads to is neither reachable nor unreachable."""
     graph = explorer.graph
     reached = graph.reached_from([spawn])
-    doubted = [edge for edge in explorer.banned.values() if edge.target not in reached]
+    doubted = [edge for edge in explorer.doubted if edge.target not in reached]
 
     def onward(node: int) -> list[int]:
         return [*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)]

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from reach.config.engines import Arcade, EngineName, EngineTable, Godot, Phaser
 from reach.config.roles import Match, Name, Names, Place
 from reach.moves.arc import Integrator
 from reach.moves.climb import Climb
@@ -70,6 +71,10 @@ class Settings(Table, frozen=True):
 
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"
+    engine: EngineName | None = None
+    godot: Godot | None = None
+    phaser: Phaser | None = None
+    arcade: Arcade | None = None
     # Written from the config's folder; by now it starts where the config's own path does.
     project: Annotated[str, Meta(min_length=1, description="a .tiled-project file")] | None = None
     edges: Edges = Edges()
@@ -77,6 +82,15 @@ class Settings(Table, frozen=True):
     search: Search = Search()
     match: tuple[Match, ...] = ()
     place: tuple[Place, ...] = ()
+
+    @property
+    def engine_table(self) -> EngineTable | None:
+        return {
+            None: None,
+            "godot-4": self.godot or Godot(),
+            "phaser-arcade": self.phaser or Phaser(),
+            "python-arcade": self.arcade or Arcade(),
+        }[self.engine]
 
 
 class Override(Settings, frozen=True, kw_only=True):

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import shapely
 from shapely.affinity import translate
 
+from reach.config.engines import EngineTable
 from reach.config.roles import Assignment, Match, Place
 from reach.config.schema import Settings
 from reach.config.toml import spell
 from reach.errors import InputError
 from reach.level.clusters import clusters
+from reach.level.engine import as_engine_has_it
 from reach.level.geometry import (
     Shapes,
     bottom_centre,
@@ -65,7 +67,7 @@ def build_plan(tiled_map: Map, settings: Settings, is_room: bool = False) -> Pla
     refuse_gaps(tiled_map, settings.match)
     assignments = assign(tiled_map, settings)
     placed = [_placed(place, tiled_map.bounds) for place in settings.place]
-    builder = _Builder(tiled_map, landmarks(assignments, placed), is_room)
+    builder = _Builder(tiled_map, landmarks(assignments, placed), is_room, settings.engine_table)
     found = list(builder.found(assignments))
     placed = [
         builder.linked(thing, place) for thing, place in zip(placed, settings.place, strict=True)
@@ -91,7 +93,7 @@ def refuse_unplayable(plan: Plan, tiled_map: Map, settings: Settings) -> None:
 
 def level_key(settings: Settings) -> object:
     """Settings with equal keys build the same level from one map."""
-    return settings.match, settings.place, settings.climb is None
+    return settings.match, settings.place, settings.climb is None, settings.engine
 
 
 def spawn_label(spawn: Thing) -> str:
@@ -113,6 +115,7 @@ class _Builder:
     map: Map
     landmarks: tuple[Landmark, ...]
     is_room: bool
+    engine: EngineTable | None
 
     def found(self, assignments: Sequence[Assigned]) -> Iterator[Thing]:
         joinable: dict[tuple[Match, str], list[Assigned]] = {}
@@ -163,6 +166,7 @@ class _Builder:
             forced=subject.is_true(match.forced),
             gives=flags(item, match.gives),
         )
+        thing = as_engine_has_it(thing, subject, self.engine) if self.engine else thing
         thing = self.linked(thing, match, item)
         return [replace(thing, when=when, unless=unless) for when, unless in _conditions(assigned)]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from reach.config.engines import EngineTable
 from reach.config.schema import Settings
 from reach.moves.arc import Arc
 from reach.moves.tick import Constants, Contacts, Keys, Motion, Move, Steering, Tick
@@ -30,6 +31,7 @@ class Step(NamedTuple):
 class Physics(Constants):
     moves: tuple[Move, ...]
     step_height: float
+    engine: EngineTable | None
 
     @property
     def has_momentum(self) -> bool:
@@ -115,13 +117,15 @@ def derive_physics(settings: Settings) -> Physics:
 @lru_cache(maxsize=16)
 def _physics(settings: Settings, moves: tuple[Move, ...]) -> Physics:
     ground, air = settings.run.steerings(settings.tick_rate, settings.run.has_momentum)
+    engine = settings.engine_table
     return Physics(
         settings.tick_rate,
-        settings.integrator,
+        engine.integrator(settings.integrator) if engine else settings.integrator,
         ground,
         air,
         tuple(jump.arc(air.speed) for jump in (settings.jump, *settings.air_jump)),
         settings.jump.coyote_time,
         moves,
         settings.body.step_height,
+        engine,
     )

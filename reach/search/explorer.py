@@ -50,6 +50,11 @@ class Explorer:
             self._graph = Graph(self.nodes, tuple(self._leaving), AMPLE * self.physics.tick_rate)
         return self._graph
 
+    @property
+    def doubted(self) -> list[Edge]:
+        """The banned edges that may yet be possible."""
+        return list(self.banned.values())
+
     def look_from_everywhere(self) -> None:
         sweep = self._sweep(max(coarsest(self.physics), self._promised), self.budget, True)
         sweep.add(self.nodes.sources)

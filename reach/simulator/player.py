@@ -8,6 +8,7 @@ from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
 from reach.moves.tick import PRESS, STICK, Contacts, Keys, Motion
 from reach.simulator.collide import Collider
+from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
 from reach.space.world import DEADLY, World
 from reach.units import EPSILON
@@ -37,11 +38,13 @@ class Player(NamedTuple):
     dead: bool = False
     finished: bool = False
     did: str = ""  # on the last tick, in a route's words
+    drift: Drift = NO_DRIFT
 
 
 class Simulator:
     def __init__(self, world: World, physics: Physics) -> None:
         self.world, self.physics, self.collider = world, physics, _collider(world)
+        self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
         self._step = lru_cache(maxsize=4096)(self._work_out)
 
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
@@ -70,15 +73,16 @@ class Simulator:
         held = (before.held | given.press) - given.release
         if to := given.ride_to or ("use" in given.press and self._link_end(before, given.link)):
             x, y, motion, vx, floor = self.place(*to, given.station)[:5]
-            did = ""
+            did, drift = "", NO_DRIFT
         else:
             side = (given.move > 0) - (given.move < 0)
             step = self._step(before.motion, self.contacts(before), held, given.press, side)
-            (x, y, motion, vx, floor), did = self._move(before, step, given), step.did
+            (x, y, motion, vx, floor, drift), did = self._move(before, step, given), step.did
         stops = self.world.stops.at(x, y)
         dead = DEADLY in stops
         touching = () if dead else tuple(self.world.marks.at(x, y))
-        return Player(x, y, motion, vx, floor, held, touching, dead, bool(stops) and not dead, did)
+        finished = bool(stops) and not dead
+        return Player(x, y, motion, vx, floor, held, touching, dead, finished, did, drift)
 
     def _work_out(
         self, motion: Motion, contacts: Contacts, held: Keys, press: Keys, side: int
@@ -88,10 +92,12 @@ class Simulator:
 
     def _move(
         self, player: Player, step: Step, given: Input
-    ) -> tuple[float, float, Motion, float, int]:
-        """In x, and then in y."""
+    ) -> tuple[float, float, Motion, float, int, Drift]:
+        """In x, and then in y; or as an engine does, unless a mover is involved."""
         physics, collider, motion = self.physics, self.collider, step.motion
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
+        if self.engine and self.engine.decides(player.floor, given.station):
+            return self.engine.move(player.x, player.y, player.drift, step, vx)
         if step.on_floor:
             x, y, floor, is_blocked = collider.walk(player.x, player.floor, vx * physics.dt)
         else:
@@ -105,7 +111,7 @@ class Simulator:
             elif floor != NONE and layer == SOLID_FLOORS:
                 floor = self.world.floor_at(x, y)
         vx = 0.0 if is_blocked else vx * step.steering.carry + 0.0
-        return x, y, motion if floor == NONE else physics.landed(motion), vx, floor
+        return x, y, motion if floor == NONE else physics.landed(motion), vx, floor, NO_DRIFT
 
     def _link_end(self, player: Player, chosen: int) -> Point | None:
         things = self.world.level.things
