@@ -33,6 +33,8 @@ def main(argv: "Sequence[str] | None" = None) -> int:
 
         from reach.cli.process import clean_interrupts, guarded_streams
 
+        if argv is None:  # pytmx would import it where it is installed, for nothing
+            sys.modules.setdefault("pygame", None)  # type: ignore[arg-type]
         with clean_interrupts() if argv is None else nullcontext(), guarded_streams():
             return _exit_status(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:

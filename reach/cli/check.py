@@ -7,9 +7,9 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reach.cli import options, outputs
-from reach.cli.check_page import CheckPage
 from reach.cli.plan import plan
 from reach.config.globs import absolute
 from reach.config.load import CONFIG_NAME
@@ -21,6 +21,9 @@ from reach.results import LevelResult
 from reach.run.job import Checked, Job
 from reach.run.levels import check_level, match_warnings
 from reach.text import count
+
+if TYPE_CHECKING:
+    from reach.cli.check_page import CheckPage
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--as needs exactly one map")
     if args.watch and args.write_baseline:
         raise InputError("--watch with --write-baseline would accept each new fault as it is saved")
-    page = CheckPage(args.out, is_live=args.watch) if args.out else None
+    page = None
+    if args.out:
+        from reach.cli.check_page import CheckPage
+
+        page = CheckPage(args.out, is_live=args.watch)
     if args.watch:
         _Watch(args, page).run()
     try:
@@ -100,7 +107,7 @@ def _report(
     args: argparse.Namespace,
     task: Task,
     done: Sequence[Checked],
-    page: CheckPage | None,
+    page: "CheckPage | None",
     news: Collection[Job],
 ) -> int:
     """Text lists only the levels in `news`; everything else covers them all."""
@@ -138,7 +145,7 @@ def _rewritten(baseline: Baseline, results: Sequence[LevelResult]) -> Baseline:
 class _Watch:
     """An event only says when to look. Contents say what to redo, so no work is repeated."""
 
-    def __init__(self, args: argparse.Namespace, page: CheckPage | None) -> None:
+    def __init__(self, args: argparse.Namespace, page: "CheckPage | None") -> None:
         self._args = args
         self._page = page
         self._done: dict[Job, Checked] = {}
