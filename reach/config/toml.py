@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,9 @@ from reach.text import plain
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
     from tomlkit.items import Table
+
+# What web pages and word processors put in place of spaces, quotes and minus signs.
+_PASTED = re.compile("[\xa0\u2000-\u200b\u2013\u2018\u2019\u201c\u201d\u202f\u2212\u3000]")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ def read_toml(path: Path, read: Reader) -> tuple[str, Values]:
         place = re.search(r"\(at line (\d+),", str(error))
         cause = f"not valid TOML: {plain(str(error))}"
         line = int(place[1]) if place else text.rstrip().count("\n") + 1
+        if odd := _PASTED.search(text.split("\n")[line - 1]):
+            cause += f"; the line holds a {unicodedata.name(odd[0]).lower()}, so type it afresh"
         raise InputError(cause, path, line) from error
 
 

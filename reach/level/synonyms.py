@@ -1,6 +1,7 @@
 """When two names mean the same: by a glob, by a typo, or as words for one default role."""
 
 import re
+import unicodedata
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import takewhile
@@ -44,8 +45,9 @@ def fits(pattern: str, name: str) -> bool:
 
 @lru_cache(1024)
 def stem(name: str) -> str:
-    """Without letter case, separators, a closing number and a plural s."""
-    return re.sub(r"[\W_]", "", name.casefold()).rstrip("0123456789").removesuffix("s")
+    """Without letter case or width, separators, a closing number and a plural s."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"[\W_]", "", folded).rstrip("0123456789").removesuffix("s")
 
 
 _ROLE_BY_STEM = {stem(word): role for role, words in SYNONYMS.items() for word in (role, *words)}

@@ -40,6 +40,13 @@ def test_a_mistake_names_its_line_and_key(text, message):
 
 
 @pytest.mark.parametrize(
+    ("text", "named"), [("a =\xa01", "no-break space"), ("a = \u201cb\u201d", "quotation mark")]
+)
+def test_a_character_that_only_looks_right_is_named(text, named):
+    assert named in refusal(text)
+
+
+@pytest.mark.parametrize(
     ("table", "keys", "message"),
     [
         ("match", "layer = 'a'", "match.0: it needs a role"),

@@ -4,6 +4,7 @@ from reach.level.roles import assign
 from reach.level.usage import slips
 from tests.level.samples import objects, properties, settings, thing, tiled
 
+WIDE = "\uff47\uff4f\uff41\uff4c"  # "goal", as a Japanese keyboard may type it
 GOAL = "role = 'goal', class = 'goal'"
 
 
@@ -18,7 +19,7 @@ def test_outer_spaces_make_no_difference(name, matches):
     assert [each.role for each in assign(tiled_map, settings(*matches))] == ["goal"]
 
 
-@pytest.mark.parametrize("name", ["gaol", "gol", "goall", "goak", "Goals", "goal_2"])
+@pytest.mark.parametrize("name", ["gaol", "gol", "goall", "goak", "Goals", "goal_2", WIDE])
 @pytest.mark.parametrize("matches", [[GOAL], ["role = 'goal', class = ['exit', 'goal']"]])
 def test_a_near_miss_is_named_although_another_goal_answers(name, matches):
     assert texts(matches, thing(type="goal"), thing(type=name)) == [
