@@ -6,18 +6,20 @@ from functools import cache, partial
 from pathlib import Path
 
 from reach.cli import options
-from reach.cli.diff_outputs import write_pictures
 from reach.config.globs import absolute
 from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
 from reach.level.unmatched import unmatched_warnings
 from reach.report import changes as report
+from reach.report.baseline import read_baseline
 from reach.report.console import problem
 from reach.report.summary import PASSED, exit_status
-from reach.run.changes import Comparison, compare_level
+from reach.results import LevelResult
+from reach.run.changes import Comparer, Comparison
 from reach.run.history import Revision, find_revision
 from reach.run.selection import Configs, relative
 from reach.run.sides import Side, Versions, levels_since
+from reach.text import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,21 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--to", type=Path, metavar="FILE", help="the config after the change")
     add("--since", metavar="GIT_REF", help="before is the config, maps and tilesets at this commit")
+    add("--baseline", type=Path, metavar="FILE", help="a finding that is in FILE is not new")
     add("--out", type=Path, metavar="DIR", help="also draw each changed level, and an index.html")
     options.add_common(parser, options.GATE_FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
     planned = _plan(args)
-    work = partial(compare_level, args.out is not None)
+    sift = read_baseline(args.baseline).applied if args.baseline else None
+    work = Comparer(args.out is not None, not args.no_cache, sift)
     done = options.parallel(work, planned, args.jobs, "Comparing")
     changes = [each.change for each in done]
     results = list(map(report.gate_result, changes))
     for warning in unmatched_warnings(each.used for each in done if each.used):
         options.warn(warning)
-    for result in results:
-        if result.error:
-            options.tell(f"reach: error: {problem(result)}")
+    _tell_errors(results)
     arcs = _arc_lines(planned)
     if args.format == "text":
         print(report.changes_text(changes, arcs))
@@ -52,8 +54,21 @@ def run(args: argparse.Namespace) -> int:
             gate_text(args.format, results, headline="\n".join([*arcs, report.headline(changes)]))
         )
     if args.out:
+        from reach.cli.diff_outputs import write_pictures
+
         write_pictures(args.out, *planned[0][:2], done)
     return exit_status(results)
+
+
+def _tell_errors(results: Sequence[LevelResult]) -> None:
+    """Each once, however many levels it keeps from being checked."""
+    alike: dict[str, list[LevelResult]] = {}
+    for result in results:
+        if result.error:
+            alike.setdefault(result.error, []).append(result)
+    for first, *others in alike.values():
+        more = f" (the same for {count(len(others), 'more level')})" if others else ""
+        options.tell(f"reach: error: {problem(first)}{more}")
 
 
 def _plan(args: argparse.Namespace) -> list[Comparison]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
@@ -10,6 +11,9 @@ from reach.compare.ledges import Ground, missing
 from reach.compare.model import Change, Effect, LevelChange
 from reach.config.schema import Settings
 from reach.results import Finding, LevelResult, Point, Target
+
+# Takes the findings that a baseline knows out of a result, and adds what has got worse behind them.
+Sift = Callable[[LevelResult], LevelResult]
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,10 @@ class _Side:
 
 
 def compare(
-    before: LevelResult | None, after: LevelResult | None, slack: Point = (0, 0)
+    before: LevelResult | None,
+    after: LevelResult | None,
+    slack: Point = (0, 0),
+    sift: Sift | None = None,
 ) -> LevelChange:
     """None stands for a level that is not there. For `slack`, see `Ground`."""
     either = after or before
@@ -53,6 +60,15 @@ def compare(
         gained_targets=tuple(now for was, now in pairs if now.reachable and not was.reachable),
         deleted_goals=tuple(deleted) if frame.presence == "kept" else (),
     )
+    if sift and frame.presence != "deleted":
+        old, new = (with_fields(side, result=sift(side.result)) for side in (old, new))
+        found = replace(
+            found,
+            new_findings=tuple(_only_in(new, old)),
+            status=new.result.status,
+            old_status=old.result.status if frame.old_status else None,
+            notes=new.result.notes[len(after.notes) :],
+        )
     return replace(found, change=_classify(found))
 
 

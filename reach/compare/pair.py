@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reach.analysis.analyse import Analysis
-from reach.compare.change import compare, slack_between
+from reach.compare.change import Sift, compare, slack_between
 from reach.compare.ledges import Ground
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
-from reach.results import Jump, LevelResult, Point
+from reach.results import Jump, Ledge, LevelResult, Point
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
     before: Analysis
     after: Analysis
+    sift: Sift | None = None
 
     @cached_property
     def shift(self) -> Point:
@@ -37,7 +38,7 @@ class Pair:
 
     @cached_property
     def change(self) -> LevelChange:
-        return compare(self.old, self.after.result, self.slack)
+        return compare(self.old, self.after.result, self.slack, self.sift)
 
     @cached_property
     def old_ground(self) -> Ground:
@@ -46,6 +47,12 @@ class Pair:
     @cached_property
     def new_ground(self) -> Ground:
         return Ground(self.after.result.ledges, self.slack)
+
+    @cached_property
+    def outside_traps(self) -> tuple[Ledge, ...]:
+        """The old ledges of which no stretch is now a trap."""
+        along = self.new_ground.along
+        return tuple(old for old in self.old.ledges if not any(now.trap for now in along(old)))
 
 
 def tightened(pair: Pair) -> Iterator[Tightened]:

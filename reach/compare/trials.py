@@ -1,15 +1,14 @@
 """How far a number can move before one level gains an error, found one trial at a time."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
-from reach.compare.causes import explained
+from reach.compare.causes import explained, urgent_first
 from reach.compare.pair import Pair
 from reach.compare.ranges import End, LevelRange, Outcome
 from reach.compare.scan import Scan
@@ -23,7 +22,12 @@ from reach.results import Finding
 from reach.tiled.model import Map
 
 Values = dict[str, float]  # by dotted key
-Verdict = tuple[Outcome, str | None]  # with the reason, if the values could not be judged
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    reason: str | None = None
+    cause: str | None = None  # the jump
 
 
 class Progress(NamedTuple):
@@ -41,36 +45,43 @@ class Trials:
     config: Config
     strict: bool = False
     _levels: dict[object, Level] = field(default_factory=dict)
-    _verdicts: dict[Settings, Verdict] = field(default_factory=dict)
+    _verdicts: dict[tuple[Settings, bool], Verdict] = field(default_factory=dict)
 
     @cached_property
     def today(self) -> Analysis:
-        settings = self._settings(self.config)
-        self._verdicts[settings] = "safe", None
-        return self._analysed(settings, explain=False)
+        return self._analysed(self._settings(self.config), exact=True)
 
-    def verdict(self, values: Values) -> Verdict:
+    def analysis(self, config: Config, explain: bool = False) -> Analysis:
+        settings = self._settings(config)
+        is_today = settings == self._settings(self.config)
+        return self.today if is_today else self._analysed(settings, explain)
+
+    def verdict(self, values: Values, exact: bool = False) -> Verdict:
+        config = self.config
         try:
-            config = self._with(values)
+            for key, value in values.items():
+                config = config.with_value(key, value)
         except InputError as error:
-            return "invalid", error.cause
-        return self.verdict_on(config)
+            return Verdict("invalid", error.cause)
+        return self.verdict_on(config, exact)
 
-    def verdict_on(self, config: Config) -> Verdict:
+    def verdict_on(self, config: Config, exact: bool = False) -> Verdict:
+        """An `exact` one rests on the very analysis that `check` makes, and gives its reasons.
+
+        The quick one measures no timing windows unless they count. That may, rarely, leave it
+        with other edges than `check` finds.
+        """
         today = self.today
         try:
             settings = self._settings(config)
-            if settings not in self._verdicts:  # a var may move nothing in this level
-                trial = self._analysed(settings, explain=False)
-                self._verdicts[settings] = self._judged(Pair(today, trial))
+            if settings == today.settings:  # a var may move nothing in this level
+                return Verdict("safe")
+            if (settings, exact) not in self._verdicts:
+                pair = Pair(today, self._analysed(settings, exact))
+                self._verdicts[settings, exact] = self._judged(pair, exact)
         except InputError as error:
-            return "invalid", error.cause
-        return self._verdicts[settings]
-
-    def analysis(self, config: Config, explain: bool = False) -> Analysis:
-        if not explain and self._settings(config) == self._settings(self.config):
-            return self.today
-        return self._analysed(self._settings(config), explain)
+            return Verdict("invalid", error.cause)
+        return self._verdicts[settings, exact]
 
     def scan(self, key: str, span: Span, step: float) -> Generator[Progress, None, None]:
         """Yields after each analysis, and works only when asked: to cancel it, stop asking.
@@ -78,76 +89,76 @@ class Trials:
         The two directions take turns, so the range grows outward from today's value.
         """
         path = self.tiled_map.path.as_posix()
-        scans = [Scan(span.today, end, step, span.whole) for end in (span.low, span.high)]
-        ends = [End("safe", span.today)] * 2
+        sides = [self._outward(key, span, end, step) for end in (span.low, span.high)]
+        states = [next(side) for side in sides]
+        done, share = 0, 0.0
 
         def so_far(share: float) -> Progress:
-            below, above = ends
+            (below, _), (above, _) = states
             found = LevelRange(path, below.bound, above.bound, span.today, below, above)
             return Progress(found, share)
 
-        def left() -> int:
-            unexplained = (end.outcome == "breaks" and not end.reason for end in ends)
-            return sum(scan.trials_left() for scan in scans) + sum(unexplained)
-
-        done, share = count(1), 0.0
-        while any(scan.trials_left() for scan in scans):
-            for side, scan in enumerate(scans):
-                if (value := scan.next_value()) is not None:
-                    outcome, reason = self.verdict({key: value})
-                    scan.record(value, outcome == "safe")
-                    if outcome == "safe":
-                        ends[side] = replace(ends[side], safe=value)
-                    else:
-                        ends[side] = End(outcome, scan.safe, value, path, reason)
-                    trials = next(done)
-                    yield so_far(share := max(share, trials / (trials + left() + 1)))
-        for side, end in enumerate(ends):
-            if end.outcome == "breaks" and end.tried is not None:
-                reason, cause = self._why({key: end.tried})
-                ends[side] = replace(end, reason=reason, cause=cause)
-                yield so_far(share)
+        while any(left for _, left in states):
+            for index, side in enumerate(sides):
+                if states[index][1]:
+                    states[index], done = next(side), done + 1
+                    share = max(share, done / (done + 1 + sum(left for _, left in states)))
+                    yield so_far(share)
         yield so_far(1)
+
+    def _outward(self, key: str, span: Span, last: float, step: float) -> Iterator[tuple[End, int]]:
+        """The end so far and about how many analyses are left, at first and after each.
+
+        A bound is confirmed by exact verdicts. If they differ, the scan is done again with those.
+        """
+        path = self.tiled_map.path.as_posix()
+        for exact in (False, True):
+            scan, end = Scan(span.today, last, step, span.whole), End("safe", span.today)
+            while (value := scan.next_value()) is not None:
+                yield end, scan.trials_left() + 2
+                outcome, reason, cause = self.verdict({key: value}, exact)
+                scan.record(value, outcome == "safe")
+                if outcome == "safe":
+                    end = replace(end, safe=value)
+                else:
+                    end = End(outcome, scan.safe, value, path, reason, cause)
+            if end.tried is None:
+                break
+            yield end, 2
+            if self.verdict({key: end.safe}, exact=True).outcome == "safe":
+                yield end, 1
+                outcome, reason, cause = self.verdict({key: end.tried}, exact=True)
+                if outcome != "safe":
+                    end = End(outcome, end.safe, end.tried, path, reason, cause)
+                    break
+        yield end, 0
 
     def _counts(self, finding: Finding) -> bool:
         return self.strict or finding.severity == "error"
 
-    def _judged(self, pair: Pair) -> Verdict:
+    def _judged(self, pair: Pair, with_reasons: bool) -> Verdict:
         result = pair.after.result
         if result.error:
-            return "inconclusive", result.error
+            return Verdict("inconclusive", result.error)
         # Most trials find nothing, and so need no comparison.
-        if any(map(self._counts, result.findings)) and any(
-            map(self._counts, pair.change.new_findings)
-        ):
-            return "breaks", None
-        return "safe", None
-
-    def _why(self, values: Values) -> tuple[str | None, str | None]:
-        change = explained(Pair(self.today, self.analysis(self._with(values), explain=True)))
-        errors_first = sorted(enumerate(change.new_findings), key=lambda each: each[1].severity)
-        for index, finding in errors_first:
-            if self._counts(finding):
-                causes = (cause.text for cause in change.causes if index in cause.findings)
-                return finding.message, next(causes, None)
-        return change.error, None  # explaining it ran out of budget
-
-    def _with(self, values: Values) -> Config:
-        config = self.config
-        for key, value in values.items():
-            config = config.with_value(key, value)
-        return config
+        news = pair.change.new_findings if any(map(self._counts, result.findings)) else ()
+        if not any(map(self._counts, news)):
+            return Verdict("safe")
+        first = urgent_first(news)[0]
+        causes = explained(pair, most=1).causes if with_reasons else ()
+        cause = next((cause.text for cause in causes if first in cause.findings), None)
+        return Verdict("breaks", news[first].message, cause)
 
     def _settings(self, config: Config) -> Settings:
-        settings = config.settings(self.tiled_map.path)
-        # Each of these takes a search of its own, and as a warning it bounds nothing.
-        slow = ("tight_jump", "damage_required")
-        off = {rule: "off" for rule in slow if getattr(settings.rules, rule) == "warning"}
-        return settings if self.strict else replace(settings, rules=replace(settings.rules, **off))
+        return config.settings(self.tiled_map.path)
 
-    def _analysed(self, settings: Settings, explain: bool) -> Analysis:
+    def _analysed(self, settings: Settings, exact: bool) -> Analysis:
         if level_key(settings) not in self._levels:
             self._levels = {level_key(settings): build_level(self.tiled_map, settings)}
-        return analyse(
-            self._levels[level_key(settings)], settings, self.tiled_map.path.as_posix(), explain
-        )
+        level = self._levels[level_key(settings)]
+        if not (exact or self.strict):
+            # Each of these takes a search of its own, and as a warning it bounds nothing.
+            slow = ("tight_jump", "damage_required")
+            off = {rule: "off" for rule in slow if getattr(settings.rules, rule) == "warning"}
+            settings = replace(settings, rules=replace(settings.rules, **off))
+        return analyse(level, settings, self.tiled_map.path.as_posix(), exact)

@@ -117,11 +117,15 @@ def remarks(change: LevelChange) -> Iterator[str]:
 
 def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
     lines = [*arcs, headline(changes)]
+    titles: dict[tuple[str, tuple[str, ...]], list[str]] = {}  # by what is said under them
     for change in sorted(changes, key=rank):
         if change.is_notable:
+            word, said = outcome(change), (*_cause_lines(change), *remarks(change))
             title = ": ".join(filter(None, (change.path, tally_line(change))))
-            lines += ["", f"{outcome(change):8} {title}"]
-            lines += [f"  {line}" for line in (*_cause_lines(change), *remarks(change))]
+            titles.setdefault((word, said), []).append(f"{word:8} {title}")
+    for (_, said), alike in titles.items():
+        lead = [f"in each of these {len(alike)} levels:"] if said and len(alike) > 1 else []
+        lines += ["", *alike, *(f"  {line}" for line in (*lead, *said))]
     if same := sum(not change.is_notable for change in changes):
         lines += ["", f"{'same':8} {count(same, 'level')}"]
     return "\n".join(map(log_line, lines))
@@ -133,14 +137,20 @@ def gate_result(change: LevelChange) -> LevelResult:
     for cause in change.causes:
         for index in cause.findings:
             message = f"{findings[index].message}; {cause.text}"
-            findings[index] = msgspec.structs.replace(findings[index], message=message)
+            # The formats say findings with one near miss once.
+            miss = findings[cause.findings[0]].miss or findings[index].miss
+            findings[index] = msgspec.structs.replace(findings[index], message=message, miss=miss)
     verdict: Status = "fail" if change.change == "breaks" else "pass"
     return LevelResult(
         change.path,
         change.status if change.status and change.is_unchecked else verdict,
         change.error,
         findings=tuple(findings),
-        notes=tuple(filter(None, (outcome(change), tally_line(change), *_deleted_lines(change)))),
+        notes=tuple(
+            filter(
+                None, (outcome(change), tally_line(change), *change.notes, *_deleted_lines(change))
+            )
+        ),
     )
 
 

@@ -1,13 +1,17 @@
 """Compares one level across a change, from its files to its picture."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
-from reach.analysis.analyse import analyse
+from msgspec.structs import replace
+
+from reach.analysis.analyse import Analysis, analyse, unsearched
 from reach.compare.causes import explained
-from reach.compare.change import compare
+from reach.compare.change import Sift, compare
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair
+from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.build import build_level, level_key
@@ -15,6 +19,8 @@ from reach.level.model import Level
 from reach.level.unmatched import Usage
 from reach.level.usage import usage
 from reach.results import LevelResult
+from reach.run import cache
+from reach.run.job import Checked, Inputs, Job
 from reach.run.levels import failure
 from reach.run.sides import Side, Versions
 from reach.tiled.model import Map
@@ -31,40 +37,75 @@ class Compared:
 
 @dataclass(frozen=True)
 class _Loaded:
+    path: Path
     tiled_map: Map
     files: dict[Path, bytes]
     settings: Settings
     level: Level
 
 
-def compare_level(draw: bool, comparison: Comparison) -> Compared:
-    before, after, versions = comparison
-    name = versions.path.as_posix()
-    try:
-        return _compare(before, after, draw, versions, name)
-    except Exception as error:  # one level must not stop the rest
-        reason = failure(error)
-        return Compared(LevelChange(name, "breaks", status="error", error=reason))
+@dataclass(frozen=True)
+class Comparer:
+    draws: bool = False
+    use_cache: bool = True
+    sift: Sift | None = None
 
+    def __call__(self, comparison: Comparison) -> Compared:
+        before, after, versions = comparison
+        name = versions.path.as_posix()
+        try:
+            new = _attempt(after, versions.after, name)
+            old = _attempt(before, versions.before, name, new if isinstance(new, _Loaded) else None)
+            return self._compare(old, new, name)
+        except Exception as error:  # one level must not stop the rest
+            return Compared(LevelChange(name, "breaks", status="error", error=failure(error)))
 
-def _compare(before: Side, after: Side, draw: bool, versions: Versions, name: str) -> Compared:
-    new = _attempt(after, versions.after, name)
-    old = _attempt(before, versions.before, name, new if isinstance(new, _Loaded) else None)
-    if not isinstance(new, _Loaded):
-        return Compared(compare(_result(old, name), new))
-    now, pair = analyse(new.level, new.settings, name), None
-    if isinstance(old, _Loaded):
-        is_untouched = old.level is new.level and old.settings == new.settings
-        pair = Pair(now if is_untouched else analyse(old.level, old.settings, name), now)
-        change = explained(pair)
-    else:
-        change = compare(old, now.result)
-    picture = None
-    if draw and not change.is_unchecked and change.is_notable:
+    def _compare(
+        self, old: _Loaded | LevelResult | None, new: _Loaded | LevelResult | None, name: str
+    ) -> Compared:
+        if not isinstance(new, _Loaded):
+            return Compared(compare(self._result(old, name), new))
+        used, pair = (new.settings, usage(new.tiled_map, new.settings)), None
+        if isinstance(old, _Loaded) and old.level is new.level and old.settings == new.settings:
+            result = self._result(old, name)
+            return Compared(compare(result, result, sift=self.sift), None, used)
+        now = analyse(new.level, new.settings, name)
+        if isinstance(old, _Loaded):
+            change = explained(pair := Pair(self._old(old, name), now, self.sift))
+        else:
+            change = compare(old, now.result, sift=self.sift)
+        if not self.draws or change.is_unchecked or not change.is_notable:
+            return Compared(change, None, used)
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
-    return Compared(change, picture, (new.settings, usage(new.tiled_map, new.settings)))
+        return Compared(change, picture, used)
+
+    def _old(self, side: _Loaded, name: str) -> Analysis:
+        if self.draws:  # a picture needs the graph, which is not cached
+            return analyse(side.level, side.settings, name)
+        return unsearched(side.level, side.settings, self._recalled(side, name))
+
+    def _result(self, side: _Loaded | LevelResult | None, name: str) -> LevelResult | None:
+        return self._recalled(side, name) if isinstance(side, _Loaded) else side
+
+    def _recalled(self, side: _Loaded, name: str) -> LevelResult:
+        """From an earlier `check` or `diff` of the same files, be they in a commit or not."""
+        digests = {path: sha256(content).hexdigest() for path, content in side.files.items()}
+
+        def are_these(inputs: Inputs) -> bool:
+            return {absolute(Path(path)): digest for path, digest in inputs.files} == digests
+
+        # An entry of its own, as an old map must not displace today's.
+        checks, own = (Job(p, p, side.settings) for p in (side.path, side.path / "before"))
+        for job in (checks, own) if self.use_cache else ():
+            if checked := cache.recall(job, are_these):
+                return replace(checked.result, path=name)
+        result = analyse(side.level, side.settings, name).result
+        if self.use_cache:
+            inputs = Inputs([(str(path), digest) for path, digest in digests.items()])
+            cache.remember(own, Checked(result, None, inputs))
+        return result
 
 
 def _attempt(
@@ -81,14 +122,9 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded:
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
     if other and not side.revision and other.settings.project == settings.project:
-        tiled_map = other.tiled_map
+        tiled_map, files = other.tiled_map, other.files
     else:
         tiled_map = side.load(path, files)
-    same_map = other and (tiled_map is other.tiled_map or files == other.files)
-    if other and same_map and level_key(other.settings) == level_key(settings):
-        return _Loaded(tiled_map, files, settings, other.level)
-    return _Loaded(tiled_map, files, settings, build_level(tiled_map, settings))
-
-
-def _result(side: _Loaded | LevelResult | None, name: str) -> LevelResult | None:
-    return analyse(side.level, side.settings, name).result if isinstance(side, _Loaded) else side
+    if other and files == other.files and level_key(other.settings) == level_key(settings):
+        return _Loaded(path, tiled_map, files, settings, other.level)
+    return _Loaded(path, tiled_map, files, settings, build_level(tiled_map, settings))

@@ -109,7 +109,8 @@ def chart_level(
     cells = {}
     for cell in grid:
         pairs = zip((across, up), cell, strict=True)
-        cells[cell], _ = trials.verdict({str(a.key): value for a, value in pairs if a in moving})
+        values = {str(axis.key): value for axis, value in pairs if axis in moving}
+        cells[cell] = trials.verdict(values).outcome
         yield None, len(cells) / (len(grid) + 1)
     rows = tuple(tuple(cells[x, y] for x in across.values) for y in up.values)
     yield LevelChart(path.as_posix(), rows), 1

@@ -1,0 +1,157 @@
+"""Where the routes of one side of a change cross into ground that the other side does not reach."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from reach.analysis.analyse import Analysis
+from reach.compare.shift import moved
+from reach.results import Ledge, Point, Target
+from reach.route.play import Leg, ReplayError, Stage
+from reach.search.budget import Budget
+from reach.search.edges import Edge
+from reach.search.explorer import Explorer
+from reach.search.graph import Graph
+from reach.space.faces import NONE
+
+MOST_FAILED_REPLAYS = 4
+
+
+class Trip(NamedTuple):
+    """From a node to any one of `ends`. Only what leads into the ledges `beyond` is of interest."""
+
+    start: int
+    ends: tuple[int, ...]
+    beyond: tuple[Ledge, ...]
+    start_x: float | None = None  # None for wherever suits the route
+
+
+class Step(NamedTuple):
+    noun: str  # "jump", "way" or "walk"
+    path: tuple[Point, ...]
+    first_leg: Leg
+
+
+class Routes:
+    """Those of one analysis. `shift` moves its places to where the caller's are."""
+
+    def __init__(self, analysis: Analysis, shift: Point) -> None:
+        self.analysis, self.shift, self.nodes = analysis, shift, analysis.nodes
+        self._ids = {node: id_ for id_, node in enumerate(self.nodes.listed)}
+        targets = self.nodes.with_role("goal", "pickup", "forbidden")
+        self._target_nodes = dict(zip(analysis.result.targets, targets, strict=True))
+
+    def trip_to(self, destination: Target | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
+        [spawn] = self.nodes.with_role("spawn")
+        if isinstance(destination, Target):
+            return Trip(spawn, (self._target_nodes[destination],), beyond)
+        node = self.nodes.listed[destination.id]
+        return Trip(spawn, (node, self.nodes.first_visit + node), beyond)
+
+    def trip_to_a_goal(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
+        goals = tuple(self.nodes.with_role("goal"))
+        return Trip(self.nodes.listed[ledge.id], goals, beyond, x - self.shift[0])
+
+    def crossing(self, trip: Trip) -> list[Edge]:
+        """The edges from the last ledge on this side to the first beyond, or else to the end."""
+        way, ids = self._way(trip), {ledge.id for ledge in trip.beyond}
+        on_this_side = (
+            index
+            for index, edge in enumerate(way)
+            if edge.source in self._ids and self._ids[edge.source] not in ids
+        )
+        way = way[max(on_this_side, default=0) :]
+        for index, edge in enumerate(way):
+            if self._is_beyond(trip, self.ledge_id(edge.target), edge.end[0]):
+                return way[: index + 1]
+        return way
+
+    def step(self, trip: Trip) -> Step | None:
+        """The crossing as the simulator plays it."""
+        edges = self.crossing(trip)
+        if not edges:
+            return None
+        source, x = edges[0].source, edges[0].start_x
+        if source == trip.start and trip.start_x is not None:
+            x = trip.start_x
+        player = self._stage.simulator.place(*self.nodes.point_on(source, x))
+        legs = self._stage.play(player, edges).legs
+        return self._first_beyond(trip, legs) if legs else None
+
+    def ledge_id(self, node: int) -> int | None:
+        is_ground = node < self.nodes.first_thing
+        return self._ids.get(node % self.nodes.first_visit) if is_ground else None
+
+    def _way(self, trip: Trip) -> list[Edge]:
+        assert self.analysis.survey
+        return _way_in(self.analysis.survey.graph, trip)
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return Stage(self.nodes, self.analysis.physics)
+
+    def _is_beyond(self, trip: Trip, ledge_id: int | None, x: float) -> bool:
+        stretches = (each.points for each in trip.beyond if each.id == ledge_id)
+        x += self.shift[0]
+        return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
+
+    def _first_beyond(self, trip: Trip, played: Sequence[Leg]) -> Step:
+        legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
+        for leg in played:
+            legs = [leg] if leg.from_ledge is not None else [*legs, leg]
+            grounds = (self._ids.get(self._stage.simulator.ledge_under(s)) for s in leg.states)
+            are_beyond = [
+                self._is_beyond(trip, ledge_id, state.x)
+                for ledge_id, state in zip(grounds, leg.states, strict=True)
+            ]
+            # With momentum a leg runs on after it lands.
+            end = are_beyond.index(True) + 1 if any(are_beyond) else None
+            if end:
+                break
+        flown = leg.states[leg.take_off : end]
+        if len(legs) == 1 and all(state.floor != NONE for state in flown):
+            return Step("walk", self._moved([(s.x, s.y) for s in leg.states[:end]]), leg)
+        jumps = any("jump" in given.press for each in legs for given in each.inputs)
+        path = [point for each in legs[:-1] for point in each.flight]
+        path += [(state.x, state.y) for state in flown]
+        return Step("jump" if jumps else "way", self._moved(path), legs[0])
+
+    def _moved(self, path: Sequence[Point]) -> tuple[Point, ...]:
+        return tuple(moved((float(x), float(y)), self.shift) for x, y in path)
+
+
+class OldRoutes(Routes):
+    """A result from the cache has no graph, so these search as far as each trip needs.
+
+    They do so even where there is a graph, so that the cache never changes what is said.
+    """
+
+    def prepare(self, trips: Collection[Trip]) -> None:
+        """One search for many ends costs less than one for each."""
+        for start in {trip.start for trip in trips}:
+            alike = (trip for trip in trips if trip.start == start)
+            open_ends = {t.ends[0] for t in alike if not _way_in(self._explorer.graph, t)}
+            self._explorer.find_all([start], open_ends, only_stakes=True)
+
+    def step(self, trip: Trip) -> Step | None:
+        for _ in range(MOST_FAILED_REPLAYS):
+            try:
+                return super().step(trip)
+            except ReplayError as error:
+                self._explorer.ban(error.edge)
+                self.prepare([trip])
+        return super().step(trip)
+
+    def _way(self, trip: Trip) -> list[Edge]:
+        return _way_in(self._explorer.graph, trip)
+
+    @cached_property
+    def _explorer(self) -> Explorer:
+        search, physics = self.analysis.settings.search, self.analysis.physics
+        explorer = Explorer(self.nodes, physics, search.resolution, Budget(search.budget))
+        explorer.look_from_everywhere()
+        return explorer
+
+
+def _way_in(graph: Graph, trip: Trip) -> list[Edge]:
+    return next(filter(None, (graph.way(trip.start, end) for end in trip.ends)), [])
