@@ -104,11 +104,18 @@ def numeric_keys(
 
 def _table_at(values: Values, parts: list[str | int], schema: type[Table] = Settings) -> Any:
     """None if the level has no such table. One with a default, as [rules], is always there."""
-    if parts and parts[0] not in values:
-        return {} if isinstance(fields_of(schema)[str(parts[0])].default, Table) else None
     table: Any = values
+    inner: type[Table] | None = schema
+    is_entry = False
     for part in parts:
-        table = (dict(enumerate(table)) if isinstance(table, list) else table or {}).get(part)
+        given = dict(enumerate(table)) if isinstance(table, list) else table or {}
+        if is_entry or inner is None:
+            table, is_entry = given.get(part), False
+            continue
+        field = fields_of(inner)[str(part)]
+        is_always_there = table is not None and isinstance(field.default, Table)
+        table = given.get(part, {} if is_always_there else None)
+        inner, is_entry = table_of(field), entries_of(field) is not None
     return table
 
 

@@ -67,7 +67,7 @@ def tmx(text, first_id=1, name=""):
 
 class Game:
     def __init__(self, root, capsys):
-        self.root, self._capsys = root, capsys
+        self.root, self._capsys, self.uses_cache = root, capsys, False
         self.write("reach.toml", CONFIG)
         self.write("tiles.tsx", TILESET)
 
@@ -81,7 +81,8 @@ class Game:
 
     def run(self, command, *more):
         """The exit status. What was printed is kept in `out` and `err`."""
-        status = main([*command.split(), *more, "--jobs", "1", "--no-cache"])
+        caching = [] if self.uses_cache else ["--no-cache"]
+        status = main([*command.split(), *more, "--jobs", "1", *caching])
         self.out, self.err = self._capsys.readouterr()
         return status
 

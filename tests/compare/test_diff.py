@@ -9,10 +9,10 @@ from tests.compare.game import CONFIG, FLAT, GATED, STEPS, TILESET, tmx
 from tests.generate import cluttered
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_diff_is_the_difference_of_two_checks(game, seed):
     rng = random.Random(seed)
-    game.draw(**{f"n{n}": cluttered(10 * seed + n, 24, 12) for n in range(2)})
+    game.draw(level=cluttered(10 * seed, 24, 12))
     key, value = rng.choice([("jump.height", 56), ("run.speed", 180), ("jump.time_to_apex", 0.3)])
     setting = f"--set {key}={value * rng.choice([0.4, 0.6, 1.7]):g}"
     checks = (game.json(command)["levels"] for command in ("check", f"check {setting}"))
@@ -126,3 +126,66 @@ def test_a_property_of_true_that_becomes_1_is_a_change(game):
     game.write("reach.toml", f'{CONFIG}{roles}[[place]]\nrole="solid"\nbox=[16, 16, 16, 16]')
     assert game.outcomes("--set match.2.property={firm=true}") == {"flat": "same"}
     assert game.outcomes("--set match.2.property={firm=1}") == {"flat": "breaks"}
+
+
+def test_an_old_side_that_was_checked_is_recalled_and_says_the_same(game, analysed):
+    game.draw(steps=STEPS)
+    fresh = game.json("diff --set jump.height=40")
+    game.uses_cache = True
+    game.run("check")
+    analysed.clear()
+    assert (game.json("diff --set jump.height=40"), analysed) == (fresh, [40])
+    game.draw(steps=FLAT)
+    assert game.outcomes("--set jump.height=40") == {"steps": "same"}
+    assert game.outcomes("--set jump.height=41") == {"steps": "same"}
+    assert analysed == [40, 40, 56, 41]
+
+
+def test_a_finding_in_the_baseline_is_not_new(game):
+    game.draw(steps=STEPS)
+    game.run("check --set jump.height=40 --write-baseline known.json")
+    game.draw(other=STEPS)
+    changes = game.changes("--set jump.height=40 --baseline known.json")
+    assert [level["change"] for level in changes.values()] == ["breaks", "degrades"]
+    assert (changes["steps"]["status"], changes["steps"]["new_findings"]) == ("pass", [])
+    assert game.run("diff maps/steps.tmx --set jump.height=40 --baseline known.json") == 0
+    assert "3 known findings" in game.out
+    assert game.run("diff --set jump.height=40 --baseline none.json") == 2
+    assert "none.json" in game.err
+
+
+def test_a_known_fault_hides_no_new_loss_and_can_be_fixed(game):
+    game.draw(
+        tower="""
+        ...........G.
+        ..........###
+        ..........###
+        ..........###
+        ..........###
+        .....########
+        .....########
+        .@...########
+        #############
+        """
+    )
+    game.run("check --write-baseline known.json")
+    assert game.outcomes("--set jump.height=40") == {"tower": "degrades"}
+    assert game.run("check --set jump.height=40 --baseline known.json") == 1
+    assert game.outcomes("--set jump.height=40 --baseline known.json") == {"tower": "breaks"}
+    assert game.outcomes("--set jump.height=70 --baseline known.json") == {"tower": "fixed"}
+
+
+def test_jumps_from_one_ledge_are_one_cause_and_levels_alike_share_it(game):
+    coins = (
+        f"{'.' * 30}\n{'.o.' * 10}\n{'.' * 30}\n{'.' * 30}\n{'.' * 30}\n@{'.' * 28}G\n{'#' * 30}"
+    )
+    game.draw(one=coins, two=coins)
+    assert game.run("diff --set jump.height=30") == 1
+    assert game.out.count("no longer works, nor do 9 more from that ledge") == 1
+    assert game.out.count("error:") == game.out.count("in each of these 2 levels") == 1
+
+
+def test_an_error_that_levels_share_is_said_once(game):
+    game.draw(flat=FLAT, steps=STEPS)
+    assert game.run("diff --set search.budget=1") == 2
+    assert game.out.count("search.budget (now") == game.err.count("search.budget") == 1

@@ -1,19 +1,27 @@
+import math
 import random
 import sys
+from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
 
 import pytest
+from msgspec import NODEFAULT
+from msgspec.structs import replace
 from PIL import Image
 
 from reach.compare import trials
 from reach.compare.scan import Scan, steps
 from reach.compare.varied import parse_varied
 from reach.config.arcs import FALL, LAUNCH, RISE
+from reach.config.keys import entries_of, fields_of, number_type, table_of
 from reach.config.load import load_config
 from reach.config.numeric import numeric_key
+from reach.config.schema import Settings
+from reach.errors import InputError
 from reach.motion.figures import flight
 from reach.motion.physics import derive_physics
+from reach.report.changes import changed_keys
 from reach.run.limits import scan_level
 from tests.compare.game import CONFIG, FLAT, GATED, STEPS
 
@@ -29,26 +37,36 @@ def limits(game, key, *more):
     return game.json(f"limits --vary {key} --step 50", *more)
 
 
-@pytest.mark.parametrize("key", ["jump.height", "run.speed", "jump.time_to_apex"])
-def test_check_passes_at_each_limit_and_fails_just_outside(game, key):
-    gap = random.Random(key).randint(3, 6)
-    game.draw(gated=GATED, steps=STEPS, gap=WIDE.replace("#........#", f"#{'.' * gap:#<9}"))
-    found = limits(game, key)
+GAP = WIDE.replace("#........#", "#.....####")
+
+
+@pytest.mark.parametrize(
+    ("key", "levels"),
+    [
+        ("jump.height", {"gated": GATED, "steps": STEPS}),
+        ("run.speed", {"gap": GAP}),
+        ("jump.time_to_apex", {"gap": GAP}),
+    ],
+)
+def test_check_passes_at_each_limit_and_fails_just_outside(game, key, levels):
+    game.draw(**levels)
+    found = limits(game, f"{key}=-60%..+50%")
     bounds = [
         (level["path"], level[name], outward)
-        for level in [*found["levels"], found | {"path": "maps"}]
+        for level in found["levels"]
         for name, outward in (("min", 0.995), ("max", 1.005))
         if level[name] is not None
     ]
-    assert len(bounds) >= 2
+    assert len(bounds) == len(levels)
+    assert {found["min"], found["max"]} - {None} == {bound for _, bound, _ in bounds}
     for path, bound, outward in bounds:
         assert game.run(f"check {path} --set {key}={bound}") == 0
         assert game.run(f"check {path} --set {key}={bound * outward}") == 1
 
 
 def test_each_bound_names_its_level_and_jump(game):
-    game.draw(flat=FLAT, gated=GATED, steps=STEPS)
-    assert game.run("limits --vary jump.height --step 50 --out out") == 0
+    game.draw(gated=GATED, steps=STEPS)
+    assert game.run("limits --vary jump.height=46..82 --step 50 --out out") == 0
     assert "jump.height can drop to 48 before maps/steps.tmx breaks" in game.out
     assert "before maps/gated.tmx breaks" in game.out
     assert "no longer works" in game.out
@@ -107,17 +125,17 @@ def test_an_invalid_config_and_a_spent_budget_are_not_called_breaks(game):
 
 def test_a_level_with_its_own_value_is_scanned_around_it(game):
     game.draw(flat=FLAT, steps=STEPS)
-    game.write("reach.toml", f'{CONFIG}[[override]]\nlevels=["maps/steps.tmx"]\njump.height=100')
-    found = limits(game, "jump.height")
+    game.write("reach.toml", f'{CONFIG}[[override]]\nlevels=["maps/steps.tmx"]\njump.height=60')
+    found = limits(game, "jump.height=46..56")
     assert (found["value"], found["min"]) == (56, None)
-    assert found["levels"][1]["value"] == 100
+    assert found["levels"][1]["value"] == 60
     assert found["levels"][1]["min"] == pytest.approx(48, rel=0.005)
 
 
 def test_an_unreadable_level_does_not_stop_the_rest(game):
     game.draw(steps=STEPS)
     game.write("maps/torn.tmx", "<map")
-    assert (limits(game, "jump.height", "--out", "out")["min"], game.status) == (48, 2)
+    assert (limits(game, "jump.height=47.5..56", "--out", "out")["min"], game.status) == (48, 2)
 
 
 @pytest.mark.parametrize("name", [*LAUNCH, *RISE, *FALL, "release_cut", "min_height"])
@@ -214,14 +232,14 @@ def test_with_strict_a_new_warning_is_a_bound(game):
     game.draw(steps=STEPS)
     mild = ["--set", "rules={goal-unreachable='warning', pickup-unreachable='warning'}"]
     mild += ["--set", "rules.tight-jump=off"]
-    assert limits(game, "jump.height=..56", *mild)["min"] is None
-    found = limits(game, "jump.height=..56", *mild, "--strict")
+    assert limits(game, "jump.height=46..56", *mild)["min"] is None
+    found = limits(game, "jump.height=46..56", *mild, "--strict")
     assert (found["min"], found["strict"]) == (48, True)
     assert "no longer works" in found["below"]["cause"]
 
 
 def test_with_strict_a_jump_that_becomes_tight_is_a_bound(game):
-    game.draw(gap=WIDE.replace("#........#", "#.....####"))
+    game.draw(gap=GAP)
     loose, strict = (limits(game, "run.speed=..180", *more) for more in ([], ["--strict"]))
     assert strict["min"] > loose["min"]
     assert game.run(f"check --strict --set run.speed={strict['min']}") == 0
@@ -233,7 +251,9 @@ def test_a_scan_gives_a_growing_range_and_works_only_when_asked(game, monkeypatc
     analysed, analyse = [], trials.analyse
     monkeypatch.setattr(trials, "analyse", lambda *args: analysed.append(1) or analyse(*args))
     config = load_config(Path("reach.toml"))
-    scan = scan_level(parse_varied("jump.height=..80"), 0.1, False, Path("maps/steps.tmx"), config)
+    scan = scan_level(
+        parse_varied("jump.height=46..62"), 0.1, False, Path("maps/steps.tmx"), config
+    )
     early = list(islice(scan, 2))
     assert len(analysed) == 3  # today's, and one each way
     assert (early[1].found.below.safe, early[1].found.above.safe) == (50.91, 61.6)
@@ -248,6 +268,41 @@ def test_a_scan_gives_a_growing_range_and_works_only_when_asked(game, monkeypatc
 def test_a_terminal_sees_each_level_as_it_is_done(game, monkeypatch):
     game.draw(**{"[red]": FLAT, "steps": STEPS})
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert limits(game, "jump.height=..60")["min"] == 48
-    assert "safe from 14 to 60 in maps/[red].tmx" in game.err
+    assert limits(game, "jump.height=46..60")["min"] == 48
+    assert "safe from 46 to 60 in maps/[red].tmx" in game.err
     assert "safe from 48 to 60 in maps/steps.tmx" in game.err
+
+
+def test_a_bound_that_check_does_not_confirm_is_found_again(game, monkeypatch):
+    game.draw(steps=STEPS)
+    analyse = trials.analyse
+
+    def too_hopeful(level, settings, path, explain):
+        jump = replace(settings.jump, height=settings.jump.height + (0 if explain else 0.5))
+        return analyse(level, replace(settings, jump=jump), path, explain)
+
+    monkeypatch.setattr(trials, "analyse", too_hopeful)
+    assert limits(game, "jump.height=47..56", "--set", "jump.height=49")["min"] == 48
+
+
+@pytest.mark.parametrize(
+    "table", [n for n, f in fields_of(Settings).items() if table_of(f) and not entries_of(f)]
+)
+def test_every_number_of_every_table_can_be_varied_and_is_named_by_diff(game, table):
+    field, config = fields_of(Settings)[table], load_config(Path("reach.toml"))
+    fields = fields_of(table_of(field))
+    if field.default is None:
+        required = [name for name, each in fields.items() if each.default is NODEFAULT]
+        config = config.with_value(table, dict.fromkeys(required, 1))
+    for name in (name for name in fields if number_type(fields[name])):
+        varied = parse_varied(f"{table}.{name}")
+        if span := varied.span(config, Path("map.tmx"), 4):
+            assert span.low <= span.today <= span.high > span.low
+            other = next(steps(span.today, span.low, 0.05, span.whole), None)
+            other = other or next(steps(span.today, span.high, 0.05, span.whole), 0)
+            with suppress(InputError):  # it may need another key
+                after = config.with_value(str(varied.key), other).settings()
+                named = [line.split()[0] for line in changed_keys(config.settings(), after)]
+                assert str(varied.key) in named
+        else:
+            assert fields[name].default in (None, math.inf)

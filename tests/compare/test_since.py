@@ -183,3 +183,14 @@ def test_no_repository_and_no_git_are_explained(game, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert game.run("diff --since HEAD") == 2
     assert "needs git" in game.err
+
+
+def test_a_map_that_was_checked_before_its_edit_is_recalled(game, analysed):
+    game.uses_cache = True
+    game.run("check")
+    game.draw(steps=TALLER)
+    assert game.outcomes("--since HEAD") == {"flat": "same", "steps": "breaks"}
+    assert len(analysed) == 1
+    game.run("check")  # which replaces that entry
+    assert game.outcomes("--since HEAD") == {"flat": "same", "steps": "breaks"}
+    assert len(analysed) == 3
