@@ -109,7 +109,10 @@ def remarks(change: LevelChange) -> Iterator[str]:
     yield from _at_most(list(map(_tightened_line, change.tightened)))
     if change.presence == "kept":
         yield from _deleted_lines(change)
-        yield from _at_most([f"no longer so: {g.text}" for g in causes(change.fixed_findings)])
+        # A warning about the way to a target is not mended by losing the target.
+        lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
+        mended = (f for f in change.fixed_findings if (f.object_id, f.name) not in lost)
+        yield from _at_most([f"no longer so: {group.text}" for group in causes(mended)])
         if not change.causes:
             starts = (map(round, ledge.points[0]) for ledge in change.lost)
             yield from _at_most([f"lost: the ledge at x = {x}, y = {y}" for x, y in starts])
