@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from reach.config.formulas import Formula, formulas_in
+from reach.config.keys import fields_of
 from reach.config.merge import merged, numbered, written_vars
 from reach.config.mistake import Mistake, dotted
 from reach.config.patch import Patch
+from reach.config.schema import Settings
 
 _VARS = "vars."
 
@@ -16,7 +18,8 @@ def formulas_in_force(patches: Sequence[Patch]) -> dict[str, Formula]:
     known, values, every = written_vars(patches), numbered(patches), merged(patches)
     for name in ("match", "place"):
         values[name] += every[name][: len(every[name]) - len(values[name])]
-    found = formulas_in(values | {"vars": known})
+    values["vars"] = known
+    found = formulas_in({name: values.get(name) for name in fields_of(Settings)})
     return {dotted(key): formula for key, formula in found if formula.names[0] in known}
 
 

@@ -176,9 +176,7 @@ def test_a_known_fault_hides_no_new_loss_and_can_be_fixed(game):
 
 
 def test_jumps_from_one_ledge_are_one_cause_and_levels_alike_share_it(game):
-    coins = (
-        "\n".join([".o." * 10, *["." * 30] * 3, f"@{'.' * 28}G", "#" * 30])
-    )
+    coins = "\n".join([".o." * 10, *["." * 30] * 3, f"@{'.' * 28}G", "#" * 30])
     game.draw(one=coins, two=coins)
     assert game.run("diff --set jump.height=30") == 1
     assert game.out.count("no longer works, nor do 9 more from that ledge") == 1
