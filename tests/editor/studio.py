@@ -56,6 +56,7 @@ tileheight="16" nextlayerid="3" nextobjectid="3">{export}
 <objectgroup id="2" name="things"><object id="1" name="start" x="24" y="240"><point/></object>
 <object id="2" template="../décor/door.tx" name={name} x="160" y="{y}"/></objectgroup></map>"""
 PATIENT = ["--save-timeout", "60"]  # on a busy machine, a check outlasts the usual wait
+REAL = "import runpy; runpy.run_module('reach', run_name='__main__')"
 LOW, HIGH = 224, 80  # for the goal: on the ground, and in reach only with the override
 
 
@@ -100,8 +101,7 @@ class Studio:
     def replace_reach(self, code=None):
         """Have the extension run this code, or the real thing, and log each run for `runs`."""
         log = f"open({str(self.home / 'runs')!r}, 'a').write('.')\n"
-        real = "import runpy; runpy.run_module('reach', run_name='__main__')"
-        self.set(python=sys.executable, arguments=["-P", "-c", log + (code or real)])
+        self.set(python=sys.executable, arguments=["-P", "-c", log + (code or REAL)])
 
     def set(self, **values):
         path = self.extensions / "reach" / "settings.json"

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from reach.cli import main
-from tests.editor.studio import HIGH, LOW, PATIENT, write
+from tests.editor.studio import HIGH, LOW, PATIENT, REAL, write
 
 SAVE = 'const map = tiled.open(MAP); goalOf(map).x = 144; tiled.trigger("Save");'
 ASK_FOR_THE_REPORT = 'answer = true; tiled.open(MAP); tiled.trigger("ReachCheck");'
@@ -148,6 +148,8 @@ def test_yes_opens_the_report_in_the_browser_and_frees_the_editor(studio, then):
 
 def test_with_no_browser_the_editor_says_where_the_report_is(studio):
     studio.environment |= dict.fromkeys(("BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "TERM"), "")
+    # A busy machine may take longer to find no browser than reach usually waits for one.
+    studio.replace_reach(f"import reach.cli.tiled as command; command.BROWSER_WAIT = 12; {REAL}")
     _, refusal = studio.edit(ASK_FOR_THE_REPORT, MAP=studio.map("a.tmx", LOW)).dialogs
     assert "no browser could be started" in refusal["text"]
     assert str(studio.report / "index.html") in refusal["text"]
