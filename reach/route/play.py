@@ -100,6 +100,8 @@ class Stage:
         ledge = NONE if is_thing else edge.target % nodes.first_visit
 
         def has_arrived(player: Player) -> bool:
+            if edge.target == nodes.death:
+                return player.dead
             if is_thing:
                 return edge.target - nodes.first_thing in player.touching
             is_at_rest = player.vx == 0 and player.motion == simulator.physics.standing

@@ -78,6 +78,16 @@ class Explorer:
 
         self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
 
+    def find_landings(self, sources: Collection[int]) -> None:
+        """Search for all that one flight gets to. A verdict rests on there being some ledge."""
+        nodes = self.nodes
+
+        def missing(graph: Graph) -> tuple[set[int], set[int]]:
+            found = {target for source in sources for target in graph.leaving[source]}
+            return set(sources), nodes.unsealed({*nodes.ledges, *nodes.marked} - found, sources)
+
+        self._refine(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
+
     def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
         """Search on from what seems to be a trap: for an exit, and failing that for a death."""
         for ends in (exits, [*exits, self.nodes.death]):
