@@ -42,6 +42,7 @@ class Flight:
     whole: Stretch
     top: int  # the index of its highest row
     halves: tuple[Stretch, ...] = ()  # the rise and the fall, in case a ceiling parts them
+    held_for: int | None = None  # ticks, if the button is seen to be let go on the way up
 
     @property
     def is_jump(self) -> bool:
@@ -50,6 +51,14 @@ class Flight:
     @property
     def height(self) -> float:
         return float(self.whole.values[0] - self.whole.values[self.top])
+
+    @property
+    def held(self) -> "Flight":
+        """The same jump, taken to have the button down throughout."""
+        if not self.is_jump:
+            return self
+        whole, rise = (replace(each, names=[Jumped(None)]) for each in (self.whole, self.halves[0]))
+        return Flight(whole, self.top, (rise, self.halves[1]))
 
     @cached_property
     def free_fall(self) -> Floats:
@@ -147,29 +156,38 @@ def _jump(recording: Recording, lead_in: int, corner: int, top: int, end: int) -
     starts = range(earliest, latest + 1)
     arrives = top - level_rows(y[corner : top + 1][::-1], recording.band) + 1
     leaves = top + level_rows(y[top : end + 1], recording.band) - 1
-    names = [Jumped(release) for release in _releases(recording, corner, leaves, starts)]
+    releases, held_for = _releases(recording, corner, leaves, starts)
+    names = [Jumped(release) for release in releases]
 
     def rise(stop: int) -> Stretch:
         return Stretch(slice(lead_in, stop), ticks[lead_in:stop], y[lead_in:stop], starts, names)
 
     halves = rise(arrives), _fall(recording, arrives, leaves, end, FALLS)
-    return Flight(rise(end + 1), top - lead_in, halves)
+    return Flight(rise(end + 1), top - lead_in, halves, held_for)
 
 
-def _releases(recording: Recording, corner: int, top: int, starts: range) -> list[int | None]:
-    """When the button may have been let go. A recorder may see it a tick early or late."""
+def _releases(
+    recording: Recording, corner: int, top: int, starts: range
+) -> tuple[list[int | None], int | None]:
+    """The ticks on which the button may have been let go, and the one that the recording says.
+
+    A recorder may see it a tick early or late.
+    """
     ticks, rise = recording.ticks, int(recording.ticks[top]) - starts[0]
     if recording.jump is None:
-        return [None, *range(rise + 1)]
+        return [None, *range(rise + 1)], None
     first = max(corner - 1, 0)
     held = recording.jump[first : top + 2]
-    holds = [first + stop for start, stop in runs(held.astype(int)) if held[start] and start < 4]
+    holds = [run for run in runs(held.astype(int)) if held[run[0]] and run[0] < 4]
     if not holds:
-        return list(range(len(starts)))
-    if holds[-1] == first + len(held):
-        return [None]
-    last_held, let_go = ticks[holds[-1] - 1 : holds[-1] + 1] - ticks[corner]
-    return list(range(max(last_held - 2, 0), min(let_go + 2, rise + 3)))
+        return list(range(len(starts))), None
+    start, stop = holds[-1]
+    if stop == len(held):
+        return [None], None
+    pressed, last_held, let_go = (
+        ticks[first + row] - ticks[corner] for row in (start, stop - 1, stop)
+    )
+    return list(range(max(last_held - 2, 0), min(let_go + 2, rise + 3))), int(let_go - pressed)
 
 
 def _fall(

@@ -87,6 +87,8 @@ def _clock(
 ) -> tuple[Ints, float, tuple[str, ...]]:
     if times is None:
         assert ticks is not None
+        if given_rate and not 5 <= given_rate <= 1000:
+            raise InputError(f"the tick rate is {given_rate:g}, and 5 to 1,000 are usable", file)
         assumed = f"no time column: the tick rate is taken to be {USUAL_TICK_RATE:g}"
         notes = () if given_rate else (f"{assumed}; give --tick-rate if it is not",)
         return (ticks - ticks[0]).astype(np.int64), given_rate or USUAL_TICK_RATE, notes

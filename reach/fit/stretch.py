@@ -75,8 +75,8 @@ def rms(errors: Floats) -> float:
 
 
 def score(errors: Floats, noise: float, cap: float = math.inf) -> float:
-    """Lower is better. Each stretch has its own variance, so a stray one has little say.
+    """For one row; lower is better. Each stretch has its own variance, so a stray has little say.
 
     Errors past `cap` all count alike.
     """
-    return len(errors) * math.log(min(rms(errors), cap) ** 2 + max(noise / 2, LEAST_NOISE) ** 2)
+    return math.log(min(rms(errors), cap) ** 2 + max(noise / 2, LEAST_NOISE) ** 2)

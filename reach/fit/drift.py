@@ -1,0 +1,79 @@
+"""Whether a config still replays a recording.
+
+The config's own moves fly the curves, so it may have some that no fit finds. The fit only vouches
+that a stretch is plain running or jumping, which the config has to match.
+"""
+
+from dataclasses import dataclass, replace
+
+from reach.fit.curves import PlayerCurves
+from reach.fit.fit import Fit
+from reach.fit.flights import Flight
+from reach.fit.notes import places
+from reach.fit.replay import Replay, replay_flight, replay_stride
+from reach.fit.run import SHOWN_BY
+from reach.motion.physics import Physics
+from reach.text import count, number
+
+SLACK = 0.5  # pixels, beyond the recording's own noise
+
+
+@dataclass(frozen=True)
+class Check:
+    physics: Physics
+    tolerance: float
+    drift: list[str]  # empty if the config holds
+
+
+def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> Check:
+    recording, curves = fit.recording, PlayerCurves(physics)
+    limit = tolerance or round(recording.band + SLACK, 1)
+    if abs(physics.tick_rate / recording.tick_rate - 1) > 0.002:
+        rates = (
+            f"{physics.tick_rate:g}, and the recording has {recording.tick_rate:g} ticks a second"
+        )
+        return Check(physics, limit, [f"tick_rate is {rates}"])
+
+    def is_missed(replay: Replay, fitted: Replay) -> bool:
+        return replay.worst > max(limit, 2 * fitted.worst)
+
+    def said(missed: list[Replay], among: int, noun: str) -> str:
+        worst = number(max(replay.worst for replay in missed))
+        where = places(recording, missed)
+        return f"{len(missed)} of {count(among, noun)} off by up to {worst} px ({where})"
+
+    drift = []
+    for noun, is_jump in (("jump", True), ("fall", False)):
+        pairs = [
+            (replay_flight(_as_seen(flight, fitted, limit), curves, recording.noise), fitted)
+            for flight, fitted in fit.flights.items()
+            if flight.is_jump == is_jump
+        ]
+        missed = [r for r, fitted in pairs if is_missed(r, fitted) and not fit.is_stray(fitted)]
+        beyond = [replay for replay, _ in pairs if replay.worst > limit]
+        if is_jump and len(beyond) > len(pairs) / 2:  # however poor the fit is
+            missed = beyond
+        drift += [f"[jump]: {said(missed, len(pairs), noun)}"] if missed else []
+    for key, names in SHOWN_BY.items():
+        pairs = [
+            (replay_stride(stride, curves, recording), fitted)
+            for stride, fitted in fit.strides.items()
+            if stride.names[0] in names
+        ]
+        missed = [replay for replay, fitted in pairs if is_missed(replay, fitted)]
+        holding = sum(
+            replay.worst <= limit and replay.length >= _length(missed) for replay, _ in pairs
+        )
+        drift += [f"{key}: {said(missed, len(pairs), 'run')}"] if len(missed) > holding else []
+    return Check(physics, limit, drift)
+
+
+def _length(replays: list[Replay]) -> int:
+    """A shorter run than any that is missed holds for want of time to show the difference."""
+    return min((replay.length for replay in replays), default=0)
+
+
+def _as_seen(flight: Flight, fitted: Replay, limit: float) -> Flight:
+    """Where the button accounts for a short jump, no ceiling may."""
+    is_released = flight.held_for is not None and not fitted.is_blocked and fitted.worst <= limit
+    return replace(flight, halves=()) if is_released else flight

@@ -1,0 +1,78 @@
+"""How near a player's curves come to each flight and stride of a recording."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from reach.fit.flights import Flight, Jumped
+from reach.fit.recording import Floats, Recording
+from reach.fit.stretch import SIGNIFICANT, Curves, Match, Stretch, rms, score
+from reach.fit.strides import Steered
+
+
+@dataclass(frozen=True)
+class Replay:
+    matches: tuple[Match, ...]
+    is_blocked: bool = False  # by a ceiling or a wall
+
+    @cached_property
+    def errors(self) -> Floats:
+        return np.concatenate([match.errors for match in self.matches])
+
+    @property
+    def worst(self) -> float:
+        return float(np.abs(self.errors).max())
+
+    @property
+    def release(self) -> int | None:
+        name = self.matches[0].name
+        return name.release if isinstance(name, Jumped) else None
+
+    def score(self, noise: float, cap: float = np.inf) -> float:
+        return self.length * score(self.errors, noise, cap) + self.is_blocked * SIGNIFICANT
+
+    @property
+    def length(self) -> int:
+        """In rows, with any at a ceiling that neither half has."""
+        return int(self.rows.stop - self.rows.start)
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.matches[0].stretch.rows.start, self.matches[-1].stretch.rows.stop)
+
+
+def replay_flight(flight: Flight, curves: Curves, noise: float, is_loose: bool = False) -> Replay:
+    free = Replay((flight.whole.nearest(curves, flight.free_fall if is_loose else None),))
+    if not flight.halves or rms(free.errors) <= noise:
+        return free
+    bumped = Replay(tuple(half.nearest(curves) for half in flight.halves), is_blocked=True)
+    # Two halves always fit a little better than one.
+    is_bumped = rms(bumped.errors) < 0.8 * rms(free.errors) and bumped.score(noise) < free.score(
+        noise
+    )
+    return bumped if is_bumped else free
+
+
+def stray_limit(recording: Recording, replays: list[Replay]) -> float:
+    """The error past which a stretch is put down to something else, such as a spring or a dash."""
+    usual = float(np.quantile([rms(replay.errors) for replay in replays], 0.4))
+    return max(3 * usual, 2 * recording.noise, 0.4)
+
+
+def replay_stride(stride: Stretch, curves: Curves, recording: Recording) -> Replay:
+    """Without the stick to tell them apart, a dead stop may be a wall."""
+    free = Replay((stride.nearest(curves),))
+    name = free.matches[0].name
+    if recording.move is not None or name.after:
+        return free
+
+    speed = curves(Steered(name.on_floor, 1, 1), 1)[1]
+
+    def dead_stop(share_of_a_tick: float, length: int) -> Floats:
+        lost: Floats = speed * np.maximum(np.arange(length) - share_of_a_tick, 0)
+        return -lost
+
+    at_any_time = replace(stride, names=np.linspace(0, 1, 20, endpoint=False).tolist())
+    blocked = Replay((at_any_time.nearest(dead_stop),), is_blocked=True)
+    return min(free, blocked, key=lambda replay: replay.score(recording.noise))

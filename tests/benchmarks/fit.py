@@ -1,0 +1,25 @@
+"""`python -m tests.benchmarks.fit [PLAYERS]`: the accuracy of `reach fit`."""
+
+import sys
+import time
+
+import numpy as np
+
+from tests.fit.accuracy import KINDS, Misses, misses
+
+
+def main(players):
+    for kind, options in KINDS.items():
+        goal, began = 1.5 if options.get("whole") else 0.5, time.process_time()
+        results = np.array([misses(seed, kind) for seed in range(players)])
+        print(f"{kind}: {(time.process_time() - began) / players:.1f} s each")
+        for name, values in zip(Misses._fields[:-1], results.T, strict=False):
+            beyond = np.flatnonzero(values > goal).tolist()
+            print(f"  {name}: worst {values.max():.2f} px; seeds beyond {goal} px: {beyond}")
+        print(
+            f"  seeds whose own config fails: {np.flatnonzero(results[:, -1]).tolist()}", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 100)
