@@ -19,6 +19,7 @@ COMMANDS = {
     "tune": "open a page with sliders, play and live verdicts",
     "route": "give the inputs that reach a goal, an object or a point",
     "arc": "show the jump's derived numbers and the gaps that it clears",
+    "fit": "find the player's settings from a recording of the game",
     "inspect": "list what a map holds and the role that each part gets",
     "init": "draft a reach.toml from the maps in a folder",
     "tiled": "install or remove the Tiled extension",
