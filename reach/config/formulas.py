@@ -101,13 +101,14 @@ def tidy(value: float) -> float:
 
 def parse_formula(text: str, kind: NumberType, takes_property: bool, key: Key) -> Formula | str:
     """Gives back a text that can only be a property's name."""
-    if len(text) > LONGEST or not re.fullmatch(PRODUCT, text):
+    spaced = " ".join(text.split())  # a pasted formula may hold no-break spaces
+    if len(text) > LONGEST or not re.fullmatch(PRODUCT, spaced):
         if takes_property and text.startswith("$"):
             return text
         cause = 'expected a number, "$name", or a product as "0.8 * $name / 2"'
         raise Mistake(key, f'{cause} (at most {LONGEST} characters), got "{plain(text[:60])}"')
     scale, powers = 1.0, []
-    for operator, sign, name, digits in re.findall(rf"([*/]?) *{_FACTOR}", text):
+    for operator, sign, name, digits in re.findall(rf"([*/]?) *{_FACTOR}", spaced):
         factor = float(f"{sign}{digits or 1}")
         if operator == "/" and not factor:
             raise Mistake(key, f'"{text}" divides by zero')

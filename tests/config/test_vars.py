@@ -47,7 +47,7 @@ def test_a_key_given_a_number_stops_following_and_one_given_a_formula_starts():
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("$a*$b", 12), (" $a / $b * 2 ", 6), ("-$a * -.5", 3), ("1e1/$b", 5), ("1.1 * $a", 6.6)],
+    [("$a*$b", 12), (" $a\xa0/ $b * 2 ", 6), ("-$a * -.5", 3), ("1e1/$b", 5), ("1.1 * $a", 6.6)],
 )
 def test_a_formula_is_a_product(text, value):
     found = config(f'vars = {{ a = 6, b = 2 }}\nclimb.speed = "{text}"')
