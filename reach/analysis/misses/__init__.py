@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection
 from typing import Literal
 
+import shapely
+
 from reach.analysis.misses.estimates import TINY
 from reach.analysis.misses.flights import Step
 from reach.analysis.misses.obstacles import CLEAR, NAMES
@@ -11,11 +13,11 @@ from reach.analysis.misses.passages import Passage, find_buried
 from reach.analysis.misses.ways import Way, Ways
 from reach.analysis.survey import Survey
 from reach.results import Miss
-from reach.space.faces import NONE
 from reach.text import number
 
 SEALED = Miss("sealed", "sealed off by solid terrain")
 BURIED = Miss("buried", "buried in a solid")
+OUTSIDE = Miss("buried", "outside the map's walls")
 # A crouch is taken to leave at least this share of the body's height.
 CROUCH = 1 / 2
 
@@ -24,22 +26,24 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     nodes = survey.nodes
     if not (targets and survey.reached & nodes.sources):
         return {}
-    misses = dict.fromkeys(find_buried(nodes, targets), BURIED)
+    frame = shapely.box(*nodes.world.level.bounds)
+    misses = {
+        target: BURIED if shapely.intersects(frame, nodes.thing(target).shapes).any() else OUTSIDE
+        for target in find_buried(nodes, targets)
+    }
     if not (left := set(targets) - misses.keys()):
         return misses
-    search = Ways(survey, left)
-    ways = search.estimated()
-    unwalled = survey.reached | {place for place, way in ways.items() if not way.is_walled}
-    sealed = left - unwalled - nodes.unsealed(left - unwalled, unwalled)
+    ways = Ways(survey, left)
+    unwalled = survey.reached | {place for place, way in ways.to.items() if not way.is_walled}
+    sealed = left - unwalled - nodes.unsealed(left - unwalled, unwalled & nodes.sources)
     misses |= dict.fromkeys(sealed, SEALED)
-    ways = search.measured(ways, left - sealed)
-    for target in (left - sealed).intersection(ways):
-        way = ways[target]
+    ways.measure(left - sealed)
+    for target in (left - sealed).intersection(ways.to):
+        way = ways.to[target]
         if way.passage:
-            ledge = search.places.ledge_at(way.passage.mouth)
-            misses[target] = _too_tight(survey, way, way.passage, ledge)
-        elif way.step:
-            misses[target] = _falls_short(survey, way.step, way.is_last)
+            misses[target] = _too_tight(survey, way, way.passage, ways.first_step(way))
+        elif step := ways.first_step(way):
+            misses[target] = _falls_short(survey, step, way.is_last)
     return misses
 
 
@@ -56,14 +60,14 @@ def _falls_short(survey: Survey, step: Step, is_last: bool) -> Miss:
     return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, is_last)
 
 
-def _too_tight(survey: Survey, way: Way, passage: Passage, ledge: int) -> Miss:
+def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Miss:
     height, lack, (x, y) = survey.nodes.world.body.height, passage.lack, passage.mouth
-    source, take_off = (way.step.source, way.step.take_off) if way.step else (ledge, (x, y))
+    source, take_off = (approach.source, approach.take_off) if approach else (way.entry, (x, y))
     if passage.is_shaft:
         how, needed = f"the gap is {_pixels(lack)} too narrow", (x + lack, y)
     else:
         how, needed = f"the tunnel is {_pixels(lack)} too low", (x, y + lack)
-        if ledge != NONE and height - lack >= CROUCH * height:
+        if not approach and height - lack >= CROUCH * height:
             how = f"needs a crouch: {how}"
     text = f"{how}, from {survey.nodes.describe(source, take_off)}"
     return Miss("too-tight", text, take_off, (x, y), needed, round(lack, 2), way.is_last)

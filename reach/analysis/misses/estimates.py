@@ -1,23 +1,23 @@
 """The steps between places that no known flight makes, and about how far each falls short."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, lines
 from reach.analysis.misses.places import Places, sides_of
-from reach.search.open_air import Range
-from reach.space.intervals import Floats, Ints, best_of, expand, firsts
+from reach.motion.physics import Physics
+from reach.search.open_air import Range, open_air_range
+from reach.space.intervals import Floats, Ints, Mask, best_of, exact_groups, expand, firsts
 from reach.space.pieces import Segments
-from reach.space.table import Table
 
 # A shortfall in one direction is easier to act on, so a slanting one counts as this much longer.
 SLANT = 1.5
 # Lengths under this are rounding errors.
 TINY = 0.01
 # Of the steps that are about in range, only this many into each place, and out of it, are tried.
-NEAREST = 6
+NEAREST = 10
 AT_ONCE = 20_000
 
 
@@ -25,29 +25,30 @@ def step_length(far: Floats, high: Floats) -> Floats:
     return np.hypot(far, high) * np.where((np.abs(far) > TINY) & (np.abs(high) > TINY), SLANT, 1)
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates(Table):
-    source: Ints
-    target: Ints
-    length: Floats  # of what a flight through open air leaves to go
-    obstacle: Ints
+class Estimate(NamedTuple):
+    source: int
+    target: int
+    length: float  # of what a flight through open air leaves to go
+    obstacle: int
+    fails: bool  # by more than the estimate can be out
 
 
-def estimate_steps(places: Places, obstacles: Obstacles, flight: Range) -> Estimates:
+def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> list[Estimate]:
     """One for each two places that are near, or that have no other place between them."""
+    flight = open_air_range(physics)
     starts = sides_of(places.footings.items())
     ends = sides_of((place, line) for place, all_ in places.outlines.items() for line in all_)
     # The upright sides of a mark are no nearer to a floor than its corners are.
     ends = ends[(ends.x0 != ends.x1) | (ends.y0 == ends.y1)]
-    known = [source << 32 | end for source, all_ in enumerate(places.onward) for end in all_]
+    known = np.sort([-1, *(at << 32 | to for at, all_ in enumerate(places.onward) for to in all_)])
 
     def steps_between(start: Ints, end: Ints) -> tuple[Segments, Floats]:
         pair = starts.owner[start] << 32 | ends.owner[end]
-        is_new = (starts.owner[start] != ends.owner[end]) & ~np.isin(pair, known)
+        is_new = (starts.owner[start] != ends.owner[end]) & (
+            known[known.searchsorted(pair, "right") - 1] != pair
+        )
         steps = _shortest(starts[start[is_new]], ends[end[is_new]], pair[is_new])
-        drop = steps.y1 - steps.y0
-        far = np.abs(steps.x1 - steps.x0) - flight.distance(drop)
-        return steps, step_length(far.clip(0), (-drop - flight.rise).clip(0))
+        return steps, step_length(*_shortfall(steps, physics))
 
     reach = 2 * flight.rise + 1, float(flight.distance(np.array(flight.rise))) + flight.rise
     near, length = steps_between(*_near(starts, ends, *reach))
@@ -55,13 +56,25 @@ def estimate_steps(places: Places, obstacles: Obstacles, flight: Range) -> Estim
     tried = _among_least(near.owner >> 32, rank) | _among_least(near.owner & 0xFFFFFFFF, rank)
     others, more = steps_between(*_neighbours(starts, ends, reach[1]))
     steps, length = Segments.join([near[tried], others]), np.concatenate([length[tried], more])
-    once = np.unique(np.stack([steps.owner, steps.x0, steps.x1, steps.y1]), True, axis=1)[1]
+    once = best_of(exact_groups(np.stack([steps.x0, steps.x1, steps.y1, steps.owner])), -length)
     steps, length = steps[once], length[once]
     batches = np.array_split(np.arange(len(steps)), len(steps) // AT_ONCE + 1)
     met = np.concatenate([_least_obstacle(steps[rows], obstacles, flight) for rows in batches])
     best = best_of(steps.owner, -length - 1e9 * met)
-    pair = steps.owner[best]
-    return Estimates(pair >> 32, pair & 0xFFFFFFFF, length[best], met[best])
+    steps, met = steps[best], met[best]
+    far, high = _shortfall(steps, physics)
+    # Where there are walls to use, nothing is sure to be too high.
+    fails = (met != CLEAR) | (far > 2 * physics.top_speed * physics.dt) | (high > TINY)
+    fails &= ~((high > 0) & physics.feels_walls)
+    columns = steps.owner >> 32, steps.owner & 0xFFFFFFFF, length[best], met, fails
+    return list(map(Estimate, *(column.tolist() for column in columns)))
+
+
+def _shortfall(steps: Segments, physics: Physics) -> tuple[Floats, Floats]:
+    """Across and up."""
+    flight, drop = open_air_range(physics), steps.y1 - steps.y0 + physics.step_height
+    far = np.abs(steps.x1 - steps.x0) - flight.distance(drop)
+    return far.clip(0), (-drop - flight.rise).clip(0)
 
 
 def _near(starts: Segments, ends: Segments, up: float, across: float) -> Ints:
@@ -87,7 +100,8 @@ def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints,
     join, first = expand(at.searchsorted(one), at.searchsorted(one, "right"))
     row, second = expand(at.searchsorted(other[join]), at.searchsorted(other[join], "right"))
     start, end = side[first[row]], side[second] - len(starts)
-    pairs = np.unique((start << 32 | end)[(start < len(starts)) & (end >= 0)])
+    pairs = np.sort((start << 32 | end)[(start < len(starts)) & (end >= 0)])
+    pairs = pairs[firsts(pairs)]
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
@@ -107,10 +121,10 @@ def _shortest(starts: Segments, ends: Segments, owner: Ints) -> Segments:
     return Segments.join(steps)
 
 
-def _among_least(group: Ints, value: Floats) -> np.ndarray:
+def _among_least(group: Ints, value: Floats) -> Mask:
     order, rank = np.lexsort((value, group)), np.arange(len(group))
     rank[order] = rank - np.maximum.accumulate(rank * firsts(group[order]))
-    return rank < 2 * NEAREST
+    return rank < NEAREST
 
 
 def _least_obstacle(steps: Segments, obstacles: Obstacles, flight: Range) -> Ints:

@@ -2,28 +2,27 @@
 
 import math
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from reach.analysis.misses.estimates import step_length
+from reach.analysis.misses.estimates import TINY, step_length
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.survey import Survey
 from reach.level.model import Point
-from reach.search.budget import Budget, OutOfBudget, coarsest
+from reach.search.budget import Budget
 from reach.search.edges import Scripts
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.grid import Grid
-from reach.space.intervals import Floats, Ints, best_of
+from reach.space.intervals import Floats, Ints, best_of, exact_groups
 from reach.space.pieces import Segments
 from reach.space.table import Table
 
-# The spans that a sweep may take, and those that each source adds. Past that it is made coarser.
-ALLOWANCE, FOR_EACH_SOURCE = 600_000, 20_000
+# Steps to a place are tried from no more than about so many of the nearest spans.
+MOST_TRIED = 20_000
 
 
 class Step(NamedTuple):
@@ -33,6 +32,13 @@ class Step(NamedTuple):
     take_off: Point
     closest: Point
     needed: Point
+
+    @property
+    def arrives(self) -> bool:
+        return self.length <= TINY and self.obstacle == CLEAR
+
+    def rank(self) -> tuple[int, float]:
+        return self.obstacle, round(self.length, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,34 +56,37 @@ class _Moves(Table):
 
 
 class Flights:
-    def __init__(self, survey: Survey, obstacles: Obstacles, sources: Collection[int]) -> None:
-        self._survey, self._obstacles = survey, obstacles
-        world, seen = survey.nodes.world, []
+    """Keys may change every `ticks` ticks. Unless the player's inputs are all simple, more spans
+    than `allowance` raise OutOfBudget."""
+
+    def __init__(
+        self,
+        survey: Survey,
+        obstacles: Obstacles,
+        sources: Collection[int],
+        ticks: int,
+        allowance: float,
+    ) -> None:
+        self._survey, self._obstacles, self.sources, self.ticks = survey, obstacles, sources, ticks
+        world, budget, seen = survey.nodes.world, Budget(math.inf), []
         is_sloping = np.append(world.ledges.is_sloping, False)
         has_height = ~is_sloping[np.append(world.ledges.of_face, NONE)]
+        sweep = Sweep(survey.nodes, survey.physics, ticks, budget)
 
         def keep(spans: Spans, scripts: Scripts) -> None:
-            seen.append((spans[has_height[spans.face]], scripts.source))
+            budget.limit = math.inf if sweep.is_simple else allowance
+            moves = _Moves(
+                spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
+                spans.changes, scripts.source[spans.script],
+            )  # fmt: skip
+            seen.append(moves[has_height[spans.face]])
 
-        physics, ticks = survey.physics, 1
-        while True:
-            is_last = ticks >= coarsest(physics)
-            limit = math.inf if is_last else ALLOWANCE + FOR_EACH_SOURCE * len(sources)
-            sweep = Sweep(survey.nodes, physics, ticks, Budget(limit))
-            sweep.watch = keep
-            sweep.add(sources)
-            with suppress(OutOfBudget):
-                while sweep:
-                    sweep.run()
-                break
-            seen.clear()
-            ticks = min(3 * ticks, coarsest(physics))
-        spans = Spans.join([spans for spans, _ in seen])
-        self._moves = moves = _Moves(
-            spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
-            spans.changes, seen[-1][1][spans.script],
-        )  # fmt: skip
-        self._cell = cell = max(physics.jump.height, *world.level.tile_size)
+        sweep.watch = keep
+        sweep.add(sources)
+        while sweep:
+            sweep.run()
+        self._moves = moves = _Moves.join(seen)
+        cell = max(survey.physics.jump.height, *world.level.tile_size)
         self._grid = Grid((moves.lo, moves.y, moves.hi, moves.y), world.frame, (4 * cell, cell))
 
     def nearest(self, outline: Segments, is_floor: bool, within: float) -> Step | None:
@@ -94,12 +103,12 @@ class Flights:
         far = np.maximum(left - moves.hi, moves.lo - right).clip(0)
         least = step_length(far, np.maximum(top - lower, upper - bottom).clip(0))
         order, best, done = np.lexsort((moves.changes, least.round(3))), None, 0
-        while done < len(order):
+        while done < min(len(order), MOST_TRIED):
             if best and best.obstacle == CLEAR and best.length < least[order[done]] - 1e-3:
                 break
             rows = order[done : 4 * done + 64]
             step = self._shortest(moves[rows], upper[rows], lower[rows], outline)
-            best, done = min(best or step, step, key=_rank), done + len(rows)
+            best, done = min(best or step, step, key=Step.rank), done + len(rows)
         return best
 
     def _shortest(self, moves: _Moves, upper: Floats, lower: Floats, outline: Segments) -> Step:
@@ -112,8 +121,8 @@ class Flights:
         # Of equal steps, that of the simplest and shortest flight is named.
         score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
         # Many spans stop at the same point of a wall, and one of them will do.
-        spots = (steps.x0 + 1e4 * steps.x1).round() + 1j * (steps.y0 + 1e4 * steps.y1).round()
-        tried = best_of(np.unique(spots, return_inverse=True)[1], -score)
+        spots = np.stack([steps.x0, steps.y0, steps.x1, steps.y1]).round()
+        tried = best_of(exact_groups(spots), -score)
         tried = tried[score[tried].argsort()]
         for batch in (tried[:16], tried):
             met = self._obstacles.along(steps[batch])
@@ -129,10 +138,6 @@ class Flights:
             (float(steps.x0[best]), float(steps.y0[best])),
             (float(steps.x1[best]), float(steps.y1[best])),
         )
-
-
-def _rank(step: Step) -> tuple[int, float]:
-    return step.obstacle, round(step.length, 3)
 
 
 def _steps(

@@ -31,6 +31,11 @@ class Passage(NamedTuple):
     mouth: Point  # where the feet are when the body can go no further in
     end: Point | int  # another mouth, or the node of a mark that lies inside
 
+    @property
+    def climb(self) -> float:
+        """Up a shaft."""
+        return self.mouth[1] - self.end[1] if self.is_shaft and isinstance(self.end, tuple) else 0
+
 
 def find_passages(nodes: Nodes, marks: Collection[int]) -> Iterator[Passage]:
     """Each passage is given once from each of its mouths."""

@@ -5,17 +5,18 @@ They are the graph's nodes, and after those the mouths of passages and the areas
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
+from reach.analysis.misses.obstacles import lines
 from reach.analysis.misses.passages import Passage, find_passages
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
-from reach.search.graph import closure
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
@@ -30,7 +31,6 @@ class Places:
         self.outlines: dict[int, list[list[Point]]] = defaultdict(list)
         self.onward: list[list[int]] = [list(edges) for edges in survey.graph.leaving]
         self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
-        self.mouths: dict[Point, int] = {}
         self.areas: set[int] = set()
 
         left, _, right, _ = nodes.world.frame
@@ -44,28 +44,28 @@ class Places:
             if node in marks:
                 self.outlines[node].append(_ring(pieces, piece))
         self._add_passages(find_passages(nodes, marks))
-        self.reached = closure(survey.reached, self.onward.__getitem__)
         self._add_areas(survey)
-        for place in self.reached:
+        for place in survey.reached:
             self.outlines.pop(place, None)
 
     def _add_passages(self, passages: Iterable[Passage]) -> None:
+        """A mouth that is on no ledge is two places, so that no way uses it as a foothold."""
+        ledge_at, way_in = cache(self._ledge_at), cache(lambda mouth: self._add([mouth]))
+
+        @cache
+        def way_out(mouth: Point) -> int:
+            self.footings[len(self.onward)] = [mouth]
+            self.onward.append([])
+            return len(self.onward) - 1
+
+        def place(mouth: Point, new: Callable[[Point], int]) -> int:
+            return new(mouth) if ledge_at(mouth) == NONE else ledge_at(mouth)
+
         for passage in passages:
-            end = passage.end if isinstance(passage.end, int) else self._mouth(passage.end)
-            self.passages[self._mouth(passage.mouth)].append((end, passage))
+            end = passage.end if isinstance(passage.end, int) else place(passage.end, way_out)
+            self.passages[place(passage.mouth, way_in)].append((end, passage))
 
-    def _mouth(self, point: Point) -> int:
-        if point not in self.mouths:
-            self.mouths[point] = place = self._add([point])
-            self.footings[place] = [point]
-            if (ledge := self.ledge_at(point)) != NONE:
-                # It is a part of the ledge, and has no steps of its own.
-                self.onward[ledge].append(place)
-                self.onward[place].append(ledge)
-                del self.footings[place], self.outlines[place]
-        return self.mouths[point]
-
-    def ledge_at(self, point: Point) -> int:
+    def _ledge_at(self, point: Point) -> int:
         world, (x, y) = self._nodes.world, point
         faces = (world.floor_at(x + aside, y) for aside in (0, -CONTACT, CONTACT))
         return next((int(world.ledges.of_face[face]) for face in faces if face != NONE), NONE)
@@ -77,7 +77,7 @@ class Places:
             x, y = shapely.get_coordinates(shapely.centroid(pieces.polygons)).round(6).T
             for piece in (~world.solids.contain(x, y)).nonzero()[0].tolist():
                 point = float(x[piece]), float(y[piece])
-                if self.ledge_at(point) == NONE:
+                if self._ledge_at(point) == NONE:
                     points[self._add(_ring(pieces, piece))] = point
         if points:
             physics = survey.physics
@@ -86,6 +86,16 @@ class Places:
             sweep.add(points)
             for edge in sweep.finish():
                 self.onward[edge.source].append(edge.target)
+
+    def outline(self, place: int) -> Segments:
+        """A wall below a ledge's end belongs to it, as far down as the body can step up."""
+        outline = sides_of((place, line) for line in self.outlines[place])
+        world, climb = self._nodes.world, self._nodes.world.body.step_height
+        if not (climb and self._nodes.is_ledge(place)):
+            return outline
+        x, y = np.array([[outline.x0[0], outline.x1[-1]], [outline.y0[0], outline.y1[-1]]])
+        is_wall = world.solids.contain(x + CONTACT * np.array([1, -1]), y + climb)
+        return Segments.join([outline, lines(x, y, x, y + climb)[is_wall]])
 
     def _add(self, outline: list[Point]) -> int:
         self.outlines[len(self.onward)].append(outline)

@@ -1,0 +1,96 @@
+"""The steps out of what is reached. Each is an estimate until it is measured."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+
+import numpy as np
+
+from reach.analysis.misses.estimates import Estimate
+from reach.analysis.misses.flights import Flights, Step
+from reach.analysis.misses.obstacles import CLEAR, Obstacles
+from reach.analysis.misses.places import Places
+from reach.analysis.survey import Survey
+from reach.search.budget import OutOfBudget, coarsest
+from reach.search.open_air import open_air_range
+
+# A step is measured from the sources of its best estimates, and from as many of the nearest.
+SOURCES = 5
+# Walls and areas carry a flight any distance, so with those more of the nearest are tried.
+FAR_SOURCES = 48
+# The spans that may go into making the figures exact.
+ALLOWANCE = 1_500_000
+
+
+class Frontier:
+    def __init__(
+        self, survey: Survey, places: Places, obstacles: Obstacles, steps: Collection[Estimate]
+    ) -> None:
+        self._survey, self._places, self._obstacles = survey, places, obstacles
+        self._sources = sorted(survey.reached & survey.nodes.sources)
+        self._boxes = survey.nodes.start_boxes(self._sources)
+        self._rise = max(open_air_range(survey.physics).rise, survey.nodes.world.body.height)
+        self._flights: Flights | None = None
+        self._rough: set[int] = set()
+        # By the place that they lead to. Estimates come best first.
+        self.estimated: dict[int, list[Estimate]] = defaultdict(list)
+        self.measured: dict[int, Step | None] = {}
+        for step in sorted(steps, key=lambda step: (step.obstacle, step.length)):
+            if step.source in survey.reached and step.source in survey.nodes.sources:
+                self.estimated[step.target].append(step)
+
+    def measure(self, places: Collection[int]) -> None:
+        goes_far = self._survey.physics.feels_walls or self._survey.nodes.world.areas
+        sources = {step.source for place in places for step in self.estimated[place][:SOURCES]}
+        flights = self._flights
+        if not (flights and sources.issubset(flights.sources)):
+            for place in places:
+                sources.update(self._nearest_sources(place, FAR_SOURCES if goes_far else SOURCES))
+            try:
+                flights = self._sweep(sources, 1, 0)
+            except OutOfBudget:
+                flights = self._sweep(sources, coarsest(self._survey.physics), math.inf)
+        found = {}
+        for place in places:
+            within = 2 * (self.estimated[place][0].length + self._rise)
+            found[place] = self._step(flights, place, within) or self._step(
+                flights, place, math.inf
+            )
+        if goes_far and flights is not self._flights:
+            # Estimates know nothing of such flights, so all that they come near is measured.
+            for place in self._places.outlines.keys() - found.keys() - self.measured.keys():
+                if (step := self._step(flights, place, self._rise)) and step.obstacle == CLEAR:
+                    found[place] = step
+        self._flights = flights
+        self.measured |= found
+        self._rough.update(found if flights.ticks > 1 else ())
+
+    def refine(self, places: Collection[int]) -> bool:
+        """Measure rough steps again, as finely as can be afforded. Says whether there were any."""
+        steps = {place: step for place in places if (step := self.measured.get(place))}
+        steps = {place: step for place, step in steps.items() if place in self._rough}
+        self._rough -= steps.keys()
+        sources = {step.source for step in steps.values()}
+        sources |= {step.source for place in steps for step in self.estimated.get(place, ())[:1]}
+        for ticks in (1, 3) if steps else ():
+            with suppress(OutOfBudget):
+                flights = self._sweep(sources, ticks, ALLOWANCE)
+                for place, step in steps.items():
+                    finer = self._step(flights, place, step.length + self._rise)
+                    self.measured[place] = min(step, finer or step, key=Step.rank)
+                break
+        return bool(steps)
+
+    def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
+        return Flights(self._survey, self._obstacles, sources, ticks, allowance)
+
+    def _step(self, flights: Flights, place: int, within: float) -> Step | None:
+        is_mark = place in self._survey.nodes.marked
+        return flights.nearest(self._places.outline(place), not is_mark, within)
+
+    def _nearest_sources(self, place: int, count: int) -> list[int]:
+        points = np.concatenate(self._places.outlines[place])
+        before, after = self._boxes[:, :2] - points.max(0), points.min(0) - self._boxes[:, 2:]
+        away = np.hypot(*np.maximum(before, after).clip(0).T)
+        return [self._sources[index] for index in away.argsort(kind="stable")[:count].tolist()]
