@@ -116,8 +116,10 @@ def test_a_flight_from_a_spring_is_measured_like_any_other():
 
 
 def test_a_link_that_is_out_of_reach_explains_a_sealed_room():
-    door = box("link", 8, 0, 8, 16, to=(72, 144))
-    assert text_of(level("......\n" * 7 + "...###\n@..#G#\n######", door)) == "8 px too high"
+    door = box("link", 0, 0, 8, 16, to=(72, 144))
+    assert (
+        text_of(level("......\n" * 7 + "...###\n...#.#\n@..#G#\n######", door)) == "8 px too high"
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,7 +178,7 @@ def test_a_pickup_in_a_crawlspace_is_missed_by_the_roof_on_the_way_to_it():
 
 
 @pytest.mark.parametrize(
-    "drawn", ["@....\n##.##\n.....\n....G\n#####", "....G\n##.##\n.....\n@....\n#####"]
+    "drawn", [".@...\n##.##\n.....\n....G\n#####", "....G\n##.##\n.....\n.@...\n#####"]
 )
 def test_a_hole_is_too_narrow_from_above_and_from_below(drawn):
     assert text_of(drawn, body=WIDE) == "the gap is 6 px too narrow"

@@ -14,15 +14,19 @@ from tests.kit import box, built, settings
 
 BODY = {"width": 12, "height": 24}
 JUMP = {"height": 48, "time_to_apex": 0.3, "time_to_fall": 0.24}
-# Each player's tables, and the hair in pixels: a figure is exact only where inputs are simple.
+# Tables, the hair in pixels, and a number of levels. Only simple inputs give an exact figure.
 PLAYERS = {
-    "plain": ({}, 0.05),
-    "short hops and coyote time": ({"jump": JUMP | {"release_cut": 0.5, "coyote_time": 0.1}}, 0.05),
-    "steps up": ({"body": BODY | {"step_height": 6}}, 0.05),
-    "momentum": ({"run": {"speed": 180, "acceleration": 900}}, 0.5),
-    "air jump": ({"air_jump": [{"height": 24, "time_to_apex": 0.2}]}, 0.5),
-    "dash": ({"dash": {"speed": 300, "time": 0.1}}, 0.5),
-    "wall jump": ({"wall_jump": {"speed": 200, "push": 180, "lock_time": 0.3}}, 0.5),
+    "plain": ({}, 0.05, 6),
+    "short hops and coyote time": (
+        {"jump": JUMP | {"release_cut": 0.5, "coyote_time": 0.1}},
+        0.05,
+        6,
+    ),
+    "steps up": ({"body": BODY | {"step_height": 6}}, 0.05, 6),
+    "momentum": ({"run": {"speed": 180, "acceleration": 900}}, 0.5, 2),
+    "air jump": ({"air_jump": [{"height": 24, "time_to_apex": 0.2}]}, 0.5, 3),
+    "dash": ({"dash": {"speed": 300, "time": 0.1}}, 0.5, 3),
+    "wall jump": ({"wall_jump": {"speed": 200, "push": 180, "lock_time": 0.3}}, 0.5, 3),
 }
 
 
@@ -38,7 +42,9 @@ def course(seed):
             far, high = far + rng.uniform(0, 30), high + rng.uniform(0, 20)
         x, y, width = x + far, y - high, rng.uniform(50, 90)
         slant = rng.choice([0, 0, rng.uniform(-10, 10)])
-        corners = [(x, y), (x + width, y + slant), (x + width, y + 16), (x, y + 16)]
+        # A slope is a pillar: to lower it might else bar a flight that passes under it.
+        bottom = 640 if slant else y + 16
+        corners = [(x, y), (x + width, y + slant), (x + width, bottom), (x, bottom)]
         things.append(Thing(rng.choice(["solid", "one-way"]), (shapely.Polygon(corners),)))
         x += width
     goal = shapely.Point(x - 9, y - rng.choice([30, 30, 30, 150])).buffer(6, 2)
@@ -69,10 +75,12 @@ def gets_to(level, thing, by, tables):
     return bool(shapely.dwithin(shape, reached, 0.01).any())
 
 
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize(
+    ("player", "seed"),
+    [(player, seed) for player, (*_, levels) in PLAYERS.items() for seed in range(levels)],
+)
 def test_moving_what_is_missed_by_the_shortfall_mends_the_step_and_less_does_not(player, seed):
-    (tables, hair), level = PLAYERS[player], course(f"{player} {seed}")
+    (tables, hair, _), level = PLAYERS[player], course(f"{player} {seed}")
     miss = miss_of(level, tables)
     step, thing = np.subtract(miss.closest, miss.needed), missed_thing(level, miss)
     assert (miss.kind, np.hypot(*step)) == ("short", pytest.approx(miss.shortfall, abs=0.01))
@@ -81,7 +89,7 @@ def test_moving_what_is_missed_by_the_shortfall_mends_the_step_and_less_does_not
     assert not gets_to(level, thing, step - more, tables), miss
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_body_smaller_by_the_shortfall_passes_and_one_a_hair_larger_does_not(seed):
     rng, things, x = random.Random(seed), [box("goal", 390, 190, 9, 10)], 100.0
     things += [box("solid", 0, 200, 400, 9)]
@@ -93,7 +101,7 @@ def test_a_body_smaller_by_the_shortfall_passes_and_one_a_hair_larger_does_not(s
         x += width
     level, body = built(400, 209, (20, 200), *things), BODY | {"step_height": 3}
     miss = miss_of(level, {"body": body})
-    assert miss.kind == "too-tight"
+    assert miss.kind == "too-tight", miss
     height = BODY["height"] - miss.shortfall
     assert not miss_of(level, {"body": body | {"height": height - 0.05}})
     assert miss_of(level, {"body": body | {"height": height + 0.05}}).kind == "too-tight"

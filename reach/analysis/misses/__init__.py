@@ -9,7 +9,8 @@ import shapely
 from reach.analysis.misses.estimates import TINY
 from reach.analysis.misses.flights import Step
 from reach.analysis.misses.obstacles import CLEAR, NAMES
-from reach.analysis.misses.passages import Passage, find_buried
+from reach.analysis.misses.passages import Passage
+from reach.analysis.misses.terrain import Terrain
 from reach.analysis.misses.ways import Way, Ways
 from reach.analysis.survey import Survey
 from reach.results import Miss
@@ -26,14 +27,15 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     nodes = survey.nodes
     if not (targets and survey.reached & nodes.sources):
         return {}
-    frame = shapely.box(*nodes.world.level.bounds)
+    terrain, frame = Terrain(nodes.world), shapely.box(*nodes.world.level.bounds)
     misses = {
         target: BURIED if shapely.intersects(frame, nodes.thing(target).shapes).any() else OUTSIDE
-        for target in find_buried(nodes, targets)
+        for target in targets
+        if terrain.buries(nodes.thing(target))
     }
     if not (left := set(targets) - misses.keys()):
         return misses
-    ways = Ways(survey, left)
+    ways = Ways(survey, terrain, left)
     unwalled = survey.reached | {place for place, way in ways.to.items() if not way.is_walled}
     sealed = left - unwalled - nodes.unsealed(left - unwalled, unwalled & nodes.sources)
     misses |= dict.fromkeys(sealed, SEALED)

@@ -28,7 +28,10 @@ class Obstacles:
     def __init__(self, world: World) -> None:
         self._solids, self._stops, faces = world.solids, world.stops.pieces, world.faces
         floors = faces[(faces.layer == FLOORS) & (faces.station == FIXED) & (faces.x0 < faces.x1)]
-        xs = np.column_stack([floors.x0, floors.x1, floors.x1, floors.x0])
+        # Where a floor ends at a wall, nothing slips by.
+        left = floors.x0 - CONTACT * (floors.lo < floors.x0)
+        right = floors.x1 + CONTACT * (floors.hi > floors.x1)
+        xs = np.column_stack([left, right, right, left])
         ys = np.column_stack([floors.y0, floors.y1, floors.y1, floors.y0])
         under = np.stack([xs, ys + CONTACT * np.array([1, 1, 2, 2])], axis=2)
         self._under_floors = Pieces.of([(under, floors.station)])
@@ -39,7 +42,7 @@ class Obstacles:
         worst[self._solids.clip(moves)[0]] = WALL
         rows = (worst == CLEAR).nonzero()[0]
         move, owner, _, leaves = self._stops.clip(moves[rows])
-        worst[rows[move[leaves < moves.length[rows[move]]]]] = GOAL
+        worst[rows[move[leaves < moves.length[rows[move]] + CONTACT]]] = GOAL
         worst[rows[move[owner == DEADLY]]] = HAZARD
         rows = ((worst == CLEAR) & (moves.y1 > moves.y0)).nonzero()[0]
         worst[rows[self._under_floors.clip(moves[rows])[0]]] = PLATFORM

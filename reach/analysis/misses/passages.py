@@ -1,4 +1,4 @@
-"""Gaps between solids that only a smaller body would pass, and targets that lie in no gap at all.
+"""Gaps between solids that only a smaller body would pass.
 
 A tunnel is a floor on which a shorter body could stand. A shaft is a tunnel on its side.
 """
@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from reach.analysis.misses.obstacles import height_at, lines
+from reach.analysis.misses.terrain import Terrain
 from reach.level.model import Point
 from reach.search.nodes import Nodes
 from reach.space.intervals import Floats, expand, union
@@ -37,48 +37,25 @@ class Passage(NamedTuple):
         return self.mouth[1] - self.end[1] if self.is_shaft and isinstance(self.end, tuple) else 0
 
 
-def find_passages(nodes: Nodes, marks: Collection[int]) -> Iterator[Passage]:
+def find_passages(nodes: Nodes, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
     """Each passage is given once from each of its mouths."""
-    world = nodes.world
+    world, width, height = nodes.world, nodes.world.body.width, nodes.world.body.height
     pieces = replace(world.marks.pieces, owner=world.marks.pieces.owner + nodes.first_thing)
-    yield from _Tunnels(world.solids, world.body.height).passages(pieces, marks)
-    shafts = _Tunnels(turned(world.solids, 1), world.body.width)
+    solids = terrain.grown((-width / 2, 0, width / 2, height))
+    short = terrain.grown((-width / 2, 0, width / 2, SEAM * height))
+    yield from _Tunnels(solids, short, height).passages(pieces, marks)
+    thin = terrain.grown((-width / 2, 0, (SEAM - 1 / 2) * width, height))
+    shafts = _Tunnels(turned(solids, 1), turned(thin, 1), width)
     for _, lack, (x, y), end in shafts.passages(turned(pieces, 1), marks):
         yield Passage(True, lack, (y, -x), end if isinstance(end, int) else (end[1], -end[0]))
-
-
-def find_buried(nodes: Nodes, targets: Collection[int]) -> set[int]:
-    """The targets of which no part sticks out of the solids."""
-    body = nodes.world.body
-    narrowed = turned(_flattened(turned(nodes.world.solids, 1), body.width - 2 * CONTACT), 3)
-    solids = _flattened(narrowed, body.height - 2 * CONTACT).polygons
-    tree, buried = shapely.STRtree(solids), set()
-    for target in targets:
-        # What is left of a solid's growth is at its left and its top.
-        shift = np.array([CONTACT - body.width / 2, CONTACT])
-        shape = shapely.transform(shapely.union_all(nodes.thing(target).shapes), shift.__add__)
-        if shapely.union_all(solids[tree.query(shape, "intersects")]).covers(shape):
-            buried.add(target)
-    return buried
-
-
-def _flattened(solids: Pieces, by: float) -> Pieces:
-    """As grown by a body that is so much shorter."""
-    sides = solids.sides
-    following = np.arange(1, len(sides) + 1)
-    following[solids.start[1:] - 1] = solids.start[:-1]
-    is_under = sides.x1 < sides.x0 - EPSILON
-    is_under[following[is_under]] = True
-    y = sides.y0 - by * is_under
-    return replace(solids, sides=replace(sides, y0=y, y1=y[following]))
 
 
 class _Tunnels:
     """Straight floors with too little headroom. Floor n has the ends 2n and 2n + 1."""
 
-    def __init__(self, solids: Pieces, height: float) -> None:
-        self._solids = solids = replace(solids, owner=np.arange(len(solids)))
-        self._flat, self._height = _flattened(solids, height * (1 - SEAM)), height
+    def __init__(self, solids: Pieces, flat: Pieces, height: float) -> None:
+        """`flat` is `solids` as the shortest body meets them."""
+        self._solids, self._flat, self._height = solids, flat, height
         floors = tops(solids).outside(self._flat)
         line, lo, hi = floors.inside(solids)
         lo, hi = np.maximum(lo, floors.x0[line]), np.minimum(hi, floors.x1[line])

@@ -14,6 +14,7 @@ import shapely
 
 from reach.analysis.misses.obstacles import lines
 from reach.analysis.misses.passages import Passage, find_passages
+from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
@@ -24,7 +25,7 @@ from reach.space.world import CONTACT
 
 
 class Places:
-    def __init__(self, survey: Survey, targets: Collection[int]) -> None:
+    def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._nodes = nodes = survey.nodes
         # For each place: the line that the feet leave it from, and the one they have to get to.
         self.footings: dict[int, list[Point]] = {n: [at] for n, at in nodes.starts.items()}
@@ -43,7 +44,7 @@ class Places:
         for piece, node in enumerate((pieces.owner + nodes.first_thing).tolist()):
             if node in marks:
                 self.outlines[node].append(_ring(pieces, piece))
-        self._add_passages(find_passages(nodes, marks))
+        self._add_passages(find_passages(nodes, terrain, marks))
         self._add_areas(survey)
         for place in survey.reached:
             self.outlines.pop(place, None)

@@ -13,6 +13,7 @@ from reach.analysis.misses.frontier import Frontier
 from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles
 from reach.analysis.misses.passages import Passage
 from reach.analysis.misses.places import Places
+from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.search.open_air import open_air_range
 
@@ -37,9 +38,9 @@ class Way(NamedTuple):
 
 
 class Ways:
-    def __init__(self, survey: Survey, targets: Collection[int]) -> None:
+    def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._survey, self._targets = survey, targets
-        self.places = places = Places(survey, targets)
+        self.places = places = Places(survey, terrain, targets)
         obstacles, flight = Obstacles(survey.nodes.world), open_air_range(survey.physics)
         self._rise = max(flight.rise, survey.nodes.world.body.height)
         steps = estimate_steps(places, obstacles, survey.physics)
