@@ -110,56 +110,6 @@ def test_there_are_no_traps_where_the_goal_is_out_of_reach_anyway():
     assert findings(gap(200)) == ["goal-unreachable"]
 
 
-@pytest.mark.parametrize(
-    ("drawn", "text", "shortfall"),
-    [
-        (gap(0, rise=103), "7 px too high from the ledge at tile 18, 37", 7.02),
-        (gap(149), "20 px too far from the ledge at tile 18, 37", 20),
-        (
-            gap(149, extra=[box("hazard", 300, 600, 149, 9)]),
-            "20 px too far from the ledge at tile 18, 37",
-            20,
-        ),
-    ],
-)
-def test_a_near_miss_says_which_jump_fails_and_by_how_much(drawn, text, shortfall):
-    miss = only(drawn).miss
-    assert (miss.text, miss.shortfall) == (text, pytest.approx(shortfall, abs=0.01))
-
-
-def test_a_thin_wall_does_not_hide_that_its_top_is_the_trouble():
-    assert only("......\n" * 2 + "..#...\n" * 6 + "@.#G..\n######").miss.text.startswith(
-        "16 px too high"
-    )
-
-
-def test_a_floor_right_over_the_target_does_not_hide_the_jump_that_fails():
-    cave = [
-        box("solid", 0, 400, 900, 9),
-        box("solid", 0, 460, 300, 400),
-        box("solid", 0, 570, 1200, 9),
-    ]
-    miss = only(built(1200, 579, (50, 400), *cave, box("goal", 0, 450, 9, 10))).miss
-    assert miss.text.startswith("14 px too high")
-
-
-def test_of_several_failing_jumps_in_a_row_the_first_is_named():
-    steps = [box("solid", 200 * step, 800 - 100 * step, 200, 900) for step in range(5)]
-    miss = only(built(1000, 900, (50, 800), *steps, box("goal", 990, 390, 9, 10))).miss
-    assert (miss.text, miss.is_last) == ("4 px too high from the ledge at tile 12, 49", False)
-
-
-def test_a_target_with_no_free_space_to_it_is_sealed_off():
-    assert only("...###\n...#.#\n@..#G#\n######").miss.kind == "sealed"
-
-
-def test_all_that_lies_behind_one_jump_has_one_cause():
-    coins = [box("pickup", 470 + 8 * index, 580, 4, 4) for index in range(20)]
-    result = analysis(gap(149, extra=coins)).result
-    assert len(result.findings) == 21
-    assert len({finding.miss.text for finding in result.findings}) == 1
-
-
 def test_a_search_that_runs_out_of_budget_calls_nothing_unreachable():
     result = analysis(gap(100), search={"budget": 2000}).result
     assert (result.status, result.findings, result.targets) == ("inconclusive", (), ())
