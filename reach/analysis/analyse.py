@@ -34,13 +34,18 @@ class Analysis:
         return nodes_of(self.world)
 
 
-def analyse(level: Level, settings: Settings, path: str = "", explain: bool = True) -> Analysis:
-    """Without `explain`, near misses and windows that are no finding are left unmeasured."""
+def analyse(
+    level: Level, settings: Settings, path: str = "", explain: bool = True, prove: bool = True
+) -> Analysis:
+    """Without `explain`, near misses and windows that are no finding are left unmeasured.
+
+    Without `prove`, the search is taken at its word, so the caller has to confirm a pass.
+    """
     physics, budget = derive_physics(settings), Budget(settings.search.budget)
     world = _world(level, settings.body, settings.edges)
     try:
         timing = explain or settings.rules.tight_jump != "off"
-        found = survey(world, physics, settings, budget, timing)
+        found = survey(world, physics, settings, budget, timing, prove)
         minds_damage = explain or settings.rules.damage_required != "off"
         unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]

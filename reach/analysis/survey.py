@@ -81,7 +81,12 @@ def tightest_allowed(settings: Settings) -> float:
 
 
 def survey(
-    world: World, physics: Physics, settings: Settings, budget: Budget, timing: bool
+    world: World,
+    physics: Physics,
+    settings: Settings,
+    budget: Budget,
+    timing: bool,
+    proves: bool = True,
 ) -> Survey:
     """From the spawn. Without `timing`, the windows on the ways are left as estimates."""
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
@@ -102,7 +107,7 @@ def survey(
             explorer.find_ways_out([spawn], goals)
         knows_windows = timing and _time(explorer, settings, spawn, [*wanted, *proved])
         graph, proofs = explorer.graph, {}
-        for node in proved:
+        for node in proved if proves or physics.engine else ():
             try:
                 if way := graph.way(spawn, node):
                     proofs[node] = stage.play(stage.simulator.place(*nodes.starts[spawn]), way)
