@@ -1,11 +1,11 @@
 """What the workers do: judge one level under a draft, against the saved config."""
 
 import base64
-import io
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from msgspec import Struct
 from PIL import Image
 
@@ -28,9 +28,10 @@ from reach.route.play import ReplayError
 from reach.text import plain
 from reach.tiled.load import load_map
 from reach.tune.play import Frame, route_frames
-from reach.tune.scene import scale_for
+from reach.tune.scene import as_png, scale_for
 
 ENVELOPE_PIXELS = 2**21
+ENVELOPE_COLOUR, ENVELOPE_ALPHAS = (20, 150, 255), (0, 220, 56)  # outside, its rim, and inside
 MOST_FAULTS = 30
 
 
@@ -126,13 +127,15 @@ def view(case: Case) -> View:
 
 
 def envelope_picture(case: Case) -> str:
-    """As a URL that holds a PNG, which is opaque wherever the body can be."""
+    """Everywhere that the body can be, as a URL that holds a PNG."""
     analysis = _look(case).quick
     bounds = analysis.level.bounds
     mask = envelope(analysis, bounds, scale_for(bounds, ENVELOPE_PIXELS))
-    png = io.BytesIO()
-    Image.fromarray(mask).save(png, "png", transparency=0, compress_level=1)
-    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    around = np.pad(mask, 1, "edge")
+    inner = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
+    picture = Image.fromarray(mask.astype(np.uint8) + (mask & inner))
+    picture.putpalette([c for alpha in ENVELOPE_ALPHAS for c in (*ENVELOPE_COLOUR, alpha)], "RGBA")
+    return f"data:image/png;base64,{base64.b64encode(as_png(picture)).decode()}"
 
 
 def faults(case: Case) -> list[Fault]:

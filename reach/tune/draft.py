@@ -9,11 +9,13 @@ from typing import Any
 
 from reach.config.arcs import ALTERNATIVES, FALL, LAUNCH, RISE, every_spelling, inherited
 from reach.config.formulas import Formula, NumberType
+from reach.config.keys import fields_of
 from reach.config.load import Config
 from reach.config.merge import merged, with_numbers
 from reach.config.mistake import Key, Mistake, Values, dotted
 from reach.config.numeric import ARCS, NumericKey, numeric_key
 from reach.config.patch import Patch, make_patch
+from reach.config.schema import Settings
 from reach.errors import InputError
 
 Edits = Mapping[Key, float]  # by place, as ("override", 2, "jump", "height")
@@ -89,7 +91,7 @@ class Draft:
         if name in FALL and not set(stated) & set(FALL):
             stated.append(str(name))
         held = TERMS if set(stated) & set(FALL) else TERMS[:2]  # else one gravity serves for both
-        terms = {term: self.config.number(_sibling(key, term), level) for term in held}
+        terms = {term: self._exact(_sibling(key, term), level) for term in held}
         spelt, draft = every_spelling(terms | {str(name): value}, self._air_speed(level)), self
         for each in (_sibling(key, name) for name in stated):
             wanted = spelt[str(each.parts[-1])]
@@ -154,11 +156,18 @@ class Draft:
                             key = numeric_key(f"{table}.{index}.{name}")
                             yield replace(key, parts=(*layer.origin.table, *key.parts)), value
 
+    def _exact(self, key: NumericKey, level: Path) -> float | None:
+        """The saved number, if rounding is all that parts today's from it."""
+        now, saved = (config.number(key, level) for config in (self.config, self.saved))
+        is_same = now and saved and math.isclose(now, saved, rel_tol=2 * 10 ** (1 - DIGITS))
+        return saved if is_same else now
+
     def _air_speed(self, level: Path) -> float | None:
         return self.config.number(numeric_key("run.air_speed"), level)
 
     def _layer_at(self, place: Key) -> Patch:
-        layers = (self.config.top, *(p for _, p in self.config.overrides), *self.config.profiles)
+        config = self.config
+        layers = (config.top, *config.profiles, *(p for _, p in (*config.overrides, *config.flags)))
         return [p for p in layers if place[: len(p.origin.table)] == p.origin.table][-1]
 
     def _edited(self, value: Any) -> Any:
@@ -168,7 +177,7 @@ class Draft:
             return value
         values, table = value.values, value.origin.table
         for place, number in self.edits.items():
-            if place[: len(table)] == table and (table or place[0] not in ("override", "profile")):
+            if place[: len(table)] == table and (table or place[0] in fields_of(Settings)):
                 values = _put(values, place[len(table) :], number)
         return value if values is value.values else make_patch(values, value.origin)
 

@@ -140,14 +140,20 @@ def _first_guess(target: _Target, draft: Draft, level: Path) -> dict[NumericKey,
         arc = derive_physics(target.config.settings(level)).jump
         share, height, up = tap_share(arc), arc.height, arc.rise_time
         down = math.sqrt(2 * height / arc.fall_gravity)
-        release = next(iter(draft.arc_keys(("jump",), level).keys() & RELEASE), RELEASE[0])
-        taps = dict(zip(RELEASE, (share, height * share**2, arc.speed * share), strict=True))
-        values[f"jump.{release}"] = taps[release]
+        release, tap = _release(draft.config.settings(level), share, height, arc.speed)
+        values[f"jump.{release}"] = tap
     else:
         up, height = full.apex
         down = (full.seconds - up) * math.sqrt(height / (height - full.heights[-1] or height)) or up
     values |= {f"jump.{term}": value for term, value in zip(TERMS, (height, up, down), strict=True)}
     return {numeric_key(key): float(f"{value:.{digits}g}") for key, value in values.items()}
+
+
+def _release(game: Settings, share: float, height: float, speed: float) -> tuple[str, float]:
+    """The game's own kind of release, for a tap that keeps that share of the speed."""
+    taps = dict(zip(RELEASE, (share, height * share**2, speed * share), strict=True))
+    name = next((name for name in RELEASE if getattr(game.jump, name) is not None), RELEASE[0])
+    return name, taps[name]
 
 
 def _target(aim: Aim, saved: Config, level: Path) -> _Target:
@@ -171,9 +177,9 @@ def _name(profile: Patch) -> str:
 
 def _practice(shape: Practice, settings: Settings) -> Config:
     physics = derive_physics(settings)
-    up = physics.jump.rise_time * shape.time_up
-    jump = physics.jump.height * shape.height, up, up * shape.down_to_up, shape.release_cut
-    names = (*TERMS, RELEASE[0])
+    height, up = physics.jump.height * shape.height, physics.jump.rise_time * shape.time_up
+    release, tap = _release(settings, shape.release_cut, height, 2 * height / up)
+    names, jump = (*TERMS, release), (height, up, up * shape.down_to_up, tap)
     tables = {
         "body": {"width": settings.body.width, "height": settings.body.height},
         "run": {"speed": float(f"{physics.air.speed * shape.speed:.2g}")},

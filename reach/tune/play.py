@@ -15,7 +15,7 @@ from reach.results import Bounds, Point
 from reach.route.play import Route
 from reach.search.nodes import nodes_of
 from reach.simulator.player import Input, Player, Simulator
-from reach.space.faces import FIXED
+from reach.space.faces import FIXED, NONE
 from reach.space.world import World
 from reach.tune.movers import Movers
 
@@ -34,6 +34,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     fate: str = ""  # "dead" or "finished"
     did: str = ""
     touching: list[Bounds] = []  # pickups
+    gives: list[str] = []  # the flags of what is touched
     movers: list[Point] = []  # how far each is from its place in the map
 
 
@@ -70,15 +71,19 @@ class Play:
         self._player = self._start
 
     def change(self, world: World, physics: Physics) -> None:
-        """New numbers take hold in mid-jump. In new geometry, the player is set down afresh."""
+        """New numbers and new geometry take hold in mid-jump."""
         if world is self._simulator.world:
             self._simulator = Simulator(world, physics)
             if self._player.motion.arc >= len(physics.arcs):
                 self._player = self._simulator.place(self._player.x, self._player.y)
             return
         self._enter(world, physics)
-        free = world.lifted(self._player.x, self._player.y)
+        was = self._player
+        free = world.lifted(was.x, was.y)
         self._player = self._simulator.place(*free) if free else self._start
+        if free and self._player.floor == NONE and was.motion.arc < len(physics.arcs):
+            self._player = self._player._replace(motion=was.motion)
+        self._player = self._player._replace(vx=was.vx * bool(free), held=was.held)
 
     def steer(self, move: float, held: Collection[str]) -> None:
         """A tap that is over before the next tick still counts."""
@@ -137,7 +142,7 @@ def route_frames(world: World, route: Route) -> list[Frame]:
 
 
 def _frame(world: World, player: Player, tick: int, movers: list[Point]) -> Frame:
-    things = (world.level.things[index] for index in player.touching)
+    things = [world.level.things[index] for index in player.touching]
     return Frame(
         round(float(player.x), 2),
         round(float(player.y), 2),
@@ -146,6 +151,7 @@ def _frame(world: World, player: Player, tick: int, movers: list[Point]) -> Fram
         _fate(world, player),
         player.did,
         [bounds_of(thing) for thing in things if thing.role == "pickup"],
+        sorted({flag for thing in things for flag in thing.gives}),
         movers,
     )
 

@@ -1,9 +1,8 @@
 """A slider's safe range, found as `reach limits` finds one: each level narrows it in turn."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from reach.compare.ranges import Outcome
 from reach.compare.scan import Scan
@@ -14,7 +13,7 @@ SPREAD = 6  # values to try along the track, where neither today's nor the saved
 
 
 class Bound(Struct, frozen=True):
-    value: float  # the last that is safe
+    value: float  # the last that is safe, once the level that sets it is done
     outcome: Outcome = "safe"  # of what lies beyond; "safe" at the end of the track
     level: str = ""  # which sets it
 
@@ -35,12 +34,13 @@ class RangeSearch:
     """Ask it for a trial and tell it the outcome. A trial that is cancelled is asked for again."""
 
     def __init__(self, slider: Slider, levels: Iterable[str]) -> None:
-        self._slider, self._levels = slider, deque(levels)
+        self.slider, self._levels = slider, list(levels)
         self._total, self._skipped = len(self._levels), 0
         values = slider.low, slider.high, slider.value
-        self._bounds = [Bound(min(values)), Bound(max(values))]
+        self._track = min(values), max(values)
+        self._bounds = [Bound(end) for end in self._track]
         self._tried: tuple[float, float] | None = None
-        self._has_safe_values = False  # for some level, at least
+        self._is_sure = [False, False]  # no level that is begun has a doubt about that bound
         self._scans: list[Scan] = []  # none until a safe value has been found to start from
         self._begin_level()
 
@@ -50,9 +50,20 @@ class RangeSearch:
 
     @property
     def found(self) -> Range:
-        low, high = self._bounds
-        key = self._slider.key
+        (low, high), key = self._bounds, self.slider.key
         return Range(key, low, high, self._tried, self.done, self._skipped, self._total)
+
+    def covers(self, slider: Slider) -> bool:
+        """A number that is typed may lie beyond the track that was searched."""
+        return self._track[0] <= slider.value <= self._track[1]
+
+    def hasten(self, broken: Collection[str]) -> None:
+        """These come first, so that the track soon agrees with the list of levels."""
+        order = sorted(self._levels, key=lambda level: level not in broken)
+        is_same = order[:1] == self._levels[:1]
+        self._levels = order
+        if not is_same:
+            self._begin_level()
 
     def trial(self) -> tuple[str, float] | None:
         if not self._levels:
@@ -64,36 +75,42 @@ class RangeSearch:
     def record(self, value: float, outcome: Outcome | None) -> None:
         if outcome is None:
             self._skipped += 1
-            self._scans = []
-        elif self._scans:
+            self._next_level()
+            return
+        if self._scans:
             self._record_step(value, outcome)
         elif outcome == "safe":
-            is_whole = self._slider.is_whole
-            self._scans = [Scan(value, bound.value, STEP, is_whole) for bound in self._bounds]
-        elif len(self._starts) > 1:
-            self._starts.popleft()
-            return
+            self._start_from(value)
         else:
+            self._failed[self._starts.pop(0)] = outcome
+        if self._scans:
+            sides = zip(self._scans, self._bounds, self._is_sure, strict=True)
+            low, high = (bound.value if is_sure else scan.safe for scan, bound, is_sure in sides)
+            self._tried = low, high
+            if not any(scan.trials_left() for scan in self._scans):
+                self._is_sure = [True, True]
+                self._next_level()
+        elif not self._starts:
             self._bounds, self._tried = [Bound(value, outcome, self._levels[0])] * 2, None
             self._levels.clear()
-            return
-        if self._scans and not self._has_safe_values:
-            self._tried = self._scans[0].safe, self._scans[1].safe
-        if not any(scan.trials_left() for scan in self._scans):
-            self._has_safe_values |= bool(self._scans)
-            self._levels.popleft()
-            self._begin_level()
+
+    def _start_from(self, safe: float) -> None:
+        for value in sorted(self._failed, key=lambda value: -abs(value - safe)):
+            side = int(value > safe)
+            self._bounds[side] = Bound(value, self._failed[value], self._levels[0])
+            self._is_sure[side] = False
+        self._scans = [Scan(safe, end.value, STEP, self.slider.is_whole) for end in self._bounds]
 
     def _record_step(self, value: float, outcome: Outcome) -> None:
         side = self._side
-        scan, bound = self._scans[side], self._bounds[side]
+        scan = self._scans[side]
         scan.record(value, outcome == "safe")
         if outcome != "safe":
-            self._bounds[side] = Bound(scan.safe, outcome, self._levels[0])
-        elif scan.unsafe is not None:
-            self._bounds[side] = Bound(scan.safe, bound.outcome, bound.level)
+            self._bounds[side] = Bound(value, outcome, self._levels[0])
+            self._is_sure[side] = False
+        if scan.unsafe is not None and not scan.trials_left():
+            self._bounds[side] = structs.replace(self._bounds[side], value=scan.safe)
         self._steps += 1
-        self._tried = self._bounds[0].value, self._bounds[1].value
 
     @property
     def _side(self) -> int:
@@ -101,11 +118,15 @@ class RangeSearch:
         side = self._steps % 2
         return side if self._scans[side].trials_left() else 1 - side
 
+    def _next_level(self) -> None:
+        del self._levels[0]
+        self._begin_level()
+
     def _begin_level(self) -> None:
-        slider, (low, high) = self._slider, (bound.value for bound in self._bounds)
+        slider, (low, high) = self.slider, (bound.value for bound in self._bounds)
         spread = (low + (high - low) * step / SPREAD for step in range(SPREAD + 1))
         others = [round(v) if slider.is_whole else float(f"{v:.3g}") for v in spread]
         starts = slider.value, slider.saved, *sorted(others, key=lambda v: abs(v - slider.value))
-        self._starts = deque(dict.fromkeys(min(max(value, low), high) for value in starts))
-        self._scans = []
-        self._steps = 0
+        self._starts = list(dict.fromkeys(min(max(value, low), high) for value in starts))
+        self._failed: dict[float, Outcome] = {}
+        self._scans, self._steps = [], 0

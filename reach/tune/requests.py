@@ -43,6 +43,10 @@ class Drag(Change, frozen=True):
     to: tuple[Coordinate, Coordinate]
 
 
+class Hold(Change, frozen=True):
+    flags: Annotated[list[str], Meta(max_length=1000)]
+
+
 class Target(Change, frozen=True):
     aim: Aim | None
 
@@ -84,5 +88,5 @@ class Upload(Struct, frozen=True):
     scale: Annotated[float, Meta(gt=0, le=1e6)] = 1
 
 
-AnyChange = Open | Move | Drag | Target | Solve | Save | Reload
+AnyChange = Open | Move | Drag | Hold | Target | Solve | Save | Reload
 AnyRequest = AnyChange | Start | Steer | Stop | Watch

@@ -18,7 +18,7 @@ from reach.config.mistake import Key
 from reach.config.toml import line_of, spell
 from reach.errors import InputError
 from reach.files import Reader, read_file, write_atomically
-from reach.tune.draft import Draft
+from reach.tune.draft import Draft, Edits
 
 Loader = Callable[[Path, Reader], Config]  # with the command's --profile and --set
 
@@ -46,21 +46,24 @@ class ConfigFile:
     def digest(self) -> str:
         return sha256(self.content).hexdigest()
 
-    def save(self, draft: Draft, levels: Iterable[Path]) -> "ConfigFile":
+    def save(self, edits: Edits, levels: Iterable[Path]) -> "ConfigFile":
         if ConfigFile.read(self.path, self.load).content != self.content:
             raise InputError("not saved, as it has changed since this page read it", self.path)
         if not os.access(self.path, os.W_OK):
             raise InputError("not saved, as it is read-only", self.path)
         try:
             text = self.content.decode("utf-8-sig")
-            for place, number in draft.edits.items():
+            newline = "\r\n" if text.count("\n") == text.count("\r\n") > 0 else "\n"
+            text = text.replace(newline, "\n")  # tomlkit ends what it adds with a bare LF
+            for place, number in edits.items():
                 text = _with_number(text, place, number)
         except TOMLKitError as error:
             raise InputError(f"not saved, as it cannot be edited: {error}", self.path) from error
         mark = codecs.BOM_UTF8 if self.content.startswith(codecs.BOM_UTF8) else b""
-        new = ConfigFile(self.path, mark + text.encode(), self.load)
+        new = ConfigFile(self.path, mark + text.replace("\n", newline).encode(), self.load)
+        meant = Draft(self.config, edits).config
         for level in levels:
-            if new.config.settings(level) != draft.config.settings(level):
+            if new.config.settings(level) != meant.settings(level):
                 raise InputError("not saved, as its layout cannot take these keys", self.path)
         real = self.path.resolve()  # a link stays a link
         mode = real.stat().st_mode
@@ -85,11 +88,9 @@ def _with_number(text: str, place: Key, number: float) -> str:
     edited = tomlkit.dumps(document)
     if not others:
         return edited
-    # tomlkit adds a key below the comments that head the next table, and ends it with a bare LF.
+    # tomlkit adds a key below the comments that head the next table.
     lines = edited.split("\n")
     above, added = (line_of((*tables, key), edited) or 0 for key in (others[-1], name))
     if added > above:
-        while above < added - 1 and lines[above].strip()[:1] not in ("", "#"):
-            above += 1
-        lines.insert(above, lines.pop(added - 1).rstrip("\r") + "\r" * ("\r\n" in text))
+        lines.insert(above, lines.pop(added - 1))
     return "\n".join(lines)

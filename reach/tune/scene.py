@@ -13,11 +13,11 @@ from PIL import Image, ImageColor, ImageDraw
 from reach.config.schema import Settings
 from reach.draw.art import paint
 from reach.draw.style import ROLES, role_style
-from reach.level.build import build_level, level_key
+from reach.level.build import FOOTING, build_plan, level_key
 from reach.level.geometry import bounds_of
-from reach.level.model import Level
+from reach.level.model import Flags, Level
 from reach.results import Bounds, Point
-from reach.space.world import World, build_world
+from reach.space.world import World, world_for
 from reach.tiled.model import Map
 from reach.tune.movers import with_fine_paths
 
@@ -35,36 +35,53 @@ class Layout(Struct, frozen=True):
     tile_size: tuple[int, int]
     has_art: bool
     movers: list[Mover]
+    flags: list[str]  # on which something in it depends
+    gone: list[Bounds]  # blocks that the art shows, and that the flags now held take away
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     tiled_map: Map
     settings: Settings
+    held: Flags
+    is_room: bool
 
-    def serves(self, settings: Settings) -> bool:
-        """Whether they differ only in how the player moves."""
-        mine, theirs = ((level_key(s), s.body, s.edges) for s in (self.settings, settings))
-        return mine == theirs
+    def serves(self, settings: Settings, held: Flags) -> bool:
+        return (level_key(settings), held) == (level_key(self.settings), self.held)
+
+    @cached_property
+    def _whole(self) -> Level:
+        return build_plan(self.tiled_map, self.settings, self.is_room).level
 
     @cached_property
     def level(self) -> Level:
-        return build_level(self.tiled_map, self.settings)
+        felt = (thing for thing in self._whole.things if thing.is_felt(self.settings, self.held))
+        return replace(self._whole, things=tuple(felt))
 
     @cached_property
-    def world(self) -> World:
-        """To play in."""
-        fine = replace(self.level, things=with_fine_paths(self.level))
-        return build_world(fine, self.settings.body, self.settings.edges)
+    def _to_play(self) -> Level:
+        return replace(self.level, things=with_fine_paths(self.level))
+
+    def world(self, settings: Settings) -> World:
+        return world_for(self._to_play, settings)
 
     def layout(self) -> Layout:
         level, images = self.level, {item.art.image for item in self.tiled_map.items if item.art}
         movers = [Mover(bounds_of(t.shapes), t.path) for t in level.things if t.role == "mover"]
-        return Layout(level.bounds, level.tile_size, any(i.is_file() for i in images), movers)
+        flags = sorted({flag for thing in self._whole.things for flag in thing.when | thing.unless})
+        gone = [
+            (left + x, top + y, right + x, bottom + y)
+            for thing in self._whole.things
+            if thing.role in FOOTING and not thing.is_there(self.held)
+            for left, top, right, bottom in [bounds_of(thing.shapes)]
+            for x, y in thing.offsets.tolist()
+        ]
+        has_art = any(image.is_file() for image in images)
+        return Layout(level.bounds, level.tile_size, has_art, movers, flags, gone)
 
     def art_png(self) -> bytes:
         bounds = self.tiled_map.bounds
-        return _png(Image.fromarray(paint(self.tiled_map, bounds, scale_for(bounds, ART_PIXELS))))
+        return as_png(Image.fromarray(paint(self.tiled_map, bounds, scale_for(bounds, ART_PIXELS))))
 
     def shapes_png(self) -> bytes:
         """What the body meets, which the art may hide or lack."""
@@ -82,7 +99,7 @@ class Scene:
                 copies = (corners + thing.offsets[:, np.newaxis]) * scale
                 for copy in copies.reshape(len(copies), -1).tolist() if len(corners) > 1 else ():
                     (draw.polygon if shape.area else draw.line)(copy, colour)
-        return _png(picture)
+        return as_png(picture)
 
 
 def scale_for(bounds: Bounds, most_pixels: int) -> float:
@@ -90,7 +107,7 @@ def scale_for(bounds: Bounds, most_pixels: int) -> float:
     return min(1, math.sqrt(most_pixels / width / height), LONGEST_SIDE / max(width, height))
 
 
-def _png(picture: Image.Image) -> bytes:
+def as_png(picture: Image.Image) -> bytes:
     png = io.BytesIO()
     picture.save(png, "png", compress_level=1)
     return png.getvalue()

@@ -1,20 +1,16 @@
 """One open page: takes its requests, and keeps it up to date."""
 
 import asyncio
-from collections.abc import Collection, Coroutine
+from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
-from uuid import uuid4
 
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
-from reach.motion.physics import derive_physics
 from reach.run.levels import failure
 from reach.text import count, plain
 from reach.tune import checks, matching, requests
-from reach.tune.play import Play, buttons
-from reach.tune.project import Project, Source
-from reach.tune.scene import Scene
+from reach.tune.project import Project
+from reach.tune.stage import Stage
 from reach.tune.tuning import Tuning
 from reach.tune.verdicts import Send, State, Verdicts, Workers
 
@@ -28,9 +24,7 @@ class Session:
         self._turn = asyncio.Lock()  # the page and the disk take turns at changing things
         self._serial = 0
         self._state: State | None = None
-        self._scene: tuple[Source, Scene | None] | None = None
-        self._play: Play | None = None
-        self._playing: asyncio.Task[None] | None = None  # play, or the search for a route
+        self._stage = Stage(project.scenes, send)
 
     async def begin(self) -> None:
         self._project.listeners.add(self._follow_the_disk)
@@ -39,20 +33,20 @@ class Session:
     def end(self) -> None:
         self._project.listeners.discard(self._follow_the_disk)
         self._verdicts.stop()
-        self._stop_playing()
+        self._stage.stop()
 
     async def take(self, request: requests.AnyRequest) -> None:
-        if isinstance(request, requests.Steer):
-            if self._play:
-                self._play.steer(request.move, request.held)
-        elif isinstance(request, requests.Start):
-            self._start_playing(self._play_from(request))
-        elif isinstance(request, requests.Watch):
-            self._start_playing(self._find_route(request))
-        elif isinstance(request, requests.Stop):
-            self._stop_playing()
-        else:
-            await self._change(request)
+        match request:
+            case requests.Steer(move=move, held=held):
+                self._stage.steer(move, held)
+            case requests.Start(near=near):
+                self._stage.play(near)
+            case requests.Watch():
+                self._stage.show(self._find_route(request))
+            case requests.Stop():
+                self._stage.stop()
+            case _:
+                await self._change(request)
 
     async def _change(self, request: requests.AnyChange) -> None:
         file = self._project.file
@@ -78,6 +72,8 @@ class Session:
                 self._open(level or self._level)
                 if edits is not None:
                     tuning.restore({edit.place: edit.value for edit in edits})
+            case requests.Hold(flags=flags):
+                tuning.hold(frozenset(flags))
             case requests.Target(aim=aim):
                 if aim:
                     matching.match(aim, tuning.draft, tuning.level)
@@ -89,7 +85,7 @@ class Session:
                 tuning.restore(tuning.draft.edits, project.file)
             case requests.Save() if keys := len(tuning.draft.edits):
                 levels = (source.path for source in project.sources.values())
-                project.file = await asyncio.to_thread(tuning.file.save, tuning.draft, levels)
+                project.file = await asyncio.to_thread(tuning.file.save, tuning.draft.edits, levels)
                 tuning.restore({}, project.file)
                 return [], {"news": f"Saved {count(keys, 'key')} to {self._config_name}"}
         return [], {}
@@ -105,7 +101,7 @@ class Session:
         async with self._turn:
             tuning = self._tuning
             if not tuning.draft.edits and tuning.file is not self._project.file:
-                self._tuning = Tuning(self._project.file, tuning.level, tuning.aim)
+                self._tuning = Tuning(self._project.file, tuning.level, tuning.aim, tuning.held)
             self._open(self._level)
             await self._describe_project()
             if self._state:
@@ -118,6 +114,7 @@ class Session:
             id=plain(str(project.file.path.resolve())),
             config=self._config_name,
             levels=list(project.sources),
+            abilities=[name for name, _ in self._tuning.file.config.flags],
             aims=matching.aims(self._tuning.file.config),
             is_outdated=project.file.content != self._tuning.file.content,
             problem=project.problem,
@@ -131,68 +128,19 @@ class Session:
         tuning, old, sources = self._tuning, self._state, self._project.sources
         if self._level not in sources:
             self._open(self._level)
-        basis = tuning.draft.edits, tuning.file.digest, sources
-        is_news = not old or basis != (old.draft.edits, old.digest, old.sources)
+        basis = tuning.draft.edits, tuning.file, sources
+        is_news = not old or basis != (old.draft.edits, old.file, old.sources)
         revision = (old.revision if old else 0) + is_news
-        state = State(revision, tuning.draft, basis[1], sources, self._level, tuning.sliders)
+        state = State(revision, tuning.file, tuning.draft, sources, self._level, tuning.sliders)
         self._state = state
-        await sources[self._level].note_files(tuning.draft.saved)
+        source = sources[self._level]
+        await source.note_files(tuning.file.config)
         self._verdicts.follow(state, moved)
         about = {"serial": self._serial, "revision": revision, "level": self._level}
         await self._send(
             "tuning", **about, **tuning.described(), ranges=self._verdicts.ranges, **said
         )
-        await self._set_the_scene(sources[self._level])
-
-    async def _set_the_scene(self, source: Source) -> None:
-        """Builds the level anew only if more than the player's moves has changed."""
-        old_source, scene = self._scene or (None, None)
-        if not old_source or old_source.path != source.path:
-            self._stop_playing()
-        try:
-            settings = self._tuning.settings
-            if not (scene and old_source is source and scene.serves(settings)):
-                tiled_map = scene.tiled_map if scene and old_source is source else None
-                tiled_map = tiled_map or await asyncio.to_thread(
-                    source.load, self._tuning.file.config
-                )
-                scene = Scene(tiled_map, settings)
-                layout, world = await asyncio.to_thread(lambda s: (s.layout(), s.world), scene)
-                name = uuid4().hex
-                self._scene, self._project.scenes[name] = (source, scene), scene
-                keys = buttons(world, derive_physics(settings))
-                about = {"level": self._level, "version": source.version, "name": name}
-                await self._send("scene", **about, layout=layout, buttons=keys)
-            if self._play:
-                self._play.change(scene.world, derive_physics(settings))
-        except Exception as error:
-            self._stop_playing()
-            self._scene = source, None
-            await self._send("unreadable", level=self._level, problem=plain(failure(error)))
-
-    def _start_playing(self, work: Coroutine[Any, Any, None]) -> None:
-        async def guarded() -> None:
-            try:
-                await work
-            except Exception as error:
-                await self._send("stopped", problem=plain(failure(error)))
-
-        self._stop_playing()
-        self._playing = asyncio.create_task(guarded())
-        self._playing.add_done_callback(lambda _: work.close())  # it may never have begun
-
-    def _stop_playing(self) -> None:
-        self._play = None
-        if self._playing:
-            self._playing.cancel()
-
-    async def _play_from(self, request: requests.Start) -> None:
-        if not (scene := self._scene and self._scene[1]):
-            raise InputError("this level cannot be played until its map can be read")
-        self._play = Play(scene.world, derive_physics(self._tuning.settings), request.near)
-        await self._send("playing")
-        async for frame in self._play.frames():
-            await self._send("frame", frame=frame)
+        await self._stage.follow(self._level, source, tuning.draft.config, tuning.held)
 
     async def _find_route(self, request: requests.Watch) -> None:
         if state := self._state:

@@ -137,8 +137,8 @@ class Panel:
         for patterns, override in draft.config.overrides:
             if override is layer:
                 yield f"only for {', '.join(patterns)}"
-        if layer.origin.table[:1] == ("profile",):
-            yield f"in the profile {layer.origin.table[1]}"
+        if layer.origin.table[:1] in (("profile",), ("flag",)):
+            yield "with the {} {}".format(*layer.origin.table)
 
 
 def _words(name: str) -> str:

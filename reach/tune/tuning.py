@@ -10,6 +10,7 @@ from reach.config.mistake import dotted
 from reach.config.numeric import NumericKey
 from reach.config.schema import Settings
 from reach.errors import InputError
+from reach.level.model import Flags
 from reach.motion.physics import derive_physics
 from reach.text import plain
 from reach.tune import arcs, export, matching
@@ -26,13 +27,14 @@ class Tuning:
     file: ConfigFile
     level: Path
     aim: Aim | None = None
+    held: Flags = frozenset()  # for the sliders, the arc and play; verdicts take in every flag
     draft: Draft = field(init=False)
     sliders: dict[NumericKey, Slider] = field(default_factory=dict)
     # What is being dragged, and the draft before that began: rounding must not add up.
     _drag: tuple[object, Draft] | None = None
 
     def __post_init__(self) -> None:
-        self.draft = Draft(self.file.config)
+        self.draft = Draft(self.file.config.holding(self.held))
 
     @property
     def settings(self) -> Settings:
@@ -44,8 +46,12 @@ class Tuning:
 
     def restore(self, edits: Edits, file: ConfigFile | None = None) -> None:
         file = file or self.file
-        self.take(Draft(file.config).restored(edits))
+        self.take(Draft(file.config.holding(self.held)).restored(edits))
         self.file = file
+
+    def hold(self, flags: Flags) -> None:
+        self.take(Draft(self.file.config.holding(flags), self.draft.edits))
+        self.held = flags
 
     def move(self, name: str, value: float) -> NumericKey:
         key = next((key for key, slider in self.sliders.items() if slider.key == name), None)
@@ -75,7 +81,7 @@ class Tuning:
             for place, value in self.draft.edits.items()
         ]
         about = {"digest": self.file.digest, "edits": edits, "sliders": [*self.sliders.values()]}
-        return about | {"jump": self._jump() if self.sliders else None}
+        return about | {"held": sorted(self.held), "jump": self._jump() if self.sliders else None}
 
     def _jump(self) -> dict[str, object]:
         settings, physics = self.settings, derive_physics(self.settings)

@@ -15,6 +15,7 @@ from reach.tune.checks import Case, Row, View
 from reach.tune.draft import Draft
 from reach.tune.project import Source
 from reach.tune.ranges import Range, RangeSearch
+from reach.tune.saving import ConfigFile
 from reach.tune.sliders import FEEL, VARS, Slider
 from reach.tune.workers import Worker
 
@@ -36,15 +37,20 @@ class State:
     """All that verdicts depend on. Each goes out with its revision, so a stale one can be told."""
 
     revision: int
+    file: ConfigFile
     draft: Draft
-    digest: str  # of the saved config
     sources: dict[str, Source]
     level: str
     sliders: dict[NumericKey, Slider]
 
+    @property
+    def essence(self) -> object:
+        return self.revision, self.level, self.sliders
+
     def case(self, level: str, draft: Draft | None = None) -> Case:
-        source, config = self.sources[level], (draft or self.draft).config
-        return Case(source.path, (source.version, self.digest), self.draft.saved, config)
+        source, saved = self.sources[level], self.file.config
+        config = Draft(saved, (draft or self.draft).edits).config  # with no flag held
+        return Case(source.path, (source.version, self.file.digest), saved, config)
 
     def key(self, level: str) -> object:
         """States with equal keys give a level the same verdict."""
@@ -60,7 +66,7 @@ class Verdicts:
         self._workers, self._send = workers, send
         self._rows: dict[str, tuple[object, Row]] = {}
         self._searches: dict[NumericKey, RangeSearch] = {}
-        self._touched: set[NumericKey] = set()
+        self._in_hand: Collection[NumericKey] = ()
         self._latest: State | None = None
         self._task: asyncio.Task[None] | None = None
         self._is_quick = self._is_looking = False
@@ -72,9 +78,9 @@ class Verdicts:
     def follow(self, state: State, moved: Collection[NumericKey]) -> None:
         """`moved` are the sliders that made all the difference, if sliders did."""
         old, self._latest = self._latest, state
-        if old and (old.revision, old.level) == (state.revision, state.level):
+        if old and old.essence == state.essence:
             return
-        self._touched.update(moved)
+        self._in_hand = moved or self._in_hand
         self._keep_searches(old, state, moved)
         if not (self._is_looking and self._is_quick and old and old.level == state.level):
             self.stop()
@@ -91,7 +97,9 @@ class Verdicts:
         """A range holds while only its own slider moves, and from one level to one like it."""
         kept = {}
         if old and len(moved) == 1:
-            kept = {key: self._searches[key] for key in moved if key in self._searches}
+            kept = {
+                k: s for k, s in self._searches.items() if k in moved and s.covers(state.sliders[k])
+            }
         elif old and old.revision == state.revision:
             kept = {
                 key: search
@@ -103,6 +111,8 @@ class Verdicts:
             key: kept.get(key) or RangeSearch(slider, levels)
             for key, slider in state.sliders.items()
         }
+        for key, slider in state.sliders.items():
+            self._searches[key].slider = slider
 
     async def _run(self, state: State) -> None:
         while self._is_quick:
@@ -151,6 +161,9 @@ class Verdicts:
         await asyncio.sleep(SETTLING)
         waiting, others = iter(self._by_need(state)), self._workers.others
         await asyncio.gather(*(self._check_levels(state, each, waiting) for each in others))
+        broken = {level for level, (_, row) in self._rows.items() if row.effect == "broken"}
+        for search in self._searches.values():
+            search.hasten(broken)
         busy: set[NumericKey] = set()
         await asyncio.gather(*(self._scan(state, each, busy) for each in others))
 
@@ -158,7 +171,7 @@ class Verdicts:
         for level in waiting:
             key = state.key(level)
             if level not in self._rows or self._rows[level][0] != key:
-                await state.sources[level].note_files(state.draft.saved)
+                await state.sources[level].note_files(state.file.config)
                 try:
                     self._rows[level] = key, await worker.call(checks.row, state.case(level))
                 except InputError as error:
@@ -169,10 +182,14 @@ class Verdicts:
     async def _scan(self, state: State, worker: Worker, busy: set[NumericKey]) -> None:
         searches = self._searches
 
-        def urgency(key: NumericKey) -> tuple[bool, int, bool]:
-            is_touched = key in self._touched
-            is_main = is_touched or state.sliders[key].group in (FEEL, VARS)
-            return not is_main and searches[key].done > 0, searches[key].done, not is_touched
+        def urgency(key: NumericKey) -> tuple[bool, bool, int]:
+            """The slider in hand to its end; then the main ones, a level each in turn."""
+            is_main = state.sliders[key].group in (FEEL, VARS)
+            return (
+                key not in self._in_hand,
+                not is_main and searches[key].done > 0,
+                searches[key].done,
+            )
 
         while keys := [k for k, search in searches.items() if k not in busy and search.trial()]:
             busy.add(key := min(keys, key=urgency))

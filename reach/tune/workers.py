@@ -89,7 +89,7 @@ class Worker:
 def _serve(pipe: Any, is_urgent: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if not is_urgent and sys.platform != "win32":
-        os.nice(10)
+        os.nice(3)
     import reach.tune.checks  # noqa: F401 (so that the first call need not wait for it)
     from reach.search.budget import checkpoint
 

@@ -7,7 +7,7 @@ import { shape, short, through } from "./dom.js";
 /** @typedef {(handle: string, to: Pair, gesture: unknown) => void} OnDrag */
 
 const [LEFT, BOTTOM, TOP, RIGHT] = [34, 30, 26, 24];
-const HEADROOM = 1.2; // over the saved arc, so that the scale holds still through small changes
+const HEADROOM = 1.15; // over the saved arc, so that the scale holds still through small changes
 const LEAST_CELL = 9; // pixels
 const KEY_STEP = 4; // pixels of the chart
 /** @type {Record<string, Pair>} */

@@ -39,6 +39,7 @@ export class Controls {
   constructor(onSteer, onStart) {
     this.#onSteer = onSteer;
     this.#onStart = onStart;
+    this.bind(["jump"]);
     addEventListener("keydown", (event) => this.#press(event), { capture: true });
     addEventListener("keyup", (event) => {
       if (this.#down.delete(event.code)) event.preventDefault();

@@ -1,6 +1,6 @@
 /** What is wrong in the open level, and its targets. The chosen fault is drawn on the level. */
 
-import { element } from "reach/page.js";
+import { element, elements } from "reach/page.js";
 import { make } from "./dom.js";
 import { nameOf } from "./level.js";
 
@@ -70,7 +70,12 @@ export class Findings {
     const tally = element(".tally", HTMLElement, this.#host);
     const isSaid = !problem || problem === tally.textContent;
     this.#host.replaceChildren(tally, ...(isSaid ? [] : [make("p", {}, problem)]), ...buttons);
-    if (faults[0]?.severity === "error") choose(faults[0], this.isAwaited);
+    if (faults[0]?.severity === "error") choose(faults[0], false);
+    if (this.isAwaited) this.goToFirst();
+  }
+
+  goToFirst() {
     this.isAwaited = false;
+    elements(".finding.bad", HTMLElement, this.#host)[0]?.click();
   }
 }

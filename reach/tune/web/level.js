@@ -38,7 +38,7 @@ export class Level {
 
   /** The view stays where it is while the same map changes. @param {Scene} scene */
   show(scene) {
-    const { bounds, has_art, movers } = scene.layout;
+    const { bounds, has_art, movers, gone } = scene.layout;
     const [left, top, right, bottom] = bounds;
     const size = { width: right - left, height: bottom - top };
     const before = this.#scene;
@@ -53,6 +53,7 @@ export class Level {
       this.#part(`img.${name}`).setAttribute("src", `/scenes/${scene.name}/${name}.png`);
     }
     this.#part(".movers").replaceChildren(
+      ...gone.map((block) => shape("rect", { class: "gone", ...boxOf(block) })),
       ...movers.map((mover) => shape("path", { class: "rail", d: through(railOf(mover)) })),
       ...movers.map((mover) => shape("rect", { class: "mover", ...boxOf(mover.bounds) })),
     );
@@ -94,8 +95,8 @@ export class Level {
 
   /** @param {string} picture A data URL. */
   showEnvelope(picture) {
-    const { style } = element(".envelope", HTMLElement, this.#content);
-    Object.assign(style, { maskImage: `url("${picture}")`, display: picture ? "" : "none" });
+    if (picture) this.#part(".envelope").setAttribute("src", picture);
+    else this.#part(".envelope").removeAttribute("src");
   }
 
   /** The jump as it was, the same inputs now, and by how much it misses. @param {Fault | null} fault @param {Pair} body */

@@ -4,6 +4,7 @@ import { element, followTheme, withStorage } from "reach/page.js";
 import { Chart } from "./chart.js";
 import { fileName, say } from "./dom.js";
 import { Findings } from "./findings.js";
+import { Flags } from "./flags.js";
 import { Keeping } from "./keeping.js";
 import { Level } from "./level.js";
 import { Link } from "./link.js";
@@ -13,7 +14,7 @@ import { Rows } from "./rows.js";
 import { Sliders } from "./sliders.js";
 
 /** @import { About, Aim, Edit, Project, Tuning } from "./protocol.js" */
-/** @typedef {{level: string, edits: Edit[], digest: string, aim: Aim | null, ghost: string}} Kept */
+/** @typedef {{level: string, edits: Edit[], digest: string, aim: Aim | null, ghost: string, held: string[]}} Kept */
 
 const NEWS_MS = 4000;
 const PROBLEM_MS = 12000;
@@ -34,11 +35,12 @@ let digestOfEdits = "";
 let [messageTimer, drawRequest] = [0, 0];
 
 const link = new Link();
+const flags = new Flags((held) => link.change({ type: "hold", flags: held }));
 const level = new Level(
   (point) => play.start(point),
   (mark) => play.watch(mark),
 );
-const play = new Play(link, level, tell);
+const play = new Play(link, level, flags, tell);
 const findings = new Findings(level, (mark) => play.watch(mark));
 const keeping = new Keeping(link);
 const matching = new Matching((aim) => link.change({ type: "target", aim }));
@@ -53,8 +55,7 @@ const chart = new Chart(element("#chart", SVGSVGElement), (handle, to, gesture) 
 const rows = new Rows((name) => {
   findings.isAwaited = true;
   if (name !== tuning?.level) link.change({ type: "open", level: name });
-  else if (drawn.faults === revision())
-    document.querySelector(".finding.bad")?.dispatchEvent(new Event("click"));
+  else if (drawn.faults === revision()) findings.goToFirst();
 });
 
 followTheme(part("theme"));
@@ -71,7 +72,7 @@ link.onLost = (reason) => {
   project = null;
   drawn = {};
   rows.forget();
-  play.allow(null);
+  play.allow(false);
   element("main", HTMLElement).inert = true;
   const cause = reason || "The connection to reach tune is lost";
   say(part("lost"), `${cause}. Your numbers are kept, and this page will carry on when it can.`);
@@ -84,6 +85,7 @@ link.on("project", (described) => {
   if (kept) matching.aim = kept.aim;
   rows.list(project.levels);
   matching.offer(project.aims);
+  flags.offer({ abilities: project.abilities });
   say(part("broken-config"), project.problem && `${project.problem}. The last good one is in use.`);
   part("outdated").hidden = !project.is_outdated;
   element("#outdated span", HTMLElement).textContent =
@@ -95,6 +97,7 @@ link.on("project", (described) => {
   digestOfEdits = kept?.edits.length ? kept.digest : "";
   keeping.edits = kept?.edits ?? [];
   link.change({ type: "open", level: kept?.level, edits: keeping.edits });
+  if (kept?.held.length) flags.choose(kept.held);
   if (matching.aim) link.change({ type: "target", aim: matching.aim });
 });
 
@@ -127,14 +130,15 @@ link.on("scene", (scene) => {
   if (scene.level !== tuning?.level) return;
   say(part("map-problem"));
   level.show(scene);
-  play.allow(scene.buttons);
+  flags.offer({ inLevel: scene.layout.flags });
+  play.allow(true);
   chart.tile = scene.layout.tile_size;
   chart.draw();
 });
 
 link.on("unreadable", ({ problem }) => {
   level.clear();
-  play.allow(null);
+  play.allow(false);
   say(part("map-problem"), problem);
 });
 
@@ -190,7 +194,7 @@ function showFreshness() {
 function leaveLevel(next) {
   drawn = {};
   level.clear();
-  play.allow(null);
+  play.allow(false);
   findings.showView(null);
   say(part("map-problem"));
   Object.assign(part("level-name"), { textContent: fileName(next), title: next });
@@ -207,7 +211,14 @@ function tell(text = "", tone = "bad") {
 function keep() {
   if (!project || !tuning) return;
   const { level, digest } = tuning;
-  const kept = { level, digest, edits: keeping.edits, aim: matching.aim, ghost: ghost.value };
+  const kept = {
+    level,
+    digest,
+    edits: keeping.edits,
+    aim: matching.aim,
+    ghost: ghost.value,
+    held: flags.chosen,
+  };
   own = { id: project.id, kept };
   withStorage((storage) => storage.setItem(`reach-tune ${own?.id}`, JSON.stringify(kept)));
 }

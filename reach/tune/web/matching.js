@@ -51,7 +51,7 @@ export class Matching {
     box.className = match.score >= 95 ? "good" : "doubtful";
     element("#score", HTMLOutputElement).value = `${match.score}%`;
     element("#apart", HTMLElement).textContent = `${match.apart.toFixed(1)} px apart`;
-    element("meter", HTMLMeterElement, box).value = match.score;
+    box.style.setProperty("--score", `${match.score}%`);
   }
 }
 

@@ -4,6 +4,7 @@ import { element } from "reach/page.js";
 import { Controls, hint } from "./controls.js";
 import { make, through } from "./dom.js";
 
+/** @import { Flags } from "./flags.js" */
 /** @import { Level } from "./level.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Frame, Mark, Pair } from "./protocol.js" */
@@ -16,6 +17,7 @@ const LEGEND = { reachable: "reachable", unreachable: "out of reach", trap: "tra
 export class Play {
   #link;
   #level;
+  #flags;
   #controls;
   #button = element("#play", HTMLButtonElement);
   #player = element(".player", HTMLElement);
@@ -32,8 +34,9 @@ export class Play {
   #last = null;
   #replay = 0;
 
-  /** @param {Link} link @param {Level} level @param {(text: string) => void} onProblem */
-  constructor(link, level, onProblem) {
+  /** @param {Link} link @param {Level} level @param {Flags} flags @param {(text: string) => void} onProblem */
+  constructor(link, level, flags, onProblem) {
+    this.#flags = flags;
     this.#link = link;
     this.#level = level;
     const toggle = () => (this.#mode === "idle" ? this.start(null) : this.stop());
@@ -45,6 +48,10 @@ export class Play {
     level.stage.addEventListener("keydown", (event) => this.#press(event));
     addEventListener("keydown", ({ key }) => key === "Escape" && this.stop());
     link.on("playing", () => this.#mode === "starting" && this.#enter("playing"));
+    link.on("buttons", ({ names }) => {
+      this.#controls.bind(names);
+      this.#explain();
+    });
     link.on("frame", ({ frame }) => this.#mode === "playing" && this.#show(frame));
     link.on("route", ({ frames, tick_rate }) => this.#playBack(frames, tick_rate));
     link.on("stopped", ({ problem }) => {
@@ -54,18 +61,17 @@ export class Play {
     this.#enter("idle");
   }
 
-  /** @param {string[] | null} buttons Null while there is no level to play. */
-  allow(buttons) {
-    this.#button.disabled = !buttons;
-    if (buttons) this.#controls.bind(buttons);
-    else this.stop();
-    this.#explain();
+  /** @param {boolean} hasLevel */
+  allow(hasLevel) {
+    this.#button.disabled = !hasLevel;
+    if (!hasLevel) this.stop();
   }
 
   /** @param {Pair | null} near A point by a ledge, or null for the spawn. */
   start(near) {
     if (this.#button.disabled) return;
     this.#near = near;
+    this.#flags.dropGained();
     this.#enter("starting");
     this.#link.command({ type: "start", near });
     this.#level.stage.focus({ preventScroll: true });
@@ -79,6 +85,7 @@ export class Play {
 
   stop() {
     if (this.#mode !== "idle") this.#link.command({ type: "stop" });
+    this.#flags.dropGained();
     this.#enter("idle");
   }
 
@@ -183,6 +190,7 @@ export class Play {
     }
     for (const bounds of touching) this.#taken.add(String(bounds));
     if (touching.length) this.#level.markTaken(this.#taken);
+    if (frame.gives && this.#mode === "playing") this.#flags.gain(frame.gives);
     if (frame.movers) this.#level.moveMovers(frame.movers);
     this.#last = frame;
   }

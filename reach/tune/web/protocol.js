@@ -71,6 +71,7 @@
  * @property {string} [fate]
  * @property {string} [did]
  * @property {Bounds[]} [touching]
+ * @property {string[]} [gives]
  * @property {Pair[]} [movers]
  */
 
@@ -80,6 +81,8 @@
  * @property {Pair} tile_size
  * @property {boolean} has_art
  * @property {{bounds: Bounds, path: Pair[]}[]} movers
+ * @property {string[]} flags
+ * @property {Bounds[]} gone
  */
 
 /**
@@ -87,6 +90,7 @@
  * @property {string} id
  * @property {string} config
  * @property {string[]} levels
+ * @property {string[]} abilities The flags that change the player's moves.
  * @property {Aim[]} aims
  * @property {boolean} is_outdated
  * @property {string} problem
@@ -99,6 +103,7 @@
  * @property {string} level
  * @property {string} digest Of the saved config.
  * @property {NamedEdit[]} edits
+ * @property {string[]} held
  * @property {Slider[]} sliders
  * @property {Range[]} ranges
  * @property {Jump | null} jump
@@ -107,7 +112,7 @@
  */
 
 /** @typedef {{revision: number, level: string}} About */
-/** @typedef {{level: string, name: string, version: number, layout: Layout, buttons: string[]}} Scene */
+/** @typedef {{level: string, name: string, version: number, layout: Layout}} Scene */
 
 /**
  * What the server sends, by type.
@@ -122,6 +127,7 @@
  * @property {About & {row: Row}} row
  * @property {{revision: number, range: Range}} range
  * @property {object} playing
+ * @property {{names: string[]}} buttons
  * @property {{frame: Frame}} frame
  * @property {{frames: Frame[], tick_rate: number}} route
  * @property {{problem: string}} stopped
@@ -132,6 +138,7 @@
  * @typedef {{type: "open", level?: string, edits?: Edit[]}
  *   | {type: "move", key: string, value: number}
  *   | {type: "drag", handle: string, to: Pair}
+ *   | {type: "hold", flags: string[]}
  *   | {type: "target", aim: Aim | null}
  *   | {type: "solve" | "save" | "reload"}} Change
  */

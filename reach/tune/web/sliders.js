@@ -143,7 +143,7 @@ class Control {
 
   /** @param {Range} range */
   showRange(range) {
-    const { low, high, tried, done, levels } = range;
+    const { low, high, tried, done, skipped, levels } = range;
     const isDone = done === levels;
     const isEmpty = !tried && low.outcome !== "safe";
     const [from, to] = tried ?? [low.value, low.value];
@@ -152,13 +152,12 @@ class Control {
     this.#place("--from", from);
     this.#place("--to", to);
     this.row.dataset.range = isEmpty ? "empty" : isDone ? "done" : "partial";
-    const words = [];
-    if (isEmpty) words.push(`No safe value found: ${fileName(low.level)} ${BEYOND[low.outcome]}`);
-    else if (tried) words.push(`Safe${isDone ? "" : " so far"}: ${short(from)} to ${short(to)}`);
-    else words.push(isDone ? "No level has a verdict" : "Finding the safe range…");
-    if (tried && !isDone) words.push(`${done} of ${levels} levels`);
-    if (tried && isDone && range.skipped) words.push(`${range.skipped} not checked`);
-    this.#safe.textContent = words.join(" · ");
+    const span = `${short(from)} to ${short(to)}`;
+    let words = isDone ? "No level has a verdict" : "Finding the safe range…";
+    if (isEmpty) words = `No safe value found: ${fileName(low.level)} ${BEYOND[low.outcome]}`;
+    else if (tried && !isDone) words = `${span} so far · level ${done + 1} of ${levels}`;
+    else if (tried) words = `Safe from ${span}${skipped ? ` · ${skipped} not checked` : ""}`;
+    this.#safe.textContent = words;
     const ends = isEmpty ? [] : [beyond("Below", low), beyond("Above", high)];
     this.#track.title = this.#safe.title = ends.filter(Boolean).join("\n");
   }
