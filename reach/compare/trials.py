@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +22,9 @@ from reach.results import Finding
 from reach.tiled.model import Map
 
 Values = dict[str, float]  # by dotted key
+# "exact" is the very analysis that `check` makes, and gives its reasons. "quick" measures no timing
+# windows unless they count, and "rough" replays no route either. Rarely, they find other edges.
+Care = Literal["rough", "quick", "exact"]
 
 
 class Verdict(NamedTuple):
@@ -45,43 +48,38 @@ class Trials:
     config: Config
     strict: bool = False
     _levels: dict[object, Level] = field(default_factory=dict)
-    _verdicts: dict[tuple[Settings, bool], Verdict] = field(default_factory=dict)
+    _verdicts: dict[tuple[Settings, Care], Verdict] = field(default_factory=dict)
 
     @cached_property
     def today(self) -> Analysis:
-        return self._analysed(self._settings(self.config), exact=True)
+        return self._analysed(self._settings(self.config), "exact")
 
     def analysis(self, config: Config, explain: bool = False) -> Analysis:
         settings = self._settings(config)
         is_today = settings == self._settings(self.config)
-        return self.today if is_today else self._analysed(settings, explain)
+        return self.today if is_today else self._analysed(settings, "exact" if explain else "quick")
 
-    def verdict(self, values: Values, exact: bool = False) -> Verdict:
+    def verdict(self, values: Values, care: Care = "quick") -> Verdict:
         config = self.config
         try:
             for key, value in values.items():
                 config = config.with_value(key, value)
         except InputError as error:
             return Verdict("invalid", error.cause)
-        return self.verdict_on(config, exact)
+        return self.verdict_on(config, care)
 
-    def verdict_on(self, config: Config, exact: bool = False) -> Verdict:
-        """An `exact` one rests on the very analysis that `check` makes, and gives its reasons.
-
-        The quick one measures no timing windows unless they count. That may, rarely, leave it
-        with other edges than `check` finds.
-        """
+    def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
         today = self.today
         try:
             settings = self._settings(config)
             if settings == today.settings:  # a var may move nothing in this level
                 return Verdict("safe")
-            if (settings, exact) not in self._verdicts:
-                pair = Pair(today, self._analysed(settings, exact))
-                self._verdicts[settings, exact] = self._judged(pair, exact)
+            if (settings, care) not in self._verdicts:
+                pair = Pair(today, self._analysed(settings, care))
+                self._verdicts[settings, care] = self._judged(pair, care == "exact")
         except InputError as error:
             return Verdict("invalid", error.cause)
-        return self._verdicts[settings, exact]
+        return self._verdicts[settings, care]
 
     def scan(self, key: str, span: Span, step: float) -> Generator[Progress, None, None]:
         """Yields after each analysis, and works only when asked: to cancel it, stop asking.
@@ -109,28 +107,30 @@ class Trials:
     def _outward(self, key: str, span: Span, last: float, step: float) -> Iterator[tuple[End, int]]:
         """The end so far and about how many analyses are left, at first and after each.
 
-        A bound is confirmed by exact verdicts. If they differ, the scan is done again with those.
+        Exact verdicts confirm where it ends. If they differ, the scan is done again with those.
         """
         path = self.tiled_map.path.as_posix()
-        for exact in (False, True):
+        cares: tuple[Care, ...] = "rough", "exact"
+        for care in cares:
             scan, end = Scan(span.today, last, step, span.whole), End("safe", span.today)
             while (value := scan.next_value()) is not None:
                 yield end, scan.trials_left() + 2
-                outcome, reason, cause = self.verdict({key: value}, exact)
+                outcome, reason, cause = self.verdict({key: value}, care)
                 scan.record(value, outcome == "safe")
                 if outcome == "safe":
                     end = replace(end, safe=value)
                 else:
                     end = End(outcome, scan.safe, value, path, reason, cause)
+            yield end, 2
+            if self.verdict({key: end.safe}, "exact").outcome != "safe":
+                continue
             if end.tried is None:
                 break
-            yield end, 2
-            if self.verdict({key: end.safe}, exact=True).outcome == "safe":
-                yield end, 1
-                outcome, reason, cause = self.verdict({key: end.tried}, exact=True)
-                if outcome != "safe":
-                    end = End(outcome, end.safe, end.tried, path, reason, cause)
-                    break
+            yield end, 1
+            outcome, reason, cause = self.verdict({key: end.tried}, "exact")
+            if outcome != "safe":
+                end = End(outcome, end.safe, end.tried, path, reason, cause)
+                break
         yield end, 0
 
     def _counts(self, finding: Finding) -> bool:
@@ -152,13 +152,15 @@ class Trials:
     def _settings(self, config: Config) -> Settings:
         return config.settings(self.tiled_map.path)
 
-    def _analysed(self, settings: Settings, exact: bool) -> Analysis:
+    def _analysed(self, settings: Settings, care: Care) -> Analysis:
         if level_key(settings) not in self._levels:
             self._levels = {level_key(settings): build_level(self.tiled_map, settings)}
         level = self._levels[level_key(settings)]
-        if not (exact or self.strict):
+        if care != "exact" and not self.strict:
             # Each of these takes a search of its own, and as a warning it bounds nothing.
             slow = ("tight_jump", "damage_required")
             off = {rule: "off" for rule in slow if getattr(settings.rules, rule) == "warning"}
             settings = replace(settings, rules=replace(settings.rules, **off))
-        return analyse(level, settings, self.tiled_map.path.as_posix(), exact)
+        return analyse(
+            level, settings, self.tiled_map.path.as_posix(), care == "exact", care != "rough"
+        )
