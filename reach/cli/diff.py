@@ -86,6 +86,8 @@ def _plan(args: argparse.Namespace) -> list[Comparison]:
         planned = list({absolute(each[2].path): each for each in _since(args, changed)}.values())
     for warning in changed.warnings():
         options.warn(warning)
+    used = (after.config for _, after, _ in planned if isinstance(after.config, Config))
+    options.warn_of_whole_games("diff", used)
     return planned
 
 

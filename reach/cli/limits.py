@@ -44,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if len(varied) > 2:
         raise InputError("give one key or two", "--vary")
     levels = options.chosen_levels(args)
+    options.warn_of_whole_games("limits", levels.values())
     found = (_range if len(varied) == 1 else _chart)(args, levels, varied)
     if args.format == "json":
         options.print_json({"version": 1, **msgspec.to_builtins(found)})
