@@ -20,6 +20,8 @@ IsBlocked = Callable[[complex], bool]
 
 
 class PhysicsEnginePlatformer:
+    noise = 10 * TOUCH
+
     def __init__(self, world: World, table: Arcade) -> None:
         self._shapes, self._scaling = shapes_of(world), table.scaling
         self._probe = table.y_distance
@@ -92,7 +94,7 @@ def _ramped(at: complex, old_y: float, dx: float, is_blocked: IsBlocked) -> comp
             continue
         y, rise = old_y - step, 0.0
         if not is_blocked(complex(x, y)):
-            rise = step - 1
+            rise = step - 1 if step else 0.0
             while rise > 0 and not is_blocked(complex(x, at.imag - rise)):
                 rise -= 1
             rise += 1

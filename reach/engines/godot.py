@@ -33,7 +33,7 @@ class Collision(NamedTuple):
 
 
 class CharacterBody2D:
-    early_jump = 0.0
+    early_jump, noise = 0.0, 0.2
 
     def __init__(self, world: World, table: Godot) -> None:
         self._shapes, self._table, self._margin = shapes_of(world), table, table.safe_margin
@@ -50,7 +50,6 @@ class CharacterBody2D:
         return [
             replace(table, safe_margin=table.safe_margin * 0.7),
             replace(table, safe_margin=table.safe_margin * 1.4),
-            replace(table, gravity_on_floor=not table.gravity_on_floor),
         ]
 
     def move(self, body: Body, meets_one_ways: bool) -> Body:

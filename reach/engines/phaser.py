@@ -30,7 +30,7 @@ class Tile(NamedTuple):
 
 
 class ArcadePhysics:
-    gap = early_jump = 0.0
+    gap, early_jump, noise = 0.0, 0.0, EPSILON / 10
 
     def __init__(self, world: World, table: Phaser) -> None:
         self._bias, body, edges = table.tile_bias, world.body, world.edges
