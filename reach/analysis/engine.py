@@ -1,10 +1,181 @@
-"""A level's graph as an engine has it."""
+"""A level's graph as an engine has it.
 
+The search flies by the built-in rules, from which an engine differs by a few pixels either way. An
+edge that the engine cannot fly is ruled out. A flight that misses by no more than the engine may
+gain is tried in the engine, and becomes an edge if it arrives.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from msgspec import structs
+
+from reach.level.model import Thing
 from reach.motion.physics import Physics
-from reach.search.budget import Budget
-from reach.search.explorer import Explorer
+from reach.route.margins import window
+from reach.route.pilot import Flown, Pilot, arrival
+from reach.search.budget import Budget, OutOfBudget, resolution
+from reach.search.edges import AMPLE, Edge
+from reach.search.explorer import ALLOWANCE, Explorer
+from reach.search.flight import Flight
 from reach.search.nodes import Nodes
+from reach.search.rehearsal import rehearse
+from reach.search.sweep import Sweep
+from reach.search.table import motion_table
+from reach.simulator.player import Player, Simulator
+from reach.space.faces import CEILINGS, FIXED
+from reach.space.pieces import Pieces, grow
+from reach.space.world import ONE_COPY
+from reach.space.zones import Zones
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
-    return Explorer(nodes, physics, leeway, budget)
+    return (EngineExplorer if physics.engine else Explorer)(nodes, physics, leeway, budget)
+
+
+class EngineExplorer(Explorer):
+    def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
+        super().__init__(nodes, physics, leeway, budget)
+        self._simulator = Simulator(nodes.world, physics)
+        self._stride = physics.ground.speed * physics.dt
+        self._ruled_out: set[tuple[int, int]] = set()
+        self._asked: set[tuple[int, int]] = set()  # pairs for which near misses have been sought
+
+    @property
+    def doubted(self) -> list[Edge]:
+        return [edge for edge in super().doubted if edge[:2] not in self._ruled_out]
+
+    def find_all(
+        self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
+    ) -> None:
+        nodes = self.nodes
+        while True:
+            super().find_all(entrances, stakes, only_stakes)
+            reached = self.graph.reached_from(entrances)
+            missing = nodes.unsealed({*nodes.ledges, *nodes.marked} - reached, reached)
+            if (only_stakes and stakes <= reached) or not self._add_near_misses(reached, missing):
+                return
+
+    def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
+        while True:
+            super().find_ways_out(entrances, exits)
+            ending = self.graph.leading_to(exits)
+            if not self._add_near_misses(self.graph.reached_from(entrances) - ending, ending):
+                return
+
+    def ban(self, edge: Edge) -> None:
+        """Where the engine has no flight near the edge's, the two ends are not joined."""
+        super().ban(edge)
+        if edge.script is None:
+            return
+        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        if not edge.path:
+            [edge] = rehearse(flight, [edge], Budget(np.inf), False)
+        if edge.path:
+            pilot = self._pilot(edge)
+            if not (self._flown(pilot, edge) or pilot.is_cut_short):
+                self._ruled_out.add(edge[:2])
+
+    def _learn(self, edges: Iterable[Edge]) -> None:
+        super()._learn(edge for edge in edges if edge[:2] not in self._ruled_out)
+
+    def _add_near_misses(self, sources: set[int], wanted: set[int]) -> bool:
+        """Says whether any was an arrival in the engine."""
+        nodes, found = self.nodes, set[int]()
+        wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - nodes.decks
+        pairs = {(a, b) for a in sources & nodes.sources for b in wanted} - self._asked
+        self._asked |= pairs
+        for edge in self._near_misses(pairs) if pairs else ():
+            if edge.target in found:
+                self._asked.discard(edge[:2])  # it may be needed, if the other is banned
+            elif flown := self._flown(self._pilot(edge), edge):
+                found.add(edge.target)
+                super()._learn([edge._replace(window=self._window(edge, flown), is_measured=True)])
+        return bool(found)
+
+    def _near_misses(self, pairs: set[tuple[int, int]]) -> Iterator[Edge]:
+        """Rehearsed flights that come near their targets, in a world that forgives corners."""
+        targets = sorted({target for _, target in pairs})
+        nodes, physics = self._with_surroundings(targets), self.physics
+        ticks, budget = 1 if self._is_simple else self._promised, Budget(ALLOWANCE)
+        sweep, edges = Sweep(nodes, physics, ticks, budget), []
+        sweep.add({source for source, _ in pairs})
+        with suppress(OutOfBudget):
+            while sweep:
+                sweep.run()
+                edges += sweep.edges()
+        first = self.nodes.death
+        edges = [
+            edge
+            for edge in [*edges, *sweep.edges()]
+            if first <= edge.target < nodes.death
+            and (edge.source, targets[edge.target - first]) in pairs
+        ]
+        edges.sort(key=lambda edge: -edge.window)
+        flight = Flight(nodes, physics, resolution(physics, 1).x)
+        for edge in rehearse(flight, edges, Budget(np.inf), False):
+            if edge.path:
+                yield edge._replace(target=targets[edge.target - first])
+
+    def _with_surroundings(self, targets: list[int]) -> Nodes:
+        """The level with one more mark around each target, as wide as the engine's gain."""
+        assert self._simulator.engine
+        nodes, world, gain = self.nodes, self.nodes.world, self._simulator.engine.engine.gain
+        things, marks = list(world.level.things), world.marks.pieces
+        for node in targets:
+            if nodes.is_ledge(node):
+                line = shapely.LineString(world.ledges.points[node])
+                xs, ys = shapely.get_coordinates(line.segmentize(world.body.width / 2)).T
+                is_one_way = not world.solids.contain(xs[1:-1], ys[1:-1] + 0.01).all()
+                shapes = [line]
+            else:
+                is_one_way, shapes = False, list(shapely.box(*nodes.boxes([node]).T))
+            by = gain(self._stride, is_one_way)
+            placed = [(shape, ONE_COPY, len(things)) for shape in shapes]
+            marks = Pieces.join(marks, grow(placed, (-by, -by, by, by)))
+            things.append(Thing("pickup", tuple(shapes)))
+        faces, (width, height) = world.faces, world.level.tile_size
+        glancing = (faces.layer == CEILINGS) & (faces.slope != 0)
+        step_height = max(world.body.step_height, gain(self._stride, False))
+        generous = replace(
+            world,
+            level=replace(world.level, things=tuple(things)),
+            body=structs.replace(world.body, step_height=step_height),
+            faces=replace(faces, steep=faces.steep | glancing),
+            marks=Zones(marks, world.frame, (4 * width, height)),
+        )
+        return Nodes(generous, nodes.through, nodes.home)
+
+    def _pilot(self, edge: Edge) -> Pilot:
+        assert edge.path
+        nodes = self.nodes
+        station = nodes.world.ledge_stations[edge.target] if edge.target in nodes.decks else FIXED
+        return Pilot(self._simulator, motion_table(self.physics), edge.path, station)
+
+    def _flown(self, pilot: Pilot, edge: Edge) -> Flown | None:
+        start = self._standing(edge.source, edge.start_x)
+        return next(pilot.searched(start, self._arrival(edge.target)), None)
+
+    def _standing(self, source: int, x: float) -> Player:
+        nodes = self.nodes
+        station = nodes.world.ledge_stations[source] if nodes.is_ledge(source) else FIXED
+        return self._simulator.place(*nodes.point_on(source, x), station)
+
+    def _arrival(self, target: int) -> Callable[[Player], bool]:
+        return arrival(self.nodes, self._simulator, target)
+
+    def _window(self, edge: Edge, flown: Flown) -> float:
+        played, take_off = flown
+        start = played[take_off - 1][1] if take_off else self._standing(edge.source, edge.start_x)
+        ample = math.ceil(AMPLE * self.physics.tick_rate)
+
+        def starts(strides: int) -> Player | None:
+            x = start.x + strides * self._stride
+            there = self._standing(edge.source, x)._replace(vx=start.vx, held=start.held)
+            return start if not strides else there if there.x == x else None
+
+        return window(self._simulator, played[take_off:], starts, self._arrival(edge.target), ample)

@@ -1,13 +1,18 @@
 """Choosing the stick for a rehearsed flight: keyboard values, few changes, and room at corners."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
+from reach.level.model import Point
 from reach.moves.tick import PRESS, STICK
+from reach.route.margins import upsets
+from reach.route.tube import Tube
 from reach.route.walk import NOISE, Interval, Played, walk
+from reach.search.nodes import Nodes
 from reach.search.spans import Spans
 from reach.search.table import MotionTable
 from reach.simulator.player import Input, Player, Simulator
@@ -17,6 +22,11 @@ from reach.space.faces import FIXED, NONE
 OVERTIME = 6
 # Ticks on the ground before a jump. An engine may land later than we do, and would miss the press.
 SETTLE = 3
+# Of the flights that are found by trial, so many are compared for their margins.
+MOST_SEARCHED = 24
+
+HasArrived = Callable[[Player], bool]
+Flown = tuple[Played, int]  # a walk and the flight after it, and the tick at which that begins
 
 
 class Style(NamedTuple):
@@ -39,11 +49,25 @@ STYLES = (
 )
 
 
+def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
+    if target >= nodes.first_thing:
+        return lambda player: target - nodes.first_thing in player.touching
+    ledge = target % nodes.first_visit
+
+    def has_arrived(player: Player) -> bool:
+        is_at_rest = player.vx == 0 and player.motion == simulator.physics.standing
+        return simulator.ledge_under(player) == ledge and (is_at_rest or ledge != target)
+
+    return has_arrived
+
+
 class Pilot:
     """`path` has a span for the start, and one for the end of each tick."""
 
     def __init__(self, simulator: Simulator, table: MotionTable, path: Spans, station: int) -> None:
         self._simulator, self._table, self._station = simulator, table, station
+        self._path = path
+        self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.ground.speed * simulator.physics.dt
         self._steps = steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
@@ -70,29 +94,69 @@ class Pilot:
             for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
         ]
 
-    def fly(
-        self, player: Player, has_arrived: Callable[[Player], bool]
-    ) -> tuple[Played, int] | None:
-        """A walk and the flight after it, and the tick at which that begins."""
+    def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
+        """In an engine, the first way that no likely error upsets; failing that, the surest."""
+        flights = self._steered(player, has_arrived)
+        if not self._simulator.engine:
+            return next(flights, None)
+        best, fewest = None, math.inf
+        searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
+        for flown in chain(flights, searched):
+            if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
+                best, fewest = flown, count
+            if not fewest:
+                break
+        return best
+
+    def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        """By trial in an engine, which may stray from the rehearsal or get further than it."""
+        corridor = self._corridor(Style(0)) or self._spans
+        tube = Tube(self._simulator, self._guide(corridor), self._station)
+        lo, hi = corridor[0]
+        middle, hair = (lo + hi) / 2, self._stride / 16
+        # A jump to the limit begins at the very end of its take-off points, between two strides.
+        near = max(lo, middle - self._stride), min(hi, middle + self._stride)
+        for to, analog in ((near, False), ((lo, lo + hair), True), ((hi - hair, hi), True)):
+            if analog and hi - lo > 2 * tube.radius and not {*to} & {*self._spans[0]}:
+                continue
+            if (played := self._approach(player, to, analog)) is not None:
+                for flown in tube.flights(played[-1][1] if played else player, has_arrived):
+                    grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])
+                    yield played + flown, len(played) + len(list(grounded))
+        self.is_cut_short = tube.is_cut_short
+
+    def _steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        tried = set()
         for style in STYLES:
             corridor = self._corridor(style)
-            if corridor is None:
+            played = corridor and self._approach(player, corridor[0], style.analog)
+            if corridor is None or played is None:
                 continue
-            played = (
-                walk(self._simulator, player, corridor[0], style.analog)
-                if self._starts_on_floor
-                else []
-            )
-            if played is None:
-                continue
-            played += self._settle(played[-1][1] if played else player, SETTLE - len(played))
             start = played[-1][1] if played else player
-            sticks = self._steer(
-                start.x, played[-1][0].move if played else 0, corridor, style.analog
-            )
-            if sticks is not None and (flown := self._play(start, sticks, has_arrived)) is not None:
-                return played + flown, len(played)
-        return None
+            stick = played[-1][0].move if played else 0
+            sticks = self._steer(start.x, stick, corridor, style.analog)
+            if sticks is None or (start.x, *sticks) in tried:
+                continue
+            tried.add((start.x, *sticks))
+            if (flown := self._play(start, sticks, has_arrived)) is not None:
+                yield played + flown, len(played)
+
+    def _approach(self, player: Player, to: Interval, analog: bool) -> Played | None:
+        if not self._starts_on_floor:
+            return []
+        played = walk(self._simulator, player, to, analog)
+        if played is None:
+            return None
+        return played + self._settle(played[-1][1] if played else player, SETTLE - len(played))
+
+    def _guide(self, corridor: list[Interval]) -> list[Point]:
+        """The middle of the corridor. On a ledge, a span's height is that of only one point."""
+        ledges, guide = self._simulator.world.ledges, []
+        for (lo, hi), y, face in zip(corridor, self._path.y.tolist(), self._path.face, strict=True):
+            if face != NONE and (ledge := ledges.of_face[face]) != NONE:
+                y = float(np.interp((lo + hi) / 2, *np.transpose(ledges.points[ledge])))
+            guide.append(((lo + hi) / 2, y))
+        return guide
 
     def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
         """To rub along a wall does no harm below its top, and saves a change of input."""
@@ -124,9 +188,15 @@ class Pilot:
             return []
         given = Input(release=player.held)
         still = self._simulator.tick(player, given)
-        if ticks < 1 or (still.x, still.floor) != (player.x, player.floor):
+        has_slipped = (still.x, still.floor) != (player.x, player.floor)
+        if self._simulator.engine:  # a body may creep, or bob on its floor
+            has_slipped = abs(still.x - player.x) > self._stride / 4
+        if ticks < 1 or has_slipped:
             return []
-        return [(given, still)] + [(Input(), still)] * (ticks - 1)
+        played = [(given, still)]
+        while len(played) < ticks:
+            played.append((Input(), still := self._simulator.tick(still, Input())))
+        return played
 
     def _after(self, tick: int, x: float, stick: float) -> float:
         """Where a tick is expected to take the body."""
@@ -169,9 +239,7 @@ class Pilot:
             stick, x = held[-1]
         return sticks
 
-    def _play(
-        self, player: Player, sticks: list[float], has_arrived: Callable[[Player], bool]
-    ) -> Played | None:
+    def _play(self, player: Player, sticks: list[float], has_arrived: HasArrived) -> Played | None:
         played, names = Played(), self._table.names
         keys = list(
             zip(

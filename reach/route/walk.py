@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import NONE
 
 Interval = tuple[float, float]
 Played = list[tuple[Input, Player]]  # each tick's input, and the player after it
@@ -34,7 +35,8 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
     while side * (aim - last.x) > 0:
         given = Input(side, release=last.held)
         after = simulator.tick(last, given)
-        if simulator.ledge_under(after) != ledge or (after.x, after.vx) == (last.x, last.vx):
+        is_stuck = side * (after.x - last.x) < 1e-3 and side * (after.vx - last.vx) <= 0
+        if is_stuck or not _keeps_to(simulator, after, ledge):
             break
         run.append((given, last := after))
 
@@ -86,6 +88,14 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
     """Let go until the body stops. None if it slides off the ledge."""
     played = Played()
-    while player.vx and simulator.ledge_under(player) == ledge:
+    while (player.vx or player.floor == NONE) and _keeps_to(simulator, player, ledge):
         played.append((Input(), player := simulator.tick(player, Input())))
     return played if simulator.ledge_under(player) == ledge else None
+
+
+def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
+    """In an engine, a run down a slope may be a series of hops."""
+    if player.floor != NONE or not simulator.engine or player.dead or player.finished:
+        return simulator.ledge_under(player) == ledge
+    left, _, right, bottom = simulator.world.ledge_boxes[ledge]
+    return bool(left <= player.x <= right and player.y <= bottom)

@@ -23,10 +23,12 @@ JUMP = frozenset({"jump"})
 def seeded(suite, seed):
     """A level of 32 x 14 tiles, and a player of its own."""
     engine, extras = SUITES[suite]
-    text = generate.cluttered(seed, 32, 14, extras)
+    text = generate.cluttered(seed, 32, 14, extras + "o")
     level = kit.level(text.replace("-", "#") if engine == "python-arcade" else text)
     if engine == "phaser-arcade":
-        things = [replace(t, shapes=(kit.FULL,)) if t.role == "one-way" else t for t in level.things]
+        things = [
+            replace(t, shapes=(kit.FULL,)) if t.role == "one-way" else t for t in level.things
+        ]
         level = replace(level, things=tuple(things))
     return level, kit.settings(engine=engine, **_player(random.Random(seed), engine))
 

@@ -1,0 +1,84 @@
+"""How much may go differently before inputs that are played blind in an engine miss their mark."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile
+
+from reach.route.walk import Played
+from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import NONE
+
+GRACE = 2  # ticks by which a body may be late
+
+
+def upsets(
+    simulator: Simulator, start: Player, played: Played, has_arrived: Callable[[Player], bool]
+) -> float:
+    """The replays that go wrong, with the start or the engine as far off as the real ones may be.
+
+    One that arrives somewhere else counts half, since it may upset the next leg.
+    """
+    assert simulator.engine
+    noise, end = simulator.engine.engine.noise, played[-1][1]
+    inputs = [given for given, _ in played]
+    trials = [(other, start) for other in _lookalikes(simulator)]
+    for side in (-1, 1):
+        if not simulator.collider.wall_ahead(start.x, start.y, side, 2 * noise)[1]:
+            drift = start.drift._replace(x=start.drift.x + side * noise)
+            trials.append((simulator, start._replace(drift=drift)))
+    total = 0.0
+    for other, player in trials:
+        states = list(replay(other, player, [*inputs, *[Input()] * GRACE]))
+        last = states[min(len(inputs), len(states)) - 1]
+        if not any(map(has_arrived, states[len(inputs) - 1 :] if end.floor != NONE else states)):
+            total += not (last.finished and has_arrived(last))
+        elif not end.touching and abs(last.x - end.x) > 2 * noise:
+            total += 0.5
+    return total
+
+
+def window(
+    simulator: Simulator,
+    played: Played,
+    starts: Callable[[int], Player | None],
+    has_arrived: Callable[[Player], bool],
+    most: int,
+) -> float:
+    """In ticks, up to `most`: of the press that needs the best timing.
+
+    `starts` gives the player so many ticks of running to the right of where the inputs begin.
+    """
+    inputs = [given for given, _ in played]
+    overtime = [Input(inputs[-1].move)] * most
+
+    def works(player: Player | None, changed: Sequence[Input]) -> bool:
+        return bool(player and any(map(has_arrived, replay(simulator, player, changed))))
+
+    def width(holds: Callable[[int], bool]) -> int:
+        sides = (takewhile(holds, range(side, side * most, side)) for side in (-1, 1))
+        return 1 + sum(len(list(shifts)) for shifts in sides)
+
+    def shifted(tick: int, by: int) -> list[Input]:
+        wait = [Input(inputs[tick - 1].move)] * by
+        return [*inputs[: max(tick + min(by, 0), 0)], *wait, *inputs[tick:], *overtime]
+
+    presses = [tick for tick, given in enumerate(inputs) if given.press]
+    widths = [width(lambda by: works(starts(by), [*inputs, *overtime]))] if presses else []
+    for tick in presses[1:]:
+        widths.append(width(lambda by: works(starts(0), shifted(tick, by))))  # noqa: B023
+    return min([most, *widths])
+
+
+def replay(simulator: Simulator, player: Player, inputs: Sequence[Input]) -> Iterator[Player]:
+    for given in inputs:
+        if player.dead or player.finished:
+            return
+        yield (player := simulator.tick(player, given))
+
+
+@lru_cache(maxsize=4)
+def _lookalikes(simulator: Simulator) -> list[Simulator]:
+    assert simulator.engine
+    physics, tables = simulator.physics, simulator.engine.engine.lookalikes()
+    return [Simulator(simulator.world, replace(physics, engine=table)) for table in tables]

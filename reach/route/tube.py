@@ -1,0 +1,141 @@
+"""Finding inputs in an engine's simulator, by trying all that stay near a rehearsed flight."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import count, pairwise, product
+from typing import NamedTuple
+
+from reach.level.model import Point
+from reach.moves.tick import PRESS, STICK, Contacts, Keys, Motion
+from reach.route.walk import Played
+from reach.search.budget import checkpoint
+from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import FIXED, NONE
+
+MOST_TICKS = 60_000
+CELLS = 3  # across the tube's radius
+# A change of input has to gain so many ticks of the flight to be tried before one that saves it.
+COST_OF_A_CHANGE = 6
+
+
+class Step(NamedTuple):
+    before: "Step | None"
+    given: Input
+    player: Player
+
+    def played(self) -> Played:
+        played, step = Played(), self
+        while step.before:
+            played.append((step.given, step.player))
+            step = step.before
+        return played[::-1]
+
+
+class Tube:
+    """`guide` has a point for each tick. `station` is where a mover waits at its end."""
+
+    def __init__(self, simulator: Simulator, guide: Sequence[Point], station: int) -> None:
+        assert simulator.engine
+        self._simulator, self._station, self._last = simulator, station, len(guide) - 1
+        physics, engine = simulator.physics, simulator.engine.engine
+        self._stride = physics.ground.speed * physics.dt
+        self.radius = engine.gain(self._stride, onto_one_way=True) + 2 * self._stride
+        self._cell = self.radius / CELLS
+        self._choices = lru_cache(maxsize=None)(self._buttons)
+        self._progress: dict[tuple[int, int], int] = {}
+        if engine.early_jump:  # a hop on the spot lets a jump begin higher up
+            x, y = next((a for a, b in pairwise(guide) if b[1] < a[1]), guide[0])
+            self._cover((x, y), (x, y - physics.jump.height), 0)
+        for tick, (start, end) in enumerate(pairwise(guide), 1):
+            self._cover(start, end, tick)
+        self._seen: set[object] = set()
+        self._ticks = 0
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self._ticks > MOST_TICKS
+
+    def flights(self, player: Player, has_arrived: Callable[[Player], bool]) -> Iterator[Played]:
+        """Those with few changes of input come first. No state is tried twice, in any call."""
+        order = count()
+        queue = [(0, next(order), 0, Step(None, Input(), player))]
+        while queue and not self.is_cut_short:
+            checkpoint.get()()
+            _, _, changes, start = heapq.heappop(queue)
+            for given in self._inputs(start):
+                for step, progress in self._held(start, given):
+                    if has_arrived(step.player):
+                        yield step.played()
+                        break
+                    if progress is not None:
+                        rank = (changes + 1) * COST_OF_A_CHANGE - progress
+                        heapq.heappush(queue, (rank, next(order), changes + 1, step))
+
+    def _held(self, step: Step, given: Input) -> Iterator[tuple[Step, int | None]]:
+        """Each tick for which an input stays in the tube and is news, with how far along it is.
+
+        Out of the tube's far end the body goes on until it lands and stops, but no input changes.
+        """
+        progress, state = self._progress_at(step.player) or 0, None
+        for _ in range(4 * self._last + 120):
+            self._ticks += 1
+            is_near_end = progress >= self._last - 1
+            given = given._replace(station=self._station if is_near_end else FIXED)
+            before, player = step.player, self._simulator.tick(step.player, given)
+            step, given = Step(step, given, player), Input(given.move)
+            here = self._progress_at(player)
+            if player.dead or (here is None and not is_near_end) or player[:6] == before[:6]:
+                return
+            was, state = state, self._state(player)
+            is_new = state not in self._seen
+            self._seen.add(state)
+            yield step, here if is_new and not player.finished else None
+            if player.finished or not (is_new or state == was):
+                return
+            if here is None and player.floor != NONE:
+                given = Input()
+            progress = progress if here is None else here
+
+    def _inputs(self, step: Step) -> Iterable[Input]:
+        player, last = step.player, step.given.move
+        buttons = self._choices(player.motion, self._simulator.contacts(player), player.held)
+        inputs = (Input(move, *keys) for keys in buttons for move in (0, 1, -1))
+        return sorted(
+            (given for given in inputs if given != Input(last) or not step.before),
+            key=lambda given: given.move != last,
+        )
+
+    def _buttons(self, motion: Motion, contacts: Contacts, held: Keys) -> list[tuple[Keys, Keys]]:
+        """What to press and what to release: nothing, or one key that the moves ask about."""
+        nothing: Keys = frozenset()
+        choices = {(nothing, nothing): None}
+        for key in self._simulator.physics.step(motion, contacts, held).asked:
+            button = frozenset({key.removeprefix(PRESS)}).difference(STICK.values())
+            choices[(nothing, button) if button <= held else (button, nothing)] = None
+        return list(choices)
+
+    def _state(self, player: Player) -> object:
+        physics, motion = self._simulator.physics, player.motion
+        return (
+            round(2 * player.x / self._stride),
+            round(2 * player.y / self._stride),
+            round(16 * player.vx / physics.ground.speed),
+            round(motion.vy / (physics.jump.rise_gravity * physics.dt / 2)),
+            motion[1:],
+            player.held,
+        )
+
+    def _progress_at(self, player: Player) -> int | None:
+        return self._progress.get((round(player.x / self._cell), round(player.y / self._cell)))
+
+    def _cover(self, start: Point, end: Point, tick: int) -> None:
+        steps = math.ceil(math.dist(start, end) / self._cell) or 1
+        for step in range(steps + 1):
+            x, y = (
+                round((a + (b - a) * step / steps) / self._cell)
+                for a, b in zip(start, end, strict=True)
+            )
+            around = range(x - CELLS, x + CELLS + 1), range(y - CELLS, y + CELLS + 1)
+            self._progress.update(dict.fromkeys(product(*around), tick))
