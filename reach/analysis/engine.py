@@ -131,9 +131,9 @@ class EngineExplorer(Explorer):
                 line = shapely.LineString(world.ledges.points[node])
                 xs, ys = shapely.get_coordinates(line.segmentize(world.body.width / 2)).T
                 is_one_way = not world.solids.contain(xs[1:-1], ys[1:-1] + 0.01).all()
-                shapes = [line]
+                shapes: list[shapely.geometry.base.BaseGeometry] = [line]
             else:
-                is_one_way, shapes = False, list(shapely.box(*nodes.boxes([node]).T))
+                is_one_way, shapes = False, [shapely.box(*box) for box in nodes.boxes([node])]
             by = gain(self._stride, is_one_way)
             placed = [(shape, ONE_COPY, len(things)) for shape in shapes]
             marks = Pieces.join(marks, grow(placed, (-by, -by, by, by)))

@@ -20,7 +20,7 @@ class Run:
 def route_json(route: Route) -> dict[str, object]:
     path = route.path
     inputs = []
-    for run in _runs(route.inputs):
+    for run in runs_of(route.inputs):
         given = run.given
         entry: dict[str, object] = {
             "ticks": run.ticks,
@@ -50,7 +50,7 @@ def route_text(route: Route, analysis: Analysis) -> str:
     return "\n".join([heading, *(f"{index:3}. {step}" for index, step in enumerate(steps, 1))])
 
 
-def _runs(inputs: Sequence[Input]) -> list[Run]:
+def runs_of(inputs: Sequence[Input]) -> list[Run]:
     runs: list[Run] = []
     for tick, given in enumerate(inputs):
         if runs and given == Input(runs[-1].given.move) and runs[-1].given.station == FIXED:

@@ -19,7 +19,8 @@ def upsets(
 
     One that arrives somewhere else counts half, since it may upset the next leg.
     """
-    assert simulator.engine
+    if not (played and simulator.engine):
+        return 0
     noise, end = simulator.engine.engine.noise, played[-1][1]
     inputs = [given for given, _ in played]
     trials = [(other, start) for other in _lookalikes(simulator)]

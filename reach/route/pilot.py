@@ -50,6 +50,8 @@ STYLES = (
 
 
 def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
+    if target == nodes.death:
+        return lambda player: player.dead
     if target >= nodes.first_thing:
         return lambda player: target - nodes.first_thing in player.touching
     ledge = target % nodes.first_visit
@@ -128,9 +130,9 @@ class Pilot:
     def _steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         tried = set()
         for style in STYLES:
-            corridor = self._corridor(style)
-            played = corridor and self._approach(player, corridor[0], style.analog)
-            if corridor is None or played is None:
+            if (corridor := self._corridor(style)) is None:
+                continue
+            if (played := self._approach(player, corridor[0], style.analog)) is None:
                 continue
             start = played[-1][1] if played else player
             stick = played[-1][0].move if played else 0

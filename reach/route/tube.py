@@ -86,13 +86,14 @@ class Tube:
             before, player = step.player, self._simulator.tick(step.player, given)
             step, given = Step(step, given, player), Input(given.move)
             here = self._progress_at(player)
-            if player.dead or (here is None and not is_near_end) or player[:6] == before[:6]:
+            if (here is None and not is_near_end) or player[:6] == before[:6]:
                 return
             was, state = state, self._state(player)
             is_new = state not in self._seen
             self._seen.add(state)
-            yield step, here if is_new and not player.finished else None
-            if player.finished or not (is_new or state == was):
+            has_ended = player.dead or player.finished
+            yield step, here if is_new and not has_ended else None
+            if has_ended or not (is_new or state == was):
                 return
             if here is None and player.floor != NONE:
                 given = Input()

@@ -23,9 +23,13 @@ def folder_of(engine):
     return FOLDER / f"{engine}-{VERSIONS[engine]}"
 
 
+def is_installed(engine):
+    return folder_of(engine).is_dir() or (engine == "godot-4" and "GODOT" in os.environ)
+
+
 def install(engine):
     """Does nothing if it is there. A folder gets its name only once it is whole."""
-    if folder_of(engine).is_dir() or (engine == "godot-4" and os.environ.get("GODOT")):
+    if is_installed(engine):
         return
     FOLDER.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:

@@ -3,10 +3,6 @@
 import random
 from dataclasses import replace
 
-import msgspec
-import shapely
-
-from reach.config.engines import Phaser
 from reach.simulator.player import Input
 from tests import generate, kit
 
