@@ -116,9 +116,9 @@ def test_a_flight_from_a_spring_is_measured_like_any_other():
 
 
 def test_a_link_that_is_out_of_reach_explains_a_sealed_room():
-    door = box("link", 0, 0, 8, 16, to=(72, 144))
+    door = box("link", 64, -64, 8, 16, to=(72, 160))
     assert (
-        text_of(level("......\n" * 7 + "...###\n...#.#\n@..#G#\n######", door)) == "8 px too high"
+        text_of(level("......\n" * 7 + "...###\n...#.#\n@..#G#\n######", door)) == "40 px too high"
     )
 
 
@@ -202,3 +202,18 @@ def test_a_target_inside_a_solid_or_beyond_the_map_says_so(shape, kind):
     miss = only(level(".....\n@....\n#####\n#####", Thing("goal", (shape,)))).miss
     assert (miss.kind, miss.take_off) == ("buried", None)
     assert miss.text.startswith(kind)
+
+
+def test_a_field_of_coins_hides_nothing_that_lies_beyond_it():
+    coins = [box("pickup", x, y, 4, 4) for x in range(4, 200, 24) for y in range(400, 1500, 100)]
+    things = box("solid", 0, 2000, 200, 9), box("one-way", 80, 100, 40, 4), *coins
+    result = analysis(built(200, 2009, (9, 2000), *things, box("goal", 90, 90, 9, 9))).result
+    assert {finding.miss.kind for finding in result.findings} == {"short"}
+
+
+def test_many_small_misses_are_a_likelier_way_than_one_vast_one():
+    stairs = [box("one-way", 0, 1000 - 150 * step, 60, 4) for step in range(1, 7)]
+    shortcut = box("solid", 700, 150, 60, 850), box("ladder", 684, 100, 16, 500)
+    things = box("solid", 0, 1000, 760, 9), box("one-way", 60, 100, 700, 4), *stairs, *shortcut
+    drawn = built(760, 1009, (9, 1000), *things, box("goal", 400, 90, 9, 9))
+    assert text_of(drawn, climb={"speed": 200}) == "54 px too high"

@@ -1,9 +1,10 @@
 """The steps between places that no known flight makes, and about how far each falls short."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, lines
 from reach.analysis.misses.places import Places, sides_of
@@ -84,25 +85,37 @@ def _near(starts: Segments, ends: Segments, up: float, across: float) -> Ints:
 
 
 def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints, Ints]:
-    """By a Delaunay triangulation of points along the sides, which joins all, however far apart."""
-    sides = Segments.join([starts, ends])
-    counts = np.ceil(sides.length / spacing).astype(np.int64)
-    side, index = expand(0 * counts, counts + 1)
-    share, along = index / np.maximum(counts[side], 1), sides[side]
-    x, y = along.x0 + share * (along.x1 - along.x0), along.y0 + share * (along.y1 - along.y0)
-    at = x.round() + 1j * y.round()
-    order = at.argsort()
-    at, side = at[order], side[order]
-    points = shapely.linestrings(np.column_stack([at.real, at.imag]).repeat(2, axis=0))
-    joins = shapely.get_coordinates(shapely.delaunay_triangles(points, only_edges=True)) @ (1, 1j)
-    one = np.concatenate([joins, at])
-    other = np.concatenate([joins.reshape(-1, 2)[:, ::-1].ravel(), at])
-    join, first = expand(at.searchsorted(one), at.searchsorted(one, "right"))
-    row, second = expand(at.searchsorted(other[join]), at.searchsorted(other[join], "right"))
-    start, end = side[first[row]], side[second] - len(starts)
-    pairs = np.sort((start << 32 | end)[(start < len(starts)) & (end >= 0)])
+    """Each end with the nearest start, and with those next to that in a Delaunay triangulation.
+
+    This joins all places, however far apart they are.
+    """
+    (at, start), (wanted, end) = _points_along(starts, spacing), _points_along(ends, spacing)
+    xy = np.column_stack([at.real, at.imag])
+    joins = shapely.delaunay_triangles(shapely.linestrings(xy.repeat(2, axis=0)), only_edges=True)
+    joins = shapely.get_coordinates(joins).view(complex).reshape(-1, 2)
+    one, other = np.append(joins, at[firsts(at)]), np.append(joins[:, ::-1], at[firsts(at)])
+    tree = shapely.STRtree(np.asarray(shapely.points(xy)))
+    point, nearest = tree.query_nearest(shapely.points(wanted.real, wanted.imag), all_matches=False)
+    order = one.argsort()
+    row, join = _matches(one[order], at[nearest])
+    pair, found = _matches(at, other[order[join]])
+    pairs = np.sort(start[found] << 32 | end[point[row[pair]]])
     pairs = pairs[firsts(pairs)]
     return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:
+    """As whole complex numbers in ascending order, and the side of each."""
+    counts = np.ceil(sides.length / spacing).astype(np.int64)
+    side, index = expand(0 * counts, counts + 1)
+    first, last = (sides.x0 + 1j * sides.y0)[side], (sides.x1 + 1j * sides.y1)[side]
+    points = (first + (last - first) * index / np.maximum(counts[side], 1)).round()
+    order = points.argsort()
+    return points[order], side[order]
+
+
+def _matches(ascending: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Ints]:
+    return expand(ascending.searchsorted(values), ascending.searchsorted(values, "right"))
 
 
 def _shortest(starts: Segments, ends: Segments, owner: Ints) -> Segments:

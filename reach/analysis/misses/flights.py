@@ -11,7 +11,7 @@ from reach.analysis.misses.estimates import TINY, step_length
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.survey import Survey
 from reach.level.model import Point
-from reach.search.budget import Budget
+from reach.search.budget import Budget, coarsest
 from reach.search.edges import Scripts
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
@@ -82,10 +82,13 @@ class Flights:
             seen.append(moves[has_height[spans.face]])
 
         sweep.watch = keep
+        if ticks < coarsest(survey.physics):  # a fine sweep cannot afford to run on across a level
+            sweep.avoided = survey.nodes.mask(survey.reached.difference(sources))
         sweep.add(sources)
         while sweep:
             sweep.run()
         self._moves = moves = _Moves.join(seen)
+        self.spent = budget.spent
         cell = max(survey.physics.jump.height, *world.level.tile_size)
         self._grid = Grid((moves.lo, moves.y, moves.hi, moves.y), world.frame, (4 * cell, cell))
 

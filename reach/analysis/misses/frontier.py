@@ -13,14 +13,15 @@ from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.search.budget import OutOfBudget, coarsest
+from reach.search.explorer import GROWTH
 from reach.search.open_air import open_air_range
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
 SOURCES = 5
 # Walls and areas carry a flight any distance, so with those more of the nearest are tried.
 FAR_SOURCES = 48
-# The spans that may go into making the figures exact.
-ALLOWANCE = 1_500_000
+# The ticks between changes of input in each finer sweep, and the spans that one may take.
+FINER, ALLOWANCE = (3, 1), 500_000
 
 
 class Frontier:
@@ -73,13 +74,14 @@ class Frontier:
         self._rough -= steps.keys()
         sources = {step.source for step in steps.values()}
         sources |= {step.source for place in steps for step in self.estimated.get(place, ())[:1]}
-        for ticks in (1, 3) if steps else ():
-            with suppress(OutOfBudget):
+        with suppress(OutOfBudget):
+            for ticks in FINER if steps else ():
                 flights = self._sweep(sources, ticks, ALLOWANCE)
                 for place, step in steps.items():
                     finer = self._step(flights, place, step.length + self._rise)
-                    self.measured[place] = min(step, finer or step, key=Step.rank)
-                break
+                    self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
+                if flights.spent * GROWTH > ALLOWANCE:
+                    break
         return bool(steps)
 
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:

@@ -17,7 +17,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.search.open_air import open_air_range
 
-# In jump heights: what a step costs besides its shortfall, by the obstacle in its way.
+# In jump heights: what is added to a step's shortfall, by the obstacle in its way.
 TOLLS = (1 / 32, 8, 8, 8, 1e4)
 # In jump heights: how much cheaper than a measured step an estimate has to be, to be measured too.
 DOUBT = 1 / 16
@@ -108,7 +108,7 @@ class Ways:
         for place, (best, *_) in self._frontier.estimated.items():
             if place not in measured:
                 way = Way(place, is_walled=best.obstacle == WALL)
-                yield self._cost(best.length, best.obstacle) + doubt, place, way
+                yield self._cost(best.length + doubt, best.obstacle), place, way
 
     def _through_passages(self, mouth: int, way: Way) -> Iterator[tuple[float, int, Way]]:
         """To lose a share of the body costs as much as to gain that share of a jump."""
@@ -122,4 +122,6 @@ class Ways:
             yield self._cost(share * self._rise + climb), end, onward
 
     def _cost(self, length: float, obstacle: int = CLEAR) -> float:
-        return length + self._rise * TOLLS[obstacle]
+        """Levels are built of jumps, so one vast step is less likely meant than several small."""
+        length += self._rise * TOLLS[obstacle]
+        return length + length**2 / (2 * self._rise)
