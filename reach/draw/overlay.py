@@ -8,6 +8,7 @@ from itertools import groupby
 
 import numpy as np
 import shapely
+from msgspec import structs
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
@@ -160,7 +161,7 @@ def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding])
     causes: dict[Miss, list[Finding]] = defaultdict(list)
     for finding in analysis.result.findings:
         if finding.miss:
-            causes[finding.miss].append(finding)
+            causes[structs.replace(finding.miss, is_last=True)].append(finding)
     body = analysis.settings.body
     missed = [target.bounds for target in analysis.result.targets if not target.reachable]
     for miss, findings in sorted(causes.items(), key=lambda cause: _importance(cause[1])):
