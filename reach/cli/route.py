@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="X,Y|OBJECT_ID",
         help="a point for the feet, in map pixels, or an object's id (default: a goal)",
     )
-    options.add_common(parser)
+    options.add_common(parser, (*options.FORMATS, "godot"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,10 +28,13 @@ def run(args: argparse.Namespace) -> int:
     from reach.analysis.routes import route_to
     from reach.level.build import build_level
     from reach.level.geometry import bottom_centre, footprint
+    from reach.report.godot_test import godot_test
     from reach.report.route import route_json, route_text
     from reach.route.play import ReplayError
     from reach.tiled.load import load_map
 
+    if args.format == "godot":
+        args.sets = [*args.sets, "engine=godot-4"]
     settings = options.chosen_config(args, [args.level]).settings(args.level)
     tiled_map = load_map(args.level, project=settings.project)
     analysis = analyse(build_level(tiled_map, settings), settings, args.level.as_posix())
@@ -42,7 +45,8 @@ def run(args: argparse.Namespace) -> int:
     }
     wanted = _candidates(args.to, analysis.result, objects)
     try:
-        route = next(filter(None, (route_to(analysis, each) for each in wanted)), None)
+        routes = ((each, route_to(analysis, each)) for each in wanted)
+        destination, route = next((pair for pair in routes if pair[1]), (wanted[0], None))
     except ReplayError as error:
         raise InputError(
             f"{error}; this is a bug in reach; please report it", args.level
@@ -54,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
         return FAILED
     if args.format == "json":
         options.print_json(route_json(route))
+    elif args.format == "godot":
+        print(godot_test(route, analysis, destination), end="")
     else:
         print(route_text(route, analysis))
     return PASSED

@@ -9,7 +9,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.results import Jump
-from reach.route.pilot import Pilot
+from reach.route.pilot import Pilot, arrival
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, resolution
 from reach.search.edges import Edge
@@ -98,15 +98,6 @@ class Stage:
         nodes, simulator = self._nodes, self.simulator
         is_thing = edge.target >= nodes.first_thing
         ledge = NONE if is_thing else edge.target % nodes.first_visit
-
-        def has_arrived(player: Player) -> bool:
-            if edge.target == nodes.death:
-                return player.dead
-            if is_thing:
-                return edge.target - nodes.first_thing in player.touching
-            is_at_rest = player.vx == 0 and player.motion == simulator.physics.standing
-            return simulator.ledge_under(player) == ledge and (is_at_rest or ledge != edge.target)
-
         lead = Played()
         if not nodes.is_ledge(edge.source) and nodes.thing(edge.source).role == "link":
             use = frozenset({"use"})
@@ -116,6 +107,7 @@ class Stage:
             raise ReplayError(nodes, edge)
         station = FIXED if is_thing else nodes.world.ledge_stations[ledge]
         pilot = Pilot(simulator, self._flight.table, rehearsed.path, station)
+        has_arrived = arrival(nodes, simulator, edge.target)
         if not (flown := pilot.fly(lead[-1][1] if lead else start, has_arrived)):
             raise ReplayError(nodes, edge)
         jump = timed_jump(nodes, simulator.physics, edge)
