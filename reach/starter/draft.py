@@ -14,6 +14,7 @@ from reach.level.roles import assign_by
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from reach.starter import edges
+from reach.starter.engine import find_engine
 from reach.starter.godot.read import Player, read_godot
 from reach.starter.ground import GROUND
 from reach.starter.levels import Levels, find_levels
@@ -45,7 +46,9 @@ def draft_config(folder: Path, godot_script: Path | None = None) -> str:
 
 def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
     player = read_godot(godot_script) if godot_script else Player({}, [], [])
-    drafter = _Drafter(find_levels(folder), player)
+    levels = find_levels(folder)
+    engine = find_engine([*(each.path.parent for each in levels.maps), folder], godot_script)
+    drafter = _Drafter(levels, player, engine)
     try:
         text = drafter.text()
         config = drafter.load(text)
@@ -90,9 +93,10 @@ def _better_jump(drafter: "_Drafter", usual: Trial) -> tuple[Reading, Trial] | N
 
 
 class _Drafter:
-    def __init__(self, levels: Levels, player: Player):
-        self.levels, self._player = levels, player
-        self._roles = guess_roles(levels.maps)
+    def __init__(self, levels: Levels, player: Player, engine: Mapping[str, Reading]):
+        self.levels, self._player, self._engine = levels, player, engine
+        has_one_ways = not engine or engine["engine"].value != "python-arcade"
+        self._roles = guess_roles(levels.maps, has_one_ways)
         self._assigned = {each: assign_by(each, self._roles.matches(each)) for each in levels.maps}
         for each, assigned in self._assigned.items():
             if len(levels.maps) > 1 and not any(one.role in GROUND for one in assigned):
@@ -135,6 +139,11 @@ class _Drafter:
     def _numbers(self, size: Point, leap: Reading | None = None) -> dict[str, Reading]:
         levels = [self._assigned[each] for each in self._by_size[size]]
         numbers = guess_player(size, levels, self._player.readings, leap)
+        if self._engine:
+            numbers.pop("body.step_height", None)  # the engine's own rules say what is stepped over
+            if not self._player.readings:
+                del numbers["integrator"]
+            numbers = {**self._engine, **numbers}
         if any(guess.match.role == "ladder" for guess in self._roles.guesses):
             numbers.setdefault("climb.speed", Reading(4 * size[1], "GUESS: ladders need one"))
         return numbers

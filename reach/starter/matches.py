@@ -42,7 +42,7 @@ class Roles:
         return [guess.match for guess in (*self.exceptions.get(tiled_map, ()), *self.guesses)]
 
 
-def guess_roles(maps: Sequence[Map]) -> Roles:
+def guess_roles(maps: Sequence[Map], has_one_ways: bool = True) -> Roles:
     scenes = [Scene(each, groups_of(each)) for each in maps]
     verdicts = _voted(scenes)
     choose_spawn(scenes, verdicts)
@@ -52,6 +52,8 @@ def guess_roles(maps: Sequence[Map]) -> Roles:
     for scene in scenes:
         roles.exceptions[scene.map] = _own_ground(scene, verdicts)
         roles.exceptions[scene.map] += _without_text(scene.map, roles.matches(scene.map))
+    for guesses in () if has_one_ways else (roles.guesses, *roles.exceptions.values()):
+        guesses[:] = map(_as_solid, guesses)
     for group in {
         group.key: group for group in groups if group.hint not in (None, "ignore")
     }.values():
@@ -60,6 +62,13 @@ def guess_roles(maps: Sequence[Map]) -> Roles:
             tag = group.tag.selectors if group.tag.rank < SHAPED else {}
             roles.refusals.append(f"{spell({'layer': group.layer.name} | tag)}: {verdict.evidence}")
     return roles
+
+
+def _as_solid(guess: Guess) -> Guess:
+    if guess.entry["role"] != "one-way":
+        return guess
+    entry = {key: value for key, value in guess.entry.items() if key != "drop"}
+    return Guess(entry | {"role": "solid"}, f"{guess.evidence}; the engine has no one-ways")
 
 
 def _voted(scenes: Sequence[Scene]) -> dict[Key, Verdict]:

@@ -12,7 +12,7 @@ from reach.starter.godot.syntax import Statement, parse
 
 MAX_SCRIPT_CHARACTERS = 500_000
 MAX_LINE_CHARACTERS = 10_000
-_NUMBER = re.compile(r"^([\w/]+) *= *(-?[0-9]+(?:\.[0-9]*)?)\s*$", re.MULTILINE)
+_NUMBER = re.compile(r"^([\w/]+) *= *(-?[0-9]+(?:\.[0-9]*)?|true)\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _files(pattern: str, path: Path, root: Path | None) -> list[Path]:
 
 
 def _numbers(text: str) -> dict[str, float]:
-    return {name: float(value) for name, value in _NUMBER.findall(text)}
+    return {name: value == "true" or float(value) for name, value in _NUMBER.findall(text)}
 
 
 def _text(path: Path) -> str:
