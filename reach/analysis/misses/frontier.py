@@ -17,7 +17,7 @@ from reach.search.explorer import GROWTH
 from reach.search.open_air import open_air_range
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
-SOURCES = 5
+SOURCES = 3
 # Walls and areas carry a flight any distance, so with those more of the nearest are tried.
 FAR_SOURCES = 48
 # The ticks between changes of input in each finer sweep, and the spans that one may take.
@@ -34,18 +34,20 @@ class Frontier:
         self._rise = max(open_air_range(survey.physics).rise, survey.nodes.world.body.height)
         self._flights: Flights | None = None
         self._rough: set[int] = set()
-        # By the place that they lead to. Estimates come best first.
+        # By the place that they lead to. Places and their estimates come best first.
         self.estimated: dict[int, list[Estimate]] = defaultdict(list)
         self.measured: dict[int, Step | None] = {}
         for step in sorted(steps, key=lambda step: (step.obstacle, step.length)):
-            if step.source in survey.reached and step.source in survey.nodes.sources:
+            if self._origins(step.source):
                 self.estimated[step.target].append(step)
 
     def measure(self, places: Collection[int]) -> None:
         goes_far = self._survey.physics.feels_walls or self._survey.nodes.world.areas
-        sources = {step.source for place in places for step in self.estimated[place][:SOURCES]}
+        sources = self._estimated_sources(places, SOURCES)
         flights = self._flights
         if not (flights and sources.issubset(flights.sources)):
+            # A few more sources add little to a sweep, and may save the next one.
+            sources |= self._estimated_sources(list(self.estimated)[:SOURCES], 1)
             for place in places:
                 sources.update(self._nearest_sources(place, FAR_SOURCES if goes_far else SOURCES))
             try:
@@ -73,7 +75,7 @@ class Frontier:
         steps = {place: step for place, step in steps.items() if place in self._rough}
         self._rough -= steps.keys()
         sources = {step.source for step in steps.values()}
-        sources |= {step.source for place in steps for step in self.estimated.get(place, ())[:1]}
+        sources |= self._estimated_sources(steps, 1)
         with suppress(OutOfBudget):
             for ticks in FINER if steps else ():
                 flights = self._sweep(sources, ticks, ALLOWANCE)
@@ -83,6 +85,17 @@ class Frontier:
                 if flights.spent * GROWTH > ALLOWANCE:
                     break
         return bool(steps)
+
+    def _estimated_sources(self, places: Collection[int], count: int) -> set[int]:
+        steps = (step for place in places for step in self.estimated.get(place, ())[:count])
+        return {origin for step in steps for origin in self._origins(step.source)}
+
+    def _origins(self, place: int) -> list[int]:
+        """Where the flights that leave a place begin: earlier, if there is no stopping on it."""
+        survey, nodes = self._survey, self._survey.nodes
+        is_passed = place not in survey.reached and nodes.is_ledge(place)
+        origins = survey.graph.entering[place + nodes.first_visit] if is_passed else [place]
+        return [each for each in origins if each in survey.reached and each in nodes.sources]
 
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
         return Flights(self._survey, self._obstacles, sources, ticks, allowance)
