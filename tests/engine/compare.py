@@ -25,14 +25,14 @@ class Tally:
     faults: list = field(default_factory=list)  # one line for each miss, with its level
 
 
-def compare(engine, levels, random_runs):
-    """`levels` has a level and its settings by name."""
-    trials = [Trial(name, *levels[name], random_runs) for name in levels]
+def compare(engine, levels, random_runs, tally=None):
+    """`levels` has pairs of a name, and a level with its settings."""
+    trials = [Trial(name, *level, random_runs) for name, level in levels]
     scenes = [
         scene(trial.level, trial.settings, trial.runs, as_tile_map=index % 2 == 0)
         for index, trial in enumerate(trials)
     ]
-    tally = Tally()
+    tally = tally or Tally()
     for trial, played in zip(trials, real.play(engine, scenes), strict=True):
         trial.judge(played, tally)
     return tally

@@ -3,8 +3,16 @@
 import random
 from dataclasses import replace
 
+from msgspec import structs
+
+from reach.config.engines import Arcade, Phaser
+from reach.config.load import load_config
+from reach.level.build import build_level
+from reach.run.selection import level_paths
 from reach.simulator.player import Input
+from reach.tiled.load import load_map
 from tests import generate, kit
+from tests.games import GAMES
 
 # Each suite's engine, and the tiles that are strewn over its boxes.
 SUITES = {
@@ -27,6 +35,10 @@ def seeded(suite, seed):
         ]
         level = replace(level, things=tuple(things))
     return level, kit.settings(engine=engine, **_player(random.Random(seed), engine))
+
+
+def of_seeds(suite, seeds):
+    return [(f"{suite} {seed}", seeded(suite, seed)) for seed in seeds]
 
 
 def _player(rng, engine):
@@ -53,6 +65,35 @@ def _player(rng, engine):
             "gravity_on_floor": rng.random() < 0.5,
         }
     return tables
+
+
+def of_games(engine):
+    """By name, each level of the real games, for a player who only runs and jumps."""
+    for file in sorted(GAMES.glob("*/reach.toml")):
+        config = load_config(file)
+        for path in level_paths([], config):
+            tiled_map = load_map(path)
+            settings = _ported(config.settings(path), engine, tiled_map.tile_size[1])
+            yield f"{file.parent.name}/{path.name}", (build_level(tiled_map, settings), settings)
+
+
+def _ported(settings, engine, tile):
+    def ported(match):
+        if match.role in ("ladder", "mover"):
+            return structs.replace(match, role="ignore")
+        is_solid = match.role == "one-way" and engine == "python-arcade"
+        return structs.replace(match, role="solid" if is_solid else match.role, drop=False)
+
+    return structs.replace(
+        settings,
+        engine=engine,
+        integrator="semi-implicit",
+        body=structs.replace(settings.body, step_height=0),
+        wall_jump=None,
+        match=tuple(map(ported, settings.match)),
+        phaser=Phaser(tile_bias=max(tile, 32)),  # or fast falls would pass through floors
+        arcade=Arcade(scaling=0.5 if tile == 128 else 1),  # as Arcade's tutorial draws its maps
+    )
 
 
 def random_inputs(rng, ticks):
