@@ -32,7 +32,7 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
         rates = (
             f"{physics.tick_rate:g}, and the recording has {recording.tick_rate:g} ticks a second"
         )
-        return Check(physics, limit, [f"tick_rate is {rates}"])
+        return Check(physics, limit, [f"tick_rate: it is {rates}"])
 
     def is_missed(replay: Replay, fitted: Replay) -> bool:
         return replay.worst > max(limit, 2 * fitted.worst)

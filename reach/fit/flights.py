@@ -96,7 +96,8 @@ def _flights(recording: Recording) -> tuple[list[Flight], Flags]:
         end = max(last - level_rows(piece[::-1], band), top)  # a landing cuts the last move short
         end = min(end, recording.row_at(ticks[top] + MOST_TICKS // 2))
         rises = y[first] - y[top] > 2 * band and ticks[top] - ticks[first] < MOST_TICKS // 2
-        bends = [bend(ticks[a : b + 1], y[a : b + 1]) for a, b in ((first, top), (leaves + 1, end))]
+        halves = (first + 1, max(top - 1, 0)), (leaves + 1, end)  # without a slope's two corners
+        bends = [bend(ticks[a : b + 1], y[a : b + 1]) for a, b in halves]
         begin = first if rises else leaves
         walked = recording.on_floor is not None and recording.on_floor[begin:end].sum() * 2 > (
             end - begin
@@ -105,8 +106,11 @@ def _flights(recording: Recording) -> tuple[list[Flight], Flags]:
             ground = range(ground.start if ground and ground.stop > first else first, last + 1)
             continue
         in_air[begin + 1 : last] = True
+        if first == 0:  # a recording may open with a take-off, from the floor that it lands on
+            floor_y = y[last] if last < len(y) - 1 else y[0]
         if not rises:
-            flights.append(Flight(_fall(recording, top, leaves, end, FALLS[:1]), 0))
+            if leaves - top >= 2:  # else it was falling already
+                flights.append(Flight(_fall(recording, top, leaves, end, FALLS[:1]), 0))
         elif _is_grounded(recording, ground, first) or abs(y[first] - floor_y) <= band:
             flights.append(_jump(recording, _lead_in(recording, ground, first), first, top, end))
             floor_y = y[first]
@@ -133,12 +137,10 @@ def _pieces(recording: Recording) -> Iterator[tuple[int, int]]:
 def _is_grounded(recording: Recording, ground: range, row: int) -> bool:
     if recording.on_floor is not None:
         return bool(recording.on_floor[max(row - 2, 0) : row + 1].any())
-    if row == 0:  # the recording opens with the take-off
-        return True
     rows = slice(max(ground.start, row - 3), row + 1)
     if len(ground) < 3:
         return False
-    # Ground is no steeper than it is wide; a wall slide is.
+    # A wall slide is as straight as the ground, but steeper.
     return bool(np.ptp(recording.y[rows]) <= 2 * np.ptp(recording.x[rows]) + recording.band)
 
 

@@ -58,6 +58,8 @@ def fit_jump(recording: Recording, flights: list[Flight]) -> JumpFit:
     integrators = dict.fromkeys(rival.found["integrator"] for rival in rivals)
     integrators.pop(found["integrator"], None)
     releases = [key for key in RELEASES if any(key in rival.found for rival in rivals)]
+    if found.get(CUT) == 0:  # all kinds agree on a dead stop
+        releases = []
     order = ("tick_rate", "integrator", SPEED, GRAVITY, FALL, *RELEASES, AFTER_RELEASE, TERMINAL)
     return JumpFit(
         {key: found[key] for key in order if key in found},
@@ -74,7 +76,9 @@ def _near_best(trials: list[Trial], margin: float) -> list[Trial]:
 def _rough(recording: Recording, fitter: Fitter) -> Trial:
     """Near enough to tell the full jumps from the short ones."""
     guesses = _guesses(recording, fitter.flights)
-    starts = [start for guess in guesses for key in RELEASES for start in _released(guess, key, 3)]
+    starts = [
+        start for guess in guesses for key in RELEASES for start in _released(guess, key, 4)[1:]
+    ]
     return fitter.refined(*starts)
 
 
@@ -167,7 +171,8 @@ def _rounded(fitter: Fitter, trial: Trial) -> Found:
     for index, key in enumerate(NUMBERS):
         for value in roundings(trial.found[key]) if key in trial.found else ():
             rounded = fitter.tried(trial.found | {key: value})
-            if limit < rounded.score < limit + 10 * SIGNIFICANT:
+            is_near = math.isclose(value, trial.found[key], rel_tol=5e-4)
+            if limit < rounded.score < (math.inf if is_near else limit + 10 * SIGNIFICANT):
                 rounded = replace(fitter, keys=NUMBERS[index + 1 :]).refined(rounded.found)
             if rounded.score <= limit:
                 trial = rounded
@@ -214,13 +219,17 @@ def _guesses(recording: Recording, flights: list[Flight]) -> Iterator[Found]:
         drop = flight.whole.values[-1] - flight.whole.values[flight.top]
         fall = 2 * drop / (seconds[-1] - seconds[flight.top]) ** 2 if drop > 0 else gravity
         numbers = {SPEED: float(speed), GRAVITY: float(gravity), FALL: float(fall)}
-        yield {"tick_rate": rate, "integrator": "exact"} | numbers
+        found = {"tick_rate": rate, "integrator": "exact"} | numbers
+        yield found
+        if tries == 1:  # even the highest may have been cut short
+            launch = -np.min(np.diff(flight.whole.values) / np.diff(seconds))
+            yield from (found | {SPEED: float(launch), GRAVITY: float(fall * s)} for s in (0.5, 1))
 
 
 def _released(found: Found, key: str, sizes: int) -> list[Found]:
     """With a release of one kind, in sizes from the strongest to the weakest."""
     whole = {CUT: 1, RELEASE_SPEED: found[SPEED], MIN_HEIGHT: height_of(found)}[key]
-    return [found | {key: whole * (size + 0.5) / (sizes + 0.5)} for size in range(sizes)]
+    return [found | {key: whole * size / sizes} for size in range(sizes)]
 
 
 def _fastest_fall(recording: Recording, flights: list[Flight]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from reach.fit.fit import Fit
+from reach.fit.flights import Flight
 from reach.fit.keys import CUT, FALL, RELEASE_SPEED, RELEASES, SPEED, TERMINAL
 from reach.fit.recording import Recording
 from reach.fit.replay import Replay
@@ -58,10 +59,9 @@ def _on_the_jump(fit: Fit) -> Iterator[str]:
     jumps = {flight: replay for flight, replay in flights.items() if flight.is_jump}
     has_button, has_release = fit.recording.jump is not None, bool(found.keys() & RELEASES)
     apex = measure(fit.physics).apex
-    is_full = [
-        flight.height > apex * 0.97 - fit.recording.band and (has_release or not flight.held_for)
-        for flight in jumps
-    ]
+    is_full = [f.height > apex * 0.97 - fit.recording.band and not _is_let_go(f) for f in jumps]
+    if fit.recording.on_floor is None and any(flight.whole.starts[-1] == 1 for flight in jumps):
+        yield "the first row is taken for a take-off: stand for a moment before the first jump"
     if not any(is_full):
         yield "no full jump, so its height is inferred: hold the button under open sky"
     let_go = [f for f, replay in jumps.items() if f.held_for is not None and not replay.is_blocked]
@@ -92,6 +92,12 @@ def _on_the_jump(fit: Fit) -> Iterator[str]:
             f"the integrator does not show, as {' or '.join(rivals)} fits as well with other "
             "numbers: keep it together with these"
         )
+
+
+def _is_let_go(flight: Flight) -> bool:
+    """Well before the apex."""
+    rise = flight.whole.ticks[flight.top] - flight.whole.starts[-1]
+    return flight.held_for is not None and flight.held_for < 0.8 * rise
 
 
 def _on_the_run(fit: Fit) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Finds the settings of the run. Each kind of stride shows one of them."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -9,7 +8,7 @@ from scipy.optimize import minimize_scalar
 from reach.fit.curves import FoundCurves
 from reach.fit.keys import Found, roundings
 from reach.fit.recording import Recording
-from reach.fit.replay import Replay, replay_stride
+from reach.fit.replay import replay_stride
 from reach.fit.stretch import SIGNIFICANT, Stretch
 from reach.fit.strides import Steered, cruising_speed
 
@@ -24,6 +23,7 @@ SHOWN_BY = {
     "run.turn_acceleration": [Steered(True, 1, -1), Steered(False, 1, -1)],
 }
 MOST_STRIDES = 12  # for one setting
+GRID = 40
 SLOWEST = 4  # seconds to reach full speed
 
 
@@ -40,43 +40,44 @@ def fit_run(recording: Recording, strides: list[Stretch]) -> tuple[Found, list[s
         elif is_speed:
             key = key if "run.speed" in found else "run.speed"
             speed = cruising_speed(showing) * recording.tick_rate
-            found |= _setting(recording, showing, found, key, [speed * 0.99, speed, speed * 1.01])
+            found |= _setting(recording, showing, found, key, speed * 0.99, speed * 1.01)
         else:
             at_once = 2 * found["run.speed"] * recording.tick_rate
-            rates = np.geomspace(found["run.speed"] / SLOWEST, at_once, 60).tolist()
-            found |= _setting(recording, showing, found, key, rates)
+            found |= _setting(recording, showing, found, key, found["run.speed"] / SLOWEST, at_once)
     del found["tick_rate"]
     return found, unseen
 
 
 def _setting(
-    recording: Recording, strides: list[Stretch], found: Found, key: str, grid: list[float]
+    recording: Recording, strides: list[Stretch], found: Found, key: str, low: float, high: float
 ) -> Found:
     """Nothing, if the key's default does as well."""
 
-    def replays(more: Found) -> Iterable[Replay]:
-        curves = FoundCurves(found | {k: min(max(v, 1e-3), 1e6) for k, v in more.items()})
-        return (replay_stride(stride, curves, recording) for stride in strides)
+    def curves(value: float | None) -> FoundCurves:
+        return FoundCurves(found if value is None else found | {key: min(max(value, 1e-3), 1e6)})
 
     def score(value: float | None, noise: float = recording.noise) -> float:
-        more = {} if value is None else {key: float(value)}
-        return sum(replay.score(noise) for replay in replays(more))
+        tried = curves(value)
+        return sum(replay_stride(stride, tried, recording).score(noise) for stride in strides)
 
-    if np.median([replay.worst for replay in replays({})]) <= recording.band and key != "run.speed":
+    best, longest = _lowest(score, low, high), strides[0]
+    name = longest.names[0]
+    with_it, by_default = (curves(value)(name, longest.length) for value in (best, None))
+    matters = np.abs(with_it - by_default).max() > recording.band
+    noise = 2 * recording.noise  # rounding errors are not independent
+    if not matters or score(None, noise) < score(best, noise) + SIGNIFICANT:
         return {}
-    # The tick of the change moves in steps, so there is a dip for each.
-    scores = [score(value) for value in grid]
-    dips = [
-        minimize_scalar(
-            lambda log: score(math.exp(log)),
-            bounds=(math.log(grid[max(at - 1, 0)]), math.log(grid[min(at + 1, len(grid) - 1)])),
-            method="bounded",
-            options={"xatol": 1e-5},
-        )
-        for at in np.argsort(scores)[:3]
-    ]
-    dip = min(dips, key=lambda dip: dip.fun)
-    best = math.exp(dip.x)
-    if score(None, recording.band) < score(best, recording.band) + SIGNIFICANT:
-        return {}
-    return {key: next((value for value in roundings(best) if score(value) < dip.fun + 2), best)}
+    limit = score(best) + 2
+    return {key: next((value for value in roundings(best) if score(value) < limit), best)}
+
+
+def _lowest(score: Callable[[float], float], low: float, high: float) -> float:
+    """The tick on which the stick moves is found in steps, so the score has a dip for each."""
+    grid = np.geomspace(low, high, GRID)
+    for reach in (2, 1):
+        at = int(np.argmin([score(value) for value in grid.tolist()]))
+        grid = np.geomspace(grid[max(at - reach, 0)], grid[min(at + reach, GRID - 1)], GRID)
+    bounds, options = (grid[0], grid[-1]), {"xatol": grid[0] * 1e-6}
+    return float(
+        minimize_scalar(lambda value: score(float(value)), bounds=bounds, options=options).x
+    )

@@ -1,7 +1,7 @@
 """Some rows of a recording, and the curve of a player's that lies nearest to them."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ class Stretch:
     ticks: Ints
     values: Floats
     starts: range  # the ticks on which the curve may begin; until then it stays at 0
-    names: Sequence[Hashable]  # of the curves that it may follow
+    names: Sequence[Any]  # of the curves that it may follow
 
     @cached_property
     def ages(self) -> Ints:

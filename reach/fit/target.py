@@ -15,8 +15,9 @@ def target_arc(recording: Recording) -> list[tuple[float, float, float]]:
     for jump in (jump for jump in jumps if jump.height >= highest):
         rows = jump.whole.rows
         first = max(recording.row_at(jump.whole.starts[-1]) - 1, rows.start)
+        last = rows.stop + int(recording.y[rows.stop - 1 : rows.stop + 2].argmax()) - 1
         t, x, y = (
-            values[first : rows.stop + 1] - values[first]
+            values[first : last + 1] - values[first]
             for values in (recording.ticks / recording.tick_rate, recording.x, recording.y)
         )
         landed = int(((y >= 0) & (t > t[y.argmin()])).argmax()) or len(y)

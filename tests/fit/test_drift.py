@@ -1,0 +1,65 @@
+from functools import cache
+
+import pytest
+
+from reach.fit.drift import check_config
+from reach.motion.physics import derive_physics
+from tests import kit
+from tests.fit.accuracy import KINDS, fitted
+from tests.fit.play import cluttered, play, script
+
+RUN = {"speed": 180, "acceleration": 900, "deceleration": 1400}
+JUMP = {"speed": 520, "gravity": 1300, "fall_gravity": 2600, "release_cut": 0.5}
+GAME = {"run": RUN, "jump": JUMP}
+CLEAN, WHOLE = "clean, all columns", "whole pixels, positions only"
+
+
+@cache
+def recorded(kind):
+    return fitted(play(kit.settings(**GAME), script(1), cluttered(1, 100)), **KINDS[kind])
+
+
+def drift(fit, tolerance=None, **tables):
+    physics = derive_physics(kit.settings(**GAME | tables))
+    return {line.partition(":")[0] for line in check_config(fit, physics, tolerance).drift}
+
+
+@pytest.mark.parametrize("kind", [CLEAN, WHOLE])
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {},
+        {"jump": {"height": 104, "time_to_apex": 0.4, "fall_multiplier": 2, "release_cut": 0.5}},
+        {"air_jump": [{"speed": 300, "gravity": 1300}], "dash": {"speed": 480, "time": 0.2}},
+        {"wall_jump": {"speed": 400, "push": 200}, "climb": {"speed": 60}},
+    ],
+)
+def test_the_games_own_config_holds_however_it_is_spelt(kind, tables):
+    assert drift(recorded(kind), **tables) == set()
+
+
+@pytest.mark.parametrize("kind", [CLEAN, WHOLE])
+@pytest.mark.parametrize(
+    ("tables", "blamed"),
+    [
+        ({"jump": JUMP | {"speed": 530}}, "[jump]"),
+        ({"jump": JUMP | {"speed": 510}}, "[jump]"),
+        ({"jump": JUMP | {"gravity": 1250}}, "[jump]"),
+        ({"jump": JUMP | {"fall_gravity": 2300}}, "[jump]"),
+        ({"jump": JUMP | {"release_cut": 0.3}}, "[jump]"),
+        ({"jump": JUMP | {"release_cut": None}}, "[jump]"),
+        ({"jump": JUMP | {"max_fall_speed": 550}}, "[jump]"),
+        ({"integrator": "godot"}, "[jump]"),
+        ({"run": RUN | {"speed": 186}}, "run.speed"),
+        ({"run": RUN | {"air_speed": 170}}, "run.air_speed"),
+        ({"run": RUN | {"acceleration": 500}}, "run.acceleration"),
+        ({"run": RUN | {"deceleration": 600}}, "run.deceleration"),
+        ({"tick_rate": 50}, "tick_rate"),
+    ],
+)
+def test_a_changed_number_is_drift(kind, tables, blamed):
+    assert blamed in drift(recorded(kind), **tables)
+
+
+def test_a_wider_tolerance_forgives_more():
+    assert drift(recorded(CLEAN), 10, jump=JUMP | {"speed": 530}) == set()
