@@ -1,5 +1,6 @@
 """Finds the settings of the run. Each kind of stride shows one of them."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -23,7 +24,8 @@ SHOWN_BY = {
     "run.turn_acceleration": [Steered(True, 1, -1), Steered(False, 1, -1)],
 }
 MOST_STRIDES = 12  # for one setting
-GRID = 40
+GRID_STEP = 0.05  # as a share
+MOST_DIPS = 4
 SLOWEST = 4  # seconds to reach full speed
 
 
@@ -54,7 +56,7 @@ def _setting(
     """Nothing, if the key's default does as well."""
 
     def curves(value: float | None) -> FoundCurves:
-        return FoundCurves(found if value is None else found | {key: min(max(value, 1e-3), 1e6)})
+        return FoundCurves(found if value is None else found | {key: min(float(value), 1e6)})
 
     def score(value: float | None, noise: float = recording.noise) -> float:
         tried = curves(value)
@@ -73,11 +75,15 @@ def _setting(
 
 def _lowest(score: Callable[[float], float], low: float, high: float) -> float:
     """The tick on which the stick moves is found in steps, so the score has a dip for each."""
-    grid = np.geomspace(low, high, GRID)
-    for reach in (2, 1):
-        at = int(np.argmin([score(value) for value in grid.tolist()]))
-        grid = np.geomspace(grid[max(at - reach, 0)], grid[min(at + reach, GRID - 1)], GRID)
-    bounds, options = (grid[0], grid[-1]), {"xatol": grid[0] * 1e-6}
-    return float(
-        minimize_scalar(lambda value: score(float(value)), bounds=bounds, options=options).x
-    )
+    grid = np.geomspace(low, high, math.ceil(math.log(high / low) / GRID_STEP) + 2).tolist()
+    scores = [math.inf, *map(score, grid), math.inf]
+    dips = [at for at in range(len(grid)) if scores[at] > scores[at + 1] <= scores[at + 2]]
+    bottoms = [
+        minimize_scalar(
+            score,
+            bounds=(grid[at] * (1 - GRID_STEP), grid[at] * (1 + GRID_STEP)),
+            options={"xatol": grid[at] * 1e-5},
+        )
+        for at in sorted(dips, key=lambda at: scores[at + 1])[:MOST_DIPS]
+    ]
+    return float(min(bottoms, key=lambda bottom: bottom.fun).x)
