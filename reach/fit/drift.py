@@ -1,7 +1,7 @@
 """Whether a config still replays a recording.
 
-The config's own moves fly the curves, so it may have some that no fit finds. The fit only vouches
-that a stretch is plain running or jumping, which the config has to match.
+The config's own moves fly the curves, so it may have some that no fit finds. A stretch counts
+against it only if the fit comes much nearer, which leaves out springs, dashes and the like.
 """
 
 from dataclasses import dataclass, replace
@@ -49,9 +49,10 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
             for flight, fitted in fit.flights.items()
             if flight.is_jump == is_jump
         ]
-        missed = [r for r, fitted in pairs if is_missed(r, fitted) and not fit.is_stray(fitted)]
+        missed = [replay for replay, fitted in pairs if is_missed(replay, fitted)]
         beyond = [replay for replay, _ in pairs if replay.worst > limit]
-        if is_jump and len(beyond) > len(pairs) / 2:  # however poor the fit is
+        # So many are no accident, however poor the fit is.
+        if is_jump and len(beyond) >= min(max(len(pairs) / 3, 2), len(pairs)):
             missed = beyond
         drift += [f"[jump]: {said(missed, len(pairs), noun)}"] if missed else []
     for key, names in SHOWN_BY.items():

@@ -93,8 +93,9 @@ def _flights(recording: Recording) -> tuple[list[Flight], Flags]:
         piece = y[first : last + 1]
         top = first + int(piece.argmin())
         leaves = top + level_rows(y[top : last + 1], band) - 1
-        end = max(last - level_rows(piece[::-1], band), top)  # a landing cuts the last move short
-        end = min(end, recording.row_at(ticks[top] + MOST_TICKS // 2))
+        end = min(
+            _last_in_flight(recording, top, last), recording.row_at(ticks[top] + MOST_TICKS // 2)
+        )
         rises = y[first] - y[top] > 2 * band and ticks[top] - ticks[first] < MOST_TICKS // 2
         halves = (first + 1, max(top - 1, 0)), (leaves + 1, end)  # without a slope's two corners
         bends = [bend(ticks[a : b + 1], y[a : b + 1]) for a, b in halves]
@@ -132,6 +133,15 @@ def _pieces(recording: Recording) -> Iterator[tuple[int, int]]:
             yield first, int(high[0])
             first = int(high[0])
         yield first, last
+
+
+def _last_in_flight(recording: Recording, top: int, corner: int) -> int:
+    """A landing cuts a move short. The corner is the row at its end, or the one before."""
+    y, band = recording.y, recording.band
+    floor = y[corner + 1 : corner + 4]
+    if len(floor) == 3 and np.ptp(floor) <= band / 2 and floor[0] > y[corner] + band:
+        return corner
+    return max(corner - level_rows(y[top : corner + 1][::-1], band), top)
 
 
 def _is_grounded(recording: Recording, ground: range, row: int) -> bool:

@@ -1,7 +1,7 @@
 """Finds the settings of the jump: the full arc under each integrator, then the release."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -52,6 +52,9 @@ def fit_jump(recording: Recording, flights: list[Flight]) -> JumpFit:
     trials = [fitter.tried(trial.found) for trial in _near_best(trials, 10 * SIGNIFICANT)]
     trials = [_simplified(fitter, trial) for trial in _near_best(trials, 3 * SIGNIFICANT)]
     ties = _near_best(trials, TIE)
+    if recording.jump is None:
+        ties = [_under_ceilings(fitter, trial) for trial in ties]
+        ties = [trial for trial in ties if not trial.found.keys() & RELEASES] or ties
     fewest = min(_mistimed(fitter, trial) for trial in ties)
     best, *rivals = (trial for trial in ties if _mistimed(fitter, trial) == fewest)
     found = _landing_on_its_tick(_rounded(fitter, best), recording.noise)
@@ -75,11 +78,20 @@ def _near_best(trials: list[Trial], margin: float) -> list[Trial]:
 
 def _rough(recording: Recording, fitter: Fitter) -> Trial:
     """Near enough to tell the full jumps from the short ones."""
-    guesses = _guesses(recording, fitter.flights)
-    starts = [
-        start for guess in guesses for key in RELEASES for start in _released(guess, key, 4)[1:]
-    ]
-    return fitter.refined(*starts)
+    jumps = sorted((f for f in fitter.flights if f.is_jump), key=lambda flight: -flight.height)
+    guesses = [_guess(recording, jump) for jump in _of_different_heights(jumps)]
+
+    def refined(guesses: Iterable[Found]) -> Trial:
+        released = (_released(guess, key, 4)[1:] for guess in guesses for key in RELEASES)
+        return fitter.refined(*(start for starts in released for start in starts))
+
+    trial, highest = refined(guesses), jumps[0].whole
+    if recording.jump is None or jumps[0].held_for is None:
+        return trial
+    # Even the highest was let go, so only its first ticks show the launch.
+    launch = float(-np.min(np.diff(highest.values) / np.diff(highest.ticks))) * recording.tick_rate
+    higher = [guesses[0] | {SPEED: launch, GRAVITY: guesses[0][FALL] * share} for share in (0.5, 1)]
+    return best_of([trial, refined(higher)])
 
 
 def _full_arcs(recording: Recording, fitter: Fitter, rough: Trial) -> list[Found]:
@@ -165,6 +177,15 @@ def _simplified(
     return trial
 
 
+def _under_ceilings(fitter: Fitter, trial: Trial) -> Trial:
+    """Without the release, if ceilings explain as much: one made up would pass too many levels."""
+    plain = fitter.tried(without(trial.found, *RELEASES, AFTER_RELEASE))
+    more = sum(r.is_blocked for r in plain.replays) - sum(r.is_blocked for r in trial.replays)
+    if plain.score - more * SIGNIFICANT < trial.score + TIE:
+        return fitter.refined(plain.found)
+    return trial
+
+
 def _rounded(fitter: Fitter, trial: Trial) -> Found:
     """Each number with the fewest digits that fit as well, given those before it."""
     limit = trial.score + 3
@@ -201,29 +222,30 @@ def _sample(flights: list[Flight]) -> list[Flight]:
     return list(dict.fromkeys([*(jumps[index] for index in spread), *farthest]))
 
 
-def _guesses(recording: Recording, flights: list[Flight]) -> Iterator[Found]:
-    """From the highest jumps, whose button was likely held. Some may be springs."""
-    rate, lowest, tries = recording.tick_rate, math.inf, 0
-    for flight in sorted((f for f in flights if f.is_jump), key=lambda flight: -flight.height):
-        if flight.height > 0.9 * lowest or tries == 3:
-            continue
-        lowest, tries = flight.height, tries + 1
-        seconds = (flight.whole.ticks - flight.whole.starts[-1] + 1) / rate
-        rising = (seconds >= 0) & (seconds <= seconds[flight.top])
-        speed = 2 * flight.height / max(seconds[flight.top], 1 / rate)
-        gravity = speed**2 / (2 * flight.height)
-        if rising.sum() > 4:
-            half_gravity, slope, _ = np.polyfit(seconds[rising], flight.whole.values[rising], 2)
-            if half_gravity > gravity / 20 and slope < 0:
-                speed, gravity = -slope, 2 * half_gravity
-        drop = flight.whole.values[-1] - flight.whole.values[flight.top]
-        fall = 2 * drop / (seconds[-1] - seconds[flight.top]) ** 2 if drop > 0 else gravity
-        numbers = {SPEED: float(speed), GRAVITY: float(gravity), FALL: float(fall)}
-        found = {"tick_rate": rate, "integrator": "exact"} | numbers
-        yield found
-        if tries == 1:  # even the highest may have been cut short
-            launch = -np.min(np.diff(flight.whole.values) / np.diff(seconds))
-            yield from (found | {SPEED: float(launch), GRAVITY: float(fall * s)} for s in (0.5, 1))
+def _of_different_heights(highest_first: list[Flight]) -> list[Flight]:
+    """A few of the highest jumps, whose button was likely held. Some may be springs."""
+    chosen = highest_first[:1]
+    for jump in highest_first:
+        if jump.height < 0.9 * chosen[-1].height:
+            chosen.append(jump)
+    return chosen[:3]
+
+
+def _guess(recording: Recording, jump: Flight) -> Found:
+    """The parabolas through its rise and its fall."""
+    rate, y = recording.tick_rate, jump.whole.values
+    seconds = (jump.whole.ticks - jump.whole.starts[-1] + 1) / rate
+    rising = (seconds >= 0) & (seconds <= seconds[jump.top])
+    speed = 2 * jump.height / max(seconds[jump.top], 1 / rate)
+    gravity = speed**2 / (2 * jump.height)
+    if rising.sum() > 4:
+        half_gravity, slope, _ = np.polyfit(seconds[rising], y[rising], 2)
+        if half_gravity > gravity / 20 and slope < 0:
+            speed, gravity = -slope, 2 * half_gravity
+    drop = y[-1] - y[jump.top]
+    fall = 2 * drop / (seconds[-1] - seconds[jump.top]) ** 2 if drop > 0 else gravity
+    numbers = {SPEED: float(speed), GRAVITY: float(gravity), FALL: float(fall)}
+    return {"tick_rate": rate, "integrator": "exact"} | numbers
 
 
 def _released(found: Found, key: str, sizes: int) -> list[Found]:

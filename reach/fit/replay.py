@@ -62,8 +62,10 @@ def stray_limit(recording: Recording, replays: list[Replay]) -> float:
 
 def replay_stride(stride: Stretch, curves: Curves, recording: Recording) -> Replay:
     """Without the stick to tell them apart, a dead stop may be a wall."""
-    free = Replay((stride.nearest(curves),))
-    name = free.matches[0].name
+    name = stride.names[0]
+    # The speed before a stop or a turn is known only roughly.
+    leeway = stride.any_line if name.before not in (0, name.after) else None
+    free = Replay((stride.nearest(curves, leeway),))
     if recording.move is not None or name.after:
         return free
 
@@ -74,5 +76,5 @@ def replay_stride(stride: Stretch, curves: Curves, recording: Recording) -> Repl
         return -lost
 
     at_any_time = replace(stride, names=np.linspace(0, 1, 20, endpoint=False).tolist())
-    blocked = Replay((at_any_time.nearest(dead_stop),), is_blocked=True)
+    blocked = Replay((at_any_time.nearest(dead_stop, leeway),), is_blocked=True)
     return min(free, blocked, key=lambda replay: replay.score(recording.noise))

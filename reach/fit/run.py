@@ -11,7 +11,7 @@ from reach.fit.keys import Found, roundings
 from reach.fit.recording import Recording
 from reach.fit.replay import replay_stride
 from reach.fit.stretch import SIGNIFICANT, Stretch
-from reach.fit.strides import Steered, cruising_speed
+from reach.fit.strides import Steered
 
 # In this order, each depends only on those before it.
 SHOWN_BY = {
@@ -41,13 +41,19 @@ def fit_run(recording: Recording, strides: list[Stretch]) -> tuple[Found, list[s
             unseen.append(key)
         elif is_speed:
             key = key if "run.speed" in found else "run.speed"
-            speed = cruising_speed(showing) * recording.tick_rate
+            speed = _cruising_speed(showing) * recording.tick_rate
             found |= _setting(recording, showing, found, key, speed * 0.99, speed * 1.01)
         else:
             at_once = 2 * found["run.speed"] * recording.tick_rate
             found |= _setting(recording, showing, found, key, found["run.speed"] / SLOWEST, at_once)
     del found["tick_rate"]
     return found, unseen
+
+
+def _cruising_speed(cruises: list[Stretch]) -> float:
+    """In pixels a tick. A longer run says more."""
+    speeds = [np.polyfit(cruise.ages[0], cruise.values, 1)[0] for cruise in cruises]
+    return float(np.average(speeds, weights=[float(cruise.length) ** 3 for cruise in cruises]))
 
 
 def _setting(

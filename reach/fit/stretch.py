@@ -38,6 +38,12 @@ class Stretch:
         """Of a curve that serves any start."""
         return int(self.ages[0, -1]) + 1
 
+    @cached_property
+    def any_line(self) -> Floats:
+        """Orthonormal columns that span the straight lines."""
+        basis: Floats = np.linalg.qr(np.vander(self.ticks - self.ticks[0], 2).astype(float)).Q
+        return basis
+
     def nearest(self, curves: Curves, free: Floats | None = None) -> "Match":
         """The curve may be moved up or down, and along the orthonormal columns of `free`."""
         table = np.array([curves(name, self.length)[: self.length] for name in self.names])

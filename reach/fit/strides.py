@@ -30,12 +30,6 @@ def find_strides(recording: Recording, in_air: Flags) -> list[Stretch]:
     return list(_Finder(recording, in_air).strides())
 
 
-def cruising_speed(cruises: list[Stretch]) -> float:
-    """In pixels a tick. A longer run says more."""
-    speeds = [np.polyfit(cruise.ages[0], cruise.values, 1)[0] for cruise in cruises]
-    return float(np.average(speeds, weights=[float(cruise.length) ** 3 for cruise in cruises]))
-
-
 class _Finder:
     def __init__(self, recording: Recording, in_air: Flags) -> None:
         self.recording, self.window = recording, recording.span(STEADY)
@@ -53,20 +47,12 @@ class _Finder:
         is_full = np.abs(np.abs(speeds) - top) <= 1.5 * self.leeway
         is_still = np.abs(speeds) < self.leeway / 2
         sticks = np.where(is_still, 0, np.where(is_full, np.sign(speeds), UNSTEADY)).astype(int)
-        steady = [
-            (first, stop - 1 + self.window, int(sticks[first]))
-            for first, stop in runs(sticks)
-            if sticks[first] != UNSTEADY
-        ]
-        cruises = [cruise for run in steady if run[2] for cruise in self._cruises(*run)]
-        yield from cruises
-        for each in tops:
-            same = [cruise for cruise in cruises if self.footing[cruise.rows.start] == each]
-            tops[each] = cruising_speed(same) if same else tops[each]
-        for first, last, stick in steady:
-            yield from self._change(
-                first, last, stick, stick and stick * tops.get(self.footing[last], np.nan)
-            )
+        for first, stop in runs(sticks):
+            stick, last = int(sticks[first]), stop - 1 + self.window
+            if stick in (-1, 1):
+                yield from self._cruises(first, last, stick)
+            if stick != UNSTEADY:
+                yield from self._change(first, last, stick, stick and stick * float(top[stop - 1]))
 
     def _steady_speeds(self) -> Floats:
         """For each window of rows, in pixels a tick; NaN where the speed changes."""
@@ -111,7 +97,7 @@ class _Finder:
         ticks, x, band = recording.ticks, recording.x, recording.band
         lead = max(first, last - self.window * 3 // 2)
         stop = recording.row_at(ticks[last] + recording.span(LONGEST))
-        if stop - last < LEAST_ROWS or np.isnan(speed):
+        if stop - last < LEAST_ROWS:
             return
         gain = x[lead:stop] - speed * (ticks[lead:stop] - ticks[lead])
         away = gain[last - lead :] - gain[0]

@@ -86,9 +86,9 @@ def script(seed):
     return [*steps, *air_start, (0.1, side, True), (0.9, 0, True), (0.6, 0, False)]
 
 
-def play(settings, steps, level=None):
+def play(settings, steps, level=None, physics=None):
     """A row for each tick."""
-    physics = derive_physics(settings)
+    physics = physics or derive_physics(settings)
     simulator = Simulator(build_world(level or flat(), settings.body, settings.edges), physics)
     player, rows = simulator.place(20_000, FLOOR), []
     for seconds, move, held in steps:

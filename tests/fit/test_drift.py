@@ -1,9 +1,11 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from reach.fit.drift import check_config
 from reach.motion.physics import derive_physics
+from reach.moves.tick import Move
 from tests import kit
 from tests.fit.accuracy import KINDS, fitted
 from tests.fit.play import cluttered, play, script
@@ -63,3 +65,25 @@ def test_a_changed_number_is_drift(kind, tables, blamed):
 
 def test_a_wider_tolerance_forgives_more():
     assert drift(recorded(CLEAN), 10, jump=JUMP | {"speed": 530}) == set()
+
+
+class Hover(Move, frozen=True):
+    """A move that no fit knows: a held jump falls at this speed at most."""
+
+    speed: float
+
+    def act(self, tick):
+        if tick.held("jump") and tick.falls_faster_than(self.speed):
+            tick.fall_at(self.speed)
+
+
+def test_a_config_is_flown_by_its_own_moves():
+    def hovering(speed):
+        plain = derive_physics(kit.settings(**GAME))
+        return replace(plain, moves=(*plain.moves, Hover(speed)))
+
+    steps = [(0.4, 0, False), *[(1.2, 1, True), (0.3, 1, False), (0.2, 1, True), (1, 1, False)] * 2]
+    fit = fitted(play(kit.settings(**GAME), steps, physics=hovering(200)))
+    assert check_config(fit, hovering(200)).drift == []
+    assert check_config(fit, hovering(260)).drift != []
+    assert drift(fit) == {"[jump]"}
