@@ -119,10 +119,10 @@ def symmetric(settings: Settings) -> Settings:
 def dragged(draft: Draft, level: Path, handle: Handle, to: Point) -> Draft:
     """A flown jump strays from its formula, so the numbers are corrected a few times over."""
     keys = height, up, down = [numeric_key(f"jump.{term}") for term in TERMS]
-    values = {key: draft.config.number(key, level) or 0.0 for key in keys}
+    values = {key: draft.number(key, level) or 0.0 for key in keys}
     moved = draft
     for _ in range(3):
-        full, _ = curves(moved.config.settings(level))
+        full, _ = curves(moved.settings(level))
         time, (apex_time, apex_height) = to[0] / (full.speed or 1), full.apex
         errors = {down: time - full.seconds}
         if handle == "apex":

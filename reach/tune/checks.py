@@ -76,37 +76,27 @@ class Fault(Struct, frozen=True):
     new_path: tuple[Point, ...] = ()  # and the same inputs now
 
 
-class _Bench:
-    """A map with its analyses under the saved config, which every draft is set against."""
-
-    def __init__(self, case: Case) -> None:
-        self.version = case.version
-        tiled_map = load_map(case.path, project=case.saved.project(case.path))
-        self.quick = Trials(tiled_map, case.saved)
-        self.full = Trials(tiled_map, case.saved, strict=True)  # with the warnings that take time
-
-
 @dataclass(frozen=True, eq=False)
 class _Look:
-    bench: _Bench
+    trials: Trials
     config: Config
 
     @cached_property
     def quick(self) -> Analysis:
-        return self.bench.quick.analysis(self.config)
+        return self.trials.analysis(self.config)
 
     @cached_property
     def full(self) -> Analysis:
-        return self.bench.full.analysis(self.config, explain=True)
+        return self.trials.analysis(self.config, explain=True)
 
 
-_benches: dict[Path, _Bench] = {}
+_maps: dict[Path, tuple[object, Trials]] = {}  # with the version that was read
 _looks: dict[object, _Look] = {}  # the last, which the calls that follow a verdict go back to
 
 
 def row(case: Case) -> Row:
     look = _look(case)
-    pair = Pair(look.bench.quick.today, look.quick)
+    pair = Pair(look.trials.today, look.quick)
     result, change = pair.after.result, pair.change
     said = effect(pair.old, result, pair.slack)
     errors = [finding for finding in change.new_findings if finding.severity == "error"]
@@ -145,7 +135,7 @@ def faults(case: Case) -> list[Fault]:
         raise InputError(look.full.result.error)
     if not findings:
         return []
-    change = explained(Pair(look.bench.full.today, look.full))
+    change = explained(Pair(look.trials.today, look.full))
     jumps = {change.new_findings[i]: cause for cause in change.causes for i in cause.findings}
     found = []
     for group in causes(findings):
@@ -181,22 +171,22 @@ def route(case: Case, bounds: Bounds) -> list[Frame]:
 
 def outcome(case: Case) -> Outcome | None:
     """As `reach limits` judges a value. None if the level has no verdict as it is saved."""
-    trials = _bench(case).quick
-    return None if trials.today.result.error else trials.verdict_on(case.config)[0]
+    trials = _trials(case)
+    return None if trials.today.result.error else trials.verdict_on(case.config).outcome
 
 
-def _bench(case: Case) -> _Bench:
-    if case.path not in _benches or _benches[case.path].version != case.version:
-        _benches[case.path] = _Bench(case)
-    return _benches[case.path]
+def _trials(case: Case) -> Trials:
+    if case.path not in _maps or _maps[case.path][0] != case.version:
+        tiled_map = load_map(case.path, project=case.saved.project(case.path))
+        _maps[case.path] = case.version, Trials(tiled_map, case.saved)
+    return _maps[case.path][1]
 
 
 def _look(case: Case) -> _Look:
-    bench = _bench(case)
-    key = bench, case.config.settings(case.path)
+    key = case.path, case.version, case.config.settings(case.path)
     if key not in _looks:
         _looks.clear()
-        _looks[key] = _Look(bench, case.config)
+        _looks[key] = _Look(_trials(case), case.config)
     return _looks[key]
 
 

@@ -13,7 +13,7 @@ from reach.config.keys import fields_of
 from reach.config.load import Config
 from reach.config.merge import merged, with_numbers
 from reach.config.mistake import Key, Mistake, Values, dotted
-from reach.config.numeric import ARCS, NumericKey, numeric_key
+from reach.config.numeric import ARCS, NumericKey, numeric_key, numeric_keys
 from reach.config.patch import Patch, make_patch
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -30,6 +30,9 @@ _THINGS = ("match", "place")
 class Draft:
     saved: Config
     edits: Edits = field(default_factory=dict)
+    # Each level's layers as saved. Drafts share it, as globs are too slow to match on every move.
+    _matched: dict[Path, tuple[Patch, ...]] = field(default_factory=dict)
+    _values: dict[Path, Values] = field(default_factory=dict, init=False)
 
     @cached_property
     def config(self) -> Config:
@@ -37,18 +40,44 @@ class Draft:
         changed = {f.name: self._edited(getattr(self.saved, f.name)) for f in fields(self.saved)}
         return replace(self.saved, **changed)
 
-    def layers(self, level: Path) -> list[Patch]:
-        return self.config._patches(level)
+    @property
+    def blank(self) -> "Draft":
+        return replace(self, edits={}) if self.edits else self
 
-    def numbers(self, level: Path) -> dict[NumericKey, float]:
-        """As `Config.numbers`, but an option of a role, such as a spring's speed, goes by place."""
-        found = self.config.numbers(level)
-        settings = {key: value for key, value in found.items() if key.parts[0] not in _THINGS}
-        return settings | dict(self._options(level))
+    def layers(self, level: Path) -> list[Patch]:
+        if level not in self._matched:
+            self._matched[level] = tuple(self.saved._patches(level))
+        return list(self._edited(self._matched[level]))
+
+    def settings(self, level: Path) -> Settings:
+        top, *others = self.layers(level)
+        return replace(self.saved, top=top, overrides=(), chosen=tuple(others)).settings()
+
+    def values(self, level: Path) -> Values:
+        if level not in self._values:
+            self._values[level] = merged(with_numbers(self.layers(level)))
+        return self._values[level]
+
+    def number(self, key: NumericKey, level: Path) -> float | None:
+        if not is_option(key):
+            return key.number_in(self.values(level))
+        written = self.written(key.parts)
+        if isinstance(written, Formula):
+            written = written.value(self.values(level)["vars"], key.parts)
+        return written if type(written) in (int, float) else None
+
+    def keys(self, level: Path) -> Iterator[NumericKey]:
+        """All that could hold a number. A role's option, as a spring's speed, goes by place."""
+        yield from numeric_keys(self.values(level) | dict.fromkeys(_THINGS, ()))
+        for layer in self.layers(level):
+            things = {name: layer.values.get(name, ()) for name in _THINGS}
+            for key in numeric_keys(things) if layer.origin.file == self.saved.path else ():
+                if is_option(key):
+                    yield replace(key, parts=(*layer.origin.table, *key.parts))
 
     def arc_keys(self, table: Key, level: Path) -> Values:
         """The keys that spell a jump, or an air jump with what it inherits."""
-        values = merged(with_numbers(self.layers(level)))
+        values = self.values(level)
         arc = values["jump"]
         if table[0] != "jump":
             arc = inherited(values[str(table[0])][table[1]], arc, self._air_speed(level))
@@ -95,7 +124,7 @@ class Draft:
         spelt, draft = every_spelling(terms | {str(name): value}, self._air_speed(level)), self
         for each in (_sibling(key, name) for name in stated):
             wanted = spelt[str(each.parts[-1])]
-            if each == key or not _is_close(self.config.number(each, level), wanted):
+            if each == key or not _is_close(self.number(each, level), wanted):
                 draft = draft._with(
                     each, value if each == key else _short(wanted), level, [key, each]
                 )
@@ -103,7 +132,7 @@ class Draft:
 
     def restored(self, edits: Edits) -> "Draft":
         """With edits that a page kept, which may be from before the file last changed."""
-        blank, kept = Draft(self.saved), {}
+        blank, kept = self.blank, {}
         for place, value in edits.items():
             parts = place[len(self._layer_at(place).origin.table) :]
             try:
@@ -115,7 +144,7 @@ class Draft:
             _refuse_outside(kind, value, dotted(place))
             if blank.written(place) != value:
                 kept[place] = int(value) if kind.whole else value
-        return Draft(self.saved, kept)
+        return replace(self, edits=kept)
 
     def _with(
         self, key: NumericKey, value: float, level: Path, peers: Sequence[NumericKey]
@@ -129,15 +158,14 @@ class Draft:
         if isinstance(formula := self.written(place), Formula):
             return self._through_var(formula, value, level)
         _refuse_outside(key.type, value, str(key))
-        without = Draft(self.saved, {at: v for at, v in self.edits.items() if at != place})
-        before = without.written(place) if is_option(key) else without.config.number(key, level)
-        if _is_close(before, value):
+        without = replace(self, edits={at: v for at, v in self.edits.items() if at != place})
+        if _is_close(without.number(key, level), value):
             return without
-        return Draft(self.saved, {**self.edits, place: int(value) if key.type.whole else value})
+        return replace(self, edits={**self.edits, place: int(value) if key.type.whole else value})
 
     def _through_var(self, formula: Formula, value: float, level: Path) -> "Draft":
         """A key that follows a var moves the var, and so all else that follows it."""
-        numbers, name = with_numbers(self.layers(level))[0].values["vars"], formula.names[0]
+        numbers, name = self.values(level)["vars"], formula.names[0]
         power = sum(exponent for var, exponent in formula.powers if var == name)
         rest = math.prod(numbers[var] ** e for var, e in formula.powers if var != name)
         factor = formula.scale * rest
@@ -146,24 +174,14 @@ class Draft:
         var = numeric_key(f"vars.{name}")
         return self._with(var, _short((value / factor) ** (1 / power)), level, [var])
 
-    def _options(self, level: Path) -> Iterator[tuple[NumericKey, float]]:
-        for layer in with_numbers(self.layers(level)):
-            in_file = layer.origin.file == self.saved.path
-            for table in _THINGS if in_file else ():
-                for index, entry in enumerate(layer.values.get(table, ())):
-                    for name, value in entry.items():
-                        if type(value) in (int, float):
-                            key = numeric_key(f"{table}.{index}.{name}")
-                            yield replace(key, parts=(*layer.origin.table, *key.parts)), value
-
     def _exact(self, key: NumericKey, level: Path) -> float | None:
         """The saved number, if rounding is all that parts today's from it."""
-        now, saved = (config.number(key, level) for config in (self.config, self.saved))
+        now, saved = (draft.number(key, level) for draft in (self, self.blank))
         is_same = now and saved and math.isclose(now, saved, rel_tol=2 * 10 ** (1 - DIGITS))
         return saved if is_same else now
 
     def _air_speed(self, level: Path) -> float | None:
-        return self.config.number(numeric_key("run.air_speed"), level)
+        return self.number(numeric_key("run.air_speed"), level)
 
     def _layer_at(self, place: Key) -> Patch:
         config = self.config

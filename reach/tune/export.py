@@ -38,13 +38,15 @@ def gravity_and_velocity(physics: Physics) -> str:
     return "\n".join(["# In pixels and seconds, with y running down", *lines]) + "\n"
 
 
-def derived(physics: Physics) -> dict[str, str]:
+def derived(physics: Physics, flown: float) -> dict[str, str]:
+    """An integrator may make the jump that is `flown` higher or lower than its formula says."""
     arc = physics.jump
+    strays = abs(flown - arc.height) > arc.height / 200
     return {
         "Launch speed": f"{number(arc.speed)} px/s",
         "Gravity up": f"{number(arc.rise_gravity, 0)} px/s²",
         "Gravity down": f"{number(arc.fall_gravity, 0)} px/s²",
-    }
+    } | ({"Height as flown": f"{number(flown)} px"} if strays else {})
 
 
 def tap_share(arc: Arc) -> float:

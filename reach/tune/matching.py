@@ -89,22 +89,22 @@ def recorded(content: bytes, name: str, y_up: bool, scale: float) -> Aim:
 
 def match(aim: Aim, draft: Draft, level: Path) -> Match:
     """The score is 0 once the two are a quarter of the target's height and length apart."""
-    target = _target(aim, draft.saved, level)
-    apart, size = target.apart(draft.config.settings(level)), target.full.apex[1]
+    target = _target(aim, draft.blank, level)
+    apart, size = target.apart(draft.settings(level)), target.full.apex[1]
     score = round(100 * (1 - 4 * apart / (size + target.full.xs[-1])))
     return Match(drawn(target.full, target.tap), max(score, 0), apart)
 
 
 def solved(aim: Aim, draft: Draft, level: Path) -> Draft:
     """Takes the target's own numbers, then nudges them, as it may have another integrator."""
-    target = _target(aim, draft.saved, level)
+    target = _target(aim, draft.blank, level)
     values = _first_guess(target, draft, level)
 
     def tried(numbers: Mapping[NumericKey, float]) -> tuple[float, Draft]:
         moved = draft
         for key, value in numbers.items():
             moved = moved.moved(key, value, level)
-        return target.apart(moved.config.settings(level)), moved
+        return target.apart(moved.settings(level)), moved
 
     best = tried({})
 
@@ -134,13 +134,13 @@ def solved(aim: Aim, draft: Draft, level: Path) -> Draft:
 def _first_guess(target: _Target, draft: Draft, level: Path) -> dict[NumericKey, float]:
     """The target, in the keys that the draft has sliders for."""
     full, digits = target.full, 6 if target.config else 3
-    speed = "run.air_speed" if draft.config.settings(level).run.air_speed else "run.speed"
+    speed = "run.air_speed" if draft.settings(level).run.air_speed else "run.speed"
     values = {speed: full.speed} if full.speed else {}
     if target.config:
         arc = derive_physics(target.config.settings(level)).jump
         share, height, up = tap_share(arc), arc.height, arc.rise_time
         down = math.sqrt(2 * height / arc.fall_gravity)
-        release, tap = _release(draft.config.settings(level), share, height, arc.speed)
+        release, tap = _release(draft.settings(level), share, height, arc.speed)
         values[f"jump.{release}"] = tap
     else:
         up, height = full.apex
@@ -156,7 +156,8 @@ def _release(game: Settings, share: float, height: float, speed: float) -> tuple
     return name, taps[name]
 
 
-def _target(aim: Aim, saved: Config, level: Path) -> _Target:
+def _target(aim: Aim, blank: Draft, level: Path) -> _Target:
+    saved = blank.saved
     if aim.kind == "recording":
         curve = Curve.of(aim.rows)
         if not (curve.heights.max() > 0 and (np.diff(curve.times) >= 0).all() and curve.speed >= 0):
@@ -167,7 +168,7 @@ def _target(aim: Aim, saved: Config, level: Path) -> _Target:
     if aim.kind == "profile":
         config = replace(saved, chosen=tuple(p for p in saved.profiles if _name(p) == aim.name))
     else:
-        config = _practice(PRACTICE[aim.name], saved.settings(level))
+        config = _practice(PRACTICE[aim.name], blank.settings(level))
     return _Target(*curves(config.settings(level)), config)
 
 

@@ -140,7 +140,7 @@ class Session:
         await self._send(
             "tuning", **about, **tuning.described(), ranges=self._verdicts.ranges, **said
         )
-        await self._stage.follow(self._level, source, tuning.draft.config, tuning.held)
+        await self._stage.follow(self._level, source, tuning.draft, tuning.held)
 
     async def _find_route(self, request: requests.Watch) -> None:
         if state := self._state:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from reach.compare.varied import Varied
 from reach.config.arcs import ALTERNATIVES, RELEASE
 from reach.config.formulas import Formula
 from reach.config.keys import fields_of, table_of
+from reach.config.load import Config
 from reach.config.mistake import dotted
 from reach.config.numeric import ARCS, NumericKey
 from reach.config.schema import Body, Settings
@@ -45,32 +46,34 @@ class Slider(Struct, frozen=True):
     remark: str  # what a move of it moves, where that is not plain
 
 
-@dataclass(frozen=True)
 class Panel:
-    """The sliders for one level."""
+    """The sliders for one level. Their tracks come from the saved config, and so hold still."""
 
-    draft: Draft
-    level: Path
+    def __init__(self, saved: Config, level: Path) -> None:
+        self.saved, self.level = saved, level
+        self.draft = Draft(saved)
+        self._saved_numbers = {k: self.draft.number(k, level) for k in self.draft.keys(level)}
+        self._track = cache(self._find_track)
+        self._followers = cache(lambda var: saved.followers(var, level))
 
-    def sliders(self) -> dict[NumericKey, Slider]:
+    def sliders(self, draft: Draft) -> dict[NumericKey, Slider]:
         """Designers' terms first, then the vars, then each table in the schema's order."""
-        now, saved = self.draft.numbers(self.level), Draft(self.draft.saved).numbers(self.level)
+        self.draft, self._arc_keys = draft, cache(lambda table: draft.arc_keys(table, self.level))
+        found = {key: draft.number(key, self.level) for key in self._saved_numbers}
+        now = {key: value for key, value in found.items() if value is not None}
         groups = {key: group for key in now if (group := self._group(key))}
         order = [FEEL, VARS, *(g for g in groups.values() if g != "Body"), "Body"]
 
         def rank(key: NumericKey) -> tuple[int, int]:
             return order.index(groups[key]), groups[key] == FEEL and FEEL_KEYS.index(str(key))
 
-        return {
-            key: self._slider(key, groups[key], now[key], saved.get(key, now[key]))
-            for key in sorted(groups, key=rank)
-        }
+        return {key: self._slider(key, groups[key], now[key]) for key in sorted(groups, key=rank)}
 
     def _group(self, key: NumericKey) -> str | None:
         """None for a number that moves nothing, or that only restates others."""
         *table, name = key.parts
         if key.var:
-            return VARS if self.draft.config.followers(key.var, self.level) else None
+            return VARS if self._followers(key.var) else None
         if is_option(key):
             return "In the level" if "second" in key.type.unit else None
         kind = table_of(fields_of(Settings)[str(table[0])]) if table else None
@@ -78,7 +81,7 @@ class Panel:
             return None
         group = " ".join(str(p + 1 if isinstance(p, int) else p) for p in table)
         if table[0] in ARCS and any(name in names for names in ALTERNATIVES):
-            stated = self.draft.arc_keys(tuple(table), self.level)
+            stated = self._arc_keys(tuple(table))
             is_the_release = name == RELEASE[0] and not stated.keys() & RELEASE
             if not (name in TERMS or name in stated or is_the_release):
                 return None
@@ -86,7 +89,8 @@ class Panel:
                 return SPELLING
         return FEEL if str(key) in FEEL_KEYS else _words(group)
 
-    def _slider(self, key: NumericKey, group: str, value: float, saved: float) -> Slider:
+    def _slider(self, key: NumericKey, group: str, value: float) -> Slider:
+        saved = value if (before := self._saved_numbers[key]) is None else before
         low, high, whole = self._track(key, saved)
         step = 1 if whole else 10.0 ** math.floor(math.log10((high - low or 1) / 100))
         low = math.floor(low / step + 1e-9) * step
@@ -105,8 +109,8 @@ class Panel:
             plain("; ".join(self._remarks(key))),
         )
 
-    def _track(self, key: NumericKey, saved: float) -> tuple[float, float, bool]:
-        kind, config = key.type, self.draft.saved
+    def _find_track(self, key: NumericKey, saved: float) -> tuple[float, float, bool]:
+        kind, config = key.type, self.saved
         if kind.most - kind.least <= 1:  # a share
             return kind.least, kind.most, kind.whole
         span = None if is_option(key) else Varied(key).span(config, self.level, TRACK_FACTOR)
@@ -131,11 +135,11 @@ class Panel:
             yield f"held by {layer.origin.file}"
             return
         if key.var:
-            yield f"moves {', '.join(draft.config.followers(key.var, level))}"
+            yield f"moves {', '.join(self._followers(key.var))}"
         if isinstance(formula := draft.written(draft.place(key, level)), Formula):
             yield f"follows {formula}"
-        for patterns, override in draft.config.overrides:
-            if override is layer:
+        for patterns, override in draft.saved.overrides:
+            if override.origin.table == layer.origin.table:
                 yield f"only for {', '.join(patterns)}"
         if layer.origin.table[:1] in (("profile",), ("flag",)):
             yield "with the {} {}".format(*layer.origin.table)

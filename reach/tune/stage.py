@@ -5,7 +5,6 @@ from collections.abc import Coroutine, MutableMapping
 from typing import Any
 from uuid import uuid4
 
-from reach.config.load import Config
 from reach.errors import InputError
 from reach.level.model import Flags
 from reach.motion.physics import Physics, derive_physics
@@ -13,6 +12,7 @@ from reach.results import Point
 from reach.run.levels import failure
 from reach.space.world import World
 from reach.text import plain
+from reach.tune.draft import Draft
 from reach.tune.play import Play, buttons
 from reach.tune.project import Source
 from reach.tune.scene import Scene
@@ -28,19 +28,19 @@ class Stage:
         self._play: Play | None = None
         self._showing: asyncio.Task[None] | None = None
 
-    async def follow(self, level: str, source: Source, config: Config, held: Flags) -> None:
+    async def follow(self, level: str, source: Source, draft: Draft, held: Flags) -> None:
         """Builds anew only what has changed. Play goes on, unless it is another level."""
         scene = self._scene if source is self._source else None
         if not self._source or self._source.path != source.path:
             self.stop()
         self._source = source
         try:
-            settings = config.settings(source.path)
+            settings = draft.settings(source.path)
             if not (scene and scene.serves(settings, held)):
                 tiled_map = (
-                    scene.tiled_map if scene else await asyncio.to_thread(source.load, config)
+                    scene.tiled_map if scene else await asyncio.to_thread(source.load, draft.saved)
                 )
-                scene = Scene(tiled_map, settings, held, is_room=config.game is not None)
+                scene = Scene(tiled_map, settings, held, is_room=draft.saved.game is not None)
                 layout, name = await asyncio.to_thread(scene.layout), uuid4().hex
                 self._scene = self._scenes[name] = scene
                 about = {"level": level, "version": source.version, "name": name}

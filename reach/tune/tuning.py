@@ -30,6 +30,7 @@ class Tuning:
     held: Flags = frozenset()  # for the sliders, the arc and play; verdicts take in every flag
     draft: Draft = field(init=False)
     sliders: dict[NumericKey, Slider] = field(default_factory=dict)
+    _panel: Panel | None = None
     # What is being dragged, and the draft before that began: rounding must not add up.
     _drag: tuple[object, Draft] | None = None
 
@@ -38,7 +39,7 @@ class Tuning:
 
     @property
     def settings(self) -> Settings:
-        return self.draft.config.settings(self.level)
+        return self.draft.settings(self.level)
 
     def open(self, level: Path) -> None:
         self.level, self._drag, self.sliders = level, None, {}
@@ -46,7 +47,8 @@ class Tuning:
 
     def restore(self, edits: Edits, file: ConfigFile | None = None) -> None:
         file = file or self.file
-        self.take(Draft(file.config.holding(self.held)).restored(edits))
+        base = self.draft if file is self.file else Draft(file.config.holding(self.held))
+        self.take(base.restored(edits))
         self.file = file
 
     def hold(self, flags: Flags) -> None:
@@ -64,13 +66,16 @@ class Tuning:
         self._continue(handle, lambda draft: arcs.dragged(draft, self.level, handle, to))
 
     def take(self, draft: Draft) -> None:
-        draft.config.settings(self.level)
-        self.sliders = Panel(draft, self.level).sliders()
+        draft.settings(self.level)
+        panel = self._panel
+        if not (panel and panel.saved is draft.saved and panel.level == self.level):
+            panel = self._panel = Panel(draft.saved, self.level)
+        self.sliders = panel.sliders(draft)
         self.draft, self._drag = draft, None
 
     def described(self) -> dict[str, object]:
         """All that the page shows of the numbers."""
-        saved = Draft(self.draft.saved)
+        saved = self.draft.blank
         edits = [
             {
                 "place": place,
@@ -84,17 +89,19 @@ class Tuning:
         return about | {"held": sorted(self.held), "jump": self._jump() if self.sliders else None}
 
     def _jump(self) -> dict[str, object]:
-        settings, physics = self.settings, derive_physics(self.settings)
+        settings = self.settings
+        physics = derive_physics(settings)
         ghosts, match = {"symmetric": arcs.symmetric(settings)}, None
         with suppress(InputError):  # a profile may have gone, or not suit this level
-            ghosts["saved"] = self.draft.saved.settings(self.level)
+            ghosts["saved"] = self.draft.blank.settings(self.level)
             match = self.aim and matching.match(self.aim, self.draft, self.level)
+        now = arcs.drawn(*arcs.curves(settings))
         return {
-            "now": arcs.drawn(*arcs.curves(settings)),
+            "now": now,
             "ghosts": {name: arcs.drawn(*arcs.curves(each)) for name, each in ghosts.items()},
             "match": match,
             "body": (settings.body.width, settings.body.height),
-            "derived": export.derived(physics),
+            "derived": export.derived(physics, now.apex[1]),
             "exports": {
                 "godot": export.godot_exports(physics),
                 "physics": export.gravity_and_velocity(physics),

@@ -1,6 +1,7 @@
 """Processes that search, so that play never waits. A call that is cancelled stops within a tick."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -61,7 +62,8 @@ class Worker:
     def _start(self) -> None:
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, self._is_urgent), daemon=True)
+        arguments = theirs, self._is_urgent, gc.get_threshold()[0]
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
         # It inherits this, so Ctrl-C cannot catch it starting up.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -86,10 +88,11 @@ class Worker:
             return "the process that checks it was stopped; it may have run out of memory", None
 
 
-def _serve(pipe: Any, is_urgent: bool) -> None:
+def _serve(pipe: Any, is_urgent: bool, gc_threshold: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if not is_urgent and sys.platform != "win32":
         os.nice(3)
+    gc.set_threshold(gc_threshold)
     import reach.tune.checks  # noqa: F401 (so that the first call need not wait for it)
     from reach.search.budget import checkpoint
 

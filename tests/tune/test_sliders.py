@@ -11,7 +11,7 @@ IN_CODE = BODY + "jump = { speed = 900, gravity = 1500 }\n"
 
 
 def sliders(draft, level):
-    return {each.key: each for each in Panel(draft, level).sliders().values()}
+    return {each.key: each for each in Panel(draft.saved, level).sliders(draft).values()}
 
 
 def test_designers_terms_come_first_however_the_file_spells_the_jump(tmp_path, level):
@@ -34,7 +34,7 @@ def test_every_move_in_use_gets_sliders_that_work_from_end_to_end(tmp_path, leve
         '[[override]]\nlevels = "a.tmx"\nmatch = [{ role = "spring", class = "s", speed = 700 }]\n'
     )
     draft = Draft(config_file(tmp_path, text).config)
-    found = Panel(draft, level).sliders()
+    found = Panel(draft.saved, level).sliders(draft)
     assert {each.key for each in found.values()} >= {
         *("air_jump.0.height", "dash.time", "dash.count", "climb.speed", "wall_jump.slide_speed"),
         *("override.0.match.0.speed", "jump.coyote_time", "body.width"),
@@ -42,7 +42,7 @@ def test_every_move_in_use_gets_sliders_that_work_from_end_to_end(tmp_path, leve
     for key, slider in found.items():
         assert slider.low <= slider.value <= slider.high
         for end in (slider.low, slider.high):
-            assert draft.moved(key, end, level).numbers(level)[key] == pytest.approx(end, 1e-4)
+            assert draft.moved(key, end, level).number(key, level) == pytest.approx(end, 1e-4)
 
 
 @pytest.mark.parametrize(

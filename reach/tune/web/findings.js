@@ -34,9 +34,17 @@ export class Findings {
     const chosen = String(this.#marks[this.#targets.selectedIndex]?.bounds);
     const reached = view?.marks.filter(({ reachable }) => reachable) ?? [];
     this.#marks = reached.sort((a, b) => Number(b.role === "goal") - Number(a.role === "goal"));
+    /** @type {Map<string, number>} */
+    const seen = new Map();
+    /** @param {Mark} mark */
+    const numbered = (mark) => {
+      const nth = (seen.get(nameOf(mark)) ?? 0) + 1;
+      seen.set(nameOf(mark), nth);
+      return nameOf(mark) + (nth > 1 ? ` ${nth}` : "");
+    };
     this.#targets.replaceChildren(
       ...this.#marks.map(
-        (mark) => new Option(nameOf(mark), "", false, `${mark.bounds}` === chosen),
+        (mark) => new Option(numbered(mark), "", false, `${mark.bounds}` === chosen),
       ),
     );
     this.#targets.disabled = element("#watch", HTMLButtonElement).disabled = !this.#marks.length;

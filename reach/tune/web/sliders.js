@@ -133,7 +133,7 @@ class Control {
       Object.assign(this.#thumb, { min: short(min, 9), max, step });
     }
     if (!isAhead) this.#thumb.value = String(value);
-    if (!isAhead && !this.#isTyping) this.#field.value = short(value, 5);
+    if (!isAhead && !this.#isTyping) this.#field.value = shown(value);
     this.#thumb.ariaValueText = `${short(value)} ${unit}`;
     this.#back.hidden = short(value, 5) === short(saved, 5);
     this.#back.title = `Back to ${short(saved)} ${unit}`;
@@ -153,7 +153,8 @@ class Control {
     this.#place("--to", to);
     this.row.dataset.range = isEmpty ? "empty" : isDone ? "done" : "partial";
     const span = `${short(from)} to ${short(to)}`;
-    let words = isDone ? "No level has a verdict" : "Finding the safe range…";
+    const waiting = this.#slider.group === "Feel" ? "Finding the safe range…" : "";
+    let words = isDone ? "No level has a verdict" : waiting;
     if (isEmpty) words = `No safe value found: ${fileName(low.level)} ${BEYOND[low.outcome]}`;
     else if (tried && !isDone) words = `${span} so far · level ${done + 1} of ${levels}`;
     else if (tried) words = `Safe from ${span}${skipped ? ` · ${skipped} not checked` : ""}`;
@@ -168,6 +169,11 @@ class Control {
     const share = Math.min(Math.max((value - min) / (max - min || 1), 0), 1);
     this.#track.style.setProperty(name, `${share * 100}%`);
   }
+}
+
+/** A number that was typed stays whole, and one that was worked out is cut short. @param {number} value */
+function shown(value) {
+  return Number(short(value, 5)) === value ? String(value) : short(value);
 }
 
 /** @param {string} side @param {Bound} bound */
