@@ -36,9 +36,12 @@ def layered(below: Values, above: Values) -> Values:
 def inherited(entry: Values, jump: Values, air_speed: float | None) -> Values:
     """An air jump with the keys that it takes from [jump]."""
     arc = layered(jump, entry)
+    arc.pop("run_bonus", None)
     height = every_spelling(arc, air_speed).get("height", inf)
     if "min_height" not in entry and (arc.get("min_height") or 0) > height:
         del arc["min_height"]
+    if "hold_time" not in entry and not arc.get("speed"):
+        arc.pop("hold_time", None)
     return arc
 
 

@@ -17,20 +17,22 @@ SELECTORS = (
     "layer", "id", "name", "class", "tileset", "tiles", "property", "layer_property",
     "collider", "collider_property",
 )  # fmt: skip
-OPTION_ROLES: dict[str, Role] = {
-    "drop": "one-way",
-    "lethal": "hazard",
-    "solid": "unmodelled",
-    "speed": "spring",
-    "path": "mover",
-    "size": "mover",
-    "to": "link",
-    "map": "link",
-    "forced": "link",
+OPTION_ROLES: dict[str, tuple[Role, ...]] = {
+    "drop": ("one-way",),
+    "lethal": ("hazard",),
+    "solid": ("unmodelled",),
+    "speed": ("spring",),
+    "wall_jump": ("solid",),
+    "conveyor": ("solid", "one-way"),
+    "set": ("region", "solid", "one-way"),
+    "push": ("region",),
+    "by": ("breakable",),
+    **dict.fromkeys(("path", "size", "period", "phase", "once", "smooth", "anchor"), ("mover",)),
+    **dict.fromkeys(("to", "map", "forced"), ("link",)),
 }
 GIVERS = ("pickup", "switch")
 REQUIRED_OPTIONS = {"spring": "speed", "mover": "path", "link": "to", "switch": "gives"}
-_NEED_A_BOX = ("solid", "one-way", "ladder", "spring", "mover")
+_NEED_A_BOX = ("solid", "one-way", "ladder", "spring", "mover", "water", "region", "breakable")
 
 
 def members(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
@@ -106,9 +108,14 @@ def _check_options(entry: Values, key: Key) -> None:
     if "role" not in entry:
         raise Mistake(key, "it needs a role")
     role = entry["role"]
-    for option, owner in OPTION_ROLES.items():
-        if option in entry and role != owner:
+    for option, owners in OPTION_ROLES.items():
+        if option in entry and role not in owners:
+            owner = " or ".join(owners)
             raise Mistake((*key, option), f"it is an option of the role {owner}, not of {role}")
+    if role == "region" and not entry.keys() & {"set", "push"}:
+        raise Mistake(key, "a region needs the key set or push")
+    if "phase" in entry and ("period" not in entry or entry.get("once")):
+        raise Mistake((*key, "phase"), "it applies only with period, and not with once")
     if "gives" in entry and role not in GIVERS:
         cause = f"a pickup or switch gives flags; to make this {role} one too, use also = true"
         raise Mistake((*key, "gives"), cause)

@@ -38,6 +38,8 @@ def generate() -> dict[str, Any]:
         for key in table["properties"].values():
             _drop_null(key, false_clears=name not in _ENTRIES)
             _allow_formulas(key)
+    for name in ("Match", "Place"):
+        tables[name]["properties"]["set"] = {"$ref": "#/$defs/Settings"}
     root = tables.pop("File")
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "reach.toml"}
     return {**header, **root, **header, "$defs": tables | {"Formula": _FORMULA}}

@@ -33,6 +33,8 @@ def checked_value(value: object, table: type[Table], key: Key) -> object:
     if value is False and field.default is None and not issubclass(table, Assignment):
         return None
     kind = _bare(_kind(field.type))
+    if field.name == "set":
+        return checked_table(value, Settings, key)
     if isinstance(kind, inspect.StructType):
         return checked_table(value, cast(type[Table], kind.cls), key)
     if isinstance(kind, inspect.VarTupleType) and (entry := table_of(field)):

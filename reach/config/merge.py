@@ -8,6 +8,7 @@ import msgspec
 from reach.config.arcs import check_arc, inherited, layered
 from reach.config.formulas import Formula, evaluated, tidy, var_numbers
 from reach.config.keys import fields_of, table_of
+from reach.config.layers import settled, stacked
 from reach.config.mistake import Mistake, Values
 from reach.config.patch import ENTRY_CHECKS, LISTS, Patch, make_patch, value_patch
 from reach.config.schema import Settings
@@ -22,14 +23,8 @@ def merged(patches: Sequence[Patch]) -> Values:
         if patch.entry:
             values[patch.entry[0]] = _with_entry(values[patch.entry[0]], patch, patch.entry)
             continue
-        for name, value in patch.values.items():
-            if name in ahead:
-                ahead[name] = value + ahead[name]
-            elif isinstance(value, dict):
-                below = values.get(name) or {}
-                values[name] = layered(below, value) if name == "jump" else below | value
-            else:
-                values[name] = value
+        ahead = {name: patch.values.get(name, []) + entries for name, entries in ahead.items()}
+        values = stacked(values, {n: v for n, v in patch.values.items() if n not in ahead})
     return values | {name: entries + values[name] for name, entries in ahead.items()}
 
 
@@ -85,16 +80,11 @@ def resolve(patches: Sequence[Patch], learns_to_climb: bool = False) -> Settings
     """Raises a Mistake, which `traced` turns into an error."""
     values = merged(with_numbers(patches))
     del values["vars"]
-    _require_keys(values)
-    air_speed = values["run"].get("air_speed") or values["run"]["speed"]
-    check_arc(values["jump"], air_speed, ("jump",))
-    values["air_jump"] = [inherited(each, values["jump"], air_speed) for each in values["air_jump"]]
-    for index, entry in enumerate(values["air_jump"]):
-        check_arc(entry, air_speed, ("air_jump", index))
+    settings = settled(values)
     has_ladder = any(entry["role"] == "ladder" for entry in values["match"] + values["place"])
     if has_ladder and not (values.get("climb") or learns_to_climb):
         raise Mistake(("climb",), "the role ladder needs [climb] with a speed", [("climb",)])
-    return msgspec.convert(values, Settings)
+    return settings
 
 
 def traced(mistake: Mistake, patches: Sequence[Patch]) -> InputError:
@@ -123,14 +113,3 @@ def _with_entry(entries: list[Values], patch: Patch, key: tuple[str, int]) -> li
             if check := ENTRY_CHECKS.get(name):
                 check(entry, key)
     return [*entries[:index], entry, *entries[index + 1 :]]
-
-
-def _require_keys(values: Values) -> None:
-    for name, field in fields_of(Settings).items():
-        if field.required:
-            values.setdefault(name, {})
-        table = table_of(field)
-        if table and isinstance(values.get(name), dict):
-            required = [key for key, inner in fields_of(table).items() if inner.required]
-            if missing := [(name, key) for key in required if key not in values[name]]:
-                raise Mistake(missing[0], "this key is required", missing[:1])

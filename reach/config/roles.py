@@ -1,6 +1,6 @@
 """The keys of [[match]] and [[place]]: what selects a thing, and the role that it gets."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
@@ -8,10 +8,15 @@ from reach.units import Pixels, Speed, Table
 
 Role = Literal[
     "solid", "one-way", "hazard", "spawn", "goal", "pickup", "forbidden",
-    "ladder", "spring", "mover", "link", "switch", "checkpoint", "unmodelled", "ignore",
+    "ladder", "spring", "mover", "link", "switch", "checkpoint", "water", "region", "refill",
+    "breakable", "unmodelled", "ignore",
 ]  # fmt: skip
 Side = Literal["left", "right", "top", "bottom"]
+Way = Literal["attack", "head", "stomp", "dash"]
 
+Belt = Annotated[float, Meta(ge=-1e6, le=1e6, description="pixels per second, rightward")]
+Period = Annotated[float, Meta(ge=0.1, le=120, description="seconds there and back")]
+Phase = Annotated[float, Meta(ge=0, le=1, description="of the period")]
 Coordinate = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Extent = Annotated[float, Meta(ge=0, le=1e9)]
 Pair = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
@@ -58,6 +63,19 @@ class Assignment(Table, frozen=True):
     gives: Flags | None = None
     when: Flags | None = None
     unless: Flags | None = None
+    wall_jump: Annotated[bool, Meta(description="solid: false if it gives no hold")] = True
+    conveyor: Belt | PropertyName | None = None
+    set: Annotated[dict[str, Any], Meta(description="a table of moves' settings")] | None = None
+    push: Pair | None = None
+    by: Way | Annotated[tuple[Way, ...], Meta(min_length=1)] = "attack"
+    period: Period | PropertyName | None = None
+    phase: Phase | PropertyName = 0
+    once: Annotated[bool, Meta(description="mover: it starts when stood on, and stays")] = False
+    smooth: Annotated[bool, Meta(description="mover: the path is a B-spline")] = False
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        return (self.by,) if isinstance(self.by, str) else self.by
 
 
 class Among(Table, frozen=True):
@@ -98,6 +116,7 @@ class Match(Assignment, frozen=True, kw_only=True):
     grow: Pair | None = None
     size: Annotated[tuple[Pixels, Pixels], Meta(description="[w, h]")] | None = None
     among: Among | None = None
+    anchor: Literal["top-left", "centre"] = "top-left"
     also: Annotated[bool, Meta(description="later matches may give more roles")] = False
     optional: Annotated[bool, Meta(description="no warning if it matches nothing")] = False
 
@@ -117,3 +136,7 @@ class Place(Assignment, frozen=True):
     at: Pair | None = None
     box: Box | None = None
     edge: Side | None = None
+
+    def __hash__(self) -> int:
+        # `set` is a dict, which has no hash.
+        return hash((self.role, self.name, self.at, self.box))

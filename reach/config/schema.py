@@ -1,16 +1,22 @@
 """The keys of reach.toml, with their units and ranges. The JSON Schema is generated from these."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, field, structs
 
 from reach.config.engines import Arcade, EngineName, EngineTable, Godot, Phaser
 from reach.config.roles import Match, Name, Names, Place
 from reach.moves.arc import Integrator
 from reach.moves.climb import Climb
+from reach.moves.crouch import Crouch
 from reach.moves.dash import Dash
+from reach.moves.glide import Glide
+from reach.moves.ledge_grab import LedgeGrab
+from reach.moves.swim import Swim
 from reach.moves.jump import AirJump, Jump
 from reach.moves.run import Run
+from reach.moves.tick import Move
 from reach.moves.wall_jump import WallJump
 from reach.units import Pixels, SecondsOrZero, Table
 
@@ -25,6 +31,7 @@ class Body(Table, frozen=True):
     height: Pixels
     max_slope: Annotated[float, Meta(ge=0, le=89, description="degrees, inclusive")] = 45
     step_height: Annotated[float, Meta(ge=0, le=1e6, description="pixels")] = 0
+    corner_correction: Annotated[float, Meta(ge=0, le=1e6, description="pixels")] = 0
 
 
 class Edges(Table, frozen=True):
@@ -43,6 +50,7 @@ class Rules(Table, frozen=True, rename="kebab"):
     room_unreachable: Severity = "error"
     link_broken: Severity = "error"
     dead_end: Severity = "warning"
+    endless_fall: Severity = "warning"
     tight_jump: Severity = "warning"
     damage_required: Severity = "warning"
     nothing_to_reach: Severity = "warning"
@@ -68,6 +76,10 @@ class Settings(Table, frozen=True):
     air_jump: Annotated[tuple[AirJump, ...], Meta(max_length=7)] = ()
     dash: Dash | None = None
     climb: Climb | None = None
+    swim: Swim | None = None
+    ledge_grab: LedgeGrab | None = None
+    glide: Glide | None = None
+    crouch: Crouch | None = None
 
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"
@@ -82,6 +94,14 @@ class Settings(Table, frozen=True):
     search: Search = Search()
     match: tuple[Match, ...] = ()
     place: tuple[Place, ...] = ()
+
+    def moves(self) -> Iterator[tuple[tuple[str] | tuple[str, int], Move]]:
+        """Each with its key, in the order in which they act."""
+        for name, value in structs.asdict(self).items():
+            if isinstance(value, Move):
+                yield (name,), value
+            elif isinstance(value, tuple):
+                yield from (((name, i), v) for i, v in enumerate(value) if isinstance(v, Move))
 
     @property
     def engine_table(self) -> EngineTable | None:

@@ -41,6 +41,10 @@ ROLES = {
     for style in (
         Style("solid", SLATE, width=0, fill=0.2),
         Style("one-way", SLATE, width=0.8, fill=0.15, hatch="||||"),
+        Style("breakable", BROWN, width=1, fill=0.3, hatch="++"),
+        Style("water", BLUE, width=0, fill=0.2, hatch="o"),
+        Style("region", PINK, width=1, fill=0.1, hatch="."),
+        Style("refill", GREEN, width=1, fill=0.3, marker="d", size=10),
         Style("ladder", BROWN, width=1, fill=0.15, hatch="----"),
         Style("mover", GREEN, width=1.2, fill=0.4),
         Style("spring", GREEN, width=1, fill=0.3, marker="^"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import shapely
+from msgspec import structs
 from shapely.affinity import translate
 
 from reach.config.engines import EngineTable
@@ -30,8 +31,9 @@ from reach.level.usage import holdings
 from reach.text import nearest, number, plain
 from reach.tiled.model import Item, Map
 
-TERRAIN = ("solid", "one-way", "hazard", "ladder")
-FOOTING = ("solid", "one-way", "ladder", "spring", "mover")
+TERRAIN = ("solid", "one-way", "hazard", "ladder", "water", "region", "refill", "breakable")
+NUMBERS = ("speed", "conveyor", "period", "phase")  # options that may be a "$property"
+FOOTING = ("solid", "one-way", "ladder", "spring", "mover", "breakable", "water")
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +127,7 @@ class _Builder:
                 continue
             if not item.is_object and match.role not in (*TERRAIN, "pickup"):
                 # Neighbours that differ in a "$property" stay apart.
-                options = (match.speed, match.path, match.to, match.map, match.forced)
+                options = [getattr(match, o) for o in (*NUMBERS, "path", "to", "map", "forced")]
                 values = [read(item, option) for option in options if isinstance(option, str)]
                 values += [flags(item, match.gives), _conditions(assigned)]
                 joinable.setdefault((match, repr(values)), []).append(assigned)
@@ -145,19 +147,16 @@ class _Builder:
     def _matched(self, assigned: Assigned, drawn: Bounds, shapes: Shapes) -> list[Thing]:
         item, match, subject = assigned.item, assigned.match, Subject(assigned.item, self.map)
         assert match
-        speed, path = match.speed, match.path
+        path = match.path
         if not shapes:
             raise subject.error("the negative grow of its [[match]] leaves nothing of it")
         if match.size:
             shapes, path = subject.on_track(shapes, match.size)
-        resolved = Assignment(
-            role=match.role,
-            drop=match.drop,
-            lethal=match.lethal,
-            solid=match.solid,
-            speed=subject.speed(speed) if isinstance(speed, str) else speed,
-            path=subject.path(path, match.among, drawn[:2]) if isinstance(path, str) else path,
-        )
+        left, top, right, bottom = drawn
+        anchor = ((left + right) / 2, (top + bottom) / 2) if match.anchor == "centre" else drawn[:2]
+        path = subject.path(path, match.among, anchor) if isinstance(path, str) else path
+        numbers = {name: subject.number(match, name) for name in NUMBERS}
+        resolved = structs.replace(match, path=path, **numbers)
         thing = replace(
             _thing(resolved, shapes),
             name=item.name or item.cls or item.layer.name,
@@ -251,4 +250,5 @@ def _thing(options: Assignment, shapes: Shapes) -> Thing:
         solid=options.solid,
         speed=speed,
         path=((0.0, 0.0), *path) if len(path) == 1 else path,
+        options=options,
     )

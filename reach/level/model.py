@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from reach.config.roles import Among, Role, Side
+from reach.config.roles import Among, Assignment, Role, Side
 from reach.config.schema import Settings
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
 Flags = frozenset[str]
+NO_OPTIONS = Assignment("ignore")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Door:
 class Thing:
     """Something with a role. Terrain cells come many to a thing, one for each row of `offsets`.
 
-    Only solids, one-ways, hazards and ladders have more than the single offset (0, 0).
+    Only terrain has more than the single offset (0, 0).
     """
 
     role: Role
@@ -49,6 +50,7 @@ class Thing:
     gives: Flags = frozenset()  # pickup, switch
     when: Flags = frozenset()  # it is there while all of these are held,
     unless: Flags = frozenset()  # and none of these
+    options: Assignment = NO_OPTIONS  # with a value for each "$property" that is a number
     interrupts: bool = False  # to touch it ends a flight, as a goal does: what follows is changed
 
     def is_there(self, held: Flags) -> bool:

@@ -9,6 +9,7 @@ import shapely
 from msgspec import structs
 from shapely.affinity import affine_transform
 
+from reach.config.keys import fields_of, number_type
 from reach.config.mistake import suggestion
 from reach.config.roles import Among, Match
 from reach.config.toml import spell
@@ -19,7 +20,6 @@ from reach.level.selectors import as_number, selects
 from reach.level.templates import as_text, folded, lacking, read
 from reach.tiled.model import Item, Map
 
-MAX_SPEED = 1e6
 TRACKS = ("polyline", "polygon", "point")
 
 
@@ -53,13 +53,17 @@ class Subject:
         value = read(self.item, option) if isinstance(option, str) else option
         return folded(as_text(value)) in ("true", "yes") or bool(as_number(value))
 
-    def speed(self, option: str) -> float:
-        value = self.value(option)
-        speed = as_number(value)
-        if speed is None or not 0 < speed <= MAX_SPEED:
-            wanted = f"a speed above 0 up to {MAX_SPEED:,.0f} pixels per second"
-            raise self.error(f"{spell(option)} must be {wanted}, not {spell(value)}")
-        return speed
+    def number(self, match: Match, name: str) -> float | None:
+        """The value of a numeric option, which may be a "$property"."""
+        option: float | str | None = getattr(match, name)
+        if not isinstance(option, str):
+            return option
+        value, wanted = self.value(option), number_type(fields_of(Match)[name])
+        assert wanted
+        if (number := as_number(value)) is None or not wanted.holds(number):
+            must = f"{str(wanted).replace('number', name)} ({wanted.unit})"
+            raise self.error(f"{spell(option)} must be {must}, not {spell(value)}")
+        return number
 
     def path(self, option: str, among: Among | None, corner: Point) -> tuple[Point, ...]:
         """The offsets that take `corner` to each vertex of the target."""

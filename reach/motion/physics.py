@@ -1,16 +1,25 @@
 """A player's moves, taken together: the order of a tick. The simulator and the search share it."""
 
+import json
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import structs
 
 from reach.config.engines import EngineTable
+from reach.config.layers import with_layer
 from reach.config.schema import Settings
 from reach.moves.arc import Arc
 from reach.moves.tick import Constants, Contacts, Keys, Motion, Move, Steering, Tick
+from reach.units import EPSILON
+
+if TYPE_CHECKING:
+    from reach.level.model import Level
+
+# Moves feel the speed in so many steps up to the top speed, so that their results are few.
+SPEED_STEPS = 32
 
 
 class Step(NamedTuple):
@@ -19,9 +28,11 @@ class Step(NamedTuple):
     motion: Motion  # afterwards, unless the body lands or meets a ceiling
     vx: float | None
     steering: Steering
+    push: float  # pixels to the right, on top of what the speed gives
     dy: float
     on_floor: bool
     passes: str
+    step_height: float
     can_wait: bool
     did: str
     asked: tuple[str, ...]  # the keys on which all this depended, in order
@@ -29,8 +40,10 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Physics(Constants):
+    settings: Settings
     moves: tuple[Move, ...]
-    step_height: float
+    feels_walls: bool  # here or in any region
+    feels_speed: bool
     engine: EngineTable | None
 
     @property
@@ -47,10 +60,6 @@ class Physics(Constants):
         return self.arcs[1:]
 
     @cached_property
-    def feels_walls(self) -> bool:
-        return any(move.feels_walls for move in self.moves)
-
-    @cached_property
     def coyote_ticks(self) -> float:
         return math.inf if math.isinf(self.coyote_time) else self.ticks(self.coyote_time)
 
@@ -65,11 +74,21 @@ class Physics(Constants):
 
     @cached_property
     def learnt(self) -> dict[str, Any]:
-        """For what a search has worked out from these rules."""
+        """For what has been worked out from these rules."""
         return {}
 
+    def speed_steps(self, vx: Any) -> Any:
+        """How many whole steps of `Contacts.speed` a speed, or each of an array, comes to."""
+        return (abs(vx) + EPSILON) * SPEED_STEPS // self.top_speed
+
+    def felt_speed(self, steps: float) -> float:
+        return steps * self.top_speed / SPEED_STEPS
+
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
-        tick, moves = Tick(self, motion, contacts, keys), self.moves + contacts.areas
+        game = self
+        for layer in filter(None, (area.settings(contacts) for area in contacts.areas)):
+            game = game._within(layer)
+        tick, moves = Tick(game, motion, contacts, keys), game.moves + contacts.areas
         for move in moves:
             move.begin(tick)
         for move in () if tick.busy else moves:
@@ -78,14 +97,18 @@ class Physics(Constants):
         for move in moves:
             move.act(tick)
         dy, vy = tick.fall() if tick.dy is None else (tick.dy, tick.vy)
+        dy += tick.push_y
         coyote, used = max(0, tick.coyote - 1), tuple(sorted(tick.used))
+        form = tick.form if tick.fits(tick.form) else motion.form
         return Step(
-            Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, tick.mode),
+            Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, tick.mode, form),
             tick.vx,
             tick.steering,
+            tick.push_x,
             dy,
-            tick.on_floor,
+            tick.on_floor and dy >= -EPSILON,
             tick.passes,
+            tick.step_height,
             tick.can_wait,
             tick.did,
             tuple(tick.asked),
@@ -93,30 +116,45 @@ class Physics(Constants):
 
     def landed(self, motion: Motion) -> Motion:
         """After each tick that ends on a floor. All that was used up is restored."""
-        if motion.mode and not motion.mode.ends_on_landing:
-            return self.standing._replace(mode=motion.mode)
-        return self.standing
+        mode = motion.mode if motion.mode and not motion.mode.ends_on_landing else None
+        return self.standing._replace(mode=mode, form=motion.form)
 
     def bumped(self, motion: Motion) -> Motion:
         """After meeting a ceiling."""
-        if motion.vy == 0:
+        if motion.vy >= 0:
             return motion
         return motion._replace(vy=self.rest_speed(motion.arc, motion.released))
 
+    def _within(self, layer: str) -> "Physics":
+        if layer not in self.learnt:
+            settings = with_layer(self.settings, json.loads(layer))
+            self.learnt[layer] = _physics(settings, self.has_momentum, False, False)
+        physics: Physics = self.learnt[layer]
+        return physics
 
-def derive_physics(settings: Settings) -> Physics:
-    """Players with the same moves are the same object, so that what is learnt of them is shared."""
-    tables = [
-        value[0] if isinstance(value, tuple) and value else value
-        for value in structs.astuple(settings)
-    ]
-    moves = tuple(table for table in tables if isinstance(table, Move))
-    return _physics(structs.replace(settings, match=(), place=()), moves)
+
+def derive_physics(settings: Settings, level: "Level | None" = None) -> Physics:
+    """Players with the same moves are the same object, so that what is learnt of them is shared.
+
+    Ice needs to know the speed at which it is entered, so one icy floor gives the player momentum
+    everywhere. Given the `level`, only its own floors and regions count.
+    """
+    entries = [t.options for t in level.things] if level else [*settings.match, *settings.place]
+    layers = {repr(entry.set): entry.set for entry in entries if entry.set}
+    players = [settings, *(with_layer(settings, layer) for layer in layers.values())]
+    moves = [move for player in players for _, move in player.moves()]
+    feels_speed = any(move.feels_speed for move in moves)
+    return _physics(
+        structs.replace(settings, match=(), place=()),
+        feels_speed or any(player.run.has_momentum for player in players),
+        any(move.feels_walls for move in moves),
+        feels_speed,
+    )
 
 
 @lru_cache(maxsize=16)
-def _physics(settings: Settings, moves: tuple[Move, ...]) -> Physics:
-    ground, air = settings.run.steerings(settings.tick_rate, settings.run.has_momentum)
+def _physics(settings: Settings, momentum: bool, feels_walls: bool, feels_speed: bool) -> Physics:
+    ground, air = settings.run.steerings(settings.tick_rate, momentum)
     engine = settings.engine_table
     return Physics(
         settings.tick_rate,
@@ -125,7 +163,11 @@ def _physics(settings: Settings, moves: tuple[Move, ...]) -> Physics:
         air,
         tuple(jump.arc(air.speed) for jump in (settings.jump, *settings.air_jump)),
         settings.jump.coyote_time,
-        moves,
+        settings.body.height,
         settings.body.step_height,
+        settings,
+        tuple({key[0]: move for key, move in settings.moves()}.values()),
+        feels_walls,
+        feels_speed,
         engine,
     )

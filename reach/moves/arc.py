@@ -22,15 +22,18 @@ class Arc:
     release_cut: float = 1.0
     release_speed: float = math.inf
     max_fall_speed: float = math.inf
+    hold_time: float = 0.0
+    hang_speed: float = 0.0
+    hang_gravity: float = 1.0
 
     @property
     def height(self) -> float:
         """By the formula. The height as flown depends on the integrator."""
-        return self.speed**2 / (2 * self.rise_gravity)
+        return self.speed**2 / (2 * self.rise_gravity) + self.speed * self.hold_time
 
     @property
     def rise_time(self) -> float:
-        return self.speed / self.rise_gravity
+        return self.speed / self.rise_gravity + self.hold_time
 
     @property
     def is_variable(self) -> bool:
@@ -38,6 +41,7 @@ class Arc:
             self.release_cut < 1
             or self.release_speed < math.inf
             or self.release_gravity != self.rise_gravity
+            or bool(self.hold_time or self.hang_speed)
         )
 
     def gravities(self, released: bool) -> tuple[float, float]:

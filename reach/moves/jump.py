@@ -1,6 +1,7 @@
 """The jump, from the ground and in the air: from the shape that a designer chose to its flight."""
 
 import math
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,7 +9,7 @@ from msgspec import Meta
 from reach.moves.arc import Arc
 from reach.moves.tick import Constants, Move, Tick
 from reach.text import count
-from reach.units import EPSILON, Acceleration, Pixels, Seconds, Speed, SpeedOrZero
+from reach.units import EPSILON, Acceleration, Pixels, Seconds, SecondsOrZero, Speed, SpeedOrZero
 
 
 class JumpShape(Move, frozen=True):
@@ -27,6 +28,16 @@ class JumpShape(Move, frozen=True):
     after_release: Literal["fall", "rise", "release"] = "fall"
     max_fall_speed: Speed | None = None
     coyote_time: Annotated[float, Meta(ge=0, description="seconds, or inf")] = 0
+    hold_time: SecondsOrZero | None = None
+    hang_speed: Speed | None = None
+    hang_gravity: Annotated[float, Meta(ge=0.01, le=100)] | None = None
+
+    def mistakes(self, body_height: float) -> Iterator[tuple[str, str]]:
+        if self.hold_time and not self.speed:
+            yield "hold_time", "it needs speed in place of height, as it adds to the height"
+        if bool(self.hang_speed) != bool(self.hang_gravity):
+            key = "hang_speed" if self.hang_speed else "hang_gravity"
+            yield key, "hang_speed and hang_gravity go together"
 
     def arc(self, air_speed: float) -> Arc:
         """
@@ -53,6 +64,9 @@ class JumpShape(Move, frozen=True):
             release_cut=1.0 if self.release_cut is None else self.release_cut,
             release_speed=math.inf if self.release_speed is None else self.release_speed,
             max_fall_speed=self.max_fall_speed or math.inf,
+            hold_time=self.hold_time or 0.0,
+            hang_speed=self.hang_speed or 0.0,
+            hang_gravity=self.hang_gravity or 1.0,
         )
 
     def _launch(self, air_speed: float) -> tuple[float, float]:
@@ -69,13 +83,19 @@ class JumpShape(Move, frozen=True):
 class Jump(JumpShape, frozen=True):
     """An arc: one of height and speed, with one of time_to_apex, distance_to_apex and gravity."""
 
+    run_bonus: Annotated[float, Meta(ge=0, le=10)] = 0
+
+    @property
+    def feels_speed(self) -> bool:
+        return bool(self.run_bonus)
+
     def describe(self, game: Constants) -> str:
         return ""
 
     def press(self, tick: Tick) -> bool:
         if not (tick.coyote and tick.pressed("jump")):
             return False
-        tick.launch(-tick.game.jump.speed, holding=True)
+        tick.launch(-tick.game.jump.speed - self.run_bonus * tick.contacts.speed, holding=True)
         tick.did = "jump"
         return True
 
@@ -83,12 +103,19 @@ class Jump(JumpShape, frozen=True):
         """Letting go cuts short whatever was launched with the button: air and wall jumps too."""
         if not tick.holding:
             return
-        arc = tick.game.arcs[tick.arc]
-        if not (arc.is_variable and tick.vy < -EPSILON):
-            tick.holding = False
+        arc, is_rising = tick.game.arcs[tick.arc], tick.vy < -EPSILON
+        if not (arc.is_variable and tick.vy < arc.hang_speed - EPSILON):
+            tick.holding = 0
         elif not tick.held("jump"):
-            tick.vy = max(tick.vy * arc.release_cut, -arc.release_speed)
-            tick.holding, tick.released = False, arc.gravities(True) != arc.gravities(False)
+            tick.holding = 0
+            if is_rising:
+                tick.vy = max(tick.vy * arc.release_cut, -arc.release_speed)
+                tick.released = arc.gravities(True) != arc.gravities(False)
+        elif tick.holding > 1 and is_rising:
+            tick.holding, tick.dy = tick.holding - 1, tick.vy * tick.game.dt
+        else:
+            tick.holding = 1
+            tick.gravity = arc.hang_gravity if abs(tick.vy) < arc.hang_speed else 1.0
 
 
 class AirJump(JumpShape, frozen=True):

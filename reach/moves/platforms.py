@@ -1,16 +1,24 @@
 """Platforms that do something to whoever stands on them."""
 
-from typing import ClassVar, Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
 
-from reach.moves.tick import Area, Tick
+from reach.moves.tick import Area, Feeler, Tick
+
+if TYPE_CHECKING:
+    from reach.level.model import Thing
 
 
 class Platform(Area, frozen=True):
-    felt_by: ClassVar[Literal["body", "feet"]] = "feet"
+    felt_by: ClassVar[Feeler] = "feet"
 
 
 class DropThrough(Platform, frozen=True):
     """A one-way that `down` drops through. A ladder's top is one too."""
+
+    @classmethod
+    def of(cls, thing: "Thing") -> Iterator[Area]:
+        return iter([cls()] * thing.drop)
 
     def press(self, tick: Tick) -> bool:
         if not (tick.on_floor and tick.held("down")):
@@ -23,6 +31,10 @@ class Spring(Platform, frozen=True):
     """It launches under the jump's gravities, and cannot be released."""
 
     speed: float
+
+    @classmethod
+    def of(cls, thing: "Thing") -> Iterator[Area]:
+        return iter([cls(thing.speed)] * (thing.role == "spring"))
 
     def begin(self, tick: Tick) -> None:
         # Where two springs overlap, the stronger one acts.

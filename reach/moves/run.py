@@ -1,11 +1,15 @@
 """Running, and steering in the air."""
 
-from typing import Any, TypeVar
+import math
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta
 
 from reach.moves.tick import AT_ONCE, Constants, Move, Steering, Tick
 from reach.units import Acceleration, Speed
 
 Speeds = TypeVar("Speeds", bound=Any)
+Drag = Annotated[float, Meta(ge=0, le=100, description="per second")]
 
 
 class Run(Move, frozen=True):
@@ -18,6 +22,8 @@ class Run(Move, frozen=True):
     turn_acceleration: Acceleration | None = None
     air_acceleration: Acceleration | None = None
     air_deceleration: Acceleration | None = None
+    drag: Drag | None = None
+    air_drag: Drag | None = None
 
     @property
     def has_momentum(self) -> bool:
@@ -27,15 +33,19 @@ class Run(Move, frozen=True):
     def steerings(self, tick_rate: float, momentum: bool) -> tuple[Steering, Steering]:
         """On the ground, and in the air."""
 
-        def steering(speed: float, speeding_up: float | None, slowing: float | None) -> Steering:
+        def steering(
+            speed: float, speeding_up: float | None, slowing: float | None, drag: float | None
+        ) -> Steering:
             rates = speeding_up, slowing or speeding_up, self.turn_acceleration or speeding_up
             accelerate, decelerate, turn = (rate / tick_rate if rate else AT_ONCE for rate in rates)
-            return Steering(speed, accelerate, decelerate, turn, carry=float(momentum))
+            undragged = math.exp(-(drag or 0) / tick_rate)
+            return Steering(speed, accelerate, decelerate, turn, float(momentum), undragged)
 
         in_air = self.air_acceleration or self.acceleration
+        air_drag = self.drag if self.air_drag is None else self.air_drag
         return (
-            steering(self.speed, self.acceleration, self.deceleration),
-            steering(self.air_speed or self.speed, in_air, self.air_deceleration),
+            steering(self.speed, self.acceleration, self.deceleration, self.drag),
+            steering(self.air_speed or self.speed, in_air, self.air_deceleration, air_drag),
         )
 
     def describe(self, game: Constants) -> str:
@@ -48,13 +58,14 @@ class Run(Move, frozen=True):
 def steer(steering: Steering, vx: Speeds, stick: Speeds) -> Speeds:
     """The speed for this tick. It is bare arithmetic so that the search can pass it arrays.
 
-    >>> [steer(Steering(100, 10, 20, 30), 50, stick) for stick in (1, 0.55, 0, -1)]
-    [60, 55.00000000000001, 30, 20]
+    >>> [steer(Steering(100, 10, 20, 30), 50, stick) for stick in (1, 0.5, 0, -1)]
+    [60.0, 50.0, 30.0, 20.0]
     """
     idle, against = stick == 0, stick * vx < 0
     rate = steering.decelerate * idle + steering.turn * against
     rate = rate + steering.accelerate * (idle == against)
     wanted = stick * steering.speed
     faster, slower = wanted > vx + rate, wanted < vx - rate
-    steered: Speeds = (vx + rate) * faster + (vx - rate) * slower + wanted * (faster == slower)
-    return steered
+    steered = (vx + rate) * faster + (vx - rate) * slower + wanted * (faster == slower)
+    dragged: Speeds = steered * steering.undragged
+    return dragged

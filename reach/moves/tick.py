@@ -6,18 +6,25 @@ a key only when the answer matters: that is how the search learns which inputs a
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
 from reach.moves.arc import Arc, Integrator, integrate
 from reach.units import EPSILON, Table
 
+if TYPE_CHECKING:
+    from reach.level.model import Thing
+
 # The buttons that are down, "left" or "right" for the stick, and "+jump" for a press on this tick.
 Keys = frozenset[str]
 PRESS = "+"
 STICK = {-1: "left", 1: "right"}
+
+# What has to be in an area: any of the body, one point of it, or feet that stand on its top.
+Feeler = Literal["body", "centre", "head", "feet"]
 
 # Stands for a speed that changes at once. It is finite so that it can be multiplied by zero.
 AT_ONCE = 1e15
@@ -31,6 +38,7 @@ class Steering(NamedTuple):
     decelerate: float = AT_ONCE
     turn: float = AT_ONCE
     carry: float = 0.0  # the share of the speed with which the next tick begins
+    undragged: float = 1.0  # the share that drag leaves of it on this tick
 
     @property
     def is_direct(self) -> bool:
@@ -47,22 +55,36 @@ class Mode(Struct, frozen=True):
     ends_on_landing: ClassVar[bool] = True
 
 
+class Form(NamedTuple):
+    """A way in which the body meets the level. Each one has a geometry of its own."""
+
+    height: float = 0  # of the body, if that is not its full height
+    through: str = ""  # the things whose `by` has this word are gone,
+    floors: Literal["all", "outer", "none"] = "all"  # but for these of their tops
+    steers: bool = True  # the player can walk about in it
+
+
+PLAIN = Form()
+
+
 class Motion(NamedTuple):
     """All that the moves remember from one tick to the next."""
 
     vy: float
     arc: int = 0  # whose gravities apply: the jump's, or the nth air jump's
-    holding: bool = False  # the jump button has stayed down since the launch, and still matters
+    holding: int = 0  # 1 while the launch's button is down and matters; more while gravity waits
     released: bool = False  # the gravities are those of a jump that was cut short
     coyote: float = 0  # ticks for which a jump from the ground is there
     used: tuple[str, ...] = ()  # the moves that have been spent since the last landing
     mode: Mode | None = None
+    form: Form = PLAIN
 
 
 class Contacts(NamedTuple):
     floor: bool = False
     walls: tuple[int, ...] = ()  # the sides, -1 and 1, on which there is a wall to jump off
     areas: tuple["Area", ...] = ()
+    speed: float = 0  # to either side
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +97,8 @@ class Constants:
     air: Steering
     arcs: tuple[Arc, ...]  # the jump's, then each air jump's
     coyote_time: float
+    body_height: float
+    step_height: float
 
     @property
     def dt(self) -> float:
@@ -102,13 +126,18 @@ class Tick:
 
     def __init__(self, game: Constants, motion: Motion, contacts: Contacts, keys: Keys) -> None:
         self.game, self.contacts, self._keys = game, contacts, keys
-        self.vy, self.arc, self.holding, self.released, self.coyote, self.used, self.mode = motion
+        self.vy, arc, self.holding, self.released, self.coyote, self.used, self.mode, _ = motion
+        self.arc = min(arc, len(game.arcs) - 1)  # a region may have taken an air jump away
+        self.last_form, self.form = motion.form, PLAIN
         self.asked: list[str] = []
         self.on_floor = contacts.floor  # the move in x follows the floor
         self.busy = False  # no button begins anything
         self.vx: float | None = None  # replaces the horizontal speed, before the stick acts
         self.steering = NO_STEERING
         self.dy: float | None = None  # replaces the fall
+        self.gravity = 1.0  # multiplies the arc's
+        self.push_x = self.push_y = 0.0  # pixels that are added to the move
+        self.step_height = game.step_height
         self.passes: Literal["nothing", "one-ways", "floors"] = "nothing"
         self.can_wait = False  # the player could stay as they are, so a press needs no timing
         self.did = ""  # in a route's words
@@ -130,15 +159,19 @@ class Tick:
     def touches(self, kind: type["Area"]) -> bool:
         return any(isinstance(area, kind) for area in self.contacts.areas)
 
+    def fits(self, form: Form) -> bool:
+        return NoRoom(form) not in self.contacts.areas
+
     def launch(self, vy: float, arc: int = 0, holding: bool = False) -> None:
-        self.vy, self.arc, self.holding, self.released = vy, arc, holding, False
+        self.vy, self.arc, self.released = vy, arc, False
+        self.holding = holding * (1 + self.game.ticks(self.game.arcs[arc].hold_time))
         self.on_floor, self.coyote = False, 0
 
     def fall(self) -> tuple[float, float]:
         """What gravity would make of this tick: the move downward, and the speed after it."""
         game = self.game
         arc = game.arcs[self.arc]
-        rise, fall = arc.gravities(self.released)
+        rise, fall = (gravity * self.gravity for gravity in arc.gravities(self.released))
         return integrate(game.integrator, game.dt, self.vy, rise, fall, arc.max_fall_speed)
 
     def falls_faster_than(self, speed: float) -> bool:
@@ -152,6 +185,21 @@ class Move(Table, frozen=True):
     """A table of reach.toml with its rule. A tick takes all moves through each method in turn."""
 
     feels_walls: ClassVar[bool] = False  # else `Contacts.walls` is not worked out
+    survives: ClassVar[str] = ""  # a role that kills whoever lacks this move
+
+    @property
+    def feels_speed(self) -> bool:
+        """Else `Contacts.speed` is not worked out."""
+        return False
+
+    @property
+    def form(self) -> Form:
+        """The one that it may give the body."""
+        return PLAIN
+
+    def mistakes(self, body_height: float) -> Iterator[tuple[str, str]]:
+        """The keys whose values make no sense, and why."""
+        return iter(())
 
     def describe(self, game: Constants) -> str:
         """What to call it in a list of the player's abilities."""
@@ -171,5 +219,25 @@ class Move(Table, frozen=True):
 class Area(Move, frozen=True):
     """A move that a part of the level brings, for as long as the body is in it."""
 
-    # What has to be inside: any of the body, or feet that stand on its top.
-    felt_by: ClassVar[Literal["body", "feet"]] = "body"
+    felt_by: ClassVar[Feeler] = "body"
+    allows_rest: ClassVar[bool] = True  # else the player cannot keep still in it
+
+    @classmethod
+    def of(cls, thing: "Thing") -> Iterator["Area"]:
+        """Those that a thing brings."""
+        return iter(())
+
+    def settings(self, contacts: Contacts) -> str:
+        """A layer that holds inside it, as JSON."""
+        return ""
+
+    @property
+    def margins(self) -> tuple[int, int, int, int]:
+        """The tiles by which it passes its thing's left, top, right and bottom."""
+        return 0, 0, 0, 0
+
+
+class NoRoom(Area, frozen=True):
+    """Where the body cannot take a form."""
+
+    lacking: Form

@@ -3,18 +3,20 @@
 import numpy as np
 
 from reach.search.spans import Spans
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.intervals import Floats, Ints, Mask, expand, run_starts, sort_within, subtract
 from reach.space.ledges import MARGIN
 from reach.space.world import CONTACT, World
 from reach.units import EPSILON
 
 
-def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> tuple[Floats, Ints]:
+def wall_ahead(
+    world: World, x: Floats, y: Floats, to_x: Floats, side: Ints, form: Ints
+) -> tuple[Floats, Ints]:
     """Where each move toward a side (1 or -1) ends, and the wall that it ends at or NONE."""
     walls = world.walls
     lo, hi = np.minimum(x, to_x) - EPSILON, np.maximum(x, to_x) + EPSILON
-    mover, wall = world.wall_grid.along(lo, hi, y, (1 - side) >> 1)
+    mover, wall = world.wall_grid.along(lo, hi, y, (side < 0) + 2 * form)
     height, toward = y[mover], side[mover]
     below_top = height - walls.top[wall]
     wall_x = walls.x[wall] + walls.lean[wall] * below_top
@@ -31,25 +33,28 @@ def wall_ahead(world: World, x: Floats, y: Floats, to_x: Floats, side: Ints) -> 
     return stop, nearest
 
 
-def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats) -> Spans:
+def move_x(
+    world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height: Floats
+) -> Spans:
     """Move the ends of level spans. What a wall stops loses its speed."""
-    count, step_height = len(spans), world.body.step_height
+    count = len(spans)
     ends, wanted = np.concatenate([spans.lo, spans.hi]), np.concatenate([to_lo, to_hi])
     side = np.ones(2 * count, np.int64)
     side[:count] = -1
-    stop, wall = wall_ahead(world, ends, np.concatenate([spans.y, spans.y]), wanted, side)
+    y, form = np.concatenate([spans.y, spans.y]), np.concatenate([spans.form, spans.form])
+    stop, wall = wall_ahead(world, ends, y, wanted, side, form)
     np.copyto(stop, ends, where=wanted == ends)
     blocked = (side * (wanted - stop) > EPSILON).nonzero()[0]
     # A span that is steered directly just ends at the wall. Of any other, a part piles up there.
     rows = blocked % count
     piles = (spans.vx[rows] != 0) | (stop[rows] > stop[rows + count])
-    extra = []
-    if len(blocked) and (step_height or piles.any()):
+    extra, step_height = [], step_height[rows]
+    if step_height.any() or piles.any():
         wall, wall_x = wall[blocked], stop[blocked]
         beyond = _past(spans.parts(rows, to_lo[rows], to_hi[rows]), wall_x, side[blocked])
-        if step_height:
-            low = (~world.walls.walkable[wall]).nonzero()[0]
-            stepped, which = _step_up(world, beyond[low], wall[low], wall_x[low], piles[low])
+        if len(low := (~world.walls.walkable[wall] & (step_height > 0)).nonzero()[0]):
+            steps = wall[low], wall_x[low], piles[low], step_height[low]
+            stepped, which = _step_up(world, beyond[low], *steps)
             piles[low[which]] = False
             extra.append(stepped)
         extra.append(beyond[piles].pin(wall_x[piles]).set(vx=0))
@@ -81,25 +86,29 @@ def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: floa
             parts.append(levelled(world, on, spacing, ~faces.safe[on.face]))
         if len(past):
             wanted, edge = (past.lo.copy(), past.hi.copy()), x[past.face]
-            parts.append(
-                move_x(world, past.set(lo=edge, hi=edge, y=y[past.face], face=NONE), *wanted)
-            )
+            past.set(lo=edge, hi=edge, y=y[past.face], face=NONE)
+            parts.append(move_x(world, past, *wanted, np.full(len(past), world.body.step_height)))
     return Spans.join(parts)
 
 
-def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = True) -> Spans:
+def move_y(
+    world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = True, every: int = 1
+) -> Spans:
     """Move up or down. A part that meets a face stops on it, and holds it in `face`.
 
-    Such a part of a slope keeps its interval, and takes the height of its middle.
+    Such a part of a slope keeps its interval, and takes the height of its middle. `every` is as
+    in `Timetable.may_meet`.
     """
     faces = world.faces
-    index, face, lo, hi = _crossings(world, spans, to_y, layer)
+    index, face, lo, hi = _crossings(world, spans, to_y, layer, every)
     spans.y = to_y
     if not len(index):
         return spans
     fixed = faces.station[face] == FIXED
+    if world.timetable:
+        fixed |= world.timetable.must_meet(spans.station[index], faces.station[face])
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
-    pair, lo, hi = _first_met(world, index, face, lo, hi, layer)
+    pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed)
     index, face = index[pair], face[pair]
     lo = np.maximum(np.maximum(lo, spans.lo[index]), faces.lo[face] + MARGIN)
     hi = np.minimum(np.minimum(hi, spans.hi[index]), faces.hi[face] - MARGIN)
@@ -110,17 +119,19 @@ def move_y(world: World, spans: Spans, to_y: Floats, layer: Ints, slide: bool = 
     )
     first = len(rows)
     moved.face[first:], moved.y[first:] = face, faces.y_at(face, (lo + hi) / 2)
-    steep = faces.steep[face].nonzero()[0]
+    steep = (faces.steep[face] | ~np.isnan(faces.corner[face])).nonzero()[0]
     if not (slide and len(steep)):
         return moved
     index, face = index[steep], face[steep]
     sign = np.where(layer[index] == CEILINGS, -1, 1)
     end = np.maximum(sign * faces.y0[face], sign * faces.y1[face])
     y = sign * np.minimum(sign * to_y[index], end)
-    sliding = moved[first + steep].pin(faces.x0[face] + (y - faces.y0[face]) / faces.slope[face])
+    x, leans = faces.corner[face], faces.steep[face]
+    x[leans] = (faces.x0[face] + (y - faces.y0[face]) / (faces.slope[face] + ~leans))[leans]
+    sliding = moved[first + steep].pin(x)
     others = np.ones(len(moved), bool)
     others[first + steep] = False
-    slid = move_y(world, sliding.set(y=y, face=NONE), to_y[index], layer[index])
+    slid = move_y(world, sliding.set(y=y, face=NONE), to_y[index], layer[index], True, every)
     return Spans.join([moved[others], slid])
 
 
@@ -166,19 +177,22 @@ def _past(spans: Spans, wall_x: Floats, side: Ints) -> Spans:
 
 
 def _crossings(
-    world: World, spans: Spans, to_y: Floats, layer: Ints
+    world: World, spans: Spans, to_y: Floats, layer: Ints, every: int
 ) -> tuple[Ints, Ints, Floats, Floats]:
     """Each span and face that it would cross, with the open interval of x in which it does."""
     faces, y = world.faces, spans.y
     top, bottom = np.minimum(y, to_y), np.maximum(y, to_y)
-    index, face = world.face_grid.within(spans.lo, spans.hi, top, bottom, layer)
+    index, face = world.face_grid.within(spans.lo, spans.hi, top, bottom, layer + LAYERS * spans.form)
     lo, hi = faces.lo[face] - MARGIN, faces.hi[face] + MARGIN
-    near = ((lo < spans.hi[index]) & (hi > spans.lo[index])).nonzero()[0]
+    is_near = (lo < spans.hi[index]) & (hi > spans.lo[index])
+    if world.timetable:
+        is_near &= world.timetable.may_meet(spans.station[index], faces.station[face], every)
+    near = is_near.nonzero()[0]
     index, face, lo, hi = index[near], face[near], lo[near], hi[near]
 
     # To touch a floor is to land on it, but a ceiling has to be passed.
     rising = layer[index] == CEILINGS
-    top = np.where(rising, to_y[index] + EPSILON, y[index] - EPSILON)
+    top = np.where(rising, to_y[index] + EPSILON, y[index] - EPSILON - faces.lift[face])
     bottom = np.where(rising, y[index] + 3 * EPSILON, to_y[index] + EPSILON)
     y0, slope = faces.y0[face], faces.slope[face]
     crossed = (top <= y0) & (y0 <= bottom)
@@ -204,7 +218,7 @@ def _crossings(
 
 
 def _first_met(
-    world: World, index: Ints, face: Ints, lo: Floats, hi: Floats, layer: Ints
+    world: World, index: Ints, face: Ints, lo: Floats, hi: Floats, layer: Ints, fixed: Mask
 ) -> tuple[Ints, Floats, Floats]:
     """The parts of the crossings that no nearer face hides."""
     faces = world.faces
@@ -212,9 +226,9 @@ def _first_met(
     starts = run_starts(index[order], lo[order], hi[order])
     if starts.all():
         return np.arange(len(index)), lo, hi
-    bounds = np.append(starts.nonzero()[0], len(order))
-    run = starts.cumsum() - 1
-    hidden, hider = (order[member] for member in expand(bounds[run], bounds[run + 1]))
+    run, hiders = starts.cumsum(), fixed[order].nonzero()[0]
+    hidden, hider = expand(run[hiders].searchsorted(run), run[hiders].searchsorted(run, "right"))
+    hidden, hider = order[hidden], order[hiders[hider]]
     left, right = np.maximum(lo[hidden], lo[hider]), np.minimum(hi[hidden], hi[hider])
     x, sign = (left + right) / 2, np.where(layer[index[hidden]] == CEILINGS, -1, 1)
 
@@ -223,24 +237,22 @@ def _first_met(
         return sign * faces.y_at(of, x) + EPSILON * yields
 
     hides = (left < right) & (depth(face[hider]) < depth(face[hidden]) - MARGIN)
-    hides &= faces.station[face[hider]] == FIXED
     return subtract(lo, hi, hidden[hides], lo[hider[hides]], hi[hider[hides]])
 
 
 def _step_up(
-    world: World, beyond: Spans, wall: Ints, wall_x: Floats, piles: Mask
+    world: World, beyond: Spans, wall: Ints, wall_x: Floats, piles: Mask, step_height: Floats
 ) -> tuple[Spans, Ints]:
     """Lift, move on and set down what a wall blocked; also gives which spans got anywhere."""
-    step_height = world.body.step_height
-    probe = Spans.at(wall_x, wall_x, beyond.y).set(parent=np.arange(len(beyond)))
+    probe = Spans.at(wall_x, wall_x, beyond.y).set(parent=np.arange(len(beyond)), form=beyond.form)
     probe = move_y(world, probe, beyond.y - step_height, np.full(len(probe), CEILINGS), False)
     which = probe.parent
     side, sill = world.walls.side[wall[which]], world.walls.top[wall[which]] - 1.5 * EPSILON
-    at_a_lintel = wall_ahead(world, probe.lo, probe.y, probe.lo, side)[1] != NONE
+    at_a_lintel = wall_ahead(world, probe.lo, probe.y, probe.lo, side, probe.form)[1] != NONE
     probe.y = np.where(at_a_lintel, np.maximum(probe.y, sill), probe.y)
     rightward, lifted = side > 0, beyond[which].set(y=probe.y, parent=which)
     far = np.where(rightward, lifted.hi, lifted.lo)
-    stop, _ = wall_ahead(world, probe.lo, probe.y, far, side)
+    stop, _ = wall_ahead(world, probe.lo, probe.y, far, side, probe.form)
     # A step has to get past the wall.
     near = probe.lo + side * 2 * EPSILON
     up_to = np.where(rightward, near, stop), np.where(rightward, stop, near)
@@ -250,7 +262,7 @@ def _step_up(
     down = move_y(world, over, beyond.y[over.parent], np.full(len(over), FLOORS), False)
     face, faces = down.face, world.faces
     down = down[(face != NONE) & ~faces.steep[face] & (faces.station[face] == FIXED)]
-    down = levelled(world, down, step_height)
+    down = levelled(world, down, world.body.step_height or world.body.width)
     down = down[down.y < beyond.y[down.parent] - EPSILON]
     which = down.parent.copy()
     return down.set(face=NONE, parent=beyond.parent[which]), which

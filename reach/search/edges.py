@@ -41,7 +41,8 @@ class Scripts(Columns):
     step = IntColumn()  # or NONE for a waypoint
     timed = IntColumn()  # how many presses and releases of buttons there have been
 
-    lo = FloatColumn()  # where the span was
+    station = IntColumn()  # from here on: where the span was
+    lo = FloatColumn()
     hi = FloatColumn()
     y = FloatColumn()
 
@@ -83,6 +84,7 @@ class Edge(NamedTuple):
     ticks: int = 0
     script: Script | Inputs | None = None  # None for a ride on a mover
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
+    assumes: int = 0  # as in `Spans`
     path: Spans | None = None  # once it has been rehearsed: a span for each tick
 
     def inputs(self, steps: Steps) -> Inputs:
@@ -116,7 +118,8 @@ def best_edges(
     )
     landing = np.minimum((spans.hi - spans.lo) / stride, 4)
     ticks = clock - scripts.began[spans.script]
-    best = best_of(edge, room + landing - ample / 3 * spans.changes - ticks / 100)
+    effort = spans.changes + 1000 * spans.assumes
+    best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
     window = take_off_windows(flight, edge, source[best], spans.start_lo, spans.start_hi)
     spans, presses = spans[best], presses[best]
     window[presses == 0] = np.inf
@@ -127,10 +130,11 @@ def best_edges(
     columns = (
         source[best], target[best], window, spans.changes, (spans.start_lo + spans.start_hi) / 2,
         (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, (window >= ample) & ~has_more,
+        spans.assumes,
     )  # fmt: skip
     return [
-        Edge(source, target, window, changes, start, (x, y), ticks, Script(scripts, row), is_measured)
-        for source, target, window, changes, start, x, y, ticks, row, is_measured in zip(
+        Edge(source, target, window, changes, start, (x, y), ticks, Script(scripts, row), *rest)
+        for source, target, window, changes, start, x, y, ticks, row, *rest in zip(
             *(column.tolist() for column in columns), strict=True
         )
     ]

@@ -16,6 +16,7 @@ from reach.search.open_air import open_air_range
 from reach.search.rehearsal import rehearse
 from reach.search.relaxed import relaxed
 from reach.search.rides import rides
+from reach.search.spans import PARKED
 from reach.search.sweep import SIMPLE, Sweep
 from reach.search.table import motion_table
 
@@ -41,6 +42,9 @@ class Explorer:
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
         self._exhausted: set[int] = set()  # sources from which every input has been tried
+        # A `once` mover is at its end only for a player who has ridden it there.
+        self._after_parking: set[int] = set()
+        self._too_early: list[Edge] = []
         self._is_simple = False  # the player has no choice but a jump and its release
 
     @property
@@ -74,9 +78,18 @@ class Explorer:
             wanted = {*nodes.ledges, *nodes.marked} - reached
             if stakes <= reached:
                 wanted -= {node - nodes.first_visit for node in reached if node < nodes.first_thing}
-            return reached, nodes.unsealed(wanted, reached)
+            wanted = nodes.unsealed(wanted, reached)
+            visits = {ledge + nodes.first_visit for ledge in wanted.intersection(nodes.restless)}
+            return reached, wanted.difference(nodes.restless) | visits - reached
+
+        def assumed(graph: Graph) -> tuple[set[int], set[int]]:
+            free = graph.reached_from(entrances, lambda edge: not edge.assumes)
+            others = graph.reached_from(entrances) - free
+            return free, others & graph.leading_to(others & stakes)
 
         self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
+        if nodes.world.timetable or any(form.through for form in nodes.world.forms):
+            self._refine(assumed, lambda _: False)
 
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""
@@ -94,7 +107,7 @@ class Explorer:
 
             def stuck(graph: Graph, ends: Collection[int] = ends) -> tuple[set[int], set[int]]:
                 ending = graph.leading_to(ends)
-                return graph.reached_from(entrances) - ending, ending
+                return self.nodes.stood_on(graph.reached_from(entrances)) - ending, ending
 
             self._refine(stuck, lambda _: True)
 
@@ -236,6 +249,7 @@ class Explorer:
             return last | sources & {source for node in last for source in entering[node]}
         world = self.nodes.world
         goes_far = self.physics.feels_walls or world.areas or world.faces.steep.any()
+        goes_far = goes_far or world.timetable
         return sources if goes_far else set(self._near(sources, wanted))
 
     def _near(self, sources: set[int], wanted: set[int]) -> list[int]:
@@ -272,10 +286,13 @@ class Explorer:
         better: dict[int, dict[int, Edge]] = {}
         ample = AMPLE * self.physics.tick_rate
 
-        def merit(edge: Edge) -> tuple[float, int]:
-            return min(edge.window, ample), -edge.changes
+        def merit(edge: Edge) -> tuple[int, float, int]:
+            return -edge.assumes, min(edge.window, ample), -edge.changes
 
         for edge in edges:
+            if edge.assumes & PARKED and edge.source not in self._after_parking:
+                self._too_early.append(edge)
+                continue
             leaving = better.get(edge.source) or self._leaving[edge.source]
             if edge.target not in leaving or merit(edge) > merit(leaving[edge.target]):
                 # A graph that has been handed out keeps the tables that it was made from.
@@ -284,3 +301,9 @@ class Explorer:
                 better[edge.source][edge.target] = edge
         for source, leaving in better.items():
             self._leaving[source], self._graph = leaving, None
+        if self._too_early and better:
+            world = self.nodes.world
+            parked = world.timetable.is_parked[world.first_faces.station].nonzero()[0].tolist()
+            self._after_parking = self.graph.reached_from(parked)
+            waiting, self._too_early = self._too_early, []
+            self._learn(waiting)

@@ -9,11 +9,12 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
+from reach.search.columns import Lookup
 from reach.search.nodes import Nodes
 from reach.search.open_air import open_air_range
-from reach.search.spans import Spans
-from reach.search.table import BUMPED, FALLING, LANDED, STANDING, motion_table
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
+from reach.search.spans import BREAK, PARKED, RIDE, Spans
+from reach.search.table import BUMPED, FALLING, LANDED, motion_table
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, PASSING, RESTING, RESTLESS, SOLID_FLOORS
 from reach.space.intervals import Floats, Ints, Mask, union
 from reach.space.world import CONTACT, DEADLY
 from reach.space.zones import Zones
@@ -26,15 +27,23 @@ class Arrivals(NamedTuple):
 
 
 class Flight:
-    """Slopes are sampled at points `spacing` apart."""
+    """Slopes are sampled at points `spacing` apart, and movers are boarded `every` so many ticks."""
 
-    def __init__(self, nodes: Nodes, physics: Physics, spacing: float) -> None:
+    def __init__(self, nodes: Nodes, physics: Physics, spacing: float, every: int = 1) -> None:
+        self._every = every
         self.nodes, self.table, self.spacing = nodes, motion_table(physics), spacing
         self.world = world = nodes.world
         self.arrivals: list[Arrivals] = []
         # Indexed by face, with one more entry for NONE.
         self.ledge = np.append(world.ledges.of_face, NONE)
         self._is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
+        self._station = np.append(world.faces.station, FIXED)
+        self.is_moving = world.timetable.moves[self._station]
+        self._kind = np.append(world.faces.kind, RESTING)
+        standing = (physics.standing._replace(form=form) for form in world.forms)
+        self._standing = np.array([self.table.motions.number(motion) for motion in standing])
+        self._form = Lookup(lambda form, _: world.forms.index(self.table.forms.values[form]))
+        self._breaks = np.array([BREAK * bool(form.through) for form in world.forms])
         self._is_link = np.array([thing.role == "link" for thing in world.level.things])
 
     @cached_property
@@ -47,7 +56,8 @@ class Flight:
             y = y - world.body.step_height
             # A wall a body's width past the edge leaves a shaft, and whoever runs into it falls.
             holds = (faces.lo[end] < x) & (x < faces.hi[end])
-            walled.append(holds & (wall_ahead(world, x, y, x, np.full(len(x), side))[1] != NONE))
+            _, wall = wall_ahead(world, x, y, x, np.full(len(x), side), faces.form[end])
+            walled.append(holds & (wall != NONE))
         return walled
 
     @cached_property
@@ -75,7 +85,13 @@ class Flight:
             x, y = points[int(sources[row])]
             spans.lo[row], spans.hi[row], spans.y[row] = x, x, y
             spans.face[row] = world.floor_at(x, y)
-        motion = np.where(spans.face == NONE, FALLING, STANDING)
+        spans.form[rows], station = world.first_faces.form[ledge], self._station[spans.face]
+        spans.station = np.where(world.timetable.is_timed[station], station, NONE)
+        # Whoever appears in the air cannot wait for a mover: the level has just begun.
+        periodic = [first for first in world.timetable.firsts if world.timetable.period[first]]
+        appears = self.nodes.mask(self.nodes.with_role("spawn"))[sources] if periodic else False
+        spans.station[(spans.face == NONE) & appears] = min(periodic, default=NONE)
+        motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
         return spans.set(motion=motion, y_before=spans.y).restart()
 
     def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
@@ -95,6 +111,8 @@ class Flight:
                 inside, outside = _split(spans, rows, lo, hi)
                 inside.contacts = self.table.with_area(inside.contacts, area)
                 spans = Spans.join([outside, inside])
+        if self.table.physics.feels_speed:
+            spans.contacts = self.table.feel_speed(spans.motion, spans.contacts, spans.vx)
         return spans
 
     def take_steps(self, spans: Spans) -> Spans:
@@ -104,32 +122,57 @@ class Flight:
         spans.keys = spans.keys & ~steps.up[step] | steps.down[step]
         is_direct = steps.is_direct[step]
         spans.vx = 0.0 if is_direct.all() else self.table.steered(step, spans.vx) * (1 - is_direct)
-        leaves = (spans.face != NONE) & (steps.on_floor[step] == 0)
+        spans = self._off_floor(spans, (spans.face != NONE) & (steps.on_floor[step] == 0))
+        return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
+
+    def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
         if self._is_sloping[spans.face[leaves]].any():
-            return Spans.join(
-                [spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)]
-            )
+            return Spans.join([spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)])
         spans.face[leaves] = NONE
         return spans
 
-    def move(self, spans: Spans, steering: Mask | bool = True) -> Spans:
-        """The spans that play on. Those that die or finish have arrived."""
-        world, steps, carried = self.world, self.table.steps, spans.vx * self.table.physics.dt
-        least = carried + steps.least[spans.step] * steering
-        most = carried + steps.most[spans.step] * steering
+    def _in_new_forms(self, spans: Spans) -> Spans:
+        """Whoever stands has to find the floor again, if that form has it."""
+        form = self._form(self.table.steps.form[spans.step], 0 * spans.step)
+        changes = (form != spans.form) & (spans.face != NONE)
+        spans.set(form=form, assumes=spans.assumes | self._breaks[form])
+        if not changes.any():
+            return spans
+        lifted = spans[changes]
+        parent, station = lifted.parent.copy(), self._station[lifted.face]
+        lifted = leave_floor(self.world, lifted.set(parent=np.arange(len(lifted))), self.spacing)
+        landed = move_y(self.world, lifted, lifted.y.copy(), np.full(len(lifted), FLOORS))
+        landed = landed[self._station[landed.face] == station[landed.parent]]
+        return Spans.join([spans[~changes], landed.set(parent=parent[landed.parent])])
+
+    def move(self, spans: Spans, still: Mask | None = None) -> Spans:
+        """The spans that play on. `still` tells for each script if its stick is centred."""
+        world, steps, timetable = self.world, self.table.steps, self.world.timetable
+        if timetable:  # a mover's riders land on it anew on every tick
+            riding = self.is_moving[spans.face]
+            spans = self._off_floor(spans.set(is_riding=riding), riding)
+        carried = spans.vx * self.table.physics.dt
+        if timetable:
+            carried += timetable.dx[spans.station] * spans.is_riding
+        least, most = carried + steps.least[spans.step], carried + steps.most[spans.step]
+        if still is not None:
+            centred = still[spans.script]
+            least[centred] = most[centred] = (least + most)[centred] / 2
         spans.travel_lo += least
         spans.travel_hi += most
         lo, hi, spans.y_before = spans.lo + least, spans.hi + most, spans.y
         if (stands := spans.face != NONE).any():
             walkers = walk(world, spans[stands], lo[stands], hi[stands], self.spacing)
-            fliers, off = (
-                move_x(world, spans[~stands], lo[~stands], hi[~stands]),
-                walkers.face == NONE,
-            )
+            fliers, off = spans[~stands], walkers.face == NONE
+            fliers = move_x(world, fliers, lo[~stands], hi[~stands], steps.step_height[fliers.step])
             fliers = Spans.join([fliers, walkers[off].set(y_before=walkers.y[off])])
-            spans = Spans.join([self._move_y(fliers), walkers[~off]])
+            walkers = walkers[~off]
+            walkers.station = timetable.next[walkers.station]
+            spans = Spans.join([self._move_y(fliers), walkers])
         else:
-            spans = self._move_y(move_x(world, spans, lo, hi))
+            spans = self._move_y(move_x(world, spans, lo, hi, steps.step_height[spans.step]))
+        if timetable:
+            self._board(spans)
         spans.vx *= self.table.steps.carry[spans.step]
         stands_on = (spans.face != NONE).nonzero()[0]
         spans.motion[stands_on] = self.table.after(spans.motion[stands_on], 0 * stands_on + LANDED)
@@ -141,11 +184,13 @@ class Flight:
         rows = (ledge != NONE).nonzero()[0]
         if not len(rows):
             return spans
-        rests = (spans.vx[rows] == 0) & (spans.motion[rows] == STANDING)
-        is_new = (self.table.steps.on_floor[spans.step[rows]] == 0) | rests
+        on_ledges = spans[rows]
+        rests, kind = self._rests(on_ledges), self._kind[on_ledges.face]
+        is_new = (self.table.steps.on_floor[on_ledges.step] == 0) | rests | (kind == RESTLESS)
+        is_new &= kind != PASSING
         lo, hi = (bound[ledge[rows[is_new]]] for bound in self.world.own_stretch)
-        landed = spans[rows[is_new]].clipped(lo, hi)
-        moving = (landed.vx != 0) | (landed.motion != STANDING)
+        landed = on_ledges[is_new].clipped(lo, hi)
+        moving = ~self._rests(landed)
         self._arrive(landed, self.ledge[landed.face] + self.nodes.first_visit * moving)
         goes_on = np.ones(len(spans), bool)
         goes_on[rows[rests]] = False
@@ -154,6 +199,16 @@ class Flight:
             beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
             goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
         return spans[goes_on]
+
+    def _rests(self, spans: Spans) -> Mask:
+        is_still = (spans.vx == 0) & (spans.motion == self._standing[spans.form])
+        return np.asarray(is_still & (self._kind[spans.face] == RESTING))
+
+    def _board(self, spans: Spans) -> None:
+        timetable, station = self.world.timetable, self._station[spans.face]
+        boards = timetable.is_timed[station] & (station != spans.station)
+        spans.assumes[boards] |= RIDE | PARKED * timetable.is_parked[station[boards]]
+        spans.station[boards] = station[boards]
 
     def _arrive(self, spans: Spans, node: Ints | int) -> None:
         node = np.broadcast_to(node, len(spans))
@@ -166,15 +221,15 @@ class Flight:
         """As `Zones.crossed`."""
         sloping = self._is_sloping[spans.face]
         if not sloping.any():
-            return zones.crossed(spans.lo, spans.hi, spans.y)
+            return zones.crossed(spans.lo, spans.hi, spans.y, spans.form)
 
         def parts() -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
-            for among, where, y in (
-                (~sloping, zones, spans.y),
-                (sloping, self.world.along_slopes(zones), self.ledge[spans.face] * 1.0),
+            for among, where, y, form in (
+                (~sloping, zones, spans.y, spans.form),
+                (sloping, self.world.along_slopes(zones), self.ledge[spans.face] * 1.0, 0 * spans.form),
             ):
                 rows = among.nonzero()[0]
-                found, *rest = where.crossed(spans.lo[rows], spans.hi[rows], y[rows])
+                found, *rest = where.crossed(spans.lo[rows], spans.hi[rows], y[rows], form[rows])
                 yield rows[found], *rest  # type: ignore[misc]
 
         return tuple(map(np.concatenate, zip(*parts(), strict=True)))  # type: ignore[return-value]
@@ -195,7 +250,7 @@ class Flight:
         for side in (-1, 1):
             rows = felt.nonzero()[0]
             x = (spans.hi if side > 0 else spans.lo)[rows]
-            _, wall = wall_ahead(self.world, x, spans.y[rows], x, np.full(len(x), side))
+            _, wall = wall_ahead(self.world, x, spans.y[rows], x, np.full(len(x), side), spans.form[rows])
             touches = np.append(self.world.walls.grips, False)[wall]
             rows, x = rows[touches], x[touches]
             wide = spans.hi[rows] - spans.lo[rows] > CONTACT
@@ -208,11 +263,20 @@ class Flight:
         return spans
 
     def _move_y(self, spans: Spans) -> Spans:
-        world, faces, steps = self.world, self.world.faces, self.table.steps
+        world, steps = self.world, self.table.steps
         layer = steps.layer[spans.step]
-        if (layer == NONE).any():
-            return Spans.join([spans[layer == NONE], self._move_y(spans[layer != NONE])])
-        spans = move_y(world, spans, spans.y + steps.dy[spans.step], layer)
+        dy = steps.dy[spans.step]
+        if world.timetable:
+            dy = np.where(spans.is_riding, np.maximum(dy, world.timetable.dy[spans.station]), dy)
+            spans.station = world.timetable.next[spans.station]
+        if (is_level := layer == NONE).any():
+            level, spans, dy, layer = spans[is_level], spans[~is_level], dy[~is_level], layer[~is_level]
+            return Spans.join([level, self._stop_at_faces(spans, dy, layer)])
+        return self._stop_at_faces(spans, dy, layer)
+
+    def _stop_at_faces(self, spans: Spans, dy: Floats, layer: Ints) -> Spans:
+        world, faces = self.world, self.world.faces
+        spans = move_y(world, spans, spans.y + dy, layer, every=self._every)
         met = (spans.face != NONE).nonzero()[0]
         odd = met[~faces.safe[spans.face[met]]]
         if not len(odd):
@@ -238,7 +302,7 @@ class Flight:
         if (fallen := spans.y > self._void).any():
             self._arrive(spans[fallen], self.nodes.void)
             spans = spans[~fallen]
-        rows, owner, lo, hi = stops.crossed(spans.lo - EPSILON, spans.hi + EPSILON, spans.y)
+        rows, owner, lo, hi = stops.crossed(spans.lo - EPSILON, spans.hi + EPSILON, spans.y, spans.form)
         exposed = self.ledge[spans.face[rows]] == NONE  # a ledge is what lies clear of all stops
         if not exposed.any():
             return spans
@@ -248,7 +312,7 @@ class Flight:
         self._arrive(ended[dies], self.nodes.death)
         if not dies.all():
             finished = ended[~dies]
-            which, owner, left, right = stops.crossed(finished.lo, finished.hi, finished.y)
+            which, owner, left, right = stops.crossed(finished.lo, finished.hi, finished.y, finished.form)
             kills = owner == DEADLY
             self._touch(finished.without(which[kills], left[kills], right[kills]), has_ended=True)
         # The rim of a floor that ends play is the end of the ledge beside it, and no place apart.

@@ -80,8 +80,8 @@ class Graph:
     def _effort(self, edge: Edge) -> float:
         if edge.script is None:
             return 0.05
-        boards_a_mover = edge.target in self.nodes.decks
-        return 1 + edge.changes + 3 / (1 + edge.window) + 20 * boards_a_mover
+        is_assumed = edge.assumes > 0 or edge.target in self.nodes.decks
+        return 1 + edge.changes + 3 / (1 + edge.window) + 20 * is_assumed
 
 
 def closure(start: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from reach.level.model import Bounds, Point, Thing
-from reach.space.faces import FIXED
+from reach.space.faces import FIXED, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask
 from reach.space.world import CONTACT, DEADLY, FAR, World
 
@@ -24,8 +24,11 @@ class Nodes:
         self, world: World, through: int | None = None, home: Bounds | None = None
     ) -> None:
         self.world, self.through, self.home = world, through, home
-        self.ledges = range(len(world.ledges))
-        self.first_visit, self.first_thing = len(self.ledges), 2 * len(self.ledges)
+        kind = world.first_faces.kind
+        self.ledges: list[int] = (kind != PASSING).nonzero()[0].tolist()
+        # The player can be on these, but never at rest.
+        self.restless: list[int] = (kind == RESTLESS).nonzero()[0].tolist()
+        self.first_visit, self.first_thing = len(kind), 2 * len(kind)
         self.death = self.first_thing + len(world.level.things)
         self.void = self.death + 1  # below an open bottom edge
         self.decks = {ledge for ledge in self.ledges if world.ledge_stations[ledge] != FIXED}
@@ -60,12 +63,17 @@ class Nodes:
     @cached_property
     def listed(self) -> list[int]:
         """The ledges that results list, by id. A mover's decks are not among them."""
-        return [ledge for ledge in self.ledges if ledge not in self.decks]
+        form = self.world.first_faces.form
+        return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
+
+    def stood_on(self, reached: set[int]) -> set[int]:
+        """With each restless ledge that is visited, as if the player had come to rest there."""
+        return reached.union(ledge for ledge in self.restless if ledge + self.first_visit in reached)
 
     def boxes(self, nodes: Collection[int]) -> Floats:
         """Around where the feet are when they arrive at these nodes."""
         chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
-        ledges = self.world.ledge_boxes[chosen[chosen < self.first_visit]]
+        ledges = self.world.ledge_boxes[chosen[chosen < self.first_thing] % max(self.first_visit, 1)]
         marks = np.column_stack(self.world.marks.pieces.bounds)[self.mask(nodes)[self._mark_nodes]]
         deadly = np.column_stack(stops.bounds)[(stops.owner == DEADLY) & (self.death in nodes)]
         return np.concatenate([ledges, marks, deadly])
@@ -104,8 +112,8 @@ class Nodes:
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Those of `nodes` that free space joins to a source that has been reached."""
-        if not nodes:
-            return set()
+        if not nodes or len(self.world.forms) > 1:
+            return set(nodes)
         node, is_start, room = self._rooms
         entered = room[is_start & self.mask(reached)[node]]
         arrives = ~is_start | (node < self.first_visit)

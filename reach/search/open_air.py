@@ -51,7 +51,9 @@ def open_air_range(physics: Physics) -> Range:
     x, y, vx = np.zeros(1), np.zeros(1), np.array([physics.ground.speed])
     flown, contacts = [np.zeros((2, 1))], 1
     while len(motion) and len(flown) < 100 * size.flight:
-        situation = table.situation(motion, np.full(len(motion), contacts))
+        felt = np.full(len(motion), contacts)
+        felt = table.feel_speed(motion, felt, vx) if physics.feels_speed else felt
+        situation = table.situation(motion, felt)
         first, now = table.steady(situation, keys), table.situations.phase[situation]
         chooses = (table.event(phase, now) != NO_EVENT) | (len(flown) % size.ticks == 1 % size.ticks)
         end = np.where(chooses, table.situations.end[situation], first + 1)

@@ -171,11 +171,11 @@ def _play(
     log, arrived, tick = Spans.zeros(), [], 0
     spans.parent = NONE
     of_edge = np.array([each.edge for each in trials])
-    waypoints = np.full((3, len(keys), len(edges)), np.nan)
+    waypoints = np.full((4, len(keys), len(edges)), np.nan)
     for index, edge in enumerate(edges):
         if isinstance(edge.script, Script):
             rows = edge.script.tree[edge.script.rows()]
-            waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y
+            waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y, rows.station
     has_waypoint = np.isfinite(waypoints[0]).any(axis=1)
 
     def note_arrivals() -> None:
@@ -196,9 +196,10 @@ def _play(
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans)]
-        if tick and has_waypoint[tick] and len(spans) > NEAREST * len(trials):
+        is_crowded = len(spans) > NEAREST * len(trials)
+        if tick and has_waypoint[tick] and (is_crowded or flight.world.timetable):
             spans = _nearest(spans, *waypoints[:, tick, of_edge[spans.script]])
-        spans = flight.move(spans, steering=tick >= still[spans.script])
+        spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
         note_arrivals()
@@ -210,10 +211,12 @@ def _play(
     return Outcome(log, row, trial, ticks, *_trace_back(log, row, ticks - first_press[trial]))
 
 
-def _nearest(spans: Spans, lo: Floats, hi: Floats, y: Floats) -> Spans:
+def _nearest(spans: Spans, lo: Floats, hi: Floats, y: Floats, station: Floats) -> Spans:
     """Of each trial, the spans that are nearest to its waypoint; all of them where it has none."""
     apart = np.maximum(np.maximum(spans.lo - hi, lo - spans.hi), 0) + np.abs(spans.y - y)
-    order = sort_within(spans.script, apart)
+    # A shifted input has to do without the movers' being shifted too.
+    kept = ((spans.station == station) | ~(np.minimum(spans.station, station) > NONE)).nonzero()[0]
+    order = kept[sort_within(spans.script[kept], apart[kept])]
     trial = spans.script[order]
     rank = np.arange(len(order)) - trial.searchsorted(trial)
     return spans[order[(rank < NEAREST) | ~(apart[order] > EPSILON)]]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
 from reach.search.edges import Edge
+from reach.space.faces import NONE
 from reach.space.world import World
 
 
@@ -16,5 +17,5 @@ def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
         dx = there.offset[0] - here.offset[0]
         for one, other in product(at_station[index], at_station[index + 1]):
             lo = max(ledges.lo[one] + dx, ledges.lo[other])
-            if here.thing == there.thing and lo <= min(ledges.hi[one] + dx, ledges.hi[other]):
+            if here.thing == there.thing and here.tick == NONE and lo <= min(ledges.hi[one] + dx, ledges.hi[other]):
                 yield from (Edge(one, other), Edge(other, one))

@@ -26,8 +26,8 @@ def distinct(spans: Spans) -> Mask:
     """
     if not len(spans):
         return np.zeros(0, bool)
-    state = spans.step, spans.face, spans.has_passed, spans.y.view(np.int64), spans.vx * 2**20
-    cell = cells(spans.script, *state)
+    state = spans.step, spans.face, spans.station, spans.y.view(np.int64), spans.vx * 2**20
+    cell = cells(spans.script, spans.has_passed + 2 * spans.assumes, *state)
     lo, hi = spans.lo, spans.hi
     return Seen(lo.min(), hi.max() + 1, slack=0).cover(cell, lo, hi)
 

@@ -7,11 +7,18 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, subtract
 from reach.space.ledges import MARGIN
 
+# What a flight can rest on: a timed mover, a `once` mover that has arrived, and broken blocks.
+RIDE, PARKED, BREAK = 1, 2, 4
+
 
 class Spans(Columns):
     motion = IntColumn()  # its number in the MotionTable
     keys = IntColumn()  # the bits of those that are held
     face = IntColumn()  # any face of the ledge underfoot, or NONE
+    form = IntColumn()  # an index of `World.forms`
+    station = IntColumn()  # where the timed mover that it last rode is by now, or NONE
+    is_riding = IntColumn()  # on this tick
+    assumes = IntColumn()  # bits: RIDE, PARKED and BREAK
     contacts = IntColumn()  # their number in the MotionTable
     step = IntColumn()  # the row of the MotionTable that the last tick took
     phase = IntColumn()  # of the last tick, in the MotionTable
@@ -36,7 +43,7 @@ class Spans(Columns):
 
     @staticmethod
     def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
-        spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE)
+        spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE, station=NONE)
         return spans.restart()
 
     def parts(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":

@@ -43,7 +43,7 @@ class Sweep:
         self, nodes: Nodes, physics: Physics, ticks: int, budget: Budget, simple_only: bool = False
     ) -> None:
         self._resolution = size = resolution(physics, ticks)
-        self._flight = flight = Flight(nodes, physics, size.x)
+        self._flight = flight = Flight(nodes, physics, size.x, ticks)
         self._table, self._budget, self._simple_only = flight.table, budget, simple_only
         self.sources: set[int] = set()
         self.points: Mapping[int, Point] = flight.nodes.starts
@@ -130,9 +130,10 @@ class Sweep:
         chooses = is_due | (event > spans.has_changed)
         first, end = table.situations.first[situation], table.situations.end[situation]
         chooses, is_new = (chooses & (end - first > 1)).nonzero()[0], spans.phase == 0
-        has_landed = (spans.face != NONE) & (event >= NEW_CONTACT) & (spans.vx != 0)
+        has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
         spans.set(step=steady, phase=phase, has_changed=0)
-        spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & (spans.contacts > 1)] = UNCHECKED
+        is_split = (spans.contacts > 1) | (spans.station != NONE)
+        spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
         if self._simple_only and has_landed.any():  # it only remains to come to rest
             spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
             spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
@@ -184,11 +185,13 @@ class Sweep:
         spans, steps, size = all_spans[rows], self._table.steps, self._resolution
         step, height = spans.step, spans.y / size.y
         place = np.where(spans.face == NONE, np.floor(height), self._flight.ledge[spans.face])
+        place[self._flight.is_moving[spans.face]] = 0  # its station tells where it is
         cell = cells(
             steps.kind[step],
             place,
             spans.contacts,
-            spans.has_passed,
+            spans.has_passed + 2 * spans.assumes,
+            spans.station // size.ticks,
             np.floor(steps.vy[step] / size.vy),
             np.round(spans.vx / size.vx),
             self._scripts.source[spans.script] * self._simple_only,
@@ -221,5 +224,6 @@ class Sweep:
             more.timed += self._table.steps.timed[some.step] * some.has_changed
             more.set(parent=some.script, step=np.where(some.has_changed, some.step, NONE))
             more.set(tick=self._clock - more.began, lo=some.lo, hi=some.hi, y=some.y)
+            more.station = some.station
             spans.script[rows] = self._scripts.extend(more)
         return spans

@@ -12,7 +12,7 @@ import numpy as np
 
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
-from reach.moves.tick import PRESS, STICK, Area, Contacts, Keys, Motion, Steering
+from reach.moves.tick import PLAIN, PRESS, STICK, Area, Contacts, Keys, Motion, Steering
 from reach.search.columns import Columns, FloatColumn, IntColumn, Lookup, Numbering
 from reach.space.faces import CEILINGS, FLOORS, NONE, SOLID_FLOORS
 from reach.space.intervals import Floats, Ints
@@ -21,7 +21,7 @@ from reach.units import EPSILON
 STANDING, FALLING = 0, 1  # the first two motions
 LANDED, BUMPED = 0, 1
 NO_EVENT, NEW_CHOICE, NEW_CONTACT, START_OR_APEX = range(4)
-LAYERS = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
+STOPPED_BY = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
 # The parts are a hair under quarters, because a run-up that just fits ends past the edge.
 EASINGS = {f"ease {quarters}": quarters / 4 - 0.01 for quarters in (1, 2, 3, 4)}
@@ -40,6 +40,7 @@ class Steps(Columns):
     is_eased = IntColumn()
     timed = IntColumn()  # to change to it takes so many presses and releases
     can_wait = IntColumn()
+    form = IntColumn()  # its number in the table
     kind = IntColumn()  # equal for steps that differ only in their speeds
 
     vy = FloatColumn()
@@ -55,6 +56,8 @@ class Steps(Columns):
     decelerate = FloatColumn()
     turn = FloatColumn()
     carry = FloatColumn()
+    undragged = FloatColumn()
+    step_height = FloatColumn()
 
 
 class Situations(Columns):
@@ -82,6 +85,7 @@ class MotionTable:
         self.keys = Numbering(*STICK.values())
         self._kinds = Numbering[object]()
         self._phases = Numbering(Phase(frozenset(), frozenset(), False))  # that of a new span
+        self.forms = Numbering(PLAIN)
         self._areas = Numbering[Area]()
         self._rows: list[tuple[tuple[int, ...], tuple[float, ...]]] = []
         self._new: list[tuple[int, int, int]] = []
@@ -92,6 +96,8 @@ class MotionTable:
         self.after = Lookup(self._after)  # the motion after LANDED or BUMPED
         self.event = Lookup(self._event)  # what lies between two phases
         self.with_wall = Lookup(self._with_wall)  # on the left (0) or on the right
+        self._with_speed = Lookup(self._add_speed)
+        self._has_coyote = Lookup(lambda motion, _: self.motions.values[motion].coyote > 0)
         self._with_area = Lookup(self._add_area)
 
     def situation(self, motion: Ints, contacts: Ints) -> Ints:
@@ -103,6 +109,11 @@ class MotionTable:
             self._rows, self._new = [], []
         return found
 
+    def feel_speed(self, motion: Ints, contacts: Ints, vx: Floats) -> Ints:
+        """Speed counts only where a jump from the ground is there."""
+        steps = self.physics.speed_steps(vx).astype(np.int64)
+        return self._with_speed(contacts, steps * self._has_coyote(motion, 0 * motion))
+
     def with_area(self, contacts: Ints, area: Area) -> Ints:
         return self._with_area(contacts, np.full(len(contacts), self._areas.number(area)))
 
@@ -110,7 +121,7 @@ class MotionTable:
         """The speed at which a step that is not direct moves."""
         steps = self.steps
         rates = (steps.speed, steps.accelerate, steps.decelerate, steps.turn)
-        steering = Steering(*(column[step] for column in rates))  # type: ignore[arg-type]
+        steering = Steering._make([*(rate[step] for rate in rates), 0, steps.undragged[step]])
         return steer(steering, vx * steps.kept[step] + steps.added[step], steps.stick_lo[step])
 
     def bits(self, keys: Keys | tuple[str, ...] | list[str]) -> int:
@@ -141,7 +152,7 @@ class MotionTable:
         press, down, up, is_eased, timed = self._key_changes(asked, yes)
         steering, motion = step.steering, step.motion
         is_direct = steering.is_direct
-        layer = LAYERS[step.passes]
+        layer = STOPPED_BY[step.passes]
         ints = (
             self.motions.number(motion),
             press,
@@ -153,12 +164,13 @@ class MotionTable:
             is_eased,
             timed,
             step.can_wait,
+            self.forms.number(motion.form),
             self._kinds.number((motion[1:], down, step.on_floor, step.vx)),
         )
-        stride = steering.speed * self.physics.dt * is_direct
+        stride = steering.speed * steering.undragged * self.physics.dt * is_direct
         speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)
-        moves = step.dy, sticks[0] * stride, sticks[1] * stride
-        return ints, (motion.vy, *moves, *sticks, *speed_before, *steering)
+        moves = step.dy, sticks[0] * stride + step.push, sticks[1] * stride + step.push
+        return ints, (motion.vy, *moves, *sticks, *speed_before, *steering, step.step_height)
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool, int]:
@@ -190,6 +202,10 @@ class MotionTable:
     def _with_wall(self, number: int, is_right: int) -> int:
         contacts = self.contacts.values[number]
         return self.contacts.number(contacts._replace(walls=(*contacts.walls, 2 * is_right - 1)))
+
+    def _add_speed(self, number: int, steps: int) -> int:
+        contacts, speed = self.contacts.values[number], self.physics.felt_speed(steps)
+        return self.contacts.number(contacts._replace(speed=speed))
 
     def _add_area(self, number: int, area: int) -> int:
         contacts = self.contacts.values[number]

@@ -1,11 +1,12 @@
 """Moving one point through the world, an axis at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.table import Table
 from reach.space.world import World
 from reach.units import EPSILON
@@ -35,18 +36,21 @@ class Face(NamedTuple):
     steep: bool
     station: int
     safe: bool
+    kind: int
+    form: int
+    lift: float
+    corner: float
 
     def y_at(self, x: float) -> float:
         return self.y0 + self.slope * (x - self.x0)
 
 
 class Collider:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._step_height = world.body.step_height
-        self._walls = [Wall(*row) for row in _rows(world.walls)]
-        self._onward = {side: faces.tolist() for side, faces in world.ledges.onward.items()}
-        self.faces = [Face(*row) for row in _rows(world.faces)]
+    """For one form of the body. Of the movers' decks, it meets those at the given `stations`."""
+
+    def __init__(self, world: World, form: int = 0) -> None:
+        self._world, self._form = world, form
+        self._walls, self.faces, self._onward = _as_lists(world)
 
     def wall_ahead(
         self, x: float, y: float, side: int, distance: float
@@ -55,7 +59,7 @@ class Collider:
         end = x + side * distance
         stop, nearest, least = end, None, math.inf
         lo, hi = min(x, end) - EPSILON, max(x, end) + EPSILON
-        for index in self._world.wall_grid.near(lo, hi, y, y, int(side < 0)):
+        for index in self._world.wall_grid.near(lo, hi, y, y, int(side < 0) + 2 * self._form):
             wall = self._walls[index]
             wall_x = wall.x + wall.lean * (y - wall.top)
             on_the_way = side * (wall_x - x) >= -wall.margin and side * (wall_x - end) <= EPSILON
@@ -84,7 +88,9 @@ class Collider:
         x, y, blocked = self.move_x(start, end_y, target - start)
         return x, y, face if floor.lo < x < floor.hi and y == end_y else NONE, blocked
 
-    def move_x(self, x: float, y: float, dx: float) -> tuple[float, float, bool]:
+    def move_x(
+        self, x: float, y: float, dx: float, step_height: float | None = None
+    ) -> tuple[float, float, bool]:
         """Move level, stepping onto a low wall: x, y, and whether a wall was met."""
         if dx == 0:
             return x, y, False
@@ -92,14 +98,15 @@ class Collider:
         stop, wall = self.wall_ahead(x, y, side, abs(dx))
         if wall is None or side * (target - stop) <= EPSILON:
             return stop, y, False
-        if self._step_height and not wall.walkable:
-            lifted = y - self._step_height
-            if (ceiling := self._first_face(stop, y, lifted, CEILINGS, FIXED)) != NONE:
+        step_height = self._world.body.step_height if step_height is None else step_height
+        if step_height and not wall.walkable:
+            lifted = y - step_height
+            if (ceiling := self._first_face(stop, y, lifted, CEILINGS, ())) != NONE:
                 lifted = self.faces[ceiling].y_at(stop)
             if self.wall_ahead(stop, lifted, side, 0.0)[1]:  # a lintel: rise only to the sill
                 lifted = max(lifted, wall.top - 1.5 * EPSILON)
             over, _ = self.wall_ahead(stop, lifted, side, abs(target - stop))
-            floor = self._first_face(over, lifted, y, FLOORS, FIXED)
+            floor = self._first_face(over, lifted, y, FLOORS, ())
             if side * (over - stop) > EPSILON and floor != NONE and not self.faces[floor].steep:
                 top = self.faces[floor].y_at(over)
                 if top < y - EPSILON:
@@ -107,37 +114,46 @@ class Collider:
         return stop, y, True
 
     def move_y(
-        self, x: float, y: float, to_y: float, layer: int, station: int = FIXED
+        self, x: float, y: float, to_y: float, layer: int, stations: Collection[int] = ()
     ) -> tuple[float, float, int]:
         """Move up or down, sliding along steep faces: x, y, and the face that was met or NONE."""
         sign = -1 if layer == CEILINGS else 1
-        while (index := self._first_face(x, y, to_y, layer, station)) != NONE:
+        while (index := self._first_face(x, y, to_y, layer, stations)) != NONE:
             face = self.faces[index]
+            if not math.isnan(face.corner):
+                x, y = face.corner, face.y0
+                continue
             if not face.steep:
                 return x, face.y_at(x), index
             y = sign * min(sign * to_y, max(sign * face.y0, sign * face.y1))
             x = face.x0 + (y - face.y0) / face.slope
         return x, to_y, NONE
 
-    def _first_face(self, x: float, y: float, to_y: float, layer: int, station: int) -> int:
+    def _first_face(self, x: float, y: float, to_y: float, layer: int, stations: Collection[int]) -> int:
         # Depths grow along the move. To touch a floor is to land; a ceiling has to be passed.
         sign = -1 if layer == CEILINGS else 1
         near = sign * y - (EPSILON if sign > 0 else 3 * EPSILON)
         far = sign * to_y + sign * EPSILON
         hits = []
         top, bottom = min(y, to_y), max(y, to_y)
-        for index in self._world.face_grid.near(x, x, top, bottom, layer):
+        for index in self._world.face_grid.near(x, x, top, bottom, layer + LAYERS * self._form):
             face = self.faces[index]
             depth = sign * face.y_at(x)
-            if not (face.lo < x < face.hi and face.station in (FIXED, station)):
+            if not (face.lo < x < face.hi and (face.station == FIXED or face.station in stations)):
                 continue
             if face.steep:
                 room = min(sign * to_y, max(sign * face.y0, sign * face.y1)) - max(depth, sign * y)
                 if room > EPSILON and depth >= sign * y - EPSILON * (3 + abs(face.slope)):
                     hits.append((depth + EPSILON, index))
-            elif near <= depth <= far:
+            elif near - face.lift <= depth <= far:
                 hits.append((depth + EPSILON * (face.station != FIXED), index))
         return min(hits)[1] if hits else NONE
+
+
+@lru_cache(maxsize=4)
+def _as_lists(world: World) -> tuple[list[Wall], list[Face], dict[int, list[int]]]:
+    onward = {side: faces.tolist() for side, faces in world.ledges.onward.items()}
+    return [*map(Wall._make, _rows(world.walls))], [*map(Face._make, _rows(world.faces))], onward
 
 
 def _rows(table: Table) -> Iterator[tuple[Any, ...]]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from reach.level.model import Point
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
-from reach.moves.tick import PRESS, STICK, Contacts, Keys, Motion
+from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys, Motion
 from reach.simulator.collide import Collider
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, RESTING, SOLID_FLOORS
+from reach.space.movers import Started
 from reach.space.world import DEADLY, World
 from reach.units import EPSILON
 
@@ -39,50 +40,80 @@ class Player(NamedTuple):
     finished: bool = False
     did: str = ""  # on the last tick, in a route's words
     drift: Drift = NO_DRIFT
+    clock: int = 0  # the ticks since the level began, if it has timed movers
+    started: Started = ()
 
 
 class Simulator:
     def __init__(self, world: World, physics: Physics) -> None:
-        self.world, self.physics, self.collider = world, physics, _collider(world)
+        self.world, self.physics = world, physics
+        self._forms = {form: index for index, form in enumerate(world.forms)}
+        self._colliders = [Collider(world, form) for form in self._forms.values()]
+        self.collider = self._colliders[0]
         self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
         self._step = lru_cache(maxsize=4096)(self._work_out)
 
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
-        """A player at rest, standing if there is a floor."""
-        floor, physics = self.world.floor_at(x, y, station), self.physics
-        motion = physics.falling if floor == NONE else physics.standing
-        return Player(x, y, motion, floor=floor, touching=tuple(self.world.marks.at(x, y)))
+        """A player at rest: standing if there is a floor, in the first form that has one."""
+        world, physics = self.world, self.physics
+        for form, index in self._forms.items():
+            floor = world.floor_at(x, y, station, index)
+            if floor != NONE and (not index or self.collider.faces[floor].kind == RESTING):
+                touching = tuple(world.marks.at(x, y, index))
+                motion = physics.standing._replace(form=form)
+                return Player(x, y, motion, floor=floor, touching=touching)
+        return Player(x, y, physics.falling, touching=tuple(world.marks.at(x, y)))
 
     def ledge_under(self, player: Player) -> int:
         floor = player.floor
         if floor != NONE and not (face := self.collider.faces[floor]).safe:
             # A ledge may be one point, at the very end of a floor that a goal or hazard covers.
-            floor = self.world.floor_at(player.x, player.y, face.station)
+            floor = self.world.floor_at(player.x, player.y, face.station, face.form)
         return NONE if floor == NONE else int(self.world.ledges.of_face[floor])
 
+    def is_at_rest(self, player: Player) -> bool:
+        return not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing
+
     def contacts(self, player: Player) -> Contacts:
-        x, y, is_on_floor = player.x, player.y, player.floor != NONE
-        feels_walls = self.physics.feels_walls and not is_on_floor
+        x, y, physics, form = player.x, player.y, self.physics, self._forms[player.motion.form]
+        is_on_floor, grips = player.floor != NONE, self._colliders[form].grips
+        feels_walls = physics.feels_walls and not is_on_floor
+        feels_speed = physics.feels_speed and player.motion.coyote
         return Contacts(
             is_on_floor,
-            tuple(side for side in STICK if self.collider.grips(x, y, side)) if feels_walls else (),
-            tuple(area for area, zones in self.world.areas.items() if zones.at(x, y)),
+            tuple(side for side in STICK if grips(x, y, side)) if feels_walls else (),
+            tuple(area for area, zones in self.world.areas.items() if zones.at(x, y, form)),
+            physics.felt_speed(physics.speed_steps(player.vx)) if feels_speed else 0,
         )
 
     def tick(self, before: Player, given: Input) -> Player:
-        held = (before.held | given.press) - given.release
+        held, world = (before.held | given.press) - given.release, self.world
+        clock, started = self._time_after(before) if world.timetable else (0, ())
         if to := given.ride_to or ("use" in given.press and self._link_end(before, given.link)):
             x, y, motion, vx, floor = self.place(*to, given.station)[:5]
             did, drift = "", NO_DRIFT
         else:
             side = (given.move > 0) - (given.move < 0)
             step = self._step(before.motion, self.contacts(before), held, given.press, side)
-            (x, y, motion, vx, floor, drift), did = self._move(before, step, given), step.did
-        stops = self.world.stops.at(x, y)
+            stations = [*world.timetable.present(clock, started)] if world.timetable else []
+            if given.station != FIXED and not world.timetable.is_timed[given.station]:
+                stations.append(given.station)
+            (x, y, motion, vx, floor, drift), did = self._move(before, step, given, stations), step.did
+        form = self._forms[motion.form]
+        stops = world.stops.at(x, y, form)
         dead = DEADLY in stops
-        touching = () if dead else tuple(self.world.marks.at(x, y))
-        finished = bool(stops) and not dead
-        return Player(x, y, motion, vx, floor, held, touching, dead, finished, did, drift)
+        touching = () if dead else tuple(world.marks.at(x, y, form))
+        ending = dead, bool(stops) and not dead
+        return Player(x, y, motion, vx, floor, held, touching, *ending, did, drift, clock, started)
+
+    def _time_after(self, player: Player) -> tuple[int, Started]:
+        timetable, station, started = self.world.timetable, self._station(player), player.started
+        if station in timetable.firsts and not timetable.period[station]:
+            started = tuple(({station: player.clock} | dict(started)).items())
+        return player.clock + 1, started
+
+    def _station(self, player: Player) -> int:
+        return FIXED if player.floor == NONE else self.collider.faces[player.floor].station
 
     def _work_out(
         self, motion: Motion, contacts: Contacts, held: Keys, press: Keys, side: int
@@ -91,33 +122,56 @@ class Simulator:
         return self.physics.step(motion, contacts, keys)
 
     def _move(
-        self, player: Player, step: Step, given: Input
+        self, player: Player, step: Step, given: Input, stations: list[int]
     ) -> tuple[float, float, Motion, float, int, Drift]:
-        """In x, and then in y; or as an engine does, unless a mover is involved."""
-        physics, collider, motion = self.physics, self.collider, step.motion
+        """In x, and then in y; or as an engine does, where it is only the plain body that moves."""
+        physics, world, motion, x, y = self.physics, self.world, step.motion, player.x, player.y
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
-        if self.engine and self.engine.decides(player.floor, given.station):
-            return self.engine.move(player.x, player.y, player.drift, step, vx)
-        if step.on_floor:
-            x, y, floor, is_blocked = collider.walk(player.x, player.floor, vx * physics.dt)
+        form = self._forms[motion.form]
+        if self.engine and not form and self.engine.decides(player.floor, given.station):
+            if moved := self._by_engine(player, step, vx, stations):
+                return moved
+        collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
+        dx, dy = vx * physics.dt + step.push, step.dy
+        if floor != NONE and (world.timetable or motion.form != player.motion.form):
+            station = self._station(player)
+            dx, dy = dx + world.timetable.dx[station], max(dy, world.timetable.dy[station])
+            is_carried = world.timetable.moves[station]  # then it lands anew on every tick
+            floor = NONE if is_carried else self._floor_in(form, player, station)
+        if floor != NONE:
+            x, y, floor, is_blocked = collider.walk(x, floor, dx)
         else:
-            (x, y, is_blocked), floor = collider.move_x(player.x, player.y, vx * physics.dt), NONE
+            x, y, is_blocked = collider.move_x(x, y, float(dx), step.step_height)
         if floor == NONE and step.passes != "floors":
             floors = SOLID_FLOORS if step.passes == "one-ways" else FLOORS
-            layer = CEILINGS if step.dy < -EPSILON else floors
-            x, y, floor = collider.move_y(x, y, y + step.dy, layer, given.station)
+            layer = CEILINGS if dy < -EPSILON else floors
+            x, y, floor = collider.move_y(x, y, y + float(dy), layer, stations)
             if floor != NONE and layer == CEILINGS:
                 motion, floor = physics.bumped(motion), NONE
             elif floor != NONE and layer == SOLID_FLOORS:
-                floor = self.world.floor_at(x, y)
+                floor = world.floor_at(x, y, FIXED, form)
         vx = 0.0 if is_blocked else vx * step.steering.carry + 0.0
         return x, y, motion if floor == NONE else physics.landed(motion), vx, floor, NO_DRIFT
+
+    def _by_engine(
+        self, player: Player, step: Step, vx: float, stations: list[int]
+    ) -> tuple[float, float, Motion, float, int, Drift] | None:
+        """None where the tick is one that the engine knows nothing of."""
+        assert self.engine
+        x, y = player.x + vx * self.physics.dt, player.y
+        floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)[2] if stations else NONE
+        boards = floor != NONE and self.collider.faces[floor].station != FIXED and step.dy >= 0
+        if boards or step.push or step.step_height != self.physics.step_height:
+            return None
+        return self.engine.move(player.x, player.y, player.drift, step, vx)
+
+    def _floor_in(self, form: int, player: Player, station: int) -> int:
+        if self.collider.faces[player.floor].form == form:
+            return player.floor
+        return self.world.floor_at(player.x, player.y, station, form)
 
     def _link_end(self, player: Player, chosen: int) -> Point | None:
         things = self.world.level.things
         links = [index for index in sorted(player.touching) if chosen in (NONE, index)]
         ends = [end for index in links if (end := things[index].to)]
         return self.world.lifted(*ends[0]) if ends else None
-
-
-_collider = lru_cache(maxsize=4)(Collider)

@@ -12,10 +12,14 @@ from reach.space.table import Table
 from reach.units import EPSILON
 
 # The layers of faces. A body that climbs or drops passes one-ways, so it meets SOLID_FLOORS.
-FLOORS, CEILINGS, SOLID_FLOORS = 0, 1, 2
+LAYERS = 3
+FLOORS, CEILINGS, SOLID_FLOORS = range(LAYERS)
 # The owner of floors that are not a mover's.
 FIXED = -1
 NONE = -1
+# The kinds of floor: one to keep still on, one that carries the player along, and one that is only
+# passed over on the way elsewhere, such as open ground to a crouching body.
+RESTING, RESTLESS, PASSING = 0, 1, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,10 @@ class Faces(Table):
     steep: Mask
     station: Ints  # which place of which mover it is the deck of, or FIXED
     safe: Mask  # can be stood on: no hazard, goal or spring is met there
+    kind: Ints
+    form: Ints  # an index of `World.forms`
+    lift: Floats  # how far a deck has just risen: it catches feet that it has passed
+    corner: Floats  # the x round which a ceiling moves the head; else NaN
 
     @staticmethod
     def of(lines: Outline, layer: int, max_slope: float, safe: bool = False) -> "Faces":
@@ -38,13 +46,25 @@ class Faces(Table):
         steep = np.abs(slope) > max_slope
         ends = (lines.x0, lines.y0, lines.x1, lines.y1)
         return Faces(
-            *ends, slope, *lines.limits, layer * everywhere, steep, lines.owner, ~steep & safe
+            *(*ends, slope, *lines.limits, layer * everywhere, steep, lines.owner, ~steep & safe),
+            *(RESTING * everywhere, 0 * everywhere, 0.0 * everywhere, np.nan * everywhere),
         )
+
+    @property
+    def lines(self) -> Outline:
+        is_open = self.lo > self.x0, self.hi < self.x1
+        return Outline(self.x0, self.y0, self.x1, self.y1, np.arange(len(self)), *is_open)
+
+    def parts(self, lines: Outline) -> "Faces":
+        """From parts of `self.lines`."""
+        lo, hi = lines.limits
+        ends = {"x0": lines.x0, "y0": lines.y0, "x1": lines.x1, "y1": lines.y1}
+        return replace(self[lines.owner], **ends, lo=lo, hi=hi)
 
     @property
     def boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
         top, bottom = np.minimum(self.y0, self.y1), np.maximum(self.y0, self.y1)
-        return self.lo - EPSILON, top - 4 * EPSILON, self.hi + EPSILON, bottom + 4 * EPSILON
+        return self.lo - EPSILON, top - 4 * EPSILON, self.hi + EPSILON, bottom + self.lift + 4 * EPSILON
 
     def y_at(self, face: Ints, x: Floats) -> Floats:
         return self.y0[face] + self.slope[face] * (x - self.x0[face])
@@ -54,16 +74,10 @@ def find_floors(solids: Pieces, platforms: Outline, stoppers: Pieces, max_slope:
     """Floors, split where `stoppers` begin and end. `platforms` are one-ways and movers' decks."""
     lines = _split_at_crossings(_landings(solids, platforms, max_slope))
     steep = np.abs(lines.slope) > max_slope
-    walkable = lines[~steep]
-    line, lo, hi = walkable.inside(stoppers)
-    first, lo, hi = union(line, lo, hi)
-    line = line[first]
-    stopped = walkable.between(
-        line, np.maximum(lo, walkable.x0[line]), np.minimum(hi, walkable.x1[line])
-    )
+    stopped, clear = _either_side(lines[~steep], stoppers)
     return Faces.join(
         [
-            Faces.of(_without_covered_points(walkable.outside(stoppers)), FLOORS, max_slope, True),
+            Faces.of(_without_covered_points(clear), FLOORS, max_slope, True),
             Faces.of(Outline.join([stopped, lines[steep]]), FLOORS, max_slope),
         ]
     )
@@ -73,12 +87,48 @@ def find_solid_floors(solids: Pieces, max_slope: float) -> Faces:
     return Faces.of(_landings(solids, None, max_slope), SOLID_FLOORS, max_slope)
 
 
-def find_ceilings(solids: Pieces, max_slope: float) -> Faces:
+def find_ceilings(solids: Pieces, max_slope: float, correction: float) -> Faces:
     lines = _landings(turned(solids, 2), None, max_slope)
     upright = Outline(
         -lines.x1, -lines.y1, -lines.x0, -lines.y0, lines.owner, lines.open1, lines.open0
     )
-    return Faces.of(upright, CEILINGS, max_slope)
+    faces = Faces.of(upright, CEILINGS, max_slope)
+    if not correction:
+        return faces
+    lines, is_level = faces.lines, faces.slope == 0
+    left, right = lines.open0 & is_level, lines.open1 & is_level
+    width = np.minimum(correction, (lines.x1 - lines.x0) / np.maximum(1, 1 * left + right))
+    lo, hi, every = lines.x0 + width * left, lines.x1 - width * right, lines.owner
+    return Faces.join(
+        [
+            replace(faces.parts(lines.between(every, lines.x0, lo)), corner=lines.x0)[left],
+            replace(faces.parts(lines.between(every, hi, lines.x1)), corner=lines.x1)[right],
+            # The very end of a corner belongs to the corner.
+            replace(
+                middle := faces.parts(lines.between(every, lo, hi)),
+                lo=middle.lo + 2 * EPSILON * left,
+                hi=middle.hi - 2 * EPSILON * right,
+            )[(hi > lo + 2 * EPSILON) | ~(left | right)],
+        ]
+    )
+
+
+def parted(floors: Faces, pieces: Pieces, inside: int, outside: int) -> Faces:
+    """Safe floors to rest on are split where pieces begin and end, and the parts get new kinds."""
+    chosen = floors.safe & (floors.kind == RESTING)
+    some = floors[chosen]
+    within, without = (some.parts(lines) for lines in _either_side(some.lines, pieces))
+    parts = ((within, inside), (without, outside))
+    return Faces.join([floors[~chosen], *(replace(f, kind=f.kind + kind) for f, kind in parts)])
+
+
+def _either_side(lines: Outline, pieces: Pieces) -> tuple[Outline, Outline]:
+    """The parts of lines that are inside pieces, and the rest."""
+    line, lo, hi = lines.inside(pieces)
+    first, lo, hi = union(line, lo, hi)
+    line = line[first]
+    inside = lines.between(line, np.maximum(lo, lines.x0[line]), np.minimum(hi, lines.x1[line]))
+    return inside, lines.outside(pieces)
 
 
 def _landings(solids: Pieces, platforms: Outline | None, max_slope: float) -> Outline:

@@ -20,6 +20,7 @@ class Grid:
         frame: Bounds,
         cell: tuple[float, float],
         layer: Ints | None = None,
+        layers: int = 1,
     ) -> None:
         self._left, self._top, right, bottom = frame
         columns, rows = (right - self._left) / cell[0] + 1, (bottom - self._top) / cell[1] + 1
@@ -37,7 +38,6 @@ class Grid:
         self._box = box[order]
         self._is_leftmost = (column == first_column[box])[order]
         self._is_topmost = (row == first_row[box])[order]
-        layers = 1 if layer is None else 3
         counts = np.bincount(cells, minlength=layers * self._rows * self._columns)
         self._start = np.concatenate([[0], counts.cumsum()])
 

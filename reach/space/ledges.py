@@ -41,8 +41,11 @@ def find_ledges(faces: Faces) -> Ledges:
     onward = {side: _onward(faces, side) for side in (1, -1)}
     right, left, safe = onward[1].tolist(), onward[-1].tolist(), faces.safe.tolist()
 
+    kind = faces.kind.tolist()
+
     def follows(face: int, there: list[int], back: list[int]) -> bool:
-        return there[face] != NONE and safe[there[face]] and back[there[face]] == face
+        other = there[face]
+        return other != NONE and safe[other] and back[other] == face and kind[other] == kind[face]
 
     order: list[int] = []
     start = []
@@ -92,6 +95,7 @@ def _onward(faces: Faces, side: int) -> Ints:
     face, other = beginnings.query(shapely.box(far_x - pad, far_y - pad, far_x + pad, far_y + pad))
     leads_on = (
         (floors.station[face] == floors.station[other])
+        & (floors.form[face] == floors.form[other])
         & (side * (near_limit[other] - far_limit[face]) < EPSILON)  # not a gap that the body fits
         & (side * far_x[other] > side * far_x[face])
     )

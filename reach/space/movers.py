@@ -1,31 +1,151 @@
-"""Moving platforms, as a row of places at which the player can find them by waiting."""
+"""Moving platforms, as rows of stations: the places at which they can be found.
+
+A timed mover has a station for each tick. Any other is wherever the player waits for it.
+"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from reach.config.schema import Body
-from reach.level.model import Level, Point
+from reach.level.model import Level, Point, Thing
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, Mask
+
+# In pixels a second, of a `once` mover that has no period.
+USUAL_SPEED = 60
+POINTS_TO_A_BEND = 16
+
+Started = tuple[tuple[int, int], ...]  # a `once` mover's first station, and when it was stood on
 
 
 @dataclass(frozen=True)
 class Station:
     thing: int
     offset: Point
+    tick: int = NONE  # of a timed mover: of the level's clock, or since it was stood on
+    period: int = 0  # in ticks, if it repeats
 
 
-def find_stations(level: Level, body: Body) -> tuple[Station, ...]:
-    """Stations lie less than a body apart, so that no wall or hazard fits between two."""
-    stations = []
+class Timetable:
+    """How the timed movers go. Arrays are indexed by station, with a last entry for none."""
+
+    def __init__(self, stations: tuple[Station, ...]) -> None:
+        rows = [(s.thing, s.tick, s.period) for s in stations] + [(NONE, NONE, 0)]
+        self.mover, self.tick, self.period = np.array(rows).T
+        every, self.is_timed = np.arange(len(rows)), self.tick != NONE
+        goes_on = self.is_timed & (np.roll(self.mover, -1) == self.mover)
+        self.next = np.where(goes_on, every + 1, every - np.maximum(self.period - 1, 0))
+        self.next[-1] = NONE
+        self.is_parked = self.is_timed & (self.next == every)
+        self.moves = self.is_timed & ~self.is_parked
+        offsets = np.array([*(station.offset for station in stations), (0, 0)], float)
+        self.dx, self.dy = (offsets[self.next] - offsets).T
+        self.lift = np.zeros(len(rows))  # how far it rose to get here
+        np.maximum.at(self.lift, self.next, -self.dy)
+        firsts = (self.tick == 0).nonzero()[0].tolist()
+        self.firsts = {first: int((self.mover == self.mover[first]).sum()) for first in firsts}
+
+    def __bool__(self) -> bool:
+        return bool(self.firsts)
+
+    def present(self, clock: int, started: Started) -> Iterator[int]:
+        """Where each timed mover is."""
+        since = dict(started)
+        for first, count in self.firsts.items():
+            if self.period[first]:
+                yield first + clock % count
+            else:
+                yield first + min(clock - since.get(first, clock), count - 1)
+
+    def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
+        """Whether a mover can be at `station` while the one last ridden is at `known`.
+
+        Where the player has the choice by waiting, only one tick in `every` is tried.
+        """
+        tick, period = self.tick[station], self.period[station]
+        shared = np.gcd(self.period[known], period)
+        in_step = np.where(
+            self.period[known] > 0,
+            (tick - self.tick[known]) % np.maximum(shared, 1) == 0,
+            tick % every == 0,
+        )
+        others = np.where(period > 0, in_step, (tick == 0) | self.is_parked[station])
+        is_own = self.mover[known] == self.mover[station]
+        return np.asarray(np.where(is_own, known == station, others) | (tick == NONE))
+
+    def must_meet(self, known: Ints, station: Ints) -> Mask:
+        """Of the stations that may be met, those that no waiting avoids."""
+        period = self.period[station]
+        keeps_step = (self.period[known] > 0) & (self.period[known] % np.maximum(period, 1) == 0)
+        return np.asarray(keeps_step & (period > 0) | self.is_timed[station] & (known == station))
+
+
+def find_stations(level: Level, body: Body, tick_rate: float) -> tuple[Station, ...]:
+    stations: list[Station] = []
     for index, thing in enumerate(level.things):
-        if thing.role != "mover":
-            continue
-        path = thing.path or ((0.0, 0.0),)
-        offsets = [path[0]]
-        for (x0, y0), (x1, y1) in pairwise(path):
-            steps = math.floor(max(abs(x1 - x0) / body.width, 2 * abs(y1 - y0) / body.height)) + 1
-            offsets += map(tuple, np.linspace((x0, y0), (x1, y1), steps + 1)[1:].tolist())
-        stations += [Station(index, offset) for offset in offsets]
+        if thing.role == "mover":
+            stations += _timed(index, thing, tick_rate) if is_timed(thing) else _any(index, thing, body)
     return tuple(stations)
+
+
+def is_timed(thing: Thing) -> bool:
+    return bool(thing.options.period or thing.options.once) and len(set(thing.path)) > 1
+
+
+def track(thing: Thing) -> Floats:
+    """The offsets through which a mover travels."""
+    points = np.array(thing.path or ((0.0, 0.0),), float)
+    return _b_spline(points) if thing.options.smooth and len(points) > 2 else points
+
+
+def _any(index: int, thing: Thing, body: Body) -> Iterator[Station]:
+    """Stations lie less than a body apart, so that no wall or hazard fits between two."""
+    points = track(thing)
+    if thing.options.smooth:
+        points = _along(points, np.linspace(0, 1, 2 + int(_lengths(points)[-1] / body.width)))
+    offsets = [points[0].tolist()]
+    for (x0, y0), (x1, y1) in pairwise(points.tolist()):
+        steps = math.floor(max(abs(x1 - x0) / body.width, 2 * abs(y1 - y0) / body.height)) + 1
+        offsets += np.linspace((x0, y0), (x1, y1), steps + 1)[1:].tolist()
+    return (Station(index, (x, y)) for x, y in offsets)
+
+
+def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:
+    """At an even speed: there and back, or round a closed path."""
+    points, options = track(thing), thing.options
+    assert not (isinstance(options.period, str) or isinstance(options.phase, str))
+    is_loop = thing.path[0] == thing.path[-1]
+    seconds = options.period or _lengths(points)[-1] / USUAL_SPEED * (2 - is_loop)
+    ticks = max(2, round(seconds * tick_rate))
+    if options.once:
+        share = np.linspace(0, 1, ticks // (2 - is_loop) + 1)
+    else:
+        share = (np.arange(ticks) / ticks + options.phase) % 1
+        share = share if is_loop else 1 - np.abs(1 - 2 * share)
+    for tick, (x, y) in enumerate(_along(points, share).round(4).tolist()):
+        yield Station(index, (x, y), tick, 0 if options.once else ticks)
+
+
+def _lengths(points: Floats) -> Floats:
+    return np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
+
+
+def _along(points: Floats, share: Floats) -> Floats:
+    lengths = _lengths(points)
+    return np.column_stack([np.interp(share * lengths[-1], lengths, axis) for axis in points.T])
+
+
+def _b_spline(points: Floats) -> Floats:
+    """Uniform and cubic. An open path keeps its ends, and a closed one is smooth all round."""
+    if (points[0] == points[-1]).all():
+        points = points[np.arange(-1, len(points) + 1) % (len(points) - 1)]
+    else:
+        points = points[np.clip(np.arange(-2, len(points) + 2), 0, len(points) - 1)]
+    t = np.linspace(0, 1, POINTS_TO_A_BEND + 1)[:, None]
+    weights = np.hstack([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, 3 * (t + t**2 - t**3) + 1, t**3]) / 6
+    bends = [weights @ points[first : first + 4] for first in range(len(points) - 3)]
+    return np.concatenate([bends[0][:1], *(bend[1:] for bend in bends)])

@@ -135,7 +135,7 @@ class Pieces:
 
 
 # A shape, the offsets of its copies, and whose they are.
-Placed = tuple[BaseGeometry, Floats, int]
+Placed = tuple[BaseGeometry, Floats, int | Ints]
 
 
 def grow(placed: Iterable[Placed], by: Bounds, stack: bool = True) -> Pieces:

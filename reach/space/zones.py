@@ -1,6 +1,7 @@
 """Areas that act on overlap: hazards, targets, ladders and the like."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -12,10 +13,14 @@ from reach.units import EPSILON
 
 
 class Zones:
-    """Pieces cut into slabs with level tops and bottoms, in which a level line is one interval."""
+    """Pieces cut into slabs with level tops and bottoms, in which a level line is one interval.
 
-    def __init__(self, pieces: Pieces, frame: Bounds, cell: tuple[float, float]) -> None:
-        self.pieces = pieces
+    There are pieces for each form of the body.
+    """
+
+    def __init__(self, forms: Sequence[Pieces], frame: Bounds, cell: tuple[float, float]) -> None:
+        self.forms, self.pieces = forms, forms[0]
+        pieces, form = reduce(Pieces.join, forms), np.arange(len(forms)).repeat([*map(len, forms)])
         order = sort_within(pieces.sides.owner, pieces.sides.y0)
         piece, y = pieces.sides.owner[order], pieces.sides.y0[order]
         left, right = _extent(pieces, piece, y)
@@ -36,14 +41,17 @@ class Zones:
             ]
         )
         widest = np.minimum(left[upper], left[lower]), np.maximum(right[upper], right[lower])
-        self._grid = Grid((widest[0], y[upper], widest[1], y[lower]), frame, cell)
+        boxes = widest[0], y[upper], widest[1], y[lower]
+        self._grid = Grid(boxes, frame, cell, form[piece], len(forms))
 
     def __bool__(self) -> bool:
         return bool(len(self.owner))
 
-    def crossed(self, lo: Floats, hi: Floats, y: Floats) -> tuple[Ints, Ints, Floats, Floats]:
+    def crossed(
+        self, lo: Floats, hi: Floats, y: Floats, form: Ints | None = None
+    ) -> tuple[Ints, Ints, Floats, Floats]:
         """For level segments: which meets whose zone, and the zone's open extent at that height."""
-        query, slab = self._grid.along(lo, hi, y)
+        query, slab = self._grid.along(lo, hi, y, form)
         height = y[query]
         level_with = (self._slabs[0, slab] <= height) & (height < self._slabs[1, slab])
         query, slab = query[level_with], slab[level_with]
@@ -53,10 +61,10 @@ class Zones:
         meets = (left < hi[query] + EPSILON) & (right > lo[query] - EPSILON) & (left < right)
         return query[meets], self.owner[slab[meets]], left[meets], right[meets]
 
-    def at(self, x: float, y: float) -> list[int]:
+    def at(self, x: float, y: float, form: int = 0) -> list[int]:
         """The owners of the zones that hold a point."""
         owners = []
-        for slab in self._grid.near(x, x, y, y):
+        for slab in self._grid.near(x, x, y, y, form):
             top, bottom, origin, left, left_lean, right, right_lean, owner = self._rows[slab]
             depth = y - origin
             if top <= y < bottom and left + left_lean * depth < x < right + right_lean * depth:

@@ -1,0 +1,65 @@
+"""Blocks that are solid until the player chooses to break through them.
+
+Which blocks are broken is not kept: they give way while the body is among them. So only a player
+who attacks may steer there, and the others keep to the line on which they came in.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reach.moves.dash import Dashing
+from reach.moves.tick import NO_STEERING, Area, Form, Steering, Tick
+
+if TYPE_CHECKING:
+    from reach.level.model import Thing
+
+
+class Breakable(Area, frozen=True):
+    by: str
+
+    @classmethod
+    def of(cls, thing: "Thing") -> Iterator[Area]:
+        return map(cls, thing.options.ways if thing.role == "breakable" else ())
+
+    @property
+    def form(self) -> Form:
+        if self.by == "head":
+            return Form(0, self.by, "outer", steers=False)
+        return Form(0, self.by, "none" if self.by == "stomp" else "all", self.by == "attack")
+
+    @property
+    def margins(self) -> tuple[int, int, int, int]:
+        """The break has to begin before the body is stopped."""
+        return {"head": (0, 0, 0, 1), "stomp": (0, 1, 0, 0)}.get(self.by, (1, 1, 1, 1))
+
+    def act(self, tick: Tick) -> None:
+        last = tick.last_form
+        if not tick.fits(Form(last.height)):
+            if last.through != self.by:
+                return
+        elif tick.form.through or not self._begins(tick):
+            return
+        tick.form = self.form._replace(height=tick.form.height)
+        tick.did = tick.did or ("" if last.through else f"break through ({self.by})")
+        if self.by == "dash" and _dashes(tick):
+            tick.passes = "floors" if tick.passes == "floors" else "one-ways"
+        elif self.by != "attack":
+            tick.vx, tick.steering = 0.0, Steering(0)
+            if self.by == "dash" and tick.vy < 0:
+                tick.vy, tick.holding, tick.dy = 0.0, 0, None
+
+    def _begins(self, tick: Tick) -> bool:
+        match self.by:
+            case "attack":
+                return tick.held("attack")
+            case "head":
+                return tick.vy < 0 and tick.held("up")
+            case "stomp":
+                return tick.vy >= 0 and not tick.mode and tick.held("down")
+        return _dashes(tick)
+
+
+def _dashes(tick: Tick) -> bool:
+    """On its last tick, a dash has given up its mode but not yet the steering."""
+    ends = not tick.mode and tick.dy is not None and tick.steering[:4] == NO_STEERING[:4]
+    return isinstance(tick.mode, Dashing) or ends

@@ -1,0 +1,30 @@
+"""Crouching and crawling, while `down` is held on a floor or there is no room to stand."""
+
+from collections.abc import Iterator
+
+from reach.moves.tick import Form, Move, Tick
+from reach.units import Pixels, Speed
+
+
+class Crouch(Move, frozen=True):
+    """The body's height while crouched, and its speed on the ground."""
+
+    height: Pixels
+    speed: Speed
+
+    @property
+    def form(self) -> Form:
+        return Form(self.height)
+
+    def mistakes(self, body_height: float) -> Iterator[tuple[str, str]]:
+        if self.height >= body_height:
+            yield "height", f"a crouch has to be lower than the body's height of {body_height:g}"
+
+    def act(self, tick: Tick) -> None:
+        has_room = tick.fits(tick.last_form._replace(height=0))
+        if has_room and not (tick.on_floor and tick.held("down")):
+            return
+        tick.form = tick.form._replace(height=self.height)
+        tick.did = tick.did or ("" if tick.last_form.height else "crouch")
+        if tick.on_floor and tick.steering.speed:
+            tick.steering = tick.steering._replace(speed=self.speed)

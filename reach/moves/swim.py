@@ -1,0 +1,47 @@
+"""Water, in which the stick, `up` and `down` move the player freely."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from reach.moves.tick import Area, Feeler, Move, Steering, Tick
+from reach.units import EPSILON, Speed
+
+if TYPE_CHECKING:
+    from reach.level.model import Thing
+
+
+class Water(Area, frozen=True):
+    felt_by: ClassVar[Feeler] = "centre"
+
+    @classmethod
+    def of(cls, thing: "Thing") -> Iterator[Area]:
+        return iter([Water(), Depths()] * (thing.role == "water"))
+
+
+class Depths(Area, frozen=True):
+    felt_by: ClassVar[Feeler] = "head"
+
+
+class Swim(Move, frozen=True):
+    """The same speed in every direction. A player whose head is out can jump."""
+
+    speed: Speed
+
+    survives: ClassVar[str] = "water"
+
+    def begin(self, tick: Tick) -> None:
+        if tick.touches(Water):
+            tick.used, tick.can_wait = (), True
+            tick.coyote = int(not tick.touches(Depths))
+            tick.busy |= not tick.coyote
+
+    def act(self, tick: Tick) -> None:
+        leaps = tick.vy < -EPSILON and not tick.touches(Depths)
+        if tick.mode or leaps or not tick.touches(Water):
+            return
+        way = tick.up_or_down()
+        speed = self.speed / math.sqrt(2) if way and tick.stick() else self.speed
+        tick.did = tick.did or ("swim" if tick.vy != 0 and not tick.on_floor else "")
+        tick.vy, tick.holding, tick.on_floor = 0.0, 0, tick.on_floor and way >= 0
+        tick.steering, tick.dy = Steering(speed), way * speed * tick.game.dt
