@@ -8,12 +8,20 @@ import shapely
 
 from reach.analysis.analyse import analyse
 from reach.analysis.routes import route_to
+from reach.config.roles import Assignment
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
 
 TILE = 16
 SNAPPY = {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26, "release_cut": 0.5}
 FULL = shapely.box(0, 0, TILE, TILE)
+
+
+def given(role, **options):
+    """A thing's `options`."""
+    return {"options": msgspec.convert({"role": role} | options, Assignment)}
+
+
 TERRAIN = {
     "#": ("solid", FULL, {}),
     "/": ("solid", shapely.Polygon([(0, 16), (16, 0), (16, 16)]), {}),
@@ -28,6 +36,18 @@ TERRAIN = {
     "X": ("hazard", FULL, {}),
     "~": ("hazard", FULL, {"lethal": False}),
     "H": ("ladder", FULL, {}),
+    "w": ("water", FULL, {}),
+    "*": ("refill", shapely.box(4, 4, 12, 12), {}),
+    "%": ("solid", FULL, given("solid", wall_jump=False)),
+    ">": ("solid", FULL, given("solid", conveyor=60)),
+    "<": ("solid", FULL, given("solid", conveyor=-240)),
+    "I": ("solid", FULL, given("solid", set={"run": {"deceleration": 100}})),
+    "g": ("region", FULL, given("region", set={"jump": {"speed": 260, "gravity": 400}})),
+    "}": ("region", FULL, given("region", push=[60, 0])),
+    "B": ("breakable", FULL, given("breakable")),
+    "h": ("breakable", FULL, given("breakable", by="head")),
+    "v": ("breakable", FULL, given("breakable", by="stomp")),
+    "d": ("breakable", FULL, given("breakable", by="dash")),
 }
 SINGLES = {
     "@": ("spawn", shapely.Point(8, 16), {}),
@@ -67,6 +87,10 @@ def level(text, *extra):
 
 def box(role, x, y, width, height, **options):
     return Thing(role, (shapely.box(x, y, x + width, y + height),), name=role, **options)
+
+
+def area(role, x, y, width, height, path=(), **options):
+    return box(role, x, y, width, height, path=path, **given(role, **options))
 
 
 def built(width, height, spawn, *things):

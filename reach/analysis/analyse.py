@@ -1,7 +1,6 @@
 """One level and its settings in, one verdict out."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from reach.analysis.engine import explorer_for
 from reach.analysis.misses import explain_misses
@@ -13,10 +12,7 @@ from reach.motion.physics import Physics, derive_physics
 from reach.results import LevelResult
 from reach.search.budget import Budget, OutOfBudget
 from reach.search.nodes import Nodes, nodes_of
-from reach.space.world import World, build_world
-
-# A change of arc leaves the geometry as it is.
-_world = lru_cache(maxsize=4)(build_world)
+from reach.space.world import World, world_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +37,8 @@ def analyse(
 
     Without `prove`, the search is taken at its word, so the caller has to confirm a pass.
     """
-    physics, budget = derive_physics(settings), Budget(settings.search.budget)
-    world = _world(level, settings.body, settings.edges)
+    physics, budget = derive_physics(settings, level), Budget(settings.search.budget)
+    world = world_for(level, settings)
     try:
         timing = explain or settings.rules.tight_jump != "off"
         found = survey(world, physics, settings, budget, timing, prove)
@@ -61,15 +57,15 @@ def analyse(
 
 def unsearched(level: Level, settings: Settings, result: LevelResult) -> Analysis:
     """Around a result that is known already. It has the geometry, but no survey."""
-    world = _world(level, settings.body, settings.edges)
-    return Analysis(level, settings, derive_physics(settings), world, result)
+    world = world_for(level, settings)
+    return Analysis(level, settings, derive_physics(settings, level), world, result)
 
 
 def _survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey | None:
     level = found.nodes.world.level
     if not any(thing.role == "hazard" and not thing.lethal for thing in level.things):
         return None
-    world = _world(level, settings.body, settings.edges, True)
+    world = world_for(level, settings, hurt_kills=True)
     explorer = explorer_for(nodes_of(world), found.physics, settings.search.resolution, budget)
     shift = explorer.nodes.first_thing - found.nodes.first_thing
     stakes = {n + shift for n in found.nodes.with_role("goal", "pickup") if n in found.reached}

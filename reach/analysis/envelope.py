@@ -34,10 +34,11 @@ def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.boo
 def _swept_boxes(analysis: Analysis) -> Floats:
     survey, body, physics = analysis.survey, analysis.settings.body, analysis.physics
     boxes = [np.zeros((0, 4))]
+    heights = np.array([form.height or body.height for form in analysis.world.forms])
 
     def keep(spans: Spans, _: Scripts) -> None:
-        spans = spans[(spans.face == NONE) | (spans.y != spans.y_before)]
-        top = np.minimum(spans.y, spans.y_before).round()
+        spans = spans[(spans.face == NONE) | (spans.y != spans.y_before) | (spans.form > 0)]
+        top = (np.minimum(spans.y, spans.y_before) - heights[spans.form]).round()
         bottom = np.maximum(spans.y, spans.y_before).round()
         first, lo, hi = union(cells(top, bottom) >> X_BITS, spans.lo, spans.hi, body.width)
         boxes.append(np.column_stack([lo, top[first], hi, bottom[first]]))
@@ -45,8 +46,8 @@ def _swept_boxes(analysis: Analysis) -> Floats:
     if survey:
         sweep = Sweep(survey.nodes, physics, math.ceil(coarsest(physics) / 2), Budget(math.inf))
         sweep.watch = keep
-        sweep.add(survey.reached & survey.nodes.sources)
+        sweep.add(survey.nodes.stood_on(survey.reached) & survey.nodes.sources)
         sweep.finish()
     swept = np.concatenate(boxes)
-    swept += (-body.width / 2, -body.height, body.width / 2, 0)
+    swept += (-body.width / 2, 0, body.width / 2, 0)
     return swept

@@ -34,7 +34,7 @@ class Findings:
             for node in self.targets:
                 found += self._about_target(node, unhurt, misses.get(node))
             found += [*self._tight_jumps(), *map(self._about_trap, traps)]
-            found += [*self._unreachable_ledges(), *self._nothing_to_reach()]
+            found += [*self._endless_fall(), *self._unreachable_ledges(), *self._nothing_to_reach()]
         return tuple(filter(None, found))
 
     def _blocked_spawn(self) -> Finding | None:
@@ -93,6 +93,15 @@ class Findings:
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
         text = f"the player {fate} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)
+
+    def _endless_fall(self) -> Found:
+        """One finding, however many holes there are: one edge of the map is the cause."""
+        nodes = self.survey.nodes
+        for edge in self.survey.way(nodes.void)[-1:]:
+            start, (x, _) = ends(nodes, edge)
+            text = f"the player can fall for ever, from {nodes.describe(edge.source, start)}"
+            left, _, right, bottom = nodes.world.level.bounds
+            yield self._finding("endless-fall", text, (min(max(x, left), right), bottom), soft=True)
 
     def _unreachable_ledges(self) -> Found:
         for ledge in self.ledges:

@@ -1,6 +1,6 @@
 """Searches a level until every verdict is settled, and proves the passes in the simulator."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
+from reach.search.spans import BREAK, RIDE
 from reach.space.world import World
 
 # Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
@@ -57,12 +58,22 @@ class Survey:
 
     def assumes(self, node: int) -> tuple[str, ...]:
         """What the player has to be granted to get there."""
-        return ("mover",) if node in self.reached and node not in self._without_movers else ()
+        needs = self._needs.items() if node in self.reached else ()
+        return tuple(role for role, nodes in needs if node in nodes)
 
     @cached_property
-    def _without_movers(self) -> set[int]:
+    def _needs(self) -> dict[str, set[int]]:
+        """For each role that is taken on trust, the nodes that are not reached without it."""
         decks = self.nodes.decks
-        return self.graph.reached_from([self.entrance], lambda edge: edge.target not in decks)
+        uses: dict[str, Callable[[Edge], bool]] = {
+            "mover": lambda edge: edge.target in decks or bool(edge.assumes & RIDE),
+            "breakable": lambda edge: bool(edge.assumes & BREAK),
+        }
+        return {
+            role: self.reached - self.graph.reached_from([self.entrance], lambda e, u=use: not u(e))  # type: ignore[misc]
+            for role, use in uses.items()
+            if self.nodes.with_role(role)
+        }
 
     def route(self, node: int) -> Route | None:
         """Raises a ReplayError if the way to a node that has no proof does not replay."""
@@ -97,7 +108,7 @@ def survey(
     stakes = {
         *wanted,
         *proved,
-        *(nodes.ledges if settings.rules.ledge_unreachable != "off" else ()),
+        *(nodes.listed if settings.rules.ledge_unreachable != "off" else ()),
     }
     explorer.look_from_everywhere()
     for _ in range(MOST_FAILED_REPLAYS):

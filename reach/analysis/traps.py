@@ -26,10 +26,14 @@ def find_traps(survey: Survey) -> list[Trap]:
     if survey.entrance not in survey.finishing:
         return []
     mortal = graph.leading_to([nodes.death])
-    stuck = set(filter(nodes.is_ledge, survey.reached - survey.finishing))
+    stuck = set(filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing))
     groups: dict[Rule, set[int]] = {"softlock": stuck - mortal, "dead-end": stuck & mortal}
+
+    def way_onto(ledge: int) -> list[Edge]:
+        return survey.way(ledge) or survey.way(nodes.first_visit + ledge)
+
     traps = [
-        Trap(rule, frozenset(ledges), min(map(survey.way, sorted(ledges)), key=len)[-1])
+        Trap(rule, frozenset(ledges), min(map(way_onto, sorted(ledges)), key=len)[-1])
         for rule, group in groups.items()
         for ledges in graph.joined_parts(group)
     ]

@@ -77,3 +77,5 @@ class Verdict:
                 yield f"{label(nodes.thing(node))} ends inside a wall, and cannot be taken"
         if on_movers := sum("mover" in target.assumes for target in targets.values()):
             yield f"{count(on_movers, 'target')} reached only by waiting for a mover"
+        if broken := sum("breakable" in target.assumes for target in targets.values()):
+            yield f"{count(broken, 'target')} reached only by breaking blocks"

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import msgspec
-
-from reach.config.arcs import check_arc, inherited, layered
+from reach.config.arcs import layered
 from reach.config.formulas import Formula, evaluated, tidy, var_numbers
-from reach.config.keys import fields_of, table_of
 from reach.config.layers import settled, stacked
 from reach.config.mistake import Mistake, Values
 from reach.config.patch import ENTRY_CHECKS, LISTS, Patch, make_patch, value_patch

@@ -12,10 +12,10 @@ from reach.moves.climb import Climb
 from reach.moves.crouch import Crouch
 from reach.moves.dash import Dash
 from reach.moves.glide import Glide
-from reach.moves.ledge_grab import LedgeGrab
-from reach.moves.swim import Swim
 from reach.moves.jump import AirJump, Jump
+from reach.moves.ledge_grab import LedgeGrab
 from reach.moves.run import Run
+from reach.moves.swim import Swim
 from reach.moves.tick import Move
 from reach.moves.wall_jump import WallJump
 from reach.units import Pixels, SecondsOrZero, Table

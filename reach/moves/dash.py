@@ -33,7 +33,8 @@ class Dash(Move, frozen=True):
         if tick.used.count("dash") >= self.count or not tick.pressed("dash"):
             return False
         side = tick.stick()
-        way = tick.up_or_down() if self.directions == 8 or self.directions > 2 + 2 * abs(side) else 0
+        aims = self.directions == 8 or (self.directions == 4 and not side)
+        way = tick.up_or_down() if aims else 0
         if not (length := math.hypot(side, way)):
             return False
         tick.launch(0.0, tick.arc)

@@ -6,7 +6,7 @@ from reach.report.console import INCONCLUSIVE, NOT_CHECKED
 
 REACHES_LESS = "reaches-less"  # only a baseline gives this one
 # Findings that stand where the player's feet are, not on the thing that they name.
-ABOUT_GROUND = ("softlock", "dead-end", "ledge-unreachable", REACHES_LESS)
+ABOUT_GROUND = ("softlock", "dead-end", "endless-fall", "ledge-unreachable", REACHES_LESS)
 
 
 class Rule(NamedTuple):
@@ -61,6 +61,11 @@ RULES = {
         "The only way out is to die",
         "The player can get to a place from which the only way out is to die.",
         "Add a way out, or close the way in that the message names.",
+    ),
+    "endless-fall": Rule(
+        "The player can fall for ever",
+        "The player can drop out of the map through an open bottom edge, which does not kill.",
+        'Close the hole, or make the game kill there and set `edges.bottom = "kill"`.',
     ),
     "spawn-blocked": Rule(
         "The player cannot start",

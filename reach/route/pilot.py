@@ -10,6 +10,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.moves.tick import PRESS, STICK
 from reach.route.margins import upsets
+from reach.route.timing import wait
 from reach.route.tube import Tube
 from reach.route.walk import NOISE, Interval, Played, walk
 from reach.search.nodes import Nodes
@@ -57,7 +58,7 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
     ledge = target % nodes.first_visit
 
     def has_arrived(player: Player) -> bool:
-        is_at_rest = player.vx == 0 and player.motion == simulator.physics.standing
+        is_at_rest = simulator.is_at_rest(player)
         return simulator.ledge_under(player) == ledge and (is_at_rest or ledge != target)
 
     return has_arrived
@@ -81,7 +82,12 @@ class Pilot:
             zip(path.travel_lo[1:].tolist(), path.travel_hi[1:].tolist(), strict=True)
         )
         self._sticks = list(zip(steps.stick_lo.tolist(), steps.stick_hi.tolist(), strict=True))
-        self._moves = list(zip(steps.least.tolist(), steps.most.tolist(), strict=True))
+        carried = simulator.world.timetable.dx[path.station[:-1]] * path.is_riding[1:]
+        self._path, moves = path, (steps.least + carried, steps.most + carried)
+        self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
+        # A corner moves the head round it, whatever the stick does.
+        self._is_moved = (np.abs(path.travel_hi[1:] - moves[1]) > NOISE) & (path.lo == path.hi)[1:]
+        self._is_moved &= bool(simulator.world.body.corner_correction)
         # The ends of a span need room only where something has cut it short.
         widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
         is_cut = path.lo[1:] > widest[0] + NOISE, path.hi[1:] < widest[1] - NOISE
@@ -149,7 +155,9 @@ class Pilot:
         played = walk(self._simulator, player, to, analog)
         if played is None:
             return None
-        return played + self._settle(played[-1][1] if played else player, SETTLE - len(played))
+        played += self._settle(played[-1][1] if played else player, SETTLE - len(played))
+        waited = wait(self._simulator, played[-1][1] if played else player, self._path)
+        return None if waited is None else played + waited
 
     def _guide(self, corridor: list[Interval]) -> list[Point]:
         """The middle of the corridor. On a ledge, a span's height is that of only one point."""
@@ -204,7 +212,7 @@ class Pilot:
         """Where a tick is expected to take the body."""
         (first, last), (least, most) = self._sticks[tick], self._moves[tick]
         (lo, hi), walls = self._spans[tick + 1], self._walls[tick + 1]
-        if first == last:
+        if first == last or self._is_moved[tick]:
             return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
         x += least + (most - least) * (stick - first) / (last - first)
         return lo if walls[0] and x < lo else hi if walls[1] and x > hi else x

@@ -10,14 +10,18 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
+from reach.route.timing import stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, resolution
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
+from reach.search.spans import Spans
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
+
+WAITS_TRIED = 8
 
 
 @dataclass(frozen=True)
@@ -98,20 +102,31 @@ class Stage:
         nodes, simulator = self._nodes, self.simulator
         is_thing = edge.target >= nodes.first_thing
         ledge = NONE if is_thing else edge.target % nodes.first_visit
-        lead = Played()
-        if not nodes.is_ledge(edge.source) and nodes.thing(edge.source).role == "link":
-            use = frozenset({"use"})
-            given = Input(0, use, start.held | use, link=edge.source - nodes.first_thing)
-            lead.append((given, simulator.tick(start, given)))
-        if not rehearsed.path or start.dead or start.finished:
+        has_arrived = arrival(nodes, simulator, edge.target)
+        if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
         station = FIXED if is_thing else nodes.world.ledge_stations[ledge]
-        pilot = Pilot(simulator, self._flight.table, rehearsed.path, station)
-        has_arrived = arrival(nodes, simulator, edge.target)
-        if not (flown := pilot.fly(lead[-1][1] if lead else start, has_arrived)):
+        pilot = Pilot(simulator, self._flight.table, path, station)
+        # A timed mover that the flight has no use for may be in its way, for a while.
+        longest = int(nodes.world.timetable.period.max())
+        for ticks in range(0, longest + 1, max(1, longest // WAITS_TRIED)):
+            lead = stand(simulator, start, ticks)
+            lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)
+            if flown := pilot.fly(lead[-1][1] if lead else start, has_arrived):
+                break
+        else:
             raise ReplayError(nodes, edge)
         jump = timed_jump(nodes, simulator.physics, edge)
         return self.leg(start, lead + flown[0], len(lead) + flown[1], jump)
+
+    def _take_link(self, player: Player, source: int, path: Spans) -> Played:
+        nodes, use = self._nodes, frozenset({"use"})
+        if nodes.is_ledge(source) or nodes.thing(source).role != "link":
+            return []
+        played = wait(self.simulator, player, path, lead=1) or []
+        player = played[-1][1] if played else player
+        given = Input(0, use, player.held | use, link=source - nodes.first_thing)
+        return [*played, (given, self.simulator.tick(player, given))]
 
     def _ride(self, start: Player, edges: list[Edge]) -> Leg:
         world, played, player = self._nodes.world, Played(), start

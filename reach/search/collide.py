@@ -33,9 +33,7 @@ def wall_ahead(
     return stop, nearest
 
 
-def move_x(
-    world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height: Floats
-) -> Spans:
+def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height: Floats) -> Spans:
     """Move the ends of level spans. What a wall stops loses its speed."""
     count = len(spans)
     ends, wanted = np.concatenate([spans.lo, spans.hi]), np.concatenate([to_lo, to_hi])
@@ -182,7 +180,9 @@ def _crossings(
     """Each span and face that it would cross, with the open interval of x in which it does."""
     faces, y = world.faces, spans.y
     top, bottom = np.minimum(y, to_y), np.maximum(y, to_y)
-    index, face = world.face_grid.within(spans.lo, spans.hi, top, bottom, layer + LAYERS * spans.form)
+    index, face = world.face_grid.within(
+        spans.lo, spans.hi, top, bottom, layer + LAYERS * spans.form
+    )
     lo, hi = faces.lo[face] - MARGIN, faces.hi[face] + MARGIN
     is_near = (lo < spans.hi[index]) & (hi > spans.lo[index])
     if world.timetable:

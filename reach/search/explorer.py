@@ -79,6 +79,8 @@ class Explorer:
             if stakes <= reached:
                 wanted -= {node - nodes.first_visit for node in reached if node < nodes.first_thing}
             wanted = nodes.unsealed(wanted, reached)
+            if nodes.world.edges.bottom == "open":
+                wanted |= {nodes.void} - reached
             visits = {ledge + nodes.first_visit for ledge in wanted.intersection(nodes.restless)}
             return reached, wanted.difference(nodes.restless) | visits - reached
 
@@ -248,9 +250,8 @@ class Explorer:
             # Speed may be brought along from the ledge before.
             return last | sources & {source for node in last for source in entering[node]}
         world = self.nodes.world
-        goes_far = self.physics.feels_walls or world.areas or world.faces.steep.any()
-        goes_far = goes_far or world.timetable
-        return sources if goes_far else set(self._near(sources, wanted))
+        goes_far = self.physics.feels_walls or world.areas or world.timetable
+        return sources if goes_far or world.faces.steep.any() else set(self._near(sources, wanted))
 
     def _near(self, sources: set[int], wanted: set[int]) -> list[int]:
         if not (sources and wanted):

@@ -14,7 +14,16 @@ from reach.search.nodes import Nodes
 from reach.search.open_air import open_air_range
 from reach.search.spans import BREAK, PARKED, RIDE, Spans
 from reach.search.table import BUMPED, FALLING, LANDED, motion_table
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, PASSING, RESTING, RESTLESS, SOLID_FLOORS
+from reach.space.faces import (
+    CEILINGS,
+    FIXED,
+    FLOORS,
+    NONE,
+    PASSING,
+    RESTING,
+    RESTLESS,
+    SOLID_FLOORS,
+)
 from reach.space.intervals import Floats, Ints, Mask, union
 from reach.space.world import CONTACT, DEADLY
 from reach.space.zones import Zones
@@ -27,7 +36,7 @@ class Arrivals(NamedTuple):
 
 
 class Flight:
-    """Slopes are sampled at points `spacing` apart, and movers are boarded `every` so many ticks."""
+    """Slopes are sampled `spacing` apart, and movers are boarded `every` so many ticks."""
 
     def __init__(self, nodes: Nodes, physics: Physics, spacing: float, every: int = 1) -> None:
         self._every = every
@@ -127,7 +136,9 @@ class Flight:
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
         if self._is_sloping[spans.face[leaves]].any():
-            return Spans.join([spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)])
+            return Spans.join(
+                [spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)]
+            )
         spans.face[leaves] = NONE
         return spans
 
@@ -226,7 +237,12 @@ class Flight:
         def parts() -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
             for among, where, y, form in (
                 (~sloping, zones, spans.y, spans.form),
-                (sloping, self.world.along_slopes(zones), self.ledge[spans.face] * 1.0, 0 * spans.form),
+                (
+                    sloping,
+                    self.world.along_slopes(zones),
+                    self.ledge[spans.face] * 1.0,
+                    0 * spans.form,
+                ),
             ):
                 rows = among.nonzero()[0]
                 found, *rest = where.crossed(spans.lo[rows], spans.hi[rows], y[rows], form[rows])
@@ -250,7 +266,9 @@ class Flight:
         for side in (-1, 1):
             rows = felt.nonzero()[0]
             x = (spans.hi if side > 0 else spans.lo)[rows]
-            _, wall = wall_ahead(self.world, x, spans.y[rows], x, np.full(len(x), side), spans.form[rows])
+            _, wall = wall_ahead(
+                self.world, x, spans.y[rows], x, np.full(len(x), side), spans.form[rows]
+            )
             touches = np.append(self.world.walls.grips, False)[wall]
             rows, x = rows[touches], x[touches]
             wide = spans.hi[rows] - spans.lo[rows] > CONTACT
@@ -270,7 +288,12 @@ class Flight:
             dy = np.where(spans.is_riding, np.maximum(dy, world.timetable.dy[spans.station]), dy)
             spans.station = world.timetable.next[spans.station]
         if (is_level := layer == NONE).any():
-            level, spans, dy, layer = spans[is_level], spans[~is_level], dy[~is_level], layer[~is_level]
+            level, spans, dy, layer = (
+                spans[is_level],
+                spans[~is_level],
+                dy[~is_level],
+                layer[~is_level],
+            )
             return Spans.join([level, self._stop_at_faces(spans, dy, layer)])
         return self._stop_at_faces(spans, dy, layer)
 
@@ -302,7 +325,9 @@ class Flight:
         if (fallen := spans.y > self._void).any():
             self._arrive(spans[fallen], self.nodes.void)
             spans = spans[~fallen]
-        rows, owner, lo, hi = stops.crossed(spans.lo - EPSILON, spans.hi + EPSILON, spans.y, spans.form)
+        rows, owner, lo, hi = stops.crossed(
+            spans.lo - EPSILON, spans.hi + EPSILON, spans.y, spans.form
+        )
         exposed = self.ledge[spans.face[rows]] == NONE  # a ledge is what lies clear of all stops
         if not exposed.any():
             return spans
@@ -312,7 +337,9 @@ class Flight:
         self._arrive(ended[dies], self.nodes.death)
         if not dies.all():
             finished = ended[~dies]
-            which, owner, left, right = stops.crossed(finished.lo, finished.hi, finished.y, finished.form)
+            which, owner, left, right = stops.crossed(
+                finished.lo, finished.hi, finished.y, finished.form
+            )
             kills = owner == DEADLY
             self._touch(finished.without(which[kills], left[kills], right[kills]), has_ended=True)
         # The rim of a floor that ends play is the end of the ledge beside it, and no place apart.

@@ -68,15 +68,20 @@ class Nodes:
 
     def stood_on(self, reached: set[int]) -> set[int]:
         """With each restless ledge that is visited, as if the player had come to rest there."""
-        return reached.union(ledge for ledge in self.restless if ledge + self.first_visit in reached)
+        return reached.union(
+            ledge for ledge in self.restless if ledge + self.first_visit in reached
+        )
 
     def boxes(self, nodes: Collection[int]) -> Floats:
         """Around where the feet are when they arrive at these nodes."""
         chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
-        ledges = self.world.ledge_boxes[chosen[chosen < self.first_thing] % max(self.first_visit, 1)]
+        ledges = self.world.ledge_boxes[
+            chosen[chosen < self.first_thing] % max(self.first_visit, 1)
+        ]
         marks = np.column_stack(self.world.marks.pieces.bounds)[self.mask(nodes)[self._mark_nodes]]
         deadly = np.column_stack(stops.bounds)[(stops.owner == DEADLY) & (self.death in nodes)]
-        return np.concatenate([ledges, marks, deadly])
+        void = np.array([[-FAR, FAR, FAR, FAR]])[: int(self.void in nodes)]
+        return np.concatenate([ledges, marks, deadly, void])
 
     def start_boxes(self, sources: Iterable[int]) -> Floats:
         """Around where the feet are when they leave these nodes."""

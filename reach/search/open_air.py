@@ -55,7 +55,9 @@ def open_air_range(physics: Physics) -> Range:
         felt = table.feel_speed(motion, felt, vx) if physics.feels_speed else felt
         situation = table.situation(motion, felt)
         first, now = table.steady(situation, keys), table.situations.phase[situation]
-        chooses = (table.event(phase, now) != NO_EVENT) | (len(flown) % size.ticks == 1 % size.ticks)
+        chooses = (table.event(phase, now) != NO_EVENT) | (
+            len(flown) % size.ticks == 1 % size.ticks
+        )
         end = np.where(chooses, table.situations.end[situation], first + 1)
         rows, step = expand(np.where(chooses, table.situations.first[situation], first), end)
         vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step])

@@ -3,7 +3,7 @@
 So what is out of this player's reach need not be tried with momentum.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 
 from reach.motion.physics import Physics, Step
@@ -37,7 +37,9 @@ class Relaxed(Physics):
         step, asked = self.real.step(motion, contacts, keys), list[str]()
         for quarters in (4, 3, 2, 1) if self.real.feels_speed and step.did else ():
             asked.append(f"speed {quarters}")
-            fast = self.real.step(motion, contacts._replace(speed=self.air.speed * quarters / 4), keys)
+            fast = self.real.step(
+                motion, contacts._replace(speed=self.air.speed * quarters / 4), keys
+            )
             if fast == step or asked[-1] in keys:
                 return fast._replace(asked=(*step.asked, *asked * (fast != step)))
         return step._replace(asked=(*step.asked, *asked))
@@ -53,8 +55,8 @@ class Relaxed(Physics):
 @lru_cache(maxsize=4)
 def relaxed(physics: Physics) -> Physics:
     direct = Steering(physics.top_speed)
-    same = {field.name: getattr(physics, field.name) for field in fields(physics)}
-    return Relaxed(**same | {"ground": direct, "air": direct, "feels_speed": False}, real=physics)
+    same = Relaxed(*(getattr(physics, field.name) for field in fields(physics)), real=physics)  # type: ignore[misc]
+    return replace(same, ground=direct, air=direct, feels_speed=False)
 
 
 def _unwrapped(motion: Motion) -> tuple[float, Motion]:

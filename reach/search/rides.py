@@ -17,5 +17,9 @@ def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
         dx = there.offset[0] - here.offset[0]
         for one, other in product(at_station[index], at_station[index + 1]):
             lo = max(ledges.lo[one] + dx, ledges.lo[other])
-            if here.thing == there.thing and here.tick == NONE and lo <= min(ledges.hi[one] + dx, ledges.hi[other]):
+            if (
+                here.thing == there.thing
+                and here.tick == NONE
+                and lo <= min(ledges.hi[one] + dx, ledges.hi[other])
+            ):
                 yield from (Edge(one, other), Edge(other, one))

@@ -54,7 +54,9 @@ class Seen:
         rows = rows[self._needed(start[rows], end[rows])]
         if len(rows):
             cell, fringe = cell[rows], self._fringe
-            self._add(cell + self._packed(lo[rows] - fringe), cell + self._packed(hi[rows] + fringe))
+            self._add(
+                cell + self._packed(lo[rows] - fringe), cell + self._packed(hi[rows] + fringe)
+            )
         fresh = np.zeros(len(lo), bool)
         fresh[rows] = True
         return fresh

@@ -107,7 +107,9 @@ class Sweep:
             self.watch(Spans.join([spans, *ended]), self._scripts)
         self._clock += 1
         spans = flight.settle(spans)
-        self._spans = spans if self.avoided is None else spans[~self.avoided[flight.ledge[spans.face]]]
+        self._spans = (
+            spans if self.avoided is None else spans[~self.avoided[flight.ledge[spans.face]]]
+        )
         self._note_arrivals()
 
     def _note_arrivals(self) -> None:
@@ -127,9 +129,9 @@ class Sweep:
         steady, phase = table.steady(situation, spans.keys), table.situations.phase[situation]
         event, steps = table.event(spans.phase, phase), table.steps
         # A choice that comes of the player's own last press is no cue.
-        chooses = is_due | (event > spans.has_changed)
+        may_choose = is_due | (event > spans.has_changed)
         first, end = table.situations.first[situation], table.situations.end[situation]
-        chooses, is_new = (chooses & (end - first > 1)).nonzero()[0], spans.phase == 0
+        chooses, is_new = (may_choose & (end - first > 1)).nonzero()[0], spans.phase == 0
         has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
         spans.set(step=steady, phase=phase, has_changed=0)
         is_split = (spans.contacts > 1) | (spans.station != NONE)

@@ -180,7 +180,13 @@ class MotionTable:
         up = [key for key in asked - yes if not key.startswith(PRESS)]
         down = {key.removeprefix(PRESS) for key in yes}.difference(up, easing)
         timed = len(pressed) + any(PRESS + key in self.keys.values + pressed for key in up)
-        return self.bits(pressed + easing), self.bits(list(down)), self.bits(up), bool(easing), timed
+        return (
+            self.bits(pressed + easing),
+            self.bits(list(down)),
+            self.bits(up),
+            bool(easing),
+            timed,
+        )
 
     def _steady(self, situation: int, keys: int) -> int:
         """A key that does nothing here, such as a press with no jump left, is passed over."""

@@ -129,7 +129,9 @@ class Collider:
             x = face.x0 + (y - face.y0) / face.slope
         return x, to_y, NONE
 
-    def _first_face(self, x: float, y: float, to_y: float, layer: int, stations: Collection[int]) -> int:
+    def _first_face(
+        self, x: float, y: float, to_y: float, layer: int, stations: Collection[int]
+    ) -> int:
         # Depths grow along the move. To touch a floor is to land; a ceiling has to be passed.
         sign = -1 if layer == CEILINGS else 1
         near = sign * y - (EPSILON if sign > 0 else 3 * EPSILON)

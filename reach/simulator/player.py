@@ -98,7 +98,10 @@ class Simulator:
             stations = [*world.timetable.present(clock, started)] if world.timetable else []
             if given.station != FIXED and not world.timetable.is_timed[given.station]:
                 stations.append(given.station)
-            (x, y, motion, vx, floor, drift), did = self._move(before, step, given, stations), step.did
+            (x, y, motion, vx, floor, drift), did = (
+                self._move(before, step, given, stations),
+                step.did,
+            )
         form = self._forms[motion.form]
         stops = world.stops.at(x, y, form)
         dead = DEADLY in stops
@@ -135,17 +138,18 @@ class Simulator:
         dx, dy = vx * physics.dt + step.push, step.dy
         if floor != NONE and (world.timetable or motion.form != player.motion.form):
             station = self._station(player)
-            dx, dy = dx + world.timetable.dx[station], max(dy, world.timetable.dy[station])
+            dx += float(world.timetable.dx[station])
+            dy = max(dy, float(world.timetable.dy[station]))
             is_carried = world.timetable.moves[station]  # then it lands anew on every tick
             floor = NONE if is_carried else self._floor_in(form, player, station)
         if floor != NONE:
             x, y, floor, is_blocked = collider.walk(x, floor, dx)
         else:
-            x, y, is_blocked = collider.move_x(x, y, float(dx), step.step_height)
+            x, y, is_blocked = collider.move_x(x, y, dx, step.step_height)
         if floor == NONE and step.passes != "floors":
             floors = SOLID_FLOORS if step.passes == "one-ways" else FLOORS
             layer = CEILINGS if dy < -EPSILON else floors
-            x, y, floor = collider.move_y(x, y, y + float(dy), layer, stations)
+            x, y, floor = collider.move_y(x, y, y + dy, layer, stations)
             if floor != NONE and layer == CEILINGS:
                 motion, floor = physics.bumped(motion), NONE
             elif floor != NONE and layer == SOLID_FLOORS:

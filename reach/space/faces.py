@@ -42,13 +42,10 @@ class Faces(Table):
 
     @staticmethod
     def of(lines: Outline, layer: int, max_slope: float, safe: bool = False) -> "Faces":
-        slope, everywhere = lines.slope, np.ones(len(lines), np.int64)
-        steep = np.abs(slope) > max_slope
-        ends = (lines.x0, lines.y0, lines.x1, lines.y1)
-        return Faces(
-            *(*ends, slope, *lines.limits, layer * everywhere, steep, lines.owner, ~steep & safe),
-            *(RESTING * everywhere, 0 * everywhere, 0.0 * everywhere, np.nan * everywhere),
-        )
+        slope, zeros = lines.slope, np.zeros(len(lines), np.int64)
+        steep, ends = np.abs(slope) > max_slope, (lines.x0, lines.y0, lines.x1, lines.y1)
+        kinds = zeros + layer, steep, lines.owner, ~steep & safe, zeros + RESTING, zeros
+        return Faces(*ends, slope, *lines.limits, *kinds, 0 * slope, np.full(len(lines), np.nan))
 
     @property
     def lines(self) -> Outline:
@@ -58,13 +55,18 @@ class Faces(Table):
     def parts(self, lines: Outline) -> "Faces":
         """From parts of `self.lines`."""
         lo, hi = lines.limits
-        ends = {"x0": lines.x0, "y0": lines.y0, "x1": lines.x1, "y1": lines.y1}
-        return replace(self[lines.owner], **ends, lo=lo, hi=hi)
+        whole = self[lines.owner]
+        return replace(whole, x0=lines.x0, y0=lines.y0, x1=lines.x1, y1=lines.y1, lo=lo, hi=hi)
 
     @property
     def boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
         top, bottom = np.minimum(self.y0, self.y1), np.maximum(self.y0, self.y1)
-        return self.lo - EPSILON, top - 4 * EPSILON, self.hi + EPSILON, bottom + self.lift + 4 * EPSILON
+        return (
+            self.lo - EPSILON,
+            top - 4 * EPSILON,
+            self.hi + EPSILON,
+            bottom + self.lift + 4 * EPSILON,
+        )
 
     def y_at(self, face: Ints, x: Floats) -> Floats:
         return self.y0[face] + self.slope[face] * (x - self.x0[face])

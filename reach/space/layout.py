@@ -31,7 +31,7 @@ from reach.space.faces import (
 from reach.space.movers import Station, Timetable
 from reach.space.outline import Outline, tops
 from reach.space.pieces import Pieces, Placed, grow, upper_outline
-from reach.space.walls import SLICK, TERRAIN, Walls, find_walls
+from reach.space.walls import BORDER, SLICK, TERRAIN, Walls, find_walls
 from reach.units import EPSILON
 
 # How far the map's edges extend, and how close a body is to what it touches.
@@ -63,13 +63,15 @@ class Layout:
     @cached_property
     def solids(self) -> Pieces:
         def is_solid(thing: Thing) -> bool:
-            return (thing.role in ("solid", "breakable") or thing.solid) and not self._is_gone(thing)
+            return (thing.role in ("solid", "breakable") or thing.solid) and not self._is_gone(
+                thing
+            )
 
         terrain = [
             (shape, offsets, TERRAIN if self.level.things[index].options.wall_jump else SLICK)
             for shape, offsets, index in self._placed(is_solid)
         ]
-        return grow([*terrain, *self._beyond("wall", SLICK, (0, 0))], self.growth)
+        return grow([*terrain, *self._beyond("wall", BORDER, (0, 0))], self.growth)
 
     @cached_property
     def stops(self) -> Pieces:
@@ -126,7 +128,9 @@ class Layout:
                 floors = parted(floors, pieces, RESTLESS, RESTING)
         timetable, station = self.timetable, floors.station
         # One station stands for a whole mover, so that it can be found to be a trap.
-        moving = np.where(timetable.tick[station] == 0, RESTLESS, PASSING) * timetable.moves[station]
+        moving = (
+            np.where(timetable.tick[station] == 0, RESTLESS, PASSING) * timetable.moves[station]
+        )
         kind = np.maximum(floors.kind, moving if self.form.steers else PASSING)
         return replace(floors, kind=kind)
 
@@ -156,7 +160,9 @@ class Layout:
             up = self.growth[3] / (2 if area.felt_by == "centre" else 1)
             growth = -CONTACT, up - CONTACT, CONTACT, up + CONTACT
         width, height = self.level.tile_size
-        left, top, right, bottom = growth + np.multiply(area.margins, (-width, -height, width, height))
+        left, top, right, bottom = growth + np.multiply(
+            area.margins, (-width, -height, width, height)
+        )
         return grow(placed, (left, top, right, bottom))
 
     @cached_property
@@ -184,7 +190,10 @@ class Layout:
         return thing.role == "breakable" and self.form.through in thing.options.ways
 
     def _decks(self) -> Outline:
-        offsets, mover = np.array([station.offset for station in self.stations]), self.timetable.mover
+        offsets, mover = (
+            np.array([station.offset for station in self.stations]),
+            self.timetable.mover,
+        )
         return self._tops(
             [
                 (shape, offsets[stations], stations)

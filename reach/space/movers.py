@@ -88,7 +88,9 @@ def find_stations(level: Level, body: Body, tick_rate: float) -> tuple[Station, 
     stations: list[Station] = []
     for index, thing in enumerate(level.things):
         if thing.role == "mover":
-            stations += _timed(index, thing, tick_rate) if is_timed(thing) else _any(index, thing, body)
+            stations += (
+                _timed(index, thing, tick_rate) if is_timed(thing) else _any(index, thing, body)
+            )
     return tuple(stations)
 
 
@@ -146,6 +148,8 @@ def _b_spline(points: Floats) -> Floats:
     else:
         points = points[np.clip(np.arange(-2, len(points) + 2), 0, len(points) - 1)]
     t = np.linspace(0, 1, POINTS_TO_A_BEND + 1)[:, None]
-    weights = np.hstack([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, 3 * (t + t**2 - t**3) + 1, t**3]) / 6
+    weights = (
+        np.hstack([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, 3 * (t + t**2 - t**3) + 1, t**3]) / 6
+    )
     bends = [weights @ points[first : first + 4] for first in range(len(points) - 3)]
     return np.concatenate([bends[0][:1], *(bend[1:] for bend in bends)])

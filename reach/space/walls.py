@@ -10,8 +10,8 @@ from reach.space.pieces import Pieces
 from reach.space.table import Table
 from reach.units import EPSILON
 
-# The owners of solid pieces. The map's edges are slick: they give no hold.
-TERRAIN, SLICK = 0, 1
+# The owners of solid pieces. Only terrain gives a hold.
+TERRAIN, SLICK, BORDER = 0, 1, 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from reach.moves.tick import PLAIN, Area, Form
 from reach.space.faces import FIXED, FLOORS, LAYERS, NONE, Faces
 from reach.space.grid import Grid
 from reach.space.intervals import Floats, exact_groups, union
-from reach.space.layout import CONTACT, DEADLY, FAR, Layout
+from reach.space.layout import CONTACT, DEADLY, FAR, ONE_COPY, Layout
 from reach.space.ledges import Ledges, find_ledges, standing_room
 from reach.space.movers import Station, Timetable, find_stations
 from reach.space.pieces import Pieces, Segments
@@ -22,7 +22,7 @@ from reach.space.walls import Walls
 from reach.space.zones import Zones
 from reach.units import EPSILON
 
-__all__ = ["CONTACT", "DEADLY", "FAR", "World", "build_world", "world_for"]
+__all__ = ["CONTACT", "DEADLY", "FAR", "ONE_COPY", "World", "build_world", "world_for"]
 
 # Roles that kill a player who has no move that survives them.
 PERILS = frozenset({"water"})
@@ -139,7 +139,9 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
     moves = [move for _, move in settings.moves()]
     heights = tuple(sorted({0.0, *(move.form.height for move in moves)}))
     perils = PERILS - {move.survives for move in moves}
-    return _kept(level, settings.body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
+    return _kept(
+        level, settings.body, settings.edges, hurt_kills, settings.tick_rate, heights, perils
+    )
 
 
 def build_world(
@@ -183,7 +185,9 @@ def build_world(
         walls=walls,
         wall_grid=Grid(walls.boxes, frame, (width, height), wall_layer, 2 * len(forms)),
         faces=faces,
-        face_grid=Grid(faces.boxes, frame, (4 * width, height / 2), face_layer, LAYERS * len(forms)),
+        face_grid=Grid(
+            faces.boxes, frame, (4 * width, height / 2), face_layer, LAYERS * len(forms)
+        ),
         ledges=find_ledges(faces),
         stations=stations,
         timetable=plain.timetable,

@@ -74,10 +74,10 @@ class Movers:
             if y1 < y0:
                 x, y, _ = collider.move_y(x, y, y + y1 - y0, CEILINGS)
                 return player._replace(x=x, y=y, floor=world.floor_at(x, y, now))
-            x, y, floor = collider.move_y(x, y, y + y1 - y0, FLOORS, now)
+            x, y, floor = collider.move_y(x, y, y + y1 - y0, FLOORS, [now])
             return player._replace(x=x, y=y, floor=floor)
         if y1 < y0 and player.motion.vy >= 0:  # it may have risen through the feet
-            x, y, floor = collider.move_y(player.x, player.y + y1 - y0, player.y, FLOORS, now)
+            x, y, floor = collider.move_y(player.x, player.y + y1 - y0, player.y, FLOORS, [now])
             if floor != NONE and collider.faces[floor].station == now:
                 motion = simulator.physics.landed(player.motion)
                 return player._replace(x=x, y=y, floor=floor, motion=motion)

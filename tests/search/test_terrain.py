@@ -157,7 +157,10 @@ def test_a_sill_under_a_lintel_is_stepped_onto_however_high_the_step_could_be(op
     [
         (Thing("goal", (shapely.Point(300, 400),)), []),
         (Thing("pickup", (shapely.Point(300, 400),)), []),
-        (Thing("forbidden", (shapely.Point(300, 400),)), ["forbidden-reachable", "nothing-to-reach"]),
+        (
+            Thing("forbidden", (shapely.Point(300, 400),)),
+            ["forbidden-reachable", "nothing-to-reach"],
+        ),
         (solid((100, 400), (500, 400), role="hazard"), ["goal-unreachable"]),
     ],
 )
