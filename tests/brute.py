@@ -1,6 +1,7 @@
 """Searches on the scalar simulator alone, which know nothing of spans."""
 
 import random
+from itertools import product
 
 from reach.search.nodes import nodes_of
 from reach.simulator.player import Input
@@ -13,44 +14,53 @@ def spawn(world):
     return nodes.starts[nodes.with_role("spawn")[0]]
 
 
-def every_state(simulator, limit):
-    """Breadth first over every keyboard input, one state to each pixel and speed."""
-    start = simulator.place(*spawn(simulator.world))
-    seen, frontier = set(), [start]
-    while frontier and len(seen) < limit:
+def every_state(simulator, period=1, limit=60_000):
+    """Breadth first over every keyboard input that changes at most once in `period` ticks.
+
+    One state is kept for each pixel and speed. It fails rather than stop short.
+    """
+    seen, frontier = set(), [simulator.place(*spawn(simulator.world))]
+    while frontier:
+        assert len(seen) < limit, "the level is too large to try every input"
         following = []
-        for player in frontier:
-            buttons = [{}]
-            if player.motion.coyote:
-                buttons += [{"press": JUMP}, {"press": JUMP, "release": JUMP}]
-            elif player.motion.holding:
-                buttons += [{"release": JUMP}]
-            for move in (-1, 0, 1):
-                for chosen in buttons:
-                    after = simulator.tick(player, Input(move, **chosen))
-                    key = (
-                        round(after.x),
-                        round(after.y),
-                        round(after.motion.vy / 20),
-                        after.motion.holding,
-                    )
-                    if key not in seen:
-                        seen.add(key)
-                        yield after
-                        if _plays_on(simulator, after):
-                            following.append(after)
+        for start in frontier:
+            for given in _inputs(simulator, start):
+                played = [simulator.tick(start, given)]
+                while len(played) < period and _plays_on(simulator, played[-1]):
+                    played.append(simulator.tick(played[-1], Input(given.move)))
+                end = played[-1]
+                motion = end.motion._replace(vy=round(end.motion.vy / 20))
+                key = round(end.x), round(end.y), round(end.vx / 20), motion, end.touching
+                if key not in seen:
+                    seen.add(key)
+                    yield from played
+                    following += [end] * _plays_on(simulator, end)
         frontier = following
+
+
+def _inputs(simulator, player):
+    """Each stick with each set of the buttons that could matter."""
+    physics, contacts = simulator.physics, simulator.contacts(player)
+    waiting = [frozenset()]
+    for keys in waiting:
+        for key in set(physics.step(player.motion, contacts, keys).asked) - keys:
+            waiting += [keys | {key}] * (keys | {key} not in waiting)
+    choices = {keys - {"left", "right"} for keys in waiting}
+    for keys, move in product(sorted(choices, key=sorted), (-1, 0, 1)):
+        pressed = {key[1:] for key in keys if key.startswith("+")}
+        held = {key for key in keys if not key.startswith("+")}
+        press = frozenset(pressed | (held - player.held))
+        yield Input(move, press, (player.held | press) - held)
 
 
 def wander(simulator, seed, ticks, start=None):
     """Random play with every button and an analog stick, restarted from little-visited places."""
     rng = random.Random(seed)
     physics = simulator.physics
-    buttons = (
-        ["jump"] * 4
-        + ["dash"] * any(move.describe(physics) == "dash" for move in physics.moves)
-        + ["up", "down", "use"]
-    )
+    moves = [move.describe(physics) for move in physics.moves]
+    buttons = ["jump"] * 4 + ["dash"] * ("dash" in moves) + ["up", "down", "use"]
+    buttons += ["glide"] * ("glide" in moves)
+    buttons += ["attack"] * any(form.through == "attack" for form in simulator.world.forms)
     places = {(): [0, simulator.place(*start or spawn(simulator.world))]}
     while ticks > 0:
         entry = min(rng.choices(list(places.values()), k=6), key=lambda entry: entry[0])

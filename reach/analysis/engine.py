@@ -146,7 +146,7 @@ class EngineExplorer(Explorer):
             level=replace(world.level, things=tuple(things)),
             body=structs.replace(world.body, step_height=step_height),
             faces=replace(faces, steep=faces.steep | glancing),
-            marks=Zones(marks, world.frame, (4 * width, height)),
+            marks=Zones([marks, *world.marks.forms[1:]], world.frame, (4 * width, height)),
         )
         return Nodes(generous, nodes.through, nodes.home)
 

@@ -137,7 +137,7 @@ class Tick:
         self.dy: float | None = None  # replaces the fall
         self.gravity = 1.0  # multiplies the arc's
         self.push_x = self.push_y = 0.0  # pixels that are added to the move
-        self.step_height = game.step_height
+        self.step_height = 0.0  # counts where it is above the body's
         self.passes: Literal["nothing", "one-ways", "floors"] = "nothing"
         self.can_wait = False  # the player could stay as they are, so a press needs no timing
         self.did = ""  # in a route's words

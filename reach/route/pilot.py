@@ -83,6 +83,12 @@ class Pilot:
         )
         self._sticks = list(zip(steps.stick_lo.tolist(), steps.stick_hi.tolist(), strict=True))
         carried = simulator.world.timetable.dx[path.station[:-1]] * path.is_riding[1:]
+        # With momentum, a flight may touch down on a mover and go on.
+        faces, timed = simulator.world.faces, simulator.world.timetable.is_timed
+        decks = np.append(faces.station, FIXED)[path.face]
+        self._decks = np.where(
+            timed[decks[1:]] | (decks[1:] == decks[:-1]), FIXED, decks[1:]
+        ).tolist()
         self._path, moves = path, (steps.least + carried, steps.most + carried)
         self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
         # A corner moves the head round it, whatever the stick does.
@@ -270,6 +276,7 @@ class Pilot:
             held = (down | kept).difference(STICK.values())
             press = held - player.held | pressed
             station = self._station if tick >= len(sticks) - 1 else FIXED
+            station = self._decks[at] if station == FIXED else station
             given = Input(sticks[at], press, (player.held | press) - held, station)
             played.append((given, player := self._simulator.tick(player, given)))
         return played if has_arrived(player) else None

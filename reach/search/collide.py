@@ -46,7 +46,7 @@ def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height
     # A span that is steered directly just ends at the wall. Of any other, a part piles up there.
     rows = blocked % count
     piles = (spans.vx[rows] != 0) | (stop[rows] > stop[rows + count])
-    extra, step_height = [], step_height[rows]
+    extra, step_height = [], np.maximum(step_height[rows], world.body.step_height)
     if step_height.any() or piles.any():
         wall, wall_x = wall[blocked], stop[blocked]
         beyond = _past(spans.parts(rows, to_lo[rows], to_hi[rows]), wall_x, side[blocked])
@@ -85,7 +85,7 @@ def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: floa
         if len(past):
             wanted, edge = (past.lo.copy(), past.hi.copy()), x[past.face]
             past.set(lo=edge, hi=edge, y=y[past.face], face=NONE)
-            parts.append(move_x(world, past, *wanted, np.full(len(past), world.body.step_height)))
+            parts.append(move_x(world, past, *wanted, np.zeros(len(past))))
     return Spans.join(parts)
 
 

@@ -22,7 +22,7 @@ from reach.search.table import motion_table
 
 # Past the resolution that is promised, the search goes on while a sweep takes under so many spans:
 # where a verdict is at stake, and where it is not.
-ALLOWANCE, SMALL_ALLOWANCE = 4_000_000, 600_000
+ALLOWANCE, SMALL_ALLOWANCE = 1_500_000, 300_000
 # Halving the ticks of a sweep multiplies its spans by about this.
 GROWTH = 4
 

@@ -300,6 +300,10 @@ class Flight:
     def _stop_at_faces(self, spans: Spans, dy: Floats, layer: Ints) -> Spans:
         world, faces = self.world, self.world.faces
         spans = move_y(world, spans, spans.y + dy, layer, every=self._every)
+        if len(world.forms) > 1:  # or a crawl would lead from each station of a mover to the next
+            station = self._station[spans.face]
+            is_any = (station != FIXED) & ~world.timetable.is_timed[station]
+            spans = spans[~(is_any & (self._kind[spans.face] == PASSING))]
         met = (spans.face != NONE).nonzero()[0]
         odd = met[~faces.safe[spans.face[met]]]
         if not len(odd):

@@ -35,17 +35,20 @@ def distinct(spans: Spans) -> Mask:
 class Seen:
     """The x that has been followed in each cell. It is what makes a search end.
 
-    A hole of up to `slack` between intervals counts as followed, as does a `fringe` at their ends.
+    A hole of up to `slack` between intervals counts as followed.
     """
 
-    def __init__(self, least: float, most: float, slack: float, fringe: float = 0) -> None:
+    def __init__(self, least: float, most: float, slack: float) -> None:
         self._least, self._scale = least, 2 ** (X_BITS - 1) / (most - least)
-        self._slack, self._fringe = int(slack * self._scale), fringe
+        self._slack = int(slack * self._scale)
         # Sorted, joined intervals in lists of falling size, so that adding to them stays cheap.
         self._lists: list[tuple[Ints, Ints]] = []
 
-    def claim(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
-        """Which intervals add anything to those seen before, and to each other."""
+    def claim(self, cell: Ints, lo: Floats, hi: Floats, fringe: Floats) -> Mask:
+        """Which intervals add anything to those seen before, and to each other.
+
+        From then on they count as followed, with a `fringe` at either end.
+        """
         start, end = cell + self._packed(lo), cell + self._packed(hi)
         rows = start.argsort()
         for starts, ends in self._lists:
@@ -53,7 +56,7 @@ class Seen:
             rows = rows[(before < 0) | (ends[before] < end[rows])]
         rows = rows[self._needed(start[rows], end[rows])]
         if len(rows):
-            cell, fringe = cell[rows], self._fringe
+            cell, fringe = cell[rows], fringe[rows]
             self._add(
                 cell + self._packed(lo[rows] - fringe), cell + self._packed(hi[rows] + fringe)
             )

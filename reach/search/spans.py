@@ -25,6 +25,7 @@ class Spans(Columns):
     cell = IntColumn()  # when it was last compared with others
     script = IntColumn()  # the inputs that led here
     changes = IntColumn()  # how intricate they are: see `sweep.SIMPLE`
+    off_cue = IntColumn()  # bits: what has changed in this flight, other than at an apex
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
     parent = IntColumn()  # where spans are kept: its row on the tick before

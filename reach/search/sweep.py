@@ -31,6 +31,9 @@ EXACT, UNCHECKED = 0, 1
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 200_000
 WAYPOINT_TICKS = 12
+STICK, BUTTONS = 1, 2  # the bits of `Spans.off_cue`
+# Flights that are timed by cues go highest and furthest, so they are told apart to these pixels.
+FINE = 0.01
 # Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
 HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
 
@@ -58,7 +61,8 @@ class Sweep:
         left, _, right, _ = flight.world.frame
         beyond = 8 * size.flight * size.x / ticks
         slack = min(size.x, flight.world.body.width) / 2
-        self._seen = Seen(left - beyond, right + beyond, slack, slack / 2 * (ticks > 1))
+        self._seen = Seen(left - beyond, right + beyond, slack)
+        self._fringe = slack / 2 * (ticks > 1)
 
     def __bool__(self) -> bool:
         """Whether there is more to do."""
@@ -133,7 +137,7 @@ class Sweep:
         first, end = table.situations.first[situation], table.situations.end[situation]
         chooses, is_new = (may_choose & (end - first > 1)).nonzero()[0], spans.phase == 0
         has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
-        spans.set(step=steady, phase=phase, has_changed=0)
+        spans.set(step=steady, phase=phase, has_changed=0, off_cue=spans.off_cue * (spans.face < 0))
         is_split = (spans.contacts > 1) | (spans.station != NONE)
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
         if self._simple_only and has_landed.any():  # it only remains to come to rest
@@ -153,6 +157,8 @@ class Sweep:
             holds_course = np.where(is_new[rows], stick != 0, (stick == before) & (stick != 0))
             allowed &= (changes <= SIMPLE) & (is_direct | holds_course | (steps.speed[step] == 0))
         changed = spans[rows[allowed]].set(step=step[allowed], changes=changes[allowed])
+        off_cue = np.where(steps.timed[changed.step] > 0, BUTTONS, STICK)
+        changed.off_cue |= off_cue * (cost[allowed] == 3)
         return Spans.join([spans, changed.set(has_changed=1)])
 
     def _thin(self, spans: Spans, is_due: bool) -> Spans:
@@ -188,6 +194,7 @@ class Sweep:
         step, height = spans.step, spans.y / size.y
         place = np.where(spans.face == NONE, np.floor(height), self._flight.ledge[spans.face])
         place[self._flight.is_moving[spans.face]] = 0  # its station tells where it is
+        apex = (spans.y + steps.to_apex[step]) / np.where(spans.off_cue < BUTTONS, FINE, size.y)
         cell = cells(
             steps.kind[step],
             place,
@@ -195,7 +202,8 @@ class Sweep:
             spans.has_passed + 2 * spans.assumes,
             spans.station // size.ticks,
             np.floor(steps.vy[step] / size.vy),
-            np.round(spans.vx / size.vx),
+            np.where((steps.vy[step] < 0) & (spans.face == NONE), np.round(apex), 0),
+            np.round(spans.vx / size.vx) * 2 + (spans.off_cue == 0),
             self._scripts.source[spans.script] * self._simple_only,
         )
         bonus = SIMPLICITY_BONUS / (1 + spans.changes) + HEIGHT_BONUS * (1 - height % 1)
@@ -203,7 +211,7 @@ class Sweep:
         ahead = (spans.vx - np.round(spans.vx / size.vx) * size.vx) * size.flight / 2
         ahead *= self._table.physics.dt
         lo, hi = spans.lo + ahead - bonus, spans.hi + ahead + bonus
-        kept = self._seen.claim(cell, lo, hi)
+        kept = self._seen.claim(cell, lo, hi, self._fringe * (spans.off_cue > 0))
         # One that is slowly crossing its cell has been seen there: as itself.
         gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
         crossing = cell == spans.cell

@@ -45,6 +45,7 @@ class Steps(Columns):
 
     vy = FloatColumn()
     dy = FloatColumn()
+    to_apex = FloatColumn()  # the move in y from here to the top of the arc
     least = FloatColumn()  # the move in x, apart from what the span's own speed adds
     most = FloatColumn()
     stick_lo = FloatColumn()
@@ -169,7 +170,9 @@ class MotionTable:
         )
         stride = steering.speed * steering.undragged * self.physics.dt * is_direct
         speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)
-        moves = step.dy, sticks[0] * stride + step.push, sticks[1] * stride + step.push
+        arc = self.physics.arcs[min(motion.arc, len(self.physics.air_jumps))]
+        to_apex = step.dy - min(motion.vy, 0) ** 2 / 2 / arc.gravities(motion.released)[0]
+        moves = step.dy, to_apex, sticks[0] * stride + step.push, sticks[1] * stride + step.push
         return ints, (motion.vy, *moves, *sticks, *speed_before, *steering, step.step_height)
 
     @lru_cache(maxsize=1024)  # noqa: B019

@@ -89,7 +89,7 @@ class Collider:
         return x, y, face if floor.lo < x < floor.hi and y == end_y else NONE, blocked
 
     def move_x(
-        self, x: float, y: float, dx: float, step_height: float | None = None
+        self, x: float, y: float, dx: float, step_height: float = 0
     ) -> tuple[float, float, bool]:
         """Move level, stepping onto a low wall: x, y, and whether a wall was met."""
         if dx == 0:
@@ -98,7 +98,7 @@ class Collider:
         stop, wall = self.wall_ahead(x, y, side, abs(dx))
         if wall is None or side * (target - stop) <= EPSILON:
             return stop, y, False
-        step_height = self._world.body.step_height if step_height is None else step_height
+        step_height = max(step_height, self._world.body.step_height)
         if step_height and not wall.walkable:
             lifted = y - step_height
             if (ceiling := self._first_face(stop, y, lifted, CEILINGS, ())) != NONE:

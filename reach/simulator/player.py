@@ -165,7 +165,7 @@ class Simulator:
         x, y = player.x + vx * self.physics.dt, player.y
         floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)[2] if stations else NONE
         boards = floor != NONE and self.collider.faces[floor].station != FIXED and step.dy >= 0
-        if boards or step.push or step.step_height != self.physics.step_height:
+        if boards or step.push or step.step_height:
             return None
         return self.engine.move(player.x, player.y, player.drift, step, vx)
 

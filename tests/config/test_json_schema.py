@@ -40,7 +40,9 @@ def test_the_schema_tells_a_partial_table_from_a_wrong_one(text, valid):
 
 def test_the_docs_name_every_key():
     docs = Path(__file__).parents[2] / "docs"
-    text = "".join((docs / page).read_text(encoding="utf-8") for page in ("config.md", "roles.md", "games.md"))
+    text = "".join(
+        (docs / page).read_text(encoding="utf-8") for page in ("config.md", "roles.md", "games.md")
+    )
     tables = [File, *filter(None, map(table_of, fields_of(File).values()))]
     keys = {
         key for table in tables for key, field in fields_of(table).items() if not table_of(field)

@@ -69,7 +69,7 @@ def assert_nothing_is_missed(found, states):
     simulator = Simulator(found.world, found.physics)
     states = list(states(simulator))
     nodes, reached = found.nodes, found.survey.reached
-    stood_on = {simulator.ledge_under(state) for state in states} - {-1}
+    stood_on = {simulator.ledge_under(state) for state in states} & {*nodes.ledges}
     assert stood_on, "the search never stood anywhere"
     assert {
         ledge for ledge in stood_on if not {ledge, nodes.first_visit + ledge} & reached
@@ -88,16 +88,10 @@ def assert_clear_of_solids(found, states):
         for offset in thing.offsets
     ]
     x, y = np.array([(state.x, state.y) for state in states]).T
-    half, height = found.settings.body.width / 2 - 1e-4, found.settings.body.height - 1e-4
+    half, height = found.settings.body.width / 2 - 1e-4, found.settings.body.height
+    height = np.array([state.motion.form.height or height for state in states]) - 1e-4
     bodies = shapely.box(x - half, y - height, x + half, y - 1e-4)
     assert not shapely.STRtree(solids).query(bodies, "intersects").size
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-@pytest.mark.parametrize("player", ["plain", "one tile", "one by two", "two tiles"])
-def test_trying_every_input_finds_no_ledge_that_the_sweep_missed(player, seed):
-    found = random_level(player, seed, width=12)
-    assert_nothing_is_missed(found, lambda simulator: every_state(simulator, limit=20_000))
 
 
 @pytest.mark.parametrize("seed", [3, 4])

@@ -39,7 +39,7 @@ def test_a_glide_stretches_the_fall():
 
 def test_a_glide_can_begin_below_an_obstacle():
     curtain = box("hazard", 340, 0, 4, 620)
-    below = gap(300, rise=-100, extra=[curtain])
+    below = gap(280, rise=-100, extra=[curtain])
     assert reaches_goal(below, jump=JUMP, glide={"fall_speed": 40})
     assert not reaches_goal(below, jump=JUMP)
 
@@ -311,9 +311,9 @@ def test_a_fall_that_never_ends_is_a_warning():
 
 
 def ferries(**second):
-    """Two movers whose tracks come within a jump of each other at x = 600."""
+    """Two movers whose tracks almost meet at x = 600."""
     first = area("mover", 300, 600, 40, 8, ((0, 0), (260, 0)), period=4)
-    return gap(700, extra=[first, area("mover", 700, 600, 40, 8, ((0, 0), (260, 0)), **second)])
+    return gap(620, extra=[first, area("mover", 620, 600, 40, 8, ((0, 0), (260, 0)), **second)])
 
 
 @pytest.mark.parametrize(
