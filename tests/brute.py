@@ -17,7 +17,7 @@ def spawn(world):
 def every_state(simulator, period=1, limit=60_000):
     """Breadth first over every keyboard input that changes at most once in `period` ticks.
 
-    One state is kept for each pixel and speed. It fails rather than stop short.
+    One state is kept for each `period` pixels, and speeds to match. It fails rather than stop short.
     """
     seen, frontier = set(), [simulator.place(*spawn(simulator.world))]
     while frontier:
@@ -29,8 +29,8 @@ def every_state(simulator, period=1, limit=60_000):
                 while len(played) < period and _plays_on(simulator, played[-1]):
                     played.append(simulator.tick(played[-1], Input(given.move)))
                 end = played[-1]
-                motion = end.motion._replace(vy=round(end.motion.vy / 20))
-                key = round(end.x), round(end.y), round(end.vx / 20), motion, end.touching
+                motion = end.motion._replace(vy=round(end.motion.vy / 20 / period))
+                key = end.x // period, end.y // period, end.vx // (20 * period), motion, end.touching
                 if key not in seen:
                     seen.add(key)
                     yield from played

@@ -114,7 +114,7 @@ class Layout:
             self._sorted(find_floors(solids, platforms, stoppers, max_slope)),
             find_ceilings(solids, max_slope, self.body.corner_correction),
         ]
-        if DropThrough() in self.areas or self.form.through:
+        if DropThrough() in self.areas or any(area.form.through for area in self.areas):
             layers.append(find_solid_floors(solids, max_slope))
         faces = Faces.join(layers)
         return replace(faces, lift=self.timetable.lift[faces.station])
