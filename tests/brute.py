@@ -17,7 +17,7 @@ def spawn(world):
 def every_state(simulator, period=1, limit=60_000):
     """Breadth first over every keyboard input that changes at most once in `period` ticks.
 
-    One state is kept for each `period` pixels, and speeds to match. It fails rather than stop short.
+    One state is kept for each `period` pixels and speeds to match. It never stops short.
     """
     seen, frontier = set(), [simulator.place(*spawn(simulator.world))]
     while frontier:
@@ -30,12 +30,18 @@ def every_state(simulator, period=1, limit=60_000):
                     played.append(simulator.tick(played[-1], Input(given.move)))
                 end = played[-1]
                 motion = end.motion._replace(vy=round(end.motion.vy / 20 / period))
-                key = end.x // period, end.y // period, end.vx // (20 * period), motion, end.touching
+                key = end.x // period, end.y // period, end.vx // (20 * period), motion
+                key += end.touching, _movers(simulator, end, period)
                 if key not in seen:
                     seen.add(key)
                     yield from played
                     following += [end] * _plays_on(simulator, end)
         frontier = following
+
+
+def _movers(simulator, player, period):
+    stations = simulator.world.timetable.present(player.clock, player.started)
+    return tuple(station // period for station in stations)
 
 
 def _inputs(simulator, player):

@@ -95,7 +95,7 @@ def parse_set(argument: str) -> tuple[str, object]:
 
 
 def relative_factor(text: str) -> float | None:
-    """None if the text is no percentage. Without a sign it could mean "of" or "more", so is refused.
+    """None if the text is no percentage. One without a sign could mean "of" or "more".
 
     >>> relative_factor("-10%"), relative_factor("+2.5 %"), relative_factor("-10")
     (0.9, 1.025, None)

@@ -211,7 +211,7 @@ class Sweep:
         ahead = (spans.vx - np.round(spans.vx / size.vx) * size.vx) * size.flight / 2
         ahead *= self._table.physics.dt
         lo, hi = spans.lo + ahead - bonus, spans.hi + ahead + bonus
-        kept = self._seen.claim(cell, lo, hi, self._fringe * (spans.off_cue > 0))
+        kept = self._seen.claim(cell, lo, hi, np.where(spans.off_cue, self._fringe, 0))
         # One that is slowly crossing its cell has been seen there: as itself.
         gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
         crossing = cell == spans.cell

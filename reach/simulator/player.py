@@ -131,9 +131,8 @@ class Simulator:
         physics, world, motion, x, y = self.physics, self.world, step.motion, player.x, player.y
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
         form = self._forms[motion.form]
-        if self.engine and not form and self.engine.decides(player.floor, given.station):
-            if moved := self._by_engine(player, step, vx, stations):
-                return moved
+        if self.engine and not form and self._is_known_to_engines(player, step, given, stations):
+            return self.engine.move(x, y, player.drift, step, vx)
         collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
         dx, dy = vx * physics.dt + step.push, step.dy
         if floor != NONE and (world.timetable or motion.form != player.motion.form):
@@ -157,17 +156,20 @@ class Simulator:
         vx = 0.0 if is_blocked else vx * step.steering.carry + 0.0
         return x, y, motion if floor == NONE else physics.landed(motion), vx, floor, NO_DRIFT
 
-    def _by_engine(
-        self, player: Player, step: Step, vx: float, stations: list[int]
-    ) -> tuple[float, float, Motion, float, int, Drift] | None:
-        """None where the tick is one that the engine knows nothing of."""
+    def _is_known_to_engines(
+        self, player: Player, step: Step, given: Input, stations: list[int]
+    ) -> bool:
+        """They play no mover, push or pull-up."""
         assert self.engine
-        x, y = player.x + vx * self.physics.dt, player.y
-        floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)[2] if stations else NONE
-        boards = floor != NONE and self.collider.faces[floor].station != FIXED and step.dy >= 0
-        if boards or step.push or step.step_height:
-            return None
-        return self.engine.move(player.x, player.y, player.drift, step, vx)
+        if stations and step.dy >= 0:
+            floor = self.collider.move_y(player.x, player.y, player.y + step.dy, FLOORS, stations)[
+                2
+            ]
+            if floor != NONE and self.collider.faces[floor].station != FIXED:
+                return False
+        return self.engine.decides(player.floor, given.station) and not (
+            step.push or step.step_height
+        )
 
     def _floor_in(self, form: int, player: Player, station: int) -> int:
         if self.collider.faces[player.floor].form == form:

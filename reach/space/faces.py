@@ -44,8 +44,19 @@ class Faces(Table):
     def of(lines: Outline, layer: int, max_slope: float, safe: bool = False) -> "Faces":
         slope, zeros = lines.slope, np.zeros(len(lines), np.int64)
         steep, ends = np.abs(slope) > max_slope, (lines.x0, lines.y0, lines.x1, lines.y1)
-        kinds = zeros + layer, steep, lines.owner, ~steep & safe, zeros + RESTING, zeros
-        return Faces(*ends, slope, *lines.limits, *kinds, 0 * slope, np.full(len(lines), np.nan))
+        return Faces(
+            *ends,
+            slope,
+            *lines.limits,
+            layer=zeros + layer,
+            steep=steep,
+            station=lines.owner,
+            safe=~steep & safe,
+            kind=zeros + RESTING,
+            form=zeros,
+            lift=np.zeros(len(lines)),
+            corner=np.full(len(lines), np.nan),
+        )
 
     @property
     def lines(self) -> Outline:
@@ -119,7 +130,11 @@ def parted(floors: Faces, pieces: Pieces, inside: int, outside: int) -> Faces:
     """Safe floors to rest on are split where pieces begin and end, and the parts get new kinds."""
     chosen = floors.safe & (floors.kind == RESTING)
     some = floors[chosen]
-    within, without = (some.parts(lines) for lines in _either_side(some.lines, pieces))
+    is_point = some.x1 - some.x0 <= EPSILON
+    within, without = (
+        some.parts(lines[(lines.x1 - lines.x0 > EPSILON) | is_point[lines.owner]])
+        for lines in _either_side(some.lines, pieces)
+    )
     parts = ((within, inside), (without, outside))
     return Faces.join([floors[~chosen], *(replace(f, kind=f.kind + kind) for f, kind in parts)])
 

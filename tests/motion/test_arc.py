@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 
 from reach.motion.figures import flight, heights, measure, widest_gap
-from reach.moves.arc import integrate
 from reach.motion.physics import derive_physics
+from reach.moves.arc import integrate
 from tests.kit import SNAPPY, gap, reaches_goal, settings
 
 BIG = {"height": 256, "time_to_apex": 0.4}

@@ -8,7 +8,7 @@ import shapely
 
 from reach.analysis.routes import route_to
 from reach.simulator.player import Simulator
-from tests.brute import every_state, spawn, wander
+from tests.brute import spawn, wander
 from tests.generate import boulders, cluttered
 from tests.kit import SNAPPY, analysis, box, built, level
 
