@@ -11,7 +11,8 @@ from pathlib import Path
 from reach.errors import InputError
 from reach.text import plain
 
-NAMES = ("tick", "time", "x", "y", "move", "jump", "on_floor")
+OPTIONAL = ("move", "jump", "on_floor")
+NAMES = ("tick", "time", "x", "y", *OPTIONAL)
 SEPARATORS = ",;\t| "
 MOST_TITLE_LINES = 50
 MOST_ROWS = 250_000
@@ -22,26 +23,30 @@ Columns = dict[str, list[float]]
 
 
 def read_columns(content: bytes, file: Path | str) -> tuple[Columns, list[int]]:
-    """The columns that are there, and the line of each row. A row with an empty cell is dropped."""
+    """The columns that are there, and the line of each row. One with no place is dropped."""
     text = content.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError("not UTF-8 text; save the file as CSV in UTF-8", file)
     separator, header_line, header = _header(text, file)
     places = {name: header.index(name) for name in NAMES if name in header}
+    required = len(places.keys() - OPTIONAL)
     rows: dict[int, list[str]] = {}
     for line, row in _rows(text, separator, header_line, file):
         if any(cell.strip() for cell in row[len(header) :]):
             cause = f"the row has {len(row)} cells and the header {len(header)}"
             raise InputError(f"{cause}; write decimals with a point", file, line)
         cells = [row[place].strip() for place in places.values() if place < len(row)]
-        if len(cells) == len(places) and all(cells):
+        if len(cells) == len(places) and all(cells[:required]):
             rows[line] = cells
     if not rows:
-        raise InputError(f"no row has a value in each of {', '.join(places)}", file, header_line)
+        raise InputError(
+            f"no row has a value in each of {', '.join(list(places)[:required])}", file, header_line
+        )
     _refuse_grouped_digits(rows, separator, file)
     columns = {
         name: [_number(cells[index], name, file, line) for line, cells in rows.items()]
         for index, name in enumerate(places)
+        if any(cells[index] for cells in rows.values())
     }
     return columns, list(rows)
 
@@ -76,7 +81,7 @@ def _rows(
         for row in reader:
             if reader.line_num > MOST_ROWS:
                 raise InputError(f"the recording is over the limit of {MOST_ROWS:,} rows", file)
-            if row and not row[0].startswith("#"):
+            if row and not row[0].startswith("# "):
                 yield after + reader.line_num, row
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", file, after + reader.line_num) from error

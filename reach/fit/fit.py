@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reach.config.arcs import check_arc
+from reach.config.mistake import Mistake
+from reach.errors import InputError
 from reach.fit.curves import FoundCurves
 from reach.fit.flights import Flight, find_flights
 from reach.fit.jump import JumpFit, fit_jump
-from reach.fit.keys import Found
+from reach.fit.keys import Found, tables_of
 from reach.fit.recording import Floats, Recording
 from reach.fit.replay import Replay, replay_flight, replay_stride, stray_limit
 from reach.fit.run import fit_run
@@ -52,6 +55,10 @@ def fit_recording(recording: Recording) -> Fit:
     jump = fit_jump(recording, flights)
     run, unseen = fit_run(recording, strides)
     settings = {key: jump.found[key] for key in ("tick_rate", "integrator")} | run | jump.found
+    try:
+        check_arc(tables_of(settings)["jump"], air_speed=1, key=("jump",))
+    except Mistake:
+        raise InputError("no jump that a config can hold fits this", recording.file) from None
     curves = FoundCurves(settings)
     flown = {flight: replay_flight(flight, curves, recording.noise) for flight in flights}
     ran = {stride: replay_stride(stride, curves, recording) for stride in strides if run}

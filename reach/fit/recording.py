@@ -17,6 +17,8 @@ Flags = NDArray[np.bool_]
 USUAL_TICK_RATE = 60.0
 LEAST_BAND = 0.3  # pixels by which engines let a resting body shake
 COARSEST_PIXEL = 4.0
+FASTEST = 50_000
+ONCE_A_TICK = "record once in each physics tick"
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,13 @@ def parse_recording(
         raise InputError(f"no jump in the recording: {clock} never changes", file)
     ticks, rate, notes = _clock(columns.get("tick"), columns.get("time"), tick_rate, file)
     x, y = columns["x"] * scale, columns["y"] * (-scale if y_up else scale)
+    speeds = np.hypot(np.diff(x), np.diff(y)) / np.diff(ticks) * rate
+    if speeds.any() and np.median(speeds[speeds > 0]) > FASTEST:
+        raise InputError(f"the player moves at over {FASTEST:,} px a second; check --scale", file)
+    rounding = _rounding(x, y)
+    scatter = 0.0 if rounding else _scatter(ticks, y)
+    if scatter > LEAST_BAND / 3:
+        notes += (f"the positions scatter by {number(scatter)} px: {ONCE_A_TICK}",)
     return Recording(
         file,
         np.array(lines)[kept],
@@ -77,7 +86,7 @@ def parse_recording(
         columns["jump"] > 0 if "jump" in columns else None,
         columns["on_floor"] > 0 if "on_floor" in columns else None,
         rate,
-        _noise(ticks, x, y),
+        rounding or scatter,
         notes,
     )
 
@@ -109,17 +118,22 @@ def _clock(
     rate = round(rate, 0 if abs(rate - round(rate)) < 0.004 * rate else 2)
     is_uneven = ticks is None and np.std((gaps * rate - steps)[played]) > 0.2
     uneven = f"the rows are unevenly spaced, and are read as ticks at {number(rate, 2)} a second"
-    notes = (f"{uneven}: record once in each physics tick",) if is_uneven else ()
+    notes = (f"{uneven}: {ONCE_A_TICK}",) if is_uneven else ()
     return np.append(0, steps.cumsum()).astype(np.int64), rate, notes
 
 
-def _noise(ticks: Ints, x: Floats, y: Floats) -> float:
-    """That of rounding, if the positions lie on a grid; else the scatter about a parabola."""
+def _rounding(x: Floats, y: Floats) -> float:
+    """The deviation that it causes, if the positions lie on a grid."""
     gaps = np.concatenate([np.diff(np.unique(values)) for values in (x, y)])
     pixel = min(gaps.min(initial=np.inf), COARSEST_PIXEL)
     for grid in (pixel, 1.0):
         if grid > 0.01 and np.abs(gaps / grid - np.rint(gaps / grid)).max(initial=0) < 0.02:
             return float(grid / 12**0.5)
+    return 0.0
+
+
+def _scatter(ticks: Ints, y: Floats) -> float:
+    """The deviation from a parabola."""
     jerks = np.diff(y, 3)[(ticks[3:] - ticks[:-3] == 3) & (y[3:] != y[:-3])]
     # A third difference has 4.5 times the deviation. The result errs high, as scatter has no bound.
     return float(np.median(np.abs(jerks)) / 2) if len(jerks) > 20 else 0.0

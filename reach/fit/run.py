@@ -68,7 +68,7 @@ def _setting(
         tried = curves(value)
         return sum(replay_stride(stride, tried, recording).score(noise) for stride in strides)
 
-    best, longest = _lowest(score, low, high), strides[0]
+    best, longest = min(_lowest(score, low, high), 1e6), strides[0]
     name = longest.names[0]
     with_it, by_default = (curves(value)(name, longest.length) for value in (best, None))
     matters = np.abs(with_it - by_default).max() > recording.band

@@ -37,6 +37,8 @@ def read(text, **options):
         .replace("0.02", '"0,02"')
         .replace("0.04", '"0,04"'),
         ('Caf\xe9, "x, y\n\n' + CLEAN).encode("cp1252"),
+        CLEAN.replace("\n", ",\n").replace("jump,", "jump,move"),
+        CLEAN.replace("0.04", "# a remark\n0.03,,,\n0.04"),
         CLEAN + "0.06,7",  # the game was closed in mid-row
         CLEAN.replace("0.04", "0.02,3.25,-7.5,1\n0.04"),  # a tick drawn twice
     ],
@@ -61,11 +63,14 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(text):
         ('tick,x,y\n0,999,0\n1,"1,002",0\n', 'run.csv:3: "1,002" is ambiguous'),
         (CLEAN.replace("3.25", "nan"), 'run.csv:3: x is "nan"; expected a number'),
         (CLEAN.replace("3.25", "\x1b[2J"), r'x is "\x1b[2J"'),
+        (CLEAN.replace("0.02", "#DIV/0!"), 'run.csv:3: time is "#DIV/0!"'),
+        (CLEAN.replace("20,0", "20,"), 'run.csv:2: jump is ""; expected 0 or 1'),
         (CLEAN.replace("0.04", "0.01"), "run.csv:4: time goes back"),
         ("tick,x,y\n0.5,0,0\n", "expected a whole number"),
         ("tick,x,y,move\n0,0,0,180\n", "expected a number from -1 to 1"),
         ("time,x,y\n0,0,0\n16,0,0\n33,0,0\n", "is it in seconds?"),
         ("tick,time,x,y\n0,0,0,0\n1,0,0,0\n", "is it in seconds?"),
+        ("tick,x,y\n0,0,0\n1,9000,0\n", "check --scale"),
         ("tick,x,y\n0,0,0\n", "no jump in the recording"),
         ('tick,x,y\n0,0,"' + "0" * 200_000, "not valid CSV"),
     ],
@@ -101,6 +106,12 @@ def test_an_assumed_tick_rate_is_said():
     text = "tick,x,y\n5,0,0\n6,0,0\n"
     assert "taken to be 60" in read(text).notes[0]
     assert (read(text, tick_rate=30).tick_rate, read(text, tick_rate=30).notes) == (30, ())
+
+
+def test_rows_written_for_each_drawn_frame_are_remarked_on():
+    rows = play(kit.settings(), script(0)[:7])
+    drawn = [rows[frame * 60 // 144] | {"time": frame / 144} for frame in range(len(rows) * 2)]
+    assert "record once in each physics tick" in read(csv_text(drawn, BARE)).notes[0]
 
 
 def test_units_are_converted_and_their_rounding_with_them():
