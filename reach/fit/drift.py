@@ -11,7 +11,7 @@ from reach.fit.fit import Fit
 from reach.fit.flights import Flight
 from reach.fit.notes import places
 from reach.fit.replay import Replay, replay_flight, replay_stride
-from reach.fit.run import SHOWN_BY
+from reach.fit.run import SHOWN_BY, is_evidence
 from reach.motion.physics import Physics
 from reach.text import count, number
 
@@ -61,6 +61,8 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
             for stride, fitted in fit.strides.items()
             if stride.names[0] in names
         ]
+        if not is_evidence([fitted for _, fitted in pairs], recording):
+            continue
         missed = [replay for replay, fitted in pairs if is_missed(replay, fitted)]
         holding = sum(
             replay.worst <= limit and replay.length >= _length(missed) for replay, _ in pairs

@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 from reach.fit.curves import FoundCurves
 from reach.fit.keys import Found, roundings
 from reach.fit.recording import Recording
-from reach.fit.replay import replay_stride
+from reach.fit.replay import Replay, replay_stride
 from reach.fit.stretch import SIGNIFICANT, Stretch
 from reach.fit.strides import Steered
 
@@ -45,9 +45,21 @@ def fit_run(recording: Recording, strides: list[Stretch]) -> tuple[Found, list[s
             found |= _setting(recording, showing, found, key, speed * 0.99, speed * 1.01)
         else:
             at_once = 2 * found["run.speed"] * recording.tick_rate
-            found |= _setting(recording, showing, found, key, found["run.speed"] / SLOWEST, at_once)
+            rate = _setting(recording, showing, found, key, found["run.speed"] / SLOWEST, at_once)
+            curves = FoundCurves(found | rate)
+            if is_evidence(
+                [replay_stride(stride, curves, recording) for stride in showing], recording
+            ):
+                found |= rate
+            else:
+                unseen.append(key)
     del found["tick_rate"]
     return found, unseen
+
+
+def is_evidence(fitted: list[Replay], recording: Recording) -> bool:
+    """One or two strides that no setting explains may have met a wall."""
+    return len(fitted) > 2 or any(replay.worst <= 2 * recording.band for replay in fitted)
 
 
 def _cruising_speed(cruises: list[Stretch]) -> float:

@@ -8,7 +8,7 @@ from reach.motion.physics import derive_physics
 from reach.moves.tick import Move
 from tests import kit
 from tests.fit.accuracy import KINDS, fitted
-from tests.fit.play import cluttered, play, script
+from tests.fit.play import cluttered, flat, play, script
 
 RUN = {"speed": 180, "acceleration": 900, "deceleration": 1400}
 JUMP = {"speed": 520, "gravity": 1300, "fall_gravity": 2600, "release_cut": 0.5}
@@ -87,3 +87,14 @@ def test_a_config_is_flown_by_its_own_moves():
     assert check_config(fit, hovering(200)).drift == []
     assert check_config(fit, hovering(260)).drift != []
     assert drift(fit) == {"[jump]"}
+
+
+def test_a_skid_into_a_wall_is_neither_fitted_nor_drift():
+    run = {"speed": 300, "acceleration": 3000, "deceleration": 600}
+    steps = [(0.4, 0, False), (1, 0, True), (1, 1, False), (1, 0, False)]
+    fit = fitted(
+        play(kit.settings(run=run, jump=JUMP), steps, flat(kit.box("solid", 20_330, 0, 9, 3000)))
+    )
+    assert "run.deceleration" in fit.unseen
+    assert "run.deceleration" not in fit.settings
+    assert drift(fit, run=run) == set()
