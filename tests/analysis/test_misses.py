@@ -184,6 +184,10 @@ def test_a_hole_is_too_narrow_from_above_and_from_below(drawn):
     assert text_of(drawn, body=WIDE) == "the gap is 6 px too narrow"
 
 
+def test_a_goal_that_fills_a_niche_is_behind_its_low_roof():
+    assert text_of("....#\n....#\n@...G\n#####").endswith("the tunnel is 8 px too low")
+
+
 def test_a_seam_between_two_shapes_is_no_passage():
     things = box("solid", 0, 99, 300, 9), box("solid", 100, 0, 50, 98), box("goal", 290, 90, 9, 9)
     assert only(built(300, 108, (9, 99), *things), edges={"top": "wall"}).miss.kind == "sealed"

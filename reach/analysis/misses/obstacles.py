@@ -41,8 +41,9 @@ class Obstacles:
         worst = np.full(len(moves), CLEAR)
         worst[self._solids.clip(moves)[0]] = WALL
         rows = (worst == CLEAR).nonzero()[0]
-        move, owner, _, leaves = self._stops.clip(moves[rows])
-        worst[rows[move[leaves < moves.length[rows[move]] + CONTACT]]] = GOAL
+        move, owner, enters, leaves = self._stops.clip(moves[rows])
+        length = moves.length[rows[move]]
+        worst[rows[move[(enters < length - CONTACT) & (leaves < length + CONTACT)]]] = GOAL
         worst[rows[move[owner == DEADLY]]] = HAZARD
         rows = ((worst == CLEAR) & (moves.y1 > moves.y0)).nonzero()[0]
         worst[rows[self._under_floors.clip(moves[rows])[0]]] = PLATFORM

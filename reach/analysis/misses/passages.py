@@ -118,7 +118,7 @@ class _Tunnels:
         floors, inside = self._floors, defaultdict(list)
         line, node, entry, exit_ = marks.clip(floors)
         floors = floors[line]
-        for side, along in enumerate((entry, exit_)):
+        for side, along in enumerate((entry + CONTACT, exit_ - CONTACT)):
             end = 2 * line + side
             x = np.clip(floors.x0 + along / np.hypot(1, floors.slope), floors.x0, floors.x1)
             lacks = self._lack(lines(self._x[end], self._y[end], x, floors.y_at(x)))

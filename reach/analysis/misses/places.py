@@ -116,8 +116,6 @@ def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
 
 
 def _ring(pieces: Pieces, piece: int) -> list[Point]:
-    corners = slice(pieces.start[piece], pieces.start[piece + 1])
-    ring = list(
-        zip(pieces.sides.x0[corners].tolist(), pieces.sides.y0[corners].tolist(), strict=True)
-    )
-    return [*ring, ring[0]]
+    """Just inside it, since to brush a piece is not to touch it."""
+    inner = pieces.polygons[piece].buffer(-CONTACT / 10, join_style="mitre")
+    return [(x, y) for x, y in shapely.get_coordinates(inner or pieces.polygons[piece]).tolist()]
