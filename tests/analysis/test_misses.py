@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 import shapely
+from msgspec import structs
 
 from reach.level.model import Thing
 from tests.kit import analysis, box, built, gap, level
@@ -221,3 +224,31 @@ def test_many_small_misses_are_a_likelier_way_than_one_vast_one():
     things = box("solid", 0, 1000, 760, 9), box("one-way", 60, 100, 700, 4), *stairs, *shortcut
     drawn = built(760, 1009, (9, 1000), *things, box("goal", 400, 90, 9, 9))
     assert text_of(drawn, climb={"speed": 200}) == "54 px too high"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        ("..###..\n@.....G\n", "the tunnel is 4 px too low, even for a crouch"),
+        ("....#..\n@.....G\n", "the tunnel is 4 px too low, even for a crouch"),
+        (".......\n..#....\n..#....\n@.#...G\n", "the tunnel is 36 px too low"),
+    ],
+)
+def test_a_tunnel_is_measured_from_the_crouch_only_if_it_is_entered_on_foot(drawn, text):
+    drawn = "#######\n" + "..###..\n" * 4 + drawn + "#######"
+    assert text_of(drawn, body=TALL, crouch={"height": 20, "speed": 60}) == text
+
+
+def test_a_tunnel_that_a_crouch_passes_is_not_blamed():
+    tables = {"crouch": {"height": 14, "speed": 60}}
+    assert text_of(gap(149, extra=[box("solid", 240, 0, 20, 584)]), **tables).endswith("too far")
+
+
+def test_a_ledge_that_can_be_grabbed_is_missed_by_the_hands():
+    assert text_of(gap(0, rise=96 + 24 + 4 + 12), ledge_grab={"reach": 4}) == "12 px too high"
+
+
+def test_a_timed_mover_is_missed_where_it_comes_nearest():
+    lift = box("mover", 900, 600, 60, 8, path=((0, 0), (-451, 0)))
+    lift = replace(lift, options=structs.replace(lift.options, period=4.0))
+    assert text_of(gap(700, extra=[lift])) == "20 px too far"

@@ -26,6 +26,7 @@ PLAYERS = {
     "momentum": ({"run": {"speed": 180, "acceleration": 900}}, 0.5, 2),
     "air jump": ({"air_jump": [{"height": 24, "time_to_apex": 0.2}]}, 0.5, 3),
     "dash": ({"dash": {"speed": 300, "time": 0.1}}, 0.5, 3),
+    "ledge grab": ({"ledge_grab": {}}, 0.5, 3),
     "wall jump": ({"wall_jump": {"speed": 200, "push": 180, "lock_time": 0.3}}, 0.5, 3),
 }
 

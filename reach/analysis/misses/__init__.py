@@ -69,7 +69,9 @@ def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None
         how, needed = f"the gap is {_pixels(lack)} too narrow", (x + lack, y)
     else:
         how, needed = f"the tunnel is {_pixels(lack)} too low", (x, y + lack)
-        if not approach and height - lack >= CROUCH * height:
+        if passage.size < height:
+            how += ", even for a crouch"
+        elif not approach and height - lack >= CROUCH * height:
             how = f"needs a crouch: {how}"
     text = f"{how}, from {survey.nodes.describe(source, take_off)}"
     return Miss("too-tight", text, take_off, (x, y), needed, round(lack, 2), way.is_last)

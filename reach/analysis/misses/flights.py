@@ -71,6 +71,7 @@ class Flights:
         world, budget, seen = survey.nodes.world, Budget(math.inf), []
         is_sloping = np.append(world.ledges.is_sloping, False)
         has_height = ~is_sloping[np.append(world.ledges.of_face, NONE)]
+        is_upright = np.array([not form.height for form in world.forms])
         sweep = Sweep(survey.nodes, survey.physics, ticks, budget)
 
         def keep(spans: Spans, scripts: Scripts) -> None:
@@ -79,7 +80,7 @@ class Flights:
                 spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
                 spans.changes, scripts.source[spans.script],
             )  # fmt: skip
-            seen.append(moves[has_height[spans.face]])
+            seen.append(moves[has_height[spans.face] & is_upright[spans.form]])
 
         sweep.watch = keep
         if ticks < coarsest(survey.physics):  # a fine sweep cannot afford to run on across a level
@@ -92,16 +93,16 @@ class Flights:
         cell = max(survey.physics.jump.height, *world.level.tile_size)
         self._grid = Grid((moves.lo, moves.y, moves.hi, moves.y), world.frame, (4 * cell, cell))
 
-    def nearest(self, outline: Segments, is_floor: bool, within: float) -> Step | None:
+    def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
 
-        A floor is met anywhere in a tick's move, but a mark only where the move ends.
+        What is met `in_passing`, as a floor is, counts anywhere in a tick's move, not just its end.
         """
         xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
         left, right, top, bottom = xs.min(), xs.max(), ys.min(), ys.max()
         window = np.array([[left - within], [right + within], [top - within], [bottom + within]])
         moves = self._moves[self._grid.within(*window)[1]]
-        before = moves.y_before if is_floor else moves.y
+        before = moves.y_before if in_passing else moves.y
         upper, lower = np.minimum(before, moves.y), np.maximum(before, moves.y)
         far = np.maximum(left - moves.hi, moves.lo - right).clip(0)
         least = step_length(far, np.maximum(top - lower, upper - bottom).clip(0))

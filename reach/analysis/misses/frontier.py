@@ -12,9 +12,11 @@ from reach.analysis.misses.flights import Flights, Step
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
+from reach.motion.physics import Physics
 from reach.search.budget import OutOfBudget, coarsest
 from reach.search.explorer import GROWTH
 from reach.search.open_air import open_air_range
+from reach.search.table import FALLING, motion_table
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
 SOURCES = 3
@@ -32,6 +34,7 @@ class Frontier:
         self._sources = sorted(survey.reached & survey.nodes.sources)
         self._boxes = survey.nodes.start_boxes(self._sources)
         self._rise = max(open_air_range(survey.physics).rise, survey.nodes.world.body.height)
+        self._climb = _highest_step(survey.physics)
         self._flights: Flights | None = None
         self._rough: set[int] = set()
         # By the place that they lead to. Places and their estimates come best first.
@@ -42,7 +45,9 @@ class Frontier:
                 self.estimated[step.target].append(step)
 
     def measure(self, places: Collection[int]) -> None:
-        goes_far = self._survey.physics.feels_walls or self._survey.nodes.world.areas
+        goes_far = self._survey.physics.feels_walls or any(
+            zones.pieces for zones in self._survey.nodes.world.areas.values()
+        )
         sources = self._estimated_sources(places, SOURCES)
         flights = self._flights
         if not (flights and sources.issubset(flights.sources)):
@@ -101,11 +106,26 @@ class Frontier:
         return Flights(self._survey, self._obstacles, sources, ticks, allowance)
 
     def _step(self, flights: Flights, place: int, within: float) -> Step | None:
-        is_mark = place in self._survey.nodes.marked
-        return flights.nearest(self._places.outline(place), not is_mark, within)
+        """The wall under a ledge will do instead, as far down as the body can step up."""
+        nodes, places, low = self._survey.nodes, self._places, self._survey.physics.step_height
+        parts = [(places.outline(place), place not in nodes.marked)]
+        if nodes.is_ledge(place):
+            parts += [(places.walls_under(place, low), True)] if low else []
+            # A higher step is a move of its own, which begins once a tick has ended at the wall.
+            parts += [(places.walls_under(place, self._climb), False)] if self._climb > low else []
+        steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
+        return min(filter(None, steps), key=Step.rank, default=None)
 
     def _nearest_sources(self, place: int, count: int) -> list[int]:
         points = np.concatenate(self._places.outlines[place])
         before, after = self._boxes[:, :2] - points.max(0), points.min(0) - self._boxes[:, 2:]
         away = np.hypot(*np.maximum(before, after).clip(0).T)
         return [self._sources[index] for index in away.argsort(kind="stable")[:count].tolist()]
+
+
+def _highest_step(physics: Physics) -> float:
+    """That any keys give a player who falls along a wall."""
+    table, one = motion_table(physics), np.ones(1, np.int64)
+    [falling] = table.situation(FALLING * one, table.with_wall(0 * one, one))
+    steps = slice(table.situations.first[falling], table.situations.end[falling])
+    return float(table.steps.step_height[steps].max())

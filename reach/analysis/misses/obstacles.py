@@ -27,7 +27,8 @@ def height_at(segments: Segments, x: Floats) -> Floats:
 class Obstacles:
     def __init__(self, world: World) -> None:
         self._solids, self._stops, faces = world.solids, world.stops.pieces, world.faces
-        floors = faces[(faces.layer == FLOORS) & (faces.station == FIXED) & (faces.x0 < faces.x1)]
+        floors = faces[(faces.layer == FLOORS) & (faces.station == FIXED) & (faces.form == 0)]
+        floors = floors[floors.x0 < floors.x1]
         # Where a floor ends at a wall, nothing slips by.
         left = floors.x0 - CONTACT * (floors.lo < floors.x0)
         right = floors.x1 + CONTACT * (floors.hi > floors.x1)

@@ -27,6 +27,7 @@ SEAM = 1 / 8
 
 class Passage(NamedTuple):
     is_shaft: bool
+    size: float  # of the body, across the passage
     lack: float  # in pixels, at the tightest
     mouth: Point  # where the feet are when the body can go no further in
     end: Point | int  # another mouth, or the node of a mark that lies inside
@@ -37,17 +38,32 @@ class Passage(NamedTuple):
         return self.mouth[1] - self.end[1] if self.is_shaft and isinstance(self.end, tuple) else 0
 
 
-def find_passages(nodes: Nodes, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
-    """Each passage is given once from each of its mouths."""
-    world, width, height = nodes.world, nodes.world.body.width, nodes.world.body.height
-    pieces = replace(world.marks.pieces, owner=world.marks.pieces.owner + nodes.first_thing)
-    solids = terrain.grown((-width / 2, 0, width / 2, height))
-    short = terrain.grown((-width / 2, 0, width / 2, SEAM * height))
-    yield from _Tunnels(solids, short, height).passages(pieces, marks)
-    thin = terrain.grown((-width / 2, 0, (SEAM - 1 / 2) * width, height))
-    shafts = _Tunnels(turned(solids, 1), turned(thin, 1), width)
-    for _, lack, (x, y), end in shafts.passages(turned(pieces, 1), marks):
-        yield Passage(True, lack, (y, -x), end if isinstance(end, int) else (end[1], -end[0]))
+def find_tunnels(
+    nodes: Nodes, terrain: Terrain, marks: Collection[int], form: int
+) -> Iterator[Passage]:
+    """For the body in one of its forms. Each is given once from each of its mouths."""
+    world, half = nodes.world, nodes.world.body.width / 2
+    height = world.forms[form].height or world.body.height
+    solids, short = (terrain.grown((-half, 0, half, share * height)) for share in (1, SEAM))
+    return _Tunnels(solids, short, height).passages(_marks(nodes, form), marks)
+
+
+def find_shafts(nodes: Nodes, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
+    width, height = nodes.world.body.width, nodes.world.body.height
+    solids, thin = (
+        turned(terrain.grown((-width / 2, 0, (share - 1 / 2) * width, height)), 1)
+        for share in (1, SEAM)
+    )
+    shafts = _Tunnels(solids, thin, width).passages(turned(_marks(nodes, 0), 1), marks)
+    for _, _, lack, (x, y), end in shafts:
+        yield Passage(
+            True, width, lack, (y, -x), end if isinstance(end, int) else (end[1], -end[0])
+        )
+
+
+def _marks(nodes: Nodes, form: int) -> Pieces:
+    pieces = nodes.world.marks.forms[form]
+    return replace(pieces, owner=pieces.owner + nodes.first_thing)
 
 
 class _Tunnels:
@@ -80,11 +96,11 @@ class _Tunnels:
                     continue
                 seen.add(end)
                 if lack and end in mouths:
-                    yield Passage(False, lack, mouth, mouths[end])
+                    yield Passage(False, self._height, lack, mouth, mouths[end])
                     continue
                 for node, more in inside[end]:
                     if max(lack, more):
-                        yield Passage(False, max(lack, more), mouth, node)
+                        yield Passage(False, self._height, max(lack, more), mouth, node)
                 for other, more in onward[end]:
                     heapq.heappush(queue, (max(lack, more), other))
 

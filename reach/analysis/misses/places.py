@@ -5,15 +5,15 @@ They are the graph's nodes, and after those the mouths of passages and the areas
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import shapely
 
 from reach.analysis.misses.obstacles import lines
-from reach.analysis.misses.passages import Passage, find_passages
+from reach.analysis.misses.passages import Passage, find_shafts, find_tunnels
 from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
@@ -34,20 +34,41 @@ class Places:
         self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
         self.areas: set[int] = set()
 
-        left, _, right, _ = nodes.world.frame
-        for ledge, points in enumerate(nodes.world.ledges.points):
-            self.footings[ledge] = [(min(max(x, left), right), y) for x, y in points]
-            # A ledge that is run across, but cannot be stopped on, is not what is missed.
-            if ledge + nodes.first_visit not in survey.reached:
-                self.outlines[ledge].append(self.footings[ledge])
+        self._add_ledges(survey.reached)
         marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
         for piece, node in enumerate((pieces.owner + nodes.first_thing).tolist()):
             if node in marks:
                 self.outlines[node].append(_ring(pieces, piece))
-        self._add_passages(find_passages(nodes, terrain, marks))
+        self._add_passages(self._find_passages(terrain, marks))
         self._add_areas(survey)
         for place in survey.reached:
             self.outlines.pop(place, None)
+
+    def _add_ledges(self, reached: set[int]) -> None:
+        nodes, world = self._nodes, self._nodes.world
+        (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
+        mover = world.timetable.mover[world.ledge_stations].tolist()
+        deck_of = {mover[deck]: deck for deck in nodes.decks if not form[deck]}
+        for ledge, points in enumerate(world.ledges.points):
+            line = [(min(max(x, left), right), y) for x, y in points]
+            if ledge in nodes.sources:
+                self.footings[ledge] = line
+            # One deck stands for a timed mover, wherever it is met.
+            place = ledge if ledge in nodes.sources else deck_of.get(mover[ledge])
+            # A ledge that is run across, but cannot be stopped on, is not what is missed.
+            if place is not None and not form[ledge] and place + nodes.first_visit not in reached:
+                self.outlines[place].append(line)
+
+    def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
+        """A tunnel that is entered from a ledge is entered as low as the body can get."""
+        nodes = self._nodes
+        yield from find_shafts(nodes, terrain, marks)
+        heights = [form.height or nodes.world.body.height for form in nodes.world.forms]
+        lowest = heights.index(min(heights))
+        for form in {0, lowest}:
+            for tunnel in find_tunnels(nodes, terrain, marks, form):
+                if not lowest or form == lowest * (self._ledge_at(tunnel.mouth) != NONE):
+                    yield tunnel
 
     def _add_passages(self, passages: Iterable[Passage]) -> None:
         """A mouth that is on no ledge is two places, so that no way uses it as a foothold."""
@@ -68,8 +89,11 @@ class Places:
 
     def _ledge_at(self, point: Point) -> int:
         world, (x, y) = self._nodes.world, point
-        faces = (world.floor_at(x + aside, y) for aside in (0, -CONTACT, CONTACT))
-        return next((int(world.ledges.of_face[face]) for face in faces if face != NONE), NONE)
+        for form, aside in product(range(len(world.forms)), (0, -CONTACT, CONTACT)):
+            face = world.floor_at(x + aside, y, form=form)
+            if face != NONE and (ledge := int(world.ledges.of_face[face])) in self._nodes.sources:
+                return ledge
+        return NONE
 
     def _add_areas(self, survey: Survey) -> None:
         """Where an area leads is found by setting the player down in it."""
@@ -89,14 +113,17 @@ class Places:
                 self.onward[edge.source].append(edge.target)
 
     def outline(self, place: int) -> Segments:
-        """A wall below a ledge's end belongs to it, as far down as the body can step up."""
-        outline = sides_of((place, line) for line in self.outlines[place])
-        world, climb = self._nodes.world, self._nodes.world.body.step_height
-        if not (climb and self._nodes.is_ledge(place)):
-            return outline
+        return sides_of((place, line) for line in self.outlines[place])
+
+    def walls_under(self, ledge: int, depth: float) -> Segments:
+        """From each end of a ledge, as far down as there is a wall, and no more than `depth`."""
+        outline = self.outline(ledge)
         x, y = np.array([[outline.x0[0], outline.x1[-1]], [outline.y0[0], outline.y1[-1]]])
-        is_wall = world.solids.contain(x + CONTACT * np.array([1, -1]), y + climb)
-        return Segments.join([outline, lines(x, y, x, y + climb)[is_wall]])
+        inside, height = x + CONTACT * np.array([1, -1]), np.zeros(2)
+        probes = lines(inside, y + 2 * CONTACT, inside, y + depth)
+        end, _, entry, exit_ = self._nodes.world.solids.clip(probes)
+        np.maximum.at(height, end[entry <= 0], exit_[entry <= 0])
+        return lines(x, y, x, y + height.clip(0, depth))[height > 0]
 
     def _add(self, outline: list[Point]) -> int:
         self.outlines[len(self.onward)].append(outline)

@@ -112,11 +112,10 @@ class Ways:
 
     def _through_passages(self, mouth: int, way: Way) -> Iterator[tuple[float, int, Way]]:
         """To lose a share of the body costs as much as to gain that share of a jump."""
-        body = self._survey.nodes.world.body
         for end, passage in self.places.passages.get(mouth, ()):
             step = self.first_step(way)
             is_first = way.entry == mouth and (not step or step.arrives)
-            share = passage.lack / (body.width if passage.is_shaft else body.height)
+            share = passage.lack / passage.size
             climb = max(0, passage.climb - self._rise)
             onward = Way(mouth, passage, not climb) if is_first else way.then(True)
             yield self._cost(share * self._rise + climb), end, onward
