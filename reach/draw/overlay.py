@@ -171,14 +171,22 @@ def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding])
             approach, closest, arrow = (_as_known(x.named("")) for x in (approach, closest, arrow))
             behind += " (known)"
         if not (miss.take_off and miss.closest and miss.needed):
-            canvas.label((findings[0].x, findings[0].y), shortfall(miss) + behind, arrow.colour)
+            for finding in findings:  # each lies in a place of its own
+                colour = _as_known(style.MISS).colour if finding in known else arrow.colour
+                canvas.label(
+                    (finding.x, finding.y),
+                    shortfall(miss) + " (known)" * (finding in known),
+                    colour,
+                )
             continue
         canvas.lines([(miss.take_off, miss.closest)], approach)
         canvas.marks([miss.take_off], approach)
         ghost = shapely.box(*_body_at(miss.closest, body))
         canvas.shapes([(ghost, np.zeros((1, 2)))], closest)
         canvas.lines([ghost.exterior.coords], closest.named(""))
-        start, end = np.add((miss.closest, miss.needed), _reach(miss.needed, body, missed)).tolist()
+        head = -body.width / 2, -body.height
+        shift = head if miss.kind == "too-tight" else _reach(miss.needed, body, missed)
+        start, end = np.add((miss.closest, miss.needed), shift).tolist()
         canvas.arrow(start, end, arrow)
         canvas.label(end, shortfall(miss) + behind, arrow.colour)
 
