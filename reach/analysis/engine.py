@@ -5,6 +5,7 @@ edge that the engine cannot fly is ruled out. A flight that misses by no more th
 gain is tried in the engine, and becomes an edge if it arrives.
 """
 
+import heapq
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ import numpy as np
 import shapely
 from msgspec import structs
 
+from reach.engines import engine_for
 from reach.level.model import Thing
 from reach.motion.physics import Physics
 from reach.route.margins import window
@@ -31,10 +33,27 @@ from reach.space.faces import CEILINGS, FIXED
 from reach.space.pieces import Pieces, grow
 from reach.space.world import ONE_COPY
 from reach.space.zones import Zones
+from reach.text import number
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
     return (EngineExplorer if physics.engine else Explorer)(nodes, physics, leeway, budget)
+
+
+def engine_notes(nodes: Nodes, physics: Physics, reached: Collection[int]) -> Iterator[str]:
+    ledges = [node for node in reached if nodes.is_ledge(node)]
+    if not (physics.engine and ledges):
+        return
+    boxes, jump = nodes.boxes(ledges), physics.jump
+    drop = boxes[:, 3].max() - boxes[:, 1].min() + sum(arc.height for arc in physics.arcs)
+    fastest = min(math.sqrt(2 * jump.fall_gravity * drop), jump.max_fall_speed)
+    limit = engine_for(nodes.world, physics.engine).safe_fall * physics.tick_rate
+    if fastest > limit:
+        yield (
+            f"a fall can reach {number(fastest, 0)} px/s, and over {number(limit, 0)} px/s"
+            f" {physics.engine.title} may let it pass through a floor;"
+            " cap jump.max_fall_speed or raise phaser.tile_bias, here and in the game"
+        )
 
 
 class EngineExplorer(Explorer):
@@ -43,6 +62,7 @@ class EngineExplorer(Explorer):
         self._simulator = Simulator(nodes.world, physics)
         self._stride = physics.ground.speed * physics.dt
         self._ruled_out: set[tuple[int, int]] = set()
+        self._confirmed: set[tuple[int, int]] = set()
         self._asked: set[tuple[int, int]] = set()  # pairs for which near misses have been sought
 
     @property
@@ -55,6 +75,9 @@ class EngineExplorer(Explorer):
         nodes = self.nodes
         while True:
             super().find_all(entrances, stakes, only_stakes)
+            ways = (edge for start in entrances for edge in self.graph.ways_from(start).values())
+            if not (only_stakes or self._confirm(ways)):
+                continue
             reached = self.graph.reached_from(entrances)
             missing = nodes.unsealed({*nodes.ledges, *nodes.marked} - reached, reached)
             if (only_stakes and stakes <= reached) or not self._add_near_misses(reached, missing):
@@ -63,22 +86,59 @@ class EngineExplorer(Explorer):
     def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
         while True:
             super().find_ways_out(entrances, exits)
-            ending = self.graph.leading_to(exits)
-            if not self._add_near_misses(self.graph.reached_from(entrances) - ending, ending):
+            reached, ending = self.graph.reached_from(entrances), self.graph.leading_to(exits)
+            is_settled = self._confirm(self._ways_out(reached, exits))
+            if is_settled and not self._add_near_misses(reached - ending, ending):
                 return
 
     def ban(self, edge: Edge) -> None:
-        """Where the engine has no flight near the edge's, the two ends are not joined."""
         super().ban(edge)
-        if edge.script is None:
-            return
-        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        if edge.script is not None:
+            self._settle(*self._rehearsed_once([edge]))
+
+    def _ways_out(self, sources: set[int], exits: Collection[int]) -> Iterator[Edge]:
+        """The first edge of a way to an exit from each source, over confirmed edges if possible."""
+        graph, done = self.graph, set[int]()
+        queue = [(0.0, node, node) for node in sorted(exits)]
+        while queue:
+            _, node, onward = heapq.heappop(queue)
+            if node in done:
+                continue
+            done.add(node)
+            if onward != node:
+                yield graph.leaving[node][onward]
+            for source in sources.intersection(graph.entering[node]) - done:
+                edge = graph.leaving[source][node]
+                ease = math.inf if edge[:2] in self._confirmed else min(edge.window, graph.ample)
+                heapq.heappush(queue, (-ease, source, node))
+
+    def _confirm(self, edges: Iterable[Edge]) -> bool:
+        """Fly each edge by itself, and ban those that fail. Says whether none did."""
+        fresh = [e for e in edges if e.script is not None and e[:2] not in self._confirmed]
+        failures = len(self.banned)
+        for edge in self._rehearsed_once(fresh):
+            start = self._standing(edge.source, edge.start_x)
+            flights = self._pilot(edge).steered(start, self._arrival(edge.target)) if edge.path else ()
+            if any(flights) or self._settle(edge):
+                self._confirmed.add(edge[:2])
+            else:
+                super().ban(edge)
+        return len(self.banned) == failures
+
+    def _settle(self, edge: Edge) -> bool:
+        """Whether the engine has a flight near an edge's. If it surely has none, note that."""
         if not edge.path:
-            [edge] = rehearse(flight, [edge], Budget(np.inf), False)
-        if edge.path:
-            pilot = self._pilot(edge)
-            if not (self._flown(pilot, edge) or pilot.is_cut_short):
-                self._ruled_out.add(edge[:2])
+            return False
+        pilot = self._pilot(edge)
+        flown = self._flown(pilot, edge)
+        if not (flown or pilot.is_cut_short):
+            self._ruled_out.add(edge[:2])
+        return bool(flown)
+
+    def _rehearsed_once(self, edges: list[Edge]) -> list[Edge]:
+        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        rehearsed = rehearse(flight, [e for e in edges if not e.path], Budget(np.inf), False)
+        return [*(edge for edge in edges if edge.path), *rehearsed]
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         super()._learn(edge for edge in edges if edge[:2] not in self._ruled_out)
@@ -94,6 +154,7 @@ class EngineExplorer(Explorer):
                 self._asked.discard(edge[:2])  # it may be needed, if the other is banned
             elif flown := self._flown(self._pilot(edge), edge):
                 found.add(edge.target)
+                self._confirmed.add(edge[:2])
                 super()._learn([edge._replace(window=self._window(edge, flown), is_measured=True)])
         return bool(found)
 

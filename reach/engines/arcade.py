@@ -20,7 +20,7 @@ IsBlocked = Callable[[complex], bool]
 
 
 class PhysicsEnginePlatformer:
-    noise = 10 * TOUCH
+    safe_fall, noise = math.inf, 10 * TOUCH
 
     def __init__(self, world: World, table: Arcade) -> None:
         self._shapes, self._scaling = shapes_of(world), table.scaling

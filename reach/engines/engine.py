@@ -20,6 +20,7 @@ class Body(NamedTuple):
 class Engine(Protocol):
     gap: float  # how far from a floor or a wall a body may come to rest
     early_jump: float  # how far above a floor the engine allows a jump
+    safe_fall: float  # in pixels a tick; a faster fall may pass through a floor
     noise: float  # by how much the real engine's x may differ from this one's
 
     def move(self, body: Body, meets_one_ways: bool) -> Body:

@@ -33,7 +33,7 @@ class Collision(NamedTuple):
 
 
 class CharacterBody2D:
-    early_jump, noise = 0.0, 0.2
+    early_jump, safe_fall, noise = 0.0, math.inf, 0.2
 
     def __init__(self, world: World, table: Godot) -> None:
         self._shapes, self._table, self._margin = shapes_of(world), table, table.safe_margin

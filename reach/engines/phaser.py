@@ -34,6 +34,7 @@ class ArcadePhysics:
 
     def __init__(self, world: World, table: Phaser) -> None:
         self._bias, body, edges = table.tile_bias, world.body, world.edges
+        self.safe_fall = table.tile_bias
         things = [thing for thing in world.level.things if thing.role == "solid" or thing.solid]
         solids = [(shape, thing.offsets, 0) for thing in things for shape in thing.shapes]
         self._tiles = [*_layer(world, solids, False), *_layer(world, one_way_shapes(world), True)]

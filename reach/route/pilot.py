@@ -110,7 +110,7 @@ class Pilot:
 
     def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
         """In an engine, the first way that no likely error upsets; failing that, the surest."""
-        flights = self._steered(player, has_arrived)
+        flights = self.steered(player, has_arrived)
         if not self._simulator.engine:
             return next(flights, None)
         best, fewest = None, math.inf
@@ -139,7 +139,8 @@ class Pilot:
                     yield played + flown, len(played) + len(list(grounded))
         self.is_cut_short = tube.is_cut_short
 
-    def _steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+    def steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        """Along the rehearsed flight, in each style that arrives."""
         tried = set()
         for style in STYLES:
             if (corridor := self._corridor(style)) is None:

@@ -1,0 +1,122 @@
+"""What `engine` changes. These need no real engine; test_agreement.py plays their levels in one."""
+
+import pytest
+
+from reach.analysis.analyse import analyse
+from reach.motion.physics import derive_physics
+from reach.simulator.player import Input, Simulator
+from reach.space.world import world_for
+from tests import kit
+from tests.cli.conftest import game, reach  # noqa: F401
+from tests.cli.game import REPOSITORY
+from tests.engine.install import VERSIONS
+from tests.engine.limits import LIMITS
+
+UNDER_A_PLATFORM = """
+    .......G
+    ........
+    ........
+    ........
+    ....----
+    ........
+    ........
+    ........
+    @.......
+    ########
+"""
+HILL = """
+    ..........
+    .../##\\...
+    @./####\\..
+    ##########
+"""
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_limit(name):
+    limit = LIMITS[name]
+    result = analyse(limit.level, limit.settings, explain=False).result
+    assert result.status == ("pass" if limit.is_reached else "fail"), result.error
+
+
+@pytest.mark.parametrize(("bias", "is_reached"), [(16, True), (8, False)])
+def test_a_phaser_one_way_catches_a_body_up_to_the_tile_bias_below_it(bias, is_reached):
+    jump = {"height": 72, "time_to_apex": 0.4}  # it rises 69 px, and the platform is 80 px up
+    tables = {"engine": "phaser-arcade", "phaser": {"tile_bias": bias}, "jump": jump}
+    assert kit.reaches_goal(UNDER_A_PLATFORM, **tables) == is_reached
+
+
+def test_a_way_out_that_the_engine_cannot_take_leaves_a_softlock():
+    pit = """
+        ..........
+        @........G
+        ###.######
+        ##...#####
+        ##...#####
+        ##########
+    """
+    tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 48, "time_to_apex": 0.3}}
+    assert kit.findings(pit, engine="godot-4", **tables) == []
+    # Phaser's gravity comes before its first move, so that the same jump is 5 px lower.
+    tables["jump"]["height"] = 46
+    assert kit.findings(pit, engine="godot-4", **tables) == []
+    assert kit.findings(pit, engine="phaser-arcade", **tables) == ["softlock"]
+
+
+@pytest.mark.parametrize(("cap", "notes"), [({}, 1), ({"max_fall_speed": 900}, 0)])
+def test_a_fall_that_phaser_may_not_stop_is_noted(cap, notes):
+    found = kit.analysis(UNDER_A_PLATFORM, engine="phaser-arcade", jump=kit.SNAPPY | cap)
+    assert sum("pass through a floor" in note for note in found.result.notes) == notes
+
+
+@pytest.mark.parametrize(
+    ("godot", "slowest", "hops"),
+    [
+        ({}, 1.5, True),
+        ({"floor_snap_length": 4}, 1.5, False),
+        ({"floor_snap_length": 4, "floor_constant_speed": True}, 3 / 2**0.5, False),
+    ],
+)
+def test_a_run_over_a_hill_in_godot(godot, slowest, hops):
+    settings = kit.settings(engine="godot-4", godot=godot | {"gravity_on_floor": False})
+    simulator = Simulator(world_for(kit.level(HILL), settings), derive_physics(settings))
+    states = [simulator.place(8, 48)]
+    while states[-1].x < 140:
+        states.append(simulator.tick(states[-1], Input(1)))
+    climbing = [b.x - a.x for a, b in zip(states, states[1:], strict=False) if 34 < a.x < 50]
+    assert climbing == pytest.approx([slowest] * len(climbing), abs=0.1)
+    assert any(not state.drift.floor for state in states[2:]) == hops
+
+
+def test_a_phaser_tile_is_its_whole_cell(game, reach):  # noqa: F811
+    thin = '[[match]]\nrole = "solid"\nclass = "solid"\nbox = [0, 12, 16, 4]\n'
+    others = "".join(f'[[match]]\nrole = "{r}"\nclass = "{r}"\n' for r in ("spawn", "goal"))
+    with (game / "reach.toml").open("a") as config:
+        config.write(thin + others)
+
+    def heights(*options):
+        [level] = reach("check", "--format", "json", *options).json["levels"]
+        return {y for ledge in level["ledges"] for _, y in ledge["points"]}
+
+    assert (heights(), heights("--set", "engine=phaser-arcade")) == ({60}, {48})
+
+
+def test_arcade_refuses_a_one_way(reach):  # noqa: F811
+    outcome = reach("check", REPOSITORY / "levels/treetops.tmx", "--set", "engine=python-arcade")
+    assert outcome.status == 2
+    assert "Arcade has no one-way platforms" in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize("engine", VERSIONS)
+@pytest.mark.parametrize(
+    ("level", "tables"),
+    [
+        ("....G\n..H##\n" + "..H..\n" * 8 + "@.H..\n#####", {"climb": {"speed": 90}}),
+        ("....G\n...##\n" + ".....\n" * 8 + "@....\n##S##", {}),
+        ("...G\n#..#\n" + "#..#\n" * 9 + "#@.#\n####", {"wall_jump": {"speed": 440, "push": 180}}),
+        ("@...............G\n##.............##", {"dash": {"speed": 600, "time": 0.25}}),
+    ],
+    ids=["ladder", "spring", "wall jump", "dash"],
+)
+def test_other_moves_go_through_an_engine(engine, level, tables):
+    assert kit.reaches_goal(level, engine=engine, **tables)
