@@ -7,6 +7,7 @@ gain is tried in the engine, and becomes an edge if it arrives.
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -29,11 +30,14 @@ from reach.search.rehearsal import rehearse
 from reach.search.sweep import Sweep
 from reach.search.table import motion_table
 from reach.simulator.player import Player, Simulator
-from reach.space.faces import CEILINGS, FIXED
+from reach.space.faces import CEILINGS, FIXED, RESTING
 from reach.space.pieces import Pieces, grow
 from reach.space.world import ONE_COPY
 from reach.space.zones import Zones
 from reach.text import number
+
+# So many edges between two nodes may be left in doubt, before no more are looked for.
+MOST_DOUBTS = 3
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
@@ -61,6 +65,9 @@ class EngineExplorer(Explorer):
         super().__init__(nodes, physics, leeway, budget)
         self._simulator = Simulator(nodes.world, physics)
         self._stride = physics.ground.speed * physics.dt
+        first = nodes.world.first_faces
+        is_plain = (first.form == 0) & (first.kind == RESTING) & (first.station == FIXED)
+        self._special = set(np.flatnonzero(~is_plain).tolist())  # ledges
         self._ruled_out: set[tuple[int, int]] = set()
         self._confirmed: set[tuple[int, int]] = set()
         self._asked: set[tuple[int, int]] = set()  # pairs for which near misses have been sought
@@ -117,9 +124,9 @@ class EngineExplorer(Explorer):
         fresh = [e for e in edges if e.script is not None and e[:2] not in self._confirmed]
         failures = len(self.banned)
         for edge in self._rehearsed_once(fresh):
-            start = self._standing(edge.source, edge.start_x)
-            flights = self._pilot(edge).steered(start, self._arrival(edge.target)) if edge.path else ()
-            if any(flights) or self._settle(edge):
+            if edge.path and (
+                not self._is_plain(edge) or self._steered(edge) or self._settle(edge)
+            ):
                 self._confirmed.add(edge[:2])
             else:
                 super().ban(edge)
@@ -127,7 +134,7 @@ class EngineExplorer(Explorer):
 
     def _settle(self, edge: Edge) -> bool:
         """Whether the engine has a flight near an edge's. If it surely has none, note that."""
-        if not edge.path:
+        if not (edge.path and self._is_plain(edge)):
             return False
         pilot = self._pilot(edge)
         flown = self._flown(pilot, edge)
@@ -141,13 +148,17 @@ class EngineExplorer(Explorer):
         return [*(edge for edge in edges if edge.path), *rehearsed]
 
     def _learn(self, edges: Iterable[Edge]) -> None:
-        super()._learn(edge for edge in edges if edge[:2] not in self._ruled_out)
+        doubts = Counter(key[:2] for key in self.banned)
+        closed = self._ruled_out | {pair for pair in doubts if doubts[pair] >= MOST_DOUBTS}
+        super()._learn(edge for edge in edges if edge[:2] not in closed)
 
     def _add_near_misses(self, sources: set[int], wanted: set[int]) -> bool:
         """Says whether any was an arrival in the engine."""
         nodes, found = self.nodes, set[int]()
-        wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - nodes.decks
-        pairs = {(a, b) for a in sources & nodes.sources for b in wanted} - self._asked
+        wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - self._special
+        pairs = {
+            (a, b) for a in sources & nodes.sources - self._special for b in wanted
+        } - self._asked
         self._asked |= pairs
         for edge in self._near_misses(pairs) if pairs else ():
             if edge.target in found:
@@ -179,7 +190,7 @@ class EngineExplorer(Explorer):
         edges.sort(key=lambda edge: -edge.window)
         flight = Flight(nodes, physics, resolution(physics, 1).x)
         for edge in rehearse(flight, edges, Budget(np.inf), False):
-            if edge.path:
+            if edge.path and self._is_plain(edge):
                 yield edge._replace(target=targets[edge.target - first])
 
     def _with_surroundings(self, targets: list[int]) -> Nodes:
@@ -201,11 +212,10 @@ class EngineExplorer(Explorer):
             things.append(Thing("pickup", tuple(shapes)))
         faces, (width, height) = world.faces, world.level.tile_size
         glancing = (faces.layer == CEILINGS) & (faces.slope != 0)
-        step_height = max(world.body.step_height, gain(self._stride, False))
         generous = replace(
             world,
             level=replace(world.level, things=tuple(things)),
-            body=structs.replace(world.body, step_height=step_height),
+            body=structs.replace(world.body, step_height=gain(self._stride, False)),
             faces=replace(faces, steep=faces.steep | glancing),
             marks=Zones([marks, *world.marks.forms[1:]], world.frame, (4 * width, height)),
         )
@@ -217,14 +227,21 @@ class EngineExplorer(Explorer):
         station = nodes.world.ledge_stations[edge.target] if edge.target in nodes.decks else FIXED
         return Pilot(self._simulator, motion_table(self.physics), edge.path, station)
 
+    def _is_plain(self, edge: Edge) -> bool:
+        """Whether it can be flown by itself: from a plain ledge, and whatever the movers' time."""
+        assert edge.path
+        return edge.source not in self._special and bool((edge.path.station == FIXED).all())
+
+    def _steered(self, edge: Edge) -> bool:
+        start = self._standing(edge.source, edge.start_x)
+        return any(self._pilot(edge).steered(start, self._arrival(edge.target)))
+
     def _flown(self, pilot: Pilot, edge: Edge) -> Flown | None:
         start = self._standing(edge.source, edge.start_x)
         return next(pilot.searched(start, self._arrival(edge.target)), None)
 
     def _standing(self, source: int, x: float) -> Player:
-        nodes = self.nodes
-        station = nodes.world.ledge_stations[source] if nodes.is_ledge(source) else FIXED
-        return self._simulator.place(*nodes.point_on(source, x), station)
+        return self._simulator.place(*self.nodes.point_on(source, x))
 
     def _arrival(self, target: int) -> Callable[[Player], bool]:
         return arrival(self.nodes, self._simulator, target)

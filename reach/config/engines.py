@@ -15,6 +15,7 @@ class EngineTable(Table, frozen=True):
     title: ClassVar[str]
     has_one_ways: ClassVar[bool] = True
     has_only_rectangles: ClassVar[bool] = False
+    clearance: ClassVar[float] = 0  # by which a gap has to be larger than the body
 
     def integrator(self, chosen: Integrator) -> Integrator:
         """Unless the game's script applies gravity, the engine does: just before it moves."""
@@ -30,6 +31,7 @@ class Godot(EngineTable, frozen=True):
     gravity_on_floor: bool = True
 
     title: ClassVar[str] = "Godot 4"
+    clearance: ClassVar[float] = 0.0004  # a touch is a collision
 
     def integrator(self, chosen: Integrator) -> Integrator:
         """`move_and_slide` keeps one speed for a whole tick, so no script flies the exact arc."""

@@ -35,7 +35,7 @@ class ArcadePhysics:
     def __init__(self, world: World, table: Phaser) -> None:
         self._bias, body, edges = table.tile_bias, world.body, world.edges
         self.safe_fall = table.tile_bias
-        things = [thing for thing in world.level.things if thing.role == "solid" or thing.solid]
+        things = [t for t in world.level.things if t.role in ("solid", "breakable") or t.solid]
         solids = [(shape, thing.offsets, 0) for thing in things for shape in thing.shapes]
         self._tiles = [*_layer(world, solids, False), *_layer(world, one_way_shapes(world), True)]
         x0, y0, x1, y1 = np.reshape([(*tile.low, *tile.high) for tile in self._tiles], (-1, 4)).T

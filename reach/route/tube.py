@@ -14,7 +14,8 @@ from reach.search.budget import checkpoint
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 
-MOST_TICKS = 60_000
+MOST_TICKS = 25_000
+LINGER = 4  # ticks for which a body may stay in what counts as one state
 CELLS = 3  # across the tube's radius
 # A change of input has to gain so many ticks of the flight to be tried before one that saves it.
 COST_OF_A_CHANGE = 6
@@ -52,6 +53,8 @@ class Tube:
             self._cover(start, end, tick)
         self._seen: set[object] = set()
         self._ticks = 0
+        # With momentum there are far more states, and one tick of input changes far less.
+        self._period = 3 if physics.has_momentum else 1
 
     @property
     def is_cut_short(self) -> bool:
@@ -79,21 +82,24 @@ class Tube:
         Out of the tube's far end the body goes on until it lands and stops, but no input changes.
         """
         progress, state = self._progress_at(step.player) or 0, None
-        for _ in range(4 * self._last + 120):
+        lingered = 0
+        for tick in range(4 * self._last + 120):
             self._ticks += 1
             is_near_end = progress >= self._last - 1
             given = given._replace(station=self._station if is_near_end else FIXED)
             before, player = step.player, self._simulator.tick(step.player, given)
             step, given = Step(step, given, player), Input(given.move)
             here = self._progress_at(player)
-            if (here is None and not is_near_end) or player[:6] == before[:6]:
+            if here is None and not is_near_end:
                 return
             was, state = state, self._state(player)
             is_new = state not in self._seen
             self._seen.add(state)
             has_ended = player.dead or player.finished
-            yield step, here if is_new and not has_ended else None
-            if has_ended or not (is_new or state == was):
+            is_due = tick % self._period == self._period - 1 or player.floor != before.floor
+            yield step, here if is_new and is_due and not has_ended else None
+            lingered = lingered + 1 if state == was else 0
+            if has_ended or not (is_new or 0 < lingered <= LINGER):
                 return
             if here is None and player.floor != NONE:
                 given = Input()
@@ -122,7 +128,7 @@ class Tube:
         return (
             round(2 * player.x / self._stride),
             round(2 * player.y / self._stride),
-            round(16 * player.vx / physics.ground.speed),
+            round(8 * player.vx / physics.ground.speed),
             round(motion.vy / (physics.jump.rise_gravity * physics.dt / 2)),
             motion[1:],
             player.held,

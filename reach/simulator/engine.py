@@ -13,7 +13,7 @@ from reach.motion.physics import Physics, Step
 from reach.moves.arc import integrate
 from reach.moves.tick import STICK, Motion
 from reach.simulator.collide import Collider
-from reach.space.faces import FIXED, FLOORS, NONE
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE
 from reach.space.world import World
 from reach.units import EPSILON
 
@@ -24,6 +24,7 @@ class Drift(NamedTuple):
     x: float = 0.0
     y: float = 0.0
     floor: complex = 0
+    dropped_to: float = -math.inf  # above this y, a body that drops through a one-way is not caught
 
 
 NO_DRIFT = Drift()
@@ -43,7 +44,11 @@ class EngineCollider:
         self, x: float, y: float, drift: Drift, step: Step, vx: float
     ) -> tuple[float, float, Motion, float, int, Drift]:
         physics, motion, dx = self._physics, step.motion, vx * self._physics.dt
-        meets_all = step.passes == "nothing"
+        dropped_to = drift.dropped_to if step.dy > 0 else -math.inf
+        if step.passes == "one-ways" and step.dy > 0:
+            dropped_to = y + self.engine.gain(0, onto_one_way=True)
+        meets_all = step.passes == "nothing" and y > dropped_to
+        drift = drift._replace(x=drift.x + self._round_corner(x + dx, y, step.dy))
         wanted = Body(x + drift.x, y + drift.y, dx, step.dy, drift.floor * meets_all)
         body = self.engine.move(wanted, meets_all)
         if body.dy != step.dy:
@@ -58,7 +63,16 @@ class EngineCollider:
         if physics.feels_walls and floor == NONE:
             x = self._on_wall(x, y)
         vx = (vx if body.dx == dx else body.dx / physics.dt) * step.steering.carry + 0.0
-        return x, y, motion, vx, floor, Drift(body.x - x, body.y - y, body.floor)
+        dropped_to = -math.inf if body.floor else dropped_to
+        return x, y, motion, vx, floor, Drift(body.x - x, body.y - y, body.floor, dropped_to)
+
+    def _round_corner(self, x: float, y: float, dy: float) -> float:
+        """How far a game that corrects corners moves the body aside, before the engine moves it."""
+        most = self._world.body.corner_correction
+        if not most or dy >= 0:
+            return 0.0
+        shift = self._collider.move_y(x, y, y + dy, CEILINGS, [])[0] - x
+        return math.copysign(abs(shift) + self.engine.gap, shift) if 0 < abs(shift) <= most else 0.0
 
     def _speed_after(self, motion: Motion, vy: float) -> float:
         """As `Constants.rest_speed`, for a speed that need not be zero."""

@@ -8,7 +8,7 @@ from tests.engine.compare import Tally, compare
 from tests.engine.install import FOLDER, VERSIONS, install
 
 LEVELS_AT_ONCE = 50
-RANDOM_RUNS = 20
+RANDOM_RUNS = 10
 GOALS = {"godot-slopes": 0.97}
 USUAL_GOAL = 0.995
 

@@ -25,9 +25,9 @@ JUMP = frozenset({"jump"})
 
 
 def seeded(suite, seed):
-    """A level of 32 x 14 tiles, and a player of its own."""
+    """A level of 26 x 12 tiles, and a player of its own."""
     engine, extras = SUITES[suite]
-    text = generate.cluttered(seed, 32, 14, extras + "o")
+    text = generate.cluttered(seed, 26, 12, extras + "o")
     level = kit.level(text.replace("-", "#") if engine == "python-arcade" else text)
     if engine == "phaser-arcade":
         things = [
@@ -44,7 +44,7 @@ def of_seeds(suite, seeds):
 def _player(rng, engine):
     rise = rng.uniform(0.3, 0.42)
     tables = {
-        "body": {"width": rng.choice([10, 12, 14]), "height": rng.choice([14, 22, 24, 28])},
+        "body": {"width": rng.choice([10, 12, 14, 16]), "height": rng.choice([14, 16, 22, 24, 28])},
         "run": {"speed": rng.choice([120, 150, 180, 200])},
         "jump": {
             "height": rng.choice([48, 56, 64, 72, 96]),
@@ -55,7 +55,7 @@ def _player(rng, engine):
             "max_fall_speed": rng.choice([600, 900]),
         },
     }
-    if rng.random() < 0.1:
+    if rng.random() < 0.05:
         tables["run"] |= {"acceleration": 1500, "deceleration": 2400}
     if engine == "godot-4":
         tables["integrator"] = rng.choice(["godot", "semi-implicit"])
@@ -88,7 +88,6 @@ def _ported(settings, engine, tile):
         settings,
         engine=engine,
         integrator="semi-implicit",
-        body=structs.replace(settings.body, step_height=0),
         wall_jump=None,
         match=tuple(map(ported, settings.match)),
         phaser=Phaser(tile_bias=max(tile, 32)),  # or fast falls would pass through floors

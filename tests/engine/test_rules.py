@@ -1,5 +1,7 @@
 """What `engine` changes. These need no real engine; test_agreement.py plays their levels in one."""
 
+import itertools
+
 import pytest
 
 from reach.analysis.analyse import analyse
@@ -73,8 +75,8 @@ def test_a_fall_that_phaser_may_not_stop_is_noted(cap, notes):
     ("godot", "slowest", "hops"),
     [
         ({}, 1.5, True),
-        ({"floor_snap_length": 4}, 1.5, False),
-        ({"floor_snap_length": 4, "floor_constant_speed": True}, 3 / 2**0.5, False),
+        ({"floor_snap_length": 8}, 1.5, False),
+        ({"floor_snap_length": 8, "floor_constant_speed": True}, 3 / 2**0.5, False),
     ],
 )
 def test_a_run_over_a_hill_in_godot(godot, slowest, hops):
@@ -83,7 +85,7 @@ def test_a_run_over_a_hill_in_godot(godot, slowest, hops):
     states = [simulator.place(8, 48)]
     while states[-1].x < 140:
         states.append(simulator.tick(states[-1], Input(1)))
-    climbing = [b.x - a.x for a, b in zip(states, states[1:], strict=False) if 34 < a.x < 50]
+    climbing = [b.x - a.x for a, b in itertools.pairwise(states) if 34 < a.x < 50]
     assert climbing == pytest.approx([slowest] * len(climbing), abs=0.1)
     assert any(not state.drift.floor for state in states[2:]) == hops
 
@@ -111,12 +113,13 @@ def test_arcade_refuses_a_one_way(reach):  # noqa: F811
 @pytest.mark.parametrize(
     ("level", "tables"),
     [
-        ("....G\n..H##\n" + "..H..\n" * 8 + "@.H..\n#####", {"climb": {"speed": 90}}),
+        ("..G\n#H#\n" + "#H#\n" * 7 + ".H#\n@H#\n###", {"climb": {"speed": 90}}),
+        ("@..\n===\n...\n...\n..G\n###", {}),
         ("....G\n...##\n" + ".....\n" * 8 + "@....\n##S##", {}),
         ("...G\n#..#\n" + "#..#\n" * 9 + "#@.#\n####", {"wall_jump": {"speed": 440, "push": 180}}),
         ("@...............G\n##.............##", {"dash": {"speed": 600, "time": 0.25}}),
     ],
-    ids=["ladder", "spring", "wall jump", "dash"],
+    ids=["ladder", "drop", "spring", "wall jump", "dash"],
 )
 def test_other_moves_go_through_an_engine(engine, level, tables):
     assert kit.reaches_goal(level, engine=engine, **tables)
