@@ -51,6 +51,15 @@ class Target(Struct, frozen=True):
     )
 
 
+class Cause(Struct, frozen=True):
+    """The finding, perhaps of another level, from which one follows."""
+
+    path: str
+    rule: str
+    object_id: int | None
+    tile: tuple[int, int]
+
+
 class Finding(Struct, frozen=True):
     rule: str
     severity: Literal["error", "warning"]
@@ -62,6 +71,9 @@ class Finding(Struct, frozen=True):
     name: str = ""  # of the goal, pickup or area that it is about
     line: int | None = None  # of that object in the map file
     miss: Miss | None = None
+    cause: Cause | None = None
+    story: tuple[str, ...] = ()  # in a game, what the player does to get there
+    spawn: str | None = None  # where the level has several
 
 
 class LevelResult(Struct, frozen=True):
@@ -74,3 +86,13 @@ class LevelResult(Struct, frozen=True):
     jumps: tuple[Jump, ...] = ()  # those on the most forgiving ways to the goals and pickups
     tightest_jump: Jump | None = None
     notes: tuple[str, ...] = ()  # as "nothing to reach: the level has no goal and no pickup"
+
+
+class GameResult(Struct, frozen=True):
+    finishable: bool | None  # None if the game could not be judged
+    order: tuple[tuple[str, ...], ...] = ()  # flags, in rounds: each opens the way to the next
+
+
+def held_up(problem: str) -> str:
+    """The error of a room, when that of another leaves the game with no verdict."""
+    return f"the game has no verdict: {problem}"

@@ -19,6 +19,7 @@ STAGES = [
     "search",
     "route",
     "analysis",
+    "game",
     "compare",
     "report",
     "draw",

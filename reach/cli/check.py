@@ -15,12 +15,12 @@ from reach.config.globs import absolute
 from reach.config.load import CONFIG_NAME
 from reach.errors import InputError
 from reach.report.baseline import Baseline, read_baseline
-from reach.report.summary import exit_status, run_summary
+from reach.report.summary import exit_status, headline
 from reach.report.verdict import judged
 from reach.results import LevelResult
-from reach.run.job import Checked, Job
-from reach.run.levels import check_level, match_warnings
-from reach.text import count
+from reach.run.job import Checked, Job, game_of
+from reach.run.levels import match_warnings
+from reach.text import count, log_line
 
 if TYPE_CHECKING:
     from reach.cli.check_page import CheckPage
@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         _Watch(args, page).run()
     try:
         task = _task(args)
-        done = options.parallel(check_level, task.jobs, args.jobs, "Checking")
+        done = outputs.checked(task.jobs, args.jobs, "Checking")
         outputs.remark(task.remarks)
         return _report(args, task, done, page, set(task.jobs))
     except InputError as error:
@@ -122,13 +122,13 @@ def _report(
         options.warn(warning)
     if page:
         verdicts = [judged(*pair, args.strict) for pair in zip(found, results, strict=True)]
-        page.show(task.jobs, verdicts, warnings, args.strict)
+        page.show(task.jobs, done, verdicts, warnings, args.strict)
     if args.format == "text":
         listed = [result for job, result in zip(task.jobs, results, strict=True) if job in news]
         outputs.print_levels(listed, args.strict)
-        print(run_summary(results, args.strict))
+        print(*map(log_line, headline(results, args.strict, game_of(done))), sep="\n")
     else:
-        outputs.print_document(args.format, results, args.strict)
+        outputs.print_document(args.format, results, args.strict, game_of(done))
     sys.stdout.flush()
     if page:
         options.tell(f"reach: wrote {page.written[0]}")
@@ -166,10 +166,15 @@ class _Watch:
 
     def _look(self) -> None:
         task = _task(self._args)
-        kept = {job: self._done[job] for job in task.jobs if self._is_current(job)}
+        inputs = {id(done.inputs): done.inputs for done in self._done.values()}  # rooms share them
+        unchanged = {key for key, each in inputs.items() if each.are_unchanged()}
+        stale = {job for job in task.jobs if not self._is_current(job, unchanged)}
+        games = {job.layers for job in stale if job.game}
+        stale.update(job for job in task.jobs if job.layers in games and job.game)
+        kept = {job: self._done[job] for job in task.jobs if job not in stale}
         news = [job for job in task.jobs if job not in kept]
         if news or task != self._shown or self._page_is_gone():
-            redone = options.parallel(check_level, news, self._args.jobs, "Checking")
+            redone = outputs.checked(news, self._args.jobs, "Checking")
             self._done = kept | dict(zip(news, redone, strict=True))
             if task != self._shown:
                 outputs.remark(task.remarks)
@@ -184,11 +189,11 @@ class _Watch:
             self._page.show_error(error)
         self._shown = str(error)
 
-    def _is_current(self, job: Job) -> bool:
+    def _is_current(self, job: Job, unchanged: Collection[int]) -> bool:
         if not (checked := self._done.get(job)):
             return False
         picture = outputs.picture_of(job, checked.result)
-        return checked.inputs.are_unchanged() and (not picture or os.path.exists(picture))  # noqa: PTH110
+        return id(checked.inputs) in unchanged and (not picture or os.path.exists(picture))  # noqa: PTH110
 
     def _page_is_gone(self) -> bool:
         return not all(map(os.path.exists, self._page.written if self._page else ()))
@@ -198,7 +203,7 @@ class _Watch:
         named = [*args.paths, args.stands_at, args.baseline, self._config()]
         configs = options.configs(args, args.paths)
         named += map(configs.file, [*args.paths, *(job.path for job in self._done)])
-        read = [Path(name) for done in self._done.values() for name, _ in done.inputs.files]
+        read = map(Path, {name for done in self._done.values() for name, _ in done.inputs.files})
         written = self._page.written if self._page else []
         return [*filter(None, named), *(job.source for job in self._done), *read, *written]
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reach.cli import outputs
@@ -10,9 +11,9 @@ from reach.errors import InputError
 from reach.files import own_content, write_atomically
 from reach.report.folder import Picture, free_files
 from reach.report.page import INDEX, Entry, Live, Page, html, run_verdict
-from reach.report.summary import UNDECIDED, exit_status, rank, run_summary
+from reach.report.summary import UNDECIDED, exit_status, game_line, rank, run_summary
 from reach.report.verdict import Verdict, shares
-from reach.run.job import Job
+from reach.run.job import Checked, Job, game_of
 from reach.text import number
 
 COMMAND = "reach check"
@@ -27,14 +28,21 @@ class CheckPage:
         self._names = [INDEX, LIVE_SCRIPT] if is_live else [INDEX]
 
     def show(
-        self, jobs: Sequence[Job], verdicts: Sequence[Verdict], warnings: list[str], strict: bool
+        self,
+        jobs: Sequence[Job],
+        done: Sequence[Checked],
+        verdicts: Sequence[Verdict],
+        warnings: list[str],
+        strict: bool,
     ) -> None:
         pictures = outputs.finish_overlays(self.folder, jobs, verdicts)
         levels = sorted(zip(verdicts, pictures, strict=True), key=lambda each: _badness(each[0]))
         entries = [_entry(*level) for level in levels]
         results = [verdict.result for verdict in verdicts]
         word, tone = run_verdict(exit_status(results, strict), entries, warnings)
-        self._write(Page(COMMAND, word, tone, run_summary(results, strict), entries, warnings))
+        page = Page(COMMAND, word, tone, run_summary(results, strict), entries, warnings)
+        overview = outputs.game_map(self.folder, jobs, done)
+        self._write(replace(page, game=game_line(game_of(done)), overview=overview))
 
     def show_error(self, error: InputError) -> None:
         """An earlier verdict must not outlive a run that reached none."""
@@ -62,8 +70,9 @@ class CheckPage:
         self.written = files
 
 
-def _badness(verdict: Verdict) -> tuple[int, int]:
-    return TONE_ORDER.index(verdict.tone), rank(verdict.result)
+def _badness(verdict: Verdict) -> tuple[int, int, bool]:
+    follows = all(finding.cause for finding in verdict.result.findings)
+    return TONE_ORDER.index(verdict.tone), rank(verdict.result), follows
 
 
 def _entry(verdict: Verdict, picture: Picture | None) -> Entry:

@@ -4,19 +4,27 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from reach.cli.options import print_json, tell
+from reach.cli.options import print_json, progress, tell
 from reach.errors import InputError
 from reach.files import own_content, write_atomically
 from reach.files.signature import unsign
+from reach.report.causes import folded
 from reach.report.console import level_lines, problem
-from reach.report.folder import Picture, free_files, save_picture, tidy
+from reach.report.folder import Overview, Picture, free_files, save_picture, tidy
 from reach.report.names import picture_names
-from reach.report.summary import PASSED, exit_status
+from reach.report.summary import PASSED, exit_status, headline
 from reach.report.verdict import Verdict
-from reach.results import LevelResult
-from reach.run.job import Job
+from reach.results import GameResult, LevelResult
+from reach.run.job import Checked, Job, game_of
+from reach.run.levels import check_all
+
+
+def checked(jobs: Sequence[Job], processes: int | None, label: str) -> list[Checked]:
+    """With progress."""
+    return check_all(jobs, processes, lambda done, total: progress(done, total, label))
 
 
 def with_pictures(jobs: Sequence[Job], folder: Path) -> tuple[list[Job], list[str]]:
@@ -53,6 +61,16 @@ def _finished(job: Job, verdict: Verdict) -> Picture | None:
     return save_picture(file, png, note, "overlay", job.path)
 
 
+def game_map(folder: Path, jobs: Sequence[Job], done: Sequence[Checked]) -> Overview | None:
+    """Writes the picture of the run's game. An editor's check of one room gets none."""
+    drawn = next((checked.map for checked in done if checked.map), None)
+    if not drawn or not game_of(done) or any(job.source != job.path for job in jobs):
+        return None
+    taken = {job.picture.name.casefold() for job in jobs if job.picture}
+    name = next(name for name in (f"game{'_' * n}.png" for n in count()) if name not in taken)
+    return Overview(Picture.of(write_beside(folder, name, drawn.png), drawn.png), drawn.rooms)
+
+
 def remark(remarks: Sequence[str]) -> None:
     for each in remarks:
         tell(f"reach: {each}")
@@ -84,17 +102,20 @@ def print_problem(result: LevelResult) -> None:
 
 
 def print_levels(results: Sequence[LevelResult], strict: bool) -> None:
-    for result in results:
+    for result in folded(results):
         print_problem(result)
         print(*level_lines(result, strict), sep="\n")
 
 
-def print_document(form: str, results: Sequence[LevelResult], strict: bool) -> None:
-    for result in results:
+def print_document(
+    form: str, results: Sequence[LevelResult], strict: bool, game: GameResult | None = None
+) -> None:
+    for result in folded(results):
         print_problem(result)
     if form == "json":
-        print_json({"version": 1, "ok": exit_status(results, strict) == PASSED, "levels": results})
+        top = {"version": 1, "ok": exit_status(results, strict) == PASSED}
+        print_json(top | ({"game": game} if game else {}) | {"levels": results})
     else:
         from reach.report.gate import gate_text
 
-        print(gate_text(form, results, strict))
+        print(gate_text(form, results, strict, "\n".join(headline(results, strict, game))))

@@ -4,6 +4,9 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -50,7 +53,7 @@ class Config:
 
     def settings(self, level: Path | None = None) -> Settings:
         """What applies to a level. With none, no override applies."""
-        with self._layers(level) as patches:
+        with self._traced(level) as patches:
             settings = resolve(patches, self.learns_to_climb)
         return msgspec.structs.replace(settings, project=self.project(level))
 
@@ -66,12 +69,12 @@ class Config:
 
     def project(self, level: Path | None = None) -> str | None:
         """The Tiled project that is named for a level, as a path to open."""
-        name = merged(self._patches(level)).get("project")
+        name = merged(self.layers(level)).get("project")
         return str(self.file(name)) if name else None
 
     def roles(self, level: Path | None = None) -> tuple[tuple[Match, ...], tuple[Place, ...]]:
         """The matches and places alone, which need no body or jump."""
-        with self._layers(level) as patches:
+        with self._traced(level) as patches:
             values = merged(with_numbers(patches))
         return (
             msgspec.convert(values["match"], tuple[Match, ...]),
@@ -90,7 +93,7 @@ class Config:
 
     def formulas(self, level: Path | None = None) -> dict[str, Formula]:
         """By dotted key, each formula in force. Its `names` are the vars that the key follows."""
-        return formulas_in_force(self._patches(level))
+        return formulas_in_force(self.layers(level))
 
     def followers(self, var: str, level: Path | None = None) -> dict[str, Formula]:
         """The settings that move with a var, directly or through other vars."""
@@ -127,6 +130,18 @@ class Config:
         """Whether `levels` takes in this path, be there a file or not."""
         return self._any_matches(self.levels, level) and not self.excludes(level)
 
+    def has_room(self, level: Path) -> bool:
+        """Whether a map is part of [game]."""
+        return bool(self.game) and (not self.levels or self.lists(level) or self.is_hub(level))
+
+    def is_hub(self, level: Path) -> bool:
+        hubs = members(self.game.hubs) if self.game else ()
+        return self._any_matches(hubs, level) or any(fnmatchcase(level.stem, hub) for hub in hubs)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(ascii(self).encode()).hexdigest()
+
     def excludes(self, level: Path) -> bool:
         return self._any_matches(self.exclude, level)
 
@@ -153,6 +168,11 @@ class Config:
             if not any(globs.files_matching(pattern, self.root))
         ] + list(var_warnings(self._file_layers(), self.chosen))
 
+    def layers(self, level: Path | None) -> list[Patch]:
+        """Those in force for a level, the lowest first."""
+        overrides = [p for names, p in self.overrides if level and self._any_matches(names, level)]
+        return [self.top, *overrides, *self.chosen]
+
     def _file_layers(self) -> list[Patch]:
         return [self.top, *(patch for _, patch in (*self.overrides, *self.flags)), *self.profiles]
 
@@ -167,12 +187,12 @@ class Config:
         return False
 
     def _numbers(self, level: Path | None) -> Values:
-        with self._layers(level) as patches:
+        with self._traced(level) as patches:
             return numbered(with_numbers(patches))
 
     @contextmanager
-    def _layers(self, level: Path | None) -> Iterator[list[Patch]]:
-        patches = self._patches(level)
+    def _traced(self, level: Path | None) -> Iterator[list[Patch]]:
+        patches = self.layers(level)
         try:
             yield patches
         except Mistake as mistake:
@@ -181,10 +201,6 @@ class Config:
     def _unlisted(self, error: OSError) -> None:
         if not self.excludes(Path(error.filename, "*")):  # that is, whatever is in it
             raise InputError(f"cannot list the folder: {error.strerror}", error.filename)
-
-    def _patches(self, level: Path | None) -> list[Patch]:
-        overrides = [p for names, p in self.overrides if level and self._any_matches(names, level)]
-        return [self.top, *overrides, *self.chosen]
 
     def _any_matches(self, patterns: Sequence[str], level: Path) -> bool:
         return any(globs.matches(pattern, self.root, level) for pattern in patterns)

@@ -27,6 +27,8 @@ CALLOUTS = {
     "spawn-blocked": "spawn blocked",
     "forbidden-reachable": "forbidden, but reachable",
     "softlock": "softlock",
+    "link-broken": "broken door",
+    "room-unreachable": "shut",
     "dead-end": "dead end",
     "damage-required": "only by taking damage",
     "tight-jump": "tight jump",

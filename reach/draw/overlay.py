@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -28,6 +29,7 @@ from reach.draw.marks import (
     shortfall,
 )
 from reach.draw.style import ROLES, Style
+from reach.game.alone import Judged
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
 from reach.report.verdict import Verdict, shares
@@ -36,6 +38,9 @@ from reach.route.play import ReplayError, Route
 from reach.simulator.player import Input
 from reach.text import count, number
 from reach.tiled.model import Map
+
+if TYPE_CHECKING:
+    from reach.game.tours import Tour
 
 RIDE = replace(style.ROUTE, legend="assumed ride", dashes=(6, 4))
 TIGHTEST = Style("tightest jump", style.ORANGE, width=3, marker="s", size=7, halo=True)
@@ -50,36 +55,78 @@ def overlay_png(tiled_map: Map, analysis: Analysis, known: Collection[Finding] =
     return draw_overlay(tiled_map, analysis, known).png(heading)
 
 
+def judged_png(tiled_map: Map, judged: Judged, known: Collection[Finding] = ()) -> bytes:
+    """Routes are those from the spawn that fares worst."""
+    if isinstance(play := judged.worst, Analysis):
+        return overlay_png(tiled_map, replace(play, result=judged.result), known)
+    from reach.game.tours import tour
+
+    seen = tour(play, play.game.start.room)
+    return tour_png(tiled_map, replace(seen, result=judged.result), known)
+
+
+def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> bytes:
+    """A room of a game, in every state at once."""
+    from reach.draw.game import condition
+
+    analysis = tour.analysis()
+    canvas = _draw_level(tiled_map, analysis, list(tour.entrances))
+    canvas.lines(tour.paths, style.ROUTE)
+    _draw_findings(canvas, analysis, [], known)
+    said = set()
+    for thing in tour.level.things:
+        leads = f"to {thing.door.map}" if thing.door and thing.door.map else ""
+        text = ", ".join(filter(None, [*sorted(thing.gives), leads, condition(thing)]))
+        if text and (thing.object_id, text) not in said:
+            said.add((thing.object_id, text))
+            x, y = np.add(centre(thing), thing.offsets[0]).tolist()
+            canvas.label((x, y), text, style.PURPLE)
+    half = analysis.settings.body.height / 2
+    canvas.marks([(x, y - half) for x, y in tour.entrances], ROLES["spawn"].named("entrance"))
+    return canvas.png(verdict_heading(analysis, analysis.result.path))
+
+
 def draw_overlay(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> Canvas:
     """The findings that are `known` to a baseline are grey, so that what is new stands out."""
-    result, level = analysis.result, analysis.level
     try:
         route = _main_route(analysis)
         tightest, replayed = _tightest_flight(analysis, route), True
     except ReplayError:
         route, tightest, replayed = None, [], False
-    spawn = next(centre(thing) for thing in level.things if thing.role == "spawn")
+    spawn = next(centre(thing) for thing in analysis.level.things if thing.role == "spawn")
     in_view = [spawn, *(route.path if route else ()), *tightest]
-    in_view += [corner for each in result.targets for corner in (each.bounds[:2], each.bounds[2:])]
+    canvas = _draw_level(tiled_map, analysis, in_view)
+    if route:
+        _draw_route(canvas, route)
+    _draw_findings(canvas, analysis, tightest, known)
+    if not replayed:
+        canvas.label(spawn, "no route is drawn: it did not replay")
+    canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
+    return canvas
 
-    canvas = Canvas(tiled_map, in_view)
+
+def _draw_level(tiled_map: Map, analysis: Analysis, in_view: list[Point]) -> Canvas:
+    targets, level = analysis.result.targets, analysis.level
+    corners = [corner for each in targets for corner in (each.bounds[:2], each.bounds[2:])]
+    canvas = Canvas(tiled_map, in_view + corners)
     canvas.region(partial(envelope, analysis), style.ENVELOPE)
     draw_terrain(canvas, level)
     for role, look in AREAS.items():
         canvas.shapes(copies([thing for thing in level.things if thing.role == role]), look)
-    if route:
-        _draw_route(canvas, route)
+    return canvas
+
+
+def _draw_findings(
+    canvas: Canvas, analysis: Analysis, tightest: Sequence[Point], known: Collection[Finding]
+) -> None:
+    result = analysis.result
     for look in (style.REACHABLE, style.UNREACHABLE, style.TRAP):
         canvas.lines([each.points for each in result.ledges if _ledge_style(each) == look], look)
     _draw_misses(canvas, analysis, known)
     _label_findings(canvas, result.findings, result.tightest_jump, known)
     if result.tightest_jump:
         _draw_tightest(canvas, result.tightest_jump, tightest)
-    if not replayed:
-        canvas.label(spawn, "no route is drawn: it did not replay")
-    canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
     _mark_targets(canvas, result, known)
-    return canvas
 
 
 def _mark_targets(canvas: Canvas, result: LevelResult, known: Collection[Finding]) -> None:

@@ -1,14 +1,22 @@
 """Findings grouped by what went wrong, so that twenty coins behind one jump read as one entry."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reach.results import Finding
+from msgspec import structs
+
+from reach.results import Cause, Finding, LevelResult, held_up
 from reach.text import count
 
-MOST_NAMED = 4
+MOST_NAMED, MOST_ROOMS = 4, 50
 NOUNS = {"goal-unreachable": "goal", "pickup-unreachable": "pickup", "ledge-unreachable": "ledge"}
+
+
+class Root(Finding, frozen=True):
+    """A finding with those that follow from it, each with its level's path."""
+
+    followers: tuple[tuple[str, Finding], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -19,7 +27,7 @@ class Group:
     @property
     def text(self) -> str:
         """The first finding and its place, then the others in brief. Names are not escaped."""
-        return "; ".join(filter(None, [located(self.first), self.also]))
+        return "; ".join(filter(None, [located(self.first), self.also, *self.beyond]))
 
     @property
     def lead(self) -> str:
@@ -36,6 +44,50 @@ class Group:
         if len(self.others) > MOST_NAMED:
             named.append("...")
         return f"same cause for {amounts}: {'; '.join(named)}"
+
+    @property
+    def beyond(self) -> list[str]:
+        """What follows from these in a game: each lock and goal, then the rooms and pickups."""
+        followers = [
+            each for f in (self.first, *self.others) if isinstance(f, Root) for each in f.followers
+        ]
+        lines, paths = [], defaultdict[str, list[str]](list)
+        for path, finding in followers:
+            if isinstance(finding, Root) or finding.rule == "goal-unreachable":
+                lines.append(f"hence {path}: {located(finding)} [{finding.rule}]")
+            else:
+                paths[finding.rule].append(path)
+        for rule, some in paths.items():
+            names = list(dict.fromkeys(some))
+            listed = ", ".join(names[:MOST_ROOMS] + ["..."] * (len(names) > MOST_ROOMS))
+            amount = count(len(some), NOUNS.get(rule, "room"))
+            lines.append(f"hence {amount} out of reach [{rule}]: {listed}")
+        return lines
+
+
+def folded(results: Sequence[LevelResult]) -> list[LevelResult]:
+    """With each finding of a game under its cause, and without the levels that this empties."""
+    every = [(result.path, finding) for result in results for finding in result.findings]
+    known = {Cause(path, f.rule, f.object_id, f.tile) for path, f in every}
+    followers = defaultdict(list)
+    for path, finding in every:
+        if finding.cause in known:
+            followers[finding.cause].append((path, finding))
+
+    def rooted(path: str, finding: Finding) -> Finding:
+        direct = followers.pop(Cause(path, finding.rule, finding.object_id, finding.tile), [])
+        below = [(there, rooted(there, each)) for there, each in direct]
+        below += [deep for _, each in below if isinstance(each, Root) for deep in each.followers]
+        return Root(**structs.asdict(finding), followers=tuple(below)) if below else finding
+
+    problems = {held_up(r.error) for r in results if r.error}
+    problems |= {held_up(f"{r.path}: {r.error}") for r in results if r.error}
+    kept = []
+    for result in results:
+        own = tuple(rooted(result.path, f) for f in result.findings if f.cause not in known)
+        if (own or not result.findings) and result.error not in problems:
+            kept.append(structs.replace(result, findings=own))
+    return kept
 
 
 def causes(findings: Iterable[Finding]) -> list[Group]:

@@ -21,8 +21,7 @@ def finding_lines(path: str, findings: Iterable[Finding]) -> Iterator[str]:
     for cause in causes(findings):
         where = f"{path}:{cause.first.line}" if cause.first.line else path
         yield log_line(f"{where}: {cause.lead}")
-        if cause.also:
-            yield log_line(f"    {cause.also}")
+        yield from (log_line(f"    {more}") for more in (cause.also, *cause.beyond) if more)
 
 
 def summary_line(result: LevelResult, strict: bool = False) -> str:

@@ -1,7 +1,7 @@
 """The folder of `--out`, which may hold the user's files as well: naming, filing and tidying."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -28,6 +28,14 @@ class Picture:
     def of(cls, file: Path, png: bytes, views: tuple[View, ...] = ()) -> "Picture":
         width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
         return cls(file.name, width, height, sha256(png).hexdigest()[:12], views)
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The picture of a game, with each level's box in it."""
+
+    picture: Picture
+    rooms: Mapping[str, tuple[float, float, float, float]]
 
 
 def free_files(folder: Path, names: Sequence[str]) -> tuple[list[Path], list[str]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reach.report.causes import causes
+from reach.report.causes import causes, folded
 from reach.report.console import NO_LEVELS, level_lines, problem, problem_line, problem_rule
 from reach.report.map_text import MapText
 from reach.report.sarif import sarif
@@ -31,7 +31,7 @@ def gate_text(
 
 def _github(results: Sequence[LevelResult], headline: str) -> str:
     """Workflow commands of GitHub Actions, which annotate the map files."""
-    lines = [line for result in results for line in _annotations(result)]
+    lines = [line for result in folded(results) for line in _annotations(result)]
     if not results:
         lines.append(_annotation("warning", NO_LEVELS, title="reach"))
     return "\n".join([*lines, *map(log_line, headline.splitlines())])
@@ -103,7 +103,7 @@ def _markdown(results: Sequence[LevelResult], headline: str, strict: bool) -> st
     rows = [_table_row(result, strict) for result in ordered]
     table = "\n".join(["| Level | Result | Details |", "|---|---|---|", *rows])
     blocks.append(table if rows else f"**warning**: {NO_LEVELS}")
-    for result in ordered:
+    for result in folded(ordered):
         items = [f"- **{result.status}**: {_escaped(result.error)}"] if result.error else []
         items += [
             f"- **{cause.first.severity}** `{cause.first.rule}` at {_escaped(cause.text)}"

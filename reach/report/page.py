@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from reach.files.signature import sign
 from reach.report.causes import causes
-from reach.report.folder import Picture
+from reach.report.folder import Overview, Picture
 from reach.report.summary import FAILED, PASSED
 from reach.report.verdict import Tone, losses
 from reach.results import Finding
@@ -53,6 +53,8 @@ class Page:
     warnings: Sequence[str] = ()  # about the config and the baseline
     picture: Picture | None = None  # shown ahead of the levels
     error: str = ""  # why no level was checked
+    game: str = ""  # whether it can be finished
+    overview: Overview | None = None
 
 
 def run_verdict(

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from reach.results import Finding, LevelResult
+from reach.report.causes import folded
+from reach.results import Finding, GameResult, LevelResult
 from reach.text import count, number
 
 PASSED, FAILED, UNDECIDED = 0, 1, 2
@@ -65,8 +66,21 @@ def run_summary(results: Sequence[LevelResult], strict: bool = False) -> str:
     verdicts = Counter(verdict(result, strict) for result in results)
     shares = [f"{verdicts[name]} {words}" for name, words in _COUNTED.items() if verdicts[name]]
     line = f"{count(len(results), 'level')}: {', '.join(shares) or 'nothing to check'}"
-    tally = _tally([finding for result in results for finding in result.findings])
+    tally = _tally([finding for result in folded(results) for finding in result.findings])
     return f"{line} ({tally})" if tally else line
+
+
+def headline(results: Sequence[LevelResult], strict: bool, game: GameResult | None) -> list[str]:
+    return [*filter(None, [game_line(game)]), run_summary(results, strict)]
+
+
+def game_line(game: GameResult | None) -> str:
+    """As 'the game can be finished; its flags come in this order: "key", then "boots", "map"'."""
+    if not game or game.finishable is None:
+        return ""
+    rounds = ", then ".join(" and ".join(f'"{flag}"' for flag in flags) for flags in game.order)
+    line = f"the game {'can' if game.finishable else 'cannot'} be finished"
+    return f"{line}; its flags come in this order: {rounds}" if rounds else line
 
 
 def _tally(findings: Sequence[Finding]) -> str:

@@ -8,12 +8,12 @@ from typing import Protocol, cast
 
 from reach.config.load import Config, load_config
 from reach.report.baseline import read_baseline
+from reach.report.causes import folded
 from reach.report.console import level_lines, problem
-from reach.report.summary import PASSED, exit_status, run_summary
-from reach.results import LevelResult
-from reach.run.job import job_for
-from reach.run.levels import check_level, match_warnings
-from reach.run.pool import map_in_order
+from reach.report.summary import PASSED, exit_status, headline, run_summary
+from reach.results import GameResult, LevelResult
+from reach.run.job import game_of, job_for
+from reach.run.levels import check_all, match_warnings
 from reach.run.selection import Configs
 from reach.text import log_line
 
@@ -33,6 +33,7 @@ class Report:
     levels: tuple[LevelResult, ...]
     warnings: tuple[str, ...] = ()  # about the config and the baseline
     strict: bool = False
+    game: GameResult | None = None
 
     @property
     def ok(self) -> bool:
@@ -46,9 +47,10 @@ class Report:
         return f"<Report of {run_summary(self.levels, self.strict)}>"
 
     def __str__(self) -> str:
-        lines = [log_line(problem(result)) for result in self.levels if result.error]
-        lines += [line for result in self.levels for line in level_lines(result, self.strict)]
-        return "\n".join([*lines, run_summary(self.levels, self.strict)])
+        levels = folded(self.levels)
+        lines = [log_line(problem(result)) for result in levels if result.error]
+        lines += [line for result in levels for line in level_lines(result, self.strict)]
+        return "\n".join([*lines, *map(log_line, headline(self.levels, self.strict, self.game))])
 
 
 def check(
@@ -81,13 +83,13 @@ def check(
     configs = Configs(given, Path(config) if config else None, load)
     planned = [job_for(path, own, cache) for path, own in configs.levels().items()]
     known = read_baseline(Path(baseline)) if baseline else None
-    done = list(map_in_order(check_level, planned, jobs))
+    done = check_all(planned, jobs)
     results = [checked.result for checked in done]
     warnings = configs.warnings() + match_warnings(planned, done)
     if known:
         warnings += known.stale(results)
         results = [known.applied(result) for result in results]
-    return Report(tuple(results), tuple(warnings), strict)
+    return Report(tuple(results), tuple(warnings), strict, game_of(done))
 
 
 def _path_of(source: object) -> Path:

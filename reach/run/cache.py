@@ -1,6 +1,7 @@
 """Results kept between runs. Whatever is wrong with an entry, the level is just checked again."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -20,7 +22,10 @@ from reach.version import __version__
 FOLDER_VARIABLE = "REACH_CACHE_DIR"
 KEPT_SECONDS = 30 * 24 * 3600
 _LIBRARIES = ("msgspec", "numpy", "pytmx", "shapely")
+_NAME = re.compile(r"[0-9a-f]{64}\.json")
 _FAULTS = (OSError, ValueError, RuntimeError, InputError, msgspec.MsgspecError)
+
+Value = TypeVar("Value", bound=msgspec.Struct)
 
 
 class _Entry(msgspec.Struct):
@@ -31,21 +36,33 @@ class _Entry(msgspec.Struct):
 def recall(
     job: Job, are_current: Callable[[Inputs], bool] = Inputs.are_unchanged
 ) -> Checked | None:
+    checked = recall_value(_key(job), Checked, job.source)
     with suppress(*_FAULTS):
-        entry = msgspec.json.decode(read_file(_file(job)), type=_Entry)
-        if entry.seal == _seal(job, bytes(entry.checked)):
-            checked = msgspec.json.decode(entry.checked, type=Checked)
-            return checked if are_current(checked.inputs) else None
+        return checked if checked and are_current(checked.inputs) else None
     return None
 
 
 def remember(job: Job, checked: Checked) -> None:
+    remember_value(_key(job), checked, job.source)
+
+
+def recall_value(key: object, kind: type[Value], version: object = None) -> Value | None:
     with suppress(*_FAULTS):
-        file, content = _file(job), msgspec.json.encode(checked)
-        entry = _Entry(_seal(job, content), msgspec.Raw(content))
+        entry = msgspec.json.decode(read_file(_file(key)), type=_Entry)
+        if entry.seal == _seal(key, version, bytes(entry.checked)):
+            return msgspec.json.decode(entry.checked, type=kind)
+    return None
+
+
+def remember_value(key: object, value: msgspec.Struct, version: object = None) -> None:
+    """It replaces any other version under the same key."""
+    with suppress(*_FAULTS):
+        file, content = _file(key), msgspec.json.encode(value)
+        entry = _Entry(_seal(key, version, content), msgspec.Raw(content))
         write_atomically(file, msgspec.json.encode(entry))
         # Each write tidies a 256th of the cache.
-        for other in file.parent.glob(f"{file.name[:2]}{'[0-9a-f]' * 62}.json"):
+        near = (name for name in os.listdir(file.parent) if name[:2] == file.name[:2])  # noqa: PTH208
+        for other in map(file.with_name, filter(_NAME.fullmatch, near)):
             if time.time() - other.stat().st_mtime > KEPT_SECONDS:
                 other.unlink()
 
@@ -58,14 +75,18 @@ def cache_folder() -> Path:
     return user_cache_path("reach", appauthor=False)
 
 
-def _file(job: Job) -> Path:
+def _key(job: Job) -> object:
     """Each edit of a level replaces its entry, so saving all day does not grow the cache."""
-    return cache_folder() / f"{_digest(job.path, job.settings)}.json"
+    return job.path, job.settings, job.layers
 
 
-def _seal(job: Job, content: bytes) -> str:
+def _file(key: object) -> Path:
+    return cache_folder() / f"{_digest(key)}.json"
+
+
+def _seal(key: object, version: object, content: bytes) -> str:
     """Differs for an entry that is damaged, or that another program or job made."""
-    return _digest(_program(), job.path, job.source, job.settings, sha256(content).hexdigest())
+    return _digest(_program(), key, version, sha256(content).hexdigest())
 
 
 @cache

@@ -8,10 +8,18 @@ from pathlib import Path
 from reach.config.load import CONFIG_NAME, NO_CONFIG, Config
 from reach.errors import InputError
 from reach.files import read_file
-from reach.run.selection import Configs, Levels, joined, level_paths, nearest_config, relative
+from reach.run.selection import (
+    Configs,
+    Levels,
+    joined,
+    level_paths,
+    nearest_config,
+    relative,
+    room_paths,
+)
 from reach.tiled.discover import GENERIC_SUFFIXES, is_map, is_skipped
 
-_SHARED_SUFFIXES = (".tsj", ".tj", ".tiled-project")
+_SHARED_SUFFIXES = (".tsj", ".tj", ".tiled-project", ".world")
 _CONTESTED_SUFFIXES = (".tsx", ".tx")  # React's components end in .tsx too
 _SHARED_CONTENT = re.compile(
     rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
@@ -45,6 +53,8 @@ def _affected(changed: Sequence[Path], config: Config) -> list[Path]:
     if any(_is_shared(path) or path.resolve() == own for path in changed):
         return level_paths([] if config.levels else [relative(config.root)], config)
     maps = [path for path in dict.fromkeys(changed) if is_map(path)]
+    if config.game and any(map(config.has_room, maps)):  # one room bears on all
+        return room_paths(config, list(filter(config.has_room, maps)))
     if config.levels:
         return [path for path in maps if config.lists(path)]
     inside = [path for path in maps if path.resolve().is_relative_to(config.root.resolve())]

@@ -1,7 +1,8 @@
 """One level to check, and what came of it. Both pass between processes."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -14,7 +15,7 @@ from reach.errors import InputError
 from reach.files import read_file
 from reach.level.unmatched import Usage
 from reach.report.baseline import Baseline
-from reach.results import Finding, LevelResult
+from reach.results import Bounds, Finding, GameResult, LevelResult
 from reach.tiled.discover import find_project
 
 
@@ -26,6 +27,14 @@ class Job:
     use_cache: bool = True
     picture: Path | None = None  # where its overlay goes
     known: Baseline | Literal["all"] | None = None  # the findings that the overlay plays down
+    config: Config | None = field(default=None, compare=False)  # if it has flags or a game,
+    layers: str = ""  # and then its digest
+
+    @property
+    def game(self) -> Config | None:
+        """The config of the game that the level is a room of."""
+        config = self.config
+        return config if config and config.game and config.has_room(self.path) else None
 
     def excused(self, result: LevelResult) -> set[Finding]:
         if isinstance(self.known, Baseline):
@@ -70,14 +79,33 @@ class Checked(msgspec.Struct, frozen=True):
     result: LevelResult
     usage: Usage | None  # None if the map could not be read
     inputs: Inputs
+    game: GameResult | None = None  # of a room's game, or of a level that has flags
+    map: "GameMap | None" = None  # of a room's game, where pictures are drawn
+
+
+class GameMap(msgspec.Struct, frozen=True):
+    png: bytes
+    rooms: dict[str, Bounds]  # where each is in the picture, by its path
+
+
+class CheckedGame(msgspec.Struct, frozen=True):
+    rooms: tuple[Checked, ...]
+    inputs: Inputs  # of them all
+
+
+def game_of(done: Sequence[Checked]) -> GameResult | None:
+    """That of a run's rooms, or of its only level. There is none for a run of several games."""
+    games = {id(checked.inputs): checked.game for checked in done if checked.game}
+    return next(iter(games.values())) if len(games) == 1 else None
 
 
 def job_for(path: Path, config: Config, use_cache: bool = True) -> Job:
+    more = (config, config.digest) if config.flags or config.game else (None, "")
     try:
-        return Job(path, path, config.settings(path), use_cache)
+        return Job(path, path, config.settings(path), use_cache, None, None, *more)
     except InputError as error:
         if config.path:
-            return Job(path, path, str(error))
+            return Job(path, path, str(error), use_cache, None, None, *more)
         if not os.path.exists(path):  # noqa: PTH110
             raise InputError(f"no such file or folder, and no {CONFIG_NAME} found", path) from None
         raise  # no level can do better

@@ -37,36 +37,54 @@ def map_in_order(
 
     An item on which another process fails is done again here, so errors are raised as by `map`.
     """
-    pool = _Pool(work, items)
-    done: dict[int, Result] = {}
-    try:
-        for rank in range(min(jobs or cores(), len(items)) - 1):
-            delay = patience + rank * STAGGER
-            threading.Thread(target=pool.feed_worker, args=[delay], daemon=True).start()
-        for index in range(len(items)):
-            while index not in done:
-                done.update(pool.next_result())
-            yield done.pop(index)
-    finally:
-        pool.close()
+    with Pool(work, max(1, min(jobs or cores(), len(items))), patience) as pool:
+        yield from pool.map(items)
 
 
-class _Pool(Generic[Item, Result]):
+class Pool(Generic[Item, Result]):
     """The caller and the workers take items from one queue, each only when it is free.
 
     Each worker has an executor of its own, because one process that dies breaks a whole executor.
     """
 
-    def __init__(self, work: Callable[[Item], Result], items: Sequence[Item]):
+    def __init__(
+        self, work: Callable[[Item], Result], jobs: int | None = None, patience: float = PATIENCE
+    ):
         self._work = work
-        self._items = items
-        self._waiting = deque(range(len(items)))
+        self._items: Sequence[Item] = ()
+        self._waiting: deque[int] = deque()
+        self._news = threading.Condition()
         self._returned: SimpleQueue[dict[int, Result]] = SimpleQueue()
         self._workers: list[ProcessPoolExecutor] = []
         self._closed = threading.Event()
         self._starting = threading.Lock()
+        for rank in range((jobs or cores()) - 1):
+            delay = patience + rank * STAGGER
+            threading.Thread(target=self._feed_worker, args=[delay], daemon=True).start()
 
-    def next_result(self) -> dict[int, Result]:
+    def __enter__(self) -> "Pool[Item, Result]":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._starting, self._news:
+            self._closed.set()
+            self._news.notify_all()
+        for worker in self._workers:
+            _kill(worker)
+
+    def map(self, items: Sequence[Item]) -> Iterator[Result]:
+        """The processes stay for the next call, which must wait until this one has ended."""
+        with self._news:
+            self._items = items
+            self._waiting.extend(range(len(items)))
+            self._news.notify_all()
+        done: dict[int, Result] = {}
+        for index in range(len(items)):
+            while index not in done:
+                done.update(self._next_result())
+            yield done.pop(index)
+
+    def _next_result(self) -> dict[int, Result]:
         if self._returned.empty() and (index := self._take()) is not None:
             return {index: self._work(self._items[index])}
         try:
@@ -74,28 +92,29 @@ class _Pool(Generic[Item, Result]):
         except Empty:
             return {}
 
-    def feed_worker(self, delay: float) -> None:
-        if self._closed.wait(delay):
+    def _feed_worker(self, delay: float) -> None:
+        if self._closed.wait(delay) or not self._await_work():
             return
         index = None
         try:
             with self._starting:
-                if self._closed.is_set() or not self._waiting:
+                if self._closed.is_set():
                     return
                 self._workers.append(worker := _executor())
                 ready = worker.submit(_prepare, self._work)
             ready.result()
-            while (index := self._take()) is not None:
-                self._returned.put({index: worker.submit(_do, self._items[index]).result()})
+            while self._await_work():
+                if (index := self._take()) is not None:
+                    self._returned.put({index: worker.submit(_do, self._items[index]).result()})
         except Exception:
             if index is not None:
                 self._waiting.appendleft(index)
 
-    def close(self) -> None:
-        with self._starting:
-            self._closed.set()
-        for worker in self._workers:
-            _kill(worker)
+    def _await_work(self) -> bool:
+        """False once the pool is closed."""
+        with self._news:
+            self._news.wait_for(lambda: self._waiting or self._closed.is_set())
+        return not self._closed.is_set()
 
     def _take(self) -> int | None:
         try:

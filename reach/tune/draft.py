@@ -46,7 +46,7 @@ class Draft:
 
     def layers(self, level: Path) -> list[Patch]:
         if level not in self._matched:
-            self._matched[level] = tuple(self.saved._patches(level))
+            self._matched[level] = tuple(self.saved.layers(level))
         return list(self._edited(self._matched[level]))
 
     def settings(self, level: Path) -> Settings:

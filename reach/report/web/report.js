@@ -21,6 +21,10 @@ if (root.dataset.live) poll(root.dataset.live);
 
 /** A link opens its level, and the list marks the levels that are in view. */
 function followLinks() {
+  for (const room of elements(".map a", HTMLAnchorElement)) {
+    const level = levels.find((each) => `#${each.id}` === room.getAttribute("href"));
+    room.addEventListener("click", () => level?.setAttribute("open", ""));
+  }
   const links = elements("nav a", HTMLAnchorElement);
   for (const [index, level] of levels.entries()) {
     const link = links[index];

@@ -1,0 +1,134 @@
+"""A level that is no room of a game. It may have flags and checkpoints, or several spawns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from msgspec import structs
+
+from reach.analysis.analyse import Analysis, analyse
+from reach.config.globs import absolute
+from reach.config.toml import spell
+from reach.level.build import Plan, refuse_unplayable
+from reach.level.model import Thing
+from reach.level.players import NO_FLAGS, Players, room_plan
+from reach.results import Finding, GameResult, LevelResult
+from reach.tiled.model import Map
+
+if TYPE_CHECKING:
+    from reach.game.tasks import Worker
+    from reach.game.verdict import Verdict
+
+Play: TypeAlias = "Analysis | Verdict"
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One level. `plays` has an entry for each spawn."""
+
+    result: LevelResult
+    plays: Sequence[Play]
+
+    @property
+    def worst(self) -> Play:
+        return min(self.plays, key=lambda play: _badness(_result_of(play)))
+
+    @property
+    def game(self) -> GameResult | None:
+        return None if isinstance(self.worst, Analysis) else self.worst.summary
+
+
+def judge_level(
+    tiled_map: Map, players: Players, path: str, work: "Worker | None" = None, explain: bool = True
+) -> Judged:
+    """It is checked from each of its spawns."""
+    plan, settings = room_plan(tiled_map, players, is_room=False), players()
+    things = (t for t in plan.level.things if not t.door)
+    things = (t for t in things if t.role != "spawn" or t.is_there(NO_FLAGS))
+    plan = replace(plan, level=replace(plan.level, things=tuple(things)))
+    refuse_unplayable(plan, tiled_map, settings)
+    plays: list[Play] = []
+    for spawn in plan.spawns:
+        if has_state(plan):
+            plays.append(_as_game(plan, players, path, spawn, work, explain))
+        else:
+            plays.append(analyse(plan.level_from(spawn, settings), settings, path, explain))
+    results = [_result_of(play) for play in plays]
+    return Judged(_merged(plan.spawns, results) if len(plays) > 1 else results[0], plays)
+
+
+def has_state(plan: Plan) -> bool:
+    """Whether play depends on more than where the player is."""
+    return any(
+        t.when or t.unless or t.forced or t.gives or t.role == "checkpoint"
+        for t in plan.level.things
+    )
+
+
+def _as_game(
+    plan: Plan, players: Players, path: str, spawn: Thing, work: "Worker | None", explain: bool
+) -> "Verdict":
+    # Most levels have no flags, and Tiled waits on imports.
+    from reach.game.doors import alone
+    from reach.game.rooms import Room
+    from reach.game.tasks import in_turn
+    from reach.game.verdict import judge
+
+    room = Room(path, absolute(Path(path)), plan, players)
+    return judge(alone(room, spawn), work or in_turn, explain)
+
+
+def _result_of(play: Play) -> LevelResult:
+    return play.result if isinstance(play, Analysis) else next(iter(play.results.values()))
+
+
+def _badness(result: LevelResult) -> tuple[int, int]:
+    return ("inconclusive", "fail", "pass").index(result.status), -len(result.findings)
+
+
+def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelResult:
+    """A ledge is reachable if it is from some spawn, and a target if it is from all that count."""
+    names, worst = list(map(_name, spawns)), min(results, key=_badness)
+    if worst.error:
+        return structs.replace(
+            worst, error=f"from the spawn {names[results.index(worst)]}, {worst.error}"
+        )
+    alike: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
+    for name, result in zip(names, results, strict=True):
+        for each in result.findings:
+            alike[each.rule, each.severity, each.object_id, each.tile, each.name].append(
+                (name, each)
+            )
+    findings = []
+    for group in alike.values():
+        (first, finding), every = group[0], " and ".join(dict.fromkeys(name for name, _ in group))
+        if finding.rule != "ledge-unreachable" or len(group) >= len(spawns):
+            message = f"{finding.message} (from the spawn{'s' * (every != first)} {every})"
+            findings.append(
+                structs.replace(finding, message=message, spawn=spawns[names.index(first)].name)
+            )
+    stood_on = {ledge.points: ledge for r in results for ledge in r.ledges if ledge.reachable}
+    ledges = (each if each.reachable else stood_on.get(each.points, each) for each in worst.ledges)
+    targets = (
+        (max if some[0].role == "forbidden" else min)(some, key=lambda target: target.reachable)
+        for some in zip(*(result.targets for result in results), strict=True)
+    )
+    jumps = tuple(dict.fromkeys(jump for result in results for jump in result.jumps))
+    return LevelResult(
+        worst.path,
+        "fail" if any(finding.severity == "error" for finding in findings) else "pass",
+        ledges=tuple(ledges),
+        targets=tuple(targets),
+        findings=tuple(findings),
+        jumps=jumps,
+        tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
+        notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
+    )
+
+
+def _name(spawn: Thing) -> str:
+    x, y = spawn.shapes[0].bounds[:2]
+    where = f"at {x:g}, {y:g} px" if spawn.object_id is None else f"object {spawn.object_id}"
+    return f"{spell(spawn.name)}, {where}"

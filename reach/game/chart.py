@@ -1,0 +1,80 @@
+"""What the search of a scene comes to. It is all that the game needs of it, and what is cached."""
+
+import math
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from reach.game.scenes import NEAR
+from reach.results import Point
+from reach.space.faces import NONE
+
+Kind = Literal["move", "step", "touch", "door", "goal", "death", "void"]
+
+
+class Exit(Struct, frozen=True, array_like=True):
+    """Something that can be done from a part of a scene.
+
+    A "move" leads to another part. A "step" ends at rest in another scene: over a seam, or with a
+    new flag or checkpoint. A "touch" and the "void" lead nowhere.
+    """
+
+    kind: Kind
+    source: int = 0  # nodes of the scene's graph
+    target: int = 0
+    take_off: Point = (0.0, 0.0)
+    end: Point = (0.0, 0.0)
+    thing: int | None = None  # that is touched, taken or finished at
+    part: int | None = None
+    touched: tuple[int, ...] = ()  # the triggers on the way, in order
+    ledge: int = NONE  # on which they leave the player, in the scene as it is then
+    is_walk: bool = False  # along the ledge, to `end`
+    origin: str = ""  # the take-off, in words
+
+    @property
+    def gist(self) -> object:
+        return self.kind, self.thing, self.touched, self.ledge
+
+
+class Ledge(Struct, frozen=True, array_like=True):
+    points: tuple[Point, ...]
+    part: int | None  # None if no start leads to it
+    is_listed: bool = True  # it is no mover's deck, and the plain body stands on it
+
+    def distance(self, point: Point) -> float:
+        x = min(max(point[0], self.points[0][0]), self.points[-1][0])
+        (x0, y0), (x1, y1) = next(pair for pair in pairwise(self.points) if x <= pair[1][0])
+        return math.dist(point, (x, y0 + (y1 - y0) * (x - x0) / (x1 - x0 or 1)))
+
+    @property
+    def middle(self) -> Point:
+        (x0, y0), (x1, y1) = self.points[(len(self.points) - 1) // 2 :][:2]
+        return (x0 + x1) / 2, (y0 + y1) / 2
+
+
+class Part(Struct, frozen=True, array_like=True):
+    """Places that all lead to each other."""
+
+    nodes: tuple[int, ...]
+    exits: tuple[Exit, ...]
+    visits: tuple[int, ...]  # the ledges that are stood on from here, at rest or not
+    is_settled: bool  # all that it leads to has been looked for
+
+
+class Chart(Struct, frozen=True, array_like=True):
+    ledges: tuple[Ledge, ...] = ()  # the scene's own
+    parts: tuple[Part, ...] = ()
+    starts: tuple[int | None, ...] = ()  # the part of each; None if it is in a wall
+    is_cramped: bool = False  # a flight gets to the rim of the view
+    doubt: str = ""  # why the search has no answer
+
+    def ledge_at(self, point: Point) -> Ledge | None:
+        level_with = (each for each in self.ledges if each.points[0][0] - NEAR <= point[0])
+        near = [each for each in level_with if point[0] <= each.points[-1][0] + NEAR]
+        best = min(
+            near,
+            key=lambda each: (round(each.distance(point), 2), not each.is_listed),
+            default=None,
+        )
+        return best if best and best.distance(point) <= NEAR else None

@@ -1,0 +1,149 @@
+"""Searches a scene, and sums it up as a chart."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from reach.analysis.engine import explorer_for
+from reach.analysis.survey import Inconclusive
+from reach.game.chart import Chart, Exit, Kind, Ledge, Part
+from reach.game.scenes import Scene, SceneNodes, holds
+from reach.game.touches import Touches, kind_of
+from reach.route.play import ReplayError, ends, rounded
+from reach.search.budget import Budget
+from reach.search.edges import Edge
+from reach.search.graph import Graph, closure
+
+MOST_GUESSES = 3  # of the ledges from which a flag was taken
+ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+
+
+class Search:
+    """The same scene always gives the same graph, so a chart's nodes can be found again."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.nodes = scene, SceneNodes(scene)
+        search = scene.settings.search
+        self.explorer = explorer_for(
+            self.nodes, scene.physics, search.resolution, Budget(search.budget)
+        )
+        self._settled: set[int] = set()
+        self._stakes = set(self.nodes.marked)
+        if scene.settings.rules.ledge_unreachable != "off":
+            self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
+        self.explorer.look_from_everywhere()
+        for entrance in self._entrances():
+            self._settle(entrance)
+        while scene.is_thorough and (left := self._reached() - self._settled):
+            self._settle(min(left))
+        if scene.is_thorough:
+            self.explorer.find_ways_out(self._settled, [])
+        self.graph = self.explorer.graph
+
+    @cached_property
+    def touches(self) -> Touches:
+        return Touches(self.scene, self.graph, self.explorer.budget)
+
+    def chart(self) -> Chart:
+        scene, nodes, reached = self.scene, self.nodes, self._reached()
+        rim = scene.view.rim
+        if rim is not None and reached.intersection(self.graph.entering[nodes.first_thing + rim]):
+            return Chart(is_cramped=True)
+        groups: list[set[int]] = []
+        part_of: dict[int, int] = {}
+        for node in sorted(reached):
+            if node not in part_of:
+                groups.append(_component(self.graph, node) & reached)
+                part_of |= dict.fromkeys(groups[-1], len(groups) - 1)
+        own = sorted(filter(nodes.is_ledge, nodes.sources))
+        numbers = {ledge: number for number, ledge in enumerate(own)}
+        parts = []
+        for group in groups:
+            stood_on = {nodes.visited(n) for at in group for n in (at, *self.graph.leaving[at])}
+            visits = tuple(sorted(numbers[ledge] for ledge in stood_on if ledge in numbers))
+            exits = tuple(self._exits(group, part_of))
+            parts.append(
+                Part(tuple(sorted(group)), exits, visits, not group.isdisjoint(self._settled))
+            )
+        if rim is not None and any(each.thing == rim for part in parts for each in part.exits):
+            return Chart(is_cramped=True)
+        points, listed = nodes.world.ledges.points, set(nodes.listed)
+        ledges = (Ledge(tuple(points[n]), part_of.get(n), n in listed) for n in own)
+        starts = (
+            None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
+        )
+        return Chart(tuple(ledges), tuple(parts), tuple(starts))
+
+    def _entrances(self) -> Iterator[int]:
+        """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
+        nodes, things = self.nodes, self.scene.things
+        yield from (node for node in map(nodes.at, self.scene.starts) if node is not None)
+        yield from nodes.crossings
+        for node in sorted(nodes.marked):
+            thing = things[node - nodes.first_thing]
+            if (thing.gives or thing.role == "checkpoint") and not self.scene.zone:
+                taken = node - nodes.first_thing not in self.scene.triggers
+                yield from sorted(self.explorer.graph.entering[node])[:MOST_GUESSES] * taken
+
+    def _settle(self, entrance: int) -> None:
+        if entrance not in self._settled:
+            self.explorer.find_all([entrance], self._stakes)
+            self._settled |= _component(self.explorer.graph, entrance)
+
+    def _reached(self) -> set[int]:
+        leaving, sources = self.explorer.graph.leaving, self.nodes.sources
+        onward = closure(self._settled, lambda at: sources & set(map(self._resting, leaving[at])))
+        return onward & sources
+
+    def _resting(self, node: int) -> int:
+        """On a ledge that allows no rest, to get there is as good."""
+        ledge = self.nodes.visited(node)
+        return ledge if ledge is not None and ledge in self.nodes.restless else node
+
+    def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterable[Exit]:
+        """One for each place that they lead to, by the simplest flight."""
+        scene, nodes, found = self.scene, self.nodes, dict[object, Exit]()
+        edges = [edge for node in sorted(group) for edge in self.graph.leaving[node].values()]
+        setting_off: dict[int, list[Edge]] = defaultdict(list)
+        for edge in sorted(edges, key=lambda edge: (edge.changes, -edge.window)):
+            index, ledge = nodes.index_of(edge.target), nodes.visited(edge.target)
+            if (target := self._resting(edge.target)) in group:
+                continue
+            if target in part_of:
+                exit_ = self._exit("move", edge, part=part_of[target])
+                found.setdefault(("move", exit_.part), exit_)
+            elif ledge is not None:
+                if ledge not in nodes.sources or not holds(nodes.home or ANYWHERE, edge.end):
+                    found.setdefault(("step", ledge), self._exit("step", edge))
+            elif index is None:
+                ending: Kind = "void" if target == nodes.void else "death"
+                found.setdefault(ending, self._exit(ending, edge))
+            elif index in scene.triggers:
+                found.setdefault(index, self._exit("touch", edge, thing=index))
+                setting_off[index].append(edge)
+            elif scene.triggers.isdisjoint(nodes.world.stops.at(*edge.end)):
+                found.setdefault(index, self._exit(kind_of(scene, index), edge, thing=index))
+        for index, some in setting_off.items():
+            exits = list(self.touches.exits(index, [edge.source for edge in some]))
+            if not exits and nodes.void not in self.graph.leaving[some[0].source]:
+                raise Inconclusive(f"{ReplayError(nodes, some[0])} in the simulator")
+            found |= {each.gist: each for each in reversed(exits)}
+        for ledge in sorted(group & nodes.crossings.keys()):
+            for point in map(rounded, nodes.crossings[ledge]):
+                origin = nodes.describe(ledge, point)
+                found[point] = Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
+        return found.values()
+
+    def _exit(
+        self, kind: Kind, edge: Edge, thing: int | None = None, part: int | None = None
+    ) -> Exit:
+        take_off, end = ends(self.nodes, edge)
+        if (ledge := self.nodes.visited(edge.target)) is not None:
+            end = rounded(self.nodes.on(ledge, end[0]))
+        origin = self.nodes.describe(edge.source, take_off)
+        return Exit(kind, edge.source, edge.target, take_off, end, thing, part, origin=origin)
+
+
+def _component(graph: Graph, node: int) -> set[int]:
+    return graph.reached_from([node]) & graph.leading_to([node])

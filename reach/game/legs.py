@@ -1,0 +1,118 @@
+"""Plays one leg of a story in the simulator: from where a scene is entered to one of its exits."""
+
+from reach.analysis.survey import (
+    MOST_FAILED_REPLAYS,
+    WINDOWS_SHARE,
+    Inconclusive,
+    tightest_allowed,
+)
+from reach.game.chart import Exit
+from reach.game.charting import Search
+from reach.game.scenes import STEP
+from reach.game.touches import at_rest, resting_on
+from reach.results import Point
+from reach.route.play import Leg, ReplayError, Route, Stage
+from reach.route.walk import Played, walk
+from reach.search.budget import Budget, OutOfBudget
+from reach.search.spans import BREAK, RIDE
+from reach.simulator.player import Input, Player
+from reach.space.faces import NONE
+
+
+class Legs:
+    def __init__(self, search: Search) -> None:
+        self._search, self._nodes, self._scene = search, search.nodes, search.scene
+        self._stage = Stage(search.nodes, search.scene.physics)
+        self.assumes: set[str] = set()  # the roles that what was played takes on trust
+
+    def play(self, start: Point, exit_: Exit) -> Route:
+        """Raises Inconclusive if no way replays."""
+        nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"
+        if (source := nodes.at(start)) is None:
+            raise Inconclusive(failure)
+        player = at_rest(self._stage.simulator, nodes, source, start[0])
+        legs = self._to(source, player, exit_.source if exit_.touched else exit_.target)
+        player = legs[-1].states[-1] if legs else player
+        if exit_.touched:
+            last = self._through(player, exit_)
+        elif exit_.kind == "step":
+            last = self._cross(player, exit_) if exit_.is_walk else self._stop(player)
+        else:
+            last = []
+        if last is None:
+            raise Inconclusive(f"{failure} in the simulator")
+        return Route((*legs, *last) or (self._leg(player, []),))
+
+    def _to(self, source: int, player: Player, target: int) -> tuple[Leg, ...]:
+        explorer, failure = self._search.explorer, None
+        for _ in range(MOST_FAILED_REPLAYS if source != target else 0):
+            self._time(source, target)
+            if way := explorer.graph.way(source, target):
+                try:
+                    legs = self._stage.play(player, way).legs
+                    for edge in way:
+                        rides = edge.target in self._nodes.decks or edge.assumes & RIDE
+                        self.assumes.update(["mover"] * bool(rides))
+                        self.assumes.update(["breakable"] * bool(edge.assumes & BREAK))
+                    return legs
+                except ReplayError as error:
+                    explorer.ban(error.edge)
+                    failure = error
+            explorer.find_all([source], {target}, only_stakes=True)
+            if target not in explorer.graph.reached_from([source]):
+                break
+        if source == target:
+            return ()
+        cause = failure or "a flight could not be replayed"
+        raise Inconclusive(f"{cause} in the simulator, and no other way was found")
+
+    def _time(self, source: int, target: int) -> None:
+        explorer, settings = self._search.explorer, self._scene.settings
+        budget, explorer.budget = explorer.budget, Budget(explorer.budget.limit * WINDOWS_SHARE)
+        try:
+            if settings.rules.tight_jump != "off":
+                explorer.find_easier_ways(source, [target], tightest_allowed(settings))
+            explorer.measure_ways(source, [target])
+        except OutOfBudget:
+            pass  # the windows stay estimates
+        finally:
+            explorer.budget = budget
+
+    def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
+        """From where the player stands, or else from the very point that the chart was made from."""
+        nodes, search = self._nodes, self._search
+        x = nodes.on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
+        for is_exact in (False, True):
+            steps = walk(self._stage.simulator, player, (x, x), analog=True) if is_exact else []
+            start = steps[-1][1] if steps else player
+            trigger = exit_.target - nodes.first_thing
+            for outcome in search.touches.outcomes(trigger, exit_.source, start):
+                if outcome.exit.gist == exit_.gist:
+                    return [*([self._leg(player, steps)] if steps else []), outcome.leg]
+        return None
+
+    def _cross(self, player: Player, exit_: Exit) -> list[Leg] | None:
+        """Walk until the ledge is no longer the scene's own."""
+        nodes, x, physics = self._nodes, exit_.end[0], self._scene.physics
+        side = -1 if self._scene.owns(nodes.on(exit_.source, x + STEP)) else 1
+        room = max(STEP, 2 * physics.ground.speed * physics.dt)
+        lo, hi = sorted(nodes.on(exit_.source, end)[0] for end in (x, x + side * room))
+        steps = walk(self._stage.simulator, player, (lo, hi), analog=True)
+        return None if steps is None else [self._leg(player, steps)]
+
+    def _stop(self, start: Player) -> list[Leg] | None:
+        """Brake, where a flight has landed with speed."""
+        simulator, steps, player = self._stage.simulator, Played(), start
+        ledge, ground = simulator.ledge_under(player), simulator.physics.ground
+        while simulator.ledge_under(player) == ledge and resting_on(simulator, player) == NONE:
+            brakes = ground.decelerate < ground.turn < abs(player.vx)
+            given = Input(brakes * (-1 if player.vx > 0 else 1), release=player.held)
+            steps.append((given, player := simulator.tick(player, given)))
+            if len(steps) > 60 * simulator.physics.tick_rate:
+                return None
+        if simulator.ledge_under(player) != ledge:
+            return None
+        return [self._leg(start, steps)] if steps else []
+
+    def _leg(self, start: Player, steps: Played) -> Leg:
+        return self._stage.leg(start, steps, len(steps))

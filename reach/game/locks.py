@@ -1,0 +1,253 @@
+"""Why rooms and targets are out of reach, with each cause reported once."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from reach.analysis.findings import label
+from reach.config.toml import spell
+from reach.game.notes import Notes, severity_of
+from reach.game.rooms import Lost, Room, Spot
+from reach.game.states import States
+from reach.game.stories import listed
+from reach.game.tasks import Explaining, Worker
+from reach.game.views import is_physical, seams
+from reach.level.model import Flags, Point, Thing
+from reach.level.players import NO_FLAGS
+from reach.results import Finding, Miss
+from reach.search.graph import closure
+from reach.text import count
+
+MOST_TRIED = 6  # flags that are tried one at a time, to see which would open a way
+Reported = tuple[Room, Finding]
+
+
+@dataclass(eq=False)
+class Lock:
+    """Where the way to some rooms, or to a target, ends."""
+
+    room: Room
+    at: Thing | Point
+    beyond: Room | None = None
+    needs: Flags = NO_FLAGS
+    shuts: list[Room] = field(default_factory=list)
+
+    @property
+    def aim(self) -> Thing | Room:
+        return self.at if isinstance(self.at, Thing) else self.beyond or self.room
+
+    @property
+    def name(self) -> str:
+        return label(self.at) if isinstance(self.at, Thing) else f"the way into {self.aim.name}"
+
+
+class Locks:
+    def __init__(self, states: States, notes: Notes, work: Worker, explain: bool) -> None:
+        self._states, self._notes, self._work, self._explain = states, notes, work, explain
+        self._game = states.game
+        self._openers, self._misses = cache(self._try_flags), cache(self._find_misses)
+        self._reported: dict[Lock, Reported | None] = {}
+        self._broken = dict(self._broken_links())
+        self._targets = {
+            thing: Lock(room, thing)
+            for room, thing in self._game.things("goal", "pickup")
+            if not states.meets(thing)
+        }
+        self._shut_by: dict[Room, Lock] = {}
+        self._doors: list[Lock] = []
+
+    def report(self) -> None:
+        if shut := [r for r in self._game.rooms if r.file and not self._states.meets(r)]:
+            self._assign(shut)
+        for lock in self._targets.values():
+            if lock.room in self._states.by_room:
+                lock.needs = self._needs(lock)
+        for room in shut:
+            lock = self._shut_by[room]
+            if (cause := self._report(lock)) and lock.room is not room:
+                text = f"the room cannot be entered: {self._behind(lock)}"
+                self._notes.add(room, "room-unreachable", text, self._door_of(room), cause=cause)
+        for lock in self._targets.values():
+            self._report(lock)
+
+    def _broken_links(self) -> Iterator[tuple[Thing, Finding | None]]:
+        for room, thing in self._game.things("link"):
+            end = self._game.ends[thing]
+            if isinstance(end, Lost):
+                text = f"{label(thing)} leads nowhere: {end.cause}"
+            elif thing in self._states.walled or self._is_always_walled(end):
+                width, height = end.room.plan.level.tile_size
+                tile = f"tile {end.point[0] // width:.0f}, {-(-end.point[1] // height) - 1:.0f}"
+                text = f"{label(thing)} arrives inside a wall, at {tile} of {end.room.name}"
+            else:
+                continue
+            yield thing, self._notes.add(room, "link-broken", text, thing)
+
+    def _is_always_walled(self, end: Spot) -> bool:
+        """For a link that is never taken."""
+        pages = {place.page for place in self._states.by_room.get(end.room, ())}
+        parts = {page.part_at(end.point) for page in pages if end.point in page.scene.starts}
+        return parts == {None} and not any(
+            t.when or t.unless for t in end.room.things if t.role == "solid"
+        )
+
+    def _assign(self, shut: Sequence[Room]) -> None:
+        """Each room goes to the first lock that it lies behind."""
+        rooms, states, onward = self._game.rooms, self._states, defaultdict[Room, list[Room]](list)
+        locks = [Lock(room, point, other) for room, other, point in seams(rooms)]
+        for room, thing in self._game.things("link"):
+            end = self._game.ends[thing]
+            locks.append(Lock(room, thing, end.meant if isinstance(end, Lost) else end.room))
+        left = set(shut)
+        for lock in locks:
+            if lock.beyond and lock.beyond in left:
+                onward[lock.room].append(lock.beyond)
+        self._doors = [
+            lock for lock in locks if lock.room in states.by_room and lock.beyond in left
+        ]
+        for lock in self._doors:
+            lock.needs = NO_FLAGS if lock.at in self._broken else self._needs(lock)
+        entered = {room for some in onward.values() for room in some}
+        islands = [Lock(r, self._door_of(r), r) for r in sorted(shut, key=entered.__contains__)]
+        ranked = sorted(self._doors, key=lambda lock: (lock.at not in self._broken, not lock.needs))
+        numbers = {room: number for number, room in enumerate(rooms)}
+
+        def behind(number: int) -> Iterator[int]:
+            return (numbers[room] for room in onward[rooms[number]] if room in left)
+
+        for lock in (*ranked, *islands):
+            if lock.beyond and lock.beyond in left:
+                lock.shuts = [rooms[n] for n in sorted(closure([numbers[lock.beyond]], behind))]
+                self._shut_by |= dict.fromkeys(lock.shuts, lock)
+                left.difference_update(lock.shuts)
+
+    def _door_of(self, room: Room) -> Point:
+        ends = (end for end in self._game.ends.values() if isinstance(end, Spot))
+        left, top, right, bottom = room.plan.level.bounds
+        middle = (left + right) / 2, (top + bottom) / 2
+        return next((end.point for end in ends if end.room is room and not room.is_hub), middle)
+
+    def _needs(self, lock: Lock) -> Flags:
+        if isinstance(lock.at, Thing) and (
+            lacked := lock.at.when - self._states.fullest(lock.room)
+        ):
+            return lacked
+        return next(
+            (flags for flags, met in self._openers(lock.room) if met.meets(lock.aim)), NO_FLAGS
+        )
+
+    def _try_flags(self, room: Room) -> list[tuple[Flags, States]]:
+        """The room alone, as it would be with flags that the player never brings to it."""
+        held, places = self._states.fullest(room), self._states.by_room[room]
+        lacked = NO_FLAGS.union(*(place.page.scene.view.flags for place in places)) - held
+        cases = [frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED]]
+        cases += [lacked] * (len(lacked) > 1)
+        spots = dict.fromkeys(
+            p.respawn.spot for p in places if self._states.sets.has(p.reached, held)
+        )
+        return [
+            (
+                more,
+                States(
+                    replace(self._game, start=spot, assumed=held | more), self._work, stays_in=True
+                ),
+            )
+            for more in cases
+            for spot in spots
+        ]
+
+    def _find_misses(self, room: Room) -> dict[Thing | Room, Miss]:
+        if room.is_hub or not self._explain:
+            return {}
+        page, nodes = self._states.widest(room)
+        aims = {lock.aim for lock in (*self._doors, *self._targets.values()) if lock.room is room}
+        every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
+        wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
+        [found] = self._work([Explaining(page.scene, nodes, tuple(wanted))])
+        return {wanted[index]: miss for index, miss in found.by_thing.items()}
+
+    def _report(self, lock: Lock) -> Reported | None:
+        if lock not in self._reported:
+            self._reported[lock] = None  # a lock that is its own cause has none
+            finding = self._about_rooms(lock) if lock.shuts else self._about_target(lock)
+            self._reported[lock] = (lock.room, finding) if finding else None
+        return self._reported[lock]
+
+    def _about_rooms(self, lock: Lock) -> Finding | None:
+        notes = self._notes
+        if not (shut := sum(severity_of(room, "room-unreachable") != "off" for room in lock.shuts)):
+            return None
+        if lock.room in lock.shuts:
+            text = "the room cannot be entered: no door or seam of the game leads to it"
+            text += f", or to the {count(shut - 1, 'room')} beyond it" * (shut > 1)
+            return notes.add(lock.room, "room-unreachable", text, lock.at)
+        shuts = f"; it shuts {count(shut, 'room')}"
+        if isinstance(lock.at, Thing) and (broken := self._broken.get(lock.at)):
+            return notes.extend(lock.room, broken, shuts)
+        why, miss, cause = self._why(lock)
+        text = f"{lock.name} {why}{shuts}"
+        return notes.add(
+            lock.room, "room-unreachable", text, self._gate(lock), True, miss=miss, cause=cause
+        )
+
+    def _about_target(self, lock: Lock) -> Finding | None:
+        assert isinstance(lock.at, Thing)
+        miss, rule = None, f"{lock.at.role}-unreachable"
+        if outer := self._shut_by.get(lock.room):
+            why, cause = f"cannot be reached: {self._behind(outer)}", self._report(outer)
+        else:
+            why, miss, cause = self._why(lock)
+        return self._notes.add(
+            lock.room, rule, f"{lock.name} {why}", lock.at, True, miss=miss, cause=cause
+        )
+
+    def _behind(self, lock: Lock) -> str:
+        if lock.room in lock.shuts:
+            return f"nothing leads to {lock.room.name}"
+        needs = f", which needs {listed(lock.needs)}" * bool(lock.needs)
+        return f"it lies behind {lock.name} in {lock.room.name}{needs}"
+
+    def _why(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
+        if lock.needs:
+            where, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
+            return (
+                f"cannot be {'passed' if lock.shuts else 'reached'} without {listed(lock.needs)}{where}",
+                None,
+                cause,
+            )
+        if lock.room not in self._states.by_room:
+            return "cannot be reached", None, None
+        held = self._states.fullest(lock.room)
+        if isinstance(lock.at, Thing) and (gone := lock.at.unless & held):
+            return f"cannot be reached before it goes with {listed(gone, 'or')}", None, None
+        miss = self._misses(lock.room).get(lock.aim)
+        text = "cannot be reached" + self._notes.holding(held) + (f": {miss.text}" if miss else "")
+        return text + ", and a later jump fails too" * bool(miss and not miss.is_last), miss, None
+
+    def _can_be_had(self, flag: str) -> tuple[bool, str]:
+        return any(self._states.meets(thing) for _, thing in self._game.givers.get(flag, ())), flag
+
+    def _whereabouts(self, lock: Lock, flag: str) -> tuple[str, Reported | None]:
+        name = spell(flag) if len(lock.needs) > 1 else "that"
+        if self._can_be_had(flag)[0]:
+            return f", and the player never brings {name} here", None
+        room, giver = self._game.givers[flag][0]
+        other = self._shut_by.get(room) or self._targets.get(giver)
+        if other is lock:
+            return f", and {name} lies behind its own lock, in {room.name}", None
+        return f", and {name} is out of reach in {room.name}", self._report(
+            other
+        ) if other else None
+
+    def _gate(self, lock: Lock) -> Thing | Point:
+        """The block that the missing flag would move, if that is an object; else the door."""
+        if not isinstance(lock.at, Thing) or not lock.at.when & lock.needs:
+            for thing in lock.room.things:
+                if (
+                    is_physical(thing)
+                    and thing.object_id
+                    and (thing.when | thing.unless) & lock.needs
+                ):
+                    return thing
+        return lock.at

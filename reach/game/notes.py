@@ -1,0 +1,73 @@
+"""Findings, as they are gathered for the rooms of a game."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from reach.analysis.findings import bounds_of, label
+from reach.game.rooms import Room
+from reach.game.states import States
+from reach.game.stories import listed
+from reach.level.geometry import bottom_centre
+from reach.level.model import Flags, Point, Thing
+from reach.results import Cause, Finding
+from reach.route.play import rounded
+from reach.space.world import CONTACT
+
+MOST_TOLD = 12  # steps of a story in a message
+
+
+class Notes:
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self.findings: dict[Room, list[Finding]] = defaultdict(list)
+
+    def add(
+        self, room: Room, rule: str, text: str, at: Thing | Point, soft: bool = False, **more: Any
+    ) -> Finding | None:
+        """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
+        if (severity := severity_of(room, rule)) == "off":
+            return None
+        unknowns = (t for t in room.things if t.role == "unmodelled" and self._states.meets(t))
+        if soft and (unknown := next(unknowns, None)):
+            severity, text = "warning", f"{text}; {label(unknown)} may change that"
+        x, y = point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
+        width, height = room.plan.level.tile_size
+        tile = math.floor(x / width), math.ceil(y / height - CONTACT) - 1
+        finding = Finding(rule, severity, text, *point, None, tile)
+        if isinstance(at, Thing):
+            more |= {"object_id": at.object_id, "name": at.name, "line": at.line}
+        if cause := more.pop("cause", None):
+            more["cause"] = Cause(cause[0].path, cause[1].rule, cause[1].object_id, cause[1].tile)
+            more["severity"] = "warning" if cause[1].severity == "warning" else severity
+        self.findings[room].append(structs.replace(finding, **more))
+        return self.findings[room][-1]
+
+    def extend(self, room: Room, finding: Finding, more: str) -> Finding:
+        findings, longer = (
+            self.findings[room],
+            structs.replace(finding, message=finding.message + more),
+        )
+        findings[findings.index(finding)] = longer
+        return longer
+
+    def holding(self, held: Flags) -> str:
+        """As ' with "boots"'. Empty in a game that has no flags."""
+        if not self._states.game.flags:
+            return ""
+        return f" with {listed(held)}" if held else " with no flag"
+
+
+def severity_of(room: Room, rule: str) -> Any:
+    return getattr(room.players().rules, rule.replace("-", "_"))
+
+
+def told(story: Sequence[str]) -> str:
+    left_out = len(story) - MOST_TOLD
+    steps = (
+        [story[0], f"{left_out + 1} more steps", *story[left_out + 2 :]] if left_out > 1 else story
+    )
+    return ", ".join(steps)

@@ -1,0 +1,209 @@
+"""A view as a player with certain flags meets it. It is what one search is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from hashlib import sha256
+
+import numpy as np
+import shapely
+from msgspec import structs
+
+from reach.config.schema import Edges, Settings
+from reach.game.views import View, is_physical, run_up
+from reach.level.geometry import bounds_of
+from reach.level.model import Bounds, Flags, Point, Thing
+from reach.motion.physics import Physics, derive_physics
+from reach.search.nodes import Nodes
+from reach.space.world import World, world_for
+
+OPEN = Edges("open", "open", "open", "open")
+NEAR = 0.25  # pixels from a ledge within which feet are on it; an engine keeps a margin
+STEP = 4  # pixels between the points at which a ledge is tested for whose it is
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Things keep their indices in the view, and the starts come after them."""
+
+    view: View
+    players: Mapping[Flags, Settings]  # by the abilities held: today's, and any to be had here
+    held: Flags
+    checkpoint: int | None = None  # the one in force
+    spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
+    starts: tuple[Point, ...] = ()
+    is_thorough: bool = False  # each ledge that is reached is searched from as if it were a start
+    hurt_kills: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for scenes that give the same results."""
+        players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
+        state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts
+        facts = self.view.digest, players, state, self.is_thorough, self.hurt_kills
+        return sha256(ascii(facts).encode()).hexdigest()
+
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        return self.view.level.things
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.players[self.held & max(self.players, key=len)]
+
+    @property
+    def physics(self) -> Physics:
+        return derive_physics(self.settings, self.view.level)
+
+    @cached_property
+    def triggers(self) -> frozenset[int]:
+        """The things whose touch changes the state of the game, and leaves the player in play."""
+        return frozenset(
+            index
+            for index, thing in enumerate(self.things)
+            if thing.is_there(self.held) and index not in self.spared
+            if thing.gives - self.held or (thing.role == "checkpoint" and index != self.checkpoint)
+        )
+
+    def forces(self, index: int) -> bool:
+        thing = self.things[index]
+        return thing.forced and thing.is_there(self.held) and index not in self.spared
+
+    def after(self, touched: frozenset[int]) -> "Scene":
+        things = [(index, self.things[index]) for index in sorted(touched)]
+        reached = [index for index, thing in things if thing.role == "checkpoint"]
+        held = self.held.union(*(thing.gives for _, thing in things))
+        return replace(self, held=held, checkpoint=reached[0] if reached else self.checkpoint)
+
+    def sparing(self, some: frozenset[int]) -> "Scene":
+        return replace(self, spared=self.spared | some)
+
+    @property
+    def world(self) -> World:
+        present = tuple(t.is_felt(self.settings, self.held) for t in self.things)
+        stops = self.triggers.union(filter(self.forces, range(len(self.things))))
+        return _world(self.view, self.settings, present, stops, self.starts, self.hurt_kills)
+
+    @cached_property
+    def zone(self) -> Bounds | None:
+        """Where the feet are while the body is in what is spared."""
+        shapes = [shape for index in self.spared for shape in self.things[index].shapes]
+        return around(bounds_of(shapes), self.settings) if shapes else None
+
+    def owns(self, point: Point) -> bool:
+        """Flights from anywhere else are another scene's."""
+        return holds(self.zone, point) if self.zone else self.view.owner(point) == 0
+
+
+class SceneNodes(Nodes):
+    """Only the scene's own ledges and its starts are sources."""
+
+    def __init__(self, scene: Scene, through: int | None = None, like: Scene | None = None) -> None:
+        """`like` is the scene whose own ledges count, if that is another."""
+        super().__init__(world := scene.world, through)
+        scene, first = like or scene, self.first_thing + len(scene.things)
+        points = {node: self._free(at) for node, at in enumerate(scene.starts, first)}
+        self.crossings: dict[int, list[Point]] = {}  # the first points that are not the scene's
+        own = list(self.ledges)
+        if scene.zone or len(scene.view.frames) > 1:
+            own = [ledge for ledge in own if self._share(scene, ledge)]
+            left, top, right, bottom = scene.zone or scene.view.frames[0]
+            boxes, pad = world.ledge_boxes[own], run_up(scene.physics) + STEP
+            top, bottom = boxes[:, 3].min(initial=top), boxes[:, 1].max(initial=bottom)
+            self.home = left - pad, top - pad, right + pad, bottom + pad
+        self.starts, self._start_nodes = {}, dict[Point, int]()
+        for start, (node, at) in zip(scene.starts, points.items(), strict=True):
+            if at and (ledge := self.ledge_at(at)) is not None and ledge in own:
+                self._start_nodes[start] = ledge
+            elif at:
+                self._start_nodes[start], self.starts[node] = node, at
+        self.sources = frozenset([*own, *self.starts])
+
+    def at(self, point: Point) -> int | None:
+        """The source at one of the scene's starts, or else the ledge under a point."""
+        node = self._start_nodes.get(point)
+        return self.ledge_at(point) if node is None else node
+
+    def ledge_at(self, point: Point) -> int | None:
+        (x, y), boxes = point, self.world.ledge_boxes
+        inside = (boxes[:, :2] - NEAR <= point) & (boxes[:, 2:] + NEAR >= point)
+        near = np.flatnonzero(inside.all(1))
+        apart = {n: np.hypot(*np.subtract(self.on(n, x), (x, y))) for n in near.tolist()}
+        close = [ledge for ledge in apart if apart[ledge] <= NEAR and ledge in self.ledges]
+        return min(close, key=lambda n: (round(apart[n], 2), n not in self.listed), default=None)
+
+    def on(self, source: int, x: float) -> Point:
+        """The point nearest to `x` at which the player can rest."""
+        if self.is_ledge(source):
+            x = min(max(x, self.world.ledge_boxes[source, 0]), self.world.ledge_boxes[source, 2])
+        return self.point_on(source, x)
+
+    def index_of(self, node: int) -> int | None:
+        """Of the thing that a node stands for."""
+        return node - self.first_thing if self.first_thing <= node < self.death else None
+
+    def visited(self, node: int) -> int | None:
+        """The ledge that the player is on at a node, at rest or not."""
+        return node % self.first_visit if node < self.first_thing else None
+
+    def _free(self, point: Point) -> Point | None:
+        """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
+        (x, y), world = point, self.world
+        if world.lifted(x, y) != point and self.ledge_at(point) is not None:
+            return None  # it is on a ledge, such as one that only a crouch fits
+        shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
+        return next(filter(None, (world.lifted(x + shift, y) for shift in shifts)), None)
+
+    def _share(self, scene: Scene, ledge: int) -> bool:
+        """Whether any of a ledge is the scene's own. It notes where the rest begins."""
+        left, top, right, bottom = self.world.ledge_boxes[ledge].tolist()
+        for index, frame in enumerate(() if scene.zone else scene.view.frames):
+            if frame[0] < left and right < frame[2] and frame[1] < top and bottom <= frame[3]:
+                return index == 0
+        xs = np.linspace(left, right, int((right - left) / STEP) + 2)
+        corners = np.array(self.world.ledges.points[ledge])
+        ys = np.interp(xs, corners[:, 0], corners[:, 1])
+        points = list(zip(xs.tolist(), ys.tolist(), strict=True))
+        own = [False, *map(scene.owns, points), False]
+        beside = [at for n, at in enumerate(points) if not own[n + 1] and (own[n] or own[n + 2])]
+        if beside:
+            self.crossings[ledge] = beside
+        return any(own)
+
+
+def around(bounds: Bounds, settings: Settings) -> Bounds:
+    """Where the feet are while the body touches a box."""
+    half, (left, top, right, bottom) = settings.body.width / 2 + 0.01, bounds
+    return left - half, top - 0.01, right + half, bottom + settings.body.height + 0.01
+
+
+def holds(box: Bounds, point: Point) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
+
+
+@lru_cache(maxsize=8)
+def _world(
+    view: View,
+    settings: Settings,
+    present: tuple[bool, ...],
+    stops: frozenset[int],
+    starts: tuple[Point, ...],
+    hurt_kills: bool,
+) -> World:
+    def staged(index: int, thing: Thing) -> Thing:
+        if thing.role == "spawn" or (is_physical(thing) and not present[index]):
+            return Thing("ignore", thing.shapes)
+        if thing.role in ("link", "switch", "checkpoint", "pickup"):  # all that a search sees
+            return replace(thing, role="pickup", to=None, interrupts=index in (*stops, view.rim))
+        return thing
+
+    things = [staged(index, thing) for index, thing in enumerate(view.level.things)]
+    things += [Thing("spawn", (shapely.Point(start),)) for start in starts]
+    if len(view.frames) > 1:  # its things stand for the edges
+        settings = structs.replace(settings, edges=OPEN)
+    return world_for(replace(view.level, things=tuple(things)), settings, hurt_kills)
+
+
+@lru_cache(maxsize=256)
+def _digest(settings: Settings) -> str:
+    return sha256(ascii(settings).encode()).hexdigest()

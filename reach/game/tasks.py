@@ -1,0 +1,122 @@
+"""The heavy work on one scene. Each task stands alone, so it can be cached and sent to a process."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from reach.analysis.misses import explain_misses
+from reach.analysis.survey import Inconclusive, Survey
+from reach.game.chart import Chart, Exit
+from reach.game.charting import Search
+from reach.game.legs import Legs
+from reach.game.scenes import Scene
+from reach.results import Jump, Miss, Point
+from reach.search.budget import OutOfBudget
+
+Result = TypeVar("Result", bound=Struct)
+
+
+@dataclass(frozen=True)
+class Task(Generic[Result]):
+    scene: Scene
+
+    @property
+    def key(self) -> str:
+        facts = [value for name, value in vars(self).items() if name != "scene"]
+        return ascii((type(self).__name__, self.scene.key, facts))
+
+    @property
+    def returns(self) -> type[Result]:
+        """It has a `doubt`, for why there is no answer."""
+        raise NotImplementedError
+
+    def answer(self, search: Search) -> Result:
+        raise NotImplementedError
+
+
+class Worker(Protocol):
+    """Does `run` on each task."""
+
+    def __call__(self, tasks: Sequence[Task[Result]], /) -> list[Result]: ...
+
+
+def run(task: Task[Result]) -> Result:
+    try:
+        return task.answer(Search(task.scene))
+    except Inconclusive as error:
+        return task.returns(doubt=str(error))
+    except OutOfBudget:
+        limit = task.scene.settings.search.budget
+        return task.returns(
+            doubt=f"the search ran out of budget; raise search.budget (now {limit:,})"
+        )
+
+
+def in_turn(tasks: Sequence[Task[Result]]) -> list[Result]:
+    return list(map(run, tasks))
+
+
+class Charting(Task[Chart]):
+    returns = Chart
+
+    def answer(self, search: Search) -> Chart:
+        return search.chart()
+
+
+class Proof(Struct, frozen=True):
+    jumps: tuple[Jump, ...] = ()  # that need timing
+    paths: tuple[tuple[Point, ...], ...] = ()  # of the feet, but for rides
+    assumes: tuple[str, ...] = ()
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Proving(Task[Proof]):
+    """Plays a leg in the simulator."""
+
+    start: Point
+    exit: Exit
+    returns = Proof
+
+    def answer(self, search: Search) -> Proof:
+        legs = (player := Legs(search)).play(self.start, self.exit).legs
+        jumps = tuple(leg.jump for leg in legs if leg.jump)
+        played = [leg for leg in legs if not any(given.ride_to for given in leg.inputs)]
+        paths = tuple(
+            tuple((round(at.x, 1), round(at.y, 1)) for at in leg.states) for leg in played
+        )
+        return Proof(jumps, paths, tuple(sorted(player.assumes)))
+
+
+class Misses(Struct, frozen=True):
+    by_thing: dict[int, Miss] = {}
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Explaining(Task[Misses]):
+    """Says why things are not touched."""
+
+    entrances: tuple[int, ...]
+    things: tuple[int, ...]
+    returns = Misses
+
+    def answer(self, search: Search) -> Misses:
+        first = search.nodes.first_thing
+        survey = Seen(search.graph, self.scene.physics, 0, {}, False, entrances=self.entrances)
+        misses = explain_misses(survey, {first + index for index in self.things} - survey.reached)
+        return Misses({node - first: miss for node, miss in misses.items()})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Seen(Survey):
+    """From several entrances at once."""
+
+    entrances: Sequence[int]
+
+    @cached_property
+    def reached(self) -> set[int]:
+        return self.graph.reached_from(self.entrances)

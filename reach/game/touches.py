@@ -1,0 +1,245 @@
+"""What follows the touch of a key, a switch or a checkpoint.
+
+The rules change in the middle of a flight, where no search can follow. So searches under the old
+rules and under the new only propose flights, and the simulator, which changes its rules on the
+very tick, says where each one ends.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from msgspec import structs
+
+from reach.analysis.engine import explorer_for
+from reach.game.chart import Exit, Kind
+from reach.game.scenes import Scene, SceneNodes, around, holds
+from reach.game.views import shaping_flags
+from reach.level.geometry import bounds_of
+from reach.moves.tick import PLAIN
+from reach.route.play import Leg, ReplayError, Route, Stage, rounded
+from reach.search.budget import Budget
+from reach.search.edges import Edge
+from reach.search.graph import Graph
+from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import FIXED, NONE
+from reach.space.world import DEADLY
+
+OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
+
+
+class Outcome(NamedTuple):
+    exit: Exit
+    leg: Leg
+
+
+class Touches:
+    """The ways through one scene's triggers."""
+
+    def __init__(self, scene: Scene, graph: Graph, budget: Budget) -> None:
+        assert isinstance(graph.nodes, SceneNodes)
+        self._scene, self._graph, self._nodes, self._budget = scene, graph, graph.nodes, budget
+        self._simulator = cache(self._simulator_after)
+        self._proposals = cache(self._propose)
+        self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
+
+    def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
+        """From nodes that lead to each other. One flight is tried for each place that it aims at."""
+        aims: set[object] = set()
+        for source in sources:
+            for exit_, _ in self.outcomes(trigger, source, aims=aims):
+                yield exit_
+                if self._is_back(trigger, exit_):
+                    return
+
+    def outcomes(
+        self,
+        trigger: int,
+        source: int,
+        start: Player | None = None,
+        aims: set[object] | None = None,
+    ) -> Iterator[Outcome]:
+        """Of flights from a node, but for those with one of `aims`, which grows."""
+        nodes = self._nodes
+        first = self._graph.leaving[source][nodes.first_thing + trigger]
+        start = start or at_rest(self._simulator(()), nodes, source, first.start_x)
+        for scene, graph, edge in chain(
+            [(self._scene, self._graph, first)], self._flights(trigger, source)
+        ):
+            aim = self._aim(trigger, graph, edge), edge is first and source
+            if aim in (aims or ()) or not (route := self._rehearsed(scene, graph, edge, start)):
+                continue
+            for exit_, leg in self._play(start, route):
+                if aims is not None:
+                    aims.add(aim)
+                origin = nodes.describe(source, exit_.take_off)
+                yield Outcome(
+                    structs.replace(exit_, source=source, target=first.target, origin=origin), leg
+                )
+
+    def _is_back(self, trigger: int, exit_: Exit) -> bool:
+        """On the same ledge the player can do all that another flight through it could have."""
+        if exit_.kind != "step" or exit_.touched != (trigger,) or self._changes_play(trigger):
+            return False
+        after = SceneNodes(after_all(self._scene, exit_.touched))
+        # One that stays a trigger can be passed again only from inside it.
+        if self._scene.things[trigger].gives - self._scene.view.flags:
+            zone = around(bounds_of(self._scene.things[trigger].shapes), self._scene.settings)
+            if not holds(zone, exit_.end):
+                return False
+        return after.ledge_at(self._nodes.on(exit_.source, exit_.end[0])) == exit_.ledge
+
+    def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:
+        for scene, graph in self._proposals(trigger):
+            if (own := self._counterpart(graph, source)) is not None:
+                edges = sorted(graph.leaving[own].values(), key=lambda edge: edge.changes)
+                yield from ((scene, graph, edge) for edge in edges)
+
+    def _propose(self, trigger: int) -> list[tuple[Scene, Graph]]:
+        scene, one = self._scene, frozenset([trigger])
+        found = [self._through(scene.sparing(one), trigger)]
+        if self._changes_play(trigger):
+            found.append(self._through(scene.after(one), trigger))
+        graph = found[0][1]
+        assert isinstance(graph.nodes, SceneNodes)
+        met = {graph.nodes.index_of(node) for edges in graph.leaving for node in edges}
+        if met & scene.triggers - one:
+            found.append(self._through(scene.sparing(scene.triggers), trigger))
+        return found
+
+    def _changes_play(self, trigger: int) -> bool:
+        scene = self._scene
+        matters = shaping_flags(scene.things) | max(scene.players, key=len)
+        return bool(scene.things[trigger].gives & matters - scene.held)
+
+    def _through(self, scene: Scene, trigger: int) -> tuple[Scene, Graph]:
+        nodes = SceneNodes(scene, trigger, like=self._scene)
+        explorer = explorer_for(
+            nodes, scene.physics, scene.settings.search.resolution, self._budget
+        )
+        before = self._graph.entering[self._nodes.first_thing + trigger]
+        sources = {self._counterpart(explorer.graph, node) for node in before}
+        nodes.sources = nodes.sources.intersection(sources)
+        explorer.look_from_everywhere()
+        explorer.find_landings(nodes.sources)
+        return scene, explorer.graph
+
+    def _counterpart(self, graph: Graph, source: int) -> int | None:
+        """A node of the scene, in the graph of a scene with other things."""
+        nodes, other = self._nodes, graph.nodes
+        assert isinstance(other, SceneNodes)
+        if not nodes.is_ledge(source):
+            return source - nodes.first_thing + other.first_thing
+        flights = self._graph.leaving[source].items()
+        x = next(e.start_x for node, e in flights if nodes.index_of(node) in self._scene.triggers)
+        return other.ledge_at(nodes.on(source, x))
+
+    def _aim(self, trigger: int, graph: Graph, edge: Edge) -> object:
+        nodes = graph.nodes
+        assert isinstance(nodes, SceneNodes)
+        if (ledge := nodes.visited(edge.target)) is None:
+            return trigger, edge.target - nodes.first_thing
+        return trigger, tuple(nodes.world.ledges.points[ledge])
+
+    def _rehearsed(self, scene: Scene, graph: Graph, edge: Edge, start: Player) -> Route | None:
+        if edge.script is None or edge.target == graph.nodes.void:
+            return None
+        stage = self._stage(graph.nodes, scene.physics)
+        try:
+            return stage.play(carried(start, self._simulator(()), stage.simulator), [edge])
+        except ReplayError:
+            return None
+
+    def _play(self, start: Player, route: Route) -> Iterator[Outcome]:
+        """Until the player is at rest after a touch. Marks on the way are outcomes too."""
+        scene, touched, noted = self._scene, tuple[int, ...](), set[int]()
+        simulator, states, played = self._simulator(()), [start], list[Input]()
+        player, take_off = start, route.legs[0].take_off
+
+        def outcome(kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
+            leaves = min(take_off, len(played))
+            leg = Leg(None, None, tuple(played), (*states[:-1], player), leaves)
+            first, end = (rounded((each.x, each.y)) for each in (states[leaves], player))
+            return Outcome(Exit(kind, 0, 0, first, end, thing, None, touched, ledge), leg)
+
+        idle = repeat(Input(), int(OVERTIME * simulator.physics.tick_rate))
+        for given in chain([None], route.inputs, idle):
+            if given:
+                played.append(given)
+                states.append(player := simulator.tick(player, given))
+            while fresh := scene.triggers.intersection(player.touching):
+                touched += tuple(sorted(fresh))
+                scene, before, simulator = scene.after(fresh), simulator, self._simulator(touched)
+                states[-1] = player = carried(player, before, simulator)
+                if self._is_buried(simulator, player):
+                    yield outcome("step")
+                    return
+            ending = "death" if player.dead else None
+            for index in sorted(set(player.touching) - noted):
+                noted.add(index)
+                kind = kind_of(scene, index)
+                if touched:
+                    yield outcome(kind, index)
+                if kind == "goal" or scene.forces(index) or index == scene.view.rim:
+                    ending = kind
+            if touched and ending == "death":
+                yield outcome("death")
+            if ending:
+                return
+            if touched and (ledge := resting_on(simulator, player)) != NONE:
+                yield outcome("step", ledge=ledge)
+                return
+
+    def _simulator_after(self, touched: Sequence[int]) -> Simulator:
+        scene = after_all(self._scene, touched)
+        return Simulator(scene.world, scene.physics)
+
+    @staticmethod
+    def _is_buried(simulator: Simulator, player: Player) -> bool:
+        return player.motion.form == PLAIN and not simulator.world.lifted(player.x, player.y)
+
+
+def after_all(scene: Scene, touched: Iterable[int]) -> Scene:
+    for index in touched:
+        scene = scene.after(frozenset([index]))
+    return scene
+
+
+def kind_of(scene: Scene, index: int) -> Kind:
+    role = scene.things[index].role
+    return "door" if role == "link" else "goal" if role == "goal" else "touch"
+
+
+def at_rest(simulator: Simulator, nodes: SceneNodes, source: int, x: float) -> Player:
+    station = nodes.world.ledge_stations[source] if nodes.is_ledge(source) else FIXED
+    return simulator.place(*nodes.on(source, x), station)
+
+
+def resting_on(simulator: Simulator, player: Player) -> int:
+    """The ledge, or NONE. A timed mover is no place from which a search can start."""
+    if player.floor == NONE or not simulator.is_at_rest(player):
+        return NONE
+    station = simulator.collider.faces[player.floor].station
+    is_timed = station != FIXED and simulator.world.timetable.is_timed[station]
+    return NONE if is_timed else simulator.ledge_under(player)
+
+
+def carried(player: Player, old: Simulator, new: Simulator) -> Player:
+    """The same player under other rules. A floor may have gone, or a block may have lifted them."""
+    world, motion, point = new.world, player.motion, (player.x, player.y)
+    form = world.forms.index(motion.form) if motion.form in world.forms else 0
+    x, y = point if form else world.lifted(*point) or point
+    station = FIXED if player.floor == NONE else old.collider.faces[player.floor].station
+    is_aloft = player.floor == NONE and (x, y) == point
+    floor = NONE if is_aloft else world.floor_at(x, y, station, form)
+    if motion.arc >= len(new.physics.arcs):
+        motion = motion._replace(arc=0)
+    if not is_aloft and not motion.mode:
+        motion = new.physics.falling if floor == NONE else new.physics.standing
+    dead = DEADLY in world.stops.at(x, y, form)
+    touching = () if dead else tuple(world.marks.at(x, y, form))
+    motion = motion._replace(form=world.forms[form])
+    return player._replace(
+        x=x, y=y, motion=motion, floor=floor, touching=touching, dead=dead, finished=False
+    )

@@ -1,0 +1,52 @@
+"""One room of a game in the form that an overlay is drawn from."""
+
+from dataclasses import dataclass, replace
+
+from reach.analysis.analyse import Analysis
+from reach.config.schema import Settings
+from reach.game.rooms import Room
+from reach.game.scenes import Scene, SceneNodes
+from reach.game.tasks import Seen
+from reach.game.verdict import Verdict
+from reach.level.model import Level, Point
+from reach.motion.physics import derive_physics
+from reach.results import LevelResult
+from reach.search.graph import Graph
+from reach.space.world import world_for
+
+
+@dataclass(frozen=True)
+class Tour:
+    """It can be sent to another process."""
+
+    level: Level
+    settings: Settings  # with the most flags that the player brings
+    result: LevelResult
+    entrances: tuple[Point, ...]
+    paths: tuple[tuple[Point, ...], ...]  # of the way to the goal
+    scene: Scene | None  # with those flags; None for a room that is not entered
+    sources: tuple[int, ...]  # the nodes of that scene which are reached
+
+    def analysis(self) -> Analysis:
+        """Its survey knows where the player gets to, but not how."""
+        physics = self.scene.physics if self.scene else derive_physics(self.settings, self.level)
+        if not self.scene:
+            bare = replace(self.level, things=())
+            return Analysis(
+                self.level, self.settings, physics, world_for(bare, self.settings), self.result
+            )
+        nodes = SceneNodes(self.scene)
+        graph = Graph(nodes, tuple({} for _ in range(len(nodes))), 0)
+        survey = Seen(graph, physics, 0, {}, False, entrances=self.sources)
+        return Analysis(self.level, self.settings, physics, nodes.world, self.result, survey)
+
+
+def tour(verdict: Verdict, room: Room) -> Tour:
+    states, level, result = verdict.states, room.plan.level, verdict.results[room]
+    if not states or room not in states.by_room or room.is_hub:
+        return Tour(level, room.players(), result, (), (), None, ())
+    page, sources = states.widest(room)
+    respawns = dict.fromkeys(place.respawn for place in states.by_room[room])
+    entrances = tuple(each.spot.point for each in respawns if not each.checkpoint)
+    paths = tuple(verdict.paths.get(room, ()))
+    return Tour(level, room.players(page.scene.held), result, entrances, paths, page.scene, sources)

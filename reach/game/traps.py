@@ -1,0 +1,145 @@
+"""The steps after which the game can no longer be finished, or only by dying."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+from reach.analysis.traps import Rule
+from reach.config.toml import spell
+from reach.game.chart import Ledge
+from reach.game.holdings import NONE, Set
+from reach.game.notes import Notes, told
+from reach.game.rooms import Room
+from reach.game.states import Link, Place, States
+from reach.game.stories import listed, story
+from reach.level.model import Flags, Thing
+from reach.text import count
+
+
+@dataclass
+class Trap:
+    rule: Rule
+    room: Room
+    ledges: set[Ledge]
+    checkpoint: Thing | None  # to which a death leads
+    gains: Flags  # whose taking springs it
+    ways_in: list[tuple[Link, Set]]
+
+    def takes_in(self, other: "Trap") -> bool:
+        """Two switches that each spoil a room are two traps. Two ways into a pit are one."""
+        meet = any(overlap(one, each) for one in self.ledges for each in other.ledges)
+        is_same = self.ledges == other.ledges and (self.ledges or self.end == other.end)
+        if self.room is not other.room or not (meet or is_same):
+            return False
+        if other.gains and other.gains != self.gains:
+            return not self.gains and any(each.distance(other.end) < 1 for each in self.ledges)
+        return True
+
+    @property
+    def end(self) -> tuple[float, float]:
+        way = self.ways_in[0][0].way
+        return way.entry.spot.point if way.entry else way.exit.end
+
+
+def report_traps(states: States, notes: Notes) -> list[Trap]:
+    if not states.is_finishable:
+        return []
+    traps: list[Trap] = []
+    stuck = {
+        place: states.sets.without(place.reached, some) for place, some in states.finishing.items()
+    }
+    dying = {
+        p: states.sets.without(some, states.surviving[p]) for p, some in states.finishing.items()
+    }
+    found = [
+        *_falls(states, "softlock", states.finishing, stuck),
+        *_falls(states, "dead-end", states.surviving, dying),
+    ]
+    for trap in sorted(found, key=lambda trap: (trap.rule != "softlock", bool(trap.gains))):
+        if not (known := next((each for each in traps if each.takes_in(trap)), None)):
+            traps.append(trap)
+        elif (known.rule, known.gains) == (trap.rule, trap.gains):
+            known.ways_in += trap.ways_in
+            known.ledges |= trap.ledges
+    for trap in traps:
+        _report(states, notes, trap)
+    return traps
+
+
+def overlap(one: Ledge, other: Ledge) -> bool:
+    return one.distance(other.middle) < 0.5 or other.distance(one.middle) < 0.5
+
+
+def _falls(
+    states: States, rule: Rule, good: Mapping[Place, Set], bad: Mapping[Place, Set]
+) -> Iterator[Trap]:
+    sets = states.sets
+    for target in (place for place, some in bad.items() if some):
+        for link in target.entering:
+            before = sets.both(good[link.way.place], link.guard)
+            if some := sets.both(before, sets.before_gaining(bad[target], link.way.gains)):
+                held = sets.one(some) | link.way.gains
+                places = _joined(states, target, held, bad)
+                ledges = (p.page.chart.ledges[index] for p in places for index in p.part.visits)
+                plain = {Ledge(ledge.points, None, ledge.is_listed) for ledge in ledges}
+                checkpoint = next(filter(None, (p.respawn.checkpoint for p in places)), None)
+                yield Trap(rule, target.room, plain, checkpoint, link.way.gains, [(link, some)])
+
+
+def _joined(states: States, first: Place, held: Flags, bad: Mapping[Place, Set]) -> list[Place]:
+    """The places of the room that share the fate of one, and lead to it or from it."""
+    found, fresh = {first: None}, [first]
+    while fresh:
+        place = fresh.pop()
+        onward = [link.target for way in place.ways for link in way.links if not way.gains]
+        back = [link.way.place for link in place.entering if not link.way.gains]
+        for other in (*onward, *back):
+            if (
+                other.room is first.room
+                and other not in found
+                and states.sets.has(bad[other], held)
+            ):
+                found[other] = None
+                fresh.append(other)
+    return list(found)
+
+
+def _report(states: States, notes: Notes, trap: Trap) -> None:
+    tale = story(states, [(link.way, some) for link, some in trap.ways_in])
+    way = tale.ways[-1]
+    steps = tale.words()
+    if way.exit.kind == "move" or (
+        way.exit.kind == "step" and not way.exit.is_walk and not way.gains
+    ):
+        steps += (f"go on from {way.exit.origin.replace('the spawn', 'the arrival')}",)
+    fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
+    ledges = _count(trap.ledges)
+    text = f"the player {fate} here" + f" ({count(ledges, 'ledge')})" * bool(ledges)
+    text += notes.holding(tale.held) + _difference(states, trap, tale.held)
+    if trap.rule == "softlock" and (checkpoint := trap.checkpoint):
+        text += f"; a death leads back to the checkpoint {spell(checkpoint.name)}"
+    end = way.entry.spot.point if way.entry else way.exit.end
+    notes.add(trap.room, trap.rule, f"{text}; the way in: {told(steps)}", end, True, story=steps)
+
+
+def _count(ledges: set[Ledge]) -> int:
+    """Scenes cut one ledge in different ways."""
+    distinct: list[Ledge] = []
+    for ledge in sorted(ledges, key=lambda each: each.points[0][0] - each.points[-1][0]):
+        distinct += [ledge] * (ledge.is_listed and not any(overlap(ledge, d) for d in distinct))
+    return len(distinct)
+
+
+def _difference(states: States, trap: Trap, held: Flags) -> str:
+    """The flags that others have, who stand here and do finish."""
+    sets, good = states.sets, states.finishing if trap.rule == "softlock" else states.surviving
+    here = (
+        good[place]
+        for place in states.by_room[trap.room]
+        for ledge in place.page.chart.ledges
+        if ledge.part is not None and place.page.chart.parts[ledge.part] is place.part
+        if any(overlap(ledge, other) for other in trap.ledges)
+    )
+    more = sets.both(reduce(sets.either, here, NONE), sets.where(held))
+    lacked = sets.one(more) - held if more else ()
+    return f", for want of {listed(lacked)}" if lacked else ""

@@ -1,0 +1,284 @@
+"""From the states of a game to a result for each room, and one for the whole."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from reach.analysis.findings import bounds_of, label
+from reach.analysis.survey import tightest_allowed
+from reach.game import chart
+from reach.game.atlas import Page, Undecided
+from reach.game.chart import Exit
+from reach.game.holdings import Set
+from reach.game.locks import Locks
+from reach.game.notes import Notes, severity_of, told
+from reach.game.rooms import Game, Room
+from reach.game.states import States, Way
+from reach.game.stories import Leg, Story, listed, story
+from reach.game.tasks import Proof, Proving, Worker
+from reach.game.traps import Trap, overlap, report_traps
+from reach.level.model import Flags, Point, Thing
+from reach.results import GameResult, Jump, Ledge, LevelResult, Target, held_up
+from reach.route.play import rounded
+from reach.search.budget import OutOfBudget
+from reach.text import count, number
+
+MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
+
+
+@dataclass(frozen=True)
+class Verdict:
+    game: Game
+    summary: GameResult
+    results: dict[Room, LevelResult]
+    states: States | None = None  # None if the game could not be judged
+    opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
+    stories: dict[Thing, Story] = field(default_factory=dict)  # to goals and forbidden places
+    paths: dict[Room, list[tuple[Point, ...]]] = field(default_factory=dict)  # of those to goals
+
+
+def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
+    """Without `explain`, near misses are left unmeasured."""
+    try:
+        return _Judge(game, work, explain).verdict()
+    except Undecided as doubt:
+        culprit, reason = doubt.room, str(doubt)
+    except OutOfBudget:
+        culprit = game.start.room
+        reason = "the game's flags depend on each other in too many ways; put some in game.assume"
+    results = {
+        room: LevelResult(
+            room.path,
+            "inconclusive",
+            reason if room is culprit else held_up(f"{culprit.path}: {reason}"),
+        )
+        for room in game.rooms
+        if room.file
+    }
+    return Verdict(game, GameResult(None), results)
+
+
+class _Judge:
+    def __init__(self, game: Game, work: Worker, explain: bool) -> None:
+        self._game, self._work, self._explain = game, work, explain
+        self._states = States(game, work)
+        self._notes = Notes(self._states)
+        self._remarks: dict[Room, list[str]] = defaultdict(list)
+        self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
+        self._stories: dict[Thing, Story] = {}
+        self._paths: dict[Room, list[tuple[Point, ...]]] = defaultdict(list)
+        self._assumes: dict[Thing, set[str]] = defaultdict(set)
+
+    def verdict(self) -> Verdict:
+        game, states = self._game, self._states
+        traps: list[Trap] = []
+        if not self._is_blocked():
+            for room, thing in game.things("goal", "forbidden"):
+                if states.meets(thing):
+                    self._prove(room, thing)
+            Locks(states, self._notes, self._work, self._explain).report()
+            traps = report_traps(states, self._notes)
+            self._report_damage()
+            self._report_falls()
+            self._report_whole()
+        order, opens = self._rounds()
+        results = {room: self._result(room, traps) for room in game.rooms if room.file}
+        summary = GameResult(states.is_finishable, order)
+        return Verdict(game, summary, results, states, opens, self._stories, self._paths)
+
+    def _is_blocked(self) -> bool:
+        states, start = self._states, self._game.start
+        stands = (
+            place.part.visits or place.room.is_hub for place in states.places if place.reached
+        )
+        if any(stands) or states.is_finishable:
+            return False
+        fate = "never gets to stand anywhere" if states.start.part.nodes else "starts inside a wall"
+        spawns = (t for t in start.room.plan.spawns if t.shapes[0].bounds[:2] == start.point)
+        finding = self._notes.add(
+            start.room, "spawn-blocked", f"the player {fate}", next(spawns, start.point)
+        )
+        return bool(finding and finding.severity == "error")
+
+    def _prove(self, room: Room, thing: Thing) -> None:
+        """Replays a story that ends at the thing: one with no tight jump, if that can be found."""
+        avoided: set[tuple[Page, Exit]] = set()
+        best: tuple[Story, list[tuple[Leg, Proof]]] | None = None
+        for _ in range(MOST_STORIES):
+            tale = story(self._states, self._states.touches[thing], avoided)
+            legs = [leg for leg in tale.legs() if not leg.page.room.is_hub]
+            proofs = self._work([Proving(leg.page.scene, leg.start, leg.way.exit) for leg in legs])
+            played = list(zip(legs, proofs, strict=True))
+            if not best or _faults(played) < _faults(best[1]):
+                best = tale, played
+            bad = {
+                (leg.page, leg.way.exit) for leg, proof in played if any(_faults([(leg, proof)]))
+            }
+            if bad <= avoided:
+                break
+            avoided |= bad
+        assert best
+        self._stories[thing], played = best
+        for leg, proof in played:
+            if proof.doubt:
+                raise Undecided(leg.page.room, proof.doubt)
+            self._assumes[thing].update(proof.assumes)
+            if thing.role == "goal":
+                self._paths[leg.page.room] += proof.paths
+                for jump in proof.jumps:
+                    self._note_jump(leg.page.room, jump, thing)
+        for way in best[0].leaps():
+            assert way.entry
+            self._remarks[room].append(
+                f"the way to {label(thing)} goes from {way.place.room.name} back to "
+                f"{way.entry.spot.room.name}, and assumes an earlier visit"
+            )
+        if thing.role == "forbidden":
+            self._report_break(room, thing, best[0])
+
+    def _note_jump(self, room: Room, jump: Jump, goal: Thing) -> None:
+        if jump not in self._jumps[room] and _is_tight(room, jump):
+            text = (
+                f"the way to {label(goal)} needs a jump with a window of "
+                f"{number(jump.window_ms, 0)} ms ({count(jump.window_ticks, 'tick')}), under the "
+                f"{number(room.players().rules.min_window * 1000, 0)} ms of min_window"
+            )
+            self._notes.add(room, "tight-jump", text, jump.start)
+        self._jumps[room][jump] = None
+
+    def _report_break(self, room: Room, thing: Thing, tale: Story) -> None:
+        text, origin = f"{label(thing)} can be reached", tale.ways[-1].exit.origin
+        text += f" without {listed(thing.unless, 'or')}," * bool(thing.unless)
+        text += self._notes.holding(tale.held) + f", from {origin}" * bool(origin)
+        steps = tale.words()
+        self._notes.add(
+            room, "forbidden-reachable", f"{text}; the way: {told(steps)}", thing, story=steps
+        )
+
+    def _report_damage(self) -> None:
+        game, states = self._game, self._states
+        hurting = (room for room, thing in game.things("hazard") if not thing.lethal)
+        minded = any(severity_of(room, "damage-required") != "off" for room in game.rooms)
+        if minded and any(map(states.meets, hurting)):
+            unhurt = States(game, self._work, hurt_kills=True)
+            for room, thing in game.things("goal", "pickup"):
+                if states.meets(thing) and not unhurt.meets(thing):
+                    text = f"{label(thing)} can be reached only by taking damage"
+                    self._notes.add(room, "damage-required", text, thing)
+
+    def _report_falls(self) -> None:
+        """One finding for each room, however many holes it has."""
+        falls = [way for way in self._states.ways() if way.exit.kind == "void"]
+        for room, fall in {way.place.room: way.exit for way in reversed(falls)}.items():
+            left, _, right, bottom = room.plan.level.bounds
+            text, x = f"the player can fall for ever, from {fall.origin}", fall.end[0]
+            self._notes.add(room, "endless-fall", text, (min(max(x, left), right), bottom), True)
+
+    def _report_whole(self) -> None:
+        game, states, (room, point) = self._game, self._states, self._game.start
+        if not any(game.things("goal", "pickup")):
+            text = "nothing was checked for reach: there is no goal and no pickup"
+            self._notes.add(room, "nothing-to-reach", text, point)
+        if not any(game.things("goal")):
+            self._remarks[room].append("there is no goal, so no softlock can be told")
+        elif states.is_finishable and not states.surviving[states.start]:
+            self._remarks[room].append("it can be finished only by dying on the way")
+
+    def _rounds(self) -> tuple[tuple[tuple[str, ...], ...], dict[Room, int]]:
+        """The flags that can be had with none, then those that these open, and so on."""
+        game, states, sets = self._game, self._states, self._states.sets
+        order, opens, known = list[tuple[str, ...]](), dict[Room, int](), game.assumed
+
+        def is_open(touches: Sequence[tuple[Way, Set]], own: Flags) -> bool:
+            return any(
+                way.gains <= known | own and sets.both(some, within) for way, some in touches
+            )
+
+        while True:
+            within = sets.within(known)
+            for room in (room for room in game.rooms if room not in opens):
+                is_in = any(sets.both(p.reached, within) for p in states.by_room.get(room, ()))
+                if is_in or is_open(states.touches.get(room, ()), known):
+                    opens[room] = len(order)
+            givers = (thing for some in game.givers.values() for _, thing in some)
+            had = (t.gives for t in givers if is_open(states.touches.get(t, ()), t.gives))
+            if not (fresh := frozenset[str]().union(*had) - known):
+                return tuple(order), opens
+            order.append(tuple(sorted(fresh)))
+            known |= fresh
+
+    def _result(self, room: Room, traps: Sequence[Trap]) -> LevelResult:
+        ledges = tuple(self._ledges(room, [trap for trap in traps if trap.room is room]))
+        for ledge in (ledge for ledge in ledges if not ledge.reachable):
+            middle = chart.Ledge(ledge.points, None).middle
+            self._notes.add(room, "ledge-unreachable", "a ledge cannot be reached", middle, True)
+        findings, jumps = self._notes.findings[room], tuple(self._jumps[room])
+        return LevelResult(
+            room.path,
+            "fail" if any(finding.severity == "error" for finding in findings) else "pass",
+            ledges=ledges,
+            targets=tuple(self._targets(room)),
+            findings=tuple(findings),
+            jumps=jumps,
+            tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
+            notes=tuple(dict.fromkeys(self._remarks[room])),
+        )
+
+    def _targets(self, room: Room) -> Iterator[Target]:
+        for thing in room.things:
+            if thing.role in ("goal", "pickup", "forbidden"):
+                yield Target(
+                    thing.role,
+                    thing.name,
+                    thing.object_id,
+                    bounds_of(thing),
+                    reachable=self._states.meets(thing),
+                    assumes=tuple(sorted(self._assumes[thing], reverse=True)),
+                    replayed=thing in self._stories,
+                )
+
+    def _ledges(self, room: Room, traps: Sequence[Trap]) -> Iterator[Ledge]:
+        """Where scenes cut a ledge in different ways, the longest piece stands for all."""
+        states = self._states
+        stood_on: dict[object, bool] = {}  # and whether the game can then be finished
+        every: dict[object, chart.Ledge] = {}
+        for page in dict.fromkeys(place.page for place in states.by_room.get(room, ())):
+            every |= {each.points: each for each in page.chart.ledges if each.is_listed}
+        for place in states.by_room.get(room, ()):
+            for index in place.part.visits:
+                points = place.page.chart.ledges[index].points
+                stood_on[points] = stood_on.get(points, False) or bool(states.finishing[place])
+        groups: list[list[chart.Ledge]] = []
+        rows: dict[int, list[list[chart.Ledge]]] = defaultdict(list)  # to compare few
+        for ledge in sorted(
+            every.values(), key=lambda each: each.points[0][0] - each.points[-1][0]
+        ):
+            heights = [round(y) for _, y in ledge.points]
+            group = next((g for g in rows[round(ledge.middle[1])] if overlap(g[0], ledge)), None)
+            if group is None:
+                groups.append(group := [])
+                for height in range(min(heights) - 1, max(heights) + 2):
+                    rows[height].append(group)
+            group.append(ledge)
+        left, _, right, _ = room.plan.level.bounds
+        has_goal = any(self._game.things("goal")) if groups else False
+        for id_, group in enumerate(sorted(groups, key=lambda group: group[0].points)):
+            ends = [stood_on[each.points] for each in group if each.points in stood_on]
+            rule = next(
+                (t.rule for t in traps if any(overlap(group[0], e) for e in t.ledges)), None
+            )
+            points = tuple(rounded((min(max(x, left), right), y)) for x, y in group[0].points)
+            yield Ledge(id_, points, bool(ends), any(ends) if ends and has_goal else None, rule)
+
+
+def _is_tight(room: Room, jump: Jump) -> bool:
+    settings = room.players()
+    return settings.rules.tight_jump != "off" and jump.window_ticks + 0.005 < tightest_allowed(
+        settings
+    )
+
+
+def _faults(played: Sequence[tuple[Leg, Proof]]) -> tuple[int, int]:
+    """How many legs do not replay, and how many jumps are too tight."""
+    tight = sum(_is_tight(leg.page.room, jump) for leg, proof in played for jump in proof.jumps)
+    return sum(bool(proof.doubt) for _, proof in played), tight

@@ -1,0 +1,256 @@
+"""A room with the parts of its neighbours that a flight from it may cross.
+
+A flight over a seam is then an ordinary one. The rest of each neighbour is a rim, and if a flight
+touches that, the room is looked at again with more around it.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
+
+from reach.config.roles import Assignment
+from reach.config.schema import Body, Settings
+from reach.game.rooms import Game, Room
+from reach.level.geometry import Shapes, rectangle, simple_parts
+from reach.level.model import Bounds, Flags, Level, Point, Thing
+from reach.level.players import fingerprint
+from reach.motion.figures import measure
+from reach.motion.physics import Physics, derive_physics
+from reach.space.intervals import subtract
+from reach.space.layout import SIDES
+
+GROWTH = 3  # of the margin, from one view to the next
+# Up to so many flags that a room gives and does not depend on, it is searched for each holding.
+MOST_IDLE_FLAGS = 2
+SKY = 1024  # pixels by which a wall at a room's side is built up past an open top
+SLICK = Assignment("solid", wall_jump=False)
+ABYSS = 256  # the depth of what lies past an edge that kills: more than a tick's fall
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """In the room's own pixels. It holds all that a search needs, and no more."""
+
+    level: Level
+    frames: tuple[Bounds, ...]  # of the rooms in view, its own first
+    owners: tuple[int, ...]  # for each thing, an index into `frames`
+    rim: int | None  # the index of that thing
+    flags: Flags  # on which play in it depends
+
+    @cached_property
+    def digest(self) -> str:
+        facts = self.level.bounds, self.level.tile_size, self.frames, self.owners, self.rim
+        parts = [ascii((facts, sorted(self.flags))).encode(), *map(fingerprint, self.level.things)]
+        return sha256(b"".join(parts)).hexdigest()
+
+    def owner(self, point: Point) -> int:
+        """The room that feet are in, or nearest to."""
+        x, y = point[0], point[1] - 1e-3
+        apart = [
+            math.hypot(max(a - x, x - c, 0), max(b - y, y - d, 0)) for a, b, c, d in self.frames
+        ]
+        return apart.index(min(apart))
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """A view, with what its rooms and things stand for in the game."""
+
+    view: View
+    rooms: Sequence[Room]
+    things: Sequence[Thing | None]  # None for what the view has added
+
+    @cached_property
+    def snares(self) -> list[int]:
+        """The things that a touch may set off."""
+        things = enumerate(self.view.level.things)
+        return [
+            i for i, thing in things if thing.forced or thing.gives or thing.role == "checkpoint"
+        ]
+
+
+def outlook(game: Game, room: Room, width: int) -> Outlook:
+    """`width` counts from 0, for the narrowest."""
+    tested = frozenset(game.flags)
+    player, frame = room.players(tested), room.plan.level.bounds
+    others = {r: r.bounds_from(room) for r in game.rooms if r.corner and room.corner and r != room}
+    windows = _windows(room, player, GROWTH**width, list(others.values())) if others else []
+    near = [other for other, there in others.items() if any(_meet(there, w) for w in windows)]
+    frames = (frame, *(others[other] for other in near))
+    # Each thing as it is seen, the game's own thing, and its room.
+    seen: list[tuple[Thing, Thing | None, int]] = [(thing, thing, 0) for thing in room.things]
+    for index, other in enumerate(near, 1):
+        bound = ((_edge_bound(thing, other.plan.level.bounds), thing) for thing in other.things)
+        moved = ((_moved(part, room.offset_of(other), windows), thing) for part, thing in bound)
+        seen += [(part, thing, index) for part, thing in moved if part]
+        seen.append((_inside(frames[index], player.body), None, index))
+    rim = None
+    if near:
+        seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
+        beside = [there for there in others.values() if any(_meet(there, f, 1) for f in frames)]
+        maps = shapely.union_all(_boxes([frame, *beside]))
+        seen += [(thing, None, 0) for thing in _edges([room, *near], frames, maps, player.body)]
+        if unseen := _areas([maps.difference(shapely.union_all(_boxes([frame, *windows])))]):
+            rim = len(seen)
+            seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
+    things = tuple(replace(t, gives=t.gives & tested) if t.gives else t for t, _, _ in seen)
+    level = replace(room.plan.level, things=things)
+    flags = _deciding(things, room.players.abilities & tested)
+    view = View(level, frames, tuple(index for _, _, index in seen), rim, flags)
+    return Outlook(view, [room, *near], [own for _, own, _ in seen])
+
+
+def is_physical(thing: Thing) -> bool:
+    """Whether its presence changes play. Any other thing is only noted when it is touched."""
+    is_mark = thing.role in ("link", "pickup", "switch", "forbidden", "unmodelled", "spawn")
+    return not is_mark or thing.solid or thing.forced or bool(thing.gives)
+
+
+def shaping_flags(things: Sequence[Thing]) -> Flags:
+    return frozenset(flag for t in things if is_physical(t) for flag in t.when | t.unless)
+
+
+def run_up(physics: Physics) -> float:
+    """The distance in which the player gets up to speed."""
+    return physics.ground.speed**2 / physics.ground.accelerate * physics.dt
+
+
+def _deciding(things: Sequence[Thing], abilities: Flags) -> Flags:
+    deciding = shaping_flags(things) | abilities
+    idle = frozenset(flag for thing in things for flag in thing.gives) - deciding
+    return deciding | idle if len(idle) <= MOST_IDLE_FLAGS else deciding
+
+
+def seams(rooms: Sequence[Room]) -> Iterator[tuple[Room, Room, Point]]:
+    """Where two rooms are open to each other, in the pixels of the first."""
+    placed = [room for room in rooms if room.corner]
+    lines = [(room, line) for room in placed for line in _openings(room)]
+    boxes = np.reshape([np.add(line, (room.corner or ()) * 2) for room, line in lines], (-1, 4))
+    for (room, _), box in zip(lines, boxes, strict=True):
+        lows, highs = np.maximum(boxes[:, :2], box[:2]), np.minimum(boxes[:, 2:], box[2:])
+        for at in ((highs >= lows).all(1) & (highs > lows).any(1)).nonzero()[0].tolist():
+            if lines[at][0] is not room:
+                x, y = ((lows[at] + highs[at]) / 2 - room.corner).tolist()
+                yield room, lines[at][0], (x, y)
+
+
+def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds]) -> list[Bounds]:
+    """Around each opening in the room's border, and down to the floors of the rooms beside it."""
+    jump = measure(physics := derive_physics(player))
+    across = (2.5 * jump.distance + run_up(physics) + 2 * player.body.width) * scale
+    up = (2.5 * jump.apex + 2 * player.body.height) * scale
+    windows = []
+    for left, top, right, bottom in _openings(room):
+        near = left - across, top - up, right + across, bottom + up
+        floors = [frame[3] for frame in others if _meet(frame, (left, top, right, bottom), 1)]
+        if floors or (top == bottom == room.plan.level.bounds[1]):
+            windows.append((*near[:3], max([near[3], *floors]) + up * (scale > 1)))
+    return windows
+
+
+def _openings(room: Room) -> Iterator[Bounds]:
+    """The stretches of its border that no lasting block lies on."""
+    blocks = [np.zeros((0, 4))]
+    for thing in room.things:
+        if thing.role == "solid" and not (thing.when or thing.unless):
+            for shape in thing.shapes:
+                left, top, right, bottom = box = shape.bounds
+                if math.isclose(shape.area, (right - left) * (bottom - top)):
+                    blocks.append(np.tile(thing.offsets, 2) + box)
+    boxes, frame = np.concatenate(blocks), room.plan.level.bounds
+    for side, at in enumerate(frame):
+        axis, along = side % 2, 1 - side % 2
+        on = boxes[(boxes[:, axis] <= at) & (boxes[:, axis + 2] >= at)]
+        whole = np.array([frame[along]], float), np.array([frame[along + 2]], float)
+        _, lo, hi = subtract(*whole, np.zeros(len(on), np.int64), on[:, along], on[:, along + 2])
+        for first, last in zip(lo[hi > lo].tolist(), hi[hi > lo].tolist(), strict=True):
+            yield (at, first, at, last) if along else (first, at, last, at)
+
+
+def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
+    """Only its copies that lie in a window."""
+    corners = np.reshape(shapely.total_bounds(thing.shapes), (2, 2)) + by
+    track = np.reshape(thing.path or (0, 0), (-1, 2))
+    lows, highs = (
+        thing.offsets + corners[0] + track.min(0),
+        thing.offsets + corners[1] + track.max(0),
+    )
+    seen = np.zeros(len(lows), bool)
+    for window in windows:
+        seen |= ((lows <= window[2:]) & (highs >= window[:2])).all(1)
+    if thing.role == "spawn" or not seen.any():
+        return None
+    shapes = tuple(translate(shape, *by) for shape in thing.shapes)
+    return replace(thing, shapes=shapes, offsets=thing.offsets[seen])
+
+
+def _edge_bound(thing: Thing, frame: Bounds) -> Thing:
+    """What is placed on a map's edge keeps to that map."""
+    return (
+        replace(thing, edge=None, shapes=(_strip(frame, thing.edge, 0, 1),))
+        if thing.edge
+        else thing
+    )
+
+
+def _inside(frame: Bounds, body: Body) -> Thing:
+    """It is touched once the feet are in a room."""
+    left, top, right, bottom = frame
+    half, height = body.width / 2, body.height
+    box = left + half, top, max(right - half, left + half), max(bottom - height, top)
+    return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name="inside")
+
+
+def _edges(
+    rooms: Sequence[Room], frames: Sequence[Bounds], maps: BaseGeometry, body: Body
+) -> Iterator[Thing]:
+    """Where no map lies beyond a side, its [edges] hold."""
+    for room, frame in zip(rooms, frames, strict=True):
+        edges = room.players().edges
+        for side in SIDES:
+            kind, is_upright = getattr(edges, side), side in ("left", "right")
+            bare = [part.bounds for part in _areas([_strip(frame, side, 0, 1).difference(maps)])]
+            if kind == "wall":
+                sky = SKY * (is_upright and edges.top == "open")
+                walls = [(a, b - sky * (b == frame[1]), c, d) for a, b, c, d in bare]
+                thing = Thing(
+                    "solid", _areas(shapely.difference(_boxes(walls), maps)), options=SLICK
+                )
+            else:
+                # The player dies once the whole body is out.
+                depth = (body.width if is_upright else body.height) - 1
+                beyond = [_strip(stretch, side, depth, depth + ABYSS) for stretch in bare]
+                thing = Thing("hazard", _areas(part.difference(maps) for part in beyond))
+            if kind != "open" and thing.shapes:
+                yield thing
+
+
+def _strip(frame: Bounds, side: str, near: float, far: float) -> BaseGeometry:
+    left, top, right, bottom = frame
+    box = {
+        "left": (left - far, top, left - near, bottom),
+        "right": (right + near, top, right + far, bottom),
+        "top": (left, top - far, right, top - near),
+        "bottom": (left, bottom + near, right, bottom + far),
+    }[side]
+    return shapely.box(*box)
+
+
+def _meet(one: Bounds, other: Bounds, gap: float = 0) -> bool:
+    return max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3]) < gap
+
+
+def _boxes(frames: Sequence[Bounds]) -> NDArray[np.object_]:
+    return np.asarray(shapely.box(*np.reshape(frames, (-1, 4)).T))
+
+
+def _areas(shapes: Iterable[BaseGeometry]) -> Shapes:
+    return tuple(part for part in simple_parts(shapes) if part.area)

@@ -1,0 +1,216 @@
+"""Doors, hubs, locks and worlds."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import reach
+from tests.game.kit import BOOTS, check, door, finding, found, gate, item, thing, tmx, write_game
+
+END = tmx("@..G ####")
+
+
+def test_a_door_leads_to_the_spawn_or_to_a_named_object():
+    rooms = {
+        "a": tmx("@.D ###", D=door("b.tmx")),
+        "b": tmx("@.D ###", D=door("c", "west")),
+        "c": tmx("##### @#W.G #####", W=thing("mark", "west")),
+    }
+    report = check(rooms)
+    assert (found(report), report.game.finishable) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        (door("cript"), 'there is no map "cript"; did you mean "crypt"?; it shuts 1 room'),
+        (door("crypt", "wets"), 'crypt.tmx has no object "wets"; did you mean "west"?'),
+        (door("crypt", "buried"), "arrives inside a wall, at tile 1, 4 of crypt.tmx"),
+    ],
+)
+def test_a_broken_door_is_the_one_error(link, message):
+    marks = {"W": thing("mark", "west"), "B": thing("mark", "buried")}
+    crypt = tmx("W..G #### #### #### #B## ####".replace("#B##", "#X##"), X=marks["B"], **marks)
+    crypt = crypt.replace("1,0,1,1", "1,1,1,1")
+    report = check({"a": tmx("@.D ###", D=link), "crypt": crypt})
+    assert found(report) == ["a: link-broken", "crypt: room-unreachable", "crypt: goal-unreachable"]
+    assert message in finding(report, "link-broken").message
+    assert "(1 error)" in str(report)
+
+
+def test_a_lock_is_reported_once_with_the_rooms_that_it_shuts():
+    rooms = {"a": tmx("@.D ###", D=door("r0", name="red door", when="red"))}
+    rooms |= {f"r{n}": tmx("@.D ###", D=door(f"r{n + 1}")) for n in range(4)}
+    report = check(rooms | {"r4": tmx("@kG ###", k=item("red"))})
+    lock = finding(report, "room-unreachable")
+    assert (lock.name, report.levels[0].findings) == ("red door", (lock,))
+    assert "behind its own lock, in r4.tmx; it shuts 5 rooms" in lock.message
+    causes = {f.cause.path for level in report.levels[1:] for f in level.findings}
+    assert causes == {"a.tmx"}
+    assert "5 rooms out of reach [room-unreachable]: r0.tmx, r1.tmx" in str(report)
+    assert "r2.tmx: FAIL" not in str(report)
+
+
+def test_a_gate_before_a_door_is_the_lock():
+    first = tmx("##### @.R.D #####", D=door("b"), R=gate("red"))
+    report = check({"a": first, "b": tmx("@kG ###", k=item("red"))})
+    assert finding(report, "room-unreachable").name == "gate"
+
+
+def test_a_door_out_of_reach_has_its_near_miss():
+    first = tmx("...D ..## ..## ..## @.## ####", D=door("b"))
+    assert "px too high" in finding(check({"a": first, "b": END}), "room-unreachable").message
+
+
+def test_a_room_that_nothing_leads_to():
+    assert found(check({"a": END, "b": tmx("... ###")})) == ["b: room-unreachable"]
+
+
+def test_a_one_way_door_before_the_boots_is_a_softlock_with_its_story():
+    rooms = {
+        "a": tmx("b@.D ####", D=door("b", name="stairs"), b=item("boots")),
+        "b": tmx("@.D ###", D=door("c", name="chute")),
+        "c": tmx(".... ...G ..## ..## ..## @.## ####"),
+    }
+    report = check(rooms, BOOTS)
+    assert found(report) == ["b: softlock"]
+    assert finding(report, "softlock").story == ("start in a.tmx", 'take "stairs" to b.tmx')
+
+
+def test_a_forced_door_cannot_be_passed():
+    def game(forced):
+        first = tmx("##### @.D.G #####", D=door("b", forced=forced))
+        return found(check({"a": first, "b": tmx("@.D ###", D=door("a"))}))
+
+    assert game("false") == []
+    assert game("true") == ["a: goal-unreachable"]
+
+
+def test_a_forced_door_lets_go_of_whoever_arrives_in_it():
+    rooms = {
+        "a": tmx(
+            "##### @.R.D #####".replace("@.R", "GR@"), D=door("b", "door", forced=1), R=gate("red")
+        ),
+        "b": tmx("#### D..k ####", D=door("a", "door", forced=1), k=item("red")),
+    }
+    assert found(check(rooms)) == []
+
+
+def test_a_door_can_be_a_spawn_too_and_wins_over_scenery_of_its_name():
+    both = '[[match]]\nrole = "spawn"\nclass = "door"\nalso = true\n'
+    rooms = {
+        "a": tmx("D.. ###", D=door("b", "west")),
+        "b": tmx("##### S#D.G #####", S=thing("sign", "west"), D=door("a", name="west")),
+    }
+    assert found(check(rooms, first=both)) == []
+
+
+def test_among_narrows_what_a_name_may_mean():
+    rooms = {
+        "a": tmx("@.P ###", P=thing("portal", "west")),
+        "b": tmx("##### S#M.G #####", S=thing("sign", "west"), M=thing("mark", "west")),
+    }
+    link = '[[match]]\nrole = "link"\nclass = "portal"\nmap = "b"\nto = "{name}"\n'
+    assert "a: link-broken" in found(check(rooms, first=link))
+    assert found(check(rooms, first=link + 'among = { class = "mark" }\n')) == []
+
+
+def test_a_hub_map_connects_all_that_it_holds_under_their_conditions():
+    shop = tmx(
+        "k#j#D#E", k=item("red"), j=item("blue", when="gold"), D=door("a"), E=door("b", when="red")
+    )
+    rooms = {
+        "a": tmx("#### @D#g ####", D=door("shop"), g=thing("switch", gives="gold")),
+        "shop": shop,
+        "b": END,
+    }
+    report = check(rooms, game='hubs = ["shop.tmx"]')
+    assert (found(report), report.game.order) == (["shop: pickup-unreachable"], (("red",),))
+    assert found(check(rooms, game='hubs = ["shop.tmx"]\nassume = ["gold"]')) == []
+
+
+def test_a_hub_that_is_a_name_leads_back():
+    rooms = {
+        "a": tmx("##### GR@.D #####", D=door("b"), R=gate("red")),
+        "b": tmx("#### @k.D ####", D=door("overworld"), k=item("red")),
+    }
+    assert found(check(rooms, game='hubs = ["overworld"]')) == []
+    assert "b: link-broken" in found(check(rooms))
+
+
+def test_the_start_can_be_an_object():
+    write_game({"a": tmx("##### @#W.G #####", W=thing("mark", "west door"))})
+    assert reach.check(settings={"game.start": "a.tmx#west door"}).ok
+    with pytest.raises(
+        reach.InputError, match=r'game.start: a.tmx has no object "wst door"; did you'
+    ):
+        reach.check(settings={"game.start": "a.tmx#wst door"})
+
+
+def test_a_room_that_cannot_be_read_leaves_the_game_without_a_verdict():
+    report = check({"a": tmx("@.D ###", D=door("b")), "b": "<map"})
+    assert [level.status for level in report.levels] == ["inconclusive", "error"]
+    assert report.game.finishable is None
+
+
+def test_the_player_walks_over_a_seam():
+    rooms = {"a": tmx("@... ####"), "b": tmx("...G ####")}
+    assert found(check(rooms, world={"a": (0, 0), "b": (4, 0)})) == []
+    apart = check(rooms, world={"a": (0, 0), "b": (5, 0)})
+    assert found(apart) == ["b: room-unreachable", "b: goal-unreachable"]
+
+
+@pytest.mark.parametrize("run", ["", ", acceleration = 600"])
+@pytest.mark.parametrize(("gap", "is_cleared"), [(2, True), (4, False)])
+def test_a_jump_keeps_its_speed_over_a_seam(gap, is_cleared, run):
+    air = "." * (4 + gap)
+    rooms = {
+        "a": tmx(f"{air} @{air[1:]} ####{'.' * gap}"),
+        "b": tmx(f"{air} {air[1:]}G {'.' * gap}####"),
+    }
+    write_game(rooms, world={"a": (0, 0), "b": (4 + gap, 0)})
+    Path("reach.toml").write_text(Path("reach.toml").read_text().replace("120", f"120{run}"))
+    assert reach.check().game.finishable == is_cleared
+
+
+def test_a_fall_passes_through_rooms_that_have_no_floor():
+    shaft = tmx(" ".join(["#..#"] * 20))
+    rooms = {"a": tmx("@... #..#"), "b": shaft, "c": shaft, "d": tmx("#..# #.G# ####")}
+    assert found(check(rooms, world={"a": (0, 0), "b": (0, 2), "c": (0, 22), "d": (0, 42)})) == []
+
+
+def test_the_edges_hold_where_no_map_touches():
+    rooms = {"a": tmx("@.......G ##..#..##"), "b": tmx("#..# #..# #..# #..# ####")}
+    report = check(rooms, world={"a": (0, 0), "b": (1, 2)})
+    assert found(report) == ["b: softlock"]
+
+
+def test_a_world_may_give_patterns():
+    write_game({"r_0_0": tmx("@... ####"), "r_1_0": tmx("...G ####")}, world={"r_0_0": (0, 0)})
+    pattern = {"regexp": r"r_(\d+)_(\d+)\.tmx", "multiplierX": 64, "multiplierY": 32}
+    Path("all.world").write_text(json.dumps({"patterns": [pattern]}), encoding="utf-8-sig")
+    assert reach.check().ok
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"maps": [', "all.world:1: not a Tiled world"),
+        ("[]", "not a Tiled world: Expected `object`"),
+        ('{"maps": [{"fileName": "a.tmx", "x": "0"}]}', r"not a Tiled world: .*maps\[0\].x"),
+        ('{"maps": [{"fileName": "aa.tmx"}]}', '"aa.tmx" does not exist; did you mean a.tmx'),
+        ('{"patterns": [{"regexp": "("}]}', "is not valid"),
+        ('{"patterns": [{"regexp": "a"}]}', "needs two groups"),
+        ("{}", "places none of the levels"),
+        (
+            '{"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 48}]}',
+            "a.tmx and b.tmx overlap by 16×32 px",
+        ),
+    ],
+)
+def test_a_bad_world_is_refused(text, message):
+    write_game({"a": END, "b": END}, world={"a": (0, 0)})
+    Path("all.world").write_text(text)
+    with pytest.raises(reach.InputError, match=message):
+        reach.check()
