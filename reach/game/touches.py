@@ -79,15 +79,17 @@ class Touches:
                 )
 
     def _is_back(self, trigger: int, exit_: Exit) -> bool:
-        """On the same ledge the player can do all that another flight through it could have."""
-        if exit_.kind != "step" or exit_.touched != (trigger,) or self._changes_play(trigger):
+        """Whether the player can now do all that another flight through the trigger could have."""
+        scene, thing = self._scene, self._scene.things[trigger]
+        if exit_.kind != "step" or exit_.touched != (trigger,):
             return False
-        after = SceneNodes(after_all(self._scene, exit_.touched))
+        is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
+        if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
+            return True
         # One that stays a trigger can be passed again only from inside it.
-        if self._scene.things[trigger].gives - self._scene.view.flags:
-            zone = around(bounds_of(self._scene.things[trigger].shapes), self._scene.settings)
-            if not holds(zone, exit_.end):
-                return False
+        if not is_in_it and (self._changes_play(trigger) or thing.gives - scene.view.flags):
+            return False
+        after = SceneNodes(after_all(scene, exit_.touched))
         return after.ledge_at(self._nodes.on(exit_.source, exit_.end[0])) == exit_.ledge
 
     def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:

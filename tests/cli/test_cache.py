@@ -12,7 +12,7 @@ from tests.cli.game import BROKEN, GOOD, REPOSITORY, TILESET, add_level, edit, p
 @pytest.fixture
 def analyses(monkeypatch):
     """The paths of the levels that were analysed rather than recalled."""
-    from reach.analysis import analyse as module
+    from reach.game import alone as module
 
     paths, real = [], module.analyse
     monkeypatch.setattr(module, "analyse", lambda *a: paths.append(a[2]) or real(*a))

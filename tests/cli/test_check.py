@@ -67,7 +67,7 @@ def test_an_unreadable_level_exits_2_and_stops_no_other(reach):
 
 
 def test_a_crash_in_one_level_is_that_levels_error(reach, monkeypatch):
-    from reach.analysis import analyse as module
+    from reach.game import alone as module
 
     real = module.analyse
     monkeypatch.setattr(module, "analyse", lambda *a: 1 / 0 if "bug" in a[2] else real(*a))
@@ -78,7 +78,7 @@ def test_a_crash_in_one_level_is_that_levels_error(reach, monkeypatch):
 
 
 def test_a_crash_outside_any_level_exits_2(reach, monkeypatch):
-    monkeypatch.setattr("reach.cli.check.run_summary", lambda *_: 1 / 0)
+    monkeypatch.setattr("reach.cli.check.headline", lambda *_: 1 / 0)
     assert reach("check").status == 2
 
 

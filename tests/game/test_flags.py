@@ -1,7 +1,5 @@
 """Keys, switches, abilities, checkpoints and spawns, in one level."""
 
-import pytest
-
 from tests.game.kit import BOOTS, check, finding, found, gate, item, thing, tmx
 
 
@@ -145,9 +143,9 @@ def test_a_goal_can_give_a_flag():
     assert (found(report), report.game.order) == ([], (("won",),))
 
 
-@pytest.mark.parametrize("levers", [3, 12])
-def test_many_switches_in_a_room_do_not_multiply_its_searches(levers):
-    letters = "abcdefhijklm"[:levers]
+def test_many_switches_in_a_room_do_not_multiply_its_searches(monkeypatch):
+    letters = "abcdef"
+    monkeypatch.setattr("reach.game.atlas.MOST_SCENES", 2 * len(letters))
     legend = {letter: thing("switch", gives=letter) for letter in letters}
     exit_ = thing("door", when=",".join(letters), to="far")
     legend |= {"D": exit_, "F": thing("mark", "far")}
