@@ -21,6 +21,7 @@ STAGES = [
     "analysis",
     "game",
     "compare",
+    "fit",
     "report",
     "draw",
     "starter",
