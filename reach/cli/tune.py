@@ -10,7 +10,7 @@ from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
 from reach.files import Reader
 from reach.run.pool import cores
-from reach.run.selection import Configs
+from reach.run.selection import Configs, room_paths
 
 MOST_JOBS = 5  # unless more are asked for; a laptop should stay cool while sliders rest
 
@@ -37,10 +37,11 @@ def run(args: argparse.Namespace) -> int:
         return load_config(file, args.sets, args.profile, read)
 
     def find_levels(config: Config) -> list[Path]:
-        """One file is tuned, so maps that have another config are left out."""
+        """One file is tuned, so maps with another config are left out. A room brings its game."""
         found = Configs(args.paths, args.config, lambda f: config if f == path else load_config(f))
         if own := [level for level, each in found.levels().items() if each is config]:
-            return own
+            rooms = room_paths(config, own) if any(map(config.has_room, own)) else []
+            return list(dict.fromkeys([*own, *rooms]))
         raise InputError("none of the maps is under this config", path)
 
     everything = options.chosen_levels(args)
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         if level in args.paths and not level.exists():
             raise InputError("no such file or folder", level)
     project = Project(ConfigFile.read(path, load), find_levels)
-    if others := len(everything) - len(project.sources):
+    if others := len(everything.keys() - {each.path for each in project.sources.values()}):
         options.warn(f"{others} of the maps have another config than {path}, and are left out")
     with listen(args.port) as listener:
         address = "http://{}:{}/".format(*listener.getsockname())

@@ -1,24 +1,18 @@
-"""What the workers do: judge one level under a draft, against the saved config."""
+"""What the workers are called for: verdicts, in the form in which the page shows them."""
 
 import base64
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from PIL import Image
 
-from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
+from reach.analysis.findings import bounds_of
 from reach.analysis.routes import route_to
-from reach.compare.causes import explained
-from reach.compare.change import effect
 from reach.compare.model import Effect
-from reach.compare.pair import Pair
 from reach.compare.ranges import Outcome
-from reach.compare.trials import Trials
-from reach.config.load import Config
 from reach.errors import InputError
 from reach.report.causes import causes
 from reach.report.changes import tally_line
@@ -26,21 +20,15 @@ from reach.report.verdict import Verdict, losses
 from reach.results import Bounds, Finding, Ledge, Miss, Point, Status
 from reach.route.play import ReplayError
 from reach.text import plain
-from reach.tiled.load import load_map
+from reach.tune.looks import Case, Judged, look_at
 from reach.tune.play import Frame, route_frames
 from reach.tune.scene import as_png, scale_for
 
 ENVELOPE_PIXELS = 2**21
 ENVELOPE_COLOUR, ENVELOPE_ALPHAS = (20, 150, 255), (0, 220, 56)  # outside, its rim, and inside
 MOST_FAULTS = 30
-
-
-@dataclass(frozen=True)
-class Case:
-    path: Path
-    version: tuple[int, str]  # of the map, and of the saved config
-    saved: Config
-    config: Config
+GOAL_WEIGHT = 10  # pickups, in ranking what levels lose
+_EFFECTS: dict[str, Effect] = {"breaks": "broken", "fixed": "mended"}
 
 
 class Row(Struct, frozen=True):
@@ -57,10 +45,32 @@ class Mark(Struct, frozen=True):
     reachable: bool
 
 
+class Door(Struct, frozen=True):
+    bounds: Bounds
+    level: str
+    arrival: Point
+
+
 class View(Struct, frozen=True):
     row: Row
     ledges: tuple[Ledge, ...] = ()
     marks: tuple[Mark, ...] = ()
+    doors: tuple[Door, ...] = ()
+
+
+class Game(Struct, frozen=True):
+    """Whether it can be finished, as saved and now. None is for no verdict."""
+
+    was_finishable: bool | None
+    is_finishable: bool | None
+    order: str = ""  # in which its flags can be had
+
+
+class Rows(NamedTuple):
+    """A room's verdict comes with those of all the others, and the game's."""
+
+    by_path: dict[Path, Row]
+    game: Game | None = None
 
 
 class Fault(Struct, frozen=True):
@@ -76,49 +86,27 @@ class Fault(Struct, frozen=True):
     new_path: tuple[Point, ...] = ()  # and the same inputs now
 
 
-@dataclass(frozen=True, eq=False)
-class _Look:
-    trials: Trials
-    config: Config
-
-    @cached_property
-    def quick(self) -> Analysis:
-        return self.trials.analysis(self.config)
-
-    @cached_property
-    def full(self) -> Analysis:
-        return self.trials.analysis(self.config, explain=True)
+def rows(case: Case) -> Rows:
+    look = look_at(case)
+    found = {path: _row(judged) for path, judged in look.quick.items()}
+    if not look.games:
+        return Rows(found)
+    old, new = look.games
+    order = " → ".join(", ".join(flags) for flags in new.order)
+    return Rows(found, Game(old.finishable, new.finishable, plain(order)))
 
 
-_maps: dict[Path, tuple[object, Trials]] = {}  # with the version that was read
-_looks: dict[object, _Look] = {}  # the last, which the calls that follow a verdict go back to
-
-
-def row(case: Case) -> Row:
-    look = _look(case)
-    pair = Pair(look.trials.today, look.quick)
-    result, change = pair.after.result, pair.change
-    said = effect(pair.old, result, pair.slack)
-    errors = [finding for finding in change.new_findings if finding.severity == "error"]
-    if said == "broken":
-        gist = losses(errors) or errors[0].message
-    elif said == "unchanged" and result.status == "pass":
-        gist = tally_line(change).capitalize()
-    else:
-        gist = Verdict(result).gist or tally_line(change).capitalize()
-    weight = sum(10 if target.role == "goal" else 1 for target in change.lost_targets)
-    return Row(said, result.status, plain(gist), weight)
-
-
-def view(case: Case) -> View:
-    result = _look(case).quick.result
-    marks = (Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
-    return View(row(case), result.ledges, tuple(marks))
+def view(case: Case) -> tuple[View, Rows]:
+    look, found = look_at(case), rows(case)
+    result, ends = look.quick[case.path].after, look.doors(case.path)
+    marks = tuple(Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
+    doors = tuple(Door(bounds_of(t), plain(end.room.path), end.point) for t, end in ends.items())
+    return View(found.by_path[case.path], result.ledges, marks, doors), found
 
 
 def envelope_picture(case: Case) -> str:
     """Everywhere that the body can be, as a URL that holds a PNG."""
-    analysis = _look(case).quick
+    analysis = look_at(case).extent(case.path)
     bounds = analysis.level.bounds
     mask = envelope(analysis, bounds, scale_for(bounds, ENVELOPE_PIXELS))
     around = np.pad(mask, 1, "edge")
@@ -129,16 +117,12 @@ def envelope_picture(case: Case) -> str:
 
 
 def faults(case: Case) -> list[Fault]:
-    look = _look(case)
-    findings = look.full.result.findings
-    if look.full.result.error:
-        raise InputError(look.full.result.error)
-    if not findings:
-        return []
-    change = explained(Pair(look.trials.today, look.full))
+    result, change = look_at(case).explained(case.path)
+    if result.error:
+        raise InputError(result.error)
     jumps = {change.new_findings[i]: cause for cause in change.causes for i in cause.findings}
     found = []
-    for group in causes(findings):
+    for group in causes(result.findings):
         first, alike = group.first, (group.first, *group.others)
         jump = next(filter(None, map(jumps.get, alike)), None)
         lines = [first.miss.text if first.miss else "", jump.text if jump else ""]
@@ -158,36 +142,37 @@ def faults(case: Case) -> list[Fault]:
 
 def route(case: Case, bounds: Bounds) -> list[Frame]:
     """To the target that lies there."""
-    analysis = _look(case).full
-    targets = [target for target in analysis.result.targets if target.bounds == bounds]
-    try:
-        found = route_to(analysis, targets[0]) if targets else None
-    except ReplayError as error:
-        raise InputError(str(error)) from error
-    if not found:
-        raise InputError("with these numbers there is no route to it")
-    return route_frames(analysis.world, found)
+    for analysis in look_at(case).ways_in(case.path):
+        targets = [target for target in analysis.result.targets if target.bounds == bounds]
+        try:
+            if found := targets and route_to(analysis, targets[0]):
+                return route_frames(analysis.world, found)
+        except ReplayError as error:
+            raise InputError(str(error)) from error
+    raise InputError("with these numbers there is no route to it within this level")
 
 
 def outcome(case: Case) -> Outcome | None:
-    """As `reach limits` judges a value. None if the level has no verdict as it is saved."""
-    trials = _trials(case)
-    return None if trials.today.result.error else trials.verdict_on(case.config).outcome
+    """As `reach limits` judges a value. None if there is no verdict under the saved config."""
+    try:
+        case.config.settings(case.path)
+    except InputError:
+        return "invalid"
+    return look_at(case).outcome()
 
 
-def _trials(case: Case) -> Trials:
-    if case.path not in _maps or _maps[case.path][0] != case.version:
-        tiled_map = load_map(case.path, project=case.saved.project(case.path))
-        _maps[case.path] = case.version, Trials(tiled_map, case.saved)
-    return _maps[case.path][1]
-
-
-def _look(case: Case) -> _Look:
-    key = case.path, case.version, case.config.settings(case.path)
-    if key not in _looks:
-        _looks.clear()
-        _looks[key] = _Look(_trials(case), case.config)
-    return _looks[key]
+def _row(judged: Judged) -> Row:
+    result, change = judged
+    said = "unchecked" if change.is_unchecked else _EFFECTS.get(change.change, "unchanged")
+    errors = [finding for finding in change.new_findings if finding.severity == "error"]
+    if said == "broken":
+        gist = losses(errors) or errors[0].message
+    elif said == "unchanged" and result.status == "pass":
+        gist = tally_line(change)
+    else:
+        gist = Verdict(result).gist or tally_line(change)
+    weight = sum(GOAL_WEIGHT if target.role == "goal" else 1 for target in change.lost_targets)
+    return Row(said, result.status, _sentence(gist), weight)
 
 
 def _place(finding: Finding) -> Point:

@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from reach.config.arcs import ALTERNATIVES, FALL, LAUNCH, RISE, every_spelling, inherited
 from reach.config.formulas import Formula, NumberType
-from reach.config.keys import fields_of
+from reach.config.keys import fields_of, number_type
 from reach.config.load import Config
 from reach.config.merge import merged, with_numbers
 from reach.config.mistake import Key, Mistake, Values, dotted
 from reach.config.numeric import ARCS, NumericKey, numeric_key, numeric_keys
 from reach.config.patch import Patch, make_patch
+from reach.config.roles import Assignment
 from reach.config.schema import Settings
 from reach.errors import InputError
 
@@ -69,11 +71,15 @@ class Draft:
     def keys(self, level: Path) -> Iterator[NumericKey]:
         """All that could hold a number. A role's option, as a spring's speed, goes by place."""
         yield from numeric_keys(self.values(level) | dict.fromkeys(_THINGS, ()))
-        for layer in self.layers(level):
-            things = {name: layer.values.get(name, ()) for name in _THINGS}
-            for key in numeric_keys(things) if layer.origin.file == self.saved.path else ():
-                if is_option(key):
-                    yield replace(key, parts=(*layer.origin.table, *key.parts))
+        for layer in (each for each in self.layers(level) if each.origin.file == self.saved.path):
+            for name in _THINGS:
+                for index, entry in enumerate(layer.values.get(name, ())):
+                    at = (*layer.origin.table, name, index)
+                    for option, about in fields_of(Assignment).items():
+                        if option in entry and (kind := number_type(about)):
+                            yield NumericKey((*at, option), kind)
+                    for key in numeric_keys(entry.get("set") or {}):
+                        yield replace(key, parts=(*at, "set", *key.parts))
 
     def arc_keys(self, table: Key, level: Path) -> Values:
         """The keys that spell a jump, or an air jump with what it inherits."""
@@ -136,7 +142,7 @@ class Draft:
         for place, value in edits.items():
             parts = place[len(self._layer_at(place).origin.table) :]
             try:
-                kind = numeric_key(dotted(parts)).type
+                kind = numeric_key(dotted(parts[3:] if parts[2:3] == ("set",) else parts)).type
             except Mistake as mistake:
                 raise InputError(f"{dotted(place)}: {mistake.cause}") from None
             if any(isinstance(part, int) for part in parts) and blank.written(place[:-1]) is None:
@@ -144,7 +150,9 @@ class Draft:
             _refuse_outside(kind, value, dotted(place))
             if blank.written(place) != value:
                 kept[place] = int(value) if kind.whole else value
-        return replace(self, edits=kept)
+        draft = replace(self, edits=kept)
+        draft.config  # noqa: B018 (it refuses a key beside a rival that the file has gained)
+        return draft
 
     def _with(
         self, key: NumericKey, value: float, level: Path, peers: Sequence[NumericKey]
@@ -211,7 +219,7 @@ def _put(values: Any, parts: Key, number: float) -> Any:
 
 def is_option(key: NumericKey) -> bool:
     """Of a [[match]] or a [[place]]."""
-    return len(key.parts) > 2 and key.parts[-3] in _THINGS
+    return any(name in _THINGS and isinstance(at, int) for name, at in pairwise(key.parts))
 
 
 def _sets(layer: Patch, parts: Key) -> bool:

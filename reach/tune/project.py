@@ -41,6 +41,9 @@ class Source:
             self.stamps.setdefault(path, _stamp(path))
             return read_file(path)
 
+        if config.game and config.game.world:
+            world = config.file(config.game.world)
+            self.stamps.setdefault(world, _stamp(world))
         tiled_map = load_map(self.path, read, project=config.project(self.path))
         items = (*tiled_map.items, *tiled_map.backdrops)
         for image in {item.art.image for item in items if item.art}:

@@ -15,7 +15,7 @@ from tomlkit.items import Table
 
 from reach.config.load import Config
 from reach.config.mistake import Key
-from reach.config.toml import line_of, spell
+from reach.config.toml import line_of
 from reach.errors import InputError
 from reach.files import Reader, read_file, write_atomically
 from reach.tune.draft import Draft, Edits
@@ -61,15 +61,24 @@ class ConfigFile:
             raise InputError(f"not saved, as it cannot be edited: {error}", self.path) from error
         mark = codecs.BOM_UTF8 if self.content.startswith(codecs.BOM_UTF8) else b""
         new = ConfigFile(self.path, mark + text.replace("\n", newline).encode(), self.load)
-        meant = Draft(self.config, edits).config
-        for level in levels:
-            if new.config.settings(level) != meant.settings(level):
-                raise InputError("not saved, as its layout cannot take these keys", self.path)
+        draft = Draft(self.config, edits)
+        try:
+            for level in filter(self._has_settings, levels):
+                if new.config.settings(level) != draft.settings(level):
+                    raise InputError("its layout cannot take these keys")
+        except InputError as error:
+            raise InputError(f"not saved: {error.cause}", self.path) from error
         real = self.path.resolve()  # a link stays a link
         mode = real.stat().st_mode
         write_atomically(real, new.content)
         real.chmod(mode)
         return new
+
+    def _has_settings(self, level: Path) -> bool:
+        try:
+            return bool(self.config.settings(level))
+        except InputError:
+            return False
 
 
 def _with_number(text: str, place: Key, number: float) -> str:
@@ -84,10 +93,13 @@ def _with_number(text: str, place: Key, number: float) -> str:
         table = table[part]
     is_new = name not in table
     others = [] if not is_new or not isinstance(table, Table) else list(table)
-    table[name] = tomlkit.value(spell(float(number)))
+    table[name] = int(number) if float(number).is_integer() else number
     edited = tomlkit.dumps(document)
     if not others:
-        return edited
+        # In an inline table, tomlkit drops the space before the brace.
+        end = f"{name} = {table[name]}}}"
+        is_cramped = is_new and edited.count(" }") < text.count(" }") and edited.count(end) == 1
+        return edited.replace(end, f"{end[:-1]} }}") if is_cramped else edited
     # tomlkit adds a key below the comments that head the next table.
     lines = edited.split("\n")
     above, added = (line_of((*tables, key), edited) or 0 for key in (others[-1], name))

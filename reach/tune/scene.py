@@ -17,17 +17,18 @@ from reach.level.build import FOOTING, build_plan, level_key
 from reach.level.geometry import bounds_of
 from reach.level.model import Flags, Level
 from reach.results import Bounds, Point
+from reach.space.movers import track
 from reach.space.world import World, world_for
 from reach.tiled.model import Map
-from reach.tune.movers import with_fine_paths
+from reach.tune.play import playable
 
 ART_PIXELS, LONGEST_SIDE = 2**24, 32_000  # what a browser holds with ease
-_DRAWN_BY_THE_PAGE = ("spawn", "goal", "pickup", "mover")
+_DRAWN_BY_THE_PAGE = ("spawn", "goal", "pickup")
 
 
 class Mover(Struct, frozen=True):
     bounds: Bounds
-    path: tuple[Point, ...]
+    path: list[Point]
 
 
 class Layout(Struct, frozen=True):
@@ -60,14 +61,18 @@ class Scene:
 
     @cached_property
     def _to_play(self) -> Level:
-        return replace(self.level, things=with_fine_paths(self.level))
+        return playable(self.level)
 
     def world(self, settings: Settings) -> World:
         return world_for(self._to_play, settings)
 
     def layout(self) -> Layout:
         level, images = self.level, {item.art.image for item in self.tiled_map.items if item.art}
-        movers = [Mover(bounds_of(t.shapes), t.path) for t in level.things if t.role == "mover"]
+        movers = [
+            Mover(bounds_of(t.shapes), track(t).tolist())
+            for t in level.things
+            if len(set(t.path)) > 1
+        ]
         flags = sorted({flag for thing in self._whole.things for flag in thing.when | thing.unless})
         gone = [
             (left + x, top + y, right + x, bottom + y)
@@ -91,7 +96,11 @@ class Scene:
         picture = Image.new("RGBA", size)
         draw = ImageDraw.Draw(picture)
         for thing in self.level.things:
-            if thing.role in _DRAWN_BY_THE_PAGE or not any(thing.role in name for name in ROLES):
+            if (
+                thing.path
+                or thing.role in _DRAWN_BY_THE_PAGE
+                or not any(thing.role in name for name in ROLES)
+            ):
                 continue
             colour = (*ImageColor.getrgb(role_style(thing.role, thing.lethal).colour)[:3], 170)
             for shape in thing.shapes:

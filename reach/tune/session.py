@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 
+from reach.config.entries import members
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.run.levels import failure
@@ -39,8 +39,8 @@ class Session:
         match request:
             case requests.Steer(move=move, held=held):
                 self._stage.steer(move, held)
-            case requests.Start(near=near):
-                self._stage.play(near)
+            case requests.Start(near=near, is_exact=is_exact):
+                self._stage.play(near, is_exact)
             case requests.Watch():
                 self._stage.show(self._find_route(request))
             case requests.Stop():
@@ -94,8 +94,7 @@ class Session:
         """A level that has gone gives way to the first."""
         sources = self._project.sources
         self._level = level if level in sources else next(iter(sources))
-        with suppress(InputError):  # its verdict will say why it has no settings
-            self._tuning.open(sources[self._level].path)
+        self._tuning.open(sources[self._level].path)
 
     async def _follow_the_disk(self) -> None:
         async with self._turn:
@@ -108,11 +107,13 @@ class Session:
                 await self._publish()
 
     async def _describe_project(self) -> None:
-        project = self._project
+        project, game = self._project, self._tuning.file.config.game
         await self._send(
             "project",
             id=plain(str(project.file.path.resolve())),
             config=self._config_name,
+            assumed=[flag.strip() for flag in members(game.assume)] if game else [],
+            is_game=game is not None,
             levels=list(project.sources),
             abilities=[name for name, _ in self._tuning.file.config.flags],
             aims=matching.aims(self._tuning.file.config),
@@ -134,7 +135,6 @@ class Session:
         state = State(revision, tuning.file, tuning.draft, sources, self._level, tuning.sliders)
         self._state = state
         source = sources[self._level]
-        await source.note_files(tuning.file.config)
         self._verdicts.follow(state, moved)
         about = {"serial": self._serial, "revision": revision, "level": self._level}
         await self._send(

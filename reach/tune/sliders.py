@@ -75,7 +75,7 @@ class Panel:
         if key.var:
             return VARS if self._followers(key.var) else None
         if is_option(key):
-            return "In the level" if "second" in key.type.unit else None
+            return "In the level"
         kind = table_of(fields_of(Settings)[str(table[0])]) if table else None
         if not (kind and issubclass(kind, Move | Body)):
             return None
@@ -117,6 +117,7 @@ class Panel:
         if span:
             return span.low, span.high, span.whole
         low, high = sorted((saved / TRACK_FACTOR, saved * TRACK_FACTOR or 1))
+        low, high = max(low, kind.least), min(high, kind.most)
         return low, high, kind.whole
 
     def _label(self, key: NumericKey, group: str) -> str:
@@ -124,7 +125,9 @@ class Panel:
         if key.var:
             return f"${key.var}"
         if is_option(key):
-            return _words(f"{self.draft.written((*table, 'role'))} {name}")
+            entry = key.parts[: key.parts.index("set")] if "set" in table else tuple(table)
+            rest = (part for part in key.parts[len(entry) :] if part != "set")
+            return _words(dotted((self.draft.written((*entry, "role")), *rest)))
         is_bare = group == FEEL and name in ("height", "speed")
         return _words(dotted(key.parts) if is_bare else _LABELS.get(str(name), str(name)))
 

@@ -40,12 +40,13 @@ class Stage:
                 tiled_map = (
                     scene.tiled_map if scene else await asyncio.to_thread(source.load, draft.saved)
                 )
-                scene = Scene(tiled_map, settings, held, is_room=draft.saved.game is not None)
+                scene = Scene(tiled_map, settings, held, is_room=draft.saved.has_room(source.path))
                 layout, name = await asyncio.to_thread(scene.layout), uuid4().hex
                 self._scene = self._scenes[name] = scene
                 about = {"level": level, "version": source.version, "name": name}
                 await self._send("scene", **about, layout=layout)
-            self._rules = await asyncio.to_thread(scene.world, settings), derive_physics(settings)
+            world = await asyncio.to_thread(scene.world, settings)
+            self._rules = world, derive_physics(settings, world.level)
             if self._play:
                 self._play.change(*self._rules)
                 await self._tell_buttons()
@@ -54,8 +55,8 @@ class Stage:
             self._scene = self._rules = None
             await self._send("unreadable", level=level, problem=plain(failure(error)))
 
-    def play(self, near: Point | None) -> None:
-        self.show(self._play_from(near))
+    def play(self, near: Point | None, is_exact: bool) -> None:
+        self.show(self._play_from(near, is_exact))
 
     def steer(self, move: float, held: list[str]) -> None:
         if self._play:
@@ -79,10 +80,10 @@ class Stage:
         if self._showing:
             self._showing.cancel()
 
-    async def _play_from(self, near: Point | None) -> None:
+    async def _play_from(self, near: Point | None, is_exact: bool) -> None:
         if not self._rules:
             raise InputError("this level cannot be played until its map can be read")
-        self._play = play = Play(*self._rules, near)
+        self._play = play = Play(*self._rules, near, is_exact)
         await self._send("playing")
         await self._tell_buttons()
         async for frame in play.frames():

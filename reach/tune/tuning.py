@@ -42,17 +42,17 @@ class Tuning:
         return self.draft.settings(self.level)
 
     def open(self, level: Path) -> None:
-        self.level, self._drag, self.sliders = level, None, {}
-        self.take(self.draft)
+        self.level = level
+        self._show(self.draft)
 
     def restore(self, edits: Edits, file: ConfigFile | None = None) -> None:
         file = file or self.file
         base = self.draft if file is self.file else Draft(file.config.holding(self.held))
-        self.take(base.restored(edits))
+        self._show(base.restored(edits))
         self.file = file
 
     def hold(self, flags: Flags) -> None:
-        self.take(Draft(self.file.config.holding(flags), self.draft.edits))
+        self._show(Draft(self.file.config.holding(flags), self.draft.edits))
         self.held = flags
 
     def move(self, name: str, value: float) -> NumericKey:
@@ -67,11 +67,15 @@ class Tuning:
 
     def take(self, draft: Draft) -> None:
         draft.settings(self.level)
-        panel = self._panel
-        if not (panel and panel.saved is draft.saved and panel.level == self.level):
-            panel = self._panel = Panel(draft.saved, self.level)
-        self.sliders = panel.sliders(draft)
-        self.draft, self._drag = draft, None
+        self._show(draft)
+
+    def _show(self, draft: Draft) -> None:
+        """Numbers that suit one level may leave this one with no settings; its verdict says so."""
+        self.draft, self._drag, self.sliders, panel = draft, None, {}, self._panel
+        with suppress(InputError):
+            if not (panel and panel.saved is draft.saved and panel.level == self.level):
+                panel = self._panel = Panel(draft.saved, self.level)
+            self.sliders = panel.sliders(draft)
 
     def described(self) -> dict[str, object]:
         """All that the page shows of the numbers."""
@@ -86,7 +90,10 @@ class Tuning:
             for place, value in self.draft.edits.items()
         ]
         about = {"digest": self.file.digest, "edits": edits, "sliders": [*self.sliders.values()]}
-        return about | {"held": sorted(self.held), "jump": self._jump() if self.sliders else None}
+        try:
+            return about | {"jump": self._jump()}
+        except InputError:
+            return about | {"jump": None}
 
     def _jump(self) -> dict[str, object]:
         settings = self.settings

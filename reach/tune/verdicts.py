@@ -5,14 +5,16 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from reach.compare.ranges import Outcome
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.text import plain
 from reach.tune import checks
-from reach.tune.checks import Case, Row, View
+from reach.tune.checks import Game, Row, Rows, View
 from reach.tune.draft import Draft
+from reach.tune.looks import Case
 from reach.tune.project import Source
 from reach.tune.ranges import Range, RangeSearch
 from reach.tune.saving import ConfigFile
@@ -23,6 +25,7 @@ Send = Callable[..., Awaitable[None]]  # takes a message's type, then its fields
 
 QUICK = 0.12  # seconds; a level that takes less is left to finish, so that it follows a drag
 SETTLING = 0.15  # seconds for which the sliders must rest before other levels are begun
+THE_GAME = "the game"
 WORST_FIRST = ("broken", "unchecked", "mended", "unchanged")
 
 
@@ -47,29 +50,53 @@ class State:
     def essence(self) -> object:
         return self.revision, self.level, self.sliders
 
+    @cached_property
+    def rooms(self) -> dict[str, Source]:
+        """The levels that are judged together, as one game."""
+        config = self.file.config
+        return {name: each for name, each in self.sources.items() if config.has_room(each.path)}
+
     def case(self, level: str, draft: Draft | None = None) -> Case:
-        source, saved = self.sources[level], self.file.config
-        config = Draft(saved, (draft or self.draft).edits).config  # with no flag held
-        return Case(source.path, (source.version, self.file.digest), saved, config)
+        """`THE_GAME` stands for its rooms."""
+        together = self._judged_with(level)
+        paths = tuple(source.path for source in together)
+        path = paths[0] if level == THE_GAME else self.sources[level].path
+        version = self.file.digest, [source.version for source in together]
+        config = Draft(self.file.config, (draft or self.draft).edits).config  # with no flag held
+        is_room = level == THE_GAME or level in self.rooms
+        return Case(path, paths if is_room else (), version, self.file.config, config)
 
     def key(self, level: str) -> object:
         """States with equal keys give a level the same verdict."""
         case = self.case(level)
+        if case.rooms or case.config.flags:
+            return case.version, self.draft.edits
         try:
             return case.version, case.config.settings(case.path)
         except InputError as error:
             return case.version, str(error)
 
+    async def note_files(self, level: str) -> None:
+        for source in self._judged_with(level):
+            await source.note_files(self.file.config)
+
+    def _judged_with(self, level: str) -> list[Source]:
+        is_room = level == THE_GAME or level in self.rooms
+        return list(self.rooms.values()) if is_room else [self.sources[level]]
+
 
 class Verdicts:
     def __init__(self, workers: Workers, send: Send) -> None:
         self._workers, self._send = workers, send
-        self._rows: dict[str, tuple[object, Row]] = {}
+        self._known: dict[str, tuple[object, Rows]] = {}  # with the key that they hold for
         self._searches: dict[NumericKey, RangeSearch] = {}
         self._in_hand: Collection[NumericKey] = ()
         self._latest: State | None = None
         self._task: asyncio.Task[None] | None = None
-        self._is_quick = self._is_looking = False
+        self._is_quick = False
+        # While a quick level is being judged: what cuts that short if it has gone stale, and when.
+        self._grace: asyncio.Timeout | None = None
+        self._grace_ends = 0.0
 
     @property
     def ranges(self) -> list[Range]:
@@ -82,12 +109,15 @@ class Verdicts:
             return
         self._in_hand = moved or self._in_hand
         self._keep_searches(old, state, moved)
-        if not (self._is_looking and self._is_quick and old and old.level == state.level):
+        if self._grace and old and old.level == state.level:
+            if self._grace.when() is None:
+                self._grace.reschedule(self._grace_ends)
+        else:
             self.stop()
-            self._task = asyncio.create_task(self._run(state))
+            self._task = asyncio.create_task(self._run())
 
     def stop(self) -> None:
-        self._is_looking = False
+        self._grace = None
         if self._task:
             self._task.cancel()
 
@@ -106,7 +136,7 @@ class Verdicts:
                 for key, search in self._searches.items()
                 if old.sliders[key] == state.sliders.get(key)
             }
-        levels = [state.level, *(name for name in self._by_need(state) if name != state.level)]
+        levels = sorted(self._by_need(state), key=lambda level: level != state.level)
         self._searches = {
             key: kept.get(key) or RangeSearch(slider, levels)
             for key, slider in state.sliders.items()
@@ -114,28 +144,34 @@ class Verdicts:
         for key, slider in state.sliders.items():
             self._searches[key].slider = slider
 
-    async def _run(self, state: State) -> None:
-        while self._is_quick:
-            self._is_looking = True
-            await self._look(state)
-            self._is_looking = False
-            if state is self._latest or not self._latest:
-                break
+    async def _run(self) -> None:
+        state = None
+        while self._latest and not (state and state.essence == self._latest.essence):
             state = self._latest
-        else:
-            await self._look(state)
-        await asyncio.gather(self._explain(state), self._check_the_rest(state))
+            self._grace_ends = asyncio.get_running_loop().time() + 2 * QUICK
+            try:
+                async with asyncio.timeout(None) as timeout:
+                    self._grace = timeout if self._is_quick else None
+                    await self._look(state)
+            except TimeoutError:
+                self._is_quick, state = False, None
+            self._grace = None
+        if state:
+            await asyncio.gather(self._explain(state), self._check_the_rest(state))
 
     async def _look(self, state: State) -> None:
         """The open level's ledges and targets."""
         start = time.perf_counter()
+        await state.note_files(state.level)
+        case = state.case(state.level)
         try:
-            view = await self._workers.urgent.call(checks.view, state.case(state.level))
+            view, rows = await self._workers.urgent.call(checks.view, case)
         except InputError as error:
-            view = View(_unchecked(error))
+            rows = _unchecked(case, error)
+            view = View(rows.by_path[case.path])
         self._is_quick = time.perf_counter() - start < QUICK
-        self._rows[state.level] = state.key(state.level), view.row
         await self._send("view", revision=state.revision, level=state.level, view=view)
+        await self._take(state, state.level, rows)
         if self._is_quick:
             await self._draw_envelope(state)
 
@@ -161,7 +197,7 @@ class Verdicts:
         await asyncio.sleep(SETTLING)
         waiting, others = iter(self._by_need(state)), self._workers.others
         await asyncio.gather(*(self._check_levels(state, each, waiting) for each in others))
-        broken = {level for level, (_, row) in self._rows.items() if row.effect == "broken"}
+        broken = {level for level in self._known if self._rank(level) == 0}
         for search in self._searches.values():
             search.hasten(broken)
         busy: set[NumericKey] = set()
@@ -169,15 +205,22 @@ class Verdicts:
 
     async def _check_levels(self, state: State, worker: Worker, waiting: Iterator[str]) -> None:
         for level in waiting:
-            key = state.key(level)
-            if level not in self._rows or self._rows[level][0] != key:
-                await state.sources[level].note_files(state.file.config)
+            if level not in self._known or self._known[level][0] != state.key(level):
+                await state.note_files(level)
                 try:
-                    self._rows[level] = key, await worker.call(checks.row, state.case(level))
+                    rows = await worker.call(checks.rows, state.case(level))
                 except InputError as error:
-                    self._rows[level] = key, _unchecked(error)
-            await self._send("row", revision=state.revision, level=level, row=self._rows[level][1])
+                    rows = _unchecked(state.case(level), error)
+            else:
+                rows = self._known[level][1]
+            await self._take(state, level, rows)
             await asyncio.sleep(0)  # a long list of known verdicts must not hold up play
+
+    async def _take(self, state: State, level: str, rows: Rows) -> None:
+        level = THE_GAME if level in state.rooms else level
+        self._known[level] = state.key(level), rows
+        named = {plain(path.as_posix()): row for path, row in rows.by_path.items()}
+        await self._send("rows", revision=state.revision, rows=named, game=rows.game)
 
     async def _scan(self, state: State, worker: Worker, busy: set[NumericKey]) -> None:
         searches = self._searches
@@ -215,12 +258,15 @@ class Verdicts:
 
     def _by_need(self, state: State) -> list[str]:
         """What was broken a moment ago is what the designer is watching."""
+        alone = [level for level in state.sources if level not in state.rooms]
+        return sorted([THE_GAME] * bool(state.rooms) + alone, key=self._rank)
 
-        def rank(level: str) -> int:
-            return WORST_FIRST.index(self._rows[level][1].effect) if level in self._rows else 1
+    def _rank(self, level: str) -> int:
+        rows = self._known[level][1].by_path.values() if level in self._known else ()
+        return min((WORST_FIRST.index(row.effect) for row in rows), default=1)
 
-        return sorted(state.sources, key=rank)
 
-
-def _unchecked(error: InputError) -> Row:
-    return Row("unchecked", "error", plain(str(error)))
+def _unchecked(case: Case, error: InputError) -> Rows:
+    row = Row("unchecked", "error", plain(str(error)))
+    game = Game(None, None) if case.rooms else None
+    return Rows(dict.fromkeys(case.rooms or [case.path], row), game)

@@ -12,7 +12,7 @@ from tests.tune.game import CONFIG, config_file, moved
 
 EDITED = (
     CONFIG.replace("height = 40 ", "height = 52.5 ")
-    .replace("width = 12", "width = 10")
+    .replace("width = 12, height = 14", "width = 10, height = 14, step_height = 2")
     .replace("release_cut = 0.5\n", "release_cut = 0.5\ntime_to_fall = 0.2\n")
 )
 AS_SAVED = {
@@ -28,7 +28,9 @@ def save(file, level, **values):
 @pytest.mark.parametrize("encode", AS_SAVED.values(), ids=AS_SAVED)
 def test_save_changes_only_the_moved_keys(tmp_path, level, encode):
     file = config_file(tmp_path, encode(CONFIG))
-    save(file, level, jump__height=52.5, body__width=10, jump__time_to_fall=0.2)
+    save(
+        file, level, jump__height=52.5, body__width=10, body__step_height=2, jump__time_to_fall=0.2
+    )
     assert file.path.read_bytes() == encode(EDITED)
 
 
@@ -46,9 +48,9 @@ def test_save_changes_only_the_moved_keys(tmp_path, level, encode):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_any_layout_takes_old_and_new_keys(tmp_path, level, jump, newline):
     text = f"body = {{ width = 12, height = 14 }}\nrun.speed = 120\n{jump}".replace("\n", newline)
-    saved = save(config_file(tmp_path, text), level, jump__height=50, jump__coyote_time=0.1)
+    saved = save(config_file(tmp_path, text), level, jump__height=50, jump__coyote_time=1 / 7)
     found, after = saved.config.settings(level).jump, saved.path.read_bytes().decode()
-    assert (found.height, found.coyote_time) == (50, 0.1)
+    assert (found.height, found.coyote_time) == (50, 1 / 7)
     assert text[text.index("#") :].splitlines()[0] in after
     assert "\n" not in after.replace(newline, "")
     assert len(set(text.splitlines()) - set(after.splitlines())) == 1
@@ -96,3 +98,11 @@ def test_another_kind_of_release_is_exported_as_the_cut_with_the_same_tap():
     physics = derive_physics(kit.settings(jump={"height": 100, "gravity": 800, "min_height": 25}))
     assert "release_cut: float = 0.5  # a tap is as high" in godot_exports(physics)
     assert "release_gravity = 3200.0" in gravity_and_velocity(physics)
+
+
+def test_numbers_that_leave_another_level_with_no_settings_are_not_saved(tmp_path, level):
+    text = CONFIG + '[[override]]\nlevels = "b.tmx"\njump = { min_height = 30 }\n'
+    file = config_file(tmp_path, text)
+    with pytest.raises(InputError, match=r"not saved: .*30 is above the jump's height of 20"):
+        file.save(moved(file, level, jump__height=20).edits, [level, tmp_path / "b.tmx"])
+    assert file.path.read_text() == text

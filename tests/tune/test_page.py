@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 from tests import kit
 from tests.cli.game import REPOSITORY, add_level, edit, tmx
 from tests.fit.play import csv_text, play, script
+from tests.game import kit as games
 from tests.page.browsing import LAPTOP, brightness
 from tests.page.watching import save
-from tests.tune.game import CONFIG, FLAT, HOSTILE, WALL, write_game
+from tests.tune.game import CONFIG, FLAT, HOSTILE, STEP, WALL, write_game
 from tests.tune.serving import PATIENCE
 
 GAMEPAD = """
@@ -238,3 +239,39 @@ def test_a_bundled_level_shows_its_art_and_its_own_move(serve, visit, tmp_path):
     tab.keyboard.down("ArrowRight")
     tab.keyboard.press("x")
     player_gets(tab, "did == 'dash right'")
+
+
+def test_a_game_has_a_verdict_and_is_played_through_its_keys_and_doors(serve, visit, tmp_path):
+    rooms = {
+        "yard": games.tmx(
+            """
+            ....|...
+            ....|...
+            ....|...
+            @.k.|.DD
+            ########
+            """,
+            k=games.item("key"),
+            D=games.door("tower", forced="true"),
+            **{"|": games.gate("key")},
+        ),
+        "tower": games.tmx(STEP),
+    }
+    games.write_game(rooms, folder=tmp_path)
+    tab = visit(serve(tmp_path, "yard.tmx"))
+    expect(tab.locator("#game")).to_have_text("The game can be finished key")
+    click(tab, "Play")
+    tab.keyboard.down("ArrowRight")
+    expect(tab.locator("#level-name")).to_have_text("tower.tmx")
+    expect(tab.get_by_role("checkbox", name="key")).to_be_checked()
+    player_gets(tab, "x == 90 && y == 80")
+    tab.keyboard.up("ArrowRight")
+    expect(tab.locator("#watch")).to_be_enabled()
+    click(tab, "Watch route")
+    player_gets(tab, "fate == 'finished'")
+
+    put(tab, "Jump height", 25)
+    expect(tab.locator("#game")).to_contain_text("The game can no longer be finished")
+    expect_rows(tab, "tower broken", "yard unchanged")
+    expect(tab.locator(".callout")).to_have_text("7 px too high")
+    expect(tab.locator("[data-key='jump.height'] .safe")).to_contain_text("32 to")

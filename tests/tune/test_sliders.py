@@ -32,17 +32,21 @@ def test_every_move_in_use_gets_sliders_that_work_from_end_to_end(tmp_path, leve
         "air_jump = [{ speed = 600 }]\ndash = { speed = 480, time = 0.2 }\nclimb = { speed = 90 }\n"
         "wall_jump = { speed = 400, push = 100, slide_speed = 50 }\n"
         '[[override]]\nlevels = "a.tmx"\nmatch = [{ role = "spring", class = "s", speed = 700 }]\n'
+        '[[place]]\nrole = "region"\nbox = [0, 0, 9, 9]\nset = { jump = { gravity = 300 } }\n'
+        "[glide]\nfall_speed = 40\n[crouch]\nheight = 6\nspeed = 50\n[ledge_grab]\n"
     )
     draft = Draft(config_file(tmp_path, text).config)
     found = Panel(draft.saved, level).sliders(draft)
     assert {each.key for each in found.values()} >= {
         *("air_jump.0.height", "dash.time", "dash.count", "climb.speed", "wall_jump.slide_speed"),
         *("override.0.match.0.speed", "jump.coyote_time", "body.width"),
+        *("place.0.set.jump.gravity", "glide.fall_speed", "crouch.height", "ledge_grab.reach"),
     }
     for key, slider in found.items():
         assert slider.low <= slider.value <= slider.high
         for end in (slider.low, slider.high):
-            assert draft.moved(key, end, level).number(key, level) == pytest.approx(end, 1e-4)
+            edits = draft.moved(key, end, level).edits
+            assert draft.restored(edits).number(key, level) == pytest.approx(end, 1e-4)
 
 
 @pytest.mark.parametrize(

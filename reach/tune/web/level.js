@@ -36,6 +36,10 @@ export class Level {
     });
   }
 
+  get name() {
+    return this.#scene?.level;
+  }
+
   /** The view stays where it is while the same map changes. @param {Scene} scene */
   show(scene) {
     const { bounds, has_art, movers, gone } = scene.layout;

@@ -84,9 +84,13 @@ link.on("project", (described) => {
   const kept = isFirst ? recall(project.id) : null;
   if (kept) matching.aim = kept.aim;
   rows.list(project.levels);
+  part("game").hidden = !project.is_game;
   matching.offer(project.aims);
   flags.offer({ abilities: project.abilities });
-  say(part("broken-config"), project.problem && `${project.problem}. The last good one is in use.`);
+  say(
+    part("broken-config"),
+    project.problem && `${project.problem}. The page goes on with what it last read.`,
+  );
   part("outdated").hidden = !project.is_outdated;
   element("#outdated span", HTMLElement).textContent =
     `${project.config} has changed on disk. Save will not write over that.`;
@@ -97,7 +101,8 @@ link.on("project", (described) => {
   digestOfEdits = kept?.edits.length ? kept.digest : "";
   keeping.edits = kept?.edits ?? [];
   link.change({ type: "open", level: kept?.level, edits: keeping.edits });
-  if (kept?.held.length) flags.choose(kept.held);
+  const held = kept?.held ?? project.assumed;
+  if (held.length) flags.choose(held);
   if (matching.aim) link.change({ type: "target", aim: matching.aim });
 });
 
@@ -146,6 +151,7 @@ link.on("view", (about) => {
   rows.take(about.level, about.view.row, about.revision);
   draw("view", about, () => {
     level.showView(about.view);
+    play.doors = about.view.doors;
     findings.showView(about.view);
   });
 });
@@ -153,12 +159,15 @@ link.on("envelope", (about) => draw("envelope", about, () => level.showEnvelope(
 link.on("faults", (about) =>
   draw("faults", about, () => findings.show(about.faults, about.problem)),
 );
-link.on("row", (about) => {
-  rows.take(about.level, about.row, about.revision);
+link.on("rows", (about) => {
+  for (const [name, row] of Object.entries(about.rows)) rows.take(name, row, about.revision);
+  if (about.game) rows.takeGame(about.game, about.revision);
   drawRequest ||= requestAnimationFrame(showFreshness);
 });
 link.on("range", (about) => about.revision === tuning?.revision && sliders.showRange(about.range));
 link.on("refused", ({ problem }) => {
+  // What the browser had kept may be from another version.
+  if (link.answered?.change.type === "open" && !tuning) link.change({ type: "open" });
   tell(problem);
   showFreshness();
 });
@@ -194,7 +203,7 @@ function showFreshness() {
 function leaveLevel(next) {
   drawn = {};
   level.clear();
-  play.allow(false);
+  play.leave(next);
   findings.showView(null);
   say(part("map-problem"));
   Object.assign(part("level-name"), { textContent: fileName(next), title: next });

@@ -7,7 +7,7 @@ import { make, through } from "./dom.js";
 /** @import { Flags } from "./flags.js" */
 /** @import { Level } from "./level.js" */
 /** @import { Link } from "./link.js" */
-/** @import { Frame, Mark, Pair } from "./protocol.js" */
+/** @import { Door, Frame, Mark, Pair } from "./protocol.js" */
 /** @typedef {"idle" | "starting" | "playing" | "finding" | "watching"} Mode */
 
 const TRAIL = 150; // frames
@@ -33,6 +33,10 @@ export class Play {
   /** @type {Frame | null} */
   #last = null;
   #replay = 0;
+  /** @type {Door[]} Of the open level. */
+  doors = [];
+  /** @type {Door | null} Taken, while the level behind it is being opened. */
+  #door = null;
 
   /** @param {Link} link @param {Level} level @param {Flags} flags @param {(text: string) => void} onProblem */
   constructor(link, level, flags, onProblem) {
@@ -46,7 +50,11 @@ export class Play {
     );
     this.#button.onclick = toggle;
     level.stage.addEventListener("keydown", (event) => this.#press(event));
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.stop());
+    addEventListener("keydown", ({ code, ctrlKey, metaKey }) => {
+      if (code === "Escape") this.stop();
+      if (code === "KeyR" && this.#mode === "playing" && !ctrlKey && !metaKey)
+        this.start(this.#near);
+    });
     link.on("playing", () => this.#mode === "starting" && this.#enter("playing"));
     link.on("buttons", ({ names }) => {
       this.#controls.bind(names);
@@ -65,16 +73,36 @@ export class Play {
   allow(hasLevel) {
     this.#button.disabled = !hasLevel;
     if (!hasLevel) this.stop();
+    else if (this.#door) this.#begin(this.#door.arrival, true);
+  }
+
+  /** Play ends with its level, unless the player has gone through a door. @param {string} next */
+  leave(next) {
+    this.doors = [];
+    if (this.#door?.level !== next) this.allow(false);
   }
 
   /** @param {Pair | null} near A point by a ledge, or null for the spawn. */
   start(near) {
     if (this.#button.disabled) return;
-    this.#near = near;
     this.#flags.dropGained();
-    this.#enter("starting");
-    this.#link.command({ type: "start", near });
+    this.#begin(near, false);
     this.#level.stage.focus({ preventScroll: true });
+  }
+
+  /** @param {Pair | null} near @param {boolean} is_exact */
+  #begin(near, is_exact) {
+    this.#near = near;
+    this.#enter("starting");
+    this.#link.command({ type: "start", near, is_exact });
+  }
+
+  /** @param {Door} door */
+  #goThrough(door) {
+    if (door.level === this.#level.name) return this.#begin(door.arrival, true);
+    this.#enter("starting");
+    this.#door = door;
+    this.#link.change({ type: "open", level: door.level });
   }
 
   /** @param {Mark} mark */
@@ -99,7 +127,6 @@ export class Play {
     if (event.target !== this.#level.stage || event.ctrlKey || event.metaKey) return;
     const side = { PageDown: 1, PageUp: -1 }[event.key];
     if (event.key === "Enter") this.start(null);
-    else if (event.code === "KeyR") this.start(this.#near);
     else if (side) this.start(this.#nextLedge(side));
     else return;
     event.preventDefault();
@@ -119,7 +146,7 @@ export class Play {
 
   /** @param {Mode} mode */
   #enter(mode) {
-    this.#mode = mode;
+    [this.#mode, this.#door] = [mode, null];
     this.#level.stage.dataset.mode = mode;
     this.#button.textContent = mode === "idle" ? "Play" : "Stop";
     this.#controls.activate(mode === "starting" || mode === "playing");
@@ -173,7 +200,7 @@ export class Play {
     const { x, y, size, fate = "", touching = [] } = frame;
     const [width, height] = size;
     if (this.#last?.fate && !fate) this.#beginAttempt();
-    if (this.#last) this.#level.follow([x, y - height / 2]);
+    if (this.#last) this.#level.follow([x, y]);
     else this.#level.closeIn([x, y - height / 2], BODIES_IN_VIEW * height);
     const { style, dataset } = this.#player;
     const translate = `${x - width / 2}px ${y - height}px`;
@@ -193,5 +220,9 @@ export class Play {
     if (frame.gives && this.#mode === "playing") this.#flags.gain(frame.gives);
     if (frame.movers) this.#level.moveMovers(frame.movers);
     this.#last = frame;
+    const door = this.doors.find(({ bounds }) =>
+      frame.doors?.some((at) => `${at}` === `${bounds}`),
+    );
+    if (door) this.#goThrough(door);
   }
 }

@@ -12,7 +12,9 @@
 /** @typedef {{role: string, name: string, bounds: Bounds, reachable: boolean}} Mark */
 /** @typedef {"broken" | "unchecked" | "mended" | "unchanged"} Effect */
 /** @typedef {{effect: Effect, status: string, gist: string, losses: number}} Row */
-/** @typedef {{row: Row, ledges: Ledge[], marks: Mark[]}} View */
+/** @typedef {{row: Row, ledges: Ledge[], marks: Mark[], doors: Door[]}} View */
+/** @typedef {{bounds: Bounds, level: string, arrival: Pair}} Door */
+/** @typedef {{was_finishable: boolean | null, is_finishable: boolean | null, order: string}} Game */
 /** @typedef {{text: string, take_off: Pair | null, closest: Pair | null, needed: Pair | null}} Miss */
 
 /**
@@ -72,6 +74,7 @@
  * @property {string} [did]
  * @property {Bounds[]} [touching]
  * @property {string[]} [gives]
+ * @property {Bounds[]} [doors]
  * @property {Pair[]} [movers]
  */
 
@@ -91,6 +94,8 @@
  * @property {string} config
  * @property {string[]} levels
  * @property {string[]} abilities The flags that change the player's moves.
+ * @property {boolean} is_game
+ * @property {string[]} assumed Flags.
  * @property {Aim[]} aims
  * @property {boolean} is_outdated
  * @property {string} problem
@@ -103,7 +108,6 @@
  * @property {string} level
  * @property {string} digest Of the saved config.
  * @property {NamedEdit[]} edits
- * @property {string[]} held
  * @property {Slider[]} sliders
  * @property {Range[]} ranges
  * @property {Jump | null} jump
@@ -124,7 +128,7 @@
  * @property {About & {view: View}} view
  * @property {About & {picture: string}} envelope
  * @property {About & {faults: Fault[], problem: string}} faults
- * @property {About & {row: Row}} row
+ * @property {{revision: number, rows: Record<string, Row>, game: Game | null}} rows
  * @property {{revision: number, range: Range}} range
  * @property {object} playing
  * @property {{names: string[]}} buttons
@@ -144,7 +148,7 @@
  */
 
 /**
- * @typedef {{type: "start", near: Pair | null}
+ * @typedef {{type: "start", near: Pair | null, is_exact: boolean}
  *   | {type: "steer", move: number, held: string[]}
  *   | {type: "watch", bounds: Bounds}
  *   | {type: "stop"}} Command

@@ -3,7 +3,7 @@
 import { element } from "reach/page.js";
 import { fileName, make } from "./dom.js";
 
-/** @import { Row } from "./protocol.js" */
+/** @import { Game, Row } from "./protocol.js" */
 /** @typedef {{row: Row, revision: number}} Known */
 
 const WORST_FIRST = ["broken", "unchecked", "mended", "still failing", "unchanged"];
@@ -16,6 +16,8 @@ export class Rows {
   #buttons = new Map();
   /** @type {Map<string, Known>} */
   #known = new Map();
+  /** @type {{game: Game, revision: number} | null} */
+  #game = null;
   #onOpen;
 
   /** @param {(level: string) => void} onOpen */
@@ -35,9 +37,15 @@ export class Rows {
     this.#known.set(level, { row, revision });
   }
 
+  /** @param {Game} game @param {number} revision */
+  takeGame(game, revision) {
+    this.#game = { game, revision };
+  }
+
   /** A new server counts its revisions afresh. */
   forget() {
     this.#known.clear();
+    this.#game = null;
   }
 
   /** @param {string} open @param {number | null} revision Null while none is current. */
@@ -56,6 +64,7 @@ export class Rows {
       button.ariaCurrent = level === open ? "true" : null;
     }
     this.#sort();
+    showGame(this.#game?.revision === revision ? this.#game.game : null);
     showBadge(element("#level-verdict", HTMLElement), current(open));
     showHeadline([...this.#buttons.keys()].map(current));
   }
@@ -109,6 +118,20 @@ export function showBadge(badge, row) {
   badge.textContent = text;
   badge.className = `badge ${isPartly ? "doubtful" : (TONES[word] ?? "neutral")}`;
   badge.dataset.word = word;
+}
+
+/** @param {Game | null} game */
+function showGame(game) {
+  const { is_finishable: can, was_finishable: could, order = "" } = game ?? {};
+  let [tone, words] = ["neutral", "Checking the game…"];
+  if (can === null) [tone, words] = ["doubtful", "The game has no verdict"];
+  else if (can) [tone, words] = ["good", `The game can ${could ? "" : "now "}be finished`];
+  else if (game)
+    [tone, words] = ["bad", `The game ${could ? "can no longer" : "cannot"} be finished`];
+  const box = element("#game", HTMLElement);
+  box.className = `notice ${tone}`;
+  element("b", HTMLElement, box).textContent = words;
+  if (game) element("span", HTMLElement, box).textContent = order;
 }
 
 /** @param {(Row | null)[]} rows */

@@ -1,0 +1,236 @@
+"""A level or a whole game under a draft, beside the same under the saved config.
+
+This runs in the workers, which keep what the next call will need again.
+"""
+
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import shapely
+
+from reach.analysis.analyse import Analysis, analyse
+from reach.compare.causes import explained
+from reach.compare.change import compare, slack_between
+from reach.compare.model import LevelChange
+from reach.compare.pair import Pair
+from reach.compare.ranges import Outcome
+from reach.compare.trials import Trials
+from reach.config.load import Config
+from reach.game import tasks
+from reach.game.alone import has_state, judge_level
+from reach.game.judging import judge_game
+from reach.game.rooms import Room, Spot
+from reach.game.tours import tour
+from reach.game.verdict import Verdict
+from reach.level.model import Thing
+from reach.level.players import Players, room_plan
+from reach.results import GameResult, LevelResult
+from reach.tiled.load import load_map
+from reach.tiled.model import Map
+
+MOST_TASKS = 4096  # whose results are kept
+
+
+@dataclass(frozen=True)
+class Case:
+    path: Path
+    rooms: tuple[Path, ...]  # all of its game's; none for a level that stands alone
+    version: object  # of the maps, and of the saved config
+    saved: Config
+    config: Config
+
+
+class Judged(NamedTuple):
+    after: LevelResult
+    change: LevelChange  # from the saved config
+
+
+@dataclass(frozen=True, eq=False)
+class PlainLook:
+    """At a level with one spawn, in which all that counts is where the player is."""
+
+    trials: Trials
+    config: Config
+    games = None
+
+    @cached_property
+    def quick(self) -> dict[Path, Judged]:
+        pair = Pair(self.trials.today, self._quick)
+        return {self.trials.tiled_map.path: Judged(pair.after.result, pair.change)}
+
+    def explained(self, path: Path) -> Judged:
+        pair = Pair(self.trials.today, self._full)
+        change = explained(pair) if pair.after.result.findings else pair.change
+        return Judged(pair.after.result, change)
+
+    def outcome(self) -> Outcome | None:
+        is_judged = not self.trials.today.result.error
+        return self.trials.verdict_on(self.config).outcome if is_judged else None
+
+    def extent(self, path: Path) -> Analysis:
+        return self._quick
+
+    def ways_in(self, path: Path) -> Iterator[Analysis]:
+        yield self._full
+
+    def doors(self, path: Path) -> dict[Thing, Spot]:
+        return {}
+
+    @cached_property
+    def _quick(self) -> Analysis:
+        return self.trials.analysis(self.config)
+
+    @cached_property
+    def _full(self) -> Analysis:
+        return self.trials.analysis(self.config, explain=True)
+
+
+class _Judgement(NamedTuple):
+    results: Mapping[Path, LevelResult]
+    plays: Sequence[Analysis | Verdict]  # the worst first; a game has just one
+
+
+@dataclass(frozen=True, eq=False)
+class _Maps:
+    """Those of a game, or one that has flags or several spawns."""
+
+    maps: Mapping[Path, Map]
+    saved: Config
+    is_game: bool
+
+    @cached_property
+    def today(self) -> _Judgement:
+        return self.judged(self.saved, explain=False)
+
+    def judged(self, config: Config, explain: bool) -> _Judgement:
+        if self.is_game:
+            verdict = judge_game(config, self.maps, _work, explain)
+            return _Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
+        [(path, tiled_map)] = self.maps.items()
+        found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), _work, explain)
+        plays = sorted(found.plays, key=lambda play: play is not found.worst)
+        return _Judgement({path: found.result}, plays)
+
+
+@dataclass(frozen=True, eq=False)
+class GameLook:
+    maps: _Maps
+    config: Config
+
+    @property
+    def games(self) -> tuple[GameResult, GameResult] | None:
+        """As saved, and now."""
+        old, new = self.maps.today.plays[0], self._quick.plays[0]
+        if self.maps.is_game and isinstance(old, Verdict) and isinstance(new, Verdict):
+            return old.summary, new.summary
+        return None
+
+    @cached_property
+    def quick(self) -> dict[Path, Judged]:
+        return {path: self._against_today(self._quick, path) for path in self.maps.maps}
+
+    def explained(self, path: Path) -> Judged:
+        return self._against_today(self._full, path)
+
+    def outcome(self) -> Outcome | None:
+        if any(result.error for result in self.maps.today.results.values()):
+            return None
+        changes = [judged.change for judged in self.quick.values()]
+        if any(change.is_unchecked for change in changes):
+            return "inconclusive"
+        return "breaks" if any(change.change == "breaks" for change in changes) else "safe"
+
+    def extent(self, path: Path) -> Analysis:
+        play = self._quick.plays[0]
+        return play if isinstance(play, Analysis) else tour(play, _room(play, path)).analysis()
+
+    def ways_in(self, path: Path) -> Iterator[Analysis]:
+        """The room from each entrance, as it is with the most flags that the player can have."""
+        for play in self._quick.plays:
+            if isinstance(play, Analysis):
+                yield play
+            elif scene := (visit := tour(play, _room(play, path))).scene:
+                kept = [t for t in visit.level.things if t.role != "spawn" and not t.door]
+                things = [
+                    thing
+                    for thing in kept
+                    if thing.role == "pickup" or thing.is_felt(visit.settings, scene.held)
+                ]
+                for entrance in visit.entrances:
+                    spawn = Thing("spawn", (shapely.Point(entrance),))
+                    level = replace(visit.level, things=(spawn, *things))
+                    yield analyse(level, visit.settings, explain=False)
+
+    def doors(self, path: Path) -> dict[Thing, Spot]:
+        """Where each link to another map leads."""
+        play = self._quick.plays[0]
+        if isinstance(play, Analysis):
+            return {}
+        ends = {t: play.game.ends.get(t) for t in _room(play, path).things if t.door}
+        return {t: end for t, end in ends.items() if isinstance(end, Spot) and not end.room.is_hub}
+
+    @cached_property
+    def _quick(self) -> _Judgement:
+        return self.maps.judged(self.config, explain=False)
+
+    @cached_property
+    def _full(self) -> _Judgement:
+        return self.maps.judged(self.config, explain=True)
+
+    def _against_today(self, now: _Judgement, path: Path) -> Judged:
+        before, after = self.maps.today.results[path], now.results[path]
+        slack = slack_between(self.maps.saved.settings(path), self.config.settings(path))
+        return Judged(after, compare(before, after, slack))
+
+
+Look: TypeAlias = PlainLook | GameLook
+
+_subjects: dict[Path | None, tuple[object, Trials | _Maps]] = {}  # with the version that was read
+_last: list[tuple[Case, Look]] = []  # which the calls that follow a verdict go back to
+_done: OrderedDict[str, Any] = OrderedDict()
+
+
+def look_at(case: Case) -> Look:
+    if not (_last and _last[0][0] == case):
+        subject = _subject(case)
+        look = (
+            PlainLook(subject, case.config)
+            if isinstance(subject, Trials)
+            else GameLook(subject, case.config)
+        )
+        _last[:] = [(case, look)]
+    return _last[0][1]
+
+
+def _subject(case: Case) -> Trials | _Maps:
+    saved, key = case.saved, None if case.rooms else case.path
+    if key not in _subjects or _subjects[key][0] != case.version:
+        maps = {
+            path: load_map(path, project=saved.project(path)) for path in case.rooms or [case.path]
+        }
+        subject: Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
+        if not case.rooms:
+            plan = room_plan(maps[case.path], Players.of(saved, case.path), is_room=False)
+            if len(plan.spawns) < 2 and not has_state(plan):
+                subject = Trials(maps[case.path], saved)
+        _subjects[key] = case.version, subject
+    return _subjects[key][1]
+
+
+def _work(some: Sequence[tasks.Task[tasks.Result]]) -> list[tasks.Result]:
+    """A room that a slider does not bear on is not searched again."""
+    found = []
+    for task in some:
+        found.append(_done.pop(task.key, None) or tasks.run(task))
+        _done[task.key] = found[-1]
+        if len(_done) > MOST_TASKS:
+            _done.popitem(last=False)
+    return found
+
+
+def _room(verdict: Verdict, path: Path) -> Room:
+    return next(room for room in verdict.results if Path(room.path) == path)

@@ -1,0 +1,88 @@
+import asyncio
+
+from reach.tune import checks, verdicts
+from reach.tune.checks import Row, Rows, View
+from reach.tune.project import Source
+from reach.tune.verdicts import State, Verdicts, Workers
+from tests.tune.game import CONFIG, config_file, moved
+
+
+class Gate:
+    """A worker whose verdict on each jump height waits until it is let through."""
+
+    def __init__(self):
+        self.begun, self.cancelled, self.open = asyncio.Queue(), [], asyncio.Queue()
+
+    async def call(self, function, case):
+        if function is not checks.view:
+            return ""
+        self.begun.put_nowait(height := case.config.settings().jump.height)
+        try:
+            await self.open.get()
+        except asyncio.CancelledError:
+            self.cancelled.append(height)
+            raise
+        row = Row("unchanged", "pass", str(height))
+        return View(row), Rows({case.path: row})
+
+
+def follow(folder, level, act):
+    """Gives the heights whose work was cancelled, and each verdict's revision with its height."""
+    file, sources, sent = config_file(folder, CONFIG), {"a": Source(level)}, []
+
+    async def send(kind, revision, view=None, **_):
+        sent.extend([(revision, float(view.row.gist))] if view else [])
+
+    async def run():
+        gate = Gate()
+        keeper = Verdicts(Workers(gate, []), send)
+
+        def move(height):
+            draft = moved(file, level, jump__height=height)
+            keeper.follow(State(height, file, draft, sources, "a", {}), ())
+
+        async def finish():
+            amount = len(sent)
+            gate.open.put_nowait(None)
+            while len(sent) == amount:
+                await asyncio.sleep(0)
+
+        await asyncio.wait_for(act(move, gate.begun.get, finish), 60)
+        cancelled = list(gate.cancelled)
+        keeper.stop()
+        return cancelled
+
+    return asyncio.run(run()), sent
+
+
+def test_work_on_a_slow_level_is_dropped_as_soon_as_it_is_stale(tmp_path, level):
+    async def act(move, begun, finish):
+        for height in (50, 60):
+            move(height)
+            assert await begun() == height
+        await finish()
+
+    assert follow(tmp_path, level, act) == ([50], [(60, 60)])
+
+
+def test_a_quick_level_is_left_to_finish_and_then_skips_to_the_latest(tmp_path, level, monkeypatch):
+    monkeypatch.setattr(verdicts, "QUICK", 1000)
+
+    async def act(move, begun, finish):
+        move(45)
+        await begun()
+        await finish()
+        move(50)
+        await begun()
+        move(55)
+        move(60)
+        await finish()
+        assert await begun() == 60
+        await finish()
+        monkeypatch.setattr(verdicts, "QUICK", 0)  # and now it turns out to be slow
+        move(65)
+        await begun()
+        move(70)
+        assert await begun() == 70
+
+    assert follow(tmp_path, level, act) == ([65], [(45, 45), (50, 50), (60, 60)])
