@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from reach.analysis.engine import engine_notes
 from reach.analysis.findings import Findings, bounds_of, label
 from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap, find_traps
@@ -70,6 +71,7 @@ class Verdict:
         nodes = self.survey.nodes
         if all(target.role == "forbidden" for target in targets.values()):
             yield "nothing to reach: the level has no goal and no pickup"
+        yield from engine_notes(nodes, self.survey.physics, self.survey.reached)
         if not self.survey.knows_windows:
             yield "timing windows were not measured: raise search.budget to check for tight jumps"
         for node in nodes.with_role("link"):

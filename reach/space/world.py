@@ -6,6 +6,7 @@ from itertools import starmap
 
 import numpy as np
 import shapely
+from msgspec import structs
 from numpy.typing import NDArray
 
 from reach.config.schema import Body, Edges, Settings
@@ -139,9 +140,11 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
     moves = [move for _, move in settings.moves()]
     heights = tuple(sorted({0.0, *(move.form.height for move in moves)}))
     perils = PERILS - {move.survives for move in moves}
-    return _kept(
-        level, settings.body, settings.edges, hurt_kills, settings.tick_rate, heights, perils
-    )
+    body = settings.body
+    if engine := settings.engine_table:  # it has its own way with steps
+        width, height = body.width + engine.clearance, body.height + engine.clearance
+        body = structs.replace(body, width=width, height=height, step_height=0)
+    return _kept(level, body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
 
 
 def build_world(
