@@ -4,19 +4,17 @@ import json
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from reach.config.engines import EngineTable
 from reach.config.layers import with_layer
 from reach.config.schema import Settings
+from reach.level.model import Level
 from reach.moves.arc import Arc
 from reach.moves.tick import Constants, Contacts, Keys, Motion, Move, Steering, Tick
 from reach.units import EPSILON
-
-if TYPE_CHECKING:
-    from reach.level.model import Level
 
 # Moves feel the speed in so many steps up to the top speed, so that their results are few.
 SPEED_STEPS = 32
@@ -133,7 +131,7 @@ class Physics(Constants):
         return physics
 
 
-def derive_physics(settings: Settings, level: "Level | None" = None) -> Physics:
+def derive_physics(settings: Settings, level: Level | None = None) -> Physics:
     """Players with the same moves are the same object, so that what is learnt of them is shared.
 
     Ice needs to know the speed at which it is entered, so one icy floor gives the player momentum

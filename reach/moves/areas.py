@@ -1,7 +1,6 @@
 """The moves that a level brings. Those that a player brings are the tables of `Settings`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from reach.moves.breakable import Breakable
 from reach.moves.climb import Ladder
@@ -9,13 +8,10 @@ from reach.moves.platforms import DropThrough, Spring
 from reach.moves.refill import Refill
 from reach.moves.regions import Region
 from reach.moves.swim import Water
-from reach.moves.tick import Area
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
+from reach.moves.tick import Area, Thing
 
 KINDS = (Ladder, DropThrough, Spring, Water, Region, Refill, Breakable)
 
 
-def areas_of(thing: "Thing") -> Iterator[Area]:
+def areas_of(thing: Thing) -> Iterator[Area]:
     return (area for kind in KINDS for area in kind.of(thing))

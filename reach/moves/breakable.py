@@ -5,20 +5,16 @@ who attacks may steer there, and the others keep to the line on which they came 
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from reach.moves.dash import Dashing
-from reach.moves.tick import NO_STEERING, Area, Form, Steering, Tick
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
+from reach.moves.tick import NO_STEERING, Area, Form, Steering, Thing, Tick
 
 
 class Breakable(Area, frozen=True):
     by: str
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return map(cls, thing.options.ways if thing.role == "breakable" else ())
 
     @property

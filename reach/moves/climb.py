@@ -1,18 +1,14 @@
 """Ladders: `up` or `down` takes hold, and jumping or moving off lets go."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from reach.moves.tick import Area, Mode, Move, Steering, Tick
+from reach.moves.tick import Area, Mode, Move, Steering, Thing, Tick
 from reach.units import Speed
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
 
 
 class Ladder(Area, frozen=True):
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls()] * (thing.role == "ladder"))
 
 

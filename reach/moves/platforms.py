@@ -1,12 +1,9 @@
 """Platforms that do something to whoever stands on them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from reach.moves.tick import Area, Feeler, Tick
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
+from reach.moves.tick import Area, Feeler, Thing, Tick
 
 
 class Platform(Area, frozen=True):
@@ -17,7 +14,7 @@ class DropThrough(Platform, frozen=True):
     """A one-way that `down` drops through. A ladder's top is one too."""
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls()] * thing.drop)
 
     def press(self, tick: Tick) -> bool:
@@ -33,7 +30,7 @@ class Spring(Platform, frozen=True):
     speed: float
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls(thing.speed)] * (thing.role == "spring"))
 
     def begin(self, tick: Tick) -> None:

@@ -1,17 +1,13 @@
 """A crystal that restores dashes and air jumps. It comes back, so it is never used up."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from reach.moves.tick import Area, Tick
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
+from reach.moves.tick import Area, Thing, Tick
 
 
 class Refill(Area, frozen=True):
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls()] * (thing.role == "refill"))
 
     def begin(self, tick: Tick) -> None:

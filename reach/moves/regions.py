@@ -2,12 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from reach.moves.tick import Area, Contacts, Feeler, Tick
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
+from reach.moves.tick import Area, Contacts, Feeler, Thing, Tick
 
 
 class Region(Area, frozen=True):
@@ -16,7 +13,7 @@ class Region(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "centre"
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         options, is_region = thing.options, thing.role == "region"
         if options.set:
             yield (Region if is_region else Surface)(json.dumps(options.set, sort_keys=True))

@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from reach.moves.tick import Area, Feeler, Move, Steering, Tick
+from reach.moves.tick import Area, Feeler, Move, Steering, Thing, Tick
 from reach.units import EPSILON, Speed
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
 
 
 class Water(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "centre"
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator[Area]:
+    def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([Water(), Depths()] * (thing.role == "water"))
 
 

@@ -8,15 +8,12 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from reach.moves.arc import Arc, Integrator, integrate
 from reach.units import EPSILON, Table
-
-if TYPE_CHECKING:
-    from reach.level.model import Thing
 
 # The buttons that are down, "left" or "right" for the stick, and "+jump" for a press on this tick.
 Keys = frozenset[str]
@@ -216,6 +213,19 @@ class Move(Table, frozen=True):
         """Shape this tick's motion."""
 
 
+class Thing(Protocol):
+    """What an area reads of a part of the level."""
+
+    @property
+    def role(self) -> str: ...
+    @property
+    def options(self) -> Any: ...  # its [[match]] or [[place]]
+    @property
+    def drop(self) -> bool: ...
+    @property
+    def speed(self) -> float: ...
+
+
 class Area(Move, frozen=True):
     """A move that a part of the level brings, for as long as the body is in it."""
 
@@ -223,7 +233,7 @@ class Area(Move, frozen=True):
     allows_rest: ClassVar[bool] = True  # else the player cannot keep still in it
 
     @classmethod
-    def of(cls, thing: "Thing") -> Iterator["Area"]:
+    def of(cls, thing: Thing) -> Iterator["Area"]:
         """Those that a thing brings."""
         return iter(())
 

@@ -41,15 +41,21 @@ class Resolution:
     """Keys may change every `ticks` ticks. All else is what so many ticks' difference comes to."""
 
     ticks: int
-    x: float  # the spacing of points on a slope; holes half as wide count as covered
+    x: float  # the spacing of points on a slope
     y: float  # heights, and
     vx: float  # speeds, that are this close count as alike
     vy: float
     flight: int  # the ticks that a full jump lasts
+    is_rough: bool
+
+    def slack(self, body_width: float) -> float:
+        """The widest hole in x that counts as covered. Unless it is rough, no wall fits in it."""
+        return self.x if self.is_rough else min(self.x, body_width) / 2
 
 
 @lru_cache(maxsize=64)
-def resolution(physics: Physics, ticks: int) -> Resolution:
+def resolution(physics: Physics, ticks: int, is_rough: bool = False) -> Resolution:
+    """One that is rough promises nothing, and has larger cells."""
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     # Speeds are alike if, over a whole jump, they part by no more than `ticks` of running.
@@ -57,10 +63,11 @@ def resolution(physics: Physics, ticks: int) -> Resolution:
     return Resolution(
         ticks,
         x=ticks * min(air.speed, physics.ground.speed) * physics.dt,
-        y=ticks * jump.height / rise / 2,
-        vx=min(vx, air.speed / 2),
+        y=ticks * jump.height / rise / (2 - is_rough),
+        vx=air.speed if is_rough else min(vx, air.speed / 2),
         vy=ticks * jump.speed / rise,
         flight=flight,
+        is_rough=is_rough,
     )
 
 

@@ -118,7 +118,7 @@ def best_edges(
     )
     landing = np.minimum((spans.hi - spans.lo) / stride, 4)
     ticks = clock - scripts.began[spans.script]
-    effort = spans.changes + 1000 * spans.assumes
+    effort = spans.changes + 2 * np.maximum(presses - 2, 0) + 1000 * spans.assumes
     best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
     window = take_off_windows(flight, edge, source[best], spans.start_lo, spans.start_hi)
     spans, presses = spans[best], presses[best]

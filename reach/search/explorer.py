@@ -13,21 +13,22 @@ from reach.search.flight import Flight
 from reach.search.graph import Graph
 from reach.search.nodes import Nodes
 from reach.search.open_air import open_air_range
-from reach.search.rehearsal import rehearse
+from reach.search.rehearsal import measure
 from reach.search.relaxed import relaxed
 from reach.search.rides import rides
 from reach.search.spans import PARKED
 from reach.search.sweep import SIMPLE, Sweep
 from reach.search.table import motion_table
 
-# Past the resolution that is promised, the search goes on while a sweep takes under so many spans:
-# where a verdict is at stake, and where it is not.
-ALLOWANCE, SMALL_ALLOWANCE = 1_500_000, 300_000
+# Beyond what is promised, the search goes on while a sweep takes under so many spans.
+ALLOWANCE = 1_500_000
 # Halving the ticks of a sweep multiplies its spans by about this.
 GROWTH = 4
 
 # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
 Question = Callable[[Graph], tuple[set[int], set[int]]]
+
+AtStake = Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
 
 
 class Explorer:
@@ -45,6 +46,10 @@ class Explorer:
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
+        self._least_window = 0.0
+        self._easing: tuple[Question, int, Collection[int]] | None = None
+        # By source: edges that seemed no better than a tight one, but have yet to be measured.
+        self._spares: dict[int, list[Edge]] = {}
         self._is_simple = False  # the player has no choice but a jump and its release
 
     @property
@@ -121,20 +126,26 @@ class Explorer:
             hard = graph.reached_from([entrance]) - easy
             return easy, hard & graph.leading_to(hard.intersection(targets))
 
-        def measure_crossings() -> bool:
-            easy, hard = tight(self.graph)
-            edges = (edge for node in easy for edge in self._leaving[node].values())
-            crossing = [e for e in edges if e.target in hard and not e.is_measured]
-            # Each timed input takes many trials, and intricate edges are seldom the easy ones.
-            crossing.sort(key=lambda edge: edge.changes)
-            return self._rehearse([e for e in crossing if e.changes <= 2 * SIMPLE][:16])
+        self._least_window, self._easing = least, (tight, entrance, targets)
+        try:
+            self._measure_crossings()
+            self._refine(tight, lambda _: False, 2 * ALLOWANCE)
+        finally:
+            self._easing = None
 
-        self.measure_ways(entrance, targets)
-        for search in (False, True):
-            if search:
-                self._refine(tight, lambda _: False)
-            while measure_crossings():
-                self.measure_ways(entrance, targets)
+    def _measure_crossings(self) -> None:
+        """While easier ways are sought, no estimate of a window is taken on trust."""
+        while self._easing:
+            tight, entrance, targets = self._easing
+            self.measure_ways(entrance, targets)
+            easy, hard = tight(self.graph)
+            edges = [edge for node in easy for edge in self._leaving[node].values()]
+            edges += [edge for node in easy for edge in self._spares.pop(node, ())]
+            # Each timed input takes many trials, and intricate edges are seldom the easy ones.
+            edges = [e for e in edges if e.target in hard and e.changes <= 4 * SIMPLE]
+            edges = sorted((e for e in edges if not e.is_measured), key=lambda edge: edge.changes)
+            if not self._rehearse(edges[:8]):
+                return
 
     def measure_ways(self, entrance: int, targets: Collection[int]) -> None:
         """Until the most forgiving ways to the targets have no edge that is not rehearsed."""
@@ -160,34 +171,48 @@ class Explorer:
         }
         self._graph = None
 
-    def _refine(self, question: Question, is_at_stake: Callable[[set[int]], bool]) -> None:
-        """Sweep ever more finely: to the promised resolution, and past it while that is cheap."""
-        if not all(self._open(question)):
-            return
-        question, spent = self._bounded(question, is_at_stake), 0
+    def _refine(self, question: Question, is_at_stake: AtStake, allowance: int = ALLOWANCE) -> None:
+        """Sweep ever more finely: where a verdict is at stake, to the promised resolution, and
+        otherwise for as long as a sweep seems to take no more than `allowance` spans."""
+        spent, is_bounded = 0, False
         for ticks in self._periods():
-            sources, wanted = self._open(question)
-            if not (sources and wanted):
-                return
-            is_owed = ticks > self._promised or (ticks == self._promised and is_at_stake(wanted))
-            spare = Budget(ALLOWANCE if is_at_stake(wanted) else SMALL_ALLOWANCE)
-            budget = self.budget if is_owed or self._is_simple else spare
-            if budget is spare and spent * GROWTH > spare.limit:
+            budget = self._budget_for(question, is_at_stake, ticks, spent * GROWTH, allowance)
+            # Where the player has many moves, a rough sweep costs less than the bound does.
+            if (
+                budget
+                and not is_bounded
+                and (ticks <= self._promised or len(self.physics.moves) < 3)
+            ):
+                question, is_bounded = self._bounded(question, is_at_stake), True
+                budget = self._budget_for(question, is_at_stake, ticks, spent * GROWTH, allowance)
+            if not budget:
                 return
             before = budget.spent
             try:
                 self._answer(question, ticks, budget)
             except OutOfBudget:
-                if budget is not spare:
+                if budget is self.budget:
                     raise
                 return
             spent = budget.spent - before
+
+    def _budget_for(
+        self, question: Question, is_at_stake: AtStake, ticks: int, likely: int, allowance: int
+    ) -> Budget | None:
+        """None if the question is settled, or not worth a sweep of `likely` spans."""
+        sources, wanted = self._open(question)
+        if not (sources and wanted):
+            return None
+        is_promised = ticks == self._promised and is_at_stake(wanted)
+        if is_promised or ticks > self._promised or self._is_simple:
+            return self.budget
+        return Budget(allowance) if likely <= allowance else None
 
     def _open(self, question: Question) -> tuple[set[int], set[int]]:
         sources, wanted = question(self.graph)
         return sources & self.nodes.sources - self._exhausted, wanted
 
-    def _bounded(self, question: Question, is_at_stake: Callable[[set[int]], bool]) -> Question:
+    def _bounded(self, question: Question, is_at_stake: AtStake) -> Question:
         """Without what even a player who has no inertia cannot do."""
         if not (bound := self._bound):
             return question
@@ -229,23 +254,24 @@ class Explorer:
             sweep.add(self._promising(sources, wanted, ticks))
             if not (sweep and sources and wanted):
                 return
-            if self._bound:
+            if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
                 sweep.avoided = self.nodes.mask(list(elsewhere))
             try:
                 sweep.run(None if self._is_simple else self.nodes.mask(wanted))
             finally:
                 self._learn(sweep.edges())
+            self._measure_crossings()
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> set[int]:
         """The sources from which a flight might get to a wanted node."""
-        if self._bound:
+        if ticks <= self._promised and self._bound:
             entering = self._bound.graph.entering
             last = {source for node in wanted for source in entering[node]}
             last = last & sources | set(self._near(sources, wanted))
-            if ticks != self._promised:
+            if ticks < self._promised:
                 return last
             # Speed may be brought along from the ledge before.
             return last | sources & {source for node in last for source in entering[node]}
@@ -263,19 +289,23 @@ class Explorer:
         return near
 
     def _sweep(self, ticks: int, budget: Budget, simple_only: bool = False) -> Sweep:
-        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only)
+        is_rough = ticks > self._promised and not simple_only
+        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
         sweep.banned = self.banned
         return sweep
 
     def _rehearse(self, edges: list[Edge]) -> bool:
         """Says whether there was anything to do."""
         flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
-        for given, edge in zip(edges, rehearse(flight, edges, self.budget, True), strict=True):
+        measured = measure(flight, edges, self.budget, self._least_window)
+        for given, edge in zip(edges, measured, strict=True):
             key = edge.source, edge.target
             earlier = self._rehearsed.get(key)
-            if not edge.path:
+            if not edge.path and given is self._leaving[edge.source].get(edge.target):
                 self.ban(given)
-            if earlier and (not edge.path or earlier.window >= edge.window):
+            if earlier and (
+                not edge.path or (earlier.assumes, -earlier.window) <= (edge.assumes, -edge.window)
+            ):
                 edge = earlier
             if edge.path:
                 self._rehearsed[key] = edge
@@ -300,6 +330,8 @@ class Explorer:
                 if edge.source not in better:
                     better[edge.source] = dict(leaving)
                 better[edge.source][edge.target] = edge
+            elif leaving[edge.target].window < self._least_window and not edge.is_measured:
+                self._spares.setdefault(edge.source, []).append(edge)
         for source, leaving in better.items():
             self._leaving[source], self._graph = leaving, None
         if self._too_early and better:

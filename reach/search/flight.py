@@ -98,8 +98,8 @@ class Flight:
         spans.station = np.where(world.timetable.is_timed[station], station, NONE)
         # Whoever appears in the air cannot wait for a mover: the level has just begun.
         periodic = [first for first in world.timetable.firsts if world.timetable.period[first]]
-        appears = self.nodes.mask(self.nodes.with_role("spawn"))[sources] if periodic else False
-        spans.station[(spans.face == NONE) & appears] = min(periodic, default=NONE)
+        for spawn in self.nodes.with_role("spawn") if periodic else ():
+            spans.station[(spans.face == NONE) & (sources == spawn)] = periodic[0]
         motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
         return spans.set(motion=motion, y_before=spans.y).restart()
 

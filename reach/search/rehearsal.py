@@ -23,6 +23,7 @@ from reach.units import EPSILON
 EDGES_AT_ONCE = 200
 # Of a trial's spans, so many are followed: those nearest to where the search passed.
 NEAREST = 3
+RECENTRINGS = 2
 
 
 class Trial(NamedTuple):
@@ -49,6 +50,25 @@ class Outcome(NamedTuple):
         while (parent := int(self.log.parent[rows[-1]])) != NONE:
             rows.append(parent)
         return self.log[np.array(rows[::-1])]
+
+
+def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
+    """As `rehearse`. A search finds a flight at the rim of what works, so one whose window is
+    under `least` is measured again from the middle."""
+    best = list(rehearse(flight, edges, budget, True))
+    tight = {i: edge for i, edge in enumerate(best) if edge.path and not edges[i].is_measured}
+    for _ in range(RECENTRINGS):
+        tight = {
+            i: e._replace(is_measured=False) for i, e in tight.items() if best[i].window < least
+        }
+        again = zip(tight.items(), rehearse(flight, [*tight.values()], budget, True), strict=True)
+        tight = {}
+        for (index, given), edge in again:
+            if edge.is_measured:
+                best[index] = max(best[index], edge, key=lambda each: each.window)
+            if edge.is_measured and edge.script != given.script:
+                tight[index] = edge
+    return best
 
 
 def rehearse(
@@ -176,6 +196,13 @@ def _play(
         if isinstance(edge.script, Script):
             rows = edge.script.tree[edge.script.rows()]
             waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y, rows.station
+        elif path := edge.path:
+            waypoints[:, : len(path) : 4, index] = (
+                path.lo[::4],
+                path.hi[::4],
+                path.y[::4],
+                path.station[::4],
+            )
     has_waypoint = np.isfinite(waypoints[0]).any(axis=1)
 
     def note_arrivals() -> None:
@@ -249,24 +276,30 @@ def _judge(
     reach, ample = _most_shift(table, len(timed)), _most_shift(table, 1)
     waits = table.steps.can_wait[outcome.path(arrivals[given]).step[1:]].tolist()
     from_ground = any(outcome.is_grounded[arrival] for arrival in arrivals.values())
-    window, best = math.inf, given
+    window, best, gain = math.inf, given, 0.0
     for order, moved in enumerate(timed):
         trials = {0: given} | {trial.shift: trial for trial in arrivals if trial.moved == moved}
+        first, last = (
+            next(n for n in range(reach + 2) if side * n not in trials) for side in (-1, 1)
+        )
         if not order and from_ground:
             if not any(trial.still for trial in arrivals):
-                window = take_off
+                # After a run-up it is the time that counts, as the place follows from it.
+                window = max(
+                    take_off, (first + last - 1) * (inputs[moved].tick > table.physics.coyote_ticks)
+                )
                 best = max(trials.values(), key=lambda trial: min(room[arrivals[trial]], reach))
             continue
         if inputs[moved].tick >= len(waits) or waits[inputs[moved].tick]:
             continue
-        first, last = (
-            next(n for n in range(reach + 2) if side * n not in trials) for side in (-1, 1)
-        )
-        if max(first, last) <= ample and first + last - 1 < max(window, 1) + reach:
+        if max(first, last) <= ample:
             window = min(window, first + last - 1)
-            leeway = {
-                shift: min(shift + first, last - shift, room[arrivals[trials[shift]]] / 2)
-                for shift in range(1 - first, last)
-            }
-            best = trials[max(leeway, key=lambda shift: (leeway[shift], -abs(shift)))]
+        # The input that is nearest to an end of its window has the most to gain by a shift.
+        leeway = {
+            shift: min(shift + first, last - shift, room[arrivals[trials[shift]]] / 2 + 1, 4)
+            for shift in range(1 - first, last)
+        }
+        shift = max(leeway, key=lambda shift: (leeway[shift], -abs(shift)))
+        if (gained := (leeway[shift] - leeway[0]) / leeway[0]) > gain:
+            best, gain = trials[shift], gained
     return window, best

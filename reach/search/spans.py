@@ -9,6 +9,8 @@ from reach.space.ledges import MARGIN
 
 # What a flight can rest on: a timed mover, a `once` mover that has arrived, and broken blocks.
 RIDE, PARKED, BREAK = 1, 2, 4
+# What can change in the air at no cue.
+STICK, BUTTONS = 1, 2
 
 
 class Spans(Columns):
@@ -25,7 +27,7 @@ class Spans(Columns):
     cell = IntColumn()  # when it was last compared with others
     script = IntColumn()  # the inputs that led here
     changes = IntColumn()  # how intricate they are: see `sweep.SIMPLE`
-    off_cue = IntColumn()  # bits: what has changed in this flight, other than at an apex
+    off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
     parent = IntColumn()  # where spans are kept: its row on the tick before

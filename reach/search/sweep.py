@@ -16,9 +16,10 @@ from reach.search.budget import Budget, resolution
 from reach.search.edges import Edge, Inputs, Scripts, best_edges
 from reach.search.flight import Arrivals, Flight
 from reach.search.nodes import Nodes
-from reach.search.seen import Seen, cells, distinct
-from reach.search.spans import Spans
-from reach.search.table import NEW_CONTACT, START_OR_APEX
+from reach.search.seen import distinct
+from reach.search.spans import BUTTONS, STICK, Spans
+from reach.search.table import NEW_CHOICE, NEW_CONTACT, START_OR_APEX
+from reach.search.thinning import Thinning
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
@@ -31,11 +32,6 @@ EXACT, UNCHECKED = 0, 1
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 200_000
 WAYPOINT_TICKS = 12
-STICK, BUTTONS = 1, 2  # the bits of `Spans.off_cue`
-# Flights that are timed by cues go highest and furthest, so they are told apart to these pixels.
-FINE = 0.01
-# Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
-HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
 
 
 class Sweep:
@@ -43,9 +39,15 @@ class Sweep:
     inputs, and a flight from one source may stand in for one from another."""
 
     def __init__(
-        self, nodes: Nodes, physics: Physics, ticks: int, budget: Budget, simple_only: bool = False
+        self,
+        nodes: Nodes,
+        physics: Physics,
+        ticks: int,
+        budget: Budget,
+        simple_only: bool = False,
+        is_rough: bool = False,
     ) -> None:
-        self._resolution = size = resolution(physics, ticks)
+        self._resolution = size = resolution(physics, ticks, is_rough)
         self._flight = flight = Flight(nodes, physics, size.x, ticks)
         self._table, self._budget, self._simple_only = flight.table, budget, simple_only
         self.sources: set[int] = set()
@@ -57,16 +59,13 @@ class Sweep:
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
         self._waiting: deque[int] = deque()
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
+        self._pressing: list[Spans] = []
         self._arrivals: list[tuple[int, Arrivals]] = []
-        left, _, right, _ = flight.world.frame
-        beyond = 8 * size.flight * size.x / ticks
-        slack = min(size.x, flight.world.body.width) / 2
-        self._seen = Seen(left - beyond, right + beyond, slack)
-        self._fringe = slack / 2 * (ticks > 1)
+        self._thinning = Thinning(flight, size)
 
     def __bool__(self) -> bool:
         """Whether there is more to do."""
-        return bool(self._waiting or len(self._spans))
+        return bool(self._waiting or len(self._spans) or self._pressing)
 
     def add(self, sources: Iterable[int]) -> None:
         fresh = sorted(set(sources) - self.sources)
@@ -98,14 +97,17 @@ class Sweep:
         return edges
 
     def _tick(self) -> None:
+        if not len(self._spans):
+            self._clock += -self._clock % self._resolution.ticks
         flight, is_due = self._flight, self._clock % self._resolution.ticks == 0
         spans = self._spans
-        if self._waiting and (not len(spans) or (is_due and len(spans) < CROWD)):
+        if self._waiting and is_due and len(spans) < CROWD:
             spans = Spans.join([spans, self._start()])
         spans = self._branch(flight.sense(spans, is_due), is_due)
         self._note_arrivals()
         self._budget.spend_a_tick(len(spans))
-        spans = flight.move(self._write_scripts(self._thin(flight.take_steps(spans), is_due)))
+        spans = self._write_scripts(self._thin(flight.take_steps(spans), is_due))
+        spans = flight.move(spans if self._simple_only else self._by_presses(spans, is_due))
         if self.watch:
             ended = (arrivals.spans for arrivals in flight.arrivals)
             self.watch(Spans.join([spans, *ended]), self._scripts)
@@ -115,6 +117,24 @@ class Sweep:
             spans if self.avoided is None else spans[~self.avoided[flight.ledge[spans.face]]]
         )
         self._note_arrivals()
+
+    def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
+        """A span that presses a button waits until all others have ended, and its time stands still.
+
+        So it is the simplest way to a place that stands in for the rest, and not the quickest.
+        """
+        scripts, presses = self._scripts, self._table.steps.press[spans.step] * spans.has_changed
+        is_first_jump = (scripts.tick[spans.script] == 0) & (
+            self._table.steps.is_direct[spans.step] == 1
+        )
+        if (waits := (presses != 0) & ~is_first_jump).any():
+            scripts.began[spans.script[waits]] -= self._clock
+            self._pressing.append(spans[waits])
+            spans = spans[~waits]
+        if is_due and self._pressing and not len(spans):
+            spans, self._pressing = Spans.join(self._pressing), []
+            scripts.began[spans.script] += self._clock
+        return spans
 
     def _note_arrivals(self) -> None:
         self._arrivals += [(self._clock, arrivals) for arrivals in self._flight.arrivals]
@@ -145,10 +165,16 @@ class Sweep:
             spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
         if not len(chooses):
             return spans
+        if len(late := spans.off_cue[chooses].nonzero()[0]):
+            some = spans[chooses[late]]
+            chooses = np.delete(
+                chooses, late[~self._thinning.adds_choices(some, self._group(some))]
+            )
         rows, step = expand(first[chooses], end[chooses])
         rows = chooses[rows]
         cost = np.where(event[rows] == START_OR_APEX, 1, 3 - (spans.face[rows] != NONE))
-        changes, allowed = spans.changes[rows] + cost, step != steady[rows]
+        is_hasty = (event[rows] == NEW_CHOICE) & (steps.press[step] != 0)  # seldom forgiving
+        changes, allowed = spans.changes[rows] + cost + 3 * is_hasty, step != steady[rows]
         allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
         is_direct = steps.is_direct[step] == 1
         self.is_simple &= bool((changes[allowed] <= SIMPLE).all() and is_direct.all())
@@ -180,7 +206,10 @@ class Sweep:
         is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
-            kept[rows] = self._are_new(spans, rows)
+            some = spans if len(rows) == len(spans) else spans[rows]
+            kept[rows], spans.cell[rows] = self._thinning.adds_flight(some, self._group(some))
+            if self.is_simple:
+                self.thinned.update(scripts.source[some.script[~kept[rows]]].tolist())
         if self._simple_only:
             # A long fall is left to a search in which it can be shared.
             kept &= steps.vy[spans.step] < 3 * self._table.physics.jump.speed
@@ -189,39 +218,8 @@ class Sweep:
             )
         return spans if kept.all() else spans[kept]
 
-    def _are_new(self, all_spans: Spans, rows: Ints) -> Mask:
-        spans, steps, size = all_spans[rows], self._table.steps, self._resolution
-        step, height = spans.step, spans.y / size.y
-        place = np.where(spans.face == NONE, np.floor(height), self._flight.ledge[spans.face])
-        place[self._flight.is_moving[spans.face]] = 0  # its station tells where it is
-        apex = (spans.y + steps.to_apex[step]) / np.where(spans.off_cue < BUTTONS, FINE, size.y)
-        cell = cells(
-            steps.kind[step],
-            place,
-            spans.contacts,
-            spans.has_passed + 2 * spans.assumes,
-            spans.station // size.ticks,
-            np.floor(steps.vy[step] / size.vy),
-            np.where((steps.vy[step] < 0) & (spans.face == NONE), np.round(apex), 0),
-            np.round(spans.vx / size.vx) * 2 + (spans.off_cue == 0),
-            self._scripts.source[spans.script] * self._simple_only,
-        )
-        bonus = SIMPLICITY_BONUS / (1 + spans.changes) + HEIGHT_BONUS * (1 - height % 1)
-        # Of two speeds in one cell, the one that leads further is worth keeping.
-        ahead = (spans.vx - np.round(spans.vx / size.vx) * size.vx) * size.flight / 2
-        ahead *= self._table.physics.dt
-        lo, hi = spans.lo + ahead - bonus, spans.hi + ahead + bonus
-        kept = self._seen.claim(cell, lo, hi, np.where(spans.off_cue, self._fringe, 0))
-        # One that is slowly crossing its cell has been seen there: as itself.
-        gains = np.abs(self._table.steered(step, spans.vx) - spans.vx) > 1e-3
-        crossing = cell == spans.cell
-        crossing &= (spans.y != spans.y_before) | gains & (spans.vx != 0)
-        all_spans.cell[rows] = cell
-        if len(slow := (crossing & ~kept & (spans.has_changed == 0)).nonzero()[0]):
-            kept[slow] = self._seen.cover(cell[slow], lo[slow], hi[slow])
-        if self.is_simple:
-            self.thinned.update(self._scripts.source[spans.script[~kept]].tolist())
-        return kept
+    def _group(self, spans: Spans) -> Ints:
+        return self._scripts.source[spans.script] * self._simple_only
 
     def _write_scripts(self, spans: Spans) -> Spans:
         is_written = spans.has_changed == 1

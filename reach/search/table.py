@@ -4,7 +4,7 @@ The choices of input are found by listening: the rules are run with no key down,
 each key that they asked about.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,7 +41,8 @@ class Steps(Columns):
     timed = IntColumn()  # to change to it takes so many presses and releases
     can_wait = IntColumn()
     form = IntColumn()  # its number in the table
-    kind = IntColumn()  # equal for steps that differ only in their speeds
+    kind = IntColumn()  # equal for steps that differ only in their speeds,
+    state = IntColumn()  # or in those and their keys
 
     vy = FloatColumn()
     dy = FloatColumn()
@@ -125,8 +126,12 @@ class MotionTable:
         steering = Steering._make([*(rate[step] for rate in rates), 0, steps.undragged[step]])
         return steer(steering, vx * steps.kept[step] + steps.added[step], steps.stick_lo[step])
 
-    def bits(self, keys: Keys | tuple[str, ...] | list[str]) -> int:
-        return sum(1 << self.keys.number(key) for key in set(keys))
+    def bits(self, keys: Iterable[str]) -> int:
+        return self._bits(frozenset(keys))
+
+    @lru_cache(maxsize=1024)  # noqa: B019
+    def _bits(self, keys: Keys) -> int:
+        return sum(1 << self.keys.number(key) for key in sorted(keys))
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def names(self, bits: int) -> Keys:
@@ -138,7 +143,7 @@ class MotionTable:
         choices = set[str]()
         for keys, step in _choices(self.physics, motion, contacts):
             for asked, yes, sticks in _sticks(self.physics, keys, step, motion):
-                answers.append((self.bits(asked), self.bits(yes), first + len(answers)))
+                answers.append((self._bits(asked), self._bits(yes), first + len(answers)))
                 self._rows.append(self._row(step, asked, yes, sticks))
                 choices.update([step.did, *yes])
         self._answers.append(answers)
@@ -167,6 +172,7 @@ class MotionTable:
             step.can_wait,
             self.forms.number(motion.form),
             self._kinds.number((motion[1:], down, step.on_floor, step.vx)),
+            self._kinds.number(motion[1:]),
         )
         stride = steering.speed * steering.undragged * self.physics.dt * is_direct
         speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)

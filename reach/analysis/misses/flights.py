@@ -83,8 +83,8 @@ class Flights:
             seen.append(moves[has_height[spans.face] & is_upright[spans.form]])
 
         sweep.watch = keep
-        if ticks < coarsest(survey.physics):  # a fine sweep cannot afford to run on across a level
-            sweep.avoided = survey.nodes.mask(survey.reached.difference(sources))
+        # With momentum, flights would run on across the level.
+        sweep.avoided = survey.nodes.mask(survey.reached.difference(sources))
         sweep.add(sources)
         while sweep:
             sweep.run()

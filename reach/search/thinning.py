@@ -1,0 +1,73 @@
+"""Which spans add nothing: those in a cell of the resolution whose x has been followed before."""
+
+import numpy as np
+
+from reach.search.budget import Resolution
+from reach.search.flight import Flight
+from reach.search.seen import Seen, cells
+from reach.search.spans import BUTTONS, Spans
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, Mask
+
+# Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
+HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
+# Flights that are timed by cues go highest and furthest, so they are told apart to these pixels.
+FINE = 0.01
+
+
+class Thinning:
+    def __init__(self, flight: Flight, size: Resolution) -> None:
+        self._flight, self._size = flight, size
+        left, _, right, _ = flight.world.frame
+        beyond = 8 * size.flight * size.x / size.ticks
+        self._flown, self._branched = (
+            Seen(left - beyond, right + beyond, size.slack(flight.world.body.width))
+            for _ in range(2)
+        )
+        self._fringe = size.slack(flight.world.body.width) / 2 * (size.ticks > 1)
+
+    def adds_choices(self, spans: Spans, group: Ints) -> Mask:
+        """Before keys change. Spans that differ only in the keys they hold have the same choices."""
+        steps = self._flight.table.steps
+        cell, lo, hi = self._cells(spans, cells(group, spans.phase, steps.state[spans.step]))
+        return self._branched.claim(cell, lo, hi, np.full(len(spans), self._fringe))
+
+    def adds_flight(self, spans: Spans, group: Ints) -> tuple[Mask, Ints]:
+        """Once their steps are taken; also gives their cells. Only a group's spans are compared."""
+        table = self._flight.table
+        is_on_cue = spans.off_cue == 0
+        cell, lo, hi = self._cells(spans, cells(group, table.steps.kind[spans.step], is_on_cue))
+        kept = self._flown.claim(cell, lo, hi, np.where(is_on_cue, 0, self._fringe))
+        # One that is slowly crossing its cell has been seen there: as itself.
+        crossing = ((cell == spans.cell) & ~kept & (spans.has_changed == 0)).nonzero()[0]
+        if len(crossing):
+            some = spans[crossing]
+            gains = np.abs(table.steered(some.step, some.vx) - some.vx) > 1e-3
+            slow = crossing[(some.y != some.y_before) | gains & (some.vx != 0)]
+            kept[slow] = self._flown.cover(cell[slow], lo[slow], hi[slow])
+        return kept, cell
+
+    def _cells(self, spans: Spans, kind: Ints) -> tuple[Ints, Floats, Floats]:
+        """Each span's cell, and the x that it counts as covering."""
+        flight, size, steps = self._flight, self._size, self._flight.table.steps
+        height, vy, is_in_air = spans.y / size.y, steps.vy[spans.step], spans.face == NONE
+        place = np.where(is_in_air, np.floor(height), flight.ledge[spans.face])
+        place[flight.is_moving[spans.face]] = 0  # its station tells where it is
+        # Without the apex, each stand-in might be a little slower than the last, and fall far short.
+        apex = (spans.y + steps.to_apex[spans.step]) / np.where(
+            spans.off_cue < BUTTONS, FINE, size.y
+        )
+        speed = np.round(spans.vx / size.vx)
+        cell = cells(
+            kind,
+            place,
+            spans.contacts << 8 | spans.assumes << 1 | spans.has_passed,
+            spans.station // size.ticks,
+            np.floor(vy / size.vy),
+            np.round(apex) * ((vy < 0) & is_in_air),
+            speed,
+        )
+        bonus = SIMPLICITY_BONUS / (1 + spans.changes) + HEIGHT_BONUS * (1 - height % 1)
+        # Of two speeds in one cell, the one that leads further is worth keeping.
+        ahead = (spans.vx - speed * size.vx) * (size.flight / 2 * flight.table.physics.dt)
+        return cell, spans.lo + ahead - bonus, spans.hi + ahead + bonus
