@@ -17,6 +17,7 @@ from reach.space.world import CONTACT
 
 # In choosing between ways, seconds of window beyond this count for nothing.
 AMPLE = 0.25
+WAYPOINT_TICKS = 12
 
 
 class Change(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 
 from reach.moves.tick import PRESS
 from reach.search.budget import Budget
-from reach.search.edges import AMPLE, Change, Edge, Inputs, Script, take_off_windows
+from reach.search.edges import AMPLE, WAYPOINT_TICKS, Change, Edge, Inputs, Script, take_off_windows
 from reach.search.flight import Flight
 from reach.search.seen import distinct
 from reach.search.spans import Spans
@@ -190,20 +190,7 @@ def _play(
     spans = flight.start(sources, flight.nodes.starts).set(script=np.arange(len(trials)))
     log, arrived, tick = Spans.zeros(), [], 0
     spans.parent = NONE
-    of_edge = np.array([each.edge for each in trials])
-    waypoints = np.full((4, len(keys), len(edges)), np.nan)
-    for index, edge in enumerate(edges):
-        if isinstance(edge.script, Script):
-            rows = edge.script.tree[edge.script.rows()]
-            waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y, rows.station
-        elif path := edge.path:
-            waypoints[:, : len(path) : 4, index] = (
-                path.lo[::4],
-                path.hi[::4],
-                path.y[::4],
-                path.station[::4],
-            )
-    has_waypoint = np.isfinite(waypoints[0]).any(axis=1)
+    guide = _Guide(edges, trials, len(keys))
 
     def note_arrivals() -> None:
         for found, node in flight.arrivals:
@@ -217,15 +204,16 @@ def _play(
         spans = flight.sense(spans, True).narrow_start()
         note_arrivals()
         spans.parent = log.extend(spans)
+        if flight.world.areas:
+            spans.cell |= spans.contacts > 1
         trial, is_still = spans.script, tick < still[spans.script]
         given = (keys[tick, trial] | presses[tick, trial]) & ~(stick * is_still)
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans)]
-        is_crowded = len(spans) > NEAREST * len(trials)
-        if tick and has_waypoint[tick] and (is_crowded or flight.world.timetable):
-            spans = _nearest(spans, *waypoints[:, tick, of_edge[spans.script]])
+        if tick and (len(spans) > NEAREST * len(trials) or flight.world.timetable):
+            spans = guide.pruned(spans, tick)
         spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
@@ -238,15 +226,42 @@ def _play(
     return Outcome(log, row, trial, ticks, *_trace_back(log, row, ticks - first_press[trial]))
 
 
-def _nearest(spans: Spans, lo: Floats, hi: Floats, y: Floats, station: Floats) -> Spans:
-    """Of each trial, the spans that are nearest to its waypoint; all of them where it has none."""
-    apart = np.maximum(np.maximum(spans.lo - hi, lo - spans.hi), 0) + np.abs(spans.y - y)
-    # A shifted input has to do without the movers' being shifted too.
-    kept = ((spans.station == station) | ~(np.minimum(spans.station, station) > NONE)).nonzero()[0]
-    order = kept[sort_within(spans.script[kept], apart[kept])]
-    trial = spans.script[order]
-    rank = np.arange(len(order)) - trial.searchsorted(trial)
-    return spans[order[(rank < NEAREST) | ~(apart[order] > EPSILON)]]
+class _Guide:
+    """Keeps the spans of each trial near where its edge passed, or they would scatter."""
+
+    def __init__(self, edges: Sequence[Edge], trials: Sequence[Trial], ticks: int) -> None:
+        self._edge = np.array([trial.edge for trial in trials])
+        self._ends = np.array([(edge.end[0], *edge.end, NONE) for edge in edges]).T
+        self._waypoints = waypoints = np.full((4, ticks, len(edges)), np.nan)
+        for index, edge in enumerate(edges):
+            if isinstance(edge.script, Script):
+                rows = edge.script.tree[edge.script.rows()]
+                waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y, rows.station
+            elif path := edge.path:
+                columns = np.array([path.lo, path.hi, path.y, path.station])
+                waypoints[:, : len(path) : 4, index] = columns[:, ::4]
+        self._is_known = np.isfinite(waypoints[0])
+
+    def pruned(self, spans: Spans, tick: int) -> Spans:
+        edge, since = self._edge[spans.script], max(0, tick - WAYPOINT_TICKS // 3)
+        goal = self._waypoints[:, tick, edge]
+        # A flight that has met an area has waypoints all along. So where there are none, a span
+        # that has met one is astray.
+        is_astray = (spans.cell != 0) & ~self._is_known[since : tick + 1].any(axis=0)[edge]
+        goal[:, is_astray] = self._ends[:, edge[is_astray]]
+        rows = np.isfinite(goal[0]).nonzero()[0]
+        if not len(rows):
+            return spans
+        (lo, hi, y, station), some = goal[:, rows], spans[rows]
+        apart = np.maximum(np.maximum(some.lo - hi, lo - some.hi), 0) + np.abs(some.y - y)
+        # A shifted input has to do without the movers' being shifted too.
+        apart[(some.station != station) & (np.minimum(some.station, station) > NONE)] = np.inf
+        order = sort_within(some.script, apart)
+        trial, apart, rows = some.script[order], apart[order], rows[order]
+        is_near = (np.arange(len(order)) - trial.searchsorted(trial) < NEAREST) & (apart < np.inf)
+        kept = np.ones(len(spans), bool)
+        kept[rows] = is_near | (apart <= EPSILON)
+        return spans[kept]
 
 
 def _trace_back(log: Spans, row: Ints, ticks: Ints) -> tuple[Floats, Floats, Ints]:

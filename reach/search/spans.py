@@ -25,6 +25,7 @@ class Spans(Columns):
     step = IntColumn()  # the row of the MotionTable that the last tick took
     phase = IntColumn()  # of the last tick, in the MotionTable
     cell = IntColumn()  # when it was last compared with others
+    lingers = IntColumn()  # how often it has been in that cell since
     script = IntColumn()  # the inputs that led here
     changes = IntColumn()  # how intricate they are: see `sweep.SIMPLE`
     off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor

@@ -13,7 +13,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, resolution
-from reach.search.edges import Edge, Inputs, Scripts, best_edges
+from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Scripts, best_edges
 from reach.search.flight import Arrivals, Flight
 from reach.search.nodes import Nodes
 from reach.search.seen import distinct
@@ -31,7 +31,6 @@ EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 200_000
-WAYPOINT_TICKS = 12
 
 
 class Sweep:
@@ -119,7 +118,7 @@ class Sweep:
         self._note_arrivals()
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
-        """A span that presses a button waits until all others have ended, and its time stands still.
+        """A span that presses a button waits until all others have ended. Its time stands still.
 
         So it is the simplest way to a place that stands in for the rest, and not the quickest.
         """
@@ -207,7 +206,8 @@ class Sweep:
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
             some = spans if len(rows) == len(spans) else spans[rows]
-            kept[rows], spans.cell[rows] = self._thinning.adds_flight(some, self._group(some))
+            kept[rows], cell = self._thinning.adds_flight(some, self._group(some))
+            spans.lingers[rows], spans.cell[rows] = (some.lingers + 1) * (cell == some.cell), cell
             if self.is_simple:
                 self.thinned.update(scripts.source[some.script[~kept[rows]]].tolist())
         if self._simple_only:
@@ -223,7 +223,8 @@ class Sweep:
 
     def _write_scripts(self, spans: Spans) -> Spans:
         is_written = spans.has_changed == 1
-        if self._clock % WAYPOINT_TICKS == WAYPOINT_TICKS - 1:
+        # In a rehearsal, the borders of areas multiply spans from one waypoint to the next.
+        if (self._clock + 1) % (WAYPOINT_TICKS // (3 if self._flight.world.areas else 1)) == 0:
             is_written |= spans.cell != EXACT
         rows = is_written.nonzero()[0]
         if len(rows):

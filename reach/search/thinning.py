@@ -27,7 +27,7 @@ class Thinning:
         self._fringe = size.slack(flight.world.body.width) / 2 * (size.ticks > 1)
 
     def adds_choices(self, spans: Spans, group: Ints) -> Mask:
-        """Before keys change. Spans that differ only in the keys they hold have the same choices."""
+        """Before keys change. Spans that differ only in their held keys have the same choices."""
         steps = self._flight.table.steps
         cell, lo, hi = self._cells(spans, cells(group, spans.phase, steps.state[spans.step]))
         return self._branched.claim(cell, lo, hi, np.full(len(spans), self._fringe))
@@ -43,7 +43,11 @@ class Thinning:
         if len(crossing):
             some = spans[crossing]
             gains = np.abs(table.steered(some.step, some.vx) - some.vx) > 1e-3
-            slow = crossing[(some.y != some.y_before) | gains & (some.vx != 0)]
+            gains &= (some.vx != 0) & (
+                some.vx != table.steered(some.step, 0 * some.vx)
+            )  # at a wall
+            is_moving = (some.y != some.y_before) | gains
+            slow = crossing[is_moving & (some.lingers * self._size.ticks < 3 * self._size.flight)]
             kept[slow] = self._flown.cover(cell[slow], lo[slow], hi[slow])
         return kept, cell
 
@@ -53,7 +57,7 @@ class Thinning:
         height, vy, is_in_air = spans.y / size.y, steps.vy[spans.step], spans.face == NONE
         place = np.where(is_in_air, np.floor(height), flight.ledge[spans.face])
         place[flight.is_moving[spans.face]] = 0  # its station tells where it is
-        # Without the apex, each stand-in might be a little slower than the last, and fall far short.
+        # Without the apex, each stand-in might be a little slower than the last.
         apex = (spans.y + steps.to_apex[spans.step]) / np.where(
             spans.off_cue < BUTTONS, FINE, size.y
         )

@@ -72,7 +72,8 @@ class Flights:
         is_sloping = np.append(world.ledges.is_sloping, False)
         has_height = ~is_sloping[np.append(world.ledges.of_face, NONE)]
         is_upright = np.array([not form.height for form in world.forms])
-        sweep = Sweep(survey.nodes, survey.physics, ticks, budget)
+        is_rough = ticks >= coarsest(survey.physics) > 3
+        sweep = Sweep(survey.nodes, survey.physics, ticks, budget, is_rough=is_rough)
 
         def keep(spans: Spans, scripts: Scripts) -> None:
             budget.limit = math.inf if sweep.is_simple else allowance
