@@ -15,6 +15,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 from msgspec import structs
+from shapely.geometry.base import BaseGeometry
 
 from reach.engines import engine_for
 from reach.level.model import Thing
@@ -32,7 +33,7 @@ from reach.search.table import motion_table
 from reach.simulator.player import Player, Simulator
 from reach.space.faces import CEILINGS, FIXED, RESTING
 from reach.space.pieces import Pieces, grow
-from reach.space.world import ONE_COPY
+from reach.space.world import CONTACT, ONE_COPY
 from reach.space.zones import Zones
 from reach.text import number
 
@@ -200,10 +201,10 @@ class EngineExplorer(Explorer):
         things, marks = list(world.level.things), world.marks.pieces
         for node in targets:
             if nodes.is_ledge(node):
-                line = shapely.LineString(world.ledges.points[node])
-                xs, ys = shapely.get_coordinates(line.segmentize(world.body.width / 2)).T
-                is_one_way = not world.solids.contain(xs[1:-1], ys[1:-1] + 0.01).all()
-                shapes: list[shapely.geometry.base.BaseGeometry] = [line]
+                xs, ys = np.transpose(world.ledges.points[node])
+                inner = np.arange(xs[0] + CONTACT, xs[-1] - CONTACT, world.body.width / 2)
+                is_one_way = not world.solids.contain(inner, np.interp(inner, xs, ys) + 0.01).all()
+                shapes: list[BaseGeometry] = [shapely.LineString(world.ledges.points[node])]
             else:
                 is_one_way, shapes = False, [shapely.box(*box) for box in nodes.boxes([node])]
             by = gain(self._stride, is_one_way)
@@ -215,7 +216,7 @@ class EngineExplorer(Explorer):
         generous = replace(
             world,
             level=replace(world.level, things=tuple(things)),
-            body=structs.replace(world.body, step_height=gain(self._stride, False)),
+            body=structs.replace(world.body, step_height=self._stride),
             faces=replace(faces, steep=faces.steep | glancing),
             marks=Zones([marks, *world.marks.forms[1:]], world.frame, (4 * width, height)),
         )

@@ -15,11 +15,14 @@ class EngineTable(Table, frozen=True):
     title: ClassVar[str]
     has_one_ways: ClassVar[bool] = True
     has_only_rectangles: ClassVar[bool] = False
-    clearance: ClassVar[float] = 0  # by which a gap has to be larger than the body
 
     def integrator(self, chosen: Integrator) -> Integrator:
         """Unless the game's script applies gravity, the engine does: just before it moves."""
         return "semi-implicit"
+
+    def jams(self, pull: float) -> bool:
+        """Whether a gap of exactly its height stops a body. `pull` is gravity, in pixels a tick²."""
+        return False
 
 
 class Godot(EngineTable, frozen=True):
@@ -31,11 +34,14 @@ class Godot(EngineTable, frozen=True):
     gravity_on_floor: bool = True
 
     title: ClassVar[str] = "Godot 4"
-    clearance: ClassVar[float] = 0.0004  # a touch is a collision
 
     def integrator(self, chosen: Integrator) -> Integrator:
         """`move_and_slide` keeps one speed for a whole tick, so no script flies the exact arc."""
         return "godot" if chosen == "exact" else chosen
+
+    def jams(self, pull: float) -> bool:
+        """The safe margin holds it off the floor."""
+        return True
 
 
 class Phaser(EngineTable, frozen=True):
@@ -55,3 +61,7 @@ class Arcade(EngineTable, frozen=True):
 
     title: ClassVar[str] = "Arcade"
     has_one_ways: ClassVar[bool] = False
+
+    def jams(self, pull: float) -> bool:
+        """It backs out of a floor in quarter pixels, and rests flush only if it sank by such."""
+        return round(pull * self.scaling, 6) % 0.25 != 0

@@ -26,7 +26,7 @@ class PhysicsEnginePlatformer:
         self._shapes, self._scaling = shapes_of(world), table.scaling
         self._probe = table.y_distance
         # The engine rounds the height of the sprite's centre above the map's bottom.
-        self._datum = (world.level.bounds[3] + world.body.height / 2) * table.scaling
+        self._datum = (world.level.bounds[3] + round(world.body.height, 3) / 2) * table.scaling
         self.gap, self.early_jump = 1.25 / table.scaling, table.y_distance / table.scaling
 
     def gain(self, stride: float, onto_one_way: bool) -> float:
@@ -55,19 +55,24 @@ class PhysicsEnginePlatformer:
 
     def _obstacles(self, body: Body, meets_one_ways: bool) -> IsBlocked:
         """A ladder's top or a spring is the game's own doing: a wall to a body that is above it."""
-        radius = 2 * (abs(body.dx) + abs(body.dy) + self.early_jump + self.gap)
-        start, scaling = complex(body.x, body.y), self._scaling
+        radius = max(abs(body.dx), abs(body.dy) + self.early_jump) + self.gap
+        scaling = self._scaling
 
-        def around(at: complex) -> list[Shape]:
-            shapes = self._shapes.near(at.real, at.imag, radius, meets_one_ways and body.dy > 0)
+        def around(x: float, y: float) -> list[Shape]:
+            shapes = self._shapes.near(x, y, radius, meets_one_ways and body.dy > 0)
             return [s for s in shapes if not s.is_one_way or body.y <= s.bounds[1] + TOUCH]
 
-        near = around(start)
+        near = around(body.x, body.y)
 
         def is_blocked(point: complex) -> bool:
-            at = point / scaling
-            shapes = near if abs(at - start) < radius else around(at)
-            return any(shape.nearest_side(at)[0] < -TOUCH for shape in shapes)
+            x, y = point.real / scaling, point.imag / scaling
+            is_near = abs(x - body.x) < radius and abs(y - body.y) < radius
+            for shape in near if is_near else around(x, y):
+                left, top, right, bottom = shape.bounds
+                is_in_box = left < x < right and top < y < bottom
+                if is_in_box and shape.nearest_side(complex(x, y))[0] < -TOUCH:
+                    return True
+            return False
 
         return is_blocked
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reach.level.model import Point
 from reach.moves.tick import PRESS, STICK
 from reach.route.margins import upsets
 from reach.route.timing import wait
-from reach.route.tube import Tube
+from reach.route.tube import Tube, Waypoint
 from reach.route.walk import NOISE, Interval, Played, walk
 from reach.search.nodes import Nodes
 from reach.search.spans import Spans
@@ -126,18 +125,23 @@ class Pilot:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
         corridor = self._corridor(Style(0)) or self._spans
         tube = Tube(self._simulator, self._guide(corridor), self._station)
-        lo, hi = corridor[0]
-        middle, hair = (lo + hi) / 2, self._stride / 16
-        # A jump to the limit begins at the very end of its take-off points, between two strides.
-        near = max(lo, middle - self._stride), min(hi, middle + self._stride)
-        for to, analog in ((near, False), ((lo, lo + hair), True), ((hi - hair, hi), True)):
-            if analog and hi - lo > 2 * tube.radius and not {*to} & {*self._spans[0]}:
-                continue
-            if (played := self._approach(player, to, analog)) is not None:
-                for flown in tube.flights(played[-1][1] if played else player, has_arrived):
-                    grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])
-                    yield played + flown, len(played) + len(list(grounded))
+        for played in self._take_offs(player, corridor[0], tube):
+            for flown in tube.flights(played[-1][1] if played else player, has_arrived):
+                grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])
+                yield played + flown, len(played) + len(list(grounded))
         self.is_cut_short = tube.is_cut_short
+
+    def _take_offs(self, player: Player, take_offs: Interval, tube: Tube) -> Iterator[Played]:
+        """A jump to the limit begins between two strides, or as high as the engine allows."""
+        lo, hi = take_offs
+        middle, hair = (lo + hi) / 2, self._stride / 16
+        near = max(lo, middle - self._stride), min(hi, middle + self._stride)
+        ends = [((lo, lo + hair), True), ((hi - hair, hi), True)]
+        for to, analog in [(near, False), *ends * (hi - lo < 2 * tube.radius)]:
+            if (played := self._approach(player, to, analog)) is not None:
+                yield played
+                if self._starts_on_floor and (hop := tube.hop(played[-1][1] if played else player)):
+                    yield played + hop
 
     def steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """Along the rehearsed flight, in each style that arrives."""
@@ -166,13 +170,14 @@ class Pilot:
         waited = wait(self._simulator, played[-1][1] if played else player, self._path)
         return None if waited is None else played + waited
 
-    def _guide(self, corridor: list[Interval]) -> list[Point]:
+    def _guide(self, corridor: list[Interval]) -> list[Waypoint]:
         """The middle of the corridor. On a ledge, a span's height is that of only one point."""
         ledges, guide = self._simulator.world.ledges, []
-        for (lo, hi), y, face in zip(corridor, self._path.y.tolist(), self._path.face, strict=True):
+        columns = self._path.y.tolist(), self._path.face, [0.0, *self._steps.vy.tolist()]
+        for (lo, hi), y, face, vy in zip(corridor, *columns, strict=True):
             if face != NONE and (ledge := ledges.of_face[face]) != NONE:
                 y = float(np.interp((lo + hi) / 2, *np.transpose(ledges.points[ledge])))
-            guide.append(((lo + hi) / 2, y))
+            guide.append(Waypoint((lo + hi) / 2, y, vy))
         return guide
 
     def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:

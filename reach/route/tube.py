@@ -7,18 +7,26 @@ from functools import lru_cache
 from itertools import count, pairwise, product
 from typing import NamedTuple
 
-from reach.level.model import Point
 from reach.moves.tick import PRESS, STICK, Contacts, Keys, Motion
+from reach.route.margins import replay
 from reach.route.walk import Played
 from reach.search.budget import checkpoint
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 
+JUMP = frozenset({"jump"})
 MOST_TICKS = 25_000
 LINGER = 4  # ticks for which a body may stay in what counts as one state
 CELLS = 3  # across the tube's radius
+SPEEDS = 8  # cells of vertical speed in a jump's; the tube holds those next to the guide's
 # A change of input has to gain so many ticks of the flight to be tried before one that saves it.
 COST_OF_A_CHANGE = 6
+
+
+class Waypoint(NamedTuple):
+    x: float
+    y: float
+    vy: float
 
 
 class Step(NamedTuple):
@@ -37,7 +45,7 @@ class Step(NamedTuple):
 class Tube:
     """`guide` has a point for each tick. `station` is where a mover waits at its end."""
 
-    def __init__(self, simulator: Simulator, guide: Sequence[Point], station: int) -> None:
+    def __init__(self, simulator: Simulator, guide: Sequence[Waypoint], station: int) -> None:
         assert simulator.engine
         self._simulator, self._station, self._last = simulator, station, len(guide) - 1
         physics, engine = simulator.physics, simulator.engine.engine
@@ -45,10 +53,8 @@ class Tube:
         self.radius = engine.gain(self._stride, onto_one_way=True) + 2 * self._stride
         self._cell = self.radius / CELLS
         self._choices = lru_cache(maxsize=None)(self._buttons)
-        self._progress: dict[tuple[int, int], int] = {}
-        if engine.early_jump:  # a hop on the spot lets a jump begin higher up
-            x, y = next((a for a, b in pairwise(guide) if b[1] < a[1]), guide[0])
-            self._cover((x, y), (x, y - physics.jump.height), 0)
+        self._speed_cell = physics.jump.speed / SPEEDS
+        self._progress: dict[tuple[int, int, int | None], int] = {}
         for tick, (start, end) in enumerate(pairwise(guide), 1):
             self._cover(start, end, tick)
         self._seen: set[object] = set()
@@ -75,6 +81,24 @@ class Tube:
                     if progress is not None:
                         rank = (changes + 1) * COST_OF_A_CHANGE - progress
                         heapq.heappush(queue, (rank, next(order), changes + 1, step))
+
+    def hop(self, player: Player) -> Played:
+        """Where the engine allows a jump above the floor: the hop that lets one begin highest."""
+        assert self._simulator.engine
+        best, physics = Played(), self._simulator.physics
+        most = (
+            math.ceil(physics.jump.rise_time * physics.tick_rate) if physics.jump.is_variable else 1
+        )
+        for held in range(1, most + 1) if self._simulator.engine.engine.early_jump else ():
+            inputs = [Input(press=JUMP), *[Input()] * (held - 1), Input(release=JUMP)]
+            inputs += [Input()] * round(4 * physics.jump.rise_time * physics.tick_rate)
+            played = list(zip(inputs, replay(self._simulator, player, inputs), strict=False))
+            end = next(
+                (i for i, (_, p) in enumerate(played) if p.motion.coyote and p.motion.vy >= 0), 0
+            )
+            if end and played[end][1].y < (best[-1][1] if best else player).y:
+                best = played[: end + 1]
+        return best
 
     def _held(self, step: Step, given: Input) -> Iterator[tuple[Step, int | None]]:
         """Each tick for which an input stays in the tube and is news, with how far along it is.
@@ -135,14 +159,20 @@ class Tube:
         )
 
     def _progress_at(self, player: Player) -> int | None:
-        return self._progress.get((round(player.x / self._cell), round(player.y / self._cell)))
+        is_flying = player.floor == NONE and not player.motion.coyote
+        speed = round(player.motion.vy / self._speed_cell) if is_flying else None
+        return self._progress.get(
+            (round(player.x / self._cell), round(player.y / self._cell), speed)
+        )
 
-    def _cover(self, start: Point, end: Point, tick: int) -> None:
-        steps = math.ceil(math.dist(start, end) / self._cell) or 1
+    def _cover(self, start: Waypoint, end: Waypoint, tick: int) -> None:
+        steps = math.ceil(math.dist(start[:2], end[:2]) / self._cell / CELLS) or 1
+        speed = round(end.vy / self._speed_cell)
         for step in range(steps + 1):
             x, y = (
                 round((a + (b - a) * step / steps) / self._cell)
-                for a, b in zip(start, end, strict=True)
+                for a, b in zip(start[:2], end[:2], strict=True)
             )
             around = range(x - CELLS, x + CELLS + 1), range(y - CELLS, y + CELLS + 1)
-            self._progress.update(dict.fromkeys(product(*around), tick))
+            speeds = None, speed - 1, speed, speed + 1
+            self._progress.update(dict.fromkeys(product(*around, speeds), tick))

@@ -142,8 +142,9 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
     perils = PERILS - {move.survives for move in moves}
     body = settings.body
     if engine := settings.engine_table:  # it has its own way with steps
-        width, height = body.width + engine.clearance, body.height + engine.clearance
-        body = structs.replace(body, width=width, height=height, step_height=0)
+        pull = settings.jump.arc(settings.run.speed).fall_gravity / settings.tick_rate**2
+        height = body.height + 4 * CONTACT * engine.jams(pull)
+        body = structs.replace(body, height=height, step_height=0)
     return _kept(level, body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
 
 

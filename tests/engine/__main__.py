@@ -7,7 +7,7 @@ from tests.engine import levels
 from tests.engine.compare import Tally, compare
 from tests.engine.install import FOLDER, VERSIONS, install
 
-LEVELS_AT_ONCE = 50
+LEVELS_AT_ONCE = 30
 RANDOM_RUNS = 10
 GOALS = {"godot-slopes": 0.97}
 USUAL_GOAL = 0.995
@@ -34,9 +34,10 @@ def run(suite, seeds):
         return compare(engine, levels.of_games(engine), RANDOM_RUNS)
     tally = Tally()
     for first in range(0, len(seeds), LEVELS_AT_ONCE):
+        known = len(tally.faults)
         some = levels.of_seeds(suite, seeds[first : first + LEVELS_AT_ONCE])
         compare(levels.SUITES[suite][0], some, RANDOM_RUNS, tally)
-        print(suite, dict(tally.counts), file=sys.stderr)
+        print(suite, dict(tally.counts), *tally.faults[known:], sep="\n  ", file=sys.stderr)
     return tally
 
 
