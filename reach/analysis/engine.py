@@ -9,32 +9,24 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from itertools import product
 
 import numpy as np
-import shapely
-from msgspec import structs
-from shapely.geometry.base import BaseGeometry
 
 from reach.engines import engine_for
-from reach.level.model import Thing
 from reach.motion.physics import Physics
 from reach.route.margins import window
 from reach.route.pilot import Flown, Pilot, arrival
-from reach.search.budget import Budget, OutOfBudget, resolution
+from reach.search.budget import Budget, resolution
 from reach.search.edges import AMPLE, Edge
-from reach.search.explorer import ALLOWANCE, Explorer
+from reach.search.explorer import Explorer
 from reach.search.flight import Flight
+from reach.search.nearly import nearly
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
-from reach.search.sweep import Sweep
 from reach.search.table import motion_table
 from reach.simulator.player import Player, Simulator
-from reach.space.faces import CEILINGS, FIXED, RESTING
-from reach.space.pieces import Pieces, grow
-from reach.space.world import CONTACT, ONE_COPY
-from reach.space.zones import Zones
+from reach.space.faces import FIXED, RESTING
 from reach.text import number
 
 # So many edges between two nodes may be left in doubt, before no more are looked for.
@@ -157,11 +149,10 @@ class EngineExplorer(Explorer):
         """Says whether any was an arrival in the engine."""
         nodes, found = self.nodes, set[int]()
         wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - self._special
-        pairs = {
-            (a, b) for a in sources & nodes.sources - self._special for b in wanted
-        } - self._asked
+        pairs = set(product(sources & nodes.sources - self._special, wanted)) - self._asked
         self._asked |= pairs
-        for edge in self._near_misses(pairs) if pairs else ():
+        ticks = 1 if self._is_simple else self._promised
+        for edge in filter(self._is_plain, nearly(nodes, self.physics, pairs, ticks)):
             if edge.target in found:
                 self._asked.discard(edge[:2])  # it may be needed, if the other is banned
             elif flown := self._flown(self._pilot(edge), edge):
@@ -169,58 +160,6 @@ class EngineExplorer(Explorer):
                 self._confirmed.add(edge[:2])
                 super()._learn([edge._replace(window=self._window(edge, flown), is_measured=True)])
         return bool(found)
-
-    def _near_misses(self, pairs: set[tuple[int, int]]) -> Iterator[Edge]:
-        """Rehearsed flights that come near their targets, in a world that forgives corners."""
-        targets = sorted({target for _, target in pairs})
-        nodes, physics = self._with_surroundings(targets), self.physics
-        ticks, budget = 1 if self._is_simple else self._promised, Budget(ALLOWANCE)
-        sweep, edges = Sweep(nodes, physics, ticks, budget), []
-        sweep.add({source for source, _ in pairs})
-        with suppress(OutOfBudget):
-            while sweep:
-                sweep.run()
-                edges += sweep.edges()
-        first = self.nodes.death
-        edges = [
-            edge
-            for edge in [*edges, *sweep.edges()]
-            if first <= edge.target < nodes.death
-            and (edge.source, targets[edge.target - first]) in pairs
-        ]
-        edges.sort(key=lambda edge: -edge.window)
-        flight = Flight(nodes, physics, resolution(physics, 1).x)
-        for edge in rehearse(flight, edges, Budget(np.inf), False):
-            if edge.path and self._is_plain(edge):
-                yield edge._replace(target=targets[edge.target - first])
-
-    def _with_surroundings(self, targets: list[int]) -> Nodes:
-        """The level with one more mark around each target, as wide as the engine's gain."""
-        assert self._simulator.engine
-        nodes, world, gain = self.nodes, self.nodes.world, self._simulator.engine.engine.gain
-        things, marks = list(world.level.things), world.marks.pieces
-        for node in targets:
-            if nodes.is_ledge(node):
-                xs, ys = np.transpose(world.ledges.points[node])
-                inner = np.arange(xs[0] + CONTACT, xs[-1] - CONTACT, world.body.width / 2)
-                is_one_way = not world.solids.contain(inner, np.interp(inner, xs, ys) + 0.01).all()
-                shapes: list[BaseGeometry] = [shapely.LineString(world.ledges.points[node])]
-            else:
-                is_one_way, shapes = False, [shapely.box(*box) for box in nodes.boxes([node])]
-            by = gain(self._stride, is_one_way)
-            placed = [(shape, ONE_COPY, len(things)) for shape in shapes]
-            marks = Pieces.join(marks, grow(placed, (-by, -by, by, by)))
-            things.append(Thing("pickup", tuple(shapes)))
-        faces, (width, height) = world.faces, world.level.tile_size
-        glancing = (faces.layer == CEILINGS) & (faces.slope != 0)
-        generous = replace(
-            world,
-            level=replace(world.level, things=tuple(things)),
-            body=structs.replace(world.body, step_height=self._stride),
-            faces=replace(faces, steep=faces.steep | glancing),
-            marks=Zones([marks, *world.marks.forms[1:]], world.frame, (4 * width, height)),
-        )
-        return Nodes(generous, nodes.through, nodes.home)
 
     def _pilot(self, edge: Edge) -> Pilot:
         assert edge.path

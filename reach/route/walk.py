@@ -88,14 +88,17 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
     """Let go until the body stops. None if it slides off the ledge."""
     played = Played()
-    while (player.vx or player.floor == NONE) and _keeps_to(simulator, player, ledge):
+    patience = 2 * simulator.physics.tick_rate if ledge != NONE else 0  # for a hop to end
+    while _keeps_to(simulator, player, ledge):
+        if not (player.vx or (player.floor == NONE and len(played) < patience)):
+            break
         played.append((Input(), player := simulator.tick(player, Input())))
     return played if simulator.ledge_under(player) == ledge else None
 
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
     """In an engine, a run down a slope may be a series of hops."""
-    if player.floor != NONE or not simulator.engine or player.dead or player.finished:
+    if player.floor != NONE or ledge == NONE or not simulator.engine or player.dead:
         return simulator.ledge_under(player) == ledge
     left, _, right, bottom = simulator.world.ledge_boxes[ledge]
     return bool(left <= player.x <= right and player.y <= bottom)

@@ -6,6 +6,7 @@ import pytest
 
 from reach.analysis.analyse import analyse
 from reach.motion.physics import derive_physics
+from reach.route.margins import replay
 from reach.simulator.player import Input, Simulator
 from reach.space.world import world_for
 from tests import kit
@@ -115,11 +116,25 @@ def test_arcade_refuses_a_one_way(reach):  # noqa: F811
     [
         ("..G\n#H#\n" + "#H#\n" * 7 + ".H#\n@H#\n###", {"climb": {"speed": 90}}),
         ("@..\n===\n...\n...\n..G\n###", {}),
+        ("@.B.G\n#####", {"edges": {"top": "wall"}, "body": {"width": 12, "height": 14}}),
         ("....G\n...##\n" + ".....\n" * 8 + "@....\n##S##", {}),
         ("...G\n#..#\n" + "#..#\n" * 9 + "#@.#\n####", {"wall_jump": {"speed": 440, "push": 180}}),
         ("@...............G\n##.............##", {"dash": {"speed": 600, "time": 0.25}}),
     ],
-    ids=["ladder", "drop", "spring", "wall jump", "dash"],
+    ids=["ladder", "drop", "breakable", "spring", "wall jump", "dash"],
 )
 def test_other_moves_go_through_an_engine(engine, level, tables):
     assert kit.reaches_goal(level, engine=engine, **tables)
+
+
+@pytest.mark.parametrize("engine", VERSIONS)
+@pytest.mark.parametrize(("correction", "passes"), [(4, True), (0, False)])
+def test_a_corner_is_corrected_before_an_engine_moves(engine, correction, passes):
+    body = {"width": 12, "height": 24, "corner_correction": correction}
+    settings = kit.settings(engine=engine, body=body)
+    things = kit.box("solid", 0, 200, 200, 16), kit.box("solid", 0, 140, 97, 16)
+    world = world_for(kit.built(200, 216, (100, 200), *things), settings)
+    simulator = Simulator(world, derive_physics(settings))
+    inputs = [Input()] * 3 + [Input(press=frozenset({"jump"}))] + [Input()] * 20
+    highest = min(state.y for state in replay(simulator, simulator.place(100, 200), inputs))
+    assert (highest < 150) == passes
