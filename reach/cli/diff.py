@@ -1,11 +1,13 @@
 """`reach diff`: what a change breaks."""
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from reach.cli import options
+from reach.compare.change import Sift
 from reach.config.globs import absolute
 from reach.config.load import NO_CONFIG, Config, load_config
 from reach.errors import InputError
@@ -14,8 +16,8 @@ from reach.report import changes as report
 from reach.report.baseline import read_baseline
 from reach.report.console import problem
 from reach.report.summary import PASSED, exit_status
-from reach.results import LevelResult
-from reach.run.changes import Comparer, Comparison
+from reach.results import GameResult, LevelResult
+from reach.run.changes import Compared, Comparer, Comparison, is_room
 from reach.run.history import Revision, find_revision
 from reach.run.selection import Configs, relative
 from reach.run.sides import Side, Versions, levels_since
@@ -35,18 +37,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     planned = _plan(args)
     sift = read_baseline(args.baseline).applied if args.baseline else None
-    work = Comparer(args.out is not None, not args.no_cache, sift)
-    done = options.parallel(work, planned, args.jobs, "Comparing")
+    done, games = _compare(args, planned, sift)
     changes = [each.change for each in done]
     results = list(map(report.gate_result, changes))
     for warning in unmatched_warnings(each.used for each in done if each.used):
         options.warn(warning)
     _tell_errors(results)
-    arcs = _arc_lines(planned)
+    arcs = _arc_lines(planned) + [line for game in games for line in report.game_lines(*game)]
     if args.format == "text":
         print(report.changes_text(changes, arcs))
     elif args.format == "json":
-        options.print_json({"version": 1, "ok": exit_status(results) == PASSED, "levels": changes})
+        top: dict[str, object] = {"version": 1, "ok": exit_status(results) == PASSED}
+        if len(games) == 1:
+            top["old_game"], top["game"] = games[0]
+        options.print_json(top | {"levels": changes})
     else:
         from reach.report.gate import gate_text
 
@@ -58,6 +62,27 @@ def run(args: argparse.Namespace) -> int:
 
         write_pictures(args.out, *planned[0][:2], done)
     return exit_status(results)
+
+
+def _compare(
+    args: argparse.Namespace, planned: Sequence[Comparison], sift: Sift | None
+) -> tuple[list[Compared], list[tuple[GameResult | None, GameResult | None]]]:
+    """Each level, and each game as it was and as it is."""
+    groups: dict[object, list[Comparison]] = defaultdict(list)
+    for each in planned:
+        groups[is_room(each) and (id(each[0].config), id(each[1].config))].append(each)
+    levels, work = groups.pop(False, []), Comparer(args.out is not None, not args.no_cache, sift)
+    done = dict(
+        zip(map(id, levels), options.parallel(work, levels, args.jobs, "Comparing"), strict=True)
+    )
+    games = []
+    for rooms in groups.values():
+        from reach.run.game_changes import compare_game
+
+        game = compare_game(rooms, args.jobs, not args.no_cache, sift)
+        done |= zip(map(id, rooms), game.rooms, strict=True)
+        games.append((game.before, game.after))
+    return [done[id(each)] for each in planned], games
 
 
 def _tell_errors(results: Sequence[LevelResult]) -> None:
@@ -86,8 +111,6 @@ def _plan(args: argparse.Namespace) -> list[Comparison]:
         planned = list({absolute(each[2].path): each for each in _since(args, changed)}.values())
     for warning in changed.warnings():
         options.warn(warning)
-    used = (after.config for _, after, _ in planned if isinstance(after.config, Config))
-    options.warn_of_whole_games("diff", used)
     return planned
 
 

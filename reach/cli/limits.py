@@ -17,7 +17,7 @@ from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import write_atomically
 from reach.report.limits import chart_text, early_line, range_text
-from reach.run.limits import chart_axes, chart_level, game_value, scan_level
+from reach.run.limits import chart_axes, chart_level, game_value, one_for_each_game, scan_level
 from reach.run.pool import map_in_order
 from reach.run.selection import Levels
 
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if len(varied) > 2:
         raise InputError("give one key or two", "--vary")
     levels = options.chosen_levels(args)
-    options.warn_of_whole_games("limits", levels.values())
+    levels = one_for_each_game(levels)
     found = (_range if len(varied) == 1 else _chart)(args, levels, varied)
     if args.format == "json":
         options.print_json({"version": 1, **msgspec.to_builtins(found)})
@@ -62,7 +62,7 @@ def _range(args: argparse.Namespace, levels: Levels, one: list[Varied]) -> Range
     [varied], step = one, args.step or RANGE_STEP
     value, level = game_value(varied, levels)
     _warn_if_tied(varied, levels[level], level)
-    scan = partial(scan_level, varied, step / 100, args.strict)
+    scan = partial(scan_level, varied, step / 100, args.strict, jobs=_inner_jobs(args, levels))
     found = game_range(str(varied.key), value, step, _each(scan, levels, args.jobs, early_line))
     moves = levels[level].followers(varied.key.var, level) if varied.key.var else {}
     return msgspec.structs.replace(found, moves=tuple(moves), strict=args.strict)
@@ -71,7 +71,11 @@ def _range(args: argparse.Namespace, levels: Levels, one: list[Varied]) -> Range
 def _chart(args: argparse.Namespace, levels: Levels, both: list[Varied]) -> Chart:
     step = args.step or CHART_STEP
     across, up = chart_axes(both, levels, step / 100)
-    charts = _each(partial(chart_level, across, up, args.strict), levels, args.jobs)
+    charts = _each(
+        partial(chart_level, across, up, args.strict, jobs=_inner_jobs(args, levels)),
+        levels,
+        args.jobs,
+    )
     return Chart(
         (str(across.key), str(up.key)),
         (across.value, up.value),
@@ -81,6 +85,11 @@ def _chart(args: argparse.Namespace, levels: Levels, both: list[Varied]) -> Char
         tuple(charts),
         args.strict,
     )
+
+
+def _inner_jobs(args: argparse.Namespace, levels: Levels) -> int | None:
+    """The processes go to the levels, or else to the rooms of the one game."""
+    return args.jobs if len(levels) == 1 else 1
 
 
 def _warn_if_tied(varied: Varied, config: Config, level: Path) -> None:

@@ -87,13 +87,6 @@ def chosen_levels(args: argparse.Namespace) -> Levels:
     return levels
 
 
-def warn_of_whole_games(command: str, used: Iterable[Config]) -> None:
-    """For a command that takes each level by itself."""
-    for path in dict.fromkeys(config.path for config in used if config.game or config.flags):
-        advice = "`reach check` follows doors and flags, so run that too"
-        warn(f"{path}: {command} takes each level by itself, with no flag held; {advice}")
-
-
 def config_and_levels(args: argparse.Namespace) -> tuple[Config, list[Path]]:
     config = chosen_config(args, args.paths)
     return config, level_paths(args.paths, config)

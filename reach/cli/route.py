@@ -3,6 +3,7 @@
 import argparse
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 from reach.cli import options
 from reach.errors import InputError
@@ -13,7 +14,8 @@ from reach.text import number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_level(parser)
+    about = "a map (default: the config's whole game)"
+    parser.add_argument("level", nargs="?", type=Path, metavar="LEVEL", help=about)
     parser.add_argument(
         "--to",
         type=_destination,
@@ -26,8 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from reach.analysis.analyse import analyse
     from reach.analysis.routes import route_to
-    from reach.level.build import build_level
+    from reach.game.alone import has_state, plan_alone
     from reach.level.geometry import bottom_centre, footprint
+    from reach.level.players import Players
     from reach.report.godot_test import godot_test
     from reach.report.route import route_json, route_text
     from reach.route.play import ReplayError
@@ -35,9 +38,20 @@ def run(args: argparse.Namespace) -> int:
 
     if args.format == "godot":
         args.sets = [*args.sets, "engine=godot-4"]
-    settings = options.chosen_config(args, [args.level]).settings(args.level)
+    config = options.chosen_config(args, [args.level] if args.level else [])
+    if config.game and (not args.level or config.has_room(args.level)):
+        from reach.cli.game_route import through_game
+
+        return through_game(args, config)
+    if not args.level:
+        raise InputError("name a LEVEL, or give the config a [game]", config.path)
+    settings = (players := Players.of(config, args.level))()
     tiled_map = load_map(args.level, project=settings.project)
-    analysis = analyse(build_level(tiled_map, settings), settings, args.level.as_posix())
+    if has_state(plan := plan_alone(tiled_map, players)):
+        from reach.cli.game_route import through_level
+
+        return through_level(args, plan, players)
+    analysis = analyse(plan.level_from(plan.spawns[0], settings), settings, args.level.as_posix())
     objects = {
         item.object_id: bottom_centre(footprint(item))
         for item in tiled_map.items

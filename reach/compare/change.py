@@ -133,6 +133,9 @@ def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -
     """Whether the other side has this fault too. A message or a place may differ for one fault."""
     if finding.rule == "spawn-blocked":
         return True
+    if finding.rule in ("room-unreachable", "link-broken"):  # its object may have been moved
+        theirs = (f.object_id for f in other.result.findings if f.rule == finding.rule)
+        return finding.object_id in theirs
     if target := subject(finding, side.result.targets):
         return target in other.twins and _mark(finding, other.twins[target]) in alike
     place = finding.x, finding.y

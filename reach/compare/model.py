@@ -48,11 +48,12 @@ class LevelChange(Struct, frozen=True):
     old_status: Status | None = None
     old_error: str | None = None
     notes: tuple[str, ...] = ()
+    access: tuple[str, ...] = ()  # in a game, what now needs other flags
 
     @property
     def is_notable(self) -> bool:
         differs = self.change != "same" or self.presence != "kept"
-        return differs or bool(self.tightened or self.deleted_goals)
+        return differs or bool(self.tightened or self.deleted_goals or self.access)
 
     @property
     def is_unchecked(self) -> bool:

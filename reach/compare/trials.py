@@ -1,6 +1,6 @@
 """How far a number can move before one level gains an error, found one trial at a time."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.compare.causes import explained, urgent_first
+from reach.compare.change import compare, slack_between
 from reach.compare.pair import Pair
 from reach.compare.ranges import End, LevelRange, Outcome
 from reach.compare.scan import Scan
@@ -18,19 +19,21 @@ from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.build import build_level, level_key
 from reach.level.model import Level
-from reach.results import Finding
+from reach.results import Finding, LevelResult
 from reach.tiled.model import Map
 
 Values = dict[str, float]  # by dotted key
 # "exact" is the very analysis that `check` makes, and gives its reasons. "quick" measures no timing
 # windows unless they count, and "rough" replays no route either. Rarely, they find other edges.
 Care = Literal["rough", "quick", "exact"]
+Judge = Callable[[Config, bool], list[LevelResult]]  # each room, with or without near misses
 
 
 class Verdict(NamedTuple):
     outcome: Outcome
     reason: str | None = None
     cause: str | None = None  # the jump
+    path: str | None = None  # of the room that breaks, in a game
 
 
 class Progress(NamedTuple):
@@ -115,21 +118,21 @@ class Trials:
             scan, end = Scan(span.today, last, step, span.whole), End("safe", span.today)
             while (value := scan.next_value()) is not None:
                 yield end, scan.trials_left() + 2
-                outcome, reason, cause = self.verdict({key: value}, care)
+                outcome, reason, cause, room = self.verdict({key: value}, care)
                 scan.record(value, outcome == "safe")
                 if outcome == "safe":
                     end = replace(end, safe=value)
                 else:
-                    end = End(outcome, scan.safe, value, path, reason, cause)
+                    end = End(outcome, scan.safe, value, room or path, reason, cause)
             yield end, 2
             if self.verdict({key: end.safe}, "exact").outcome != "safe":
                 continue
             if end.tried is None:
                 break
             yield end, 1
-            outcome, reason, cause = self.verdict({key: end.tried}, "exact")
+            outcome, reason, cause, room = self.verdict({key: end.tried}, "exact")
             if outcome != "safe":
-                end = End(outcome, end.safe, end.tried, path, reason, cause)
+                end = End(outcome, end.safe, end.tried, room or path, reason, cause)
                 break
         yield end, 0
 
@@ -164,3 +167,36 @@ class Trials:
         return analyse(
             level, settings, self.tiled_map.path.as_posix(), care == "exact", care != "rough"
         )
+
+
+@dataclass(kw_only=True)
+class GameTrials(Trials):
+    """A whole game, for which one of its maps stands, or a level with flags or several spawns."""
+
+    judge: Judge
+    _judged_configs: dict[str, Verdict] = field(default_factory=dict)
+
+    @cached_property
+    def todays(self) -> list[LevelResult]:
+        return self.judge(self.config, False)
+
+    def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
+        if config.digest not in self._judged_configs:
+            try:
+                self._judged_configs[config.digest] = self._judged_game(config)
+            except InputError as error:
+                return Verdict("invalid", error.cause)
+        return self._judged_configs[config.digest]
+
+    def _judged_game(self, config: Config) -> Verdict:
+        results = self.judge(config, False)
+        if doubts := [result for result in results if result.error]:
+            doubt = min(doubts, key=lambda result: len(result.error or ""))
+            return Verdict("inconclusive", doubt.error, None, doubt.path)
+        slack = slack_between(self._settings(self.config), self._settings(config))
+        changes = (compare(*pair, slack) for pair in zip(self.todays, results, strict=True))
+        news = [(c.path, f) for c in changes for f in c.new_findings if self._counts(f)]
+        if not news:
+            return Verdict("safe")
+        path, first = min(news, key=lambda new: (bool(new[1].cause), new[1].severity != "error"))
+        return Verdict("breaks", first.message, None, path)

@@ -44,11 +44,7 @@ def judge_level(
     tiled_map: Map, players: Players, path: str, work: "Worker | None" = None, explain: bool = True
 ) -> Judged:
     """It is checked from each of its spawns."""
-    plan, settings = room_plan(tiled_map, players, is_room=False), players()
-    things = (t for t in plan.level.things if not t.door)
-    things = (t for t in things if t.role != "spawn" or t.is_there(NO_FLAGS))
-    plan = replace(plan, level=replace(plan.level, things=tuple(things)))
-    refuse_unplayable(plan, tiled_map, settings)
+    plan, settings = plan_alone(tiled_map, players), players()
     plays: list[Play] = []
     for spawn in plan.spawns:
         if has_state(plan):
@@ -57,6 +53,21 @@ def judge_level(
             plays.append(analyse(plan.level_from(spawn, settings), settings, path, explain))
     results = [_result_of(play) for play in plays]
     return Judged(_merged(plan.spawns, results) if len(plays) > 1 else results[0], plays)
+
+
+def plan_alone(tiled_map: Map, players: Players) -> Plan:
+    """Without its doors to other maps."""
+    plan = room_plan(tiled_map, players, is_room=False)
+    things = (t for t in plan.level.things if not t.door)
+    things = (t for t in things if t.role != "spawn" or t.is_there(NO_FLAGS))
+    plan = replace(plan, level=replace(plan.level, things=tuple(things)))
+    refuse_unplayable(plan, tiled_map, players())
+    return plan
+
+
+def is_plain(plan: Plan) -> bool:
+    """Whether one analysis says all."""
+    return len(plan.spawns) == 1 and not has_state(plan)
 
 
 def has_state(plan: Plan) -> bool:

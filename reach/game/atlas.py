@@ -1,4 +1,4 @@
-"""Finds the chart for a player at a spot with certain flags. Those that it lacks come in batches."""
+"""Finds the chart for a player at a spot with certain flags. Missing ones come in batches."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -76,8 +76,9 @@ class Found(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, game: Game, sets: Holdings, work: Worker, hurt_kills: bool = False) -> None:
-        self._game, self._sets, self._work, self._hurt_kills = game, sets, work, hurt_kills
+    def __init__(self, game: Game, work: Worker, hurt_kills: bool = False) -> None:
+        self.game, self.sets = game, Holdings(game.flags)
+        self._work, self._hurt_kills = work, hurt_kills
         self._outlook = cache(lambda room, width: outlook(game, room, width))
         self._widths = Counter[Room]()
         self._scene, self._hub = cache(self._make_scene), cache(self._make_hub)
@@ -97,14 +98,14 @@ class Atlas:
             yield Found(ALL, self._hub(room), 0)
             return
         look = self._outlook(room, self._widths[room])
-        for held, case in self._sets.cases(some, look.view.flags):
+        for held, case in self.sets.cases(some, look.view.flags):
             spared = _spared(look, room, held, entry)
             scene = self._scene(look, held, entry.checkpoint, spared, point if spared else None)
             page = self._page_at(look, scene, point)
-            case = self._sets.both(case, where)
+            case = self.sets.both(case, where)
             if page and page.chart.is_cramped:
                 self._widths[room] += look is self._outlook(room, self._widths[room])
-                yield from self.find(entry, self._sets.both(some, case), case)
+                yield from self.find(entry, self.sets.both(some, case), case)
             elif page:
                 yield Found(case, page, page.part_at(point))
 

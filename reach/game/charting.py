@@ -10,6 +10,7 @@ from reach.analysis.survey import Inconclusive
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part
 from reach.game.scenes import Scene, SceneNodes, holds
 from reach.game.touches import Touches, kind_of
+from reach.game.views import INSIDE
 from reach.route.play import ReplayError, ends, rounded
 from reach.search.budget import Budget
 from reach.search.edges import Edge
@@ -29,13 +30,22 @@ class Search:
             self.nodes, scene.physics, search.resolution, Budget(search.budget)
         )
         self._settled: set[int] = set()
-        self._stakes = set(self.nodes.marked)
+        owners, first = scene.view.owners, self.nodes.first_thing
+        self._stakes = {
+            n
+            for n in self.nodes.marked
+            if not owners[n - first] or scene.things[n - first].name == INSIDE
+        }
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
         self.explorer.look_from_everywhere()
         for entrance in self._entrances():
             self._settle(entrance)
-        while scene.is_thorough and (left := self._reached() - self._settled):
+        while (
+            scene.is_thorough
+            and not self._is_cramped()
+            and (left := self._reached() - self._settled)
+        ):
             self._settle(min(left))
         if scene.is_thorough:
             self.explorer.find_ways_out(self._settled, [])
@@ -48,7 +58,7 @@ class Search:
     def chart(self) -> Chart:
         scene, nodes, reached = self.scene, self.nodes, self._reached()
         rim = scene.view.rim
-        if rim is not None and reached.intersection(self.graph.entering[nodes.first_thing + rim]):
+        if self._is_cramped():
             return Chart(is_cramped=True)
         groups: list[set[int]] = []
         part_of: dict[int, int] = {}
@@ -88,8 +98,16 @@ class Search:
 
     def _settle(self, entrance: int) -> None:
         if entrance not in self._settled:
-            self.explorer.find_all([entrance], self._stakes)
+            self._settled.add(entrance)
+            if not self._is_cramped():
+                self.explorer.find_all([entrance], self._stakes)
             self._settled |= _component(self.explorer.graph, entrance)
+
+    def _is_cramped(self) -> bool:
+        if (rim := self.scene.view.rim) is None:
+            return False
+        touching = self.explorer.graph.entering[self.nodes.first_thing + rim]
+        return bool(touching and self._reached().intersection(touching))
 
     def _reached(self) -> set[int]:
         leaving, sources = self.explorer.graph.leaving, self.nodes.sources

@@ -142,14 +142,14 @@ class _Finder:
         return Lost(f"{room.name} has no object {spell(door.to)}{advice}", room)
 
     def _spawn(self, room: Room, origin: Room | None) -> Spot | Lost:
-        """Where doors are spawns too: the one that leads back, or else the spawn that is no door."""
+        """Where doors are spawns too: the spawn that is no door, or else the door back."""
         spawns = room.plan.spawns
         doors = {t.object_id: t.door for t in room.things if t.door and t.object_id}
         folder = room.file.parent if room.file else self._root
         back = [
             spawn
             for spawn in spawns
-            if (door := doors.get(spawn.object_id)) and self._room(door.map, folder) is origin
+            if (door := doors.get(spawn.object_id or 0)) and self._room(door.map, folder) is origin
         ]
         plain = [spawn for spawn in spawns if spawn.object_id not in doors]
         for some in (spawns, plain, back):

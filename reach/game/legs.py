@@ -10,12 +10,13 @@ from reach.game.chart import Exit
 from reach.game.charting import Search
 from reach.game.scenes import STEP
 from reach.game.touches import at_rest, resting_on
+from reach.moves.tick import Keys
 from reach.results import Point
 from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, OutOfBudget
 from reach.search.spans import BREAK, RIDE
-from reach.simulator.player import Input, Player
+from reach.simulator.player import NO_BUTTONS, Input, Player
 from reach.space.faces import NONE
 
 
@@ -25,12 +26,12 @@ class Legs:
         self._stage = Stage(search.nodes, search.scene.physics)
         self.assumes: set[str] = set()  # the roles that what was played takes on trust
 
-    def play(self, start: Point, exit_: Exit) -> Route:
+    def play(self, start: Point, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Route:
         """Raises Inconclusive if no way replays."""
         nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"
         if (source := nodes.at(start)) is None:
             raise Inconclusive(failure)
-        player = at_rest(self._stage.simulator, nodes, source, start[0])
+        player = at_rest(self._stage.simulator, nodes, source, start[0])._replace(held=buttons)
         legs = self._to(source, player, exit_.source if exit_.touched else exit_.target)
         player = legs[-1].states[-1] if legs else player
         if exit_.touched:
@@ -79,7 +80,7 @@ class Legs:
             explorer.budget = budget
 
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
-        """From where the player stands, or else from the very point that the chart was made from."""
+        """From where the player stands, or else from the very point that the chart began at."""
         nodes, search = self._nodes, self._search
         x = nodes.on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
         for is_exact in (False, True):

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 from reach.analysis.findings import label
 from reach.config.toml import spell
@@ -46,7 +46,7 @@ class Locks:
     def __init__(self, states: States, notes: Notes, work: Worker, explain: bool) -> None:
         self._states, self._notes, self._work, self._explain = states, notes, work, explain
         self._game = states.game
-        self._openers, self._misses = cache(self._try_flags), cache(self._find_misses)
+        self._tried, self._misses = cache(partial(States, states.atlas)), cache(self._find_misses)
         self._reported: dict[Lock, Reported | None] = {}
         self._broken = dict(self._broken_links())
         self._targets = {
@@ -129,33 +129,21 @@ class Locks:
         return next((end.point for end in ends if end.room is room and not room.is_hub), middle)
 
     def _needs(self, lock: Lock) -> Flags:
-        if isinstance(lock.at, Thing) and (
-            lacked := lock.at.when - self._states.fullest(lock.room)
-        ):
+        """The flags that would open it, which the player never brings to its room."""
+        states, places = self._states, self._states.by_room[lock.room]
+        held = states.fullest(lock.room)
+        if isinstance(lock.at, Thing) and (lacked := lock.at.when - held):
             return lacked
-        return next(
-            (flags for flags, met in self._openers(lock.room) if met.meets(lock.aim)), NO_FLAGS
-        )
-
-    def _try_flags(self, room: Room) -> list[tuple[Flags, States]]:
-        """The room alone, as it would be with flags that the player never brings to it."""
-        held, places = self._states.fullest(room), self._states.by_room[room]
         lacked = NO_FLAGS.union(*(place.page.scene.view.flags for place in places)) - held
-        cases = [frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED]]
-        cases += [lacked] * (len(lacked) > 1)
-        spots = dict.fromkeys(
-            p.respawn.spot for p in places if self._states.sets.has(p.reached, held)
-        )
-        return [
-            (
-                more,
-                States(
-                    replace(self._game, start=spot, assumed=held | more), self._work, stays_in=True
-                ),
-            )
-            for more in cases
-            for spot in spots
-        ]
+        spots = dict.fromkeys(p.respawn.spot for p in places if states.sets.has(p.reached, held))
+
+        def opens(more: Flags) -> bool:
+            return any(self._tried((spot, held | more)).meets(lock.aim) for spot in spots)
+
+        singly = (frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED])
+        if found := next(filter(opens, singly), None):
+            return found
+        return lacked if len(lacked) > 1 and opens(lacked) else NO_FLAGS
 
     def _find_misses(self, room: Room) -> dict[Thing | Room, Miss]:
         if room.is_hub or not self._explain:
@@ -211,11 +199,8 @@ class Locks:
     def _why(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
         if lock.needs:
             where, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
-            return (
-                f"cannot be {'passed' if lock.shuts else 'reached'} without {listed(lock.needs)}{where}",
-                None,
-                cause,
-            )
+            verb = "passed" if lock.shuts else "reached"
+            return f"cannot be {verb} without {listed(lock.needs)}{where}", None, cause
         if lock.room not in self._states.by_room:
             return "cannot be reached", None, None
         held = self._states.fullest(lock.room)

@@ -118,6 +118,8 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
+        if scene.view.rim is not None:  # it is noted, but not looked for
+            self.marked -= {self.first_thing + scene.view.rim}
 
     def at(self, point: Point) -> int | None:
         """The source at one of the scene's starts, or else the ledge under a point."""

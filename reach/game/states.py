@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from reach.game.atlas import Atlas, Entry, Page, feet_at
 from reach.game.chart import Exit, Part
-from reach.game.holdings import ALL, NONE, Holdings, Set
-from reach.game.rooms import Game, Room, Spot
-from reach.game.tasks import Worker
+from reach.game.holdings import ALL, NONE, Set
+from reach.game.rooms import Room, Spot
 from reach.level.model import Flags, Thing
 from reach.level.players import NO_FLAGS
 
@@ -69,13 +68,11 @@ class Link:
 
 
 class States:
-    def __init__(
-        self, game: Game, work: Worker, hurt_kills: bool = False, stays_in: bool = False
-    ) -> None:
-        """With `stays_in`, the player never leaves the first room."""
-        self.game, self.sets, self._stays_in = game, Holdings(game.flags), stays_in
-        self.atlas = Atlas(game, self.sets, work, hurt_kills)
-        self.held_at_first = game.assumed.intersection(game.flags)
+    def __init__(self, atlas: Atlas, room_from: tuple[Spot, Flags] | None = None) -> None:
+        """Of the whole game, or with `room_from` of one room, which is never left."""
+        self.atlas, self.game, self.sets = atlas, atlas.game, atlas.sets
+        start, held = room_from or (self.game.start, self.game.assumed)
+        self.held_at_first, self._stays_in = held.intersection(self.game.flags), bool(room_from)
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
         self._places: dict[tuple[Page, int | None, Respawn], Place] = {}
         self._entrances: dict[tuple[Room, object], Respawn] = {}
@@ -84,10 +81,10 @@ class States:
         self._moves, self._gains = Queue(), Queue()
         self._waiting: dict[Place, None] = {}  # for a chart
 
-        first, entry = self.sets.exactly(self.held_at_first), Entry(game.start, is_put=True)
+        first, entry = self.sets.exactly(self.held_at_first), Entry(start, is_put=True)
         while not (found := next(self.atlas.find(entry, first), None)):
             self.atlas.fetch()
-        self.start = self._place(found.page, found.part, Respawn(game.start))
+        self.start = self._place(found.page, found.part, Respawn(start))
         self._reach(self.start, first)
         self._spread()
         self.finishing, self.surviving = self._settle()
@@ -171,7 +168,7 @@ class States:
                 self._moves.add(place)
 
     def _spread(self) -> None:
-        """All is reached that needs no new flag before one is taken, which keeps the sets simple."""
+        """A flag is taken only when nothing else is left to do, which keeps the sets simple."""
         while True:
             if self._moves or self._gains:
                 queue = self._moves or self._gains

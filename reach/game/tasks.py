@@ -1,4 +1,4 @@
-"""The heavy work on one scene. Each task stands alone, so it can be cached and sent to a process."""
+"""The heavy work on one scene. A task stands alone, so it can be cached or sent to a process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -45,7 +45,7 @@ class Touches:
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
 
     def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
-        """From nodes that lead to each other. One flight is tried for each place that it aims at."""
+        """From nodes that lead to each other. One flight is tried for each aim."""
         aims: set[object] = set()
         for source in sources:
             for exit_, _ in self.outcomes(trigger, source, aims=aims):

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from reach.analysis.findings import bounds_of, label
 from reach.analysis.survey import tightest_allowed
 from reach.game import chart
-from reach.game.atlas import Page, Undecided
+from reach.game.atlas import Atlas, Page, Undecided
 from reach.game.chart import Exit
 from reach.game.holdings import Set
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
 from reach.game.rooms import Game, Room
+from reach.game.scenes import holds
 from reach.game.states import States, Way
 from reach.game.stories import Leg, Story, listed, story
 from reach.game.tasks import Proof, Proving, Worker
@@ -61,7 +62,7 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
 class _Judge:
     def __init__(self, game: Game, work: Worker, explain: bool) -> None:
         self._game, self._work, self._explain = game, work, explain
-        self._states = States(game, work)
+        self._states = States(Atlas(game, work))
         self._notes = Notes(self._states)
         self._remarks: dict[Room, list[str]] = defaultdict(list)
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
@@ -160,7 +161,7 @@ class _Judge:
         hurting = (room for room, thing in game.things("hazard") if not thing.lethal)
         minded = any(severity_of(room, "damage-required") != "off" for room in game.rooms)
         if minded and any(map(states.meets, hurting)):
-            unhurt = States(game, self._work, hurt_kills=True)
+            unhurt = States(Atlas(game, self._work, hurt_kills=True))
             for room, thing in game.things("goal", "pickup"):
                 if states.meets(thing) and not unhurt.meets(thing):
                     text = f"{label(thing)} can be reached only by taking damage"
@@ -248,6 +249,9 @@ class _Judge:
             for index in place.part.visits:
                 points = place.page.chart.ledges[index].points
                 stood_on[points] = stood_on.get(points, False) or bool(states.finishing[place])
+        left, _, right, _ = frame = room.plan.level.bounds
+        if room.corner:  # the roof of a neighbour may be nearest to this room
+            every = {k: e for k, e in every.items() if k in stood_on or holds(frame, e.middle)}
         groups: list[list[chart.Ledge]] = []
         rows: dict[int, list[list[chart.Ledge]]] = defaultdict(list)  # to compare few
         for ledge in sorted(
@@ -260,7 +264,6 @@ class _Judge:
                 for height in range(min(heights) - 1, max(heights) + 2):
                     rows[height].append(group)
             group.append(ledge)
-        left, _, right, _ = room.plan.level.bounds
         has_goal = any(self._game.things("goal")) if groups else False
         for id_, group in enumerate(sorted(groups, key=lambda group: group[0].points)):
             ends = [stood_on[each.points] for each in group if each.points in stood_on]

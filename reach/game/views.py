@@ -31,6 +31,7 @@ GROWTH = 3  # of the margin, from one view to the next
 # Up to so many flags that a room gives and does not depend on, it is searched for each holding.
 MOST_IDLE_FLAGS = 2
 SKY = 1024  # pixels by which a wall at a room's side is built up past an open top
+INSIDE = "inside"  # the name of a mark that fills a neighbour
 SLICK = Assignment("solid", wall_jump=False)
 ABYSS = 256  # the depth of what lies past an edge that kills: more than a tick's fall
 
@@ -103,7 +104,7 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
             seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
     things = tuple(replace(t, gives=t.gives & tested) if t.gives else t for t, _, _ in seen)
     level = replace(room.plan.level, things=things)
-    flags = _deciding(things, room.players.abilities & tested)
+    flags = _deciding(things, len(room.things), room.players.abilities & tested)
     view = View(level, frames, tuple(index for _, _, index in seen), rim, flags)
     return Outlook(view, [room, *near], [own for _, own, _ in seen])
 
@@ -123,9 +124,9 @@ def run_up(physics: Physics) -> float:
     return physics.ground.speed**2 / physics.ground.accelerate * physics.dt
 
 
-def _deciding(things: Sequence[Thing], abilities: Flags) -> Flags:
+def _deciding(things: Sequence[Thing], own: int, abilities: Flags) -> Flags:
     deciding = shaping_flags(things) | abilities
-    idle = frozenset(flag for thing in things for flag in thing.gives) - deciding
+    idle = frozenset(flag for thing in things[:own] for flag in thing.gives) - deciding
     return deciding | idle if len(idle) <= MOST_IDLE_FLAGS else deciding
 
 
@@ -206,7 +207,7 @@ def _inside(frame: Bounds, body: Body) -> Thing:
     left, top, right, bottom = frame
     half, height = body.width / 2, body.height
     box = left + half, top, max(right - half, left + half), max(bottom - height, top)
-    return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name="inside")
+    return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name=INSIDE)
 
 
 def _edges(

@@ -13,7 +13,8 @@ from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from reach.report.arc import whole_pixels
 from reach.report.causes import Group, causes
-from reach.results import LevelResult, Status
+from reach.report.summary import game_line
+from reach.results import GameResult, LevelResult, Status
 from reach.text import count, log_line, number
 
 WORST_FIRST = (
@@ -75,6 +76,13 @@ def arc_lines(before: Settings | None, after: Settings | None) -> list[str]:
     return lines
 
 
+def game_lines(before: GameResult | None, after: GameResult | None) -> list[str]:
+    if before == after:
+        return list(filter(None, [game_line(after)]))
+    sides = (("before:", before), ("after: ", after))
+    return [f"{name} {line}" for name, game in sides if (line := game_line(game))]
+
+
 def tally_line(change: LevelChange) -> str:
     """As "loses 1 goal, 20 pickups and 4 ledges; gains 1 ledge"."""
     if change.presence != "kept" or change.is_unchecked:
@@ -101,6 +109,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
     """What there is to say of a level besides its causes and its new findings."""
     if change.error:
         yield change.error
+    yield from change.access
     yield from change.notes
     if change.presence == "added":
         yield "this level is new"
@@ -151,7 +160,14 @@ def gate_result(change: LevelChange) -> LevelResult:
         findings=tuple(findings),
         notes=tuple(
             filter(
-                None, (outcome(change), tally_line(change), *change.notes, *_deleted_lines(change))
+                None,
+                (
+                    outcome(change),
+                    tally_line(change),
+                    *change.access,
+                    *change.notes,
+                    *_deleted_lines(change),
+                ),
             )
         ),
     )

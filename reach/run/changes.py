@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,7 +15,8 @@ from reach.compare.pair import Pair
 from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.level.build import build_level, level_key
+from reach.game.alone import is_plain, judge_level, plan_alone
+from reach.level.build import level_key
 from reach.level.model import Level
 from reach.level.unmatched import Usage
 from reach.level.usage import usage
@@ -24,6 +26,9 @@ from reach.run.job import Checked, Inputs, Job
 from reach.run.levels import failure
 from reach.run.sides import Side, Versions
 from reach.tiled.model import Map
+
+if TYPE_CHECKING:
+    from reach.game.tasks import Worker
 
 Comparison = tuple[Side, Side, Versions]  # before, after, and the level
 
@@ -64,7 +69,7 @@ class Comparer:
         self, old: _Loaded | LevelResult | None, new: _Loaded | LevelResult | None, name: str
     ) -> Compared:
         if not isinstance(new, _Loaded):
-            return Compared(compare(self._result(old, name), new))
+            return Compared(compare(self._result(old, name), new, sift=self.sift))
         used, pair = (new.settings, usage(new.tiled_map, new.settings)), None
         if isinstance(old, _Loaded) and old.level is new.level and old.settings == new.settings:
             result = self._result(old, name)
@@ -108,23 +113,41 @@ class Comparer:
         return result
 
 
+def is_room(comparison: Comparison) -> bool:
+    before, after, versions = comparison
+    return before.has_room(versions.before) or after.has_room(versions.after)
+
+
 def _attempt(
     side: Side, path: Path | None, name: str, other: _Loaded | None = None
 ) -> _Loaded | LevelResult | None:
     try:
-        return _load(side, path, other) if path else None
+        loaded = _load(side, path, other) if path else None
+        return replace(loaded, path=name) if isinstance(loaded, LevelResult) else loaded
     except InputError as error:
         return LevelResult(name, "error", str(error))
 
 
-def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded:
-    """What is the same as on the `other` side is shared with it, and so is analysed once."""
+def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | LevelResult:
+    """What is the same as on the `other` side is shared with it, and so is analysed once.
+
+    A level with flags or several spawns is judged at once, and only its results are compared.
+    """
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
     if other and not side.revision and other.settings.project == settings.project:
         tiled_map, files = other.tiled_map, other.files
     else:
         tiled_map = side.load(path, files)
+    if not is_plain(plan := plan_alone(tiled_map, side.players(path))):
+        return judge_level(tiled_map, side.players(path), path.as_posix()).result
     if other and files == other.files and level_key(other.settings) == level_key(settings):
         return _Loaded(path, tiled_map, files, settings, other.level)
-    return _Loaded(path, tiled_map, files, settings, build_level(tiled_map, settings))
+    return _Loaded(path, tiled_map, files, settings, plan.level_from(plan.spawns[0], settings))
+
+
+def result_alone(side: Side, path: Path, work: "Worker") -> LevelResult:
+    try:
+        return judge_level(side.load(path, {}), side.players(path), path.as_posix(), work).result
+    except InputError as error:
+        return LevelResult(path.as_posix(), "error", str(error))

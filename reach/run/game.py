@@ -1,6 +1,6 @@
 """Checks a game: reads all of its rooms, and spreads the searches over processes and the cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,8 +8,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from reach.config.load import Config
+from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.files import write_atomically
+from reach.files import Reader, read_file, write_atomically
 from reach.game import tasks
 from reach.game.doors import joined
 from reach.game.judging import room_of
@@ -17,8 +18,6 @@ from reach.game.rooms import Room
 from reach.game.tours import Tour, tour
 from reach.game.verdict import Verdict, judge
 from reach.level.players import Players
-from reach.level.roles import refuse_gaps
-from reach.level.unmatched import Usage
 from reach.level.usage import usage
 from reach.results import GameResult, LevelResult, held_up
 from reach.run import cache
@@ -60,35 +59,52 @@ def worker(processes: int | None = 1, use_cache: bool = True) -> Iterator[tasks.
 class Rooms:
     """The maps of a game, as they are read."""
 
-    def __init__(self, config: Config, jobs: Sequence[Job] = ()) -> None:
-        self.config, self.inputs = config, Inputs()
-        self.paths = room_paths(config, [job.path for job in jobs])
+    def __init__(
+        self,
+        config: Config,
+        paths: Sequence[Path],
+        load: Callable[[Path, Settings], Map],
+        read: Reader = read_file,
+    ) -> None:
+        self.config, self.paths, self._read = config, paths, read
         self.maps: dict[Path, Map] = {}
-        self.usages: dict[Path, Usage] = {}
         self.errors: dict[Path, str] = {}
-        self._rooms: list[Room] = []
-        sources, players = (
-            {job.path: job.source for job in jobs},
-            Players.of_each(config, self.paths),
-        )
-        for path in self.paths:
-            source = sources.get(path, path)
+        self.read: list[Room] = []
+        for path, players in Players.of_each(config, paths).items():
+            tiled_map = None
             try:
-                settings = players[path]()
-                self.maps[path] = tiled_map = load(path, source, settings, self.inputs)
-                refuse_gaps(tiled_map, settings.match)
-                if path in sources:
-                    self.usages[path] = replace(usage(tiled_map, settings), path=path.as_posix())
-                self._rooms.append(room_of(path, tiled_map, players[path]))
+                tiled_map = load(path, players())
+                self.read.append(room_of(path, tiled_map, players))
+                self.maps[path] = tiled_map
             except Exception as error:
-                self.errors[path] = failure(error, path, source)
+                self.errors[path] = failure(error, path, tiled_map.path if tiled_map else None)
+
+    @classmethod
+    def on_disk(
+        cls,
+        config: Config,
+        given: Sequence[Path],
+        inputs: Inputs | None = None,
+        copies: Mapping[Path, Path] | None = None,
+    ) -> "Rooms":
+        """A room that has a copy is read from that."""
+        noted = inputs or Inputs()
+
+        def loaded(path: Path, settings: Settings) -> Map:
+            source = (copies or {}).get(path, path)
+            try:
+                return load(path, source, settings, noted)
+            except InputError as error:
+                raise InputError(failure(error, path, source)) from None
+
+        return cls(config, room_paths(config, given), loaded, noted.read)
 
     def verdict(self, work: tasks.Worker, explain: bool = True) -> Verdict | None:
         """None if a room has an error. Raises an InputError for the config and the world."""
         if self.errors:
             return None
         try:
-            return judge(joined(self._rooms, self.config, self.inputs.read), work, explain)
+            return judge(joined(self.read, self.config, self._read), work, explain)
         except Exception as error:
             named = {path.as_posix(): path for path in self.paths}
             if isinstance(error, InputError) and error.file not in named:
@@ -112,14 +128,19 @@ class Rooms:
 
 def check_game(config: Config, jobs: Sequence[Job], processes: int | None) -> CheckedGame:
     """The whole game is judged, and the rooms of `jobs` are reported."""
-    rooms = Rooms(config, jobs)
+    inputs = Inputs()
+    rooms = Rooms.on_disk(
+        config, [job.path for job in jobs], inputs, {j.path: j.source for j in jobs}
+    )
     with worker(processes, jobs[0].use_cache) as work:
         verdict = rooms.verdict(work)
     results, summary = rooms.results(verdict), verdict.summary if verdict else GameResult(None)
-    inputs = Inputs(list(dict.fromkeys(rooms.inputs.files)), rooms.inputs.projects)
+    inputs.files = list(dict.fromkeys(inputs.files))
     checked = []
     for job in jobs:
-        result, used = results[job.path], rooms.usages.get(job.path)
+        result, used = results[job.path], None
+        if (tiled_map := rooms.maps.get(job.path)) and not isinstance(job.settings, str):
+            used = replace(usage(tiled_map, job.settings), path=result.path)
         if used and not result.error:
             result = replace(result, notes=(*result.notes, *map_notes(rooms.maps[job.path], used)))
         checked.append(Checked(result, used, Inputs(), summary))

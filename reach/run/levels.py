@@ -41,10 +41,11 @@ def check_all(
 
 
 def check_level(job: Job) -> Checked:
-    if job.use_cache and not job.picture and (recalled := cache.recall(job)):
+    keeps = job.use_cache and job.source == job.path  # an editor's copy is never met again
+    if keeps and not job.picture and (recalled := cache.recall(job)):
         return recalled
     checked = _check_afresh(job)
-    if job.use_cache and checked.result.status != "error":
+    if keeps and checked.result.status != "error":
         cache.remember(job, checked)
     return checked
 

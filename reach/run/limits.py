@@ -10,14 +10,18 @@ from pathlib import Path
 
 from reach.compare.ranges import LevelChart, LevelRange
 from reach.compare.scan import SCAN_FACTOR, steps
-from reach.compare.trials import Progress, Trials
+from reach.compare.trials import GameTrials, Judge, Progress, Trials
 from reach.compare.varied import Varied
 from reach.config.load import Config
 from reach.config.mistake import suggestion
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
+from reach.game.alone import is_plain, judge_level, plan_alone
+from reach.level.players import Players
+from reach.results import LevelResult
 from reach.run.selection import Levels
 from reach.tiled.load import load_map
+from reach.tiled.model import Map
 
 CHART_FACTOR = 2  # unless a range is given, a chart covers this many times less and more than today
 MOST_CELLS = 100_000
@@ -28,6 +32,15 @@ class Axis:
     key: NumericKey
     value: float
     values: tuple[float, ...]
+
+
+def one_for_each_game(levels: Levels) -> Levels:
+    """A game is scanned whole. Its room with the fewest overrides stands for it."""
+    firsts: dict[object, Path] = {}
+    for level, config in sorted(levels.items(), key=lambda each: len(each[1].layers(each[0]))):
+        firsts.setdefault(id(config) if config.has_room(level) else level, level)
+    kept = set(firsts.values())
+    return {level: config for level, config in levels.items() if level in kept}
 
 
 def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
@@ -59,11 +72,11 @@ def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
 
 
 def scan_level(
-    varied: Varied, step: float, strict: bool, path: Path, config: Config
+    varied: Varied, step: float, strict: bool, path: Path, config: Config, jobs: int | None = 1
 ) -> Generator[Progress, None, None]:
     """As `Trials.scan`. The last that it yields is final, be that a range or an error."""
     try:
-        trials, span = _trials(config, path, strict), varied.span(config, path, SCAN_FACTOR)
+        trials, span = _trials(config, path, strict, jobs), varied.span(config, path, SCAN_FACTOR)
     except InputError as error:
         yield Progress(LevelRange(path.as_posix(), error=str(error)), 1)
         return
@@ -90,14 +103,14 @@ def chart_axes(both: list[Varied], levels: Levels, step: float) -> list[Axis]:
 
 
 def chart_level(
-    across: Axis, up: Axis, strict: bool, path: Path, config: Config
+    across: Axis, up: Axis, strict: bool, path: Path, config: Config, jobs: int | None = 1
 ) -> Generator[tuple[LevelChart | None, float], None, None]:
     """Yields the share that is done after each trial, and the chart with the last.
 
     A key that an override or another config gives another value stays so for that level.
     """
     try:
-        trials = _trials(config, path, strict)
+        trials = _trials(config, path, strict, jobs)
         moving = [axis for axis in (across, up) if config.number(axis.key, path) == axis.value]
     except InputError as error:
         yield LevelChart(path.as_posix(), error=str(error)), 1
@@ -116,8 +129,33 @@ def chart_level(
     yield LevelChart(path.as_posix(), rows), 1
 
 
-def _trials(config: Config, path: Path, strict: bool) -> Trials:
-    trials = Trials(load_map(path, project=config.project(path)), config, strict)
-    if reason := trials.today.result.error:
-        raise InputError(reason)
+def _trials(config: Config, path: Path, strict: bool, jobs: int | None) -> Trials:
+    tiled_map = load_map(path, project=config.project(path))
+    if not config.has_room(path) and is_plain(plan_alone(tiled_map, Players.of(config, path))):
+        trials = Trials(tiled_map, config, strict)
+        results = [trials.today.result]
+    else:
+        trials = GameTrials(tiled_map, config, strict, judge=_judge(config, path, tiled_map, jobs))
+        results = trials.todays
+    if reasons := [result.error for result in results if result.error]:
+        raise InputError(min(reasons, key=len))
     return trials
+
+
+def _judge(today: Config, path: Path, tiled_map: Map, jobs: int | None) -> Judge:
+    """For a game or a level with flags. Its maps are read once."""
+    from reach.game.judging import judge_game
+    from reach.run.game import Rooms, worker
+
+    rooms = Rooms.on_disk(today, [path]) if today.has_room(path) else None
+    for error in rooms.errors.values() if rooms else ():
+        raise InputError(error)
+
+    def judge(config: Config, explain: bool) -> list[LevelResult]:
+        with worker(jobs, use_cache=False) as work:
+            if rooms:
+                return list(judge_game(config, rooms.maps, work, explain).results.values())
+            players = Players.of(config, path)
+            return [judge_level(tiled_map, players, path.as_posix(), work, explain).result]
+
+    return judge

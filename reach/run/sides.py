@@ -10,6 +10,7 @@ from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.files import read_file
+from reach.level.players import Players
 from reach.run.history import Revision
 from reach.run.selection import level_paths, relative
 from reach.tiled.discover import (
@@ -33,6 +34,14 @@ class Side:
         if isinstance(self.config, InputError):
             raise self.config
         return self.config.settings(level)
+
+    def has_room(self, level: Path | None) -> bool:
+        return isinstance(self.config, Config) and level is not None and self.config.has_room(level)
+
+    def players(self, level: Path) -> Players:
+        if isinstance(self.config, InputError):
+            raise self.config
+        return Players.of(self.config, level)
 
     def general_settings(self) -> Settings | None:
         """With no override. None if only an override completes them."""
@@ -87,6 +96,13 @@ def levels_since(
             levels.append(Versions(then[source] if source in gone else None, path))
             gone.discard(source)
     return levels + [Versions(then[real], None) for real in sorted(gone)]
+
+
+def rooms_at(revision: Revision, config: Config) -> list[Path]:
+    """The maps of a config's game in a commit."""
+    under = _levels_at(revision, [relative(config.root)], config)
+    found = [*_levels_at(revision, [], config), *filter(config.has_room, under)]
+    return sorted({absolute(path): path for path in found}.values())
 
 
 def _holds_maps(path: Path, config: Config) -> bool:

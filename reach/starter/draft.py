@@ -15,6 +15,7 @@ from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from reach.starter import edges
 from reach.starter.engine import find_engine
+from reach.starter.game import guess_game
 from reach.starter.godot.read import Player, read_godot
 from reach.starter.ground import GROUND
 from reach.starter.levels import Levels, find_levels
@@ -54,8 +55,9 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
         config = drafter.load(text)
     except InputError as error:
         raise InputError(f"its numbers give {error.cause}", godot_script or folder) from error
-    trial = try_draft(config, drafter.samples)
-    if raised := None if godot_script else _better_jump(drafter, trial):
+    # A room alone says little of a jump: what seems out of reach may wait for a door or a flag.
+    trial = try_draft(config, [] if config.game else drafter.samples)
+    if raised := None if godot_script or config.game else _better_jump(drafter, trial):
         text, trial = drafter.text(raised[0]), raised[1]
         config = drafter.load(text)
     apex = measure(derive_physics(config.settings())).apex
@@ -64,6 +66,8 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
         f"The jump is {number(apex, 0)} px high, or {count(apex / tile, 'tile')} of {tile} px."
     ]
     remarks += _left_over(player)
+    if config.game:
+        remarks.append(f"The maps are taken for the rooms of one game, from {config.game.start}.")
     if raised:
         remarks.append(
             "It was raised to fit the levels, so give the game's own before trusting a pass."
@@ -101,12 +105,17 @@ class _Drafter:
         for each, assigned in self._assigned.items():
             if len(levels.maps) > 1 and not any(one.role in GROUND for one in assigned):
                 levels.leave_out(each, "it has nothing to stand on")
+        kept = {each: self._assigned[each] for each in levels.maps}
+        self.game = guess_game(levels.folder, kept, [m for m in self._assigned if m not in kept])
+        if self.game.links:
+            self._roles.guesses[:0] = self.game.links
+            self._assigned = {each: assign_by(each, self._roles.matches(each)) for each in kept}
         self._by_size: dict[Point, list[Map]] = defaultdict(list)
         for each in levels.maps:
             self._by_size[each.tile_size].append(each)
         self.tile_sizes = sorted(self._by_size, key=lambda size: -len(self._by_size[size]))
         self._mends = [section for each in levels.maps if (section := self._mend(each))]
-        self._open_ended = edges.ending_at_the_right({m: self._assigned[m] for m in levels.maps})
+        self._open_ended = [] if self.game.table else edges.ending_at_the_right(kept)
         if self._open_ended:
             goal = _section(Guess({"role": "goal", "edge": "right"}, edges.EVIDENCE))
             self._mends.append(self._override(self._open_ended, Section({"place": [goal]})))
@@ -130,6 +139,7 @@ class _Drafter:
         listed, excluded = self.levels.globs()
         numbers = _nested(usual)
         values = {"levels": listed, "exclude": excluded, **numbers.values}
+        values["game"] = self.game.table or []
         values["match"] = list(map(_section, self._roles.guesses))
         values["override"] = overrides + self._mends
         given = {key: value for key, value in values.items() if value != []}
@@ -155,7 +165,8 @@ class _Drafter:
         spawn = next((each.match for each in assigned if each.role == "spawn"), None)
         entry = next((g.entry for g in (*own, *self._roles.guesses) if g.match is spawn), {})
         values: Values = {"match": list(map(_section, own))} if own else {}
-        if mend := mend_spawn(tiled_map, assigned, body, entry):
+        needs_spawn = spawn or self.game.start in (None, tiled_map)  # a room is entered otherwise
+        if needs_spawn and (mend := mend_spawn(tiled_map, assigned, body, entry)):
             values.setdefault("place" if "at" in mend.entry else "match", []).insert(
                 0, _section(mend)
             )
@@ -184,6 +195,7 @@ class _Drafter:
                 more = f" and {len(listed) - MOST_LISTED} more" if listed[MOST_LISTED:] else ""
                 yield f"  {selector} = {spell(listed[:MOST_LISTED])}{more}"
         yield from (f"Turned down: {refusal}" for refusal in self._roles.refusals)
+        yield from self.game.footnotes
         if not self._open_ended and not any(each.role == "goal" for each in assigned):
             yield "No goal was found. If a level ends at its right edge, add:"
             yield from ("  [[place]]", '  role = "goal"', '  edge = "right"')

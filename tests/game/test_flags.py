@@ -115,7 +115,7 @@ def test_a_checkpoint_with_no_way_on_is_a_softlock_though_the_player_can_die():
 
 
 def test_flags_survive_a_death():
-    level = "......R.. ......R.. ......R.. ......R.. @.....R.G ##..##### ##..##### ##..##### ##.k..^## #########"
+    level = "......R.. " * 4 + "@.....R.G ##..##### ##..##### ##..##### ##.k..^## #########"
     report = alone(level, k=item("red"), R=gate("red"))
     assert report.game.finishable
     assert report.levels[0].notes == ("it can be finished only by dying on the way",)

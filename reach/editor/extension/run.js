@@ -11,7 +11,7 @@ function check(map, path, seconds, options = []) {
         } catch (error) {
             throw new Error(`cannot write a temporary copy in ${folder}: ${error.message}`);
         }
-        const command = ["check", copy, "--as", path, "--format", "json", "--no-cache"];
+        const command = ["check", copy, "--as", path, "--format", "json"];
         return levelIn(run(command.concat(options), folder, seconds));
     } catch (error) {
         return unchecked(error.message);
