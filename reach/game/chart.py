@@ -30,6 +30,7 @@ class Exit(Struct, frozen=True, array_like=True):
     touched: tuple[int, ...] = ()  # the triggers on the way, in order
     ledge: int = NONE  # on which they leave the player, in the scene as it is then
     is_walk: bool = False  # along the ledge, to `end`
+    effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
     origin: str = ""  # the take-off, in words
 
     @property

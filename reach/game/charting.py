@@ -23,7 +23,8 @@ ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 class Search:
     """The same scene always gives the same graph, so a chart's nodes can be found again."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, is_quick: bool = False) -> None:
+        """A quick one only has a first look, and leaves the rest to whoever needs a way."""
         self.scene, self.nodes = scene, SceneNodes(scene)
         search = scene.settings.search
         self.explorer = explorer_for(
@@ -39,7 +40,7 @@ class Search:
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
         self.explorer.look_from_everywhere()
-        for entrance in self._entrances():
+        for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
         while (
             scene.is_thorough
@@ -47,9 +48,12 @@ class Search:
             and (left := self._reached() - self._settled)
         ):
             self._settle(min(left))
-        if scene.is_thorough:
+        if scene.is_thorough and not is_quick:
             self.explorer.find_ways_out(self._settled, [])
-        self.graph = self.explorer.graph
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.explorer.graph
 
     @cached_property
     def touches(self) -> Touches:
@@ -160,7 +164,9 @@ class Search:
         if (ledge := self.nodes.visited(edge.target)) is not None:
             end = rounded(self.nodes.on(ledge, end[0]))
         origin = self.nodes.describe(edge.source, take_off)
-        return Exit(kind, edge.source, edge.target, take_off, end, thing, part, origin=origin)
+        effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
+        ends_ = edge.source, edge.target, take_off, end
+        return Exit(kind, *ends_, thing, part, effort=effort, origin=origin)
 
 
 def _component(graph: Graph, node: int) -> set[int]:

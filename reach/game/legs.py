@@ -1,5 +1,8 @@
 """Plays one leg of a story in the simulator: from where a scene is entered to one of its exits."""
 
+from contextlib import suppress
+from typing import NamedTuple
+
 from reach.analysis.survey import (
     MOST_FAILED_REPLAYS,
     WINDOWS_SHARE,
@@ -8,7 +11,7 @@ from reach.analysis.survey import (
 )
 from reach.game.chart import Exit
 from reach.game.charting import Search
-from reach.game.scenes import STEP
+from reach.game.scenes import STEP, Scene
 from reach.game.touches import at_rest, resting_on
 from reach.moves.tick import Keys
 from reach.results import Point
@@ -20,14 +23,25 @@ from reach.simulator.player import NO_BUTTONS, Input, Player
 from reach.space.faces import NONE
 
 
-class Legs:
+class Performance(NamedTuple):
+    route: Route
+    assumes: tuple[str, ...]  # the roles that it takes on trust
+
+
+def play_leg(scene: Scene, start: Point, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
+    """Raises Inconclusive if no way replays, even after the whole search that found the exit."""
+    with suppress(Inconclusive):
+        return _Legs(Search(scene, is_quick=True)).play(start, exit_, buttons)
+    return _Legs(Search(scene)).play(start, exit_, buttons)
+
+
+class _Legs:
     def __init__(self, search: Search) -> None:
         self._search, self._nodes, self._scene = search, search.nodes, search.scene
         self._stage = Stage(search.nodes, search.scene.physics)
-        self.assumes: set[str] = set()  # the roles that what was played takes on trust
+        self._assumes: set[str] = set()
 
-    def play(self, start: Point, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Route:
-        """Raises Inconclusive if no way replays."""
+    def play(self, start: Point, exit_: Exit, buttons: Keys) -> Performance:
         nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"
         if (source := nodes.at(start)) is None:
             raise Inconclusive(failure)
@@ -42,26 +56,27 @@ class Legs:
             last = []
         if last is None:
             raise Inconclusive(f"{failure} in the simulator")
-        return Route((*legs, *last) or (self._leg(player, []),))
+        route = Route((*legs, *last) or (self._leg(player, []),))
+        return Performance(route, tuple(sorted(self._assumes)))
 
     def _to(self, source: int, player: Player, target: int) -> tuple[Leg, ...]:
         explorer, failure = self._search.explorer, None
         for _ in range(MOST_FAILED_REPLAYS if source != target else 0):
+            explorer.find_all([source], {target}, only_stakes=True)
+            if target not in explorer.graph.reached_from([source]):
+                break
             self._time(source, target)
             if way := explorer.graph.way(source, target):
                 try:
                     legs = self._stage.play(player, way).legs
                     for edge in way:
                         rides = edge.target in self._nodes.decks or edge.assumes & RIDE
-                        self.assumes.update(["mover"] * bool(rides))
-                        self.assumes.update(["breakable"] * bool(edge.assumes & BREAK))
+                        self._assumes.update(["mover"] * bool(rides))
+                        self._assumes.update(["breakable"] * bool(edge.assumes & BREAK))
                     return legs
                 except ReplayError as error:
                     explorer.ban(error.edge)
                     failure = error
-            explorer.find_all([source], {target}, only_stakes=True)
-            if target not in explorer.graph.reached_from([source]):
-                break
         if source == target:
             return ()
         cause = failure or "a flight could not be replayed"
@@ -82,6 +97,9 @@ class Legs:
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """From where the player stands, or else from the very point that the chart began at."""
         nodes, search = self._nodes, self._search
+        search.explorer.find_all([exit_.source], {exit_.target}, only_stakes=True)
+        if exit_.target not in search.graph.leaving[exit_.source]:
+            return None
         x = nodes.on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
         for is_exact in (False, True):
             steps = walk(self._stage.simulator, player, (x, x), analog=True) if is_exact else []

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from reach.analysis.survey import Inconclusive
 from reach.game.atlas import Undecided
-from reach.game.charting import Search
-from reach.game.legs import Legs
+from reach.game.legs import play_leg
 from reach.game.states import Way
 from reach.game.stories import Story
 from reach.route.play import Route
@@ -24,8 +23,11 @@ def play(story: Story) -> Iterator[Played]:
     for start, way in story.legs():
         page = way.place.page
         try:
-            legs = None if page.room.is_hub else Legs(Search(page.scene))
-            route = legs.play(resting or start, way.exit, buttons) if legs else None
+            route = (
+                None
+                if page.room.is_hub
+                else play_leg(page.scene, resting or start, way.exit, buttons).route
+            )
         except Inconclusive as doubt:
             raise Undecided(page.room, str(doubt)) from None
         yield Played(way, route)

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from msgspec import structs
 
-from reach.config.schema import Edges, Settings
+from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.views import View, is_physical, run_up
 from reach.level.geometry import bounds_of
 from reach.level.model import Bounds, Flags, Point, Thing
@@ -17,7 +17,6 @@ from reach.motion.physics import Physics, derive_physics
 from reach.search.nodes import Nodes
 from reach.space.world import World, world_for
 
-OPEN = Edges("open", "open", "open", "open")
 NEAR = 0.25  # pixels from a ledge within which feet are on it; an engine keeps a margin
 STEP = 4  # pixels between the points at which a ledge is tested for whose it is
 
@@ -118,8 +117,7 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
-        if scene.view.rim is not None:  # it is noted, but not looked for
-            self.marked -= {self.first_thing + scene.view.rim}
+        self.marked -= {self.first_thing + index for index in scene.view.remote}
 
     def at(self, point: Point) -> int | None:
         """The source at one of the scene's starts, or else the ledge under a point."""
@@ -202,7 +200,8 @@ def _world(
     things = [staged(index, thing) for index, thing in enumerate(view.level.things)]
     things += [Thing("spawn", (shapely.Point(start),)) for start in starts]
     if len(view.frames) > 1:  # its things stand for the edges
-        settings = structs.replace(settings, edges=OPEN)
+        bottom: EdgeKind = "open" if settings.edges.bottom == "open" else "kill"
+        settings = structs.replace(settings, edges=Edges("open", "open", "open", bottom))
     return world_for(replace(view.level, things=tuple(things)), settings, hurt_kills)
 
 

@@ -63,6 +63,8 @@ def tell(way: Way) -> Iterator[str]:
         gives = listed(thing.gives)
         yield f"get {gives}" if gives else f"touch the checkpoint {spell(thing.name)}"
     room = way.entry.spot.room if way.entry else page.room
+    if exit_.thing is not None and (there := page.room_of(exit_.thing)) is not page.room:
+        yield f"cross into {there.name}"
     if exit_.kind == "death":
         yield "die"
     elif way.is_return:
@@ -102,7 +104,11 @@ def story(
         if way.is_return and way.entry:
             sure = states.game.start, way.place.respawn.spot
             return DOOR if way.entry.spot in sure else LEAP
-        return {"move": MOVE, "death": DEATH}.get(way.exit.kind, DOOR)
+        if way.exit.kind == "move":
+            return MOVE * (1 + way.exit.effort)
+        # A leap over a seam must not beat a walk by skipping a room.
+        is_leap = way.exit.kind == "step" and not way.exit.touched
+        return DEATH if way.exit.kind == "death" else DOOR + is_leap * way.exit.effort
 
     shortest = islice(_back(states, ends, cost, lambda spent, _: (spent,)), MOST_STATES)
     greedy = _back(states, ends, cost, lambda spent, held: (spent // DEATH, len(held), spent))

@@ -11,7 +11,7 @@ from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey
 from reach.game.chart import Chart, Exit
 from reach.game.charting import Search
-from reach.game.legs import Legs
+from reach.game.legs import play_leg
 from reach.game.scenes import Scene
 from reach.results import Jump, Miss, Point
 from reach.search.budget import OutOfBudget
@@ -33,7 +33,7 @@ class Task(Generic[Result]):
         """It has a `doubt`, for why there is no answer."""
         raise NotImplementedError
 
-    def answer(self, search: Search) -> Result:
+    def answer(self) -> Result:
         raise NotImplementedError
 
 
@@ -45,7 +45,7 @@ class Worker(Protocol):
 
 def run(task: Task[Result]) -> Result:
     try:
-        return task.answer(Search(task.scene))
+        return task.answer()
     except Inconclusive as error:
         return task.returns(doubt=str(error))
     except OutOfBudget:
@@ -62,8 +62,8 @@ def in_turn(tasks: Sequence[Task[Result]]) -> list[Result]:
 class Charting(Task[Chart]):
     returns = Chart
 
-    def answer(self, search: Search) -> Chart:
-        return search.chart()
+    def answer(self) -> Chart:
+        return Search(self.scene).chart()
 
 
 class Proof(Struct, frozen=True):
@@ -81,14 +81,15 @@ class Proving(Task[Proof]):
     exit: Exit
     returns = Proof
 
-    def answer(self, search: Search) -> Proof:
-        legs = (player := Legs(search)).play(self.start, self.exit).legs
+    def answer(self) -> Proof:
+        route, assumes = play_leg(self.scene, self.start, self.exit)
+        legs = route.legs
         jumps = tuple(leg.jump for leg in legs if leg.jump)
         played = [leg for leg in legs if not any(given.ride_to for given in leg.inputs)]
         paths = tuple(
             tuple((round(at.x, 1), round(at.y, 1)) for at in leg.states) for leg in played
         )
-        return Proof(jumps, paths, tuple(sorted(player.assumes)))
+        return Proof(jumps, paths, assumes)
 
 
 class Misses(Struct, frozen=True):
@@ -104,7 +105,8 @@ class Explaining(Task[Misses]):
     things: tuple[int, ...]
     returns = Misses
 
-    def answer(self, search: Search) -> Misses:
+    def answer(self) -> Misses:
+        search = Search(self.scene)
         first = search.nodes.first_thing
         survey = Seen(search.graph, self.scene.physics, 0, {}, False, entrances=self.entrances)
         misses = explain_misses(survey, {first + index for index in self.things} - survey.reached)

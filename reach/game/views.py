@@ -22,8 +22,8 @@ from reach.game.rooms import Game, Room
 from reach.level.geometry import Shapes, rectangle, simple_parts
 from reach.level.model import Bounds, Flags, Level, Point, Thing
 from reach.level.players import fingerprint
-from reach.motion.figures import measure
 from reach.motion.physics import Physics, derive_physics
+from reach.search.open_air import open_air_range
 from reach.space.intervals import subtract
 from reach.space.layout import SIDES
 
@@ -44,6 +44,7 @@ class View:
     frames: tuple[Bounds, ...]  # of the rooms in view, its own first
     owners: tuple[int, ...]  # for each thing, an index into `frames`
     rim: int | None  # the index of that thing
+    remote: frozenset[int]  # things that are noted if a flight meets them, but not looked for
     flags: Flags  # on which play in it depends
 
     @cached_property
@@ -93,7 +94,7 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
         moved = ((_moved(part, room.offset_of(other), windows), thing) for part, thing in bound)
         seen += [(part, thing, index) for part, thing in moved if part]
         seen.append((_inside(frames[index], player.body), None, index))
-    rim = None
+    rim, beside = None, list[Bounds]()
     if near:
         seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
         beside = [there for there in others.values() if any(_meet(there, f, 1) for f in frames)]
@@ -103,9 +104,18 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
             rim = len(seen)
             seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
     things = tuple(replace(t, gives=t.gives & tested) if t.gives else t for t, _, _ in seen)
-    level = replace(room.plan.level, things=things)
+    left, top, right, _ = frame
+    bottom = max(there[3] for there in (*frames, *beside)) + ABYSS if near else frame[3]
+    level = Level((left, top, right, bottom), room.plan.level.tile_size, things)
     flags = _deciding(things, len(room.things), room.players.abilities & tested)
-    view = View(level, frames, tuple(index for _, _, index in seen), rim, flags)
+    openings = list(_openings(room)) if near else []
+    far = [
+        index and not any(_meet(there, o, 1) for o in openings)
+        for index, there in enumerate(frames)
+    ]
+    owners = tuple(index for _, _, index in seen)
+    remote = frozenset(i for i, owner in enumerate(owners) if far[owner] or i == rim)
+    view = View(level, frames, owners, rim, remote, flags)
     return Outlook(view, [room, *near], [own for _, own, _ in seen])
 
 
@@ -145,9 +155,10 @@ def seams(rooms: Sequence[Room]) -> Iterator[tuple[Room, Room, Point]]:
 
 def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds]) -> list[Bounds]:
     """Around each opening in the room's border, and down to the floors of the rooms beside it."""
-    jump = measure(physics := derive_physics(player))
-    across = (2.5 * jump.distance + run_up(physics) + 2 * player.body.width) * scale
-    up = (2.5 * jump.apex + 2 * player.body.height) * scale
+    flight = open_air_range(physics := derive_physics(player))
+    far = float(flight.distance(np.array(flight.rise)))  # with a drop as deep as the jump is high
+    across = (1.1 * far + run_up(physics) + 2 * player.body.width) * scale
+    up = (1.1 * flight.rise + 2 * player.body.height) * scale
     windows = []
     for left, top, right, bottom in _openings(room):
         near = left - across, top - up, right + across, bottom + up

@@ -38,7 +38,10 @@ def playthrough_text(played: Sequence[Played]) -> str:
             lines += ["", f"{page.room.path}: {heading[0].lower()}{heading[1:]}", *steps]
             seconds += len(route.inputs) * scene.physics.dt
         lines += [f"     then {step}" for step in tell(way)]
-    rooms = count(len({way.place.room for way, _ in played}), "room")
+    met = (
+        way.place.page.room_of(way.exit.thing) for way, _ in played if way.exit.thing is not None
+    )
+    rooms = count(len({*(way.place.room for way, _ in played), *met}), "room")
     return "\n".join(map(log_line, [f"Through {rooms} in {number(seconds)} s", *lines]))
 
 

@@ -93,7 +93,7 @@ def _says_map(key: str) -> bool:
 
 
 def _is_sequence(doors: Doors, assigned: Mapping[Map, Sequence[Assigned]]) -> bool:
-    """Each level has a spawn and leads to one other, and those exits are all the goals there are."""
+    """Each level has a spawn and leads to one other, and those exits are the only goals."""
     exits, onward = {item for _, item, _ in doors}, {(here, there) for here, _, there in doors}
     goals = (one.item for some in assigned.values() for one in some if one.role == "goal")
     kinds = {(item.cls, item.cls or item.name) for item in exits}

@@ -244,3 +244,19 @@ def test_a_diff_says_first_what_a_level_loses(reach, visit):
     for picture in tab.locator("main img").all():
         picture.scroll_into_view_if_needed()
         expect(picture).to_have_js_property("naturalHeight", int(picture.get_attribute("height")))
+
+
+def test_a_click_on_the_map_of_a_game_opens_the_room(reach, visit, tmp_path, monkeypatch):
+    from tests.game.kit import door, tmx, write_game
+
+    (tmp_path / "castle").mkdir()
+    monkeypatch.chdir(tmp_path / "castle")
+    write_game({"a": tmx("@.D ###", D=door("b #1")), "b #1": tmx("@.G ###")})
+    assert reach("check", "--out", "out").status == 0
+    tab = visit(tmp_path / "castle/out/index.html")
+    expect(tab.locator("main > :first-child h2")).to_have_text("The game can be finished")
+    assert tab.locator(".map img").evaluate("picture => picture.naturalWidth") > 0
+    tab.get_by_role("button", name="Collapse all").click()
+    tab.locator('.map a[aria-label="b #1.tmx"]').click()
+    expect(level(tab, "b #1.tmx").locator("img")).to_be_in_viewport()
+    expect(level(tab, "a.tmx").locator("img")).to_be_hidden()

@@ -1,0 +1,143 @@
+"""The commands, on a game."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from reach.config.load import load_config
+from reach.game import tasks
+from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
+
+# The crypt lies up a cliff of 3 tiles, which needs the boots.
+ROOMS = {
+    "cave": tmx("...... .....D ....## ....## b.@.## ######", D=door("crypt"), b=item("boots")),
+    "crypt": tmx("@.. ###"),
+    "lair": tmx("..G ###"),
+}
+WORLD = {"crypt": (0, 0), "lair": (3, 0)}
+
+
+@pytest.fixture
+def game():
+    write_game(ROOMS, BOOTS, WORLD)
+
+
+def test_json_has_the_game(reach, game):
+    done = reach("check", "--format=json")
+    assert (done.status, done.json["game"]) == (0, {"finishable": True, "order": [["boots"]]})
+
+
+@pytest.mark.parametrize("form", ["text", "json", "github", "sarif", "junit", "markdown"])
+def test_every_format_carries_the_new_findings(reach, form):
+    write_game({"a": tmx("@.D ###", D=door("<b>\n::x")), "b": tmx("@.G ###")})
+    done = reach("check", "--format", form)
+    assert done.status == 1
+    assert "link-broken" in done.out
+    assert "room-unreachable" in done.out
+    assert "\n::x" not in done.out
+
+
+def test_a_baseline_knows_them(reach):
+    write_game({"a": tmx("@GD ###", D=door("nowhere")), "b": tmx("@.. ###")})
+    assert reach("check", "--write-baseline", "known.json").status == 0
+    assert reach("check", "--baseline", "known.json").status == 0
+
+
+def test_an_editors_copy_is_checked_from_the_rooms_entrances(reach, game):
+    Path(".copy.tmx").write_text(tmx("#### .#.G ####"))
+    done = reach("check", ".copy.tmx", "--as", "lair.tmx", "--format=json")
+    [level] = done.json["levels"]
+    assert (level["path"], level["status"]) == ("lair.tmx", "fail")
+    assert reach("check", "lair.tmx").status == 0
+
+
+def test_a_changed_room_brings_in_all_the_others(reach, game):
+    assert len(reach("check", "--changed", "lair.tmx", "--format=json").json["levels"]) == 3
+
+
+def test_only_the_edited_room_is_searched_again(reach, game, monkeypatch):
+    assert reach("check").status == 0
+    searched, real = [], tasks.run
+    monkeypatch.setattr(tasks, "run", lambda task: searched.append(task.scene) or real(task))
+    assert (reach("check").status, searched) == (0, [])
+    Path("cave.tmx").write_text(ROOMS["cave"].replace('x="32"', 'x="48"'))
+    assert reach("check", "--jobs", "1").status == 0
+    assert {scene.view.level.bounds for scene in searched} == {(0, 0, 96, 96)}
+
+
+def test_the_route_goes_from_start_to_finish(reach, game):
+    route = reach("route", "--format=json").json
+    steps = [step for leg in route["legs"] for step in leg["then"]]
+    assert steps == ['get "boots"', 'take "door" to crypt.tmx', "cross into lair.tmx"]
+    assert [leg["level"] for leg in route["legs"]][:3] == ["cave.tmx", "cave.tmx", "crypt.tmx"]
+    assert route["legs"][1]["start"] == pytest.approx(route["legs"][0]["end"], abs=1e-3)
+    assert route["legs"][2]["start"] == route["legs"][1]["inputs"][-1]["link_to"]
+    assert "then cross into lair.tmx" in reach("route", "cave.tmx").out
+    assert reach("route", "crypt.tmx", "--to", "30,10").status == 0
+    assert reach("route", "--set", "air_jump.0.height=1").status == 1
+
+
+def test_a_route_may_die(reach):
+    level = "......R.. " * 4 + "@.....R.G ##..##### ##..##### ##..##### ##.k..^## #########"
+    write_game({"a": tmx(level, k=item("red"), R=gate("red"))}, game=None)
+    assert "then die" in reach("route", "a.tmx").out
+
+
+def test_a_leg_that_does_not_replay_is_no_pass(reach, game, monkeypatch):
+    monkeypatch.setattr("reach.route.pilot.Pilot.fly", lambda *_: None)
+    done = reach("check", "--jobs", "1", "--format=json")
+    assert (done.status, done.json["game"]["finishable"]) == (2, None)
+
+
+def test_diff_says_what_needs_other_flags_now(reach, game):
+    done = reach("diff", "--set", "jump.height=52")
+    assert done.status == 0
+    assert 'crypt.tmx can now be entered without "boots"' in done.out
+
+
+def test_diff_reads_the_old_game_from_git(reach, game):
+    for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm a"):
+        subprocess.run(["git", *command.split()], check=True)
+    Path("all.world").write_text(Path("all.world").read_text().replace("48", "64"))
+    done = reach("diff", "--since", "HEAD", "--format=json")
+    assert done.status == 1
+    assert (done.json["old_game"]["finishable"], done.json["game"]["finishable"]) == (True, False)
+
+
+def test_limits_respects_a_sequence_break(reach):
+    early = thing("forbidden", unless="boots")
+    level = tmx("...... ....TG ....## ....## b.@.## ######", T=early, b=item("boots"))
+    write_game({"a": tmx("@D ##", D=door("b")), "b": level}, BOOTS)
+    found = reach("limits", "--vary", "jump.height=40..60", "--step", "30", "--format=json").json
+    assert found["above"]["path"] == "b.tmx"
+    assert 40 <= found["max"] < 48
+
+
+def test_init_finds_the_world_and_the_doors(reach, game):
+    Path("reach.toml").unlink()
+    assert reach("init").status == 0
+    config = load_config(Path("reach.toml"))
+    assert (config.game.start, config.game.world) == ("cave.tmx", "all.world")
+    assert [(m.role, m.map) for m in config.settings().match[:1]] == [("link", "$map")]
+    assert reach("check", "--set", "jump.height=60").status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[flag.bots]\nrun = { speed = 1 }", 'flag.bots: it is the layer of the flag "bots"'),
+        ("[flag.boots]\nrun = { sped = 1 }", "did you mean speed"),
+        ("hubs = 3", "game.hubs: expected"),
+    ],
+)
+def test_a_bad_config_is_refused(reach, text, message):
+    write_game(ROOMS, text)
+    done = reach("check")
+    assert done.status == 2
+    assert message in done.err
+
+
+def test_a_door_to_another_map_needs_a_game(reach):
+    write_game(ROOMS, game=None, first='[[match]]\nrole = "link"\nmap = "$map"\n')
+    assert "needs a [game]" in reach("check").err
