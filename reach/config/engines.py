@@ -20,9 +20,9 @@ class EngineTable(Table, frozen=True):
         """Unless the game's script applies gravity, the engine does: just before it moves."""
         return "semi-implicit"
 
-    def jams(self, pull: float) -> bool:
-        """Whether a gap of exactly its height stops a body. `pull` is gravity, in pixels a tick²."""
-        return False
+    def jams(self, pull: float) -> tuple[bool, bool]:
+        """Whether a gap of just a body's width, or height, stops it. `pull` is in px a tick²."""
+        return False, False
 
 
 class Godot(EngineTable, frozen=True):
@@ -39,9 +39,9 @@ class Godot(EngineTable, frozen=True):
         """`move_and_slide` keeps one speed for a whole tick, so no script flies the exact arc."""
         return "godot" if chosen == "exact" else chosen
 
-    def jams(self, pull: float) -> bool:
-        """The safe margin holds it off the floor."""
-        return True
+    def jams(self, pull: float) -> tuple[bool, bool]:
+        """A touch is a collision."""
+        return True, True
 
 
 class Phaser(EngineTable, frozen=True):
@@ -62,6 +62,6 @@ class Arcade(EngineTable, frozen=True):
     title: ClassVar[str] = "Arcade"
     has_one_ways: ClassVar[bool] = False
 
-    def jams(self, pull: float) -> bool:
+    def jams(self, pull: float) -> tuple[bool, bool]:
         """It backs out of a floor in quarter pixels, and rests flush only if it sank by such."""
-        return round(pull * self.scaling, 6) % 0.25 != 0
+        return False, round(pull * self.scaling, 6) % 0.25 != 0

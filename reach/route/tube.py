@@ -57,6 +57,10 @@ class Tube:
         self._progress: dict[tuple[int, int, int | None], int] = {}
         for tick, (start, end) in enumerate(pairwise(guide), 1):
             self._cover(start, end, tick)
+        self._rise_ticks = math.ceil(physics.jump.rise_time * physics.tick_rate)
+        # Short hops land at enough different heights.
+        holds = min(self._rise_ticks, 8) if physics.jump.is_variable else 1
+        self._hop_holds = [*range(1, holds + 1)] if engine.early_jump else []
         self._seen: set[object] = set()
         self._ticks = 0
         # With momentum there are far more states, and one tick of input changes far less.
@@ -84,21 +88,19 @@ class Tube:
 
     def hop(self, player: Player) -> Played:
         """Where the engine allows a jump above the floor: the hop that lets one begin highest."""
-        assert self._simulator.engine
-        best, physics = Played(), self._simulator.physics
-        most = (
-            math.ceil(physics.jump.rise_time * physics.tick_rate) if physics.jump.is_variable else 1
-        )
-        for held in range(1, most + 1) if self._simulator.engine.engine.early_jump else ():
-            inputs = [Input(press=JUMP), *[Input()] * (held - 1), Input(release=JUMP)]
-            inputs += [Input()] * round(4 * physics.jump.rise_time * physics.tick_rate)
-            played = list(zip(inputs, replay(self._simulator, player, inputs), strict=False))
-            end = next(
-                (i for i, (_, p) in enumerate(played) if p.motion.coyote and p.motion.vy >= 0), 0
-            )
-            if end and played[end][1].y < (best[-1][1] if best else player).y:
-                best = played[: end + 1]
-        return best
+        hops = {held: hop for held in self._hop_holds if (hop := self._hop(player, held))}
+        self._hop_holds = sorted(hops, key=lambda held: hops[held][-1][1].y)[:1]
+        return hops[self._hop_holds[0]] if hops else []
+
+    def _hop(self, player: Player, held: int) -> Played:
+        inputs = [Input(press=JUMP), *[Input()] * (held - 1), Input(release=JUMP)]
+        inputs += [Input()] * (4 * self._rise_ticks)
+        played = Played()
+        for given, state in zip(inputs, replay(self._simulator, player, inputs), strict=False):
+            played.append((given, state))
+            if state.motion.coyote and state.motion.vy >= 0:
+                return played if state.floor == NONE else []
+        return []
 
     def _held(self, step: Step, given: Input) -> Iterator[tuple[Step, int | None]]:
         """Each tick for which an input stays in the tube and is news, with how far along it is.

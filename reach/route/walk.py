@@ -75,9 +75,11 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
     def is_short(played: Played | None) -> bool:
         return played is not None and side * (aim - played[-1][1].x) > 0
 
-    for ticks in (1, 2, 4, 16, 64):
+    # An engine's own errors make fine aim pointless.
+    holds, halvings = ((1, 4, 16), 10) if simulator.engine else ((1, 2, 4, 16, 64), 60)
+    for ticks in holds:
         least, most = -1.0, 1.0
-        for _ in range(0 if is_short(play(most, ticks)) else 60):
+        for _ in range(0 if is_short(play(most, ticks)) else halvings):
             played = play(stick := (least + most) / 2, ticks)
             if played and to[0] <= played[-1][1].x <= to[1]:
                 return played

@@ -143,8 +143,9 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
     body = settings.body
     if engine := settings.engine_table:  # it has its own way with steps
         pull = settings.jump.arc(settings.run.speed).fall_gravity / settings.tick_rate**2
-        height = body.height + 4 * CONTACT * engine.jams(pull)
-        body = structs.replace(body, height=height, step_height=0)
+        wider, taller = (4 * CONTACT * jams for jams in engine.jams(pull))
+        width, height = body.width + wider, body.height + taller
+        body = structs.replace(body, width=width, height=height, step_height=0)
     return _kept(level, body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
 
 
