@@ -43,7 +43,8 @@ def room(seed, row, column, rows, is_world):
             grid[y][x : x + 3] = "###"
         grid[y - 1][x + 1] = "o"
     for x in (26, 33):
-        grid[floor][x : x + (gap := rng.randrange(1, 4))] = "^" * gap
+        gap = rng.randrange(1, 4)
+        grid[floor][x : x + gap] = "^" * gap
     index, is_first, is_last = row * COLUMNS + column, column == 0, column == COLUMNS - 1
     last_of_row = [f for n, f in enumerate(ABILITIES) if (n + 1) * rows // 4 == row]
     needs = ",".join([f"key {row}", *last_of_row]) if is_last else ""

@@ -118,16 +118,13 @@ def brute_force(game, is_world=False, is_hub=False):
         finishing |= new
         fresh += new
     states = entering.keys() - {END}
-    order, known = [], set()
-    while (
-        new := {
-            game[p].get("gives")
-            for p, spot, held in states
-            if spot in (2, ARRIVAL) and held <= known
-        }
-        - {None}
-        - known
-    ):
+    conditions = [each for bay in game.values() for each in (bay, bay["gate"])]
+    tested = {"boots", *(each.get(key) for each in conditions for key in ("when", "unless"))}
+    at_things = [
+        (game[place], held & tested) for place, spot, held in states if spot in (2, ARRIVAL)
+    ]
+    order, known = [], {None}
+    while new := {bay.get("gives") for bay, held in at_things if held <= known} - known:
         order.append(tuple(sorted(new)))
         known |= new
     stuck = {f"r{place[0]}" for place, _, _ in states - finishing} if finishing else set()
