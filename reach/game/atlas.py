@@ -1,9 +1,9 @@
 """Finds the chart for a player at a spot with certain flags. Missing ones come in batches."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec import structs
@@ -15,7 +15,7 @@ from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene, around, holds
 from reach.game.tasks import Charting, Worker
 from reach.game.touches import kind_of
-from reach.game.views import Outlook, outlook
+from reach.game.views import Outlook, outlook, seams
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS, subsets
@@ -90,6 +90,15 @@ class Atlas:
         for end in (game.start, *game.ends.values()):
             if isinstance(end, Spot):
                 self._starts[end.room].add(end.point)
+
+    @cached_property
+    def sills(self) -> dict[tuple[Room, Room], list[Point]]:
+        """In a room, of its doorways to another."""
+        sills = defaultdict(list)
+        for seam in seams(self.game.rooms):
+            if sill := seam.sill:
+                sills[seam.room, seam.other].append(sill)
+        return dict(sills)
 
     def find(self, entry: Entry, some: Set, where: Set = ALL) -> Iterator[Found]:
         """For those of some holdings whose charts are there. `fetch` brings the others."""

@@ -10,7 +10,7 @@ from reach.analysis.survey import Inconclusive
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part
 from reach.game.scenes import Scene, SceneNodes, holds
 from reach.game.touches import Touches, kind_of
-from reach.game.views import INSIDE
+from reach.game.views import NEXT
 from reach.route.play import ReplayError, ends, rounded
 from reach.search.budget import Budget
 from reach.search.edges import Edge
@@ -31,12 +31,10 @@ class Search:
             self.nodes, scene.physics, search.resolution, Budget(search.budget)
         )
         self._settled: set[int] = set()
-        owners, first = scene.view.owners, self.nodes.first_thing
-        self._stakes = {
-            n
-            for n in self.nodes.marked
-            if not owners[n - first] or scene.things[n - first].name == INSIDE
-        }
+        view, first = scene.view, self.nodes.first_thing
+        own = {i for i, t in enumerate(scene.things) if t.name == NEXT or not view.owners[i]}
+        own.discard(-1 if view.rim is None else view.rim)
+        self._stakes = {node for node in self.nodes.marked if node - first in own}
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
         self.explorer.look_from_everywhere()

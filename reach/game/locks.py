@@ -95,7 +95,7 @@ class Locks:
     def _assign(self, shut: Sequence[Room]) -> None:
         """Each room goes to the first lock that it lies behind."""
         rooms, states, onward = self._game.rooms, self._states, defaultdict[Room, list[Room]](list)
-        locks = [Lock(room, point, other) for room, other, point in seams(rooms)]
+        locks = [Lock(seam.room, seam.middle, seam.other) for seam in seams(rooms)]
         for room, thing in self._game.things("link"):
             end = self._game.ends[thing]
             locks.append(Lock(room, thing, end.meant if isinstance(end, Lost) else end.room))

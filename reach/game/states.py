@@ -213,7 +213,7 @@ class States:
             if part is None and way.exit.kind == "door" and (door := way.thing):
                 self.walled[door] = sets.either(self.walled.get(door, NONE), where)
             else:
-                respawn = way.respawn or self._entrance(page, entry.spot)
+                respawn = way.respawn or self._entrance(way, page, entry.spot)
                 self._link(way, guard, self._place(page, part, respawn))
         if sets.without(some, way.followed):
             self._waiting[way.place] = None
@@ -222,8 +222,11 @@ class States:
         way.links.append(link := Link(way, guard, target))
         target.entering.append(link)
 
-    def _entrance(self, page: Page, spot: Spot) -> Respawn:
-        """Over a seam, a room is entered on a ledge. One point stands for all of it."""
+    def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
+        """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
+        y = way.exit.take_off[1] + spot.room.offset_of(way.place.room)[1]
+        if sills := self.atlas.sills.get((spot.room, way.place.room)):
+            return Respawn(Spot(spot.room, min(sills, key=lambda sill: abs(sill[1] - y))))
         ledge = page.chart.ledge_at(spot.point)
         key = spot.room, ledge.points if ledge else spot.point
         return self._entrances.setdefault(key, Respawn(spot))

@@ -108,10 +108,11 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     tale = story(states, [(link.way, some) for link, some in trap.ways_in])
     way = tale.ways[-1]
     steps = tale.words()
-    if way.exit.kind == "move" or (
-        way.exit.kind == "step" and not way.exit.is_walk and not way.gains
-    ):
-        steps += (f"go on from {way.exit.origin.replace('the spawn', 'the arrival')}",)
+    origin = way.exit.origin.replace("the spawn", "the arrival")
+    if way.exit.kind == "move":
+        steps += (f"go on from {origin}",)
+    elif way.exit.kind == "step" and not (way.exit.is_walk or way.exit.touched):
+        steps += (f"having left {origin} of {way.place.room.name}",)
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
     ledges = _count(trap.ledges)
     text = f"the player {fate} here" + f" ({count(ledges, 'ledge')})" * bool(ledges)

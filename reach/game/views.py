@@ -7,8 +7,9 @@ touches that, the room is looked at again with more around it.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -31,7 +32,7 @@ GROWTH = 3  # of the margin, from one view to the next
 # Up to so many flags that a room gives and does not depend on, it is searched for each holding.
 MOST_IDLE_FLAGS = 2
 SKY = 1024  # pixels by which a wall at a room's side is built up past an open top
-INSIDE = "inside"  # the name of a mark that fills a neighbour
+NEXT = "next room"  # the name of a mark that fills a room to which this one is open
 SLICK = Assignment("solid", wall_jump=False)
 ABYSS = 256  # the depth of what lies past an edge that kills: more than a tick's fall
 
@@ -87,13 +88,14 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
     windows = _windows(room, player, GROWTH**width, list(others.values())) if others else []
     near = [other for other, there in others.items() if any(_meet(there, w) for w in windows)]
     frames = (frame, *(others[other] for other in near))
+    is_next = [True, *(any(_meet(others[r], line, 1) for line in _openings(room)) for r in near)]
     # Each thing as it is seen, the game's own thing, and its room.
     seen: list[tuple[Thing, Thing | None, int]] = [(thing, thing, 0) for thing in room.things]
     for index, other in enumerate(near, 1):
         bound = ((_edge_bound(thing, other.plan.level.bounds), thing) for thing in other.things)
         moved = ((_moved(part, room.offset_of(other), windows), thing) for part, thing in bound)
         seen += [(part, thing, index) for part, thing in moved if part]
-        seen.append((_inside(frames[index], player.body), None, index))
+        seen.append((_inside(frames[index], player.body, NEXT * is_next[index]), None, index))
     rim, beside = None, list[Bounds]()
     if near:
         seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
@@ -108,13 +110,16 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
     bottom = max(there[3] for there in (*frames, *beside)) + ABYSS if near else frame[3]
     level = Level((left, top, right, bottom), room.plan.level.tile_size, things)
     flags = _deciding(things, len(room.things), room.players.abilities & tested)
-    openings = list(_openings(room)) if near else []
-    far = [
-        index and not any(_meet(there, o, 1) for o in openings)
-        for index, there in enumerate(frames)
-    ]
     owners = tuple(index for _, _, index in seen)
-    remote = frozenset(i for i, owner in enumerate(owners) if far[owner] or i == rim)
+    # A fall or a climb can be of any length, but a flight to the side ends in the next room.
+    has_shaft = any(
+        top == bottom
+        for each in (room, *near)
+        for _, top, _, bottom in _openings(each) * bool(near)
+    )
+    remote = frozenset(
+        i for i, owner in enumerate(owners) if not has_shaft and (not is_next[owner] or i == rim)
+    )
     view = View(level, frames, owners, rim, remote, flags)
     return Outlook(view, [room, *near], [own for _, own, _ in seen])
 
@@ -140,17 +145,36 @@ def _deciding(things: Sequence[Thing], own: int, abilities: Flags) -> Flags:
     return deciding | idle if len(idle) <= MOST_IDLE_FLAGS else deciding
 
 
-def seams(rooms: Sequence[Room]) -> Iterator[tuple[Room, Room, Point]]:
-    """Where two rooms are open to each other, in the pixels of the first."""
-    placed = [room for room in rooms if room.corner]
-    lines = [(room, line) for room in placed for line in _openings(room)]
-    boxes = np.reshape([np.add(line, (room.corner or ()) * 2) for room, line in lines], (-1, 4))
-    for (room, _), box in zip(lines, boxes, strict=True):
+class Seam(NamedTuple):
+    """Where two rooms are open to each other."""
+
+    room: Room
+    other: Room
+    box: Bounds  # a line, in the pixels of the first
+
+    @property
+    def middle(self) -> Point:
+        left, top, right, bottom = self.box
+        return (left + right) / 2, (top + bottom) / 2
+
+    @property
+    def sill(self) -> Point | None:
+        """Where a player stands just inside the first room, if this is a doorway with a floor."""
+        (x, _, right, y), frame = self.box, self.room.plan.level.bounds
+        has_floor = x == right and y < min(frame[3], self.other.bounds_from(self.room)[3])
+        return (x + (1 if x == frame[0] else -1), y) if has_floor else None
+
+
+def seams(rooms: Sequence[Room]) -> Iterator[Seam]:
+    lines = [(room, line) for room in rooms if room.corner for line in _openings(room)]
+    corners = np.reshape([(room.corner or ()) * 2 for room, _ in lines], (-1, 4))
+    boxes = np.reshape([line for _, line in lines], (-1, 4)) + corners
+    for (room, _), box, corner in zip(lines, boxes, corners, strict=True):
         lows, highs = np.maximum(boxes[:, :2], box[:2]), np.minimum(boxes[:, 2:], box[2:])
-        for at in ((highs >= lows).all(1) & (highs > lows).any(1)).nonzero()[0].tolist():
+        for at in np.flatnonzero((highs >= lows).all(1) & (highs > lows).any(1)).tolist():
             if lines[at][0] is not room:
-                x, y = ((lows[at] + highs[at]) / 2 - room.corner).tolist()
-                yield room, lines[at][0], (x, y)
+                left, top, right, bottom = (np.append(lows[at], highs[at]) - corner).tolist()
+                yield Seam(room, lines[at][0], (left, top, right, bottom))
 
 
 def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds]) -> list[Bounds]:
@@ -168,7 +192,8 @@ def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds
     return windows
 
 
-def _openings(room: Room) -> Iterator[Bounds]:
+@lru_cache(maxsize=512)
+def _openings(room: Room) -> list[Bounds]:
     """The stretches of its border that no lasting block lies on."""
     blocks = [np.zeros((0, 4))]
     for thing in room.things:
@@ -178,13 +203,15 @@ def _openings(room: Room) -> Iterator[Bounds]:
                 if math.isclose(shape.area, (right - left) * (bottom - top)):
                     blocks.append(np.tile(thing.offsets, 2) + box)
     boxes, frame = np.concatenate(blocks), room.plan.level.bounds
+    openings = []
     for side, at in enumerate(frame):
         axis, along = side % 2, 1 - side % 2
         on = boxes[(boxes[:, axis] <= at) & (boxes[:, axis + 2] >= at)]
         whole = np.array([frame[along]], float), np.array([frame[along + 2]], float)
         _, lo, hi = subtract(*whole, np.zeros(len(on), np.int64), on[:, along], on[:, along + 2])
         for first, last in zip(lo[hi > lo].tolist(), hi[hi > lo].tolist(), strict=True):
-            yield (at, first, at, last) if along else (first, at, last, at)
+            openings.append((at, first, at, last) if along else (first, at, last, at))
+    return openings
 
 
 def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
@@ -213,12 +240,12 @@ def _edge_bound(thing: Thing, frame: Bounds) -> Thing:
     )
 
 
-def _inside(frame: Bounds, body: Body) -> Thing:
+def _inside(frame: Bounds, body: Body, name: str) -> Thing:
     """It is touched once the feet are in a room."""
     left, top, right, bottom = frame
     half, height = body.width / 2, body.height
     box = left + half, top, max(right - half, left + half), max(bottom - height, top)
-    return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name=INSIDE)
+    return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name=name)
 
 
 def _edges(

@@ -186,6 +186,12 @@ def test_the_edges_hold_where_no_map_touches():
     assert found(report) == ["b: softlock"]
 
 
+def test_a_death_leads_back_to_the_doorway_even_after_a_leap_through_it():
+    pit = tmx("........ ........ #....... #....... #....... #....... #.....^. ########")
+    rooms = {"a": tmx("... G@. ###"), "b": pit}
+    assert found(check(rooms, world={"a": (0, 0), "b": (3, 0)})) == ["b: dead-end"]
+
+
 def test_a_world_may_give_patterns():
     write_game({"r_0_0": tmx("@... ####"), "r_1_0": tmx("...G ####")}, world={"r_0_0": (0, 0)})
     pattern = {"regexp": r"r_(\d+)_(\d+)\.tmx", "multiplierX": 64, "multiplierY": 32}
