@@ -48,7 +48,7 @@ class PhysicsEnginePlatformer:
             has_landed, dy = dy > 0, 0.0
         at = complex(at.real, self._datum - round(self._datum - at.imag, 2))
         if body.dx:
-            at = _ramped(at, start.imag, round(body.dx * scaling, 9), is_blocked)
+            at = _ramped(at, start.imag, round(body.dx * scaling, 13), is_blocked)
         on_floor = has_landed and is_blocked(at + 1j * self.gap * scaling)
         can_jump = is_blocked(at + 1j * self._probe)
         return Body(at.real / scaling, at.imag / scaling, body.dx, dy, -1j * on_floor, can_jump)

@@ -1,6 +1,7 @@
 """Phaser 3.90: an Arcade Physics body against a tilemap layer of solids, then one of one-ways.
 
-It moves on both axes at once, and is then pushed out of one tile after another.
+It moves on both axes at once, and is then pushed out of one tile after another. Objects are
+static bodies.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +11,14 @@ import numpy as np
 
 from reach.config.engines import Phaser
 from reach.engines.engine import Body
-from reach.engines.shapes import one_way_shapes
+from reach.engines.shapes import one_way_shapes, placed
 from reach.space.grid import Grid
 from reach.space.pieces import DIGITS, Placed
 from reach.space.world import World
 from reach.units import EPSILON
 
 X, Y = 0, 1
+OVERLAP_BIAS = 4  # a static body separates an overlap of up to this much more than the tick's move
 
 
 class Tile(NamedTuple):
@@ -27,6 +29,7 @@ class Tile(NamedTuple):
     low_faces: tuple[bool, bool]  # whether its left and its top are exposed
     high_faces: tuple[bool, bool]
     is_one_way: bool
+    is_body: bool
 
 
 class ArcadePhysics:
@@ -36,7 +39,7 @@ class ArcadePhysics:
         self._bias, body, edges = table.tile_bias, world.body, world.edges
         self.safe_fall = table.tile_bias
         things = [t for t in world.level.things if t.role in ("solid", "breakable") or t.solid]
-        solids = [(shape, thing.offsets, 0) for thing in things for shape in thing.shapes]
+        solids = [each for thing in things for each in placed(thing)]
         self._tiles = [*_layer(world, solids, False), *_layer(world, one_way_shapes(world), True)]
         x0, y0, x1, y1 = np.reshape([(*tile.low, *tile.high) for tile in self._tiles], (-1, 4)).T
         self._grid = Grid((x0, y0, x1, y1), world.frame, world.level.tile_size)
@@ -52,7 +55,7 @@ class ArcadePhysics:
         )
 
     def gain(self, stride: float, onto_one_way: bool) -> float:
-        return max(stride, self._bias * onto_one_way)
+        return max(stride, OVERLAP_BIAS, self._bias * onto_one_way)
 
     def lookalikes(self) -> Sequence[Phaser]:
         return []
@@ -72,11 +75,12 @@ class ArcadePhysics:
             if not _overlaps(tile, at) or (tile.is_one_way and not meets_one_ways):
                 continue
             depth = [min(at[axis] - tile.low[axis], tile.high[axis] - at[axis]) for axis in (X, Y)]
-            for axis in (X, Y) if depth[X] < depth[Y] else (Y, X):
+            for axis in (X, Y) if depth[X] < depth[Y] and not tile.is_body else (Y, X):
                 is_rising = delta[axis] < 0
                 exposed = (tile.high_faces if is_rising else tile.low_faces)[axis]
                 face = (tile.high if is_rising else tile.low)[axis]
-                if delta[axis] and exposed and abs(at[axis] - face) <= self._bias + EPSILON / 1000:
+                bias = abs(delta[axis]) + OVERLAP_BIAS if tile.is_body else self._bias
+                if delta[axis] and exposed and abs(at[axis] - face) <= bias + EPSILON / 1000:
                     at[axis], velocity[axis] = face, 0
                     on_floor |= axis == Y and not is_rising
                     break
@@ -88,23 +92,25 @@ def _overlaps(tile: Tile, at: list[float]) -> bool:
     return left + tiny < at[X] < right - tiny and top + tiny < at[Y] < bottom - tiny
 
 
-def _layer(world: World, placed: Iterable[Placed], is_one_way: bool) -> Iterator[Tile]:
-    """Row by row. A tile hides the face of the one beside it."""
+def _layer(world: World, shapes: Iterable[Placed], is_one_way: bool) -> Iterator[Tile]:
+    """Row by row. A tile hides the face of the tile beside it."""
     half, height = world.body.width / 2, world.body.height
     boxes = {
-        tuple(box)
-        for shape, offsets, _ in placed
+        tuple(box): bool(is_object)
+        for shape, offsets, is_object in shapes
         for box in (np.tile(offsets, 2) + shape.bounds).round(DIGITS).tolist()
     }
 
     def is_exposed(box: tuple[float, ...], across: int, down: int) -> bool:
         shift = across * (box[2] - box[0]), down * (box[3] - box[1])
         beside = tuple(round(edge + shift[axis % 2], DIGITS) for axis, edge in enumerate(box))
-        return (down < 0 or not is_one_way) and (beside == box or beside not in boxes)
+        return (down < 0 or not is_one_way) and (
+            beside == box or boxes[box] or boxes.get(beside, True)
+        )
 
     for box in sorted(boxes, key=lambda box: (box[1], box)):
         low_faces = is_exposed(box, -1, 0), is_exposed(box, 0, -1)
         high_faces = is_exposed(box, 1, 0), is_exposed(box, 0, 1)
         if any((*low_faces, *high_faces)):
             low, high = (box[0] - half, box[1]), (box[2] + half, box[3] + height)
-            yield Tile(low, high, low_faces, high_faces, is_one_way)
+            yield Tile(low, high, low_faces, high_faces, is_one_way, boxes[box])

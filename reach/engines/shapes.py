@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from reach.level.model import Bounds
+from reach.level.model import Bounds, Thing
 from reach.moves.climb import Ladder
 from reach.space.grid import Grid
 from reach.space.outline import tops
@@ -89,11 +89,16 @@ class Shapes:
 shapes_of = lru_cache(maxsize=4)(Shapes)
 
 
+def placed(thing: Thing) -> list[Placed]:
+    """Their owner is 1 for an object, and 0 for tiles."""
+    return [(shape, thing.offsets, int(thing.object_id is not None)) for shape in thing.shapes]
+
+
 def one_way_shapes(world: World) -> Iterator[Placed]:
     """One-ways, and what else can be landed on but not bumped into: springs and ladders' tops."""
     for thing in world.level.things:
         if thing.role in ("one-way", "spring"):
-            yield from ((shape, thing.offsets, 0) for shape in thing.shapes)
+            yield from placed(thing)
     if ladders := world.areas.get(Ladder()):
         lines, half = tops(ladders.pieces).outside(ladders.pieces), world.body.width / 2
         for x0, x1, y in zip(lines.x0 + half, lines.x1 - half, lines.y0, strict=True):

@@ -23,14 +23,18 @@ def upsets(
         return 0
     noise, end = simulator.engine.engine.noise, played[-1][1]
     inputs = [given for given, _ in played]
-    trials = [(other, start) for other in _lookalikes(simulator)]
+    before = [start, *(state for _, state in played[:-1])]
+    trials = [(other, 0, start) for other in _lookalikes(simulator)]
     for side in (-1, 1):
-        if not simulator.collider.wall_ahead(start.x, start.y, side, 2 * noise)[1]:
-            drift = start.drift._replace(x=start.drift.x + side * noise)
-            trials.append((simulator, start._replace(drift=drift)))
+        for tick, player in enumerate(before):  # until there is room to be off on that side
+            if not simulator.collider.wall_ahead(player.x, player.y, side, 2 * noise)[1]:
+                drift = player.drift._replace(x=player.drift.x + side * noise)
+                trials.append((simulator, tick, player._replace(drift=drift)))
+                break
     total = 0.0
-    for other, player in trials:
-        states = list(replay(other, player, [*inputs, *[Input()] * GRACE]))
+    for other, tick, player in trials:
+        states = before[1 : tick + 1]
+        states += replay(other, player, [*inputs[tick:], *[Input()] * GRACE])
         last = states[min(len(inputs), len(states)) - 1]
         if not any(map(has_arrived, states[len(inputs) - 1 :] if end.floor != NONE else states)):
             total += not (last.finished and has_arrived(last))

@@ -114,12 +114,22 @@ class Pilot:
             return next(flights, None)
         best, fewest = None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
-        for flown in chain(flights, searched):
+        for flown in chain(flights, searched, self._off_beat(player, has_arrived)):
             if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
             if not fewest:
                 break
         return best
+
+    def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        """After part of a stride, for where whole ones end exactly at a corner."""
+        ledge = self._simulator.ledge_under(player)
+        for stick in (0.4, -0.4) if self._starts_on_floor else ():
+            given = Input(stick, release=player.held)
+            moved = self._simulator.tick(player, given)
+            if not moved.vx and self._simulator.ledge_under(moved) == ledge:
+                for played, take_off in self.steered(moved, has_arrived):
+                    yield [(given, moved), *played], take_off + 1
 
     def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""

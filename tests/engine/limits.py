@@ -46,10 +46,11 @@ LIMITS = {
     "godot is caught within a one-way's margin": high("godot-4", "one-way", 0.7, True),
     "godot is not caught below that": high("godot-4", "one-way", 1.5, False),
     "godot's margin jams a body that just fits": Limit("godot-4", CORRIDOR, False, SNUG),
+    "godot starts flush with a wall": Limit("godot-4", kit.level("..\n@G\n##"), True, SNUG),
     "godot passes with half a pixel to spare": Limit("godot-4", CORRIDOR, True, ROOMY),
     "phaser passes where the body just fits": Limit("phaser-arcade", CORRIDOR, True, SNUG),
-    "phaser is lifted onto a corner": high("phaser-arcade", "solid", 1.5, True),
-    "phaser is not lifted by more than a stride": high("phaser-arcade", "solid", 3.5, False),
+    "phaser is lifted onto a static body": high("phaser-arcade", "solid", 3.5, True),
+    "phaser is not lifted past the overlap bias": high("phaser-arcade", "solid", 4.5, False),
     "arcade jumps early and climbs a stride": high("python-arcade", "solid", 2.5, True),
     "arcade gets no higher than both allow": high("python-arcade", "solid", 10, False),
 }

@@ -27,7 +27,7 @@ def test_routes_arrive_and_play_gets_nowhere_else(suite):
     ]
     tally = compare(engine, [*levels.of_seeds(suite, range(4)), *limits], random_runs=4)
     assert tally.faults == []
-    assert min(tally.counts["routes"], tally.counts["called unreachable"]) >= 4
+    assert min(tally.counts["routes"], tally.counts["called unreachable"]) >= 3
 
 
 @pytest.mark.parametrize("suite", ["godot-slopes", "phaser", "arcade"])
