@@ -1,7 +1,7 @@
 """Finds the chart for a player at a spot with certain flags. Missing ones come in batches."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -84,6 +84,7 @@ class Atlas:
         self._scene, self._hub = cache(self._make_scene), cache(self._make_hub)
         self._pages: dict[tuple[Room, str], Page] = {}
         self._wanted: dict[tuple[Room, str], Page] = {}
+        self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
         self._counts = Counter[Room]()
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
         self._starts: dict[Room, set[Point]] = {room: set() for room in game.rooms}
@@ -117,20 +118,41 @@ class Atlas:
                 yield from self.find(entry, self.sets.both(some, case), case)
             elif page:
                 yield Found(case, page, page.part_at(point))
+            else:
+                self._fronts[room, self.sets.one(self.sets.both(some, case))] = None
 
     def thorough(self, page: Page) -> Page | None:
         return self._page(page.outlook, replace(page.scene, is_thorough=True))
 
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""
-        wanted, self._wanted = self._wanted, {}
-        charts = self._work([Charting(page.scene) for page in wanted.values()])
+        wanted, fronts, self._wanted, self._fronts = self._wanted, self._fronts, {}, {}
+        charts = self._work(
+            [Charting(page.scene) for page in wanted.values()], self._likely(fronts)
+        )
         for page, chart in zip(wanted.values(), charts, strict=True):
             if chart.doubt:
                 raise Undecided(page.room, chart.doubt)
             page.chart = chart
         self._pages |= wanted
         return bool(wanted)
+
+    def _likely(self, fronts: Iterable[tuple[Room, Flags]]) -> Iterator[Charting]:
+        """The rooms beyond, nearest first. A chain of rooms would else be searched one by one."""
+        seen, waiting = set(fronts), deque(fronts)
+        while waiting:
+            room, held = waiting.popleft()
+            look = self._outlook(room, self._widths[room])
+            scene = self._scene(look, held & look.view.flags, None, frozenset(), None)
+            if not room.is_hub and (room, scene.key) not in self._pages:
+                yield Charting(scene)
+            doors = (
+                self.game.ends[t] for t in room.things if t.role == "link" and t.is_there(held)
+            )
+            for other in (*(end.room for end in doors if isinstance(end, Spot)), *look.rooms):
+                if (other, held) not in seen:
+                    seen.add((other, held))
+                    waiting.append((other, held))
 
     def _page_at(self, look: Outlook, scene: Scene, point: Point) -> Page | None:
         further = self._further.setdefault(scene, [scene])

@@ -1,6 +1,6 @@
 """The heavy work on one scene. A task stands alone, so it can be cached or sent to a process."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
@@ -38,9 +38,11 @@ class Task(Generic[Result]):
 
 
 class Worker(Protocol):
-    """Does `run` on each task."""
+    """Does `run` on each task. With processes to spare, it may do some `likely` ones ahead."""
 
-    def __call__(self, tasks: Sequence[Task[Result]], /) -> list[Result]: ...
+    def __call__(
+        self, tasks: Sequence[Task[Result]], likely: Iterable[Task[Result]] = (), /
+    ) -> list[Result]: ...
 
 
 def run(task: Task[Result]) -> Result:
@@ -55,7 +57,7 @@ def run(task: Task[Result]) -> Result:
         )
 
 
-def in_turn(tasks: Sequence[Task[Result]]) -> list[Result]:
+def in_turn(tasks: Sequence[Task[Result]], _: Iterable[Task[Result]] = ()) -> list[Result]:
     return list(map(run, tasks))
 
 

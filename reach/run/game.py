@@ -1,7 +1,8 @@
 """Checks a game: reads all of its rooms, and spreads the searches over processes and the cache."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ from reach.run.pool import Pool, map_in_order
 from reach.run.selection import room_paths
 from reach.tiled.model import Map
 
+BATCH = 4  # tasks for each process, so that few wait for the last
+
 
 @contextmanager
 def worker(processes: int | None = 1, use_cache: bool = True) -> Iterator[tasks.Worker]:
@@ -34,22 +37,25 @@ def worker(processes: int | None = 1, use_cache: bool = True) -> Iterator[tasks.
     done: dict[str, Any] = {}
     pools: list[Pool[tasks.Task[Any], Any]] = []
 
-    def work(some: Sequence[tasks.Task[tasks.Result]]) -> list[tasks.Result]:
+    def is_fresh(key: str, task: tasks.Task[Any]) -> bool:
+        if key not in done and use_cache and (found := cache.recall_value(key, task.returns)):
+            done[key] = found
+        return key not in done
+
+    def work(
+        some: Sequence[tasks.Task[tasks.Result]], likely: Iterable[tasks.Task[tasks.Result]] = ()
+    ) -> list[tasks.Result]:
         keys = [task.key for task in some]
-        fresh = {}
-        for key, task in zip(keys, some, strict=True):
-            if key not in done and use_cache and (found := cache.recall_value(key, task.returns)):
-                done[key] = found
-            elif key not in done:
-                fresh[key] = task
-        if fresh and not pools:
-            pools.append(stack.enter_context(Pool(tasks.run, processes)))
-        for key, result in zip(
-            fresh, pools[0].map([*fresh.values()]) if fresh else (), strict=True
-        ):
-            done[key] = result
-            if use_cache:
-                cache.remember_value(key, result)
+        fresh = {key: task for key, task in zip(keys, some, strict=True) if is_fresh(key, task)}
+        if fresh:
+            pools[:] = pools or [stack.enter_context(Pool(tasks.run, processes))]
+            room = BATCH * (pools[0].helpers + 1) - len(fresh) if pools[0].helpers else 0
+            ahead = (t for t in likely if t.key not in fresh and is_fresh(t.key, t))
+            fresh |= {task.key: task for task in islice(ahead, max(room, 0))}
+            for key, result in zip(fresh, pools[0].map([*fresh.values()]), strict=True):
+                done[key] = result
+                if use_cache:
+                    cache.remember_value(key, result)
         return [done[key] for key in keys]
 
     with ExitStack() as stack:

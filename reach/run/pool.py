@@ -72,6 +72,11 @@ class Pool(Generic[Item, Result]):
         for worker in self._workers:
             _kill(worker)
 
+    @property
+    def helpers(self) -> int:
+        """How many other processes have been started."""
+        return len(self._workers)
+
     def map(self, items: Sequence[Item]) -> Iterator[Result]:
         """The processes stay for the next call, which must wait until this one has ended."""
         with self._news:
