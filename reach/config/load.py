@@ -54,8 +54,15 @@ class Config:
     def settings(self, level: Path | None = None) -> Settings:
         """What applies to a level. With none, no override applies."""
         with self._traced(level) as patches:
-            settings = resolve(patches, self.learns_to_climb)
-        return msgspec.structs.replace(settings, project=self.project(level))
+            key = tuple(patch.origin.table for patch in patches)  # which overrides apply
+            if key not in self._settings:
+                settings = resolve(patches, self.learns_to_climb)
+                self._settings[key] = msgspec.structs.replace(settings, project=self.project(level))
+        return self._settings[key]
+
+    @cached_property
+    def _settings(self) -> dict[object, Settings]:
+        return {}
 
     @property
     def learns_to_climb(self) -> bool:

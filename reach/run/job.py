@@ -58,6 +58,9 @@ class Inputs(msgspec.Struct):
             self.files.append((str(path), digest))
 
     def find_project(self, map_path: Path) -> Path | None:
+        for other, found in self.projects[-1:]:  # the rooms of a game share one search
+            if Path(other).parent == map_path.parent:
+                return None if found == str(None) else Path(found)
         project = find_project(map_path)
         self.projects.append((str(map_path), str(project)))
         return project

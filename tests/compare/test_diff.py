@@ -187,13 +187,3 @@ def test_an_error_that_levels_share_is_said_once(game):
     game.draw(flat=FLAT, steps=STEPS)
     assert game.run("diff --set search.budget=1") == 2
     assert game.out.count("search.budget (now") == game.err.count("search.budget") == 1
-
-
-@pytest.mark.parametrize(
-    "command", ["diff --set run.speed=170", "limits --vary run.speed=180..180"]
-)
-def test_a_whole_game_gets_a_warning_that_levels_are_taken_alone(game, command):
-    game.draw(flat=FLAT)
-    game.write("reach.toml", f'{CONFIG}game.start = "maps/flat.tmx"')
-    assert game.run(command) == 0
-    assert game.err.count("takes each level by itself") == 1

@@ -1,0 +1,79 @@
+"""Flags and seams, with each kind of move and terrain."""
+
+import pytest
+
+from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
+
+RED = {"k": item("red"), "R": gate("red")}
+
+
+def role(name, options=""):
+    return f'[[match]]\nrole = "{name}"\nclass = "x"\n{options}\n'
+
+
+def test_a_ladder_climbs_over_a_seam():
+    rooms = {
+        "a": tmx("#x# #x# #x# @x# ###", x=thing("x")),
+        "b": tmx("#.G #x# #x# #x#", x=thing("x")),
+    }
+    first = "climb = { speed = 200 }\n" + role("ladder")
+    assert found(check(rooms, world={"a": (0, 4), "b": (0, 0)}, first=first)) == []
+
+
+def test_a_slope_runs_over_a_seam():
+    slope = role("solid", "polygon = [[0, 16], [192, -80], [192, 16]]")
+    sky = "........ " * 7
+    rooms = {
+        "a": tmx(sky + "@.x..... ########", x=thing("x")),
+        "b": tmx("...... .....G " + "...... " * 7),
+    }
+    assert found(check(rooms, world={"a": (0, 0), "b": (8, 0)}, first=slope)) == []
+
+
+def test_a_mover_carries_the_player_over_a_seam_and_through_a_key():
+    ferry = role("mover", "path = [[224, 0]]")
+    rooms = {
+        "a": tmx(".......... @......k.. ##x.......", x=thing("x"), **RED),
+        "b": tmx(".......... .........G .......###"),
+    }
+    rooms["b"] = rooms["b"].replace(
+        "<properties>", '<properties><property name="when" value="red"/>'
+    )
+    report = check(rooms, world={"a": (0, 0), "b": (10, 0)}, first=ferry)
+    assert (found(report), report.levels[1].targets[0].assumes) == ([], ("mover",))
+
+
+@pytest.mark.parametrize(
+    ("level", "first"),
+    [
+        ("####### @.k.R.G xxxxxxx", role("solid", "conveyor = 40")),
+        ("####### @xk.R.G #######", role("breakable")),
+        (
+            "####### @xkxR.G #######",
+            "crouch = { height = 6, speed = 60 }\n" + role("solid", "box = [0, 0, 32, 8]"),
+        ),
+        ("####### @.k.R.G #######", 'engine = "godot-4"\n'),
+    ],
+    ids=["conveyor", "breakable", "crouch", "engine"],
+)
+def test_a_key_is_taken(level, first):
+    report = check({"a": tmx(level, x=thing("x"), **RED)}, first=first, game=None)
+    assert (found(report), report.game.order) == ([], (("red",),))
+
+
+def test_a_key_over_a_gap_is_taken_with_momentum():
+    level = tmx(".......R. ....k..R. @......RG ###...###", **RED)
+    player = PLAYER.replace("120", "120, acceleration = 900")
+    assert check({"a": level}, player=player).game.finishable
+
+
+def test_a_room_with_an_open_bottom_warns_of_the_fall():
+    report = check({"a": tmx("@..G #.##")}, first='edges = { bottom = "open" }\n')
+    assert found(report) == ["a: endless-fall"]
+
+
+def test_a_way_through_thorns_is_a_warning():
+    report = check(
+        {"a": tmx("#### @x.G ####", x=thing("x"))}, first=role("hazard", "lethal = false")
+    )
+    assert found(report) == ["a: damage-required"]
