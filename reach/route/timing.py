@@ -32,6 +32,6 @@ def wait(simulator: Simulator, player: Player, path: Spans, lead: int = 0) -> Pl
 def stand(simulator: Simulator, player: Player, ticks: int) -> Played:
     played = Played()
     for _ in range(ticks):
-        given = Input(release=player.held)
+        given = Input(release=player.spare_keys)
         played.append((given, player := simulator.tick(player, given)))
     return played

@@ -43,6 +43,11 @@ class Player(NamedTuple):
     clock: int = 0  # the ticks since the level began, if it has timed movers
     started: Started = ()
 
+    @property
+    def spare_keys(self) -> Keys:
+        """Those that can be let go on a ledge. At a tunnel's very mouth, a key keeps the form."""
+        return self.held if self.motion.form == PLAIN else NO_BUTTONS
+
 
 class Simulator:
     def __init__(self, world: World, physics: Physics) -> None:
