@@ -45,6 +45,7 @@ class Resolution:
     y: float  # heights, and
     vx: float  # speeds, that are this close count as alike
     vy: float
+    apex: float
     flight: int  # the ticks that a full jump lasts
     is_rough: bool
 
@@ -58,14 +59,15 @@ def resolution(physics: Physics, ticks: int, is_rough: bool = False) -> Resoluti
     """One that is rough promises nothing, and has larger cells."""
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
-    # Speeds are alike if, over a whole jump, they part by no more than `ticks` of running.
-    vx = ticks * max(air.speed / flight, air.accelerate / 2)
+    # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
+    vx = ticks * max(2 * air.speed / flight, air.accelerate)
     return Resolution(
         ticks,
         x=ticks * min(air.speed, physics.ground.speed) * physics.dt,
-        y=ticks * jump.height / rise / (2 - is_rough),
+        y=ticks * jump.height / rise,
         vx=air.speed if is_rough else min(vx, air.speed / 2),
         vy=ticks * jump.speed / rise,
+        apex=ticks * jump.height / rise / (2 - is_rough),
         flight=flight,
         is_rough=is_rough,
     )

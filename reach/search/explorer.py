@@ -22,6 +22,7 @@ from reach.search.table import motion_table
 
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
+FIRST_LOOK = 16_000  # spans for each source
 # Halving the ticks of a sweep multiplies its spans by about this.
 GROWTH = 4
 
@@ -65,10 +66,20 @@ class Explorer:
         return list(self.banned.values())
 
     def look_from_everywhere(self) -> None:
-        sweep = self._sweep(max(coarsest(self.physics), self._promised), self.budget, True)
-        sweep.add(self.nodes.sources)
-        self._learn([*rides(self.nodes.world, self.nodes.decks), *sweep.finish()])
-        self._is_simple = sweep.is_simple
+        """It only saves finer sweeps their work, so it is cut short where it would cost more."""
+        ticks, sources = max(coarsest(self.physics), self._promised), self.nodes.sources
+        budget = Budget(min(self.budget.limit, FIRST_LOOK * (len(sources) + 20)))
+        sweep = self._sweep(ticks, budget, simple_only=True)
+        sweep.add(sources)
+        self._learn(rides(self.nodes.world, self.nodes.decks))
+        try:
+            while sweep:
+                sweep.run()
+                self._learn(sweep.edges())
+            self._is_simple = sweep.is_simple
+        except OutOfBudget:
+            self._learn(sweep.edges())
+        self.budget.spent += budget.spent
 
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
@@ -289,7 +300,7 @@ class Explorer:
         return near
 
     def _sweep(self, ticks: int, budget: Budget, simple_only: bool = False) -> Sweep:
-        is_rough = ticks > self._promised and not simple_only
+        is_rough = ticks > self._promised
         sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
         sweep.banned = self.banned
         return sweep

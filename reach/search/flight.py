@@ -45,7 +45,7 @@ class Flight:
         self.arrivals: list[Arrivals] = []
         # Indexed by face, with one more entry for NONE.
         self.ledge = np.append(world.ledges.of_face, NONE)
-        self._is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
+        self.is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
         self._station = np.append(world.faces.station, FIXED)
         self.is_moving = world.timetable.moves[self._station]
         self._kind = np.append(world.faces.kind, RESTING)
@@ -135,7 +135,7 @@ class Flight:
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
-        if self._is_sloping[spans.face[leaves]].any():
+        if self.is_sloping[spans.face[leaves]].any():
             return Spans.join(
                 [spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)]
             )
@@ -230,7 +230,7 @@ class Flight:
 
     def _crossed(self, zones: Zones, spans: Spans) -> tuple[Ints, Ints, Floats, Floats]:
         """As `Zones.crossed`."""
-        sloping = self._is_sloping[spans.face]
+        sloping = self.is_sloping[spans.face]
         if not sloping.any():
             return zones.crossed(spans.lo, spans.hi, spans.y, spans.form)
 

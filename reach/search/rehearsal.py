@@ -211,7 +211,7 @@ def _play(
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
-            spans = spans[distinct(spans)]
+            spans = spans[distinct(spans, spans.script)]
         if tick and (len(spans) > NEAREST * len(trials) or flight.world.timetable):
             spans = guide.pruned(spans, tick)
         spans = flight.move(spans, tick < still)

@@ -19,15 +19,15 @@ def cells(*columns: Ints | Floats) -> Ints:
     return mixed >> (X_BITS + 1) << X_BITS
 
 
-def distinct(spans: Spans) -> Mask:
-    """Leaves out only what is covered by spans with the very same inputs and state.
+def distinct(spans: Spans, group: Ints) -> Mask:
+    """Leaves out only what is covered by spans of the same group, in the very same state.
 
     An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
     """
     if not len(spans):
         return np.zeros(0, bool)
     state = spans.step, spans.face, spans.station, spans.y.view(np.int64), spans.vx * 2**20
-    cell = cells(spans.script, spans.has_passed + 2 * spans.assumes, *state)
+    cell = cells(group, spans.keys, spans.has_passed + 2 * spans.assumes, *state)
     lo, hi = spans.lo, spans.hi
     return Seen(lo.min(), hi.max() + 1, slack=0).cover(cell, lo, hi)
 

@@ -10,7 +10,7 @@ from reach.space.ledges import MARGIN
 # What a flight can rest on: a timed mover, a `once` mover that has arrived, and broken blocks.
 RIDE, PARKED, BREAK = 1, 2, 4
 # What can change in the air at no cue.
-STICK, BUTTONS = 1, 2
+STICK, BUTTONS, ANY = 1, 2, 3
 
 
 class Spans(Columns):

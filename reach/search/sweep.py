@@ -17,7 +17,7 @@ from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Scripts, best_edges
 from reach.search.flight import Arrivals, Flight
 from reach.search.nodes import Nodes
 from reach.search.seen import distinct
-from reach.search.spans import BUTTONS, STICK, Spans
+from reach.search.spans import ANY, BUTTONS, STICK, Spans
 from reach.search.table import NEW_CHOICE, NEW_CONTACT, START_OR_APEX
 from reach.search.thinning import Thinning
 from reach.space.faces import NONE
@@ -49,6 +49,7 @@ class Sweep:
         self._resolution = size = resolution(physics, ticks, is_rough)
         self._flight = flight = Flight(nodes, physics, size.x, ticks)
         self._table, self._budget, self._simple_only = flight.table, budget, simple_only
+        self._ignores_cues = is_rough and not simple_only
         self.sources: set[int] = set()
         self.points: Mapping[int, Point] = flight.nodes.starts
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
@@ -156,7 +157,12 @@ class Sweep:
         first, end = table.situations.first[situation], table.situations.end[situation]
         chooses, is_new = (may_choose & (end - first > 1)).nonzero()[0], spans.phase == 0
         has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
-        spans.set(step=steady, phase=phase, has_changed=0, off_cue=spans.off_cue * (spans.face < 0))
+        # From a slope or a ladder, each flight has a height of its own: too many to tell apart.
+        is_anywhere = self._flight.is_sloping[spans.face] | (steps.can_wait[steady] == 1)
+        off_cue = spans.off_cue * (spans.face == NONE) | ANY * (
+            is_anywhere | self._ignores_cues
+        )
+        spans.set(step=steady, phase=phase, has_changed=0, off_cue=off_cue)
         is_split = (spans.contacts > 1) | (spans.station != NONE)
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
         if self._simple_only and has_landed.any():  # it only remains to come to rest
@@ -164,7 +170,7 @@ class Sweep:
             spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
         if not len(chooses):
             return spans
-        if len(late := spans.off_cue[chooses].nonzero()[0]):
+        if len(late := ((spans.off_cue != 0) & (spans.cell != EXACT))[chooses].nonzero()[0]):
             some = spans[chooses[late]]
             chooses = np.delete(
                 chooses, late[~self._thinning.adds_choices(some, self._group(some))]
@@ -198,10 +204,8 @@ class Sweep:
         is_exact = (spans.changes <= SIMPLE) & (spans.cell == EXACT) & (age < 2 * size.flight)
         is_exact &= (spans.start_lo < spans.start_hi) & (steps.is_direct[spans.step] == 1)
         kept = np.ones(len(spans), bool)
-        if self._flight.world.areas:  # their borders split spans on every tick
-            kept = distinct(spans)
-        elif self._clock % 4 == 3:
-            kept[is_exact] = distinct(spans[is_exact])
+        if self._clock % 4 == 3 or self._flight.world.areas:  # whose borders split spans at once
+            kept = distinct(spans, np.where(is_exact, spans.script, ~self._group(spans)))
         is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):

@@ -59,7 +59,7 @@ class Thinning:
         place[flight.is_moving[spans.face]] = 0  # its station tells where it is
         # Without the apex, each stand-in might be a little slower than the last.
         apex = (spans.y + steps.to_apex[spans.step]) / np.where(
-            spans.off_cue < BUTTONS, FINE, size.y
+            spans.off_cue < BUTTONS, FINE, size.apex
         )
         speed = np.round(spans.vx / size.vx)
         cell = cells(
