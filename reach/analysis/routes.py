@@ -1,5 +1,6 @@
 """Routes to what a result speaks of: a target, a ledge, a jump or a point."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import shapely
@@ -28,7 +29,21 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
     node = nodes.with_role("goal", "pickup", "forbidden")[
         targets.index(destination) if index is None else index
     ]
-    return survey.route(node)
+    return _unhurt_route(survey, analysis.unhurt, node) or survey.route(node)
+
+
+def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | None:
+    """One that takes no damage, if it is as forgiving as the way that the result speaks of."""
+    if not unhurt:
+        return None
+    way = unhurt.way(node - survey.nodes.first_thing + unhurt.nodes.first_thing)
+    least = min([survey.graph.ample, *(edge.window for edge in survey.way(node))])
+    way = unhurt.stage.measured(way)
+    if not way or min(edge.window for edge in way) < least:
+        return None
+    with suppress(ReplayError):
+        return unhurt.stage.play(unhurt.start, way)
+    return None
 
 
 def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:

@@ -15,6 +15,7 @@ from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
 from reach.search.spans import BREAK, RIDE
+from reach.simulator.player import Player
 from reach.space.world import World
 
 # Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
@@ -79,7 +80,11 @@ class Survey:
         """Raises a ReplayError if the way to a node that has no proof does not replay."""
         if node in self.proofs or not (way := self.way(node)):
             return self.proofs.get(node)
-        return self.stage.play(self.stage.simulator.place(*self.nodes.starts[self.entrance]), way)
+        return self.stage.play(self.start, way)
+
+    @property
+    def start(self) -> Player:
+        return self.stage.simulator.place(*self.nodes.starts[self.entrance])
 
     @cached_property
     def stage(self) -> Stage:

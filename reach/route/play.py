@@ -93,6 +93,11 @@ class Stage:
                 legs.append(self._legs[player, edge])
         return Route(tuple(legs))
 
+    def measured(self, edges: Sequence[Edge]) -> list[Edge]:
+        flights = [edge for edge in edges if edge.script is not None]
+        measured = rehearse(self._flight, flights, Budget(np.inf), True)
+        return [edge if edge.script is None else next(measured) for edge in edges]
+
     def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:
         states = (start, *(state for _, state in played))
         first, last = (self._ids.get(self.simulator.ledge_under(states[at])) for at in (0, -1))

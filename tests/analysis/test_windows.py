@@ -5,9 +5,10 @@ import pytest
 
 from reach.simulator.player import Input, Simulator
 from tests.brute import JUMP
-from tests.kit import SNAPPY, analysis, box, findings, gap
+from tests.kit import SNAPPY, analysis, box, built, findings, gap
 
 NOTHING = frozenset()
+EVEN = {"speed": 360, "gravity": 1080}
 
 
 def longest_run(ticks):
@@ -77,3 +78,21 @@ def test_windows_that_are_too_dear_to_measure_are_noted_and_decide_nothing():
 def test_a_standing_jump_needs_no_timing():
     result = analysis(gap(0, rise=95.9)).result
     assert (result.findings, result.tightest_jump) == ((), None)
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        {"air_jump": [EVEN]},
+        {"dash": {"speed": 600, "time": 0.1, "directions": 4}},
+        {"wall_jump": {"speed": 360, "push": 180, "lock_time": 1}},
+    ],
+)
+def test_a_press_in_the_air_has_a_window(move):
+    # Within 1 px of a 60 px apex lie the apex tick and two on either side.
+    roof = box("goal", 100, 600 - 119 - 24 - 9, 200, 9)
+    wall = box("solid", 300, 0, 9, 600)
+    found = analysis(
+        built(400, 700, (200, 600), box("solid", 0, 600, 400, 9), roof, wall), jump=EVEN, **move
+    )
+    assert found.result.tightest_jump.window_ticks == 5

@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,19 +17,14 @@ import numpy as np
 
 import reach
 from reach.analysis.analyse import analyse
-from reach.analysis.survey import Survey
 from reach.config.load import load_config
 from reach.level.build import build_level
-from reach.motion.physics import derive_physics
-from reach.search.budget import Budget
-from reach.space.world import build_world
 from reach.tiled.load import load_map
-from tests.benchmarks.baseline import single_jumps
-from tests.benchmarks.levels import typical, write_game
+from tests.benchmarks.levels import BUNDLED, typical, write_game, write_hills
+from tests.games import GAMES
 from tests.generate import cluttered
 
-GAMES = Path(__file__).parents[3] / "shared" / "games"
-SEEDS = range(1, 6)
+SEEDS = range(2, 7)
 ALONE = ("--jobs", "1", "--no-cache")
 
 
@@ -54,7 +48,7 @@ def run(*arguments):
     return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
 
 
-def check(*arguments, repeats=9):
+def check(*arguments, repeats=5):
     """The median cost."""
     costs = [
         (*run("-m", "reach", "check", *arguments), run("-c", "import numpy, shapely")[0])
@@ -77,8 +71,31 @@ class Benchmark:
         self._say("200x27 level", self._plain)
 
     def rich(self):
-        costs = [check(level, *ALONE, "--profile", "rich") for level in self._levels]
+        costs = [check(level, *ALONE, "--profile", "rich", repeats=1) for level in self._levels]
         self._say("momentum and a double jump", costs, self._plain, "the plain jump")
+
+    def slow(self):
+        costs = [
+            check(each, *ALONE, "--set", "run.acceleration=200", repeats=1) for each in self._levels
+        ]
+        self._say("slow acceleration", costs, self._plain, "the plain jump")
+
+    def precision(self):
+        rooms = sorted(BUNDLED.glob("precision/*.tmx"))
+        self._say("precision room", [check(room, *ALONE, repeats=1) for room in rooms])
+
+    def fast(self):
+        """It stops with an error if a level is inconclusive."""
+        sets = "tick_rate=120", "run.acceleration=900", "air_jump=[{}]"
+        sets = [word for each in sets for word in ("--set", each)]
+        levels = [*BUNDLED.glob("*.tmx"), *BUNDLED.glob("moves/*.tmx")]
+        costs = [check(level, *ALONE, *sets, repeats=1) for level in levels]
+        self._say("120 Hz, momentum and an air jump", costs)
+
+    def polygon(self):
+        for points in (1000, 4000):
+            game = write_hills(self._folder / f"hills{points}", points)
+            self._say(f"a ground of {points} points", [check(game, *ALONE, repeats=1)])
 
     def cached(self):
         check(self._levels[0].parent, repeats=1)
@@ -118,38 +135,21 @@ class Benchmark:
             costs = [check(path, *ALONE, repeats=1) for path in load_config(config).level_paths()]
             self._say(config.parent.name, costs)
 
-    def stages(self):
-        """Within one process, summed over the five levels."""
-        clock = Clock()
-        for path in self._levels:
-            settings = clock.time(
-                "config", lambda p=path: load_config(p.parent / "reach.toml").settings(p)
-            )
-            tiled_map = clock.time("read the map", load_map, path)
-            level = clock.time("roles", build_level, tiled_map, settings)
-            clock.time("geometry", build_world, level, settings.body, settings.edges)
-            analyse(level, settings, explain=False)
-            clock.time("sweep and verdict", analyse, level, settings, "", False)
-            clock.time("the same, explained", analyse, level, settings)
-        for stage, seconds in clock.items():
-            print(f"  {stage}: {1000 * seconds / len(self._levels):.0f} ms")
-
-    def baseline(self):
-        path = self._levels[0]
-        settings = load_config(path.parent / "reach.toml").settings(path)
-        world = build_world(build_level(load_map(path), settings), settings.body, settings.edges)
-        physics, ledges, clock = derive_physics(settings), len(world.ledges), Clock()
-        survey = Survey(world, physics, Budget(np.inf))
-        sweep = replace(survey.sweep, resolution=replace(survey.ladder.timing, drop=np.inf))
-        edges = clock.time("sweep", sweep.edges_from, np.arange(ledges))
-        swept = {(edge.source, edge.target) for edge in edges if edge.target < ledges}
-        jumped = clock.time("baseline", single_jumps, world, physics)
-        print(
-            f"{ledges} ledges, every release tick: sweep {clock['sweep']:.2f} s, "
-            f"baseline {clock['baseline']:.0f} s, {clock['baseline'] / clock['sweep']:.0f} x. "
-            f"Of {len(swept | jumped)} jumps the baseline misses {len(swept - jumped)} "
-            f"and the sweep {len(jumped - swept)}"
-        )
+    def arc(self):
+        """A new jump height on a level that is loaded, in one process."""
+        costs = []
+        for path, plain in zip(self._levels, self._plain, strict=True):
+            config = load_config(path.parent / "reach.toml")
+            level = build_level(load_map(path), config.settings(path))
+            analyse(level, config.settings(path), explain=False)
+            times = []
+            for height in range(97, 102):
+                settings = config.with_value("jump.height", height).settings(path)
+                start = time.perf_counter()
+                analyse(level, settings, explain=False)
+                times.append(time.perf_counter() - start)
+            costs.append(plain._replace(seconds=statistics.median(times)))
+        self._say("a new jump height", costs)
 
     def _say(self, case, costs, compared=None, unit="imports"):
         seconds, megabytes, imports = np.array(costs).T
@@ -159,14 +159,6 @@ class Benchmark:
             f"(worst {seconds.max():.2f} s, {ratios.max():.1f} x), {megabytes.max():.0f} MB",
             flush=True,
         )
-
-
-class Clock(dict):
-    def time(self, stage, function, *arguments):
-        start = time.perf_counter()
-        result = function(*arguments)
-        self[stage] = self.get(stage, 0) + time.perf_counter() - start
-        return result
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Generated levels, saved as the Tiled files and config of a game."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -27,6 +28,22 @@ def write_game(folder, levels, tick_rate=60):
     shutil.copy(BUNDLED / "tiles.png", folder)
     for name, text in levels.items():
         (folder / f"{name}.tmx").write_text(as_tmx(text))
+    return folder
+
+
+def write_hills(folder, points):
+    """One rolling polygon, with a corner every 8 px."""
+    outline = [(8 * i, 300 + 40 * math.sin(i / 14) + 10 * math.sin(i / 5)) for i in range(points)]
+    outline += [(8 * points - 8, 400), (0, 400)]
+    write_game(folder, {})
+    (folder / "hills.tmx").write_text(
+        f'<map orientation="orthogonal" width="{points // 2}" height="25" tilewidth="16" '
+        'tileheight="16"><objectgroup name="O"><object id="1" type="solid" x="0" y="0">'
+        f'<polygon points="{" ".join(f"{x},{y:.2f}" for x, y in outline)}"/></object>'
+        '<object id="2" type="spawn" x="20" y="200"><point/></object>'
+        f'<object id="3" type="goal" x="{8 * points - 40}" y="200" width="16" height="160"/>'
+        "</objectgroup></map>"
+    )
     return folder
 
 

@@ -9,6 +9,7 @@ from reach.draw.overlay import draw_overlay, overlay_png, verdict_heading
 from reach.draw.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, YELLOW
 from reach.motion.physics import derive_physics
 from reach.route.play import ReplayError
+from reach.search.edges import Edge
 from reach.tiled.load import load_map
 from tests import kit
 from tests.draw.pixels import Shot, bare_map, coloured, decoded
@@ -112,8 +113,8 @@ def test_the_route_follows_its_flights_and_the_tightest_stands_out():
 
 
 def test_a_route_that_does_not_replay_is_owned_up_to(monkeypatch):
-    def refuse(*_):
-        raise ReplayError
+    def refuse(analysis, _):
+        raise ReplayError(analysis.nodes, Edge(0, 1))
 
     monkeypatch.setattr(overlay, "route_to", refuse)
     assert "no route is drawn: it did not replay" in shot_of(GAPS)[0].labels()

@@ -10,7 +10,11 @@ from reach.tiled.load import load_map
 
 FOLDER = Path(__file__).parents[2] / "levels"
 PLAIN = sorted(path.name for path in FOLDER.glob("*.tmx"))
-ALL = PLAIN + sorted(f"moves/{path.name}" for path in FOLDER.glob("moves/*.tmx"))
+ALL = PLAIN + sorted(
+    f"{folder}/{path.name}"
+    for folder in ("moves", "precision")
+    for path in FOLDER.glob(f"{folder}/*.tmx")
+)
 
 
 def loaded(name, *sets, profile=None):

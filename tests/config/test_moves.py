@@ -1,0 +1,53 @@
+"""The keys of the further moves and terrain."""
+
+import pytest
+
+from reach.config.layers import with_layer
+from reach.config.load import load_config
+from reach.errors import InputError
+
+BASE = """body = { width = 12, height = 24 }
+run = { speed = 180 }
+jump = { height = 56, time_to_apex = 0.35 }
+"""
+REGION = '[[match]]\nrole = "region"\nset = '
+
+
+def settings(tmp_path, text, *sets):
+    (tmp_path / "reach.toml").write_text(BASE + text)
+    return load_config(tmp_path / "reach.toml", sets).settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "sets", "key"),
+    [
+        ("crouch = { height = 24, speed = 60 }", [], "crouch.height"),
+        ("crouch = { height = 14 }", [], "crouch.speed"),
+        ("", ["jump.hold_time=0.2"], "jump.hold_time"),
+        ("", ["jump.hang_speed=40"], "jump.hang_speed"),
+        ("dash = { speed = 9, time = 1, directions = 6 }", [], "dash.directions"),
+        (REGION + "{ body = { height = 9 } }", [], "match.0.set.body"),
+        (REGION + "{ jump = { gravty = 9 } }", [], "match.0.set.jump.gravty"),
+        (REGION + "{ dash = { speed = 9 } }", [], "match.0.set.dash.time"),
+        (REGION + "{ jump = { height = 9, speed = 9 } }", [], "match.0.set.jump.speed"),
+        ('[[match]]\nrole = "region"', [], "match.0"),
+        ('[[match]]\nrole = "hazard"\nconveyor = 9', [], "match.0.conveyor"),
+        ('[[match]]\nrole = "breakable"\nby = "kick"', [], "match.0.by"),
+        ('[[match]]\nrole = "mover"\npath = [[1, 1]]\nphase = 0.5', [], "match.0.phase"),
+    ],
+)
+def test_a_setting_that_makes_no_sense_is_named(tmp_path, text, sets, key):
+    with pytest.raises(InputError) as caught:
+        settings(tmp_path, text, *sets)
+    assert f"{key}: " in str(caught.value)
+
+
+def test_a_layer_follows_vars_and_reaches_what_air_jumps_inherit(tmp_path):
+    text = "vars = { moon = 300 }\nair_jump = [{ height = 30 }, { gravity = 99 }]\n"
+    found = settings(tmp_path, text + REGION + '{ jump = { gravity = "$moon" } }')
+    inside = with_layer(found, found.match[0].set)
+    assert [(jump.height, jump.gravity) for jump in (inside.jump, *inside.air_jump)] == [
+        (56, 300),
+        (30, 300),
+        (56, 99),
+    ]
