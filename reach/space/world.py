@@ -52,8 +52,10 @@ class World:
 
     def lifted(self, x: float, y: float) -> Point | None:
         """The first free point at or above a point, up to the body's height away."""
-        if not self.solids.contain(np.array([x]), np.array([y]))[0]:
-            return x, y
+        # A body that an engine's rules have widened may be a hair into the wall beside it.
+        xs = x + np.array([0, -2, 2]) * CONTACT
+        if len(free := xs[~self.solids.contain(xs, np.full(len(xs), y))]):
+            return float(free[0]), y
         over = np.flatnonzero((self.faces.lo < x) & (x < self.faces.hi) & (self.faces.form == 0))
         heights = self.faces.y_at(over, np.full(len(over), x))
         heights = heights[(heights < y) & (heights >= y - self.body.height - EPSILON)]
