@@ -11,6 +11,7 @@ from reach.config.arcs import ALTERNATIVES, every_spelling, inherited
 from reach.config.formulas import NumberType
 from reach.config.keys import entries_of, field_of, fields_of, number_type, table_of
 from reach.config.mistake import Key, Mistake, Values, dotted
+from reach.config.roles import Assignment
 from reach.config.schema import Settings
 from reach.units import Table
 
@@ -88,6 +89,8 @@ def numeric_keys(
 ) -> Iterator[NumericKey]:
     """Those of each table that is in force, in the schema's order."""
     for name, field in fields_of(table).items():
+        if issubclass(table, Assignment) and name not in values:
+            continue  # its default is for another role
         inner, given = table_of(field), _table_at(values, [name], table)
         if entries := entries_of(field):
             found = values.get(name) or entries()

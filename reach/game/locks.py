@@ -103,9 +103,7 @@ class Locks:
         for lock in locks:
             if lock.beyond and lock.beyond in left:
                 onward[lock.room].append(lock.beyond)
-        self._doors = [
-            lock for lock in locks if lock.room in states.by_room and lock.beyond in left
-        ]
+        self._doors = [lock for lock in locks if states.meets(lock.room) and lock.beyond in left]
         for lock in self._doors:
             lock.needs = NO_FLAGS if lock.at in self._broken else self._needs(lock)
         entered = {room for some in onward.values() for room in some}
@@ -130,7 +128,8 @@ class Locks:
 
     def _needs(self, lock: Lock) -> Flags:
         """The flags that would open it, which the player never brings to its room."""
-        states, places = self._states, self._states.by_room[lock.room]
+        if not (places := (states := self._states).by_room.get(lock.room)):
+            return NO_FLAGS  # the room is only fallen through
         held = states.fullest(lock.room)
         if isinstance(lock.at, Thing) and (lacked := lock.at.when - held):
             return lacked

@@ -9,18 +9,17 @@ from reach.analysis.survey import tightest_allowed
 from reach.game import chart
 from reach.game.atlas import Atlas, Page, Undecided
 from reach.game.chart import Exit
-from reach.game.holdings import Set
+from reach.game.ledges import ledges_of
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
 from reach.game.rooms import Game, Room
-from reach.game.scenes import holds
-from reach.game.states import States, Way
+from reach.game.rounds import rounds
+from reach.game.states import States
 from reach.game.stories import Leg, Story, listed, story
 from reach.game.tasks import Proof, Proving, Worker
-from reach.game.traps import Trap, overlap, report_traps
-from reach.level.model import Flags, Point, Thing
-from reach.results import GameResult, Jump, Ledge, LevelResult, Target, held_up
-from reach.route.play import rounded
+from reach.game.traps import Trap, report_traps
+from reach.level.model import Point, Thing
+from reach.results import GameResult, Jump, LevelResult, Target, held_up
 from reach.search.budget import OutOfBudget
 from reach.text import count, number
 
@@ -66,6 +65,7 @@ class _Judge:
         self._notes = Notes(self._states)
         self._remarks: dict[Room, list[str]] = defaultdict(list)
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
+        self._has_goal = any(game.things("goal"))
         self._stories: dict[Thing, Story] = {}
         self._paths: dict[Room, list[tuple[Point, ...]]] = defaultdict(list)
         self._assumes: dict[Thing, set[str]] = defaultdict(set)
@@ -82,7 +82,7 @@ class _Judge:
             self._report_damage()
             self._report_falls()
             self._report_whole()
-        order, opens = self._rounds()
+        order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         summary = GameResult(states.is_finishable, order)
         return Verdict(game, summary, results, states, opens, self._stories, self._paths)
@@ -180,36 +180,13 @@ class _Judge:
         if not any(game.things("goal", "pickup")):
             text = "nothing was checked for reach: there is no goal and no pickup"
             self._notes.add(room, "nothing-to-reach", text, point)
-        if not any(game.things("goal")):
+        if not self._has_goal:
             self._remarks[room].append("there is no goal, so no softlock can be told")
         elif states.is_finishable and not states.surviving[states.start]:
             self._remarks[room].append("it can be finished only by dying on the way")
 
-    def _rounds(self) -> tuple[tuple[tuple[str, ...], ...], dict[Room, int]]:
-        """The flags that can be had with none, then those that these open, and so on."""
-        game, states, sets = self._game, self._states, self._states.sets
-        order, opens, known = list[tuple[str, ...]](), dict[Room, int](), game.assumed
-
-        def is_open(touches: Sequence[tuple[Way, Set]], own: Flags) -> bool:
-            return any(
-                way.gains <= known | own and sets.both(some, within) for way, some in touches
-            )
-
-        while True:
-            within = sets.within(known)
-            for room in (room for room in game.rooms if room not in opens):
-                is_in = any(sets.both(p.reached, within) for p in states.by_room.get(room, ()))
-                if is_in or is_open(states.touches.get(room, ()), known):
-                    opens[room] = len(order)
-            givers = (thing for some in game.givers.values() for _, thing in some)
-            had = (t.gives for t in givers if is_open(states.touches.get(t, ()), t.gives))
-            if not (fresh := frozenset[str]().union(*had) - known):
-                return tuple(order), opens
-            order.append(tuple(sorted(fresh)))
-            known |= fresh
-
     def _result(self, room: Room, traps: Sequence[Trap]) -> LevelResult:
-        ledges = tuple(self._ledges(room, [trap for trap in traps if trap.room is room]))
+        ledges = tuple(ledges_of(self._states, room, traps, self._has_goal))
         for ledge in (ledge for ledge in ledges if not ledge.reachable):
             middle = chart.Ledge(ledge.points, None).middle
             self._notes.add(room, "ledge-unreachable", "a ledge cannot be reached", middle, True)
@@ -238,47 +215,10 @@ class _Judge:
                     replayed=thing in self._stories,
                 )
 
-    def _ledges(self, room: Room, traps: Sequence[Trap]) -> Iterator[Ledge]:
-        """Where scenes cut a ledge in different ways, the longest piece stands for all."""
-        states = self._states
-        stood_on: dict[object, bool] = {}  # and whether the game can then be finished
-        every: dict[object, chart.Ledge] = {}
-        for page in dict.fromkeys(place.page for place in states.by_room.get(room, ())):
-            every |= {each.points: each for each in page.chart.ledges if each.is_listed}
-        for place in states.by_room.get(room, ()):
-            for index in place.part.visits:
-                points = place.page.chart.ledges[index].points
-                stood_on[points] = stood_on.get(points, False) or bool(states.finishing[place])
-        left, _, right, _ = frame = room.plan.level.bounds
-        if room.corner:  # the roof of a neighbour may be nearest to this room
-            every = {k: e for k, e in every.items() if k in stood_on or holds(frame, e.middle)}
-        groups: list[list[chart.Ledge]] = []
-        rows: dict[int, list[list[chart.Ledge]]] = defaultdict(list)  # to compare few
-        for ledge in sorted(
-            every.values(), key=lambda each: each.points[0][0] - each.points[-1][0]
-        ):
-            heights = [round(y) for _, y in ledge.points]
-            group = next((g for g in rows[round(ledge.middle[1])] if overlap(g[0], ledge)), None)
-            if group is None:
-                groups.append(group := [])
-                for height in range(min(heights) - 1, max(heights) + 2):
-                    rows[height].append(group)
-            group.append(ledge)
-        has_goal = any(self._game.things("goal")) if groups else False
-        for id_, group in enumerate(sorted(groups, key=lambda group: group[0].points)):
-            ends = [stood_on[each.points] for each in group if each.points in stood_on]
-            rule = next(
-                (t.rule for t in traps if any(overlap(group[0], e) for e in t.ledges)), None
-            )
-            points = tuple(rounded((min(max(x, left), right), y)) for x, y in group[0].points)
-            yield Ledge(id_, points, bool(ends), any(ends) if ends and has_goal else None, rule)
-
 
 def _is_tight(room: Room, jump: Jump) -> bool:
-    settings = room.players()
-    return settings.rules.tight_jump != "off" and jump.window_ticks + 0.005 < tightest_allowed(
-        settings
-    )
+    least = tightest_allowed(settings := room.players()) - 0.005  # a window is rounded
+    return settings.rules.tight_jump != "off" and jump.window_ticks < least
 
 
 def _faults(played: Sequence[tuple[Leg, Proof]]) -> tuple[int, int]:
