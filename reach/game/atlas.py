@@ -110,7 +110,8 @@ class Atlas:
         look = self._outlook(room, self._widths[room])
         for held, case in self.sets.cases(some, look.view.flags):
             spared = _spared(look, room, held, entry)
-            scene = self._scene(look, held, entry.checkpoint, spared, point if spared else None)
+            put_at = point if spared and entry.is_put else None
+            scene = self._scene(look, held, entry.checkpoint, spared, put_at)
             page = self._page_at(look, scene, point)
             case = self.sets.both(case, where)
             if page and page.chart.is_cramped:
@@ -181,15 +182,15 @@ class Atlas:
         held: Flags,
         checkpoint: Thing | None,
         spared: frozenset[int],
-        inside: Point | None,
+        put_at: Point | None,
     ) -> Scene:
         room, view = look.rooms[0], look.view
         abilities = room.players.abilities
         here = abilities & frozenset(flag for thing in view.level.things for flag in thing.gives)
         cases = (held & abilities | more for more in subsets(sorted(here - held)))
         players = {case: _bare(room, case) for case in cases}
-        if inside:
-            starts = [inside]
+        if spared:
+            starts = [put_at] if put_at else []
         else:
             starts = [feet_at(checkpoint)] if checkpoint else sorted(self._starts[room])
         index = look.things.index(checkpoint) if checkpoint else None

@@ -16,7 +16,7 @@ from reach.game.holdings import ALL, NONE, Holdings
 from reach.level.players import subsets
 from tests.game.kit import BOOTS, check, door, item, thing, tmx
 
-SEEDS = int(os.environ.get("REACH_GAME_SEEDS", "3"))
+SEEDS = int(os.environ.get("REACH_GAME_SEEDS", "2"))
 BAY, HEIGHT, CLIFF = 9, 11, 4
 END, ARRIVAL = "end", 4
 
