@@ -110,7 +110,10 @@ def findings(drawn, **tables):
 
 def reaches_goal(drawn, **tables):
     """By the sweep; and where it says so, a route has to replay in the simulator as well."""
-    found = analysis(drawn, **tables)
+    tables = {"rules": {"tight-jump": "off"}} | tables
+    found = analyse(
+        level(drawn) if isinstance(drawn, str) else drawn, settings(**tables), explain=False
+    )
     goal = next(target for target in found.result.targets if target.role == "goal")
     if goal.reachable:
         assert route_to(found, goal).states[-1].finished

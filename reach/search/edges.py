@@ -1,19 +1,22 @@
 """From the spans that arrived somewhere to one edge for each pair of nodes, with its inputs."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from reach.level.model import Point
 from reach.search.columns import Columns, FloatColumn, IntColumn
-from reach.search.flight import Arrivals, Flight
+from reach.search.flight import Flight
 from reach.search.spans import Spans
 from reach.search.table import Steps
+from reach.search.touch import Arrivals
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, exact_groups, union
-from reach.space.world import CONTACT
+from reach.space.world import CONTACT, World
 
 # In choosing between ways, seconds of window beyond this count for nothing.
 AMPLE = 0.25
@@ -160,3 +163,20 @@ def take_off_windows(flight: Flight, edge: Ints, source: Ints, lo: Floats, hi: F
     longest = np.zeros(len(source))
     np.maximum.at(longest, edge, window)
     return longest
+
+
+def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
+    """A mover carries whoever has room to stand on it at two neighbouring stations."""
+    ledges, at_station = world.ledges, defaultdict(list)
+    for ledge in sorted(decks):
+        at_station[world.ledge_stations[ledge]].append(ledge)
+    for index, (here, there) in enumerate(pairwise(world.stations)):
+        dx = there.offset[0] - here.offset[0]
+        for one, other in product(at_station[index], at_station[index + 1]):
+            lo = max(ledges.lo[one] + dx, ledges.lo[other])
+            if (
+                here.thing == there.thing
+                and here.tick == NONE
+                and lo <= min(ledges.hi[one] + dx, ledges.hi[other])
+            ):
+                yield from (Edge(one, other), Edge(other, one))

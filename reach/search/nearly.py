@@ -14,9 +14,9 @@ from reach.level.model import Thing
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, OutOfBudget, resolution
 from reach.search.edges import Edge
-from reach.search.explorer import ALLOWANCE
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
+from reach.search.refiner import ALLOWANCE
 from reach.search.rehearsal import rehearse
 from reach.search.sweep import Sweep
 from reach.space.faces import CEILINGS

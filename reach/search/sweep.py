@@ -14,12 +14,13 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, resolution
 from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Scripts, best_edges
-from reach.search.flight import Arrivals, Flight
+from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.seen import distinct
 from reach.search.spans import ANY, BUTTONS, STICK, Spans
 from reach.search.table import NEW_CHOICE, NEW_CONTACT, START_OR_APEX
 from reach.search.thinning import Thinning
+from reach.search.touch import Arrivals
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
@@ -159,9 +160,7 @@ class Sweep:
         has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
         # From a slope or a ladder, each flight has a height of its own: too many to tell apart.
         is_anywhere = self._flight.is_sloping[spans.face] | (steps.can_wait[steady] == 1)
-        off_cue = spans.off_cue * (spans.face == NONE) | ANY * (
-            is_anywhere | self._ignores_cues
-        )
+        off_cue = spans.off_cue * (spans.face == NONE) | ANY * (is_anywhere | self._ignores_cues)
         spans.set(step=steady, phase=phase, has_changed=0, off_cue=off_cue)
         is_split = (spans.contacts > 1) | (spans.station != NONE)
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED

@@ -13,6 +13,8 @@ from reach.space.intervals import Floats, Ints, Mask
 HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
 # Flights that are timed by cues go highest and furthest, so they are told apart to these pixels.
 FINE = 0.01
+# A gain of so few pixels is none. Else hops that each gain a hair would never end.
+CREEP = 0.002
 
 
 class Thinning:
@@ -37,7 +39,8 @@ class Thinning:
         table = self._flight.table
         is_on_cue = spans.off_cue == 0
         cell, lo, hi = self._cells(spans, cells(group, table.steps.kind[spans.step], is_on_cue))
-        kept = self._flown.claim(cell, lo, hi, np.where(is_on_cue, 0, self._fringe))
+        fringe = np.where(is_on_cue, CREEP, self._fringe + CREEP)
+        kept = self._flown.claim(cell, lo, hi, fringe)
         # One that is slowly crossing its cell has been seen there: as itself.
         crossing = ((cell == spans.cell) & ~kept & (spans.has_changed == 0)).nonzero()[0]
         if len(crossing):

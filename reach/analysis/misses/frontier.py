@@ -14,8 +14,8 @@ from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
 from reach.search.budget import OutOfBudget, coarsest
-from reach.search.explorer import GROWTH
 from reach.search.open_air import open_air_range
+from reach.search.refiner import GROWTH
 from reach.search.table import FALLING, motion_table
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.

@@ -1,0 +1,112 @@
+"""The best edge found so far between each two nodes."""
+
+from collections.abc import Collection, Iterable
+
+from reach.motion.physics import Physics
+from reach.search.budget import Budget, resolution
+from reach.search.edges import AMPLE, Edge, Inputs
+from reach.search.flight import Flight
+from reach.search.graph import Graph
+from reach.search.nodes import Nodes
+from reach.search.rehearsal import measure
+from reach.search.spans import PARKED
+from reach.search.table import motion_table
+
+
+class KnownEdges:
+    def __init__(self, nodes: Nodes, physics: Physics, budget: Budget) -> None:
+        self.nodes, self.physics, self.budget = nodes, physics, budget
+        self.banned: dict[tuple[int, int, Inputs], Edge] = {}  # they did not replay
+        self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
+        self._graph: Graph | None = None
+        self._rehearsed: dict[tuple[int, int], Edge] = {}
+        self._exhausted: set[int] = set()  # sources from which every input has been tried
+        # A `once` mover is at its end only for a player who has ridden it there.
+        self._after_parking: set[int] = set()
+        self._too_early: list[Edge] = []
+        self._least_window = 0.0  # in ticks; an edge under it is tight
+        # By source: edges that seemed no better than a tight one, but have yet to be measured.
+        self._spares: dict[int, list[Edge]] = {}
+
+    @property
+    def graph(self) -> Graph:
+        """What is known so far."""
+        if not self._graph:
+            self._graph = Graph(self.nodes, tuple(self._leaving), AMPLE * self.physics.tick_rate)
+        return self._graph
+
+    @property
+    def doubted(self) -> list[Edge]:
+        """The banned edges that may yet be possible."""
+        return list(self.banned.values())
+
+    def ban(self, edge: Edge) -> None:
+        """Go on without an edge. Other inputs between its ends may still be found."""
+        key = edge.source, edge.target
+        self.banned[*key, edge.inputs(motion_table(self.physics).steps)] = edge
+        self._rehearsed.pop(key, None)
+        self._exhausted.discard(edge.source)
+        self._leaving[edge.source] = {
+            target: each for target, each in self._leaving[edge.source].items() if target != key[1]
+        }
+        self._graph = None
+
+    def measure_ways(self, entrance: int, targets: Collection[int]) -> None:
+        """Until the most forgiving ways to the targets have no edge that is not rehearsed."""
+        while True:
+            ways, edges = self.graph.ways_from(entrance), {}
+            for node in targets:
+                while node in ways and node not in edges:
+                    edges[node] = ways[node]
+                    node = ways[node].source
+            if not self._rehearse(
+                [e for e in edges.values() if e.script is not None and not e.path]
+            ):
+                return
+
+    def _rehearse(self, edges: list[Edge]) -> bool:
+        """Says whether there was anything to do."""
+        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        measured = measure(flight, edges, self.budget, self._least_window)
+        for given, edge in zip(edges, measured, strict=True):
+            key = edge.source, edge.target
+            earlier = self._rehearsed.get(key)
+            if not edge.path and given is self._leaving[edge.source].get(edge.target):
+                self.ban(given)
+            if earlier and (
+                not edge.path or (earlier.assumes, -earlier.window) <= (edge.assumes, -edge.window)
+            ):
+                edge = earlier
+            if edge.path:
+                self._rehearsed[key] = edge
+                self._leaving[edge.source] = self._leaving[edge.source] | {edge.target: edge}
+                self._graph = None
+        return bool(edges)
+
+    def _learn(self, edges: Iterable[Edge]) -> None:
+        better: dict[int, dict[int, Edge]] = {}
+        ample = AMPLE * self.physics.tick_rate
+
+        def merit(edge: Edge) -> tuple[int, float, int]:
+            return -edge.assumes, min(edge.window, ample), -edge.changes
+
+        for edge in edges:
+            if edge.assumes & PARKED and edge.source not in self._after_parking:
+                self._too_early.append(edge)
+                continue
+            leaving = better.get(edge.source) or self._leaving[edge.source]
+            if edge.target not in leaving or merit(edge) > merit(leaving[edge.target]):
+                # A graph that has been handed out keeps the tables that it was made from.
+                if edge.source not in better:
+                    better[edge.source] = dict(leaving)
+                better[edge.source][edge.target] = edge
+            elif leaving[edge.target].window < self._least_window and not edge.is_measured:
+                self._spares.setdefault(edge.source, []).append(edge)
+        for source, leaving in better.items():
+            self._leaving[source], self._graph = leaving, None
+        if self._too_early and better:
+            world = self.nodes.world
+            parked = world.timetable.is_parked[world.first_faces.station].nonzero()[0].tolist()
+            self._after_parking = self.graph.reached_from(parked)
+            waiting, self._too_early = self._too_early, []
+            self._learn(waiting)

@@ -1,0 +1,192 @@
+"""What spans touch: the contacts that moves feel, and the nodes that they arrive at."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from reach.motion.physics import Physics
+from reach.search.collide import wall_ahead
+from reach.search.nodes import Nodes
+from reach.search.open_air import open_air_range
+from reach.search.spans import Spans
+from reach.search.table import motion_table
+from reach.space.faces import (
+    NONE,
+    PASSING,
+    RESTING,
+    RESTLESS,
+)
+from reach.space.intervals import Floats, Ints, Mask, union
+from reach.space.world import CONTACT, DEADLY
+from reach.space.zones import Zones
+from reach.units import EPSILON
+
+
+class Arrivals(NamedTuple):
+    spans: Spans
+    node: Ints
+
+
+class Touch:
+    def __init__(self, nodes: Nodes, physics: Physics) -> None:
+        self.nodes, self.table = nodes, motion_table(physics)
+        self.world = world = nodes.world
+        self.arrivals: list[Arrivals] = []
+        # Indexed by face, with one more entry for NONE.
+        self.ledge = np.append(world.ledges.of_face, NONE)
+        self.is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
+        self._kind = np.append(world.faces.kind, RESTING)
+        standing = (physics.standing._replace(form=form) for form in world.forms)
+        self._standing = np.array([self.table.motions.number(motion) for motion in standing])
+        self._is_link = np.array([thing.role == "link" for thing in world.level.things])
+
+    def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
+        """Note the marks that are touched, and split spans where their contacts differ."""
+        if self.nodes.through is not None:
+            rows, thing, lo, hi = self._crossed(self.world.marks, spans)
+            new = (thing == self.nodes.through) & (spans.has_passed[rows] == 0)
+            inside, outside = _split(spans, rows[new], lo[new], hi[new])
+            spans = Spans.join([outside, inside.set(has_passed=1)])
+        self._touch(spans)
+        spans.contacts = spans.face != NONE
+        if self.table.physics.feels_walls:
+            spans = self._feel_walls(spans, may_choose)
+        for area, zones in self.world.areas.items():
+            rows, _, lo, hi = self._crossed(zones, spans)
+            if len(rows):
+                inside, outside = _split(spans, rows, lo, hi)
+                inside.contacts = self.table.with_area(inside.contacts, area)
+                spans = Spans.join([outside, inside])
+        if self.table.physics.feels_speed:
+            spans.contacts = self.table.feel_speed(spans.motion, spans.contacts, spans.vx)
+        return spans
+
+    def settle(self, spans: Spans) -> Spans:
+        """Note who is on a ledge, and give those who have not come to rest on one."""
+        ledge = self.ledge[spans.face]
+        rows = (ledge != NONE).nonzero()[0]
+        if not len(rows):
+            return spans
+        on_ledges = spans[rows]
+        rests, kind = self._rests(on_ledges), self._kind[on_ledges.face]
+        is_new = (self.table.steps.on_floor[on_ledges.step] == 0) | rests | (kind == RESTLESS)
+        is_new &= kind != PASSING
+        lo, hi = (bound[ledge[rows[is_new]]] for bound in self.world.own_stretch)
+        landed = on_ledges[is_new].clipped(lo, hi)
+        moving = ~self._rests(landed)
+        self._arrive(landed, self.ledge[landed.face] + self.nodes.first_visit * moving)
+        goes_on = np.ones(len(spans), bool)
+        goes_on[rows[rests]] = False
+        if home := self.nodes.home:
+            _, top, _, bottom = self.world.ledge_boxes[ledge[rows]].T
+            beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
+            goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
+        return spans[goes_on]
+
+    def _end_play(self, spans: Spans) -> Spans:
+        stops = self.world.stops
+        if (fallen := spans.y > self._void).any():
+            self._arrive(spans[fallen], self.nodes.void)
+            spans = spans[~fallen]
+        rows, owner, lo, hi = stops.crossed(
+            spans.lo - EPSILON, spans.hi + EPSILON, spans.y, spans.form
+        )
+        exposed = self.ledge[spans.face[rows]] == NONE  # a ledge is what lies clear of all stops
+        if not exposed.any():
+            return spans
+        rows, owner, lo, hi = rows[exposed], owner[exposed], lo[exposed], hi[exposed]
+        ended, met = spans.within(rows, lo, hi)
+        dies = owner[met] == DEADLY
+        self._arrive(ended[dies], self.nodes.death)
+        if not dies.all():
+            finished = ended[~dies]
+            which, owner, left, right = stops.crossed(
+                finished.lo, finished.hi, finished.y, finished.form
+            )
+            kills = owner == DEADLY
+            self._touch(finished.without(which[kills], left[kills], right[kills]), has_ended=True)
+        # The rim of a floor that ends play is the end of the ledge beside it, and no place apart.
+        rim = 4 * EPSILON * (spans.face[rows] != NONE)
+        return spans.without(rows, lo - rim, hi + rim)
+
+    @cached_property
+    def _void(self) -> float:
+        """The y from below which nothing leads back."""
+        if self.world.edges.bottom != "open":
+            return np.inf
+        return (
+            self.world.frame[3] + self.world.body.height + open_air_range(self.table.physics).rise
+        )
+
+    def _rests(self, spans: Spans) -> Mask:
+        is_still = (spans.vx == 0) & (spans.motion == self._standing[spans.form])
+        return np.asarray(is_still & (self._kind[spans.face] == RESTING))
+
+    def _arrive(self, spans: Spans, node: Ints | int) -> None:
+        node = np.broadcast_to(node, len(spans))
+        if self.nodes.through is not None:
+            spans, node = spans[spans.has_passed == 1], node[spans.has_passed == 1]
+        if len(spans):
+            self.arrivals.append(Arrivals(spans, node))
+
+    def _crossed(self, zones: Zones, spans: Spans) -> tuple[Ints, Ints, Floats, Floats]:
+        """As `Zones.crossed`."""
+        sloping = self.is_sloping[spans.face]
+        if not sloping.any():
+            return zones.crossed(spans.lo, spans.hi, spans.y, spans.form)
+
+        def parts() -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
+            for among, where, y, form in (
+                (~sloping, zones, spans.y, spans.form),
+                (
+                    sloping,
+                    self.world.along_slopes(zones),
+                    self.ledge[spans.face] * 1.0,
+                    0 * spans.form,
+                ),
+            ):
+                rows = among.nonzero()[0]
+                found, *rest = where.crossed(spans.lo[rows], spans.hi[rows], y[rows], form[rows])
+                yield rows[found], *rest  # type: ignore[misc]
+
+        return tuple(map(np.concatenate, zip(*parts(), strict=True)))  # type: ignore[return-value]
+
+    def _touch(self, spans: Spans, has_ended: bool = False) -> None:
+        if not self.world.marks:
+            return
+        rows, thing, lo, hi = self._crossed(self.world.marks, spans)
+        if len(rows):
+            touching, met = spans.within(rows, lo, hi)
+            # Once a goal has ended the level, a link can no longer be taken.
+            in_time = ~(self._is_link[thing[met]] & has_ended)
+            self._arrive(touching[in_time], self.nodes.first_thing + thing[met][in_time])
+
+    def _feel_walls(self, spans: Spans, may_choose: Mask | bool) -> Spans:
+        """Only the end of a span touches a wall. It becomes a point where that could be of use."""
+        felt = (spans.face == NONE) & ((spans.lo == spans.hi) | may_choose)
+        for side in (-1, 1):
+            rows = felt.nonzero()[0]
+            x = (spans.hi if side > 0 else spans.lo)[rows]
+            _, wall = wall_ahead(
+                self.world, x, spans.y[rows], x, np.full(len(x), side), spans.form[rows]
+            )
+            touches = np.append(self.world.walls.grips, False)[wall]
+            rows, x = rows[touches], x[touches]
+            wide = spans.hi[rows] - spans.lo[rows] > CONTACT
+            points = spans.parts(rows[wide], x[wide], x[wide])
+            (spans.hi if side > 0 else spans.lo)[rows[wide]] -= side * CONTACT
+            touching = np.concatenate([rows[~wide], len(spans) + np.arange(len(points))])
+            spans, felt = Spans.join([spans, points]), np.append(felt, np.zeros(len(points), bool))
+            is_right = np.full(len(touching), int(side > 0))
+            spans.contacts[touching] = self.table.with_wall(spans.contacts[touching], is_right)
+        return spans
+
+
+def _split(spans: Spans, rows: Ints, lo: Floats, hi: Floats) -> tuple[Spans, Spans]:
+    """The parts that lie in the given rows' intervals, and all the rest."""
+    if not len(rows):
+        return Spans.zeros(), spans
+    first, lo, hi = union(rows, lo, hi)
+    return spans.within(rows[first], lo, hi)[0], spans.without(rows[first], lo, hi)
