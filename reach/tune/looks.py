@@ -221,7 +221,7 @@ def _subject(case: Case) -> Trials | _Maps:
     return _subjects[key][1]
 
 
-def _work(some: Sequence[tasks.Task[tasks.Result]]) -> list[tasks.Result]:
+def _work(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[tasks.Result]:
     """A room that a slider does not bear on is not searched again."""
     found = []
     for task in some:
