@@ -123,14 +123,15 @@ class _Finder:
         return Lost(f"there is no map {spell(name)}; did you mean {spell(better)}?", meant)
 
     def _arrival(self, room: Room, door: Door, origin: Room | None) -> Spot | Lost:
-        if room.is_hub:
-            return Spot(room, (0, 0))
+        if room.is_hub and not door.to:
+            left, top, right, bottom = room.plan.level.bounds
+            return Spot(room, ((left + right) / 2, (top + bottom) / 2))
         if isinstance(door.to, tuple):
             return Spot(room, door.to)
         if not door.to:
             return self._spawn(room, origin)
         found = arrivals(door.to, door.among, room.plan.landmarks)
-        if len(found) == 1:
+        if len(found) == 1 or (found and room.is_hub):
             return Spot(room, found[0].feet)
         if found:
             names = " and ".join(map(str, found))

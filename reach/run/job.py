@@ -98,8 +98,9 @@ class CheckedGame(msgspec.Struct, frozen=True):
 
 def game_of(done: Sequence[Checked]) -> GameResult | None:
     """That of a run's rooms, or of its only level. There is none for a run of several games."""
-    games = {id(checked.inputs): checked.game for checked in done if checked.game}
-    return next(iter(games.values())) if len(games) == 1 else None
+    rooms = [checked for checked in done if checked.game]
+    is_one = len({id(checked.inputs) for checked in rooms}) == 1  # the rooms of a game share them
+    return rooms[0].game if is_one and (len(rooms) > 1 or len(done) == 1) else None
 
 
 def job_for(path: Path, config: Config, use_cache: bool = True) -> Job:

@@ -130,6 +130,11 @@ def test_a_hub_map_connects_all_that_it_holds_under_their_conditions():
     assert found(check(rooms, game='hubs = ["shop.tmx"]\nassume = ["gold"]')) == []
 
 
+def test_a_door_into_a_hub_must_name_an_object_that_is_there():
+    rooms = {"a": tmx("@DG ###", D=door("shop", "till")), "shop": tmx("T", T=thing("mark", "tile"))}
+    assert "a: link-broken" in found(check(rooms, game='hubs = ["shop"]'))
+
+
 def test_a_hub_that_is_a_name_leads_back():
     rooms = {
         "a": tmx("##### GR@.D #####", D=door("b"), R=gate("red")),
