@@ -41,6 +41,10 @@ def run(args: argparse.Namespace) -> int:
         found = Configs(args.paths, args.config, lambda f: config if f == path else load_config(f))
         if own := [level for level, each in found.levels().items() if each is config]:
             rooms = room_paths(config, own) if any(map(config.has_room, own)) else []
+            start = Path(config.game.start.partition("#")[0]).stem if config.game else None
+            own.sort(
+                key=lambda level: bool(rooms) and level not in args.paths and level.stem != start
+            )
             return list(dict.fromkeys([*own, *rooms]))
         raise InputError("none of the maps is under this config", path)
 

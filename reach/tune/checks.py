@@ -78,6 +78,7 @@ class Fault(Struct, frozen=True):
 
     severity: str
     is_new: bool
+    label: str  # a few words, to go on the level
     title: str
     lines: list[str]
     at: Point
@@ -86,9 +87,9 @@ class Fault(Struct, frozen=True):
     new_path: tuple[Point, ...] = ()  # and the same inputs now
 
 
-def rows(case: Case) -> Rows:
+def rows(case: Case, is_first: bool = False) -> Rows:
     look = look_at(case)
-    found = {path: _row(judged) for path, judged in look.quick.items()}
+    found = {path: _row(each) for path, each in (look.first if is_first else look.quick).items()}
     if not look.games:
         return Rows(found)
     old, new = look.games
@@ -97,8 +98,8 @@ def rows(case: Case) -> Rows:
 
 
 def view(case: Case) -> tuple[View, Rows]:
-    look, found = look_at(case), rows(case)
-    result, ends = look.quick[case.path].after, look.doors(case.path)
+    look, found = look_at(case), rows(case, is_first=True)
+    result, ends = look.first[case.path].after, look.doors(case.path)
     marks = tuple(Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
     doors = tuple(Door(bounds_of(t), plain(end.room.path), end.point) for t, end in ends.items())
     return View(found.by_path[case.path], result.ledges, marks, doors), found
@@ -125,12 +126,18 @@ def faults(case: Case) -> list[Fault]:
     for group in causes(result.findings):
         first, alike = group.first, (group.first, *group.others)
         jump = next(filter(None, map(jumps.get, alike)), None)
-        lines = [first.miss.text if first.miss else "", jump.text if jump else ""]
+        title, _, details = first.message.partition("; ")
+        title, details = (lost, "") if (lost := losses(alike)) else (title, details)
+        lines = [details, first.miss.text if first.miss else "", jump.text if jump else ""]
+        label = (
+            first.miss.text.partition(" from ")[0] if first.miss else first.rule.replace("-", " ")
+        )
         found.append(
             Fault(
                 first.severity,
                 any(finding in change.new_findings for finding in alike),
-                _sentence(losses(alike) or first.message),
+                plain(label.removesuffix(",")),
+                _sentence(title),
                 [_sentence(line) for line in lines if line],
                 _place(first),
                 first.miss,

@@ -49,18 +49,28 @@ class Judged(NamedTuple):
     change: LevelChange  # from the saved config
 
 
+class _Trials(Trials):
+    def unproved(self, config: Config) -> Analysis:
+        settings = self._settings(config)
+        return self.today if settings == self.today.settings else self._analysed(settings, "rough")
+
+
 @dataclass(frozen=True, eq=False)
 class PlainLook:
     """At a level with one spawn, in which all that counts is where the player is."""
 
-    trials: Trials
+    trials: _Trials
     config: Config
     games = None
 
     @cached_property
+    def first(self) -> dict[Path, Judged]:
+        """The search's word, before a route has been replayed. It takes a third less time."""
+        return self._against_today(self._first)
+
+    @cached_property
     def quick(self) -> dict[Path, Judged]:
-        pair = Pair(self.trials.today, self._quick)
-        return {self.trials.tiled_map.path: Judged(pair.after.result, pair.change)}
+        return self._against_today(self.trials.analysis(self.config))
 
     def explained(self, path: Path) -> Judged:
         pair = Pair(self.trials.today, self._full)
@@ -72,7 +82,7 @@ class PlainLook:
         return self.trials.verdict_on(self.config).outcome if is_judged else None
 
     def extent(self, path: Path) -> Analysis:
-        return self._quick
+        return self._first
 
     def ways_in(self, path: Path) -> Iterator[Analysis]:
         yield self._full
@@ -81,12 +91,15 @@ class PlainLook:
         return {}
 
     @cached_property
-    def _quick(self) -> Analysis:
-        return self.trials.analysis(self.config)
+    def _first(self) -> Analysis:
+        return self.trials.unproved(self.config)
 
     @cached_property
     def _full(self) -> Analysis:
         return self.trials.analysis(self.config, explain=True)
+
+    def _against_today(self, now: Analysis) -> dict[Path, Judged]:
+        return {self.trials.tiled_map.path: Judged(now.result, Pair(self.trials.today, now).change)}
 
 
 class _Judgement(NamedTuple):
@@ -128,6 +141,10 @@ class GameLook:
         if self.maps.is_game and isinstance(old, Verdict) and isinstance(new, Verdict):
             return old.summary, new.summary
         return None
+
+    @property
+    def first(self) -> dict[Path, Judged]:
+        return self.quick
 
     @cached_property
     def quick(self) -> dict[Path, Judged]:
@@ -189,7 +206,7 @@ class GameLook:
 
 Look: TypeAlias = PlainLook | GameLook
 
-_subjects: dict[Path | None, tuple[object, Trials | _Maps]] = {}  # with the version that was read
+_subjects: dict[Path | None, tuple[object, _Trials | _Maps]] = {}  # with the version that was read
 _last: list[tuple[Case, Look]] = []  # which the calls that follow a verdict go back to
 _done: OrderedDict[str, Any] = OrderedDict()
 
@@ -199,24 +216,24 @@ def look_at(case: Case) -> Look:
         subject = _subject(case)
         look = (
             PlainLook(subject, case.config)
-            if isinstance(subject, Trials)
+            if isinstance(subject, _Trials)
             else GameLook(subject, case.config)
         )
         _last[:] = [(case, look)]
     return _last[0][1]
 
 
-def _subject(case: Case) -> Trials | _Maps:
+def _subject(case: Case) -> _Trials | _Maps:
     saved, key = case.saved, None if case.rooms else case.path
     if key not in _subjects or _subjects[key][0] != case.version:
         maps = {
             path: load_map(path, project=saved.project(path)) for path in case.rooms or [case.path]
         }
-        subject: Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
+        subject: _Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
         if not case.rooms:
             plan = room_plan(maps[case.path], Players.of(saved, case.path), is_room=False)
             if len(plan.spawns) < 2 and not has_state(plan):
-                subject = Trials(maps[case.path], saved)
+                subject = _Trials(maps[case.path], saved)
         _subjects[key] = case.version, subject
     return _subjects[key][1]
 

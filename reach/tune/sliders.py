@@ -113,6 +113,8 @@ class Panel:
         kind, config = key.type, self.saved
         if kind.most - kind.least <= 1:  # a share
             return kind.least, kind.most, kind.whole
+        if not (saved or kind.unit or kind.whole or key.var):
+            return 0, 1, False
         span = None if is_option(key) else Varied(key).span(config, self.level, TRACK_FACTOR)
         if span:
             return span.low, span.high, span.whole

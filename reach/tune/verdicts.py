@@ -136,7 +136,7 @@ class Verdicts:
                 for key, search in self._searches.items()
                 if old.sliders[key] == state.sliders.get(key)
             }
-        levels = sorted(self._by_need(state), key=lambda level: level != state.level)
+        levels = self._by_need(state)
         self._searches = {
             key: kept.get(key) or RangeSearch(slider, levels)
             for key, slider in state.sliders.items()
@@ -171,7 +171,8 @@ class Verdicts:
             view = View(rows.by_path[case.path])
         self._is_quick = time.perf_counter() - start < QUICK
         await self._send("view", revision=state.revision, level=state.level, view=view)
-        await self._take(state, state.level, rows)
+        if case.rooms:  # a level alone has yet to be proved, which is done with the others
+            await self._take(state, state.level, rows)
         if self._is_quick:
             await self._draw_envelope(state)
 
@@ -257,9 +258,10 @@ class Verdicts:
             return None
 
     def _by_need(self, state: State) -> list[str]:
-        """What was broken a moment ago is what the designer is watching."""
+        """The open level, then what was broken a moment ago: the designer is watching those."""
         alone = [level for level in state.sources if level not in state.rooms]
-        return sorted([THE_GAME] * bool(state.rooms) + alone, key=self._rank)
+        levels = [THE_GAME] * bool(state.rooms) + alone
+        return sorted(levels, key=lambda level: (level != state.level, self._rank(level)))
 
     def _rank(self, level: str) -> int:
         rows = self._known[level][1].by_path.values() if level in self._known else ()

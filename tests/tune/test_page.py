@@ -274,4 +274,4 @@ def test_a_game_has_a_verdict_and_is_played_through_its_keys_and_doors(serve, vi
     expect(tab.locator("#game")).to_contain_text("The game can no longer be finished")
     expect_rows(tab, "tower broken", "yard unchanged")
     expect(tab.locator(".callout")).to_have_text("7 px too high")
-    expect(tab.locator("[data-key='jump.height'] .safe")).to_contain_text("32 to")
+    expect(tab.locator("[data-key='jump.height'] .safe")).to_have_text(re.compile("(^|from )32"))

@@ -51,8 +51,9 @@ export class Findings {
     this.#level.showFault(null, this.body);
     const sought = view?.marks.filter(({ role }) => role !== "forbidden") ?? [];
     const found = sought.filter(({ reachable }) => reachable).length;
+    const noun = sought.length === 1 ? "target" : "targets";
     const isJudged = view?.row.status === "pass" || view?.row.status === "fail";
-    const tally = isJudged ? `${found} of ${sought.length} targets in reach` : view?.row.gist;
+    const tally = isJudged ? `${found} of ${sought.length} ${noun} in reach` : view?.row.gist;
     const gist =
       view?.row.status === "fail" ? [make("p", { className: "gist" }, view.row.gist)] : [];
     this.#host.replaceChildren(make("p", { className: "tally" }, tally ?? ""), ...gist);

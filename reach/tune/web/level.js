@@ -105,7 +105,7 @@ export class Level {
 
   /** The jump as it was, the same inputs now, and by how much it misses. @param {Fault | null} fault @param {Pair} body */
   showFault(fault, [width, height]) {
-    const { take_off, closest, needed, text } = fault?.miss ?? {};
+    const { take_off, closest, needed } = fault?.miss ?? {};
     const parts = [
       shape("path", { class: "halo", d: through(fault?.old_path ?? []) }),
       shape("path", { class: "before", d: through(fault?.old_path ?? []) }),
@@ -121,9 +121,8 @@ export class Level {
       parts.push(shape("path", { class: "shortfall", d: through([closest, needed]) }));
     }
     this.#part(".fault").replaceChildren(...parts);
-    const words = text?.split(/,? from /)[0] ?? fault?.title;
     const above = /** @type {Pair} */ ([fault?.at[0] ?? 0, (fault?.at[1] ?? 0) - height]);
-    const callout = fault && pinned(make("div", { className: "callout" }, words ?? ""), above);
+    const callout = fault && pinned(make("div", { className: "callout" }, fault.label), above);
     this.#part(".callouts").replaceChildren(callout ?? "");
   }
 

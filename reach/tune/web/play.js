@@ -12,7 +12,12 @@ import { make, through } from "./dom.js";
 
 const TRAIL = 150; // frames
 const BODIES_IN_VIEW = 13; // from the top of the stage to its bottom
-const LEGEND = { reachable: "reachable", unreachable: "out of reach", trap: "trap" };
+const LEGEND = {
+  reachable: "reachable",
+  unreachable: "out of reach",
+  trap: "trap",
+  before: "as saved",
+};
 
 export class Play {
   #link;

@@ -56,6 +56,7 @@
  * @typedef {object} Fault
  * @property {string} severity
  * @property {boolean} is_new
+ * @property {string} label
  * @property {string} title
  * @property {string[]} lines
  * @property {Pair} at

@@ -155,9 +155,12 @@ class Control {
     const span = `${short(from)} to ${short(to)}`;
     const waiting = this.#slider.group === "Feel" ? "Finding the safe range…" : "";
     let words = isDone ? "No level has a verdict" : waiting;
-    if (isEmpty) words = `No safe value found: ${fileName(low.level)} ${BEYOND[low.outcome]}`;
+    const start = low.outcome === "safe" ? "" : ` from ${short(from)}`;
+    const end = high.outcome === "safe" ? "" : ` ${start ? "" : "up "}to ${short(to)}`;
+    if (isEmpty) words = `No value found that suits ${fileName(low.level)}`;
     else if (tried && !isDone) words = `${span} so far · level ${done + 1} of ${levels}`;
-    else if (tried) words = `Safe from ${span}${skipped ? ` · ${skipped} not checked` : ""}`;
+    else if (tried) words = `Safe${start + end || " all along"}`;
+    if (tried && isDone && skipped) words += ` · ${skipped} not checked`;
     this.#safe.textContent = words;
     const ends = isEmpty ? [] : [beyond("Below", low), beyond("Above", high)];
     this.#track.title = this.#safe.title = ends.filter(Boolean).join("\n");
