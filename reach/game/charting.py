@@ -91,7 +91,10 @@ class Search:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
         nodes, things = self.nodes, self.scene.things
         yield from (node for node in map(nodes.at, self.scene.starts) if node is not None)
-        yield from nodes.crossings
+        frames = [self.scene.zone and ANYWHERE, *self.scene.view.frames[1:]]
+        for ledge, points in nodes.crossings.items():  # but not a roof, which lies in no room
+            if any(f and holds(f, (x, y - 0.01)) for f in frames for x, y in points):
+                yield ledge
         for node in sorted(nodes.marked):
             thing = things[node - nodes.first_thing]
             if (thing.gives or thing.role == "checkpoint") and not self.scene.zone:

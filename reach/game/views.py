@@ -188,7 +188,7 @@ def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds
         near = left - across, top - up, right + across, bottom + up
         floors = [frame[3] for frame in others if _meet(frame, (left, top, right, bottom), 1)]
         if floors or (top == bottom == room.plan.level.bounds[1]):
-            windows.append((*near[:3], max([near[3], *floors]) + up * (scale > 1)))
+            windows.append((*near[:3], max(floors, default=near[3]) + up * (scale > 1)))
     return windows
 
 
