@@ -1,6 +1,6 @@
 """A view as a player with certain flags meets it. It is what one search is made of."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -117,7 +117,17 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
+        boxes = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
+        self._roofs = {
+            ledge
+            for ledge, (left, top, right, _) in enumerate(boxes)
+            if not any(a < right and left < c and b < top <= d for a, b, c, d in scene.view.frames)
+        }
         self.marked -= {self.first_thing + index for index in scene.view.remote}
+
+    def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
+        """Free space leaks out where the view ends, and so seems to lead to the roofs."""
+        return super().unsealed(set(nodes) - self._roofs, reached)
 
     def at(self, point: Point) -> int | None:
         """The source at one of the scene's starts, or else the ledge under a point."""
