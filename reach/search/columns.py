@@ -66,10 +66,10 @@ class Columns:
         return self
 
     def extend(self, more: Self) -> Ints:
-        """Add rows in place, and give their numbers. Spare room keeps this linear."""
+        """Add rows in place, and give their numbers. Spare room costs nothing until used."""
         first, end = len(self), len(self) + len(more)
         if end > self._room[0].shape[1]:
-            bigger = self.zeros(2 * end)
+            bigger = self.zeros(4 * end)
             bigger.ints[:, :first], bigger.floats[:, :first] = self.ints, self.floats
             self._room = bigger.ints, bigger.floats
         self.ints, self.floats = self._room[0][:, :end], self._room[1][:, :end]

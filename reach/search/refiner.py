@@ -25,6 +25,7 @@ GROWTH = 4
 # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
 Question = Callable[[Graph], tuple[set[int], set[int]]]
 AtStake = Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
+OnNews = Callable[[], None]  # called whenever a sweep has given edges
 
 
 class Refiner(KnownEdges):
@@ -57,7 +58,7 @@ class Refiner(KnownEdges):
         question: Question,
         is_at_stake: AtStake,
         allowance: int = ALLOWANCE,
-        on_news: Callable[[], None] = lambda: None,
+        on_news: OnNews = lambda: None,
     ) -> None:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
         sweep seems to take no more than `allowance` spans."""
@@ -71,14 +72,24 @@ class Refiner(KnownEdges):
                 budget = self._budget_for(question, is_at_stake, ticks, spent * GROWTH, allowance)
             if not budget:
                 return
+            # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
+            is_small = 0 < spent * GROWTH <= allowance and not self.physics.has_momentum
+            if is_small and ticks > 1 and self._answers(question, 1, Budget(allowance), on_news):
+                return
             before = budget.spent
-            try:
-                self._answer(question, ticks, budget, on_news)
-            except OutOfBudget:
-                if budget is self.budget:
-                    raise
+            if not self._answers(question, ticks, budget, on_news):
                 return
             spent = budget.spent - before
+
+    def _answers(self, question: Question, ticks: int, budget: Budget, on_news: OnNews) -> bool:
+        """False if an allowance ran out."""
+        try:
+            self._answer(question, ticks, budget, on_news)
+        except OutOfBudget:
+            if budget is self.budget:
+                raise
+            return False
+        return True
 
     def _budget_for(
         self, question: Question, is_at_stake: AtStake, ticks: int, likely: int, allowance: int
@@ -128,9 +139,7 @@ class Refiner(KnownEdges):
             yield ticks
             ticks //= 2
 
-    def _answer(
-        self, question: Question, ticks: int, budget: Budget, on_news: Callable[[], None]
-    ) -> None:
+    def _answer(self, question: Question, ticks: int, budget: Budget, on_news: OnNews) -> None:
         sweep = self._sweep(ticks, budget)
         while True:
             sources, wanted = self._open(question)

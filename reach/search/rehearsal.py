@@ -179,7 +179,10 @@ def _play(
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
     ).T
-    lengths += 2 * math.ceil(AMPLE * physics.tick_rate) + lengths // 4
+    lengths += np.array([abs(trial.shift) + trial.still for trial in trials]) + lengths // 4 + 4
+    lengths = np.maximum(
+        lengths, [trial.inputs[-1].tick + 1 if trial.inputs else 0 for trial in trials]
+    )
     keys, presses = np.zeros((2, lengths.max() + 1, len(trials)), np.int32)
     for column, each in enumerate(trials):
         held = 0

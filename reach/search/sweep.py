@@ -61,6 +61,7 @@ class Sweep:
         self._waiting: deque[int] = deque()
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
         self._pressing: list[Spans] = []
+        self._next_presses = size.flight
         self._arrivals: list[tuple[int, Arrivals]] = []
         self._thinning = Thinning(flight, size)
 
@@ -120,7 +121,7 @@ class Sweep:
         self._note_arrivals()
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
-        """A span that presses a button waits until all others have ended. Its time stands still.
+        """A span that presses a button waits for the others to fly a jump. Its time stands still.
 
         So it is the simplest way to a place that stands in for the rest, and not the quickest.
         """
@@ -132,9 +133,11 @@ class Sweep:
             scripts.began[spans.script[waits]] -= self._clock
             self._pressing.append(spans[waits])
             spans = spans[~waits]
-        if is_due and self._pressing and not len(spans):
-            spans, self._pressing = Spans.join(self._pressing), []
-            scripts.began[spans.script] += self._clock
+        if is_due and self._pressing and (not len(spans) or self._clock >= self._next_presses):
+            pressing, self._pressing = Spans.join(self._pressing), []
+            scripts.began[pressing.script] += self._clock
+            spans = Spans.join([spans, pressing])
+            self._next_presses = self._clock + self._resolution.flight
         return spans
 
     def _note_arrivals(self) -> None:
