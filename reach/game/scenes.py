@@ -117,10 +117,10 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
-        boxes = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
+        closed = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
         self._roofs = {
             ledge
-            for ledge, (left, top, right, _) in enumerate(boxes)
+            for ledge, (left, top, right, _) in enumerate(closed)
             if not any(a < right and left < c and b < top <= d for a, b, c, d in scene.view.frames)
         }
         self.marked -= {self.first_thing + index for index in scene.view.remote}
