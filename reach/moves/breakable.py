@@ -36,7 +36,7 @@ class Breakable(Area, frozen=True):
         elif tick.form.through or not self._begins(tick):
             return
         tick.form = self.form._replace(height=tick.form.height)
-        tick.did = tick.did or ("" if last.through else f"break through ({self.by})")
+        tick.also("" if last.through else f"break through ({self.by})")
         if self.by == "dash" and _dashes(tick):
             tick.passes = "floors" if tick.passes == "floors" else "one-ways"
         elif self.by != "attack":

@@ -25,6 +25,6 @@ class Crouch(Move, frozen=True):
         if has_room and not (tick.on_floor and tick.held("down")):
             return
         tick.form = tick.form._replace(height=self.height)
-        tick.did = tick.did or ("" if tick.last_form.height else "crouch")
+        tick.also("" if tick.last_form.height else "crouch")
         if tick.on_floor and tick.steering.speed:
             tick.steering = tick.steering._replace(speed=self.speed)

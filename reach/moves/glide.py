@@ -15,8 +15,8 @@ class Glide(Move, frozen=True):
             return
         was_gliding = tick.vy == self.fall_speed
         if tick.held("glide"):
-            tick.did = tick.did or ("" if was_gliding else "glide")
+            tick.also("" if was_gliding else "glide")
             tick.fall_at(self.fall_speed)
             tick.steering = tick.steering._replace(speed=self.speed or tick.steering.speed)
         elif was_gliding:
-            tick.did = tick.did or "stop gliding"
+            tick.also("stop gliding")

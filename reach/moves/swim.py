@@ -39,6 +39,6 @@ class Swim(Move, frozen=True):
             return
         way = tick.up_or_down()
         speed = self.speed / math.sqrt(2) if way and tick.stick() else self.speed
-        tick.did = tick.did or ("swim" if tick.vy != 0 and not tick.on_floor else "")
+        tick.also("swim" if tick.vy != 0 and not tick.on_floor else "")
         tick.vy, tick.holding, tick.on_floor = 0.0, 0, tick.on_floor and way >= 0
         tick.steering, tick.dy = Steering(speed), way * speed * tick.game.dt

@@ -156,6 +156,9 @@ class Tick:
     def touches(self, kind: type["Area"]) -> bool:
         return any(isinstance(area, kind) for area in self.contacts.areas)
 
+    def also(self, did: str) -> None:
+        self.did = " and ".join(filter(None, (self.did, did)))
+
     def fits(self, form: Form) -> bool:
         return NoRoom(form) not in self.contacts.areas
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from reach.analysis.analyse import Analysis
+from reach.route.pilot import SETTLE
 from reach.route.play import Leg, Route
 from reach.simulator.player import Input, Player
 from reach.space.faces import FIXED, NONE
@@ -76,6 +78,9 @@ class _Teller:
             yield f"use the link at {self.tile(start)}"
         elif take_off.x != start.x:
             yield from self._approach(leg)
+        still = takewhile(lambda state: state.x == take_off.x, leg.states[leg.take_off :: -1])
+        if take_off.clock and (ticks := len(list(still)) - 1) > SETTLE:
+            yield f"wait {self.time(ticks)} for the mover"
         yield from self._flight(leg)
         if any(given.station != FIXED for given in leg.inputs):
             yield f"land on the mover when it is at {self.tile(end)} (assumed)"
@@ -104,6 +109,8 @@ class _Teller:
             events = (
                 [f"{after.did} at {self.tile(before)}{self._hold(leg, tick)}"] if after.did else []
             )
+            if not after.did:
+                events += [f"hold {key}" for key in sorted(given.press - {"jump"})]
             if given.move != move:
                 events.append(_steering(given.move))
             if before.floor != NONE and after.floor == NONE and not after.did:

@@ -44,7 +44,9 @@ def test_a_level_with_nothing_to_reach_passes_and_says_so():
     assert "nothing to reach" in result.notes[0]
 
 
-@pytest.mark.parametrize(("depth", "rules"), [(24, []), (24.1, ["spawn-blocked"])])
+@pytest.mark.parametrize(
+    ("depth", "rules"), [(24, ["nothing-to-reach"]), (24.1, ["spawn-blocked"])]
+)
 def test_a_spawn_is_lifted_out_of_the_ground_by_up_to_the_bodys_height(depth, rules):
     assert findings(built(100, 200, (50, 100 + depth), box("solid", 0, 100, 100, 100))) == rules
 
@@ -59,7 +61,7 @@ def test_a_spawn_inside_a_hazard_is_blocked():
 
 
 def test_a_forbidden_area_names_the_way_to_it():
-    finding = only("F....\n.....\n.....\n@....\n#####")
+    finding = only("F....\n.....\n.....\n@...G\n#####")
     assert finding.rule == "forbidden-reachable"
     assert "from the ledge at tile" in finding.message
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from reach.analysis.analyse import analyse
@@ -7,8 +5,8 @@ from reach.analysis.routes import route_to
 from reach.config.load import load_config
 from reach.level.build import build_level
 from reach.tiled.load import load_map
+from tests.games import GAMES
 
-GAMES = Path(__file__).parents[3] / "shared" / "games"
 WEAKENED = {
     "arcade-tutorial": ["jump.speed=1500"],
     "melonjs-platformer": ["jump.speed=400", "air_jump.0.speed=400"],
@@ -42,3 +40,14 @@ def test_a_weakened_jump_leaves_something_out_of_reach_and_says_why(game):
     )
     missed = next(finding for finding in findings if finding.rule.endswith("-unreachable"))
     assert missed.miss.shortfall > 0
+
+
+def test_a_route_is_as_forgiving_as_the_check_says():
+    config = load_config(
+        GAMES / "super-pirate-world/reach.toml", ["jump.speed=630", "wall_jump.speed=630"]
+    )
+    [path] = [path for path in config.level_paths() if path.name == "2.tmx"]
+    found = analyse(build_level(load_map(path), config.settings(path)), config.settings(path))
+    [goal] = [target for target in found.result.targets if target.role == "goal"]
+    flown = min(leg.jump.window_ms for leg in route_to(found, goal).legs if leg.jump)
+    assert min(flown, 250) == min(goal.tightest_jump.window_ms, 250)

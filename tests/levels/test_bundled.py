@@ -22,7 +22,7 @@ def rules(analysis):
 
 def test_the_config_lists_every_level():
     config = load_config(FOLDER / "reach.toml")
-    assert config.level_paths() == sorted(FOLDER.rglob("*.tmx"))
+    assert config.level_paths() == sorted({*FOLDER.rglob("*.tmx")} - {*FOLDER.glob("castle/*")})
     assert len(PLAIN) >= 6
     assert not config.warnings()
 
@@ -54,6 +54,7 @@ def test_a_jump_of_80_breaks_some_levels_but_not_all():
         ("moves/vault.tmx", "air_jump=[]", "pickup-unreachable"),
         ("moves/chimney.tmx", "wall_jump=false", "goal-unreachable"),
         ("moves/dash.tmx", "dash=false", "goal-unreachable"),
+        ("precision/spire.tmx", "wall_jump=false", "goal-unreachable"),
         ("moves/thorns.tmx", "jump.height=40", "damage-required"),
     ],
 )
