@@ -53,7 +53,11 @@ class Touch:
         spans.contacts = spans.face != NONE
         if self.table.physics.feels_walls:
             spans = self._feel_walls(spans, may_choose)
-        for area, zones in self.world.areas.items():
+        areas = [*self.world.areas.items()]
+        if len(areas) > 2:  # most are far from every span
+            met = np.bincount(self._crossed(self.world.any_area, spans)[1]).nonzero()[0]
+            areas = [areas[index] for index in met.tolist()]
+        for area, zones in areas:
             rows, _, lo, hi = self._crossed(zones, spans)
             if len(rows):
                 inside, outside = _split(spans, rows, lo, hi)

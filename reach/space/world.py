@@ -90,6 +90,17 @@ class World:
         lo, hi = ledges.lo + CONTACT, ledges.hi - CONTACT
         return np.where(left, lo, -np.inf), np.where(right, hi, np.inf)
 
+    @cached_property
+    def any_area(self) -> Zones:
+        """All of `areas` at once, each owned by its index."""
+        owned = (
+            [replace(pieces, owner=np.full(len(pieces), index)) for pieces in zones.forms]
+            for index, zones in enumerate(self.areas.values())
+        )
+        forms = [reduce(Pieces.join, pieces) for pieces in zip(*owned, strict=True)]
+        width, height = self.level.tile_size
+        return Zones(forms, self.frame, (4 * width, height))
+
     def along_slopes(self, zones: Zones) -> Zones:
         """The stretches of the sloping ledges that lie in zones. Here y is a ledge's number."""
         if zones not in self._along_slopes:
