@@ -68,14 +68,16 @@ class Trial:
         nodes = survey.nodes
         for (node, route), rows in zip(self.routes.items(), played, strict=False):
             counts["routes"] += 1
-            if node in self._visited(rows):
+            # Godot counts a touch as an overlap.
+            if node in self._visited(rows, inset=0 if self.settings.engine == "godot-4" else 1e-6):
                 counts["arrived"] += 1
             else:
                 tally.faults.append(f"{self.name}: the route to {node} {_parting(route, rows)}")
         places = {*nodes.ledges, *nodes.with_role("goal", "pickup")}
         reached = {node % nodes.first_visit for node in survey.reached if node < nodes.first_thing}
         unreached = places - reached - survey.reached
-        visited = set().union(*map(self._visited, played))
+        # Only a body that is set down exactly on a floor touches what lies flush with it.
+        visited = set().union(*(self._visited(rows, inset=1e-6) for rows in played))
         counts["random ticks"] += sum(map(len, played[len(self.routes) :]))
         counts["visited"] += len(visited)
         counts["called unreachable"] += len(unreached)
@@ -83,12 +85,10 @@ class Trial:
             counts["wrongly"] += 1
             tally.faults.append(f"{self.name}: play reached {node}, which is called unreachable")
 
-    def _visited(self, rows):
+    def _visited(self, rows, inset):
         """The nodes that a run got to, until it died or finished. It uses none of our zones."""
         body, nodes = self.settings.body, self.analysis.nodes
         x, y, on_floor = rows.T
-        # Godot counts a touch as an overlap.
-        inset = 0 if self.settings.engine == "godot-4" else 1e-6
         half = body.width / 2 - inset
         boxes = shapely.STRtree(shapely.box(x - half, y - body.height + inset, x + half, y - inset))
         first = {}
