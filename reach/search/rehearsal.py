@@ -212,6 +212,8 @@ def _play(
         trial, is_still = spans.script, tick < still[spans.script]
         given = (keys[tick, trial] | presses[tick, trial]) & ~(stick * is_still)
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
+        if presses[tick].any():  # where a press does nothing, this is not the edge's flight
+            spans = spans[(presses[tick, trial] == 0) | (table.steps.press[spans.step] != 0)]
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans, spans.script)]
