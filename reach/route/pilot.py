@@ -192,7 +192,10 @@ class Pilot:
 
     def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
         """To rub along a wall does no harm below its top, and saves a change of input."""
-        wall_ahead, heights = self._simulator.collider.wall_ahead, (y, y - self._stride)
+        wall_ahead, heights = (
+            self._simulator.collider.wall_ahead,
+            (y, y - self._stride - self._simulator.world.body.step_height),
+        )
         is_cut = bool(is_direct) and math.isfinite(x)
         return is_cut and all(wall_ahead(x, height, side, 0.0)[1] for height in heights)
 

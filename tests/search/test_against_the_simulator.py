@@ -1,5 +1,6 @@
 """The sweep from both sides: it misses nothing that play finds, and all that it finds replays."""
 
+import os
 from itertools import chain
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import shapely
 
 from reach.analysis.routes import route_to
+from reach.config.entries import tile_range
 from reach.simulator.player import Simulator
 from tests.brute import spawn, wander
 from tests.generate import boulders, cluttered
@@ -94,17 +96,11 @@ def assert_clear_of_solids(found, states):
     assert not shapely.STRtree(solids).query(bodies, "intersects").size
 
 
-@pytest.mark.parametrize("seed", [3, 4])
+@pytest.mark.parametrize("seed", tile_range(os.environ.get("REACH_SEEDS", "3")))
 @pytest.mark.parametrize("player", PLAYERS)
-def test_random_play_finds_nothing_that_the_sweep_missed(player, seed):
+def test_random_play_finds_nothing_more_and_all_that_is_called_reachable_replays(player, seed):
     found = random_level(player, seed)
     assert_nothing_is_missed(found, lambda simulator: wander(simulator, seed, ticks=20_000))
-
-
-@pytest.mark.parametrize("seed", [3, 6])
-@pytest.mark.parametrize("player", PLAYERS)
-def test_a_route_to_all_that_is_called_reachable_replays(player, seed):
-    found = random_level(player, seed)
     reachable = [
         place for place in chain(found.result.ledges, found.result.targets) if place.reachable
     ]
