@@ -77,10 +77,17 @@ class Survey:
         }
 
     def route(self, node: int) -> Route | None:
-        """Raises a ReplayError if the way to a node that has no proof does not replay."""
+        """Raises a ReplayError if a node has no proof, and no way to it that is known replays."""
         if node in self.proofs or not (way := self.way(node)):
             return self.proofs.get(node)
-        return self.stage.play(self.start, way)
+        graph = self.graph
+        while True:
+            try:
+                return self.stage.play(self.start, way)
+            except ReplayError as error:
+                graph = graph.without(error.edge)
+                if not (way := graph.way(self.entrance, node)):
+                    raise
 
     @property
     def start(self) -> Player:

@@ -84,8 +84,11 @@ def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: floa
             parts.append(levelled(world, on, spacing, ~faces.safe[on.face]))
         if len(past):
             wanted, edge = (past.lo.copy(), past.hi.copy()), x[past.face]
-            past.set(lo=edge, hi=edge, y=y[past.face], face=NONE)
-            parts.append(move_x(world, past, *wanted, np.zeros(len(past))))
+            past.set(lo=edge, hi=edge, y=y[past.face])
+            past = move_x(world, past, *wanted, np.zeros(len(past)))
+            # What a wall holds at the floor's end is still on the floor.
+            past.face[(past.lo <= faces.lo[past.face]) | (past.hi >= faces.hi[past.face])] = NONE
+            parts.append(past)
     return Spans.join(parts)
 
 

@@ -44,6 +44,7 @@ class Scripts(Columns):
     tick = IntColumn()  # counted from then
     step = IntColumn()  # or NONE for a waypoint
     timed = IntColumn()  # how many presses and releases of buttons there have been
+    easing = IntColumn()  # the step with which its run-up was eased, if any
 
     station = IntColumn()  # from here on: where the span was
     lo = FloatColumn()

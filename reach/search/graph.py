@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reach.search.edges import Edge
@@ -56,6 +56,11 @@ class Graph:
                         heapq.heappush(queue, (*rank, target))
             self._ways[start] = ways
         return self._ways[start]
+
+    def without(self, edge: Edge) -> "Graph":
+        leaving = list(self.leaving)
+        leaving[edge.source] = {t: e for t, e in leaving[edge.source].items() if t != edge.target}
+        return replace(self, leaving=tuple(leaving))
 
     def way(self, start: int, end: int) -> list[Edge]:
         """Empty if there is none."""

@@ -225,7 +225,12 @@ class Sweep:
         return spans if kept.all() else spans[kept]
 
     def _group(self, spans: Spans) -> Ints:
-        return self._scripts.source[spans.script] * self._simple_only
+        """An eased run-up lags behind the others, which is its point."""
+        scripts = self._scripts
+        if self._simple_only:
+            return scripts.source[spans.script]
+        eased = spans.step * self._table.steps.is_eased[spans.step]
+        return np.maximum(scripts.easing[spans.script], eased) * (spans.face != NONE)
 
     def _write_scripts(self, spans: Spans) -> Spans:
         is_written = spans.has_changed == 1
@@ -240,5 +245,6 @@ class Sweep:
             more.set(parent=some.script, step=np.where(some.has_changed, some.step, NONE))
             more.set(tick=self._clock - more.began, lo=some.lo, hi=some.hi, y=some.y)
             more.station = some.station
+            more.easing += some.step * self._table.steps.is_eased[some.step] * some.has_changed
             spans.script[rows] = self._scripts.extend(more)
         return spans
