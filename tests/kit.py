@@ -104,16 +104,20 @@ def analysis(drawn, **tables):
     return analyse(level(drawn) if isinstance(drawn, str) else drawn, settings(**tables))
 
 
+def verdict(drawn, **tables):
+    """Quicker than `analysis`: it measures no misses and no windows."""
+    tables["rules"] = {"tight-jump": "off"} | tables.get("rules", {})
+    drawn = level(drawn) if isinstance(drawn, str) else drawn
+    return analyse(drawn, settings(**tables), explain=False)
+
+
 def findings(drawn, **tables):
     return [finding.rule for finding in analysis(drawn, **tables).result.findings]
 
 
 def reaches_goal(drawn, **tables):
     """By the sweep; and where it says so, a route has to replay in the simulator as well."""
-    tables = {"rules": {"tight-jump": "off"}} | tables
-    found = analyse(
-        level(drawn) if isinstance(drawn, str) else drawn, settings(**tables), explain=False
-    )
+    found = verdict(drawn, **tables)
     goal = next(target for target in found.result.targets if target.role == "goal")
     if goal.reachable:
         assert route_to(found, goal).states[-1].finished

@@ -32,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config = options.chosen_config(args, _beside(args)) if args.check else None
     physics = derive_physics(config.settings()) if config else None
+    if physics and physics.feels_speed:
+        cause = "--check cannot judge a jump that grows with speed; record standing jumps only"
+        raise InputError(f"{cause}, and add --set jump.run_bonus=0", args.recording)
     try:
         content = read_file(args.recording)
     except OSError as error:

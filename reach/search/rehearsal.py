@@ -175,7 +175,7 @@ def _tick_of(change: Change) -> int:
 def _play(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget
 ) -> Outcome:
-    table, physics = flight.table, flight.table.physics
+    table = flight.table
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
     ).T

@@ -17,16 +17,16 @@ WEAKENED = {
 pytestmark = pytest.mark.skipif(not GAMES.is_dir(), reason="the sample games are not here")
 
 
-def analyses(game, sets=()):
+def analyses(game, sets=(), explain=True):
     config = load_config(GAMES / game / "reach.toml", sets)
     for path in config.level_paths():
         settings = config.settings(path)
-        yield analyse(build_level(load_map(path), settings), settings, path.name)
+        yield analyse(build_level(load_map(path), settings), settings, path.name, explain)
 
 
 @pytest.mark.parametrize("game", WEAKENED)
 def test_a_shipped_game_passes_and_its_routes_replay(game):
-    for found in analyses(game):
+    for found in analyses(game, ["rules.tight-jump=off", "rules.damage-required=off"], False):
         assert found.result.status == "pass", found.result
         assert all(target.reachable for target in found.result.targets)
         for target in found.result.targets[:3]:

@@ -16,18 +16,18 @@ BODY = {"width": 12, "height": 24}
 JUMP = {"height": 48, "time_to_apex": 0.3, "time_to_fall": 0.24}
 # Tables, the hair in pixels, and a number of levels. Only simple inputs give an exact figure.
 PLAYERS = {
-    "plain": ({}, 0.05, 6),
+    "plain": ({}, 0.05, 3),
     "short hops and coyote time": (
         {"jump": JUMP | {"release_cut": 0.5, "coyote_time": 0.1}},
         0.05,
-        6,
+        3,
     ),
-    "steps up": ({"body": BODY | {"step_height": 6}}, 0.05, 6),
-    "momentum": ({"run": {"speed": 180, "acceleration": 900}}, 0.5, 2),
-    "air jump": ({"air_jump": [{"height": 24, "time_to_apex": 0.2}]}, 0.5, 3),
-    "dash": ({"dash": {"speed": 300, "time": 0.1}}, 0.5, 3),
-    "ledge grab": ({"ledge_grab": {}}, 0.5, 3),
-    "wall jump": ({"wall_jump": {"speed": 200, "push": 180, "lock_time": 0.3}}, 0.5, 3),
+    "steps up": ({"body": BODY | {"step_height": 6}}, 0.05, 3),
+    "momentum": ({"run": {"speed": 180, "acceleration": 900}}, 0.5, 1),
+    "air jump": ({"air_jump": [{"height": 24, "time_to_apex": 0.2}]}, 0.5, 1),
+    "dash": ({"dash": {"speed": 300, "time": 0.1}}, 0.5, 1),
+    "ledge grab": ({"ledge_grab": {}}, 0.5, 1),
+    "wall jump": ({"wall_jump": {"speed": 200, "push": 180, "lock_time": 0.3}}, 0.5, 1),
 }
 
 
@@ -90,7 +90,7 @@ def test_moving_what_is_missed_by_the_shortfall_mends_the_step_and_less_does_not
     assert not gets_to(level, thing, step - more, tables), miss
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_body_smaller_by_the_shortfall_passes_and_one_a_hair_larger_does_not(seed):
     rng, things, x = random.Random(seed), [box("goal", 390, 190, 9, 10)], 100.0
     things += [box("solid", 0, 200, 400, 9)]

@@ -14,7 +14,7 @@ from reach.config.entries import tile_range
 from reach.simulator.player import Simulator
 from tests.brute import wander
 from tests.generate import boulders, cluttered
-from tests.kit import analysis, built, level
+from tests.kit import built, level, verdict
 from tests.search.test_against_the_simulator import (
     CLIMB,
     DASH,
@@ -76,7 +76,7 @@ def any_game(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_play_and_the_sweep_agree(seed):
     drawn, tables = any_game(seed)
-    found = analysis(drawn, **tables)
+    found = verdict(drawn, **tables)
     assert found.result.status != "inconclusive"
     if any(finding.rule == "spawn-blocked" for finding in found.result.findings):
         pytest.skip("the player does not fit at this level's spawn")

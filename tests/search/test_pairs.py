@@ -13,7 +13,7 @@ from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
 from tests.brute import every_state, wander
 from tests.generate import cluttered
-from tests.kit import analysis, area, level
+from tests.kit import area, level, verdict
 from tests.search.test_against_the_simulator import assert_nothing_is_missed
 
 PLAYER = {
@@ -81,17 +81,17 @@ def assert_both_sides(found, states):
 def test_no_input_that_keeps_to_the_resolution_finds_more_than_the_search(name):
     """A route whose inputs may each be 3 ticks off has a twin that changes every third tick."""
     drawn, tables = game(len(name), [name], 9, 10)
-    found = analysis(drawn, **tables, search={"resolution": 3 / 30})
+    found = verdict(drawn, **tables, search={"resolution": 3 / 30})
     assert_both_sides(found, lambda simulator: every_state(simulator, period=3))
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_trying_every_input_on_every_tick_finds_no_more_than_the_search(seed):
     drawn, tables = game(seed, [], 9, 10)
-    assert_both_sides(analysis(drawn, **tables), every_state)
+    assert_both_sides(verdict(drawn, **tables), every_state)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_play_with_two_features_finds_no_more_than_the_search(seed):
     drawn, tables = pair(seed)
-    assert_both_sides(analysis(drawn, **tables), lambda simulator: wander(simulator, seed, 10_000))
+    assert_both_sides(verdict(drawn, **tables), lambda simulator: wander(simulator, seed, 10_000))

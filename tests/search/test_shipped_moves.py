@@ -6,7 +6,7 @@ import pytest
 
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
-from tests.kit import analysis, area, box, built, findings, gap, level, reaches_goal, settings
+from tests.kit import area, box, built, findings, gap, level, reaches_goal, settings, verdict
 
 # This player clears a gap of 7 tiles and a cliff of 3.
 JUMP = {"height": 56, "time_to_apex": 0.35, "time_to_fall": 0.28}
@@ -263,7 +263,7 @@ def test_on_ice_a_landing_needs_room_to_stop():
             box("hazard", 333 + length, 576, 9, 24),
         )
         run = {"speed": 180, "air_acceleration": 0.01}
-        found = analysis(built(900, 700, (20, 600), *things), jump=EVEN, run=run)
+        found = verdict(built(900, 700, (20, 600), *things), jump=EVEN, run=run)
         [ledge] = [each for each in found.result.ledges if each.points[0] == (327, 600)]
         assert ledge.reachable
         return found.nodes.listed[ledge.id] in found.survey.reached
@@ -292,20 +292,20 @@ FLOOR = "@...\n{0}{0}{0}#\n....\n...G\n####"
 )
 def test_a_block_is_broken_only_in_the_way_that_it_allows(block, ways):
     for drawn in (WALL, ROOF, FLOOR):
-        found = analysis(drawn.format(block), jump=JUMP, dash=DASH)
+        found = verdict(drawn.format(block), jump=JUMP, dash=DASH)
         [goal] = found.result.targets
         assert (goal.reachable, goal.replayed) == (drawn in ways,) * 2, drawn
         assert goal.assumes == ("breakable",) * (drawn in ways)
 
 
 def test_a_breakable_block_is_a_floor_and_no_assumption():
-    bridge = analysis("@" + "." * 20 + "G\n#" + "B" * 20 + "#", jump=JUMP)
+    bridge = verdict("@" + "." * 20 + "G\n#" + "B" * 20 + "#", jump=JUMP)
     assert [(goal.reachable, goal.assumes) for goal in bridge.result.targets] == [(True, ())]
 
 
 def test_a_fall_that_never_ends_is_a_warning():
     hole, endless = "@....G\n##..##", {"edges": {"bottom": "open"}}
-    [finding] = analysis(hole, **endless).result.findings
+    [finding] = verdict(hole, **endless).result.findings
     assert (finding.rule, finding.severity) == ("endless-fall", "warning")
     assert findings(hole) == findings("@....G\n######", **endless) == []
 
@@ -326,7 +326,7 @@ def ferries(**second):
     ],
 )
 def test_two_movers_that_never_meet_do_not_connect(second, meet):
-    [goal] = analysis(ferries(**second), jump=EVEN).result.targets
+    [goal] = verdict(ferries(**second), jump=EVEN).result.targets
     assert (goal.reachable, goal.replayed, goal.assumes) == (meet, meet, ("mover",) * meet)
 
 
@@ -355,7 +355,7 @@ def test_a_mover_that_went_once_stays_as_a_step():
         box("goal", 530, 290, 9, 9),
         box("pickup", 160, 290, 9, 9),
     )
-    result = analysis(built(700, 609, (20, 600), *things), jump=EVEN).result
+    result = verdict(built(700, 609, (20, 600), *things), jump=EVEN).result
     assert result.findings == ()
     assert all(ledge.finishes for ledge in result.ledges)
 
@@ -363,6 +363,6 @@ def test_a_mover_that_went_once_stays_as_a_step():
 def test_a_smooth_path_cuts_its_corners():
     def top(smooth):
         lift = area("mover", 300, 600, 40, 8, ((0, 0), (200, -450), (400, 0)), smooth=smooth)
-        return min(s.offset[1] for s in analysis(gap(900, extra=[lift])).world.stations)
+        return min(s.offset[1] for s in verdict(gap(900, extra=[lift])).world.stations)
 
     assert (top(False), top(True)) == pytest.approx((-450, -300), abs=2)
