@@ -6,6 +6,7 @@ import sys
 from tests.engine import levels
 from tests.engine.compare import Tally, compare
 from tests.engine.install import FOLDER, VERSIONS, install
+from tests.games import GAMES
 
 LEVELS_AT_ONCE = 30
 RANDOM_RUNS = 10
@@ -14,7 +15,7 @@ USUAL_GOAL = 0.995
 
 
 def main():
-    suites = [*levels.SUITES, *(f"games-{engine}" for engine in VERSIONS)]
+    suites = [*levels.SUITES, *(f"games-{engine}" for engine in VERSIONS if GAMES.is_dir())]
     parser = argparse.ArgumentParser("python -m tests.engine", description=__doc__)
     parser.add_argument("--suite", action="append", choices=suites, help="default: all")
     parser.add_argument("--levels", type=int, default=300, help="in each seeded suite")
@@ -44,7 +45,7 @@ def run(suite, seeds):
 def report(suite, tally):
     """Says whether the goals are met."""
     counts = tally.counts
-    rate = counts["arrived"] / counts["routes"] if counts["routes"] else 1
+    rate = counts["arrived"] / max(counts["routes"], 1)
     print(
         f"{suite}: {counts['levels']} levels, {counts['inconclusive']} inconclusive",
         f"{counts['arrived']} of {counts['routes']} routes arrive ({rate:.2%})",
