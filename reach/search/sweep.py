@@ -230,7 +230,7 @@ class Sweep:
         if self._simple_only:
             return scripts.source[spans.script]
         eased = spans.step * self._table.steps.is_eased[spans.step]
-        return np.maximum(scripts.easing[spans.script], eased) * (spans.face != NONE)
+        return np.where(spans.face == NONE, 0, np.maximum(scripts.easing[spans.script], eased))
 
     def _write_scripts(self, spans: Spans) -> Spans:
         is_written = spans.has_changed == 1
