@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from tests.games import GAMES
+
+# A shell ignores Ctrl-C in its background jobs, and the processes that tests start would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_report_header():

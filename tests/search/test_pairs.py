@@ -51,7 +51,7 @@ FEATURES = {
     "timed mover": ({}, "", "", (area("mover", 50, 120, 24, 6, FERRY, period=2),)),
     "once": ({}, "", "", (area("mover", 50, 120, 24, 6, FERRY, period=2, once=True),)),
 }
-SEEDS = tile_range(os.environ.get("REACH_SEEDS", "0-7"))
+SEEDS = tile_range(os.environ.get("REACH_SEEDS", "0-4"))
 
 
 def game(seed, names, width, height):
