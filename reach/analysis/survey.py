@@ -1,6 +1,7 @@
 """Searches a level until every verdict is settled, and proves the passes in the simulator."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -143,10 +144,13 @@ def survey(
 
 
 def _time(explorer: Explorer, settings: Settings, spawn: int, targets: Collection[int]) -> bool:
-    budget, explorer.budget = explorer.budget, Budget(explorer.budget.limit * WINDOWS_SHARE)
+    budget = explorer.budget
     try:
         if settings.rules.tight_jump != "off":
-            explorer.find_easier_ways(spawn, targets, tightest_allowed(settings))
+            explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
+            with suppress(OutOfBudget):
+                explorer.find_easier_ways(spawn, targets, tightest_allowed(settings))
+        explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(spawn, targets)
     except OutOfBudget:
         return False

@@ -163,7 +163,8 @@ class Pilot:
                 continue
             start = played[-1][1] if played else player
             stick = played[-1][0].move if played else 0
-            sticks = self._steer(start.x, stick, corridor, style.analog)
+            x = min(max(start.x, corridor[0][0]), corridor[0][1])  # a walk ends within rounding
+            sticks = self._steer(x if played else start.x, stick, corridor, style.analog)
             if sticks is None or (start.x, *sticks) in tried:
                 continue
             tried.add((start.x, *sticks))

@@ -55,7 +55,7 @@ def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height
             stepped, which = _step_up(world, beyond[low], *steps)
             piles[low[which]] = False
             extra.append(stepped)
-        extra.append(beyond[piles].pin(wall_x[piles]).set(vx=0))
+        extra.append(beyond[piles].pin(wall_x[piles]).set(vx=0, at_wall=1))
     spans.lo, spans.hi = stop[:count], stop[count:]
     if extra:
         spans = spans[spans.lo <= spans.hi + EPSILON]

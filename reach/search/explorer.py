@@ -6,7 +6,8 @@ from reach.search.graph import Graph
 from reach.search.refiner import ALLOWANCE, GROWTH, Refiner
 from reach.search.sweep import SIMPLE
 
-MEASURED_AT_ONCE = 8
+# Of the edges that might replace a tight one.
+MEASURED_AT_ONCE, MOST_ROUNDS = 8, 5
 
 
 class Explorer(Refiner):
@@ -68,17 +69,22 @@ class Explorer(Refiner):
 
         def measure_crossings() -> None:
             """No estimate of a window is taken on trust."""
-            while True:
-                self.measure_ways(entrance, targets)
+            nonlocal rounds
+            self.measure_ways(entrance, targets)
+            while rounds < MOST_ROUNDS:
                 easy, hard = tight(self.graph)
                 edges = [edge for node in easy for edge in self._leaving[node].values()]
                 edges += [edge for node in easy for edge in self._spares.pop(node, ())]
                 # Each timed input takes many trials, and intricate edges are seldom the easy ones.
                 edges = [e for e in edges if e.target in hard and e.changes <= 4 * SIMPLE]
                 edges = sorted((e for e in edges if not e.is_measured), key=lambda e: e.changes)
-                if not self._rehearse(edges[:MEASURED_AT_ONCE]):
+                if not edges:
                     return
+                self._rehearse(edges[:MEASURED_AT_ONCE])
+                self.measure_ways(entrance, targets)
+                rounds += 1
 
-        self._least_window = least
+        self._least_window, rounds = least, 0
         measure_crossings()
-        self._refine(tight, lambda _: False, 2 * ALLOWANCE, measure_crossings)
+        if rounds < MOST_ROUNDS:
+            self._refine(tight, lambda _: False, 2 * ALLOWANCE, measure_crossings)

@@ -81,7 +81,11 @@ class Flight(Touch):
         spans.keys = spans.keys & ~steps.up[step] | steps.down[step]
         is_direct = steps.is_direct[step]
         spans.vx = 0.0 if is_direct.all() else self.table.steered(step, spans.vx) * (1 - is_direct)
-        spans = self._off_floor(spans, (spans.face != NONE) & (steps.on_floor[step] == 0))
+        stands, stays = spans.face != NONE, steps.on_floor[step] == 1
+        if (is_rim := stands & stays & (self.ledge[spans.face] == NONE)).any():
+            # What is no ledge and launches nobody is the rim of a spring, and a ledge's end too.
+            spans, stands, stays = spans[~is_rim], stands[~is_rim], stays[~is_rim]
+        spans = self._off_floor(spans, stands & ~stays)
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
@@ -119,6 +123,7 @@ class Flight(Touch):
         if still is not None:
             centred = still[spans.script]
             least[centred] = most[centred] = (least + most)[centred] / 2
+        spans.at_wall &= (least == 0) & (most == 0)
         spans.travel_lo += least
         spans.travel_hi += most
         lo, hi, spans.y_before = spans.lo + least, spans.hi + most, spans.y

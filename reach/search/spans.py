@@ -19,6 +19,7 @@ class Spans(Columns):
     face = IntColumn()  # any face of the ledge underfoot, or NONE
     form = IntColumn()  # an index of `World.forms`
     station = IntColumn()  # where the timed mover that it last rode is by now, or NONE
+    at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
     is_riding = IntColumn()  # on this tick
     assumes = IntColumn()  # bits: RIDE, PARKED and BREAK
     contacts = IntColumn()  # their number in the MotionTable

@@ -68,7 +68,8 @@ class Thinning:
         cell = cells(
             kind,
             place,
-            spans.contacts << 8 | spans.assumes << 1 | spans.has_passed,
+            # Only from right against a wall does a body get into a shaft of its own width.
+            spans.contacts << 8 | spans.assumes << 2 | spans.at_wall << 1 | spans.has_passed,
             spans.station // size.ticks,
             np.floor(vy / size.vy),
             np.round(apex) * ((vy < 0) & is_in_air),
