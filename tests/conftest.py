@@ -1,4 +1,6 @@
+import os
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +8,20 @@ from tests.games import GAMES
 
 # A shell ignores Ctrl-C in its background jobs, and the processes that tests start would too.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests in tests/long.txt")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Each line of long.txt begins the ids of tests that would take CI past its ten minutes."""
+    if config.getoption("--all") or "REACH_SEEDS" in os.environ:
+        return
+    lines = Path(__file__).with_name("long.txt").read_text().splitlines()
+    long = tuple(f"tests/{line}" for line in lines)
+    config.hook.pytest_deselected(items=[item for item in items if item.nodeid.startswith(long)])
+    items[:] = [item for item in items if not item.nodeid.startswith(long)]
 
 
 def pytest_report_header():
