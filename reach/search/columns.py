@@ -57,7 +57,8 @@ class Columns:
     def __getitem__(self, rows: Ints | Mask) -> Self:
         if rows.dtype == bool:
             rows = rows.nonzero()[0]
-        return type(self)(self.ints.take(rows, axis=1), self.floats.take(rows, axis=1))
+        ints, floats = self._room  # to take from a mere view of these would copy all of it first
+        return type(self)(ints.take(rows, axis=1), floats.take(rows, axis=1))
 
     def set(self, **columns: Floats | Ints | Mask | float) -> Self:
         """In place."""
