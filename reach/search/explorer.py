@@ -62,6 +62,8 @@ class Explorer(Refiner):
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
 
+        self._least_window, rounds = least, 0
+
         def tight(graph: Graph) -> tuple[set[int], set[int]]:
             easy = graph.reached_from([entrance], lambda edge: edge.window >= least)
             hard = graph.reached_from([entrance]) - easy
@@ -84,7 +86,6 @@ class Explorer(Refiner):
                 self.measure_ways(entrance, targets)
                 rounds += 1
 
-        self._least_window, rounds = least, 0
         measure_crossings()
         if rounds < MOST_ROUNDS:
             self._refine(tight, lambda _: False, 2 * ALLOWANCE, measure_crossings)
