@@ -42,7 +42,7 @@ class ArcadePhysics:
         solids = [each for thing in things for each in placed(thing)]
         self._tiles = [*_layer(world, solids, False), *_layer(world, one_way_shapes(world), True)]
         x0, y0, x1, y1 = np.reshape([(*tile.low, *tile.high) for tile in self._tiles], (-1, 4)).T
-        self._grid = Grid((x0, y0, x1, y1), world.frame, world.level.tile_size)
+        self._grid = Grid((x0, y0, x1, y1), world.frame, world.level.tile_size[1])
         left, top, right, bottom = world.level.bounds
         # The world's bounds, which clamp the body.
         self._least = (

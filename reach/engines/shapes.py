@@ -62,8 +62,7 @@ class Shapes:
         half = world.body.width / 2
         one_ways = grow(one_way_shapes(world), (-half, 0, half, world.body.height), stack=False)
         pieces = Pieces.join(world.solids, one_ways)
-        width, height = world.level.tile_size
-        self._grid = Grid(pieces.bounds, world.frame, (2 * width, 2 * height))
+        self._grid = Grid(pieces.bounds, world.frame, 2 * world.level.tile_size[1])
         lines = pieces.sides
         starts, ends = lines.x0 + 1j * lines.y0, lines.x1 + 1j * lines.y1
         x, y = (lines.y1 - lines.y0) / lines.length, (lines.x0 - lines.x1) / lines.length

@@ -9,45 +9,49 @@ from reach.space.ledges import MARGIN
 from reach.space.world import CONTACT, World
 from reach.units import EPSILON
 
+SIDES = np.array([-1, 1])
+
 
 def wall_ahead(
     world: World, x: Floats, y: Floats, to_x: Floats, side: Ints, form: Ints
 ) -> tuple[Floats, Ints]:
     """Where each move toward a side (1 or -1) ends, and the wall that it ends at or NONE."""
-    walls = world.walls
-    lo, hi = np.minimum(x, to_x) - EPSILON, np.maximum(x, to_x) + EPSILON
-    mover, wall = world.wall_grid.along(lo, hi, y, (side < 0) + 2 * form)
+    walls, stop, nearest = world.walls, to_x.copy(), np.full(len(x), NONE)
+    layer = (side < 0) + 2 * form
+    mover, wall = world.wall_grid.along(np.minimum(x, to_x), np.maximum(x, to_x), y, layer)
+    if not len(wall):
+        return stop, nearest
     height, toward = y[mover], side[mover]
     below_top = height - walls.top[wall]
     wall_x = walls.x[wall] + walls.lean[wall] * below_top
     met = (
         (below_top >= 0)
         & (height <= walls.bottom[wall])
-        & (toward * (wall_x - x[mover]) >= -walls.margin[wall])
+        & (toward * (x[mover] - wall_x) <= walls.margin[wall])
         & (toward * (wall_x - to_x[mover]) <= EPSILON)
     ).nonzero()[0]
-    # The nearest wall is written last.
-    met = met[np.argsort(walls.lead[wall[met]] - toward[met] * wall_x[met])]
-    stop, nearest = to_x.copy(), np.full(len(x), NONE)
-    stop[mover[met]], nearest[mover[met]] = wall_x[met], wall[met]
+    if np.count_nonzero((moved := mover[met])[1:] == moved[:-1]):  # the nearest is written last
+        met = met[(walls.lead[wall[met]] - toward[met] * wall_x[met]).argsort()]
+        moved = mover[met]
+    stop[moved], nearest[moved] = wall_x[met], wall[met]
     return stop, nearest
 
 
 def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height: Floats) -> Spans:
     """Move the ends of level spans. What a wall stops loses its speed."""
-    count = len(spans)
+    if not (count := len(spans)):
+        return spans
     ends, wanted = np.concatenate([spans.lo, spans.hi]), np.concatenate([to_lo, to_hi])
-    side = np.ones(2 * count, np.int64)
-    side[:count] = -1
-    y, form = np.concatenate([spans.y, spans.y]), np.concatenate([spans.form, spans.form])
+    side = SIDES.repeat(count)
+    y, form = np.concatenate([spans.y] * 2), np.concatenate([spans.form] * 2)
     stop, wall = wall_ahead(world, ends, y, wanted, side, form)
     np.copyto(stop, ends, where=wanted == ends)
-    blocked = (side * (wanted - stop) > EPSILON).nonzero()[0]
+    blocked, extra = (side * (wanted - stop) > EPSILON).nonzero()[0], []
     # A span that is steered directly just ends at the wall. Of any other, a part piles up there.
     rows = blocked % count
-    piles = (spans.vx[rows] != 0) | (stop[rows] > stop[rows + count])
-    extra, step_height = [], np.maximum(step_height[rows], world.body.step_height)
-    if step_height.any() or piles.any():
+    piles = (spans.vx[rows] != 0) | (stop[rows] > stop[count:][rows])
+    step_height = np.maximum(step_height[rows], world.body.step_height)
+    if np.count_nonzero(step_height + piles):
         wall, wall_x = wall[blocked], stop[blocked]
         beyond = _past(spans.parts(rows, to_lo[rows], to_hi[rows]), wall_x, side[blocked])
         if len(low := (~world.walls.walkable[wall] & (step_height > 0)).nonzero()[0]):
@@ -55,29 +59,33 @@ def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height
             stepped, which = _step_up(world, beyond[low], *steps)
             piles[low[which]] = False
             extra.append(stepped)
-        extra.append(beyond[piles].pin(wall_x[piles]).set(vx=0, at_wall=1))
+        extra.append(beyond.only(piles).pin(wall_x[piles]).set(vx=0, at_wall=1))
     spans.lo, spans.hi = stop[:count], stop[count:]
     if extra:
-        spans = spans[spans.lo <= spans.hi + EPSILON]
+        spans = spans.only(spans.lo <= spans.hi + EPSILON)
     np.minimum(spans.lo, spans.hi, out=spans.lo)
     return Spans.join([spans, *extra])
 
 
-def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: float) -> Spans:
-    """Move spans along their floors. What passes the end goes on to the next, or into the air."""
+def walk(
+    world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: float
+) -> tuple[Spans, Spans]:
+    """Move spans along their floors, and on to the next. Gives those on a floor, and the rest."""
     faces, onward, ends = world.faces, world.ledges.onward, world.ledges.last
     spans.lo, spans.hi = to_lo, to_hi
     first, last = ends[-1][spans.face], ends[1][spans.face]
     room_lo, room_hi = world.standing_room
-    parts = [spans.clipped(room_lo[first], room_hi[last])]
-    everywhere = np.full(len(spans), np.inf)
-    for side, end, x, y, bounds in (
-        (-1, first, faces.x0, faces.y0, (-everywhere, faces.lo[first] - 4 * MARGIN)),
-        (1, last, faces.x1, faces.y1, (faces.hi[last] + 4 * MARGIN, everywhere)),
+    parts, fliers = [spans.clipped(room_lo[first], room_hi[last])], []
+    left, right = faces.lo[first] - 4 * MARGIN, faces.hi[last] + 4 * MARGIN
+    for side, end, x, y, lo, hi in (
+        (-1, first, faces.x0, faces.y0, to_lo, np.minimum(to_hi, left)),
+        (1, last, faces.x1, faces.y1, np.maximum(to_lo, right), to_hi),
     ):
-        past = spans.set(face=end).clipped(*bounds)
+        if not len(rows := (lo <= hi).nonzero()[0]):
+            continue
+        past = spans.parts(rows, lo[rows], hi[rows]).set(face=end[rows])
         goes_on = onward[side][past.face] != NONE
-        if goes_on.any():
+        if np.count_nonzero(goes_on):
             on, past = past[goes_on], past[~goes_on]
             on.face = onward[side][on.face]
             on = on.clipped(room_lo[ends[-1][on.face]], room_hi[ends[1][on.face]])
@@ -87,9 +95,11 @@ def walk(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: floa
             past.set(lo=edge, hi=edge, y=y[past.face])
             past = move_x(world, past, *wanted, np.zeros(len(past)))
             # What a wall holds at the floor's end is still on the floor.
-            past.face[(past.lo <= faces.lo[past.face]) | (past.hi >= faces.hi[past.face])] = NONE
-            parts.append(past)
-    return Spans.join(parts)
+            is_off = (past.lo <= faces.lo[past.face]) | (past.hi >= faces.hi[past.face])
+            parts.append(past[~is_off])
+            fliers.append(past.only(is_off))
+    off = Spans.join(fliers)
+    return Spans.join(parts), off.set(face=NONE, y_before=off.y)
 
 
 def move_y(
@@ -109,18 +119,20 @@ def move_y(
     if world.timetable:
         fixed |= world.timetable.must_meet(spans.station[index], faces.station[face])
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
-    pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed)
-    index, face = index[pair], face[pair]
+    level = faces.level[face]
+    if np.count_nonzero((index[1:] == index[:-1]) & (level[1:] != level[:-1])):
+        pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed)
+        index, face = index[pair], face[pair]
     lo = np.maximum(np.maximum(lo, spans.lo[index]), faces.lo[face] + MARGIN)
     hi = np.minimum(np.minimum(hi, spans.hi[index]), faces.hi[face] - MARGIN)
-    sure = lo <= hi
+    sure = (lo <= hi).nonzero()[0]
     index, face, lo, hi = index[sure], face[sure], lo[sure], hi[sure]
     moved = spans.parts(
         np.concatenate([rows, index]), np.concatenate([left, lo]), np.concatenate([right, hi])
     )
     first = len(rows)
     moved.face[first:], moved.y[first:] = face, faces.y_at(face, (lo + hi) / 2)
-    steep = (faces.steep[face] | ~np.isnan(faces.corner[face])).nonzero()[0]
+    steep = faces.turns_aside[face].nonzero()[0]
     if not (slide and len(steep)):
         return moved
     index, face = index[steep], face[steep]
@@ -173,7 +185,7 @@ def leave_floor(world: World, spans: Spans, spacing: float) -> Spans:
 
 def _past(spans: Spans, wall_x: Floats, side: Ints) -> Spans:
     """What lies beyond a wall. A move that ends just at it is not halted, and keeps its speed."""
-    clear = np.clip(wall_x + side * (EPSILON + MARGIN), spans.lo, spans.hi)
+    clear = np.minimum(np.maximum(wall_x + side * (EPSILON + MARGIN), spans.lo), spans.hi)
     return spans.set(lo=np.where(side > 0, clear, spans.lo), hi=np.where(side < 0, clear, spans.hi))
 
 
@@ -182,21 +194,19 @@ def _crossings(
 ) -> tuple[Ints, Ints, Floats, Floats]:
     """Each span and face that it would cross, with the open interval of x in which it does."""
     faces, y = world.faces, spans.y
-    top, bottom = np.minimum(y, to_y), np.maximum(y, to_y)
     index, face = world.face_grid.within(
-        spans.lo, spans.hi, top, bottom, layer + LAYERS * spans.form
+        spans.lo, spans.hi, np.minimum(y, to_y), np.abs(to_y - y), layer + LAYERS * spans.form
     )
-    lo, hi = faces.lo[face] - MARGIN, faces.hi[face] + MARGIN
-    is_near = (lo < spans.hi[index]) & (hi > spans.lo[index])
     if world.timetable:
-        is_near &= world.timetable.may_meet(spans.station[index], faces.station[face], every)
-    near = is_near.nonzero()[0]
-    index, face, lo, hi = index[near], face[near], lo[near], hi[near]
-
+        near = world.timetable.may_meet(spans.station[index], faces.station[face], every)
+        index, face = index[near], face[near]
+    if not len(index):
+        return index, face, y[:0], y[:0]
+    lo, hi = faces.lo[face] - MARGIN, faces.hi[face] + MARGIN
     # To touch a floor is to land on it, but a ceiling has to be passed.
-    rising = layer[index] == CEILINGS
-    top = np.where(rising, to_y[index] + EPSILON, y[index] - EPSILON - faces.lift[face])
-    bottom = np.where(rising, y[index] + 3 * EPSILON, to_y[index] + EPSILON)
+    rising, start, end = layer[index] == CEILINGS, y[index], to_y[index] + EPSILON
+    top = np.where(rising, end, start - EPSILON - faces.lift[face])
+    bottom = np.where(rising, start + 3 * EPSILON, end)
     y0, slope = faces.y0[face], faces.slope[face]
     crossed = (top <= y0) & (y0 <= bottom)
     on = slope.nonzero()[0]
@@ -212,12 +222,9 @@ def _crossings(
         )
         a, b = (faces.x0[sloped] + (limit - y0[on]) / lean for limit in limits)
         lo[on], hi[on] = np.maximum(lo[on], np.minimum(a, b)), np.minimum(hi[on], np.maximum(a, b))
-        crossed[on] = (
-            (lo[on] < np.minimum(hi[on], spans.hi[index[on]]))
-            & (hi[on] > spans.lo[index[on]])
-            & (~steep | (end > start + EPSILON))
-        )
-    return index[crossed], face[crossed], lo[crossed], hi[crossed]
+        crossed[on] = (lo[on] < hi[on]) & (~steep | (end > start + EPSILON))
+    met = (crossed & (lo < spans.hi[index]) & (hi > spans.lo[index])).nonzero()[0]
+    return index[met], face[met], lo[met], hi[met]
 
 
 def _first_met(

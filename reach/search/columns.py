@@ -52,13 +52,19 @@ class Columns:
         return cls(np.concatenate(ints, axis=1), np.concatenate(floats, axis=1))
 
     def __len__(self) -> int:
-        return len(self.ints.T)
+        rows: int = self.ints.shape[1]
+        return rows
 
     def __getitem__(self, rows: Ints | Mask) -> Self:
         if rows.dtype == bool:
             rows = rows.nonzero()[0]
         ints, floats = self._room  # to take from a mere view of these would copy all of it first
         return type(self)(ints.take(rows, axis=1), floats.take(rows, axis=1))
+
+    def only(self, mask: Mask) -> Self:
+        """As indexing, but it is this very table if no row is left out."""
+        rows = mask.nonzero()[0]
+        return self if len(rows) == len(mask) else self[rows]
 
     def set(self, **columns: Floats | Ints | Mask | float) -> Self:
         """In place."""
@@ -95,41 +101,50 @@ class Numbering(Generic[Value]):
 
 
 class Lookup:
-    """A function of two whole numbers, for arrays of them. Each pair is worked out once.
+    """A function of a whole number, for arrays of them. Each result is worked out once.
 
-    >>> Lookup(lambda a, b: 10 * a + b)(np.array([1, 2, 1]), np.array([7, 0, 7])).tolist()
+    >>> Lookup(lambda a: 10 * a)(np.array([1, 2, 1])).tolist()
+    [10, 20, 10]
+    """
+
+    def __init__(self, function: Callable[[int], int]) -> None:
+        self._function, self._results = function, np.full(1, -1)  # the last is never filled
+
+    def __call__(self, numbers: Ints) -> Ints:
+        results: Ints = self._results.take(numbers, mode="clip")
+        if len(missing := (results < 0).nonzero()[0]):
+            new = sorted(set(numbers[missing].tolist()))
+            if new[-1] + 1 >= len(self._results):
+                self._results = np.append(self._results, np.full(new[-1] + 1, -1))
+            self._results[new] = [self._function(number) for number in new]
+            results[missing] = self._results[numbers[missing]]
+        return results
+
+
+class PairLookup:
+    """As `Lookup`, for two numbers. The second ones are few, but may be large.
+
+    >>> PairLookup(lambda a, b: 10 * a + b)(np.array([1, 2, 1]), np.array([7, 0, 7])).tolist()
     [17, 20, 17]
     """
 
     def __init__(self, function: Callable[[int, int], int]) -> None:
-        self._function = function
-        self._results = np.full((1, 1), -1, np.int32)
-        # The second numbers are few but may be large, so each has a column. Column 0 stays empty.
-        self._columns = np.zeros(1, np.int64)
+        self._function, self._seconds = function, Numbering[int]()
+        self._column, self._results = Lookup(self._seconds.number), np.full((1, 1), -1)
 
     def __call__(self, first: Ints, second: Ints) -> Ints:
+        column = self._column(second)
         try:
-            results = self._results[first, self._columns[second]]
+            results: Ints = self._results[first, column]
         except IndexError:
-            self._make_room(int(first.max()) + 1, 1, int(second.max()) + 1)
-            return self(first, second)
-        missing = (results < 0).nonzero()[0]
-        if len(missing):
-            first, second = first[missing], second[missing]
-            for pair in sorted(set((first << 32 | second).tolist())):
+            rows, columns = self._results.shape
+            more = (2 * first.max() + 1 - rows).clip(0), (2 * column.max() + 1 - columns).clip(0)
+            self._results = np.pad(self._results, [(0, each) for each in more], constant_values=-1)
+            results = self._results[first, column]
+        if len(missing := (results < 0).nonzero()[0]):
+            first, column = first[missing], column[missing]
+            for pair in sorted(set((first << 32 | column).tolist())):
                 a, b = divmod(pair, 2**32)
-                if not self._columns[b]:
-                    self._columns[b] = self._columns.max() + 1
-                    self._make_room(1, self._columns[b] + 1, 1)
-                self._results[a, self._columns[b]] = self._function(a, b)
-            results[missing] = self._results[first, self._columns[second]]
-        return results.astype(np.int64)
-
-    def _make_room(self, rows: int, columns: int, seconds: int) -> None:
-        shape = self._results.shape
-        if rows > shape[0] or columns > shape[1]:
-            grown = (max(shape[0], 2 * rows), max(shape[1], 2 * columns))
-            results, self._results = self._results, np.full(grown, -1, np.int32)
-            self._results[: shape[0], : shape[1]] = results
-        if seconds > len(self._columns):
-            self._columns = np.append(self._columns, np.zeros(seconds, np.int64))
+                self._results[a, b] = self._function(a, self._seconds.values[b])
+            results[missing] = self._results[first, column]
+        return results

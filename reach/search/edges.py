@@ -51,7 +51,7 @@ class Scripts(Columns):
     hi = FloatColumn()
     y = FloatColumn()
 
-    def only(self, rows: Ints) -> tuple["Scripts", Ints]:
+    def ancestry(self, rows: Ints) -> tuple["Scripts", Ints]:
         """A tree of just these rows and their forebears, and their numbers in it."""
         kept, fresh = np.zeros(len(self), bool), rows
         while len(fresh):
@@ -131,7 +131,7 @@ def best_edges(
     # Whatever a search of this period finds is likely to have about that much leeway.
     has_more = presses > 1
     window[has_more] = np.minimum(window[has_more], period)
-    scripts, rows = scripts.only(spans.script)
+    scripts, rows = scripts.ancestry(spans.script)
     columns = (
         source[best], target[best], window, spans.changes, (spans.start_lo + spans.start_hi) / 2,
         (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, (window >= ample) & ~has_more,

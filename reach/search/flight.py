@@ -11,7 +11,7 @@ from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wa
 from reach.search.columns import Lookup
 from reach.search.nodes import Nodes
 from reach.search.spans import BREAK, PARKED, RIDE, Spans
-from reach.search.table import BUMPED, FALLING, LANDED
+from reach.search.table import FALLING
 from reach.search.touch import Touch
 from reach.space.faces import (
     CEILINGS,
@@ -31,8 +31,10 @@ class Flight(Touch):
         super().__init__(nodes, physics)
         self.spacing, self._every, world = spacing, every, nodes.world
         self._station = np.append(world.faces.station, FIXED)
+        self._is_odd = np.append(~world.faces.safe, False)
+        self._is_ceiling = np.append(world.faces.layer == CEILINGS, False)
         self.is_moving = world.timetable.moves[self._station]
-        self._form = Lookup(lambda form, _: world.forms.index(self.table.forms.values[form]))
+        self._form = Lookup(lambda form: world.forms.index(self.table.forms.values[form]))
         self._breaks = np.array([BREAK * bool(form.through) for form in world.forms])
 
     @cached_property
@@ -79,17 +81,18 @@ class Flight(Touch):
         steps, step = self.table.steps, spans.step
         spans.motion = steps.after[step]
         spans.keys = spans.keys & ~steps.up[step] | steps.down[step]
-        is_direct = steps.is_direct[step]
-        spans.vx = 0.0 if is_direct.all() else self.table.steered(step, spans.vx) * (1 - is_direct)
-        stands, stays = spans.face != NONE, steps.on_floor[step] == 1
-        if (is_rim := stands & stays & (self.ledge[spans.face] == NONE)).any():
+        is_steered = 1 - steps.is_direct[step]
+        has_speed = np.count_nonzero(is_steered)
+        spans.vx = self.table.steered(step, spans.vx) * is_steered if has_speed else 0.0
+        if np.count_nonzero(stands := spans.face != NONE):
+            stays = steps.on_floor[step] == 1
             # What is no ledge and launches nobody is the rim of a spring, and a ledge's end too.
-            spans, stands, stays = spans[~is_rim], stands[~is_rim], stays[~is_rim]
-        spans = self._off_floor(spans, stands & ~stays)
+            goes_on = ~(stands & stays & (self.ledge[spans.face] == NONE))
+            spans = self._off_floor(spans.only(goes_on), (stands & ~stays)[goes_on])
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
-        if self.is_sloping[spans.face[leaves]].any():
+        if np.count_nonzero(self.is_sloping[spans.face[leaves]]):
             return Spans.join(
                 [spans[~leaves], leave_floor(self.world, spans[leaves], self.spacing)]
             )
@@ -98,7 +101,7 @@ class Flight(Touch):
 
     def _in_new_forms(self, spans: Spans) -> Spans:
         """Whoever stands has to find the floor again, if that form has it."""
-        form = self._form(self.table.steps.form[spans.step], 0 * spans.step)
+        form = self._form(self.table.steps.form[spans.step])
         changes = (form != spans.form) & (spans.face != NONE)
         spans.set(form=form, assumes=spans.assumes | self._breaks[form])
         if not changes.any():
@@ -123,25 +126,25 @@ class Flight(Touch):
         if still is not None:
             centred = still[spans.script]
             least[centred] = most[centred] = (least + most)[centred] / 2
-        spans.at_wall &= (least == 0) & (most == 0)
+        if np.count_nonzero(spans.at_wall):
+            spans.at_wall &= (least == 0) & (most == 0)
         spans.travel_lo += least
         spans.travel_hi += most
         lo, hi, spans.y_before = spans.lo + least, spans.hi + most, spans.y
-        if (stands := spans.face != NONE).any():
-            walkers = walk(world, spans[stands], lo[stands], hi[stands], self.spacing)
-            fliers, off = spans[~stands], walkers.face == NONE
-            fliers = move_x(world, fliers, lo[~stands], hi[~stands], steps.step_height[fliers.step])
-            fliers = Spans.join([fliers, walkers[off].set(y_before=walkers.y[off])])
-            walkers = walkers[~off]
-            walkers.station = timetable.next[walkers.station]
-            spans = Spans.join([self._move_y(fliers), walkers])
+        walkers = []
+        if np.count_nonzero(stands := spans.face != NONE):
+            on, off = walk(world, spans[stands], lo[stands], hi[stands], self.spacing)
+            walkers = [on.set(station=timetable.next[on.station])]
+            spans, lo, hi = spans[~stands], lo[~stands], hi[~stands]
+            spans = Spans.join([move_x(world, spans, lo, hi, steps.step_height[spans.step]), off])
         else:
-            spans = self._move_y(move_x(world, spans, lo, hi, steps.step_height[spans.step]))
+            spans = move_x(world, spans, lo, hi, steps.step_height[spans.step])
+        spans = Spans.join([self._move_y(spans), *walkers])
         if timetable:
             self._board(spans)
         spans.vx *= self.table.steps.carry[spans.step]
         stands_on = (spans.face != NONE).nonzero()[0]
-        spans.motion[stands_on] = self.table.after(spans.motion[stands_on], 0 * stands_on + LANDED)
+        spans.motion[stands_on] = self.table.landed(spans.motion[stands_on])
         return self._end_play(spans).narrow_start()
 
     def _board(self, spans: Spans) -> None:
@@ -157,15 +160,11 @@ class Flight(Touch):
         if world.timetable:
             dy = np.where(spans.is_riding, np.maximum(dy, world.timetable.dy[spans.station]), dy)
             spans.station = world.timetable.next[spans.station]
-        if (is_level := layer == NONE).any():
-            level, spans, dy, layer = (
-                spans[is_level],
-                spans[~is_level],
-                dy[~is_level],
-                layer[~is_level],
-            )
-            return Spans.join([level, self._stop_at_faces(spans, dy, layer)])
-        return self._stop_at_faces(spans, dy, layer)
+        moves = layer != NONE
+        if np.count_nonzero(moves) == len(spans):
+            return self._stop_at_faces(spans, dy, layer)
+        moved = self._stop_at_faces(spans[moves], dy[moves], layer[moves])
+        return Spans.join([spans[~moves], moved])
 
     def _stop_at_faces(self, spans: Spans, dy: Floats, layer: Ints) -> Spans:
         world, faces = self.world, self.world.faces
@@ -174,13 +173,11 @@ class Flight(Touch):
             station = self._station[spans.face]
             is_any = (station != FIXED) & ~world.timetable.is_timed[station]
             spans = spans[~(is_any & (self._kind[spans.face] == PASSING))]
-        met = (spans.face != NONE).nonzero()[0]
-        odd = met[~faces.safe[spans.face[met]]]
-        if not len(odd):
+        if not len(odd := self._is_odd[spans.face].nonzero()[0]):
             return spans
         # Anything but a ledge needs its true height, and a solid floor stands for the floor there.
         face = spans.face[odd]
-        if (faces.slope[face] != 0).any() or (faces.layer[face] == SOLID_FLOORS).any():
+        if np.count_nonzero((faces.slope[face] != 0) | (faces.layer[face] == SOLID_FLOORS)):
             others = np.ones(len(spans), bool)
             others[odd] = False
             stopped = levelled(world, spans[odd], self.spacing)
@@ -189,7 +186,7 @@ class Flight(Touch):
             landed = move_y(world, solid, solid.y.copy(), np.full(len(solid), FLOORS))
             landed = landed[(landed.face != NONE) & (faces.station[landed.face] == FIXED)]
             spans = Spans.join([spans[others], stopped[~is_solid], landed])
-        bumped = ((spans.face != NONE) & (faces.layer[spans.face] == CEILINGS)).nonzero()[0]
-        spans.motion[bumped] = self.table.after(spans.motion[bumped], 0 * bumped + BUMPED)
+        bumped = self._is_ceiling[spans.face].nonzero()[0]
+        spans.motion[bumped] = self.table.bumped(spans.motion[bumped])
         spans.face[bumped] = NONE
         return spans

@@ -62,13 +62,13 @@ def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int]) -> No
         placed = [(shape, ONE_COPY, len(things)) for shape in shapes]
         marks = Pieces.join(marks, grow(placed, (-by, -by, by, by)))
         things.append(Thing("pickup", tuple(shapes)))
-    faces, (width, height) = world.faces, world.level.tile_size
+    faces = world.faces
     generous = replace(
         world,
         level=replace(world.level, things=tuple(things)),
         body=structs.replace(world.body, step_height=stride),
         faces=replace(faces, steep=faces.steep | (faces.layer == CEILINGS) & (faces.slope != 0)),
-        marks=Zones([marks, *world.marks.forms[1:]], world.frame, (4 * width, height)),
+        marks=Zones([marks, *world.marks.forms[1:]], world.frame, world.level.tile_size[1]),
     )
     return Nodes(generous, nodes.through, nodes.home)
 

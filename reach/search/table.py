@@ -13,13 +13,12 @@ import numpy as np
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
 from reach.moves.tick import PLAIN, PRESS, STICK, Area, Contacts, Keys, Motion, Steering
-from reach.search.columns import Columns, FloatColumn, IntColumn, Lookup, Numbering
+from reach.search.columns import Columns, FloatColumn, IntColumn, Lookup, Numbering, PairLookup
 from reach.space.faces import CEILINGS, FLOORS, NONE, SOLID_FLOORS
 from reach.space.intervals import Floats, Ints
 from reach.units import EPSILON
 
 STANDING, FALLING = 0, 1  # the first two motions
-LANDED, BUMPED = 0, 1
 NO_EVENT, NEW_CHOICE, NEW_CONTACT, START_OR_APEX = range(4)
 STOPPED_BY = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
@@ -93,14 +92,16 @@ class MotionTable:
         self._new: list[tuple[int, int, int]] = []
         self._answers: list[list[tuple[int, int, int]]] = []  # each situation's asked, yes and row
 
-        self._situation = Lookup(self._add_situation)
-        self.steady = Lookup(self._steady)  # the step that a situation takes if no key changes
-        self.after = Lookup(self._after)  # the motion after LANDED or BUMPED
-        self.event = Lookup(self._event)  # what lies between two phases
-        self.with_wall = Lookup(self._with_wall)  # on the left (0) or on the right
-        self._with_speed = Lookup(self._add_speed)
-        self._has_coyote = Lookup(lambda motion, _: self.motions.values[motion].coyote > 0)
-        self._with_area = Lookup(self._add_area)
+        self._situation = PairLookup(self._add_situation)
+        self.steady = PairLookup(self._steady)  # the step that a situation takes if no key changes
+        self.event = PairLookup(self._event)  # what lies between two phases
+        self.with_wall = PairLookup(self._with_wall)  # on the left (0) or on the right
+        self._with_speed = PairLookup(self._add_speed)
+        self._with_area = PairLookup(self._add_area)
+        motions, number = self.motions.values, self.motions.number
+        self.landed = Lookup(lambda motion: number(physics.landed(motions[motion])))
+        self.bumped = Lookup(lambda motion: number(physics.bumped(motions[motion])))
+        self._has_coyote = Lookup(lambda motion: motions[motion].coyote > 0)
 
     def situation(self, motion: Ints, contacts: Ints) -> Ints:
         found = self._situation(motion, contacts)
@@ -114,7 +115,7 @@ class MotionTable:
     def feel_speed(self, motion: Ints, contacts: Ints, vx: Floats) -> Ints:
         """Speed counts only where a jump from the ground is there."""
         steps = self.physics.speed_steps(vx).astype(np.int64)
-        return self._with_speed(contacts, steps * self._has_coyote(motion, 0 * motion))
+        return self._with_speed(contacts, steps * self._has_coyote(motion))
 
     def with_area(self, contacts: Ints, area: Area) -> Ints:
         return self._with_area(contacts, np.full(len(contacts), self._areas.number(area)))
@@ -209,10 +210,6 @@ class MotionTable:
         if not earlier or (before.is_rising and not now.is_rising):
             return START_OR_APEX
         return NEW_CHOICE if now.choices - before.choices else NO_EVENT
-
-    def _after(self, motion: int, outcome: int) -> int:
-        react = self.physics.landed if outcome == LANDED else self.physics.bumped
-        return self.motions.number(react(self.motions.values[motion]))
 
     def _with_wall(self, number: int, is_right: int) -> int:
         contacts = self.contacts.values[number]

@@ -38,6 +38,7 @@ class Touch:
         self.ledge = np.append(world.ledges.of_face, NONE)
         self.is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
         self._kind = np.append(world.faces.kind, RESTING)
+        self._grips = np.append(world.walls.grips, False)
         standing = (physics.standing._replace(form=form) for form in world.forms)
         self._standing = np.array([self.table.motions.number(motion) for motion in standing])
         self._is_link = np.array([thing.role == "link" for thing in world.level.things])
@@ -73,38 +74,42 @@ class Touch:
         rows = (ledge != NONE).nonzero()[0]
         if not len(rows):
             return spans
-        on_ledges = spans[rows]
-        rests, kind = self._rests(on_ledges), self._kind[on_ledges.face]
-        is_new = (self.table.steps.on_floor[on_ledges.step] == 0) | rests | (kind == RESTLESS)
-        is_new &= kind != PASSING
-        lo, hi = (bound[ledge[rows[is_new]]] for bound in self.world.own_stretch)
-        landed = on_ledges[is_new].clipped(lo, hi)
-        moving = ~self._rests(landed)
-        self._arrive(landed, self.ledge[landed.face] + self.nodes.first_visit * moving)
+        face, ledge = spans.face[rows], ledge[rows]
+        kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
+        is_still = spans.motion[rows] == self._standing[spans.form[rows]]
+        rests = is_still & (spans.vx[rows] == 0) & (kind == RESTING)
+        is_new = (self.table.steps.on_floor[spans.step[rows]] == 0) | rests | (kind == RESTLESS)
+        lo, hi = (
+            np.maximum(spans.lo[rows], own_lo[ledge]),
+            np.minimum(spans.hi[rows], own_hi[ledge]),
+        )
+        new = (is_new & (kind != PASSING) & (lo <= hi)).nonzero()[0]
+        node = ledge + self.nodes.first_visit * ~rests
+        self._arrive(spans.parts(rows[new], lo[new], hi[new]), node[new])
         goes_on = np.ones(len(spans), bool)
         goes_on[rows[rests]] = False
         if home := self.nodes.home:
-            _, top, _, bottom = self.world.ledge_boxes[ledge[rows]].T
+            _, top, _, bottom = self.world.ledge_boxes[ledge].T
             beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
             goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
-        return spans[goes_on]
+        return spans.only(goes_on)
 
     def _end_play(self, spans: Spans) -> Spans:
         stops = self.world.stops
-        if (fallen := spans.y > self._void).any():
-            self._arrive(spans[fallen], self.nodes.void)
-            spans = spans[~fallen]
+        if self._void < np.inf and len(fallen := (spans.y > self._void).nonzero()[0]):
+            self._arrive(spans[fallen], np.full(len(fallen), self.nodes.void))
+            spans = spans[spans.y <= self._void]
         rows, owner, lo, hi = stops.crossed(
             spans.lo - EPSILON, spans.hi + EPSILON, spans.y, spans.form
         )
-        exposed = self.ledge[spans.face[rows]] == NONE  # a ledge is what lies clear of all stops
-        if not exposed.any():
+        # A ledge is what lies clear of all stops.
+        if not (len(rows) and len(exposed := (self.ledge[spans.face[rows]] == NONE).nonzero()[0])):
             return spans
         rows, owner, lo, hi = rows[exposed], owner[exposed], lo[exposed], hi[exposed]
         ended, met = spans.within(rows, lo, hi)
-        dies = owner[met] == DEADLY
-        self._arrive(ended[dies], self.nodes.death)
-        if not dies.all():
+        dead = ended.only(dies := owner[met] == DEADLY)
+        self._arrive(dead, np.full(len(dead), self.nodes.death))
+        if dead is not ended:
             finished = ended[~dies]
             which, owner, left, right = stops.crossed(
                 finished.lo, finished.hi, finished.y, finished.form
@@ -124,12 +129,7 @@ class Touch:
             self.world.frame[3] + self.world.body.height + open_air_range(self.table.physics).rise
         )
 
-    def _rests(self, spans: Spans) -> Mask:
-        is_still = (spans.vx == 0) & (spans.motion == self._standing[spans.form])
-        return np.asarray(is_still & (self._kind[spans.face] == RESTING))
-
-    def _arrive(self, spans: Spans, node: Ints | int) -> None:
-        node = np.broadcast_to(node, len(spans))
+    def _arrive(self, spans: Spans, node: Ints) -> None:
         if self.nodes.through is not None:
             spans, node = spans[spans.has_passed == 1], node[spans.has_passed == 1]
         if len(spans):
@@ -138,7 +138,7 @@ class Touch:
     def _crossed(self, zones: Zones, spans: Spans) -> tuple[Ints, Ints, Floats, Floats]:
         """As `Zones.crossed`."""
         sloping = self.is_sloping[spans.face]
-        if not sloping.any():
+        if not np.count_nonzero(sloping):
             return zones.crossed(spans.lo, spans.hi, spans.y, spans.form)
 
         def parts() -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
@@ -162,30 +162,27 @@ class Touch:
             return
         rows, thing, lo, hi = self._crossed(self.world.marks, spans)
         if len(rows):
+            if has_ended:  # once a goal has ended the level, a link can no longer be taken
+                hi[self._is_link[thing]] = -np.inf
             touching, met = spans.within(rows, lo, hi)
-            # Once a goal has ended the level, a link can no longer be taken.
-            in_time = ~(self._is_link[thing[met]] & has_ended)
-            self._arrive(touching[in_time], self.nodes.first_thing + thing[met][in_time])
+            self._arrive(touching, self.nodes.first_thing + thing[met])
 
     def _feel_walls(self, spans: Spans, may_choose: Mask | bool) -> Spans:
         """Only the end of a span touches a wall. It becomes a point where that could be of use."""
-        felt = (spans.face == NONE) & ((spans.lo == spans.hi) | may_choose)
-        for side in (-1, 1):
-            rows = felt.nonzero()[0]
-            x = (spans.hi if side > 0 else spans.lo)[rows]
-            _, wall = wall_ahead(
-                self.world, x, spans.y[rows], x, np.full(len(x), side), spans.form[rows]
-            )
-            touches = np.append(self.world.walls.grips, False)[wall]
-            rows, x = rows[touches], x[touches]
-            wide = spans.hi[rows] - spans.lo[rows] > CONTACT
-            points = spans.parts(rows[wide], x[wide], x[wide])
-            (spans.hi if side > 0 else spans.lo)[rows[wide]] -= side * CONTACT
-            touching = np.concatenate([rows[~wide], len(spans) + np.arange(len(points))])
-            spans, felt = Spans.join([spans, points]), np.append(felt, np.zeros(len(points), bool))
-            is_right = np.full(len(touching), int(side > 0))
-            spans.contacts[touching] = self.table.with_wall(spans.contacts[touching], is_right)
-        return spans
+        felt = ((spans.face == NONE) & ((spans.lo == spans.hi) | may_choose)).nonzero()[0]
+        points, y, form = [], spans.y[felt], spans.form[felt]
+        for side, ends in ((-1, spans.lo), (1, spans.hi)):
+            x = ends[felt]
+            _, wall = wall_ahead(self.world, x, y, x, np.full(len(x), side), form)
+            if not len(rows := felt[self._grips[wall]]):
+                continue
+            contacts = self.table.with_wall(spans.contacts[rows], np.full(len(rows), int(side > 0)))
+            is_wide = spans.hi[rows] - spans.lo[rows] > CONTACT
+            wide = rows[is_wide]
+            points.append(spans.parts(wide, ends[wide], ends[wide]).set(contacts=contacts[is_wide]))
+            ends[wide] -= side * CONTACT
+            spans.contacts[rows[~is_wide]] = contacts[~is_wide]
+        return Spans.join([spans, *points])
 
 
 def _split(spans: Spans, rows: Ints, lo: Floats, hi: Floats) -> tuple[Spans, Spans]:

@@ -1,6 +1,7 @@
 """What stops a move in y: floors, ceilings, and the steep faces along which a body slides."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -78,6 +79,15 @@ class Faces(Table):
             self.hi + EPSILON,
             bottom + self.lift + 4 * EPSILON,
         )
+
+    @cached_property
+    def level(self) -> Floats:
+        """The y of each that is level and fixed, and else NaN, which equals nothing."""
+        return np.where((self.slope == 0) & (self.station == FIXED), self.y0, np.nan)
+
+    @cached_property
+    def turns_aside(self) -> Mask:
+        return self.steep | ~np.isnan(self.corner)
 
     def y_at(self, face: Ints, x: Floats) -> Floats:
         return self.y0[face] + self.slope[face] * (x - self.x0[face])

@@ -1,100 +1,109 @@
-"""A uniform grid that finds which boxes lie near which others."""
+"""Finds which boxes lie near which others, by filing them in level strips from left to right."""
 
-import math
+from bisect import bisect_left, bisect_right
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from reach.level.model import Bounds
 from reach.space.intervals import Floats, Ints, expand
 
-MAX_CELLS = 1_000_000
+MOST_STRIPS = 4096
+# Strips are laid end to end on one number line, so far apart. No x is half as far from zero.
+STRIP_LENGTH = 2.0**32
 
 
 class Grid:
-    """Boxes in one or more layers. Whatever lies outside the frame counts as on its rim."""
+    """Boxes in layers, filed in strips of a `height`. Those beyond the frame count as on its rim.
+
+    A query reads a single strip, in which each box comes once. For that there are tiers: the first
+    serves level segments, and each of the others serves rectangles up to its strips' height.
+    """
 
     def __init__(
         self,
         boxes: tuple[Floats, Floats, Floats, Floats],
         frame: Bounds,
-        cell: tuple[float, float],
+        height: float,
         layer: Ints | None = None,
         layers: int = 1,
     ) -> None:
-        self._left, self._top, right, bottom = frame
-        columns, rows = (right - self._left) / cell[0] + 1, (bottom - self._top) / cell[1] + 1
-        coarser = max(1.0, math.sqrt(columns * rows / MAX_CELLS))
-        self._columns, self._rows = math.ceil(columns / coarser), math.ceil(rows / coarser)
-        self._per_x, self._per_y = 1 / (cell[0] * coarser), 1 / (cell[1] * coarser)
+        self._boxes, self._top = boxes, frame[1]
+        self._layer = np.zeros(len(boxes[0]), np.int64) if layer is None else layer
+        height = max(height, (frame[3] - frame[1]) / MOST_STRIPS)
+        self._per_y, self._strips = 1 / height, np.arange(int((frame[3] - frame[1]) / height) + 1)
+        self._heights = np.append(0, height * 2.0 ** np.arange(len(self._strips).bit_length()))
+        self._halvings = np.append(0, np.arange(len(self._heights)))
+        self._per_layer = len(self._strips) * len(self._halvings)
 
-        first_column, last_column = self._column(boxes[0]), self._column(boxes[2])
-        first_row, last_row = self._row(boxes[1], layer), self._row(boxes[3], layer)
-        box, row = expand(first_row, last_row + 1)
-        strip, column = expand(first_column[box], last_column[box] + 1)
-        box, row = box[strip], row[strip]
-        cells = row * self._columns + column
-        order = cells.argsort(kind="stable")
-        self._box = box[order]
-        self._is_leftmost = (column == first_column[box])[order]
-        self._is_topmost = (row == first_row[box])[order]
-        counts = np.bincount(cells, minlength=layers * self._rows * self._columns)
-        self._start = np.concatenate([[0], counts.cumsum()])
-
-    def along(
-        self, lo: Floats, hi: Floats, y: Floats, layer: Ints | None = None
-    ) -> tuple[Ints, Ints]:
-        """Pairs of a level segment and a box that may meet it, each pair once."""
-        query, entry = self._entries(self._row(y, layer), self._column(lo), self._column(hi))
-        return query, self._box[entry]
+    def along(self, lo: Floats, hi: Floats, y: Floats, layer: Ints) -> tuple[Ints, Ints]:
+        """Pairs of a level segment and a box that may meet it, by segment and from the left."""
+        return _pairs(self._level, self._strip(y) + layer * self._per_layer, lo, hi)
 
     def within(
-        self, lo: Floats, hi: Floats, top: Floats, bottom: Floats, layer: Ints | None = None
+        self, lo: Floats, hi: Floats, top: Floats, height: Floats, layer: Ints
     ) -> tuple[Ints, Ints]:
-        """Pairs of a rectangle and a box that may meet it, each pair once."""
-        first_row = self._row(top, layer)
-        query, row = expand(first_row, self._row(bottom, layer) + 1)
-        strip, entry = self._entries(row, self._column(lo)[query], self._column(hi)[query])
-        query = query[strip]
-        once = self._is_topmost[entry] | (row[strip] == first_row[query])
-        return query[once], self._box[entry[once]]
+        """As `along`, for rectangles."""
+        tier = self._heights.searchsorted(height)
+        strip = (self._strip(top) >> self._halvings[tier]) + tier * len(self._strips)
+        return _pairs(self._tiers, strip + layer * self._per_layer, lo, hi)
 
     def near(self, lo: float, hi: float, top: float, bottom: float, layer: int = 0) -> list[int]:
-        """`within` for one rectangle, without numpy's overhead. A box may come up twice."""
-        start, box = self._lists
-        last_column, last_row = self._columns - 1, self._rows - 1
-        left = min(max(int((lo - self._left) * self._per_x), 0), last_column)
-        right = min(max(int((hi - self._left) * self._per_x), 0), last_column)
-        upper = min(max(int((top - self._top) * self._per_y), 0), last_row)
-        lower = min(max(int((bottom - self._top) * self._per_y), 0), last_row)
-        found: list[int] = []
-        for row in range(upper, lower + 1):
-            cell = (layer * self._rows + row) * self._columns
-            found += box[start[cell + left] : start[cell + right + 1]]
-        return found
+        """`within` for one rectangle, without numpy's overhead."""
+        strip, strips = int((top - self._top) * self._per_y), len(self._strips)
+        strip = 0 if strip < 0 else strip if strip < strips else strips - 1
+        if top == bottom:
+            lefts, rights, box = self._level_lists
+        else:
+            (lefts, rights, box), heights = self._tier_lists
+            tier = bisect_left(heights, bottom - top)
+            strip = (strip >> tier - 1) + tier * strips
+        start = (strip + layer * self._per_layer) * STRIP_LENGTH
+        return box[bisect_left(rights, start + lo) : bisect_right(lefts, start + hi)]
+
+    def _strip(self, y: Floats) -> Ints:
+        return self._strips.take(((y - self._top) * self._per_y).astype(np.int64), mode="clip")
+
+    def _filed(self, tiers: int) -> tuple[Floats, Floats, Ints]:
+        """Each entry's left, the furthest right of the entries so far, and its box."""
+        left, top, right, bottom = self._boxes
+        tier = np.arange(tiers)[:, None]
+        halvings, offset = self._halvings[tier], tier * len(self._strips)
+        offset = offset + self._layer * self._per_layer
+        # A rectangle is looked up by its top, and may reach into the strip below that.
+        first = np.maximum((self._strip(top) >> halvings) - (tier > 0), 0) + offset
+        entry, strip = expand(
+            first.ravel(), ((self._strip(bottom) >> halvings) + offset + 1).ravel()
+        )
+        box, start = entry % max(len(left), 1), strip * STRIP_LENGTH
+        order = np.lexsort((left[box], strip))
+        box, start = box[order], start[order]
+        return np.append(start + left[box], np.inf), np.maximum.accumulate(start + right[box]), box
 
     @cached_property
-    def _lists(self) -> tuple[list[int], list[int]]:
-        return self._start.tolist(), self._box.tolist()
+    def _level(self) -> tuple[Floats, Floats, Ints]:
+        return self._filed(1)
 
-    def _entries(self, row: Ints, first_column: Ints, last_column: Ints) -> tuple[Ints, Ints]:
-        base = row * self._columns
-        first = base + first_column
-        start, stop = self._start[first], self._start[base + last_column + 1]
-        busy = (stop > start).nonzero()[0]
-        strip, entry = expand(start[busy], stop[busy])
-        strip = busy[strip]
-        once = self._is_leftmost[entry] | (entry < self._start[first[strip] + 1])
-        return strip[once], entry[once]
+    @cached_property
+    def _tiers(self) -> tuple[Floats, Floats, Ints]:
+        return self._filed(len(self._halvings))
 
-    def _column(self, x: Floats) -> Ints:
-        return _cell((x - self._left) * self._per_x, self._columns)
+    @cached_property
+    def _level_lists(self) -> list[list[Any]]:
+        return [column.tolist() for column in self._level]
 
-    def _row(self, y: Floats, layer: Ints | None) -> Ints:
-        row = _cell((y - self._top) * self._per_y, self._rows)
-        return row if layer is None else row + layer * self._rows
+    @cached_property
+    def _tier_lists(self) -> tuple[list[list[Any]], list[float]]:
+        return [column.tolist() for column in self._tiers], self._heights.tolist()
 
 
-def _cell(position: Floats, cells: int) -> Ints:
-    np.maximum(position, 0, out=position)
-    return np.minimum(position, cells - 1, out=position).astype(np.int64)
+def _pairs(
+    filed: tuple[Floats, Floats, Ints], strip: Ints, lo: Floats, hi: Floats
+) -> tuple[Ints, Ints]:
+    (lefts, rights, box), start = filed, strip * STRIP_LENGTH
+    first, end = rights.searchsorted(start + lo), start + hi
+    if not len(busy := (lefts[first] <= end).nonzero()[0]):
+        return busy, busy
+    query, entry = expand(first[busy], lefts.searchsorted(end[busy], "right"))
+    return busy[query], box[entry]

@@ -39,7 +39,8 @@ def sort_within(group: Ints, values: Floats) -> Ints:
 
 def firsts(group: Ints) -> Mask:
     """Where each run of equal values begins."""
-    first = np.ones(len(group), bool)
+    first = np.empty(len(group), bool)
+    first[:1] = True
     np.not_equal(group[1:], group[:-1], out=first[1:])
     return first
 
@@ -66,7 +67,7 @@ def union(group: Ints, lo: Floats, hi: Floats, gap: float = 0.0) -> tuple[Ints, 
     ([0.0, 4.0], [2.0, 5.0])
     """
     order = sort_within(group, lo)
-    starts = np.flatnonzero(run_starts(group[order], lo[order], hi[order], gap))
+    starts = run_starts(group[order], lo[order], hi[order], gap).nonzero()[0]
     first = order[starts]
     return first, lo[first], np.maximum.reduceat(hi[order], starts)
 
@@ -83,18 +84,20 @@ def subtract(
     >>> sorted(zip(lo.tolist(), hi.tolist()))
     [(4.0, 4.0), (6.0, 9.0)]
     """
-    order = sort_within(owner, cut_lo)
-    owner, cut_lo = owner[order], cut_lo[order]
-    covered = running_max(owner, cut_hi[order])
-    before = np.empty_like(covered)
+    is_first, covered = firsts(owner), cut_hi
+    goes_back = (cut_lo[1:] < cut_lo[:-1]) | (cut_hi[1:] < cut_hi[:-1])
+    if np.count_nonzero(goes_back & ~is_first[1:] | (owner[1:] < owner[:-1])):
+        order = sort_within(owner, cut_lo)
+        owner, cut_lo = owner[order], cut_lo[order]
+        is_first, covered = firsts(owner), running_max(owner, cut_hi[order])
+    covered, tail, before = np.maximum(covered, lo[owner]), lo.copy(), np.empty(len(owner))
     before[1:] = covered[:-1]
-    before[firsts(owner)] = -np.inf
-    tail = lo.copy()
-    np.maximum.at(tail, owner, covered)
+    before[is_first] = lo[owner[is_first]]
+    tail[owner] = covered  # the last one stays
     index = np.concatenate([np.arange(len(lo)), owner])
-    left = np.concatenate([tail, np.maximum(lo[owner], before)])
+    left = np.concatenate([tail, before])
     right = np.concatenate([hi, np.minimum(hi[owner], cut_lo)])
-    kept = np.flatnonzero(right >= left - slack)
+    kept = (right >= left - slack).nonzero()[0]
     left = left[kept]
     return index[kept], left, np.maximum(left, right[kept])
 

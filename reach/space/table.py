@@ -15,6 +15,7 @@ class Table:
         return len(getattr(self, fields(self)[0].name))
 
     def __getitem__(self, rows: Ints | Mask) -> Self:
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @classmethod

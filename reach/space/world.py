@@ -98,15 +98,14 @@ class World:
             for index, zones in enumerate(self.areas.values())
         )
         forms = [reduce(Pieces.join, pieces) for pieces in zip(*owned, strict=True)]
-        width, height = self.level.tile_size
-        return Zones(forms, self.frame, (4 * width, height))
+        return Zones(forms, self.frame, self.level.tile_size[1])
 
     def along_slopes(self, zones: Zones) -> Zones:
         """The stretches of the sloping ledges that lie in zones. Here y is a ledge's number."""
         if zones not in self._along_slopes:
             pieces = reduce(Pieces.join, starmap(self._stretches, enumerate(zones.forms)))
             frame = self.frame[0], -0.5, self.frame[2], len(self.ledges)
-            self._along_slopes[zones] = Zones([pieces], frame, (4 * self.level.tile_size[0], 1))
+            self._along_slopes[zones] = Zones([pieces], frame, 1)
         return self._along_slopes[zones]
 
     def _stretches(self, form: int, pieces: Pieces) -> Pieces:
@@ -181,10 +180,10 @@ def build_world(
     ways = sorted({PLAIN, *(area.form for area in plain.areas)})
     forms = tuple(form._replace(height=height) for form in ways for height in heights)
     layouts = [plain, *map(plain.in_form, forms[1:])]
-    frame, (width, height) = _frame(level, plain.growth), level.tile_size
+    frame, height = _frame(level, plain.growth), level.tile_size[1]
 
     def zones(pieces: list[Pieces]) -> Zones:
-        return Zones(pieces, frame, (4 * width, height))
+        return Zones(pieces, frame, height)
 
     faces = Faces.join([replace(f := e.faces, form=f.form + i) for i, e in enumerate(layouts)])
     faces = faces[(faces.y0 > frame[1] - FAR / 2) & (faces.y0 < frame[3] + FAR / 2)]
@@ -201,11 +200,9 @@ def build_world(
         frame=frame,
         solids=plain.solids,
         walls=walls,
-        wall_grid=Grid(walls.boxes, frame, (width, height), wall_layer, 2 * len(forms)),
+        wall_grid=Grid(walls.boxes, frame, height, wall_layer, 2 * len(forms)),
         faces=faces,
-        face_grid=Grid(
-            faces.boxes, frame, (4 * width, height / 2), face_layer, LAYERS * len(forms)
-        ),
+        face_grid=Grid(faces.boxes, frame, height / 4, face_layer, LAYERS * len(forms)),
         ledges=find_ledges(faces),
         stations=stations,
         timetable=plain.timetable,

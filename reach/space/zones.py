@@ -18,7 +18,7 @@ class Zones:
     There are pieces for each form of the body.
     """
 
-    def __init__(self, forms: Sequence[Pieces], frame: Bounds, cell: tuple[float, float]) -> None:
+    def __init__(self, forms: Sequence[Pieces], frame: Bounds, strip_height: float) -> None:
         self.forms, self.pieces = forms, forms[0]
         pieces, form = reduce(Pieces.join, forms), np.arange(len(forms)).repeat([*map(len, forms)])
         order = sort_within(pieces.sides.owner, pieces.sides.y0)
@@ -40,26 +40,30 @@ class Zones:
                 (right[lower] - right[upper]) / height,
             ]
         )
+        self._leans = bool(self._slabs[4::2].any())
         widest = np.minimum(left[upper], left[lower]), np.maximum(right[upper], right[lower])
         boxes = widest[0], y[upper], widest[1], y[lower]
-        self._grid = Grid(boxes, frame, cell, form[piece], len(forms))
+        self._grid = Grid(boxes, frame, strip_height, form[piece], len(forms))
 
     def __bool__(self) -> bool:
         return bool(len(self.owner))
 
     def crossed(
-        self, lo: Floats, hi: Floats, y: Floats, form: Ints | None = None
+        self, lo: Floats, hi: Floats, y: Floats, form: Ints
     ) -> tuple[Ints, Ints, Floats, Floats]:
         """For level segments: which meets whose zone, and the zone's open extent at that height."""
         query, slab = self._grid.along(lo, hi, y, form)
+        if not len(query):
+            return query, query, y[:0], y[:0]
+        top, bottom, origin, left, left_lean, right, right_lean = self._slabs.take(slab, axis=1)
         height = y[query]
-        level_with = (self._slabs[0, slab] <= height) & (height < self._slabs[1, slab])
-        query, slab = query[level_with], slab[level_with]
-        origin, left, left_lean, right, right_lean = self._slabs[2:].take(slab, axis=1)
-        depth = y[query] - origin
-        left, right = left + left_lean * depth, right + right_lean * depth
-        meets = (left < hi[query] + EPSILON) & (right > lo[query] - EPSILON) & (left < right)
-        return query[meets], self.owner[slab[meets]], left[meets], right[meets]
+        if self._leans:
+            depth = height - origin
+            left, right = left + left_lean * depth, right + right_lean * depth
+        meets = (top <= height) & (height < bottom) & (left < right)
+        meets &= (left < hi[query] + EPSILON) & (right > lo[query] - EPSILON)
+        met = meets.nonzero()[0]
+        return query[met], self.owner[slab[met]], left[met], right[met]
 
     def at(self, x: float, y: float, form: int = 0) -> list[int]:
         """The owners of the zones that hold a point."""

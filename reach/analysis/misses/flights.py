@@ -16,7 +16,6 @@ from reach.search.edges import Scripts
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
-from reach.space.grid import Grid
 from reach.space.intervals import Floats, Ints, best_of, exact_groups
 from reach.space.pieces import Segments
 from reach.space.table import Table
@@ -89,10 +88,8 @@ class Flights:
         sweep.add(sources)
         while sweep:
             sweep.run()
-        self._moves = moves = _Moves.join(seen)
+        self._moves = _Moves.join(seen)
         self.spent = budget.spent
-        cell = max(survey.physics.jump.height, *world.level.tile_size)
-        self._grid = Grid((moves.lo, moves.y, moves.hi, moves.y), world.frame, (4 * cell, cell))
 
     def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
@@ -101,8 +98,9 @@ class Flights:
         """
         xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
         left, right, top, bottom = xs.min(), xs.max(), ys.min(), ys.max()
-        window = np.array([[left - within], [right + within], [top - within], [bottom + within]])
-        moves = self._moves[self._grid.within(*window)[1]]
+        moves = self._moves
+        is_level = (moves.y >= top - within) & (moves.y <= bottom + within)
+        moves = moves[is_level & (moves.hi >= left - within) & (moves.lo <= right + within)]
         before = moves.y_before if in_passing else moves.y
         upper, lower = np.minimum(before, moves.y), np.maximum(before, moves.y)
         far = np.maximum(left - moves.hi, moves.lo - right).clip(0)
