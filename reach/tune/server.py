@@ -3,12 +3,14 @@
 import asyncio
 import base64
 import errno
+import logging
 import re
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+from types import FrameType
 
 import msgspec
 import uvicorn
@@ -45,13 +47,16 @@ _TRY_LATER = 1013  # a WebSocket's closing code
 
 def listen(port: int | None) -> socket.socket:
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
         cause = "it is in use" if error.errno == errno.EADDRINUSE else "it is not allowed"
         advice = "choose another, or leave out --port"
         raise InputError(f"cannot listen on port {port}: {cause}; {advice}") from error
+    # Else a message waits up to 40 ms for the one before it to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def serve(project: Project, listener: socket.socket, jobs: int, ready: Callable[[], None]) -> None:
@@ -64,9 +69,17 @@ def serve(project: Project, listener: socket.socket, jobs: int, ready: Callable[
         proxy_headers=False,
         log_config=None,
         log_level="error",
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """A second Ctrl-C would only skip the closing of the workers."""
+        if not self.should_exit:
+            logging.disable()  # uvicorn gives a traceback for each request that it cuts short
+            super().handle_exit(sig, frame)
 
 
 class _Site:

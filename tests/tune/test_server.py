@@ -1,8 +1,10 @@
 import asyncio
 import json
 import os
+import signal
 import socket
 import sys
+import time
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from websockets.sync.client import connect
 from reach.cli import main
 from reach.errors import InputError
 from reach.search.budget import Budget
-from reach.tune.server import MAX_MESSAGE_BYTES, MAX_RECORDING_BYTES
+from reach.tune.server import MAX_MESSAGE_BYTES, MAX_RECORDING_BYTES, listen
 from reach.tune.workers import Worker
 from tests.cli.game import process
 from tests.tune.game import write_game
@@ -117,6 +119,27 @@ def test_a_busy_port_and_a_missing_config_or_map_are_clear_errors(server, tmp_pa
     assert "gone.tmx: no such file" in capsys.readouterr().err
     assert main(["tune", "--no-browser", f"--port={server.port}", str(tmp_path)]) == 2
     assert f"cannot listen on port {server.port}: it is in use" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot send Ctrl-C to one process")
+def test_an_impatient_ctrl_c_stops_it_quietly_in_the_middle_of_a_request(serve, tmp_path):
+    server = serve(write_game(tmp_path))
+    with (
+        open_socket(server) as opened,
+        socket.create_connection(("127.0.0.1", server.port)) as slow,
+    ):
+        slow.sendall(b"POST /recording HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nx")
+        Client(opened).change("open")
+        for _ in range(3):
+            server.process.send_signal(signal.SIGINT)
+            time.sleep(0.05)
+        assert server.stop() == (130, "")
+
+
+def test_a_small_message_is_not_held_back_for_the_next():
+    with listen(0) as listener, socket.create_connection(listener.getsockname()):
+        with listener.accept()[0] as accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_no_other_command_imports_the_server():
