@@ -62,6 +62,10 @@ class Trials:
         is_today = settings == self._settings(self.config)
         return self.today if is_today else self._analysed(settings, "exact" if explain else "quick")
 
+    def unproved(self, config: Config) -> Analysis:
+        settings = self._settings(config)
+        return self.today if settings == self.today.settings else self._analysed(settings, "rough")
+
     def verdict(self, values: Values, care: Care = "quick") -> Verdict:
         config = self.config
         try:

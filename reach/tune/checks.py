@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from PIL import Image
 
 from reach.analysis.envelope import envelope
-from reach.analysis.findings import bounds_of
-from reach.analysis.routes import route_to
+from reach.analysis.survey import Inconclusive
 from reach.compare.model import Effect
 from reach.compare.ranges import Outcome
 from reach.errors import InputError
@@ -45,17 +44,10 @@ class Mark(Struct, frozen=True):
     reachable: bool
 
 
-class Door(Struct, frozen=True):
-    bounds: Bounds
-    level: str
-    arrival: Point
-
-
 class View(Struct, frozen=True):
     row: Row
     ledges: tuple[Ledge, ...] = ()
     marks: tuple[Mark, ...] = ()
-    doors: tuple[Door, ...] = ()
 
 
 class Game(Struct, frozen=True):
@@ -99,10 +91,9 @@ def rows(case: Case, is_first: bool = False) -> Rows:
 
 def view(case: Case) -> tuple[View, Rows]:
     look, found = look_at(case), rows(case, is_first=True)
-    result, ends = look.first[case.path].after, look.doors(case.path)
+    result = look.first[case.path].after
     marks = tuple(Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
-    doors = tuple(Door(bounds_of(t), plain(end.room.path), end.point) for t, end in ends.items())
-    return View(found.by_path[case.path], result.ledges, marks, doors), found
+    return View(found.by_path[case.path], result.ledges, marks), found
 
 
 def envelope_picture(case: Case) -> str:
@@ -149,14 +140,17 @@ def faults(case: Case) -> list[Fault]:
 
 def route(case: Case, bounds: Bounds) -> list[Frame]:
     """To the target that lies there."""
-    for analysis in look_at(case).ways_in(case.path):
-        targets = [target for target in analysis.result.targets if target.bounds == bounds]
-        try:
-            if found := targets and route_to(analysis, targets[0]):
-                return route_frames(analysis.world, found)
-        except ReplayError as error:
-            raise InputError(str(error)) from error
-    raise InputError("with these numbers there is no route to it within this level")
+    try:
+        stretches = look_at(case).route(case.path, bounds)
+    except (ReplayError, Inconclusive) as error:
+        raise InputError(str(error)) from error
+    if not stretches:
+        raise InputError("with these numbers there is no route to it")
+    return [
+        structs.replace(frame, x=frame.x + x, y=frame.y + y)
+        for world, part, (x, y) in stretches
+        for frame in route_frames(world, part)
+    ]
 
 
 def outcome(case: Case) -> Outcome | None:

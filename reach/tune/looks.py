@@ -4,31 +4,35 @@ This runs in the workers, which keep what the next call will need again.
 """
 
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-import shapely
-
-from reach.analysis.analyse import Analysis, analyse
+from reach.analysis.analyse import Analysis
+from reach.analysis.findings import bounds_of
+from reach.analysis.routes import route_to
 from reach.compare.causes import explained
 from reach.compare.change import compare, slack_between
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair
 from reach.compare.ranges import Outcome
-from reach.compare.trials import Trials
+from reach.compare.trials import GameTrials, Trials
 from reach.config.load import Config
 from reach.game import tasks
-from reach.game.alone import has_state, judge_level
+from reach.game.alone import is_plain, judge_level, plan_alone
 from reach.game.judging import judge_game
-from reach.game.rooms import Room, Spot
+from reach.game.legs import play_leg
+from reach.game.rooms import Room
+from reach.game.stories import story
 from reach.game.tours import tour
 from reach.game.verdict import Verdict
-from reach.level.model import Thing
-from reach.level.players import Players, room_plan
-from reach.results import GameResult, LevelResult
+from reach.level.players import Players
+from reach.results import Bounds, GameResult, LevelResult, Point
+from reach.route.play import Route
+from reach.space.world import World
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 
@@ -49,17 +53,19 @@ class Judged(NamedTuple):
     change: LevelChange  # from the saved config
 
 
-class _Trials(Trials):
-    def unproved(self, config: Config) -> Analysis:
-        settings = self._settings(config)
-        return self.today if settings == self.today.settings else self._analysed(settings, "rough")
+class Stretch(NamedTuple):
+    """Of a route: the part that is played in one world."""
+
+    world: World
+    route: Route
+    offset: Point = (0.0, 0.0)  # of that world, in the level that is shown
 
 
 @dataclass(frozen=True, eq=False)
 class PlainLook:
     """At a level with one spawn, in which all that counts is where the player is."""
 
-    trials: _Trials
+    trials: Trials
     config: Config
     games = None
 
@@ -84,11 +90,8 @@ class PlainLook:
     def extent(self, path: Path) -> Analysis:
         return self._first
 
-    def ways_in(self, path: Path) -> Iterator[Analysis]:
-        yield self._full
-
-    def doors(self, path: Path) -> dict[Thing, Spot]:
-        return {}
+    def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
+        return _route_in(self._full, bounds)
 
     @cached_property
     def _first(self) -> Analysis:
@@ -118,6 +121,14 @@ class _Maps:
     @cached_property
     def today(self) -> _Judgement:
         return self.judged(self.saved, explain=False)
+
+    @cached_property
+    def trials(self) -> GameTrials:
+        def judge(config: Config, explain: bool) -> list[LevelResult]:
+            found = self.today if config is self.saved else self.judged(config, explain)
+            return list(found.results.values())
+
+        return GameTrials(next(iter(self.maps.values())), self.saved, judge=judge)
 
     def judged(self, config: Config, explain: bool) -> _Judgement:
         if self.is_game:
@@ -154,41 +165,21 @@ class GameLook:
         return self._against_today(self._full, path)
 
     def outcome(self) -> Outcome | None:
-        if any(result.error for result in self.maps.today.results.values()):
-            return None
-        changes = [judged.change for judged in self.quick.values()]
-        if any(change.is_unchecked for change in changes):
-            return "inconclusive"
-        return "breaks" if any(change.change == "breaks" for change in changes) else "safe"
+        is_judged = not any(result.error for result in self.maps.trials.todays)
+        return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
 
     def extent(self, path: Path) -> Analysis:
         play = self._quick.plays[0]
         return play if isinstance(play, Analysis) else tour(play, _room(play, path)).analysis()
 
-    def ways_in(self, path: Path) -> Iterator[Analysis]:
-        """The room from each entrance, as it is with the most flags that the player can have."""
-        for play in self._quick.plays:
-            if isinstance(play, Analysis):
-                yield play
-            elif scene := (visit := tour(play, _room(play, path))).scene:
-                kept = [t for t in visit.level.things if t.role != "spawn" and not t.door]
-                things = [
-                    thing
-                    for thing in kept
-                    if thing.role == "pickup" or thing.is_felt(visit.settings, scene.held)
-                ]
-                for entrance in visit.entrances:
-                    spawn = Thing("spawn", (shapely.Point(entrance),))
-                    level = replace(visit.level, things=(spawn, *things))
-                    yield analyse(level, visit.settings, explain=False)
-
-    def doors(self, path: Path) -> dict[Thing, Spot]:
-        """Where each link to another map leads."""
-        play = self._quick.plays[0]
-        if isinstance(play, Analysis):
-            return {}
-        ends = {t: play.game.ends.get(t) for t in _room(play, path).things if t.door}
-        return {t: end for t, end in ends.items() if isinstance(end, Spot) and not end.room.is_hub}
+    def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
+        routes = (
+            _route_in(play, bounds)
+            if isinstance(play, Analysis)
+            else _last_stay(play, _room(play, path), bounds)
+            for play in self._quick.plays
+        )
+        return next(filter(None, routes), [])
 
     @cached_property
     def _quick(self) -> _Judgement:
@@ -206,7 +197,7 @@ class GameLook:
 
 Look: TypeAlias = PlainLook | GameLook
 
-_subjects: dict[Path | None, tuple[object, _Trials | _Maps]] = {}  # with the version that was read
+_subjects: dict[Path | None, tuple[object, Trials | _Maps]] = {}  # with the version that was read
 _last: list[tuple[Case, Look]] = []  # which the calls that follow a verdict go back to
 _done: OrderedDict[str, Any] = OrderedDict()
 
@@ -216,24 +207,22 @@ def look_at(case: Case) -> Look:
         subject = _subject(case)
         look = (
             PlainLook(subject, case.config)
-            if isinstance(subject, _Trials)
+            if isinstance(subject, Trials)
             else GameLook(subject, case.config)
         )
         _last[:] = [(case, look)]
     return _last[0][1]
 
 
-def _subject(case: Case) -> _Trials | _Maps:
+def _subject(case: Case) -> Trials | _Maps:
     saved, key = case.saved, None if case.rooms else case.path
     if key not in _subjects or _subjects[key][0] != case.version:
         maps = {
             path: load_map(path, project=saved.project(path)) for path in case.rooms or [case.path]
         }
-        subject: _Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
-        if not case.rooms:
-            plan = room_plan(maps[case.path], Players.of(saved, case.path), is_room=False)
-            if len(plan.spawns) < 2 and not has_state(plan):
-                subject = _Trials(maps[case.path], saved)
+        subject: Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
+        if not case.rooms and is_plain(plan_alone(maps[case.path], Players.of(saved, case.path))):
+            subject = Trials(maps[case.path], saved)
         _subjects[key] = case.version, subject
     return _subjects[key][1]
 
@@ -247,6 +236,30 @@ def _work(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[task
         if len(_done) > MOST_TASKS:
             _done.popitem(last=False)
     return found
+
+
+def _route_in(analysis: Analysis, bounds: Bounds) -> list[Stretch]:
+    targets = [target for target in analysis.result.targets if target.bounds == bounds]
+    route = route_to(analysis, targets[0]) if targets else None
+    return [Stretch(analysis.world, route)] if route else []
+
+
+def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
+    """The end of the game's story to a thing, from where it last enters the thing's room."""
+    states = verdict.states
+    met = (t for t in room.things if states and states.meets(t) and bounds_of(t) == bounds)
+    if not (states and (thing := next(met, None))):
+        return []
+    *before, last = (verdict.stories.get(thing) or story(states, states.touches[thing])).legs()
+    stay = list(takewhile(lambda leg: leg.page.room is room, reversed(before)))
+    return [
+        Stretch(
+            leg.page.scene.world,
+            play_leg(leg.page.scene, leg.start, leg.way.exit).route,
+            room.offset_of(leg.page.room),
+        )
+        for leg in (*reversed(stay), last)
+    ]
 
 
 def _room(verdict: Verdict, path: Path) -> Room:

@@ -5,6 +5,7 @@ import math
 from collections.abc import AsyncIterator, Collection, Iterable
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, structs
@@ -13,7 +14,7 @@ from reach.analysis.findings import bounds_of
 from reach.errors import InputError
 from reach.level.model import Level, Thing
 from reach.motion.physics import Physics
-from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys
+from reach.moves.tick import PRESS, STICK, Contacts, Keys
 from reach.results import Bounds, Point
 from reach.route.play import Route
 from reach.search.nodes import nodes_of
@@ -21,6 +22,7 @@ from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 from reach.space.movers import is_timed
 from reach.space.world import World
+from reach.tune.rooms import ALONE, Exit, Surroundings
 
 FRAME_RATE = 60  # a faster game sends every so many ticks
 MOST_LAG = 0.25  # seconds that play will hurry to make up
@@ -40,8 +42,14 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     did: str = ""
     touching: list[Bounds] = []  # pickups
     gives: list[str] = []  # the flags of what is touched
-    doors: list[Bounds] = []  # links to other maps that the player takes
+    exit: Exit | None = None  # play waits until that level has been opened
     movers: list[Point] = []  # how far each is from its place in the map
+
+
+class Rules(NamedTuple):
+    world: World
+    physics: Physics
+    around: Surroundings = ALONE
 
 
 def playable(level: Level) -> Level:
@@ -65,8 +73,9 @@ def playable(level: Level) -> Level:
     return replace(level, things=tuple(map(staged, level.things)))
 
 
-def buttons(world: World, physics: Physics) -> list[str]:
+def buttons(rules: Rules) -> list[str]:
     """Those that the rules ask about, found by trying each in every kind of place."""
+    world, physics, _ = rules
     areas = [(), *((area,) for area in world.areas)]
     places = [Contacts(*each) for each in product((True, False), ((), (1,)), areas)]
     asked: dict[str, None] = {}
@@ -87,36 +96,41 @@ def buttons(world: World, physics: Physics) -> list[str]:
 class Play:
     """It starts again by itself after a death or a finish."""
 
+    _rules: Rules
     _simulator: Simulator
     _start: Player
 
-    def __init__(
-        self, world: World, physics: Physics, near: Point | None, is_exact: bool = False
-    ) -> None:
-        """With `is_exact` it starts at that very point, as after a door, and not on a ledge."""
-        self._near, self._is_exact = near, is_exact
+    def __init__(self, rules: Rules, near: Point | None) -> None:
+        self._near, self._is_exact = near, False  # it starts at that very point, or on a ledge
         self._move, self._held, self._pressed = 0.0, Keys(), Keys()
         self._ticks, self._paused = 0, 0.0
-        self._doors: list[Bounds] = []
-        self._enter(world, physics)
+        self.exit: Exit | None = None
+        self._enter(rules)
         self._player = self._start
         self._was_touching = self._start.touching
 
-    def change(self, world: World, physics: Physics) -> None:
+    def change(self, rules: Rules) -> None:
         """New numbers and new geometry take hold in mid-jump."""
-        if world is self._simulator.world:
-            self._simulator = Simulator(world, physics)
-            if self._player.motion.arc >= len(physics.arcs):
-                self._player = self._simulator.place(self._player.x, self._player.y)
+        at = self._player.x, self._player.y
+        if rules.world is not self._rules.world:
+            self._enter(rules)
+            self._go_on_from(at)
             return
-        self._enter(world, physics)
-        was = self._player
-        free = world.lifted(was.x, was.y)
-        self._player = self._simulator.place(*free) if free else self._start
-        if free and self._player.floor == NONE and was.motion.arc < len(physics.arcs):
-            self._player = self._player._replace(motion=was.motion._replace(form=PLAIN))
-        self._player = self._player._replace(vx=was.vx * bool(free), held=was.held, clock=was.clock)
-        self._was_touching = self._player.touching
+        self._rules, self._simulator = rules, Simulator(rules.world, rules.physics)
+        if self._player.motion.arc >= len(rules.physics.arcs):
+            self._player = self._simulator.place(*at)
+
+    def arrive(self, rules: Rules) -> None:
+        """In the level that `exit` leads to."""
+        assert self.exit
+        way, self.exit = self.exit, None
+        self._near, self._is_exact = way.point, not way.is_seam
+        self._enter(rules)
+        if way.is_seam:
+            self._go_on_from(way.point)
+        else:
+            self._player = self._start._replace(held=self._player.held)
+            self._was_touching = self._start.touching
 
     def steer(self, move: float, held: Collection[str]) -> None:
         """A tap that is over before the next tick still counts."""
@@ -131,11 +145,16 @@ class Play:
             physics = self._simulator.physics
             batch = [self.tick() for _ in range(max(round(physics.tick_rate / FRAME_RATE), 1))]
             yield self._frame(batch)
+            while self.exit:
+                await asyncio.sleep(1 / FRAME_RATE)
+                due = clock()
             due = max(due + len(batch) * physics.dt, clock() - MOST_LAG)
             await asyncio.sleep(due - clock())
 
     def tick(self) -> Player:
-        simulator, player = self._simulator, self._player
+        simulator, player, around = self._simulator, self._player, self._rules.around
+        if self.exit:
+            return player
         pressed, self._pressed = self._pressed, Keys()
         self._ticks += 1
         if _fate(simulator.world, player):
@@ -155,29 +174,40 @@ class Play:
                 self._near, self._is_exact = ((left + right) / 2, bottom), True
                 self._start = self._start_player()
             elif things[index].door and (is_forced or "use" in press):
-                self._doors.append(bounds_of(things[index]))
+                self.exit = around.doors.get(bounds_of(things[index]))
             elif things[index].to and is_forced:
                 given = given._replace(press=press | {"use"}, release=release | {"use"}, link=index)
         self._player = simulator.tick(player, given)
         # A forced link at which the player arrives waits until it has been left.
         self._was_touching = (self._player if "use" in given.press else player).touching
+        if not self.exit and not _fate(simulator.world, self._player):
+            self.exit = around.past_a_seam((self._player.x, self._player.y))
         return self._player
 
-    def _enter(self, world: World, physics: Physics) -> None:
-        self._simulator = Simulator(world, physics)
+    def _enter(self, rules: Rules) -> None:
+        self._rules, self._simulator = rules, Simulator(rules.world, rules.physics)
         self._start = self._start_player()
+
+    def _go_on_from(self, point: Point) -> None:
+        """In a new world, with the speed and the move that the player had."""
+        was, free = self._player, self._rules.world.lifted(*point)
+        player = self._simulator.place(*free) if free else self._start
+        has_landed = player.floor != NONE and was.floor == NONE
+        if free and not has_landed and was.motion.arc < len(self._rules.physics.arcs):
+            player = player._replace(motion=was.motion._replace(form=player.motion.form))
+        self._player = player._replace(vx=was.vx * bool(free), held=was.held, clock=was.clock)
+        self._was_touching = self._player.touching
 
     def _start_player(self) -> Player:
         world = self._simulator.world
         arrival = self._is_exact and self._near and world.lifted(*self._near)
-        return self._simulator.place(*(arrival or _start(world, self._near)))
+        return self._simulator.place(*(arrival or _start(self._rules, self._near)))
 
     def _frame(self, batch: list[Player]) -> Frame:
         touching = tuple({thing for player in batch for thing in player.touching})
         did = next((player.did for player in batch if player.did), "")
         last = batch[-1]._replace(touching=touching, did=did)
-        doors, self._doors = self._doors, []
-        return _frame(self._simulator.world, last, self._ticks, (), doors)
+        return _frame(self._simulator.world, last, self._ticks, (), self.exit)
 
 
 def route_frames(world: World, route: Route) -> list[Frame]:
@@ -188,12 +218,12 @@ def route_frames(world: World, route: Route) -> list[Frame]:
         if given.station != FIXED:
             stations[world.stations[given.station].thing] = given.station
         for _ in range(RIDE_FRAMES if given.ride_to else 1):
-            frames.append(_frame(world, player, len(frames), stations.values(), []))
+            frames.append(_frame(world, player, len(frames), stations.values()))
     return frames
 
 
 def _frame(
-    world: World, player: Player, tick: int, assumed: Iterable[int], doors: list[Bounds]
+    world: World, player: Player, tick: int, assumed: Iterable[int], way_out: Exit | None = None
 ) -> Frame:
     stations = (*assumed, *world.timetable.present(player.clock, player.started))
     movers = {each.thing: each.offset for each in map(world.stations.__getitem__, stations)}
@@ -207,7 +237,7 @@ def _frame(
         player.did,
         [bounds_of(thing) for thing in things if thing.role == "pickup"],
         sorted({flag for thing in things for flag in thing.gives}),
-        doors,
+        way_out,
         [movers[thing] for thing in sorted(movers) if len(set(world.level.things[thing].path)) > 1],
     )
 
@@ -217,19 +247,17 @@ def _fate(world: World, player: Player) -> str:
     return "dead" if player.dead or has_fallen_out else "finished" if player.finished else ""
 
 
-def _start(world: World, near: Point | None) -> Point:
+def _start(rules: Rules, near: Point | None) -> Point:
     """The point of a ledge that is nearest to a click; else the spawn, or by a door."""
-    nodes = nodes_of(world)
-    if near and nodes.listed:
-        return min(
-            (nodes.point_on(ledge, near[0]) for ledge in nodes.listed),
-            key=lambda point: math.dist(point, near),
-        )
-    starts = [nodes.starts[node] for node in nodes.with_role("spawn") if node in nodes.starts]
-    doors = [bounds_of(thing) for thing in world.level.things if thing.door]
-    if starts:
-        return starts[0]
-    if not nodes.listed:
+    level, nodes = rules.world.level, nodes_of(rules.world)
+    spawns = [nodes.starts[node] for node in nodes.with_role("spawn") if node in nodes.starts]
+    if spawns and not (near and nodes.listed):
+        return spawns[0]
+    left, _, right, bottom = next((bounds_of(t) for t in level.things if t.door), level.bounds)
+    to = near or ((left + right) / 2, bottom)
+    points = (nodes.point_on(ledge, to[0]) for ledge in nodes.listed)
+    if own := [point for point in points if not rules.around.past_a_seam(point)]:
+        return min(own, key=lambda point: math.dist(point, to))
+    if not rules.around.beside:
         raise InputError("the player has nowhere to stand in this level")
-    left, _, right, bottom = doors[0] if doors else world.level.bounds
-    return _start(world, ((left + right) / 2, bottom))
+    return to  # a room that is only flown through

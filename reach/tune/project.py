@@ -16,6 +16,7 @@ from reach.files import read_file
 from reach.text import plain
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
+from reach.tune.rooms import Rooms
 from reach.tune.saving import ConfigFile
 from reach.tune.scene import Scene
 
@@ -70,6 +71,7 @@ class Project:
         self.scenes: WeakValueDictionary[str, Scene] = WeakValueDictionary()
         self._find_levels = find_levels
         self.sources = self._sources(file)
+        self.rooms = self._rooms()
 
     async def watch(self) -> None:
         """Asks for the files' times, which works on shared drives too, where events do not come."""
@@ -83,7 +85,11 @@ class Project:
             await asyncio.sleep(min(max(PAUSE, took * IDLE_SHARE), 10 * PAUSE))
 
     async def tell(self) -> None:
+        self.rooms = self._rooms()
         await asyncio.gather(*(listener() for listener in self.listeners))
+
+    def _rooms(self) -> Rooms:
+        return Rooms(self.file.config, [source.path for source in self.sources.values()])
 
     def _look(self) -> tuple[ConfigFile, dict[str, Source], str]:
         try:

@@ -65,7 +65,6 @@ class Reload(Change, frozen=True):
 
 class Start(Request, frozen=True):
     near: tuple[Coordinate, Coordinate] | None = None
-    is_exact: bool = False
 
 
 class Steer(Request, frozen=True):

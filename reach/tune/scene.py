@@ -2,15 +2,15 @@
 
 import io
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
-from msgspec import Struct
+from msgspec import Struct, structs
 from PIL import Image, ImageColor, ImageDraw
 
-from reach.config.schema import Settings
+from reach.config.schema import Edges, Settings
 from reach.draw.art import paint
 from reach.draw.style import ROLES, role_style
 from reach.level.build import FOOTING, build_plan, level_key
@@ -21,6 +21,7 @@ from reach.space.movers import track
 from reach.space.world import World, world_for
 from reach.tiled.model import Map
 from reach.tune.play import playable
+from reach.tune.rooms import Surroundings
 
 ART_PIXELS, LONGEST_SIDE = 2**24, 32_000  # what a browser holds with ease
 _DRAWN_BY_THE_PAGE = ("spawn", "goal", "pickup")
@@ -46,6 +47,7 @@ class Scene:
     settings: Settings
     held: Flags
     is_room: bool
+    _to_play: dict[Surroundings, Level] = field(default_factory=dict)
 
     def serves(self, settings: Settings, held: Flags) -> bool:
         return (level_key(settings), held) == (level_key(self.settings), self.held)
@@ -59,12 +61,14 @@ class Scene:
         felt = (thing for thing in self._whole.things if thing.is_felt(self.settings, self.held))
         return replace(self._whole, things=tuple(felt))
 
-    @cached_property
-    def _to_play(self) -> Level:
-        return playable(self.level)
-
-    def world(self, settings: Settings) -> World:
-        return world_for(self._to_play, settings)
+    def world(self, settings: Settings, around: Surroundings) -> World:
+        if around not in self._to_play:
+            others = (thing for thing in around.things if thing.is_felt(settings, self.held))
+            level = replace(self.level, things=(*self.level.things, *others))
+            self._to_play[around] = playable(level)
+        if around.beside:  # its things stand for the edges
+            settings = structs.replace(settings, edges=Edges("open", "open", "open", "open"))
+        return world_for(self._to_play[around], settings)
 
     def layout(self) -> Layout:
         level, images = self.level, {item.art.image for item in self.tiled_map.items if item.art}

@@ -24,7 +24,7 @@ class Session:
         self._turn = asyncio.Lock()  # the page and the disk take turns at changing things
         self._serial = 0
         self._state: State | None = None
-        self._stage = Stage(project.scenes, send)
+        self._stage = Stage(project, send)
 
     async def begin(self) -> None:
         self._project.listeners.add(self._follow_the_disk)
@@ -39,8 +39,8 @@ class Session:
         match request:
             case requests.Steer(move=move, held=held):
                 self._stage.steer(move, held)
-            case requests.Start(near=near, is_exact=is_exact):
-                self._stage.play(near, is_exact)
+            case requests.Start(near=near):
+                self._stage.play(near)
             case requests.Watch():
                 self._stage.show(self._find_route(request))
             case requests.Stop():

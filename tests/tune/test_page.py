@@ -241,7 +241,9 @@ def test_a_bundled_level_shows_its_art_and_its_own_move(serve, visit, tmp_path):
     player_gets(tab, "did == 'dash right'")
 
 
-def test_a_game_has_a_verdict_and_is_played_through_its_keys_and_doors(serve, visit, tmp_path):
+def test_a_game_has_a_verdict_and_is_played_through_its_keys_doors_and_seams(
+    serve, visit, tmp_path
+):
     rooms = {
         "yard": games.tmx(
             """
@@ -252,12 +254,13 @@ def test_a_game_has_a_verdict_and_is_played_through_its_keys_and_doors(serve, vi
             ########
             """,
             k=games.item("key"),
-            D=games.door("tower", forced="true"),
+            D=games.door("porch", forced="true"),
             **{"|": games.gate("key")},
         ),
-        "tower": games.tmx(STEP),
+        "porch": games.tmx("..\n" * 4 + "@.\n##"),
+        "tower": games.tmx(STEP.replace("@", ".")),
     }
-    games.write_game(rooms, folder=tmp_path)
+    games.write_game(rooms, world={"porch": (0, 0), "tower": (2, 0)}, folder=tmp_path)
     tab = visit(serve(tmp_path, "yard.tmx"))
     expect(tab.locator("#game")).to_have_text("The game can be finished key")
     click(tab, "Play")
@@ -272,6 +275,6 @@ def test_a_game_has_a_verdict_and_is_played_through_its_keys_and_doors(serve, vi
 
     put(tab, "Jump height", 25)
     expect(tab.locator("#game")).to_contain_text("The game can no longer be finished")
-    expect_rows(tab, "tower broken", "yard unchanged")
+    expect_rows(tab, "tower broken", "yard unchanged", "porch unchanged")
     expect(tab.locator(".callout")).to_have_text("7 px too high")
     expect(tab.locator("[data-key='jump.height'] .safe")).to_have_text(re.compile("(^|from )32"))

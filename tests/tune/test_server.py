@@ -137,9 +137,12 @@ def test_an_impatient_ctrl_c_stops_it_quietly_in_the_middle_of_a_request(serve, 
 
 
 def test_a_small_message_is_not_held_back_for_the_next():
-    with listen(0) as listener, socket.create_connection(listener.getsockname()):
-        with listener.accept()[0] as accepted:
-            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    with (
+        listen(0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_no_other_command_imports_the_server():

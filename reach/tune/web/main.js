@@ -151,7 +151,6 @@ link.on("view", (about) => {
   rows.take(about.level, about.view.row, about.revision);
   draw("view", about, () => {
     level.showView(about.view);
-    play.doors = about.view.doors;
     findings.showView(about.view);
   });
 });

@@ -7,7 +7,7 @@ import { make, through } from "./dom.js";
 /** @import { Flags } from "./flags.js" */
 /** @import { Level } from "./level.js" */
 /** @import { Link } from "./link.js" */
-/** @import { Door, Frame, Mark, Pair } from "./protocol.js" */
+/** @import { Exit, Frame, Mark, Pair } from "./protocol.js" */
 /** @typedef {"idle" | "starting" | "playing" | "finding" | "watching"} Mode */
 
 const TRAIL = 150; // frames
@@ -38,10 +38,8 @@ export class Play {
   /** @type {Frame | null} */
   #last = null;
   #replay = 0;
-  /** @type {Door[]} Of the open level. */
-  doors = [];
-  /** @type {Door | null} Taken, while the level behind it is being opened. */
-  #door = null;
+  /** @type {Exit | null} Taken, while the level behind it is being opened. */
+  #exit = null;
 
   /** @param {Link} link @param {Level} level @param {Flags} flags @param {(text: string) => void} onProblem */
   constructor(link, level, flags, onProblem) {
@@ -78,36 +76,28 @@ export class Play {
   allow(hasLevel) {
     this.#button.disabled = !hasLevel;
     if (!hasLevel) this.stop();
-    else if (this.#door) this.#begin(this.#door.arrival, true);
   }
 
-  /** Play ends with its level, unless the player has gone through a door. @param {string} next */
+  /** Play ends with its level, unless the player has left for the next. @param {string} next */
   leave(next) {
-    this.doors = [];
-    if (this.#door?.level !== next) this.allow(false);
+    if (this.#exit?.level !== next) this.allow(false);
   }
 
   /** @param {Pair | null} near A point by a ledge, or null for the spawn. */
   start(near) {
     if (this.#button.disabled) return;
     this.#flags.dropGained();
-    this.#begin(near, false);
+    this.#near = near;
+    this.#enter("starting");
+    this.#link.command({ type: "start", near });
     this.#level.stage.focus({ preventScroll: true });
   }
 
-  /** @param {Pair | null} near @param {boolean} is_exact */
-  #begin(near, is_exact) {
-    this.#near = near;
+  /** @param {Exit} exit */
+  #goThrough(exit) {
     this.#enter("starting");
-    this.#link.command({ type: "start", near, is_exact });
-  }
-
-  /** @param {Door} door */
-  #goThrough(door) {
-    if (door.level === this.#level.name) return this.#begin(door.arrival, true);
-    this.#enter("starting");
-    this.#door = door;
-    this.#link.change({ type: "open", level: door.level });
+    [this.#exit, this.#near] = [exit, exit.point];
+    this.#link.change({ type: "open", level: exit.level });
   }
 
   /** @param {Mark} mark */
@@ -151,7 +141,7 @@ export class Play {
 
   /** @param {Mode} mode */
   #enter(mode) {
-    [this.#mode, this.#door] = [mode, null];
+    [this.#mode, this.#exit] = [mode, null];
     this.#level.stage.dataset.mode = mode;
     this.#button.textContent = mode === "idle" ? "Play" : "Stop";
     this.#controls.activate(mode === "starting" || mode === "playing");
@@ -225,9 +215,6 @@ export class Play {
     if (frame.gives && this.#mode === "playing") this.#flags.gain(frame.gives);
     if (frame.movers) this.#level.moveMovers(frame.movers);
     this.#last = frame;
-    const door = this.doors.find(({ bounds }) =>
-      frame.doors?.some((at) => `${at}` === `${bounds}`),
-    );
-    if (door) this.#goThrough(door);
+    if (frame.exit) this.#goThrough(frame.exit);
   }
 }

@@ -12,8 +12,8 @@
 /** @typedef {{role: string, name: string, bounds: Bounds, reachable: boolean}} Mark */
 /** @typedef {"broken" | "unchecked" | "mended" | "unchanged"} Effect */
 /** @typedef {{effect: Effect, status: string, gist: string, losses: number}} Row */
-/** @typedef {{row: Row, ledges: Ledge[], marks: Mark[], doors: Door[]}} View */
-/** @typedef {{bounds: Bounds, level: string, arrival: Pair}} Door */
+/** @typedef {{row: Row, ledges: Ledge[], marks: Mark[]}} View */
+/** @typedef {{level: string, point: Pair}} Exit */
 /** @typedef {{was_finishable: boolean | null, is_finishable: boolean | null, order: string}} Game */
 /** @typedef {{text: string, take_off: Pair | null, closest: Pair | null, needed: Pair | null}} Miss */
 
@@ -75,7 +75,7 @@
  * @property {string} [did]
  * @property {Bounds[]} [touching]
  * @property {string[]} [gives]
- * @property {Bounds[]} [doors]
+ * @property {Exit} [exit]
  * @property {Pair[]} [movers]
  */
 
@@ -149,7 +149,7 @@
  */
 
 /**
- * @typedef {{type: "start", near: Pair | null, is_exact: boolean}
+ * @typedef {{type: "start", near: Pair | null}
  *   | {type: "steer", move: number, held: string[]}
  *   | {type: "watch", bounds: Bounds}
  *   | {type: "stop"}} Command
