@@ -1,4 +1,8 @@
-"""A slider's safe range, found as `reach limits` finds one: each level narrows it in turn."""
+"""A slider's safe range. Each level narrows it in turn, in two rounds.
+
+The first tries only the ends of the range so far, which for most levels is all that it takes to
+outline it. Safety is not monotone, so the second steps through it as `reach limits` does.
+"""
 
 from collections.abc import Collection, Iterable
 
@@ -9,6 +13,7 @@ from reach.compare.scan import Scan
 from reach.tune.sliders import Slider
 
 STEP = 0.05  # as that of `reach limits`
+LEAP = 1e6  # a step that gets to any end at once
 SPREAD = 6  # values to try along the track, where neither today's nor the saved one is safe
 
 
@@ -25,6 +30,7 @@ class Range(Struct, frozen=True):
     low: Bound
     high: Bound
     tried: tuple[float, float] | None  # the stretch found safe so far; None if there is none
+    outlined: int  # levels that are through the first round
     done: int
     skipped: int  # levels that have no verdict as they are saved
     levels: int
@@ -34,8 +40,9 @@ class RangeSearch:
     """Ask it for a trial and tell it the outcome. A trial that is cancelled is asked for again."""
 
     def __init__(self, slider: Slider, levels: Iterable[str]) -> None:
-        self.slider, self._levels = slider, list(levels)
-        self._total, self._skipped = len(self._levels), 0
+        self.slider, self._to_outline = slider, list(levels)
+        self._to_confirm = list(self._to_outline)
+        self._total, self._skipped = len(self._to_outline), 0
         values = slider.low, slider.high, slider.value
         self._track = min(values), max(values)
         self._bounds = [Bound(end) for end in self._track]
@@ -45,13 +52,10 @@ class RangeSearch:
         self._begin_level()
 
     @property
-    def done(self) -> int:
-        return self._total - len(self._levels)
-
-    @property
     def found(self) -> Range:
-        (low, high), key = self._bounds, self.slider.key
-        return Range(key, low, high, self._tried, self.done, self._skipped, self._total)
+        (low, high), key, total = self._bounds, self.slider.key, self._total
+        outlined, done = total - len(self._to_outline), total - len(self._to_confirm)
+        return Range(key, low, high, self._tried, outlined, done, self._skipped, total)
 
     def covers(self, slider: Slider) -> bool:
         """A number that is typed may lie beyond the track that was searched."""
@@ -59,10 +63,10 @@ class RangeSearch:
 
     def hasten(self, broken: Collection[str]) -> None:
         """These come first, so that the track soon agrees with the list of levels."""
-        order = sorted(self._levels, key=lambda level: level not in broken)
-        is_same = order[:1] == self._levels[:1]
-        self._levels = order
-        if not is_same:
+        first = self._levels[:1]
+        for levels in (self._to_outline, self._to_confirm):
+            levels.sort(key=lambda level: level not in broken)
+        if self._levels[:1] != first:
             self._begin_level()
 
     def trial(self) -> tuple[str, float] | None:
@@ -75,6 +79,8 @@ class RangeSearch:
     def record(self, value: float, outcome: Outcome | None) -> None:
         if outcome is None:
             self._skipped += 1
+            if self._to_outline:
+                self._to_confirm.remove(self._to_outline[0])
             self._next_level()
             return
         if self._scans:
@@ -92,14 +98,20 @@ class RangeSearch:
                 self._next_level()
         elif not self._starts:
             self._bounds, self._tried = [Bound(value, outcome, self._levels[0])] * 2, None
-            self._levels.clear()
+            self._to_outline, self._to_confirm = [], []
+
+    @property
+    def _levels(self) -> list[str]:
+        """Those that are left of this round."""
+        return self._to_outline or self._to_confirm
 
     def _start_from(self, safe: float) -> None:
         for value in sorted(self._failed, key=lambda value: -abs(value - safe)):
             side = int(value > safe)
             self._bounds[side] = Bound(value, self._failed[value], self._levels[0])
             self._is_sure[side] = False
-        self._scans = [Scan(safe, end.value, STEP, self.slider.is_whole) for end in self._bounds]
+        step = LEAP if self._to_outline else STEP
+        self._scans = [Scan(safe, end.value, step, self.slider.is_whole) for end in self._bounds]
 
     def _record_step(self, value: float, outcome: Outcome) -> None:
         side = self._side

@@ -226,14 +226,12 @@ class Verdicts:
     async def _scan(self, state: State, worker: Worker, busy: set[NumericKey]) -> None:
         searches = self._searches
 
-        def urgency(key: NumericKey) -> tuple[bool, bool, int]:
-            """The slider in hand to its end; then the main ones, a level each in turn."""
-            is_main = state.sliders[key].group in (FEEL, VARS)
-            return (
-                key not in self._in_hand,
-                not is_main and searches[key].done > 0,
-                searches[key].done,
-            )
+        def urgency(key: NumericKey) -> tuple[bool, bool, bool, int]:
+            """In each round, the slider in hand; then the main ones, a level each in turn."""
+            found, is_main = searches[key].found, state.sliders[key].group in (FEEL, VARS)
+            is_outlined = found.outlined == found.levels
+            progress = found.done if is_outlined else found.outlined
+            return is_outlined, key not in self._in_hand, not is_main and progress > 0, progress
 
         while keys := [k for k, search in searches.items() if k not in busy and search.trial()]:
             busy.add(key := min(keys, key=urgency))

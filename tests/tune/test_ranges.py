@@ -5,12 +5,13 @@ from reach.tune.sliders import Slider
 
 
 def search(value, **safe):
-    """Each level is safe between its two numbers, or has no verdict. Gives what was shown."""
+    """Each level is safe between each pair of its numbers, or has no verdict. Gives all shown."""
     slider = Slider("jump.height", "", "", "", value, 100, 50, 200, 1, False, "")
     searching, shown = RangeSearch(slider, safe), []
     while trial := searching.trial():
         ends, tried = safe[trial[0]], trial[1]
-        searching.record(tried, ends and ("safe" if ends[0] <= tried <= ends[1] else "breaks"))
+        is_safe = ends and any(a <= tried <= b for a, b in zip(ends[::2], ends[1::2], strict=True))
+        searching.record(tried, ends and ("safe" if is_safe else "breaks"))
         shown.append(searching.found)
     return shown
 
@@ -33,3 +34,15 @@ def test_the_value_that_would_mend_a_level_is_found_away_from_the_saved_one():
 def test_levels_with_no_value_in_common_leave_no_range():
     found = search(100, a=(0, 110), b=(150, 999), c=(0, 999))[-1]
     assert (found.tried, found.low.level, found.done) == (None, "b", 3)
+
+
+def test_a_level_that_narrows_nothing_is_outlined_in_three_trials():
+    shown = search(100, tight=(88, 999), **dict.fromkeys("abcdefghij", (0, 999)))
+    first, last = ([each.outlined for each in shown].index(levels) for levels in (1, 11))
+    assert last - first == 10 * 3
+    assert shown[last].tried == shown[-1].tried == pytest.approx((88, 200), rel=0.005)
+
+
+def test_a_gap_between_safe_values_ends_the_range():
+    found = search(100, a=(0, 999), b=(0, 130, 145, 999))[-1]
+    assert found.tried == pytest.approx((50, 130), rel=0.005) and found.high.level == "b"

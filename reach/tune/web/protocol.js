@@ -37,6 +37,7 @@
  * @property {Bound} low
  * @property {Bound} high
  * @property {Pair | null} tried
+ * @property {number} outlined
  * @property {number} done
  * @property {number} skipped
  * @property {number} levels

@@ -143,7 +143,7 @@ class Control {
 
   /** @param {Range} range */
   showRange(range) {
-    const { low, high, tried, done, skipped, levels } = range;
+    const { low, high, tried, outlined, done, skipped, levels } = range;
     const isDone = done === levels;
     const isEmpty = !tried && low.outcome !== "safe";
     const [from, to] = tried ?? [low.value, low.value];
@@ -158,7 +158,9 @@ class Control {
     const start = low.outcome === "safe" ? "" : ` from ${short(from)}`;
     const end = high.outcome === "safe" ? "" : ` ${start ? "" : "up "}to ${short(to)}`;
     if (isEmpty) words = `No value found that suits ${fileName(low.level)}`;
-    else if (tried && !isDone) words = `${span} so far · level ${done + 1} of ${levels}`;
+    else if (tried && outlined < levels)
+      words = `${span} so far · level ${outlined + 1} of ${levels}`;
+    else if (tried && !isDone) words = `${span} · confirming ${done + 1} of ${levels}`;
     else if (tried) words = `Safe${start + end || " all along"}`;
     if (tried && isDone && skipped) words += ` · ${skipped} not checked`;
     this.#safe.textContent = words;
