@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     for level in everything:
         if level in args.paths and not level.exists():
             raise InputError("no such file or folder", level)
-    project = Project(ConfigFile.read(path, load), find_levels)
+    project = Project(ConfigFile.read(path, load), find_levels, not args.no_cache)
     if others := len(everything.keys() - {each.path for each in project.sources.values()}):
         options.warn(f"{others} of the maps have another config than {path}, and are left out")
     with listen(args.port) as listener:

@@ -32,6 +32,7 @@ from reach.game.verdict import Verdict
 from reach.level.players import Players
 from reach.results import Bounds, GameResult, LevelResult, Point
 from reach.route.play import Route
+from reach.run.game import worker
 from reach.space.world import World
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
@@ -46,6 +47,7 @@ class Case:
     version: object  # of the maps, and of the saved config
     saved: Config
     config: Config
+    use_cache: bool = False  # that of `check`, for a game as it is saved
 
 
 class Judged(NamedTuple):
@@ -117,25 +119,33 @@ class _Maps:
     maps: Mapping[Path, Map]
     saved: Config
     is_game: bool
+    use_cache: bool
 
     @cached_property
     def today(self) -> _Judgement:
-        return self.judged(self.saved, explain=False)
+        with worker(1, self.use_cache) as work:
+            return self.judged(self.saved, explain=False, work=work)
 
     @cached_property
     def trials(self) -> GameTrials:
-        def judge(config: Config, explain: bool) -> list[LevelResult]:
-            found = self.today if config is self.saved else self.judged(config, explain)
-            return list(found.results.values())
+        def judge(config: Config, _: bool) -> list[LevelResult]:
+            return list(self.quick(config).results.values())
 
         return GameTrials(next(iter(self.maps.values())), self.saved, judge=judge)
 
-    def judged(self, config: Config, explain: bool) -> _Judgement:
+    def quick(self, config: Config) -> _Judgement:
+        is_saved = config.digest == self.saved.digest
+        return self.today if is_saved else self.judged(config, explain=False)
+
+    def judged(
+        self, config: Config, explain: bool, work: tasks.Worker = tasks.in_turn
+    ) -> _Judgement:
+        work = _sparing(work)
         if self.is_game:
-            verdict = judge_game(config, self.maps, _work, explain)
+            verdict = judge_game(config, self.maps, work, explain)
             return _Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
         [(path, tiled_map)] = self.maps.items()
-        found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), _work, explain)
+        found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), work, explain)
         plays = sorted(found.plays, key=lambda play: play is not found.worst)
         return _Judgement({path: found.result}, plays)
 
@@ -183,7 +193,7 @@ class GameLook:
 
     @cached_property
     def _quick(self) -> _Judgement:
-        return self.maps.judged(self.config, explain=False)
+        return self.maps.quick(self.config)
 
     @cached_property
     def _full(self) -> _Judgement:
@@ -220,22 +230,26 @@ def _subject(case: Case) -> Trials | _Maps:
         maps = {
             path: load_map(path, project=saved.project(path)) for path in case.rooms or [case.path]
         }
-        subject: Trials | _Maps = _Maps(maps, saved, is_game=bool(case.rooms))
+        subject: Trials | _Maps = _Maps(maps, saved, bool(case.rooms), case.use_cache)
         if not case.rooms and is_plain(plan_alone(maps[case.path], Players.of(saved, case.path))):
             subject = Trials(maps[case.path], saved)
         _subjects[key] = case.version, subject
     return _subjects[key][1]
 
 
-def _work(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[tasks.Result]:
+def _sparing(work: tasks.Worker) -> tasks.Worker:
     """A room that a slider does not bear on is not searched again."""
-    found = []
-    for task in some:
-        found.append(_done.pop(task.key, None) or tasks.run(task))
-        _done[task.key] = found[-1]
-        if len(_done) > MOST_TASKS:
-            _done.popitem(last=False)
-    return found
+
+    def spared(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[tasks.Result]:
+        found = []
+        for task in some:
+            found.append(_done.pop(task.key, None) or work([task])[0])
+            _done[task.key] = found[-1]
+            if len(_done) > MOST_TASKS:
+                _done.popitem(last=False)
+        return found
+
+    return spared
 
 
 def _route_in(analysis: Analysis, bounds: Bounds) -> list[Stretch]:

@@ -62,7 +62,10 @@ class Source:
 
 
 class Project:
-    def __init__(self, file: ConfigFile, find_levels: Callable[[Config], list[Path]]) -> None:
+    def __init__(
+        self, file: ConfigFile, find_levels: Callable[[Config], list[Path]], use_cache: bool
+    ) -> None:
+        self.use_cache = use_cache
         self.file = file  # the last that could be loaded
         self.problem = ""  # with the config or the list of levels, as they are now
         self.sources: dict[str, Source] = {}  # by the name that the page shows

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from reach.draw.art import paint
 from reach.draw.style import ROLES, role_style
 from reach.level.build import FOOTING, build_plan, level_key
 from reach.level.geometry import bounds_of
-from reach.level.model import Flags, Level
+from reach.level.model import Flags, Level, Thing
 from reach.results import Bounds, Point
 from reach.space.movers import track
 from reach.space.world import World, world_for
@@ -94,12 +95,25 @@ class Scene:
 
     def shapes_png(self) -> bytes:
         """What the body meets, which the art may hide or lack."""
+        return self._painted(self.level.things)
+
+    def bare_png(self) -> bytes:
+        """Gates, doors and other objects with no art. Plain ground is taken to lie under some."""
+        bare = {item.object_id for item in self.tiled_map.items if not item.art} - {None}
+        return self._painted(
+            thing
+            for thing in self.level.things
+            if thing.object_id in bare
+            if thing.when or thing.unless or thing.role not in ("solid", "one-way")
+        )
+
+    def _painted(self, things: Iterable[Thing]) -> bytes:
         left, top, right, bottom = bounds = self.level.bounds
         scale = scale_for(bounds, ART_PIXELS)
         size = max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1)
         picture = Image.new("RGBA", size)
         draw = ImageDraw.Draw(picture)
-        for thing in self.level.things:
+        for thing in things:
             if (
                 thing.path
                 or thing.role in _DRAWN_BY_THE_PAGE

@@ -40,7 +40,7 @@ MAX_MESSAGE_BYTES = 2**16
 MAX_RECORDING_BYTES = 2**24
 MOST_PAGES = 16
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
-_PICTURES = {"art": Scene.art_png, "shapes": Scene.shapes_png}
+_PICTURES = {"art": Scene.art_png, "bare": Scene.bare_png, "shapes": Scene.shapes_png}
 _NOT_FOUND = PlainTextResponse("not found", 404)
 _TRY_LATER = 1013  # a WebSocket's closing code
 

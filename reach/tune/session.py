@@ -132,8 +132,8 @@ class Session:
         basis = tuning.draft.edits, tuning.file, sources
         is_news = not old or basis != (old.draft.edits, old.file, old.sources)
         revision = (old.revision if old else 0) + is_news
-        state = State(revision, tuning.file, tuning.draft, sources, self._level, tuning.sliders)
-        self._state = state
+        shown = sources, self._level, tuning.sliders, self._project.use_cache
+        self._state = state = State(revision, tuning.file, tuning.draft, *shown)
         source = sources[self._level]
         self._verdicts.follow(state, moved)
         about = {"serial": self._serial, "revision": revision, "level": self._level}

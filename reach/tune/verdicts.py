@@ -45,6 +45,7 @@ class State:
     sources: dict[str, Source]
     level: str
     sliders: dict[NumericKey, Slider]
+    use_cache: bool = False
 
     @property
     def essence(self) -> object:
@@ -63,8 +64,8 @@ class State:
         path = paths[0] if level == THE_GAME else self.sources[level].path
         version = self.file.digest, [source.version for source in together]
         config = Draft(self.file.config, (draft or self.draft).edits).config  # with no flag held
-        is_room = level == THE_GAME or level in self.rooms
-        return Case(path, paths if is_room else (), version, self.file.config, config)
+        rooms = paths if level == THE_GAME or level in self.rooms else ()
+        return Case(path, rooms, version, self.file.config, config, self.use_cache)
 
     def key(self, level: str) -> object:
         """States with equal keys give a level the same verdict."""

@@ -1,7 +1,9 @@
 import asyncio
+import io
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from reach.analysis.routes import route_to
 from reach.config.load import load_config
@@ -181,3 +183,18 @@ def test_a_world_has_edges_only_where_it_has_no_seam(tmp_path):
     list(tour.go(1, [], 49))
     assert list(tour.go(0, [], 60))[-1] == ("cellar", 40, 32)
     assert list(tour.go(-1, [], 30))[-1] == ("cellar", 6, 32)
+
+
+def test_a_gate_with_no_art_is_tinted_until_it_opens_and_plain_ground_never(tmp_path):
+    drawn = games.tmx("@|SG\n####", S=games.thing("solid"), **{"|": games.gate("key")})
+    games.write_game({"yard": drawn}, folder=tmp_path)
+    tiled_map, settings = (
+        load_map(tmp_path / "yard.tmx"),
+        load_config(tmp_path / "reach.toml").settings(),
+    )
+
+    def tinted(*held):
+        png = Scene(tiled_map, settings, frozenset(held), is_room=True).bare_png()
+        return Image.open(io.BytesIO(png)).getbbox()
+
+    assert tinted() == pytest.approx((16, 0, 32, 16), abs=1) and tinted("key") is None

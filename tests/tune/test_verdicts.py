@@ -1,10 +1,18 @@
 import asyncio
+from pathlib import Path
 
+import reach
+from reach.config.load import load_config
+from reach.run.cache import FOLDER_VARIABLE
+from reach.search.sweep import Sweep
 from reach.tune import checks, verdicts
 from reach.tune.checks import Row, Rows, View
+from reach.tune.draft import Draft
+from reach.tune.looks import Case
 from reach.tune.project import Source
 from reach.tune.verdicts import State, Verdicts, Workers
-from tests.tune.game import CONFIG, config_file, moved
+from tests.game import kit as games
+from tests.tune.game import CONFIG, STEP, config_file, moved
 
 
 class Gate:
@@ -86,3 +94,24 @@ def test_a_quick_level_is_left_to_finish_and_then_skips_to_the_latest(tmp_path, 
         assert await begun() == 70
 
     assert follow(tmp_path, level, act) == ([65], [(45, 45), (50, 50), (60, 60)])
+
+
+def test_a_saved_game_is_judged_from_the_cache_and_a_draft_adds_nothing_to_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(FOLDER_VARIABLE, str(cache := tmp_path / "cache"))
+    games.write_game({"a": games.tmx(STEP)})
+    reach.check(jobs=1)
+    kept, saved, rooms = set(cache.iterdir()), load_config(Path("reach.toml")), (Path("a.tmx"),)
+
+    def effect(config):
+        return (
+            checks.rows(Case(*rooms, rooms, tmp_path, saved, config, True)).by_path[rooms[0]].effect
+        )
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Sweep, "run", None)
+        assert effect(Draft(saved).config) == "unchanged"
+    assert effect(saved.with_value("jump.height", 25)) == "broken"
+    assert set(cache.iterdir()) == kept

@@ -53,7 +53,7 @@ export class Level {
     for (const part of elements(".pins, .callouts, .player", HTMLElement, this.#content)) {
       Object.assign(part.style, { left: `${-left}px`, top: `${-top}px` });
     }
-    for (const name of before?.version === scene.version ? ["shapes"] : ["shapes", "art"]) {
+    for (const name of ["bare", "shapes", ...(before?.version === scene.version ? [] : ["art"])]) {
       this.#part(`img.${name}`).setAttribute("src", `/scenes/${scene.name}/${name}.png`);
     }
     this.#part(".movers").replaceChildren(

@@ -152,15 +152,16 @@ class Control {
     this.#place("--from", from);
     this.#place("--to", to);
     this.row.dataset.range = isEmpty ? "empty" : isDone ? "done" : "partial";
-    const span = `${short(from)} to ${short(to)}`;
+    const span = from === to ? `${short(from)} tried` : `${short(from)} to ${short(to)}`;
+    /** @param {number} before */
+    const nth = (before) => (levels > 1 ? ` · ${before + 1} of ${levels}` : "");
     const waiting = this.#slider.group === "Feel" ? "Finding the safe range…" : "";
     let words = isDone ? "No level has a verdict" : waiting;
     const start = low.outcome === "safe" ? "" : ` from ${short(from)}`;
     const end = high.outcome === "safe" ? "" : ` ${start ? "" : "up "}to ${short(to)}`;
     if (isEmpty) words = `No value found that suits ${fileName(low.level)}`;
-    else if (tried && outlined < levels)
-      words = `${span} so far · level ${outlined + 1} of ${levels}`;
-    else if (tried && !isDone) words = `${span} · confirming ${done + 1} of ${levels}`;
+    else if (tried && outlined < levels) words = `${span} so far${nth(outlined)}`;
+    else if (tried && !isDone) words = `${span} · confirming${nth(done)}`;
     else if (tried) words = `Safe${start + end || " all along"}`;
     if (tried && isDone && skipped) words += ` · ${skipped} not checked`;
     this.#safe.textContent = words;
