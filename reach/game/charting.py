@@ -34,10 +34,12 @@ class Search:
         view, first = scene.view, self.nodes.first_thing
         own = {i for i, t in enumerate(scene.things) if t.name == NEXT or not view.owners[i]}
         own.discard(-1 if view.rim is None else view.rim)
-        self._stakes = {node for node in self.nodes.marked if node - first in own}
+        self._marks = {node for node in self.nodes.marked if node - first in own}
+        self._stakes = set(self._marks)
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
         self.explorer.look_from_everywhere()
+        is_quick |= scene.is_glance and not self._is_whole()
         for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
         while (
@@ -62,6 +64,8 @@ class Search:
         rim = scene.view.rim
         if self._is_cramped():
             return Chart(is_cramped=True)
+        if scene.is_glance and not ((is_whole := self._is_whole()) and not scene.triggers):
+            return Chart(is_whole=is_whole)  # what follows a touch depends on the player
         groups: list[set[int]] = []
         part_of: dict[int, int] = {}
         for node in sorted(reached):
@@ -85,7 +89,34 @@ class Search:
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
         )
-        return Chart(tuple(ledges), tuple(parts), tuple(starts))
+        return Chart(tuple(ledges), tuple(parts), tuple(starts), is_whole=scene.is_glance)
+
+    def _is_whole(self) -> bool:
+        """Whether more moves could add nothing: each way in leads to all, and all ledges join."""
+        nodes, graph, frames = self.nodes, self.explorer.graph, self.scene.view.frames
+        entrances, ledges = set(self._entrances()), set(filter(nodes.is_ledge, nodes.sources))
+        if len(frames) > 1:  # a stronger player may come in anywhere
+            points = nodes.world.ledges.points
+            ledges = {
+                n for n in ledges if any(holds(frames[0], (x, y - 0.01)) for x, y in points[n])
+            }
+        else:
+            ledges = nodes.unsealed(ledges, entrances)
+        if not (entrances and ledges):
+            return False
+
+        def is_plain(edge: Edge) -> bool:
+            return not edge.assumes and edge.target not in nodes.decks
+
+        def before(node: int) -> Iterator[int]:
+            return (at for at in graph.entering[node] if is_plain(graph.leaving[at][node]))
+
+        wanted = ledges | self._marks
+        wanted |= {nodes.void} if nodes.world.edges.bottom == "open" else set()
+        one = [min(ledges)]
+        return wanted <= graph.reached_from(one, is_plain) and entrances | ledges <= closure(
+            one, before
+        )
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""

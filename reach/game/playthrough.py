@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reach.analysis.survey import Inconclusive
 from reach.game.atlas import Undecided
 from reach.game.legs import play_leg
-from reach.game.states import Way
+from reach.game.places import Way
 from reach.game.stories import Story
 from reach.route.play import Route
 from reach.simulator.player import NO_BUTTONS

@@ -7,10 +7,11 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from reach.config.toml import spell
-from reach.game.atlas import Page
 from reach.game.chart import Exit
 from reach.game.holdings import Set
-from reach.game.states import Place, States, Way
+from reach.game.pages import Page
+from reach.game.places import Place, Way
+from reach.game.states import States
 from reach.level.model import Flags, Point
 from reach.level.players import subsets
 

@@ -1,6 +1,6 @@
 """The heavy work on one scene. A task stands alone, so it can be cached or sent to a process."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
@@ -37,11 +37,15 @@ class Task(Generic[Result]):
         raise NotImplementedError
 
 
+Known = Callable[[Task[Result]], Result | None]  # the result of a task that is done
+Likely = Callable[[Known[Result]], Iterable[Task[Result]]]
+
+
 class Worker(Protocol):
     """Does `run` on each task. With processes to spare, it may do some `likely` ones ahead."""
 
     def __call__(
-        self, tasks: Sequence[Task[Result]], likely: Iterable[Task[Result]] = (), /
+        self, tasks: Sequence[Task[Result]], likely: Likely[Result] | None = None, /
     ) -> list[Result]: ...
 
 
@@ -57,7 +61,7 @@ def run(task: Task[Result]) -> Result:
         )
 
 
-def in_turn(tasks: Sequence[Task[Result]], _: Iterable[Task[Result]] = ()) -> list[Result]:
+def in_turn(tasks: Sequence[Task[Result]], _: object = None) -> list[Result]:
     return list(map(run, tasks))
 
 

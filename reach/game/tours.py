@@ -9,6 +9,7 @@ from reach.game.scenes import Scene, SceneNodes
 from reach.game.tasks import Seen
 from reach.game.verdict import Verdict
 from reach.level.model import Level, Point
+from reach.level.players import NO_FLAGS
 from reach.motion.physics import derive_physics
 from reach.results import LevelResult
 from reach.search.graph import Graph
@@ -49,4 +50,6 @@ def tour(verdict: Verdict, room: Room) -> Tour:
     respawns = dict.fromkeys(place.respawn for place in states.by_room[room])
     entrances = tuple(each.spot.point for each in respawns if not each.checkpoint)
     paths = tuple(verdict.paths.get(room, ()))
-    return Tour(level, room.players(page.scene.held), result, entrances, paths, page.scene, sources)
+    player = room.players(states.fullest(room))
+    scene = replace(page.scene, players={NO_FLAGS: player})  # a glance has a more modest one
+    return Tour(level, player, result, entrances, paths, scene, sources)

@@ -9,8 +9,9 @@ from reach.config.toml import spell
 from reach.game.chart import Ledge
 from reach.game.holdings import NONE, Set
 from reach.game.notes import Notes, told
+from reach.game.places import Link, Place
 from reach.game.rooms import Room
-from reach.game.states import Link, Place, States
+from reach.game.states import States
 from reach.game.stories import listed, story
 from reach.level.model import Flags, Thing
 from reach.text import count

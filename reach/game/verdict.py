@@ -1,17 +1,18 @@
 """From the states of a game to a result for each room, and one for the whole."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from reach.analysis.findings import bounds_of, label
 from reach.analysis.survey import tightest_allowed
 from reach.game import chart
-from reach.game.atlas import Atlas, Page, Undecided
+from reach.game.atlas import Atlas, Undecided
 from reach.game.chart import Exit
 from reach.game.ledges import ledges_of
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
+from reach.game.pages import Page
 from reach.game.rooms import Game, Room
 from reach.game.rounds import rounds
 from reach.game.states import States
@@ -40,7 +41,12 @@ class Verdict:
 def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
     """Without `explain`, near misses are left unmeasured."""
     try:
-        return _Judge(game, work, explain).verdict()
+        exact = set[Room]()
+        while True:
+            try:
+                return _Judge(game, work, explain, exact).verdict()
+            except _TooModest as doubt:
+                exact |= doubt.rooms
     except Undecided as doubt:
         culprit, reason = doubt.room, str(doubt)
     except OutOfBudget:
@@ -58,10 +64,17 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
     return Verdict(game, GameResult(None), results)
 
 
+class _TooModest(Exception):
+    """A glance led to a leg that is tight or does not replay. More moves may do better."""
+
+    def __init__(self, rooms: set[Room]) -> None:
+        self.rooms = rooms
+
+
 class _Judge:
-    def __init__(self, game: Game, work: Worker, explain: bool) -> None:
+    def __init__(self, game: Game, work: Worker, explain: bool, exact: Collection[Room]) -> None:
         self._game, self._work, self._explain = game, work, explain
-        self._states = States(Atlas(game, work))
+        self._states = States(Atlas(game, work, exact=exact))
         self._notes = Notes(self._states)
         self._remarks: dict[Room, list[str]] = defaultdict(list)
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
@@ -115,6 +128,8 @@ class _Judge:
             bad = {
                 (leg.page, leg.way.exit) for leg, proof in played if any(_faults([(leg, proof)]))
             }
+            if glanced := {page.room for page, _ in bad if page.scene.is_glance}:
+                raise _TooModest(glanced)
             if bad <= avoided:
                 break
             avoided |= bad

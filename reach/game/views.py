@@ -80,10 +80,9 @@ class Outlook:
         ]
 
 
-def outlook(game: Game, room: Room, width: int) -> Outlook:
-    """`width` counts from 0, for the narrowest."""
-    tested = frozenset(game.flags)
-    player, frame = room.players(tested), room.plan.level.bounds
+def outlook(game: Game, room: Room, player: Settings, width: int) -> Outlook:
+    """For one who flies no further than `player`. `width` counts from 0, for the narrowest."""
+    tested, frame = frozenset(game.flags), room.plan.level.bounds
     others = {r: r.bounds_from(room) for r in game.rooms if r.corner and room.corner and r != room}
     windows = _windows(room, player, GROWTH**width, list(others.values())) if others else []
     near = [other for other, there in others.items() if any(_meet(there, w) for w in windows)]
@@ -112,16 +111,17 @@ def outlook(game: Game, room: Room, width: int) -> Outlook:
     flags = _deciding(things, len(room.things), room.players.abilities & tested)
     owners = tuple(index for _, _, index in seen)
     # A fall or a climb can be of any length, but a flight to the side ends in the next room.
-    has_shaft = any(
-        top == bottom
-        for each in (room, *near)
-        for _, top, _, bottom in _openings(each) * bool(near)
-    )
+    is_closed = not (near and any(map(has_shaft, (room, *near))))
     remote = frozenset(
-        i for i, owner in enumerate(owners) if not has_shaft and (not is_next[owner] or i == rim)
+        i for i, owner in enumerate(owners) if is_closed and (not is_next[owner] or i == rim)
     )
     view = View(level, frames, owners, rim, remote, flags)
     return Outlook(view, [room, *near], [own for _, own, _ in seen])
+
+
+def has_shaft(room: Room) -> bool:
+    """Whether any of its top or bottom is open."""
+    return any(top == bottom for _, top, _, bottom in _openings(room))
 
 
 def is_physical(thing: Thing) -> bool:

@@ -1,8 +1,7 @@
 """Checks a game: reads all of its rooms, and spreads the searches over processes and the cache."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,26 +36,27 @@ def worker(processes: int | None = 1, use_cache: bool = True) -> Iterator[tasks.
     done: dict[str, Any] = {}
     pools: list[Pool[tasks.Task[Any], Any]] = []
 
-    def is_fresh(key: str, task: tasks.Task[Any]) -> bool:
+    def known(task: tasks.Task[tasks.Result]) -> tasks.Result | None:
+        key = task.key
         if key not in done and use_cache and (found := cache.recall_value(key, task.returns)):
             done[key] = found
-        return key not in done
+        return done.get(key)
 
     def work(
-        some: Sequence[tasks.Task[tasks.Result]], likely: Iterable[tasks.Task[tasks.Result]] = ()
+        some: Sequence[tasks.Task[tasks.Result]], likely: tasks.Likely[tasks.Result] | None = None
     ) -> list[tasks.Result]:
-        keys = [task.key for task in some]
-        fresh = {key: task for key, task in zip(keys, some, strict=True) if is_fresh(key, task)}
-        if fresh:
+        if fresh := {task.key: task for task in some if not known(task)}:
             pools[:] = pools or [stack.enter_context(Pool(tasks.run, processes))]
-            room = BATCH * (pools[0].helpers + 1) - len(fresh) if pools[0].helpers else 0
-            ahead = (t for t in likely if t.key not in fresh and is_fresh(t.key, t))
-            fresh |= {task.key: task for task in islice(ahead, max(room, 0))}
+            for task in likely(known) if likely and pools[0].helpers else ():
+                if len(fresh) >= BATCH * (pools[0].helpers + 1):
+                    break
+                if not known(task):
+                    fresh[task.key] = task
             for key, result in zip(fresh, pools[0].map([*fresh.values()]), strict=True):
                 done[key] = result
                 if use_cache:
                     cache.remember_value(key, result)
-        return [done[key] for key in keys]
+        return [done[task.key] for task in some]
 
     with ExitStack() as stack:
         yield work

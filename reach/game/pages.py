@@ -1,0 +1,53 @@
+"""A chart in its place in a game, and how a player comes into it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reach.game.chart import Chart
+from reach.game.rooms import Room, Spot
+from reach.game.scenes import Scene
+from reach.game.views import Outlook
+from reach.level.geometry import bottom_centre, bounds_of
+from reach.level.model import Point, Thing
+
+
+@dataclass(eq=False)
+class Page:
+    """A chart, with what it stands for in the game."""
+
+    room: Room
+    outlook: Outlook
+    scene: Scene
+    chart: Chart
+
+    def thing(self, index: int | None) -> Thing | None:
+        return None if index is None else self.outlook.things[index]
+
+    def room_of(self, index: int) -> Room:
+        return self.outlook.rooms[self.outlook.view.owners[index]]
+
+    def spot(self, point: Point) -> Spot:
+        room = self.outlook.rooms[self.outlook.view.owner(point)]
+        x, y = room.offset_of(self.room) if room is not self.room else (0, 0)
+        return Spot(room, (point[0] + x, point[1] + y))
+
+    def part_at(self, point: Point) -> int | None:
+        """None unless all that it leads to has been looked for."""
+        if point in self.scene.starts:
+            return self.chart.starts[self.scene.starts.index(point)]
+        ledge = self.chart.ledge_at(point)
+        part = ledge.part if ledge else None
+        return part if part is not None and self.chart.parts[part].is_settled else None
+
+
+class Entry(NamedTuple):
+    """How play resumes."""
+
+    spot: Spot
+    checkpoint: Thing | None = None  # the one in force
+    is_put: bool = False  # by a door or a death, and so perhaps into a door
+    touched: tuple[Thing, ...] = ()  # on the way
+
+
+def feet_at(checkpoint: Thing) -> Point:
+    return bottom_centre(bounds_of(checkpoint.shapes))

@@ -1,0 +1,118 @@
+"""The graph of a game: places, the ways out of each, and where those lead."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reach.game.chart import Exit, Part
+from reach.game.holdings import ALL, NONE, Holdings, Set
+from reach.game.pages import Entry, Page, feet_at
+from reach.game.rooms import Game, Room, Spot
+from reach.level.model import Flags, Thing
+from reach.level.players import NO_FLAGS
+
+NOWHERE = Part((), (), (), True)  # inside a block that has just appeared
+
+
+class Respawn(NamedTuple):
+    spot: Spot
+    checkpoint: Thing | None = None
+
+
+@dataclass(eq=False)
+class Place:
+    page: Page
+    part: Part
+    respawn: Respawn
+    reached: Set = NONE
+    ways: list["Way"] = field(default_factory=list)
+    entering: list["Link"] = field(default_factory=list)
+
+    @property
+    def room(self) -> Room:
+        return self.page.room
+
+
+@dataclass(eq=False)
+class Way:
+    """An exit of a place."""
+
+    place: Place
+    exit: Exit
+    guard: Set = ALL  # the holdings with which it can be taken
+    gains: Flags = NO_FLAGS
+    entry: Entry | None = None
+    respawn: Respawn | None = None  # None for wherever the player comes to stand
+    links: list["Link"] = field(default_factory=list)
+    followed: Set = NONE  # the holdings for which `links` is complete
+
+    @property
+    def thing(self) -> Thing | None:
+        return self.place.page.thing(self.exit.thing)
+
+    @property
+    def is_return(self) -> bool:
+        """From a hub that is only a name."""
+        return self.place.room.file is None
+
+    def lead_to(self, target: Place, guard: Set = ALL) -> None:
+        self.links.append(link := Link(self, guard, target))
+        target.entering.append(link)
+
+
+@dataclass(eq=False)
+class Link:
+    """Where a way leads, for some holdings."""
+
+    way: Way
+    guard: Set
+    target: Place
+
+
+def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
+    """What an exit of a chart needs and gives in the game, and where play resumes."""
+    way, page = Way(place, exit_), place.page
+    things = page.scene.things
+    way.gains = NO_FLAGS.union(*(things[index].gives for index in exit_.touched))
+    if thing := way.thing:
+        way.guard = sets.before_gaining(sets.where(thing.when, thing.unless), way.gains)
+    for first in (things[index] for index in exit_.touched[:1]):
+        way.guard = sets.both(way.guard, sets.where(first.when, first.unless))
+
+    respawn, touched = place.respawn, tuple(filter(None, map(page.thing, exit_.touched)))
+    for index, each in zip(exit_.touched, touched, strict=True):
+        if each.role == "checkpoint":
+            respawn = Respawn(Spot(page.room_of(index), feet_at(each)), each)
+    if isinstance(end := _end(way, respawn, game), Spot):
+        is_put, stays = exit_.kind != "step", end.room is respawn.spot.room or not end.room.file
+        way.respawn = respawn if stays else Respawn(end) if is_put else None
+        way.entry = Entry(end, respawn.checkpoint if stays else None, is_put, touched)
+    return way
+
+
+def _end(way: Way, respawn: Respawn, game: Game) -> object:
+    match way.exit.kind:
+        case "step":
+            return way.place.page.spot(way.exit.end)
+        case "death":
+            return respawn.spot
+    return game.ends[way.thing] if way.exit.kind == "door" and way.thing else None
+
+
+class Queue:
+    """First in, first out, and each place at most once."""
+
+    def __init__(self) -> None:
+        self._order, self._members = deque[Place](), set[Place]()
+
+    def __bool__(self) -> bool:
+        return bool(self._order)
+
+    def add(self, place: Place) -> None:
+        if place not in self._members:
+            self._members.add(place)
+            self._order.append(place)
+
+    def take(self) -> Place:
+        self._members.remove(place := self._order.popleft())
+        return place

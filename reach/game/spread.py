@@ -1,0 +1,141 @@
+"""Plays a game forward: finds each place, and the holdings with which it is reached."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from reach.game.atlas import Atlas
+from reach.game.chart import Exit
+from reach.game.holdings import ALL, NONE, Set
+from reach.game.pages import Entry, Page
+from reach.game.places import NOWHERE, Place, Queue, Respawn, Way, way_out
+from reach.game.rooms import Room, Spot
+from reach.level.model import Flags, Thing
+
+
+class Spread:
+    def __init__(self, atlas: Atlas, start: Spot, held: Flags, stays_in: bool) -> None:
+        """With `stays_in`, the first room is never left."""
+        self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
+        self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
+        self._places: dict[tuple[Page, int | None, Respawn], Place] = {}
+        self._entrances: dict[tuple[Room, object], Respawn] = {}
+        self._returns: dict[tuple[Place, Respawn], Way] = {}
+        self._moves, self._gains = Queue(), Queue()
+        self._waiting: dict[Place, None] = {}  # for a chart
+
+        first, entry = self._sets.exactly(held), Entry(start, is_put=True)
+        while not (found := next(atlas.find(entry, first), None)):
+            atlas.fetch()
+        self.start = self._place(found.page, found.part, Respawn(start))
+        self._reach(self.start, first)
+        self._spread()
+
+    @property
+    def places(self) -> Iterable[Place]:
+        return self._places.values()
+
+    def look_closer(self, places: Sequence[Place]) -> None:
+        """Each leads on to itself in a thorough search of its scene."""
+        for place in places:
+            self._atlas.thorough(place.page)
+        self._atlas.fetch()
+        for place in places:
+            page = self._atlas.thorough(place.page)
+            for index, part in enumerate(page.chart.parts if page else ()):
+                if page and place.part.nodes[0] in part.nodes:
+                    place.ways.append(way := Way(place, Exit("move")))
+                    way.lead_to(self._place(page, index, place.respawn))
+                    self._moves.add(place)
+        self._spread()
+
+    def _spread(self) -> None:
+        """A flag is taken only when nothing else is left to do, which keeps the sets simple."""
+        while True:
+            if self._moves or self._gains:
+                queue = self._moves or self._gains
+                self._advance(queue.take(), gaining=queue is self._gains)
+            elif self._atlas.fetch() or self._waiting or self._open_returns():
+                waiting, self._waiting = self._waiting, {}
+                for place in waiting:
+                    self._moves.add(place)
+            else:
+                return
+
+    def _advance(self, place: Place, gaining: bool) -> None:
+        sets = self._sets
+        for way in place.ways:
+            if bool(way.gains) != gaining:
+                if way.gains:
+                    self._gains.add(place)
+                continue
+            if way.entry and way.followed != ALL:
+                self._follow(way, way.entry)
+            for link in way.links:
+                if some := sets.both(place.reached, link.guard):
+                    self._reach(link.target, sets.gaining(some, way.gains))
+
+    def _reach(self, place: Place, some: Set) -> None:
+        if (reached := self._sets.either(place.reached, some)) != place.reached:
+            if not place.reached:
+                place.ways = [self._way(place, each) for each in place.part.exits]
+            place.reached = reached
+            self._moves.add(place)
+
+    def _follow(self, way: Way, entry: Entry) -> None:
+        sets = self._sets
+        if not (some := sets.without(sets.both(way.place.reached, way.guard), way.followed)):
+            return
+        for where, page, part in self._atlas.find(entry, sets.gaining(some, way.gains)):
+            guard = sets.both(sets.before_gaining(where, way.gains), way.guard)
+            guard, way.followed = (
+                sets.without(guard, way.followed),
+                sets.either(way.followed, guard),
+            )
+            if part is None and way.exit.kind == "door" and (door := way.thing):
+                self.walled[door] = sets.either(self.walled.get(door, NONE), where)
+            else:
+                respawn = way.respawn or self._entrance(way, page, entry.spot)
+                way.lead_to(self._place(page, part, respawn), guard)
+        if sets.without(some, way.followed):
+            self._waiting[way.place] = None
+
+    def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
+        """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
+        y = way.exit.take_off[1] + spot.room.offset_of(way.place.room)[1]
+        if sills := self._atlas.sills.get((spot.room, way.place.room)):
+            return Respawn(Spot(spot.room, min(sills, key=lambda sill: abs(sill[1] - y))))
+        ledge = page.chart.ledge_at(spot.point)
+        key = spot.room, ledge.points if ledge else spot.point
+        return self._entrances.setdefault(key, Respawn(spot))
+
+    def _place(self, page: Page, index: int | None, respawn: Respawn) -> Place:
+        if not (place := self._places.get(key := (page, index, respawn))):
+            part = NOWHERE if index is None else page.chart.parts[index]
+            self._places[key] = place = Place(page, part, respawn)
+        return place
+
+    def _way(self, place: Place, exit_: Exit) -> Way:
+        way = way_out(place, exit_, self._atlas.game, self._sets)
+        if exit_.kind == "move":
+            way.lead_to(self._place(place.page, exit_.part, place.respawn))
+        elif self._stays_in and way.entry and way.entry.spot.room is not place.room:
+            way.entry = None
+        return way
+
+    def _open_returns(self) -> bool:
+        """A hub that is a name leads to each entrance that the flags in hand have opened."""
+        sets, entered = self._sets, defaultdict[Respawn, Set](int)
+        hubs = [place for place in self.places if not place.room.file and place.reached]
+        for place in self.places if hubs else ():
+            if place.room.file and not place.respawn.checkpoint:
+                entered[place.respawn] = sets.either(entered[place.respawn], place.reached)
+        for hub in hubs:
+            for respawn, some in entered.items():
+                if (hub, respawn) not in self._returns:
+                    entry = Entry(respawn.spot, is_put=True)
+                    hub.ways.append(Way(hub, Exit("door"), NONE, entry=entry, respawn=respawn))
+                    self._returns[hub, respawn] = hub.ways[-1]
+                way = self._returns[hub, respawn]
+                if way.guard != (guard := sets.supersets(some)):
+                    way.guard, self._waiting[hub] = guard, None
+        return bool(self._waiting)

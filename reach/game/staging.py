@@ -1,0 +1,107 @@
+"""Sets the scene that a player with certain flags meets in a room."""
+
+from collections import Counter
+from functools import cache
+
+from msgspec import structs
+
+from reach.config.schema import Settings
+from reach.game.pages import Entry, feet_at
+from reach.game.rooms import Game, Room, Spot
+from reach.game.scenes import Scene, around, holds
+from reach.game.views import Outlook, outlook
+from reach.level.geometry import bounds_of
+from reach.level.model import Flags, Point, Thing
+from reach.level.players import subsets
+
+# Moves that do nothing until they are asked for, and take no button from another.
+OPTIONAL = ("air_jump", "dash", "glide")
+
+
+class Staging:
+    """It gives the same objects for the same questions."""
+
+    def __init__(self, game: Game, hurt_kills: bool) -> None:
+        self._game, self._hurt_kills = game, hurt_kills
+        self._widths = Counter[Room]()
+        self._outlook, self._scene = cache(self._make_outlook), cache(self._make_scene)
+        self._starts: dict[Room, set[Point]] = {room: set() for room in game.rooms}
+        for end in (game.start, *game.ends.values()):
+            if isinstance(end, Spot):
+                self._starts[end.room].add(end.point)
+
+    def outlook(self, room: Room) -> Outlook:
+        return self._outlook(room, self._widths[room], False)
+
+    def modest_outlook(self, room: Room) -> Outlook:
+        """As far as a player with no optional move may fly."""
+        return self._outlook(room, 0, bool(room.corner))
+
+    def widen(self, look: Outlook) -> None:
+        room = look.rooms[0]
+        self._widths[room] += look is self.outlook(room)
+
+    def scene(self, look: Outlook, held: Flags, entry: Entry | None = None) -> Scene:
+        if not entry:
+            return self._scene(look, held, None, frozenset(), None)
+        spared = _spared(look, held, entry)
+        put_at = entry.spot.point if spared and entry.is_put else None
+        return self._scene(look, held, entry.checkpoint, spared, put_at)
+
+    def _make_outlook(self, room: Room, width: int, is_modest: bool) -> Outlook:
+        player = room.players(frozenset(self._game.flags))
+        return outlook(
+            self._game, room, modest(player, room.players()) if is_modest else player, width
+        )
+
+    def _make_scene(
+        self,
+        look: Outlook,
+        held: Flags,
+        checkpoint: Thing | None,
+        spared: frozenset[int],
+        put_at: Point | None,
+    ) -> Scene:
+        room, view = look.rooms[0], look.view
+        abilities = room.players.abilities
+        here = abilities & frozenset(flag for thing in view.level.things for flag in thing.gives)
+        cases = (held & abilities | more for more in subsets(sorted(here - held)))
+        players = {case: _bare(room, case) for case in cases}
+        if spared:
+            starts = [put_at] if put_at else []
+        else:
+            starts = [feet_at(checkpoint)] if checkpoint else sorted(self._starts[room])
+        index = look.things.index(checkpoint) if checkpoint else None
+        hurt_kills = self._hurt_kills and _hurts(look)
+        return Scene(view, players, held, index, spared, tuple(starts), hurt_kills=hurt_kills)
+
+
+def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:
+    """What the player resumes inside of, and would set off again."""
+    spared, room = [], entry.spot.room
+    for index in look.snares if entry.is_put or entry.touched else ():
+        thing, own = look.view.level.things[index], look.things[index]
+        again = thing.gives - held or (thing.role == "checkpoint" and own is not entry.checkpoint)
+        if (entry.is_put and thing.forced) or (own in entry.touched and again):
+            zone = around(bounds_of(thing.shapes), room.players(held))
+            spared += [index] * (thing.is_there(held) and holds(zone, entry.spot.point))
+    return frozenset(spared)
+
+
+def _hurts(look: Outlook) -> bool:
+    return any(thing.role == "hazard" and not thing.lethal for thing in look.view.level.things)
+
+
+def _bare(room: Room, held: Flags) -> Settings:
+    """Without the roles, which the view has applied."""
+    return structs.replace(room.players(held), match=(), place=(), project=None)
+
+
+def modest(player: Settings, first: Settings) -> Settings:
+    """Without the `OPTIONAL` moves that the player did not have at `first`."""
+    return structs.replace(
+        player,
+        air_jump=player.air_jump[: len(first.air_jump)],
+        dash=first.dash and player.dash,
+        glide=first.glide and player.glide,
+    )
