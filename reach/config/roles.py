@@ -104,7 +104,7 @@ class Match(Assignment, frozen=True, kw_only=True):
     layer_property: Wanted | None = None
     collider: Names | None = None
     collider_property: Wanted | None = None
-    shape: Literal["bounds", "art"] | None = None
+    shape: Literal["bounds", "art", "outline"] | None = None
     box: Box | None = None
     polygon: Corners | None = None
     floor: Heights | PropertyName | None = None

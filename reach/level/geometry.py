@@ -77,6 +77,11 @@ def simple_parts(shapes: Iterable[BaseGeometry]) -> Shapes:
     return tuple(part for shape in shapes for part in _parts(shapely.make_valid(shape)))
 
 
+def outlines(shapes: Iterable[BaseGeometry]) -> Shapes:
+    """Each polygon as the lines around it, so that its inside is free."""
+    return simple_parts(part.boundary if part.area else part for part in simple_parts(shapes))
+
+
 def _parts(shape: BaseGeometry) -> Iterator[BaseGeometry]:
     if isinstance(shape, BaseMultipartGeometry):
         for member in shape.geoms:
@@ -94,6 +99,8 @@ def _own_shapes(item: Item, match: Match) -> Shapes:
         return simple_parts([slope])
     if match.shape == "art" and item.kind == "tile" and not item.colliders:
         return simple_parts(art_shapes(item)) or item.shapes
+    if match.shape == "outline":
+        return outlines(item.shapes)
     return (rectangle(0, 0, *item.size),) if match.shape == "bounds" else item.shapes
 
 

@@ -71,7 +71,7 @@ def floor_heights(item: Item, floor: str | tuple[float | str, ...]) -> list[floa
 def art_shapes(item: Item) -> list[BaseGeometry]:
     """The outline of a tile's opaque pixels, with the steps of a pixel slope made one edge."""
     if item not in _traced:
-        opaque = _opaque_pixels(item)
+        opaque = opaque_pixels(item)
         height, width = opaque.shape
         rows, columns = np.nonzero(np.diff(opaque, axis=1, prepend=False, append=False))
         if len(rows) > 2 * MAX_ART_RUNS:
@@ -104,7 +104,7 @@ def _smoothed(part: Polygon, size: Point) -> BaseGeometry:
     return Polygon(corners).simplify(0)
 
 
-def _opaque_pixels(item: Item) -> NDArray[np.bool_]:
+def opaque_pixels(item: Item) -> NDArray[np.bool_]:
     need = f'shape = "art" needs the picture of {_label(item)}'
     if (art := item.art) is None:
         raise InputError(f"{need}, but its tileset names no image")

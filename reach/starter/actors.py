@@ -7,9 +7,12 @@ import numpy as np
 
 from reach.config.entries import REQUIRED_OPTIONS
 from reach.config.toml import spell
+from reach.level.geometry import footprint
 from reach.starter.footing import Boxes, Footing, Reach
+from reach.starter.gates import GATE, is_gate, is_worked
 from reach.starter.ground import GROUND, Scene, Verdict
-from reach.starter.groups import LABEL, Group, Key
+from reach.starter.groups import LABEL, PROP, Group, Key
+from reach.starter.loose import is_sprite
 from reach.starter.words import words_of
 
 _DESTINATIONS = {"to", "next", "level", "map", "destination", "dest", "target", "room", "scene"}
@@ -21,8 +24,10 @@ def judge_actors(scene: Scene, ground: Mapping[Group, Verdict]) -> dict[Group, V
     footing, reach = scene.footing(*solids), scene.reach(*solids)
     found = {}
     for group in scene.groups:
-        if group not in solids and group.hint not in GROUND:
-            judge = _named if group.hint else _unnamed
+        if group.hint == "trigger" and is_gate(group, footing):
+            found[group] = GATE
+        elif group not in solids and group.hint not in GROUND:
+            judge = _named if group.hint else as_pickup
             if verdict := judge(group, footing, reach):
                 found[group] = verdict
     return found
@@ -37,10 +42,10 @@ def _named(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
         return Verdict("unmodelled", f"{group.said}; {advice}")
     if hint in ("pickup", "goal", "spawn") and group.is_cells:
         cells = sum(len(item.offsets) for item in group.items)
-        is_gate = (
+        is_portal = (
             hint == "goal" and len(near) <= 2 and np.ptp(group.boxes[:, ::2]) < footing.width / 4
         )
-        is_sprawling = cells > 12 * len(near) and not is_gate
+        is_sprawling = cells > 12 * len(near) and not is_portal
         if is_sprawling or (hint == "pickup" and len(near) > 5 and near.mean() < 0.25):
             return Verdict("ignore", f"despite {group.said}, it lies as scenery does")
     if hint == "pickup" and not group.is_cells and (share := _built_in(group, footing)) >= 0.4:
@@ -61,9 +66,11 @@ def _built_in(group: Group, footing: Footing) -> float:
     return float((is_block & is_aloft & np.any(beside, axis=0)).mean())
 
 
-def _unnamed(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
+def as_pickup(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
     """Pickups are many, small, alike and within a jump, and most of them hang in the air."""
     boxes, tile = group.boxes, footing.scale.tile
+    if group.is_cells and all(map(is_sprite, group.items)):  # coins may lie in a row
+        boxes = np.vstack([np.tile(item.offsets, 2) + footprint(item) for item in group.items])
     heights = boxes[:, 3] - boxes[:, 1]
     looks = {(item.tileset, item.tile_id) for item in group.items}
     is_small = 0 < np.median(heights) <= footing.scale.jump / 3.5  # points are mostly enemies
@@ -76,6 +83,19 @@ def _unnamed(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
         evidence = f"{floating.sum()} of these {len(boxes)} small things float within a jump"
         return Verdict("pickup", evidence)
     return None
+
+
+def climbed_through(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Verdict]:
+    """Thin floors that the ladders run into must let the player pass from below."""
+    ladders = [g.boxes for g in scene.groups if _has_role(g, verdicts, "ladder")]
+    found, tile = {}, scene.scale.tile
+    for group in (g for g in scene.groups if ladders and _has_role(g, verdicts, "solid")):
+        footing = scene.footing(group)
+        heads = np.vstack(ladders)[:, [0, 1, 2, 1]] + (0, 0, 0, tile / 2)
+        is_thin = footing.area.area <= 1.25 * tile * footing.lengths.sum()
+        if is_thin and footing.buries(heads, 0).mean() > 0.5:
+            found[group] = Verdict("one-way", "its floors are thin, and ladders run through them")
+    return found
 
 
 def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
@@ -92,23 +112,27 @@ def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
             kept.add(max(own, key=lambda key: merits[key]))
     for key in merits.keys() - kept:
         verdicts[key] = Verdict("ignore", "something else is likelier to be the spawn")
-    if not kept and (lone := _loner(scenes, verdicts, _is_early)):
+    if not kept and (lone := _loner(scenes, verdicts, _markers, _is_early)):
         verdicts[lone] = Verdict("spawn", "each map has one, near its left end and over the ground")
 
 
 def _loner(
-    scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict], fits: Callable[[Scene, Boxes], bool]
+    scenes: Sequence[Scene],
+    verdicts: Mapping[Key, Verdict],
+    among: Callable[[Scene, Mapping[Key, Verdict]], Iterator[Group]],
+    fits: Callable[[Scene, Boxes], bool],
 ) -> Key | None:
-    """A nameless kind of object that most maps have one of, near the ground and where it fits."""
+    """A kind of thing that most maps have one of, near the ground and where it fits."""
     found: Counter[Key] = Counter()
     for scene in scenes:
-        footing = scene.footing(*(g for g in scene.groups if _has_role(g, verdicts, *GROUND)))
-        for group in _loose_objects(scene, verdicts):
-            is_lone = group.hint is None and len(group.items) == 1
-            is_marker = group.tag.rank <= LABEL or group.is_unseen
-            if is_lone and is_marker and footing.carries(group.boxes, scene.scale.jump).all():
+        footing = ground_of(scene, verdicts)
+        for group in (g for g in among(scene, verdicts) if len(g.boxes) == 1):
+            if footing.carries(group.boxes, scene.scale.jump).all():
                 found[group.key] += fits(scene, group.boxes)
-    return next((key for key, maps in found.most_common(1) if maps >= 0.75 * len(scenes)), None)
+    usual = [key for key, maps in found.most_common() if maps >= 0.75 * len(scenes)]
+    return min(
+        usual, key=lambda key: key[1].rank == PROP, default=None
+    )  # an object, if there is one
 
 
 def _is_early(scene: Scene, box: Boxes) -> bool:
@@ -141,9 +165,10 @@ def choose_exits(
     for door in _few_doors(scenes, verdicts):
         evidence = f"{door.said}; no goal is named, and no map has more than two of these"
         verdicts[door.key] = Verdict("goal", evidence)
-    has_goal = any(verdict.role == "goal" for verdict in verdicts.values())
-    if not has_goal and (lone := _loner(scenes, verdicts, _is_far)):
-        verdicts[lone] = Verdict("goal", "each map has one, at the far end from the spawn")
+    for among in (_markers, _prizes):
+        has_goal = any(verdict.role == "goal" for verdict in verdicts.values())
+        if not has_goal and (lone := _loner(scenes, verdicts, among, _is_far)):
+            verdicts[lone] = Verdict("goal", "each map has one, at the far end from the spawn")
 
 
 def _few_doors(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> list[Group]:
@@ -151,7 +176,14 @@ def _few_doors(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> list
     doors = [[g for g in s.groups if g.hint == "trigger" and g.key not in verdicts] for s in scenes]
     common = {door.key for own in doors for door in own if len(door.boxes) > 2}
     doors = [[door for door in own if door.key not in common] for own in doors]
-    return [door for own in doors for door in own] if max(map(len, doors)) <= 2 else []
+    if max(map(len, doors)) > 2:
+        return []
+    return [
+        door
+        for scene, own in zip(scenes, doors, strict=True)
+        for door in own
+        if _is_far(scene, door.boxes) or not is_worked(door, scene)
+    ]
 
 
 def _destination(properties: Mapping[str, object], maps: Collection[str]) -> str:
@@ -173,8 +205,24 @@ def _destination(properties: Mapping[str, object], maps: Collection[str]) -> str
 def _loose_objects(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
     for group in scene.groups:
         is_free = group.key not in verdicts or _has_role(group, verdicts, "ignore", "unmodelled")
-        if is_free and not group.is_cells and group.hint in (None, "trigger", "link"):
+        is_thing = not group.is_cells or group.tag.rank == PROP
+        if is_free and is_thing and group.hint in (None, "trigger", "link"):
             yield group
+
+
+def _markers(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
+    for group in _loose_objects(scene, verdicts):
+        is_marker = group.tag.rank <= LABEL or group.tag.rank == PROP or group.is_unseen
+        if is_marker and group.hint is None and not is_gate(group, ground_of(scene, verdicts)):
+            yield group
+
+
+def _prizes(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
+    return (group for group in scene.groups if _has_role(group, verdicts, "pickup"))
+
+
+def ground_of(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Footing:
+    return scene.footing(*(g for g in scene.groups if _has_role(g, verdicts, *GROUND)))
 
 
 def _has_role(group: Group, verdicts: Mapping[Key, Verdict], *roles: str) -> bool:

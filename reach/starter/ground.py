@@ -213,8 +213,8 @@ def _is_specks(scene: Scene, group: Group) -> bool:
 
 
 def _is_smaller_than_a_block(scene: Scene, group: Group) -> bool:
-    sides = (group.boxes[:, 2:] - group.boxes[:, :2]).max(axis=1)
-    return bool(np.median(sides) < 0.75 * scene.scale.tile)
+    width, height = np.median(group.boxes[:, 2:] - group.boxes[:, :2], axis=0) / scene.scale.tile
+    return bool(width < 0.75 and height < 1)
 
 
 def _evidence(scene: Scene, group: Group) -> str:

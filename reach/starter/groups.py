@@ -13,6 +13,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from reach.config.entries import spell_tiles
 from reach.config.mistake import Values
 from reach.config.roles import Match
 from reach.config.toml import spell
@@ -29,10 +30,10 @@ from reach.starter.words import (
 )
 from reach.tiled.model import Item, Layer, Map
 
-_AS_DRAWN = Match(role="solid")
+_AS_DRAWN, _HOLLOW = Match(role="solid"), Match(role="solid", shape="outline")
 # An item's tag is the first of these that it has, so its [[match]] must come in this order too.
 ROLE_NAME, ROLE_PROPERTY, SOLID_PROPERTY, SOLID_NAME, LABEL = range(5)
-PICTURE, FILLER, SHAPED, TILE, REST = range(5, 10)
+PICTURE, PROP, FILLER, SHAPED, TILE, REST = range(5, 11)
 
 
 class Tag(NamedTuple):
@@ -40,16 +41,22 @@ class Tag(NamedTuple):
 
     rank: int
     selector: str = ""
-    value: str | bool | int = ""
+    value: str | bool | tuple[int, ...] = ""
     key: str = ""  # the property's name, or the tileset of a tile
 
     @property
     def selectors(self) -> Values:
         if self.selector == "property":
             return {"property": {self.key: self.value}}
-        if self.selector == "tiles":
-            return {"tileset": self.key, "tiles": [self.value]}
+        if isinstance(self.value, tuple):
+            return {"tileset": self.key, "tiles": spell_tiles(self.value)}
         return {self.selector: self.value} if self.selector else {}
+
+
+def tag_of_tiles(rank: int, items: Sequence[Item]) -> Tag:
+    """For items of one tileset."""
+    ids = tuple(sorted({item.tile_id or 0 for item in items}))
+    return Tag(rank, "tiles", ids, glob.escape(items[0].tileset or ""))
 
 
 Key = tuple[str, Tag]  # a layer's name without case, and a tag: the same group in every map
@@ -61,6 +68,7 @@ class Group:
     hint: Hint | None
     said: str  # the words that gave the hint
     items: list[Item] = field(default_factory=list)
+    rooms: Sequence[Item] = ()  # those of its items that are drawn around the level
 
     @property
     def layer(self) -> Layer:
@@ -82,7 +90,8 @@ class Group:
 
     @cached_property
     def _pieces(self) -> list[tuple[Bounds, Shapes]]:
-        return pieces(self.items, _AS_DRAWN)
+        filled = [item for item in self.items if item not in self.rooms]
+        return pieces(filled, _AS_DRAWN) + pieces(self.rooms, _HOLLOW)
 
     @cached_property
     def boxes(self) -> NDArray[np.float64]:
@@ -149,9 +158,7 @@ def _tagged(item: Item, by_label: bool, is_filler: bool) -> tuple[Tag, Hint | No
             tag = Tag(rank, "property", wanted, glob.escape(name))
             clues.append((tag, hint, f"the property {spell({name: value})[2:-2]}"))
     if is_filler:
-        clues.append(
-            (Tag(FILLER, "tiles", item.tile_id or 0, glob.escape(item.tileset or "")), None, "")
-        )
+        clues.append((tag_of_tiles(FILLER, [item]), None, ""))
     if item.colliders:
         clues.append((Tag(SHAPED, "collider", "*"), None, ""))
     if item.kind == "tile":
@@ -167,8 +174,7 @@ def _by_picture(item: Item) -> tuple[Tag, Hint, str] | None:
     hint = hint_of_name(item.art.image.stem)
     if hint not in ("spawn", "pickup", "hazard", "ladder", "enemy"):
         return None
-    tag = Tag(PICTURE, "tiles", item.tile_id, glob.escape(item.tileset or ""))
-    return tag, hint, f"the image {spell(item.art.image.name)}"
+    return tag_of_tiles(PICTURE, [item]), hint, f"the image {spell(item.art.image.name)}"
 
 
 def _layer_hint(layer: Layer) -> tuple[Hint | None, str]:

@@ -2,7 +2,7 @@
 
 import glob
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,9 +12,11 @@ from reach.config.mistake import Values
 from reach.config.roles import Match
 from reach.config.toml import spell
 from reach.level.selectors import selects
-from reach.starter.actors import choose_exits, choose_spawn, judge_actors
+from reach.starter.actors import choose_exits, choose_spawn, climbed_through, judge_actors
 from reach.starter.ground import GROUND, Scene, Verdict, choose_ground
-from reach.starter.groups import REST, SHAPED, Group, Key, Tag, groups_of
+from reach.starter.groups import PROP, REST, SHAPED, Group, Key, Tag, groups_of
+from reach.starter.props import judge_props, split_props
+from reach.starter.rooms import outline_selectors, with_rooms_hollow
 from reach.starter.slopes import slope_options
 from reach.tiled.model import Item, Map
 
@@ -43,14 +45,18 @@ class Roles:
 
 
 def guess_roles(maps: Sequence[Map], has_one_ways: bool = True) -> Roles:
-    scenes = [Scene(each, groups_of(each)) for each in maps]
-    verdicts = _voted(scenes)
+    scenes = [Scene(each, with_rooms_hollow(each, groups_of(each))) for each in maps]
+    wholes = _voted(scenes, _judge)
+    scenes = split_props(scenes, wholes)
+    verdicts = wholes | _voted(scenes, lambda scene: judge_props(scene, wholes))
+    verdicts |= _voted(scenes, lambda scene: climbed_through(scene, verdicts))
     choose_spawn(scenes, verdicts)
     choose_exits(scenes, verdicts, {each.path.stem.casefold() for each in maps})
     groups = [group for scene in scenes for group in scene.groups]
     roles = Roles(_guesses(groups, verdicts))
     for scene in scenes:
         roles.exceptions[scene.map] = _own_ground(scene, verdicts)
+        roles.exceptions[scene.map][:0] = _room_outlines(scene, roles.matches(scene.map))
         roles.exceptions[scene.map] += _without_text(scene.map, roles.matches(scene.map))
     for guesses in () if has_one_ways else (roles.guesses, *roles.exceptions.values()):
         guesses[:] = map(_as_solid, guesses)
@@ -71,13 +77,19 @@ def _as_solid(guess: Guess) -> Guess:
     return Guess(entry | {"role": "solid"}, f"{guess.evidence}; the engine has no one-ways")
 
 
-def _voted(scenes: Sequence[Scene]) -> dict[Key, Verdict]:
+def _judge(scene: Scene) -> dict[Group, Verdict]:
+    ground = choose_ground(scene)
+    return ground | judge_actors(scene, ground)
+
+
+def _voted(
+    scenes: Sequence[Scene], judge: Callable[[Scene], Mapping[Group, Verdict]]
+) -> dict[Key, Verdict]:
     """The role that a group earns in most maps. One that geometry gives needs a third of them."""
     votes: dict[Key, list[Verdict]] = defaultdict(list)
     for scene in scenes:
         if any(len(votes[group.key]) < ENOUGH_MAPS for group in scene.groups):
-            ground = choose_ground(scene)
-            found = ground | judge_actors(scene, ground)
+            found = judge(scene)
             for group in scene.groups:
                 verdict = found.get(group, _SCENERY)
                 if verdict.evidence and len(scenes) > 1 and verdict.evidence != group.said:
@@ -106,6 +118,16 @@ def _own_ground(scene: Scene, verdicts: Mapping[Key, Verdict]) -> list[Guess]:
     return _guesses(scene.groups, {**verdicts, **own}) if own else []
 
 
+def _room_outlines(scene: Scene, matches: Sequence[Match]) -> list[Guess]:
+    evidence = "it is drawn around the level, so the player is inside it"
+    return [
+        Guess({"role": "solid", **outline_selectors(room), "shape": "outline"}, evidence)
+        for group in scene.groups
+        for room in group.rooms
+        if _role(room, matches) in GROUND
+    ]
+
+
 def _without_text(tiled_map: Map, matches: Sequence[Match]) -> list[Guess]:
     texts = [item for item in tiled_map.items if item.kind == "text" and item.object_id]
     ids = [item.object_id for item in texts if _role(item, matches) != "ignore"]
@@ -127,7 +149,7 @@ def _guesses(groups: Sequence[Group], verdicts: Mapping[Key, Verdict]) -> list[G
                 layers = sorted(glob.escape(group.layer.name) for group in by_layer.values())
                 where = (
                     {"layer": layers if layers[1:] else layers[0]}
-                    if by_tag[tag].keys() != {role}
+                    if by_tag[tag].keys() != {role} or tag.rank == PROP
                     else {}
                 )
                 guesses.append(_guess(role, where | tag.selectors, members[0], verdicts))
@@ -136,7 +158,7 @@ def _guesses(groups: Sequence[Group], verdicts: Mapping[Key, Verdict]) -> list[G
                     where = {"layer": glob.escape(group.layer.name)}
                     guesses.append(_guess(role, where | tag.selectors, group, verdicts))
     items = [item for group in groups for item in group.items]
-    guesses = _needed(guesses, items)
+    guesses = _joined(_needed(guesses, items))
     return [each for guess in guesses for each in _with_slopes(guess, guesses, items)]
 
 
@@ -172,6 +194,18 @@ def _needed(guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
         else:
             takers = [[n for n in each if n != index] for each in takers]
     return needed
+
+
+def _joined(guesses: Sequence[Guess]) -> list[Guess]:
+    """Guesses that differ only in their tiles, as one."""
+    joined: dict[str, Guess] = {}
+    for guess in guesses:
+        key = repr((guess.entry | {"tiles": "tiles" in guess.entry}, guess.evidence))
+        if first := joined.get(key):
+            tiles = [*first.entry["tiles"], *guess.entry["tiles"]]
+            guess = Guess(guess.entry | {"tiles": tiles}, guess.evidence)
+        joined[key] = guess
+    return list(joined.values())
 
 
 def _with_slopes(guess: Guess, guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:

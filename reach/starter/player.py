@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from reach.level.geometry import footprint
-from reach.level.model import Point
+from reach.config.roles import Match
+from reach.errors import InputError
+from reach.level.geometry import bounds_of, footprint, item_shapes
+from reach.level.model import Bounds, Point
 from reach.level.roles import Assigned
 from reach.text import number
+from reach.tiled.model import Item
 
 USUAL_JUMP = 3.5  # tiles
 
@@ -51,12 +54,20 @@ def guess_player(
     return guessed | dict(from_script)
 
 
+def _figure(item: Item) -> Bounds:
+    """A sprite has a margin, which is no part of the body."""
+    try:
+        return bounds_of(item_shapes(item, Match(role="spawn", shape="art")))
+    except InputError:
+        return footprint(item)
+
+
 def _spawn_size(assigned: Iterable[Assigned], tile_size: Point) -> Point | None:
     """The commonest size of those spawns that are neither a mere dot nor a whole area."""
     spawns = [each.item for each in assigned if each.role == "spawn"]
     sizes: Counter[Point] = Counter()
     for item in spawns:
-        left, top, right, bottom = footprint(item)
+        left, top, right, bottom = _figure(item)
         width, height = round(right - left), round(bottom - top)
         most = 8 if item.kind == "tile" else 5
         if width > 2 * height:

@@ -34,7 +34,7 @@ def slope_options(cells: Sequence[Item], ground: Sequence[Item]) -> Iterator[tup
                 yield _by_heights(floor, heights, [item for item in ground if item not in heights])
     drawn = defaultdict(set)
     for item in plain:
-        if not item.colliders and _is_drawn_as_slope(item):
+        if not item.colliders and is_drawn_as_slope(item):
             drawn[item.tileset].add(item.tile_id or 0)
     told = [item for item in plain if item.tile_id not in drawn.get(item.tileset, ())]
     yield from _by_direction([item for item in told if not item.colliders], ground)
@@ -103,7 +103,7 @@ def _fit(heights: dict[Item, list[float]], blocks: Sequence[Item], span: Point) 
     return fit
 
 
-def _is_drawn_as_slope(item: Item) -> bool:
+def is_drawn_as_slope(item: Item) -> bool:
     try:
         shapes = art_shapes(item)
     except InputError:

@@ -63,7 +63,7 @@ def _stand_in(
     blocked: BaseGeometry,
 ) -> Point:
     """On the floors that connect furthest, in the open space that holds most of the level."""
-    left, top, right, _ = tiled_map.bounds
+    left, top, right, bottom = tiled_map.bounds
     tile = max(tiled_map.tile_size)
     scale = Scale(tiled_map.bounds, tile, max(4 * tile, 2 * body[1]))
     footing = Footing([solid, area_of(level, "one-way")], scale)
@@ -79,7 +79,8 @@ def _stand_in(
     inside = np.isin(np.arange(len(x0)), floor_at[room_at == worth.argmax()])
     connected = footing.reach(None, np.empty((0, 4))).floors
     shapely.prepare(blocked)
-    for index in np.lexsort((x0 - y0, ~connected, ~inside))[:_MOST_TRIED]:
+    lateness = x0 - y0 * (bottom - top) / (right - left)  # a wide level runs right, a tall one up
+    for index in np.lexsort((lateness, footing.lengths <= tile, ~connected, ~inside))[:_MOST_TRIED]:
         start, end = max(x0[index], left), min(x1[index], right)
         margin = min(max(tile, body[0]), end - start) / 2
         for x in np.arange(start + margin, end, tile / 2)[:_MOST_TRIED].tolist():
