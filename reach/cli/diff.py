@@ -79,7 +79,7 @@ def _compare(
     for rooms in groups.values():
         from reach.run.game_changes import compare_game
 
-        game = compare_game(rooms, args.jobs, not args.no_cache, sift)
+        game = compare_game(rooms, work, args.jobs)
         done |= zip(map(id, rooms), game.rooms, strict=True)
         games.append((game.before, game.after))
     return [done[id(each)] for each in planned], games

@@ -23,11 +23,12 @@ from reach.report.causes import folded
 from reach.report.console import finding_lines
 from reach.report.playthrough import playthrough_json, playthrough_text
 from reach.report.summary import FAILED, PASSED
-from reach.run.game import Rooms, worker
+from reach.run.rooms import Rooms
+from reach.run.worker import worker
 
 
 def through_game(args: argparse.Namespace, config: Config) -> int:
-    rooms = Rooms.on_disk(config, [args.level] if args.level else [])
+    rooms = Rooms.on_disk(config, [args.level] if args.level else [], not args.no_cache)
     for error in rooms.errors.values():
         raise InputError(error)
     file = absolute(args.level) if args.level else None

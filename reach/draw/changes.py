@@ -1,6 +1,7 @@
 """The picture of a change to one level: both envelopes, what is lost and gained, and why."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -25,7 +26,7 @@ from reach.draw.marks import (
     severity_colour,
     shortfall,
 )
-from reach.draw.overlay import arc_caption
+from reach.draw.overlay import ENTRANCE, arc_caption, label_flags
 from reach.draw.style import ROLES, Style
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line
@@ -42,6 +43,7 @@ COLOURS = {
     "error": style.PURPLE,
     "inconclusive": style.PURPLE,
 }
+MOST_ACCESS = 3  # lines of the heading
 BOTH = Style("in reach before and after", style.SKY, width=0, fill=0.3)
 ONLY_BEFORE = Style("only before", style.ORANGE, width=1, fill=0.25)
 ONLY_AFTER = Style("only after", style.GREEN, width=1, fill=0.22)
@@ -56,11 +58,18 @@ TIGHT = Style("jump that became tight", style.ORANGE, marker="s", size=9)
 UNCHANGED = Style("not reached, as before", style.GREY, marker="X", size=10)
 
 
-def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: LevelChange) -> bytes:
-    """With no `pair`, the level has no verdict from before."""
+def change_png(
+    tiled_map: Map,
+    after: Analysis,
+    pair: Pair | None,
+    change: LevelChange,
+    entrances: Sequence[Point] | None = None,
+) -> bytes:
+    """With no `pair`, the level has no verdict from before. A room has `entrances` for a spawn."""
     level, result = after.level, after.result
-    spawn = next(centre(thing) for thing in level.things if thing.role == "spawn")
-    in_view = [spawn, *(middle(target.bounds) for target in result.targets)]
+    spawns = [centre(thing) for thing in level.things if thing.role == "spawn"]
+    starts = spawns if entrances is None else entrances
+    in_view = [*starts, *(middle(target.bounds) for target in result.targets)]
     in_view += [point for cause in change.causes for point in _worked(cause)]
     canvas = Canvas(tiled_map, in_view)
     _draw_envelopes(canvas, after, pair)
@@ -81,7 +90,10 @@ def change_png(tiled_map: Map, after: Analysis, pair: Pair | None, change: Level
     for cause in change.causes:
         _draw_cause(canvas, cause, change)
     _label_the_rest(canvas, change)
-    canvas.marks([(spawn[0], spawn[1] - after.settings.body.height / 2)], ROLES["spawn"])
+    start = ROLES["spawn"] if entrances is None else ENTRANCE
+    canvas.marks([(x, y - after.settings.body.height / 2) for x, y in starts], start)
+    if entrances is not None:
+        label_flags(canvas, level)
     looks = [_target_style(target, change, pair is not None) for target in result.targets]
     for look in filter(None, dict.fromkeys(looks)):
         alike = (t for t, own in zip(result.targets, looks, strict=True) if own == look)
@@ -96,7 +108,7 @@ def _heading(after: Analysis, pair: Pair | None, change: LevelChange) -> Heading
     if pair and arc_caption(pair.before.physics) != arcs[0]:
         arcs = [f"before:  {arc_caption(pair.before.physics)}", f"after:     {arcs[0]}"]
     word = outcome(change)
-    lines = (*([story] if story else news), *arcs)
+    lines = (*([story] if story else news), *change.access[:MOST_ACCESS], *arcs)
     return Heading(change.path, word.upper(), COLOURS.get(word, style.GREY), lines)
 
 

@@ -12,7 +12,7 @@ from reach.draw import style
 from reach.draw.frame import TEXT, TITLE
 from reach.draw.game_layout import Frame, lay_out
 from reach.draw.lettering import Font
-from reach.draw.marks import CROSS, centre
+from reach.draw.marks import CROSS, centre, condition
 from reach.draw.pen import Pen
 from reach.draw.style import INK, PAPER, RED, ROLES, SLATE, Style
 from reach.files.signature import sign
@@ -186,12 +186,6 @@ class _Picture:
 
     def _box(self, box: Bounds, look: Style) -> None:
         self._pen.fill(Path(shapely.box(*box).exterior.coords, closed=True), look)
-
-
-def condition(thing: Thing) -> str:
-    """As "with boots, until red key"."""
-    parts = ("with", thing.when), ("until", thing.unless)
-    return ", ".join(f"{word} {' and '.join(sorted(flags))}" for word, flags in parts if flags)
 
 
 def _tint(rounds: int) -> Style:

@@ -76,3 +76,9 @@ def severity_colour(finding: Finding) -> str:
 def shortfall(miss: Miss) -> str:
     """Its text without the take-off, which the picture shows."""
     return "sealed off" if miss.kind == "sealed" else miss.text.partition(" from ")[0].rstrip(",")
+
+
+def condition(thing: Thing) -> str:
+    """As "with boots, until red key"."""
+    parts = ("with", thing.when), ("until", thing.unless)
+    return ", ".join(f"{word} {' and '.join(sorted(flags))}" for word, flags in parts if flags)

@@ -22,6 +22,7 @@ from reach.draw.marks import (
     CALLOUTS,
     TARGETS,
     centre,
+    condition,
     copies,
     draw_terrain,
     middle,
@@ -30,6 +31,7 @@ from reach.draw.marks import (
 )
 from reach.draw.style import ROLES, Style
 from reach.game.alone import Judged
+from reach.level.model import Level
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
 from reach.report.verdict import Verdict, shares
@@ -46,6 +48,7 @@ RIDE = replace(style.ROUTE, legend="assumed ride", dashes=(6, 4))
 TIGHTEST = Style("tightest jump", style.ORANGE, width=3, marker="s", size=7, halo=True)
 CLOSEST = Style("closest the body gets", style.RED, width=1.2, fill=0.2)
 APPROACH = Style("", style.RED, width=1.2, dashes=(2, 3), marker="o", size=6)
+ENTRANCE = ROLES["spawn"].named("entrance")
 AREAS = {"forbidden": ROLES["forbidden"], "goal": Style("", style.GREY, width=1, fill=0.08)}
 BADGES = {"good": style.GREEN, "doubtful": style.BROWN, "bad": style.RED, "neutral": style.GREY}
 
@@ -67,23 +70,26 @@ def judged_png(tiled_map: Map, judged: Judged, known: Collection[Finding] = ()) 
 
 def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> bytes:
     """A room of a game, in every state at once."""
-    from reach.draw.game import condition
-
     analysis = tour.analysis()
     canvas = _draw_level(tiled_map, analysis, list(tour.entrances))
     canvas.lines(tour.paths, style.ROUTE)
     _draw_findings(canvas, analysis, [], known)
+    label_flags(canvas, tour.level)
+    half = analysis.settings.body.height / 2
+    canvas.marks([(x, y - half) for x, y in tour.entrances], ENTRANCE)
+    return canvas.png(verdict_heading(analysis, analysis.result.path))
+
+
+def label_flags(canvas: Canvas, level: Level) -> None:
+    """What each thing gives, where it leads, and when it is there."""
     said = set()
-    for thing in tour.level.things:
+    for thing in level.things:
         leads = f"to {thing.door.map}" if thing.door and thing.door.map else ""
         text = ", ".join(filter(None, [*sorted(thing.gives), leads, condition(thing)]))
         if text and (thing.object_id, text) not in said:
             said.add((thing.object_id, text))
             x, y = np.add(centre(thing), thing.offsets[0]).tolist()
             canvas.label((x, y), text, style.PURPLE)
-    half = analysis.settings.body.height / 2
-    canvas.marks([(x, y - half) for x, y in tour.entrances], ROLES["spawn"].named("entrance"))
-    return canvas.png(verdict_heading(analysis, analysis.result.path))
 
 
 def draw_overlay(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> Canvas:

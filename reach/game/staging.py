@@ -49,10 +49,8 @@ class Staging:
         return self._scene(look, held, entry.checkpoint, spared, put_at)
 
     def _make_outlook(self, room: Room, width: int, is_modest: bool) -> Outlook:
-        player = room.players(frozenset(self._game.flags))
-        return outlook(
-            self._game, room, modest(player, room.players()) if is_modest else player, width
-        )
+        player = modest(room.players(frozenset(self._game.flags)), room.players())
+        return outlook(self._game, room, width, player if is_modest else None)
 
     def _make_scene(
         self,

@@ -80,9 +80,10 @@ class Outlook:
         ]
 
 
-def outlook(game: Game, room: Room, player: Settings, width: int) -> Outlook:
-    """For one who flies no further than `player`. `width` counts from 0, for the narrowest."""
+def outlook(game: Game, room: Room, width: int, player: Settings | None = None) -> Outlook:
+    """`width` counts from 0, for the narrowest. It is for a player with all flags, or `player`."""
     tested, frame = frozenset(game.flags), room.plan.level.bounds
+    player = player or room.players(tested)
     others = {r: r.bounds_from(room) for r in game.rooms if r.corner and room.corner and r != room}
     windows = _windows(room, player, GROWTH**width, list(others.values())) if others else []
     near = [other for other, there in others.items() if any(_meet(there, w) for w in windows)]

@@ -1,5 +1,7 @@
 """Compares one level across a change, from its files to its picture."""
 
+import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -15,9 +17,9 @@ from reach.compare.pair import Pair
 from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.game.alone import is_plain, judge_level, plan_alone
+from reach.game.alone import Judged, is_plain, judge_level, plan_alone
 from reach.level.build import level_key
-from reach.level.model import Level
+from reach.level.model import Level, Point
 from reach.level.unmatched import Usage
 from reach.level.usage import usage
 from reach.results import LevelResult
@@ -50,6 +52,26 @@ class _Loaded:
 
 
 @dataclass(frozen=True)
+class _Played:
+    """A level with flags or several spawns. It is judged at once."""
+
+    tiled_map: Map
+    judged: Judged
+
+    def analysis(self) -> tuple[Analysis, Sequence[Point] | None]:
+        """From the spawn that fares worst. With flags, it has entrances."""
+        if isinstance(play := self.judged.worst, Analysis):
+            return dataclasses.replace(play, result=self.judged.result), None
+        from reach.game.tours import tour
+
+        seen = dataclasses.replace(tour(play, play.game.start.room), result=self.judged.result)
+        return seen.analysis(), seen.entrances
+
+
+_Version = _Loaded | _Played | LevelResult | None
+
+
+@dataclass(frozen=True)
 class Comparer:
     draws: bool = False
     use_cache: bool = True
@@ -65,11 +87,15 @@ class Comparer:
         except Exception as error:  # one level must not stop the rest
             return Compared(LevelChange(name, "breaks", status="error", error=failure(error)))
 
-    def _compare(
-        self, old: _Loaded | LevelResult | None, new: _Loaded | LevelResult | None, name: str
-    ) -> Compared:
+    def has_picture(self, change: LevelChange) -> bool:
+        return self.draws and change.is_notable and not change.is_unchecked
+
+    def _compare(self, old: _Version, new: _Version, name: str) -> Compared:
         if not isinstance(new, _Loaded):
-            return Compared(compare(self._result(old, name), new, sift=self.sift))
+            change = compare(self._result(old, name), self._result(new, name), sift=self.sift)
+            if isinstance(new, _Played) and self.has_picture(change):
+                return Compared(change, self._picture(old, new, change))
+            return Compared(change)
         used, pair = (new.settings, usage(new.tiled_map, new.settings)), None
         if isinstance(old, _Loaded) and old.level is new.level and old.settings == new.settings:
             result = self._result(old, name)
@@ -78,20 +104,31 @@ class Comparer:
         if isinstance(old, _Loaded):
             change = explained(pair := Pair(self._old(old, name), now, self.sift))
         else:
-            change = compare(old, now.result, sift=self.sift)
-        if not self.draws or change.is_unchecked or not change.is_notable:
+            change = compare(self._result(old, name), now.result, sift=self.sift)
+        if not self.has_picture(change):
             return Compared(change, None, used)
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
         return Compared(change, picture, used)
 
+    def _picture(self, old: _Version, new: _Played, change: LevelChange) -> bytes:
+        from reach.draw.changes import change_png
+
+        (now, entrances), pair = new.analysis(), None
+        if isinstance(old, _Loaded | _Played) and not change.old_error:
+            was = old.analysis()[0] if isinstance(old, _Played) else self._old(old, change.path)
+            pair = Pair(was, now)
+        return change_png(new.tiled_map, now, pair, change, entrances)
+
     def _old(self, side: _Loaded, name: str) -> Analysis:
         if self.draws:  # a picture needs the graph, which is not cached
             return analyse(side.level, side.settings, name)
         return unsearched(side.level, side.settings, self._recalled(side, name))
 
-    def _result(self, side: _Loaded | LevelResult | None, name: str) -> LevelResult | None:
+    def _result(self, side: _Version, name: str) -> LevelResult | None:
+        if isinstance(side, _Played):
+            return replace(side.judged.result, path=name)
         return self._recalled(side, name) if isinstance(side, _Loaded) else side
 
     def _recalled(self, side: _Loaded, name: str) -> LevelResult:
@@ -118,21 +155,15 @@ def is_room(comparison: Comparison) -> bool:
     return before.has_room(versions.before) or after.has_room(versions.after)
 
 
-def _attempt(
-    side: Side, path: Path | None, name: str, other: _Loaded | None = None
-) -> _Loaded | LevelResult | None:
+def _attempt(side: Side, path: Path | None, name: str, other: _Loaded | None = None) -> _Version:
     try:
-        loaded = _load(side, path, other) if path else None
-        return replace(loaded, path=name) if isinstance(loaded, LevelResult) else loaded
+        return _load(side, path, other) if path else None
     except InputError as error:
         return LevelResult(name, "error", str(error))
 
 
-def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | LevelResult:
-    """What is the same as on the `other` side is shared with it, and so is analysed once.
-
-    A level with flags or several spawns is judged at once, and only its results are compared.
-    """
+def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | _Played:
+    """What is the same as on the `other` side is shared with it, and so is analysed once."""
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
     if other and not side.revision and other.settings.project == settings.project:
@@ -140,7 +171,7 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | LevelResul
     else:
         tiled_map = side.load(path, files)
     if not is_plain(plan := plan_alone(tiled_map, side.players(path))):
-        return judge_level(tiled_map, side.players(path), path.as_posix()).result
+        return _Played(tiled_map, judge_level(tiled_map, side.players(path), path.as_posix()))
     if other and files == other.files and level_key(other.settings) == level_key(settings):
         return _Loaded(path, tiled_map, files, settings, other.level)
     return _Loaded(path, tiled_map, files, settings, plan.level_from(plan.spawns[0], settings))

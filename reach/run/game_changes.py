@@ -1,25 +1,33 @@
 """Compares a whole game across a change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reach.compare.change import Sift, compare, slack_between
+from reach.compare.change import compare, slack_between
 from reach.compare.games import Needs, needs_of, with_access
+from reach.compare.model import LevelChange
+from reach.compare.pair import Pair
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import read_file
 from reach.game.tasks import Worker
-from reach.level.usage import usage
+from reach.game.tours import Tour, tour
+from reach.level.players import Players
+from reach.level.unmatched import Usage
 from reach.results import GameResult, LevelResult
-from reach.run.changes import Compared, Comparison, result_alone
-from reach.run.game import Rooms, worker
+from reach.run.changes import Compared, Comparer, Comparison, result_alone
+from reach.run.pool import map_in_order
+from reach.run.readings import Reading
+from reach.run.rooms import Rooms, reading_of
 from reach.run.selection import room_paths
 from reach.run.sides import Side, rooms_at
+from reach.run.worker import worker
 
 
 class GameChange(NamedTuple):
@@ -29,55 +37,81 @@ class GameChange(NamedTuple):
 
 
 def compare_game(
-    comparisons: Sequence[Comparison], jobs: int | None, use_cache: bool, sift: Sift | None
+    comparisons: Sequence[Comparison], comparer: Comparer, jobs: int | None
 ) -> GameChange:
-    with worker(jobs, use_cache) as work:
-        return _compare(comparisons, work, sift)
-
-
-def _compare(comparisons: Sequence[Comparison], work: Worker, sift: Sift | None) -> GameChange:
     """They share their two sides. All rooms are judged, whichever are asked for."""
     before, after, _ = comparisons[0]
-    old = _Judged(before, [v.before for _, _, v in comparisons if v.before], work)
-    new = _Judged(after, [v.after for _, _, v in comparisons if v.after], work)
+    with worker(jobs, comparer.use_cache) as work:
+        old = _Game(before, [v.before for _, _, v in comparisons if v.before], work)
+        new = _Game(after, [v.after for _, _, v in comparisons if v.after], work)
     general = before.general_settings(), after.general_settings()
     slack = slack_between(general[0], general[1]) if general[0] and general[1] else (0.0, 0.0)
-    rooms = []
-    for _, _, versions in comparisons:
+    rooms, drawn = [], {}
+    for index, (_, _, versions) in enumerate(comparisons):
         name, path = versions.path.as_posix(), versions.after
-        (was, needed), (now, needs) = old.of(versions.before, name), new.of(path, name)
-        change, used = with_access(compare(was, now, slack, sift), needed, needs), None
-        if path and new.rooms and path in new.rooms.maps:
-            used = (settings := after.settings(path)), usage(new.rooms.maps[path], settings)
+        was, now = old.room(versions.before, name), new.room(path, name)
+        change = compare(was.result, now.result, slack, comparer.sift)
+        change = with_access(change, was.needs, now.needs)
+        used = (after.settings(path), now.usage) if now.usage else None
         rooms.append(Compared(change, None, used))
+        if path and now.tour and comparer.has_picture(change):
+            drawn[index] = after, path, was.tour and was.tour(), now.tour(), change
+    for index, picture in zip(drawn, map_in_order(_draw, [*drawn.values()], jobs), strict=True):
+        rooms[index] = Compared(rooms[index].change, picture, rooms[index].used)
     return GameChange(rooms, old.summary, new.summary)
 
 
-class _Judged:
+def _draw(item: tuple[Side, Path, Tour | None, Tour, LevelChange]) -> bytes:
+    from reach.draw.changes import change_png
+
+    side, path, old, new, change = item
+    after = new.analysis()
+    pair = Pair(old.analysis(), after) if old else None
+    return change_png(side.load(path, {}), after, pair, change, new.entrances)
+
+
+class _Room(NamedTuple):
+    """A level on one side of the change."""
+
+    result: LevelResult | None
+    needs: Needs = {}  # noqa: RUF012
+    usage: Usage | None = None
+    tour: Callable[[], Tour] | None = None
+
+
+class _Game:
+    """One side. A level that is no room there is judged alone."""
+
     def __init__(self, side: Side, asked: Sequence[Path], work: Worker) -> None:
-        self._side, self._work, config = side, work, side.config
-        self.rooms: Rooms | None = None
         self.summary: GameResult | None = None
-        self._results: dict[Path, LevelResult] = {}
-        self._needs: dict[Path, Needs] = {}
-        if not (isinstance(config, Config) and config.game):
-            return
-        asked = list(filter(config.has_room, asked))
+        self._rooms: dict[Path, _Room] = {}
+        if isinstance(side.config, Config) and side.config.game:
+            self._judge(side, side.config, list(filter(side.has_room, asked)), work)
+        for path in (path for path in asked if absolute(path) not in self._rooms):
+            self._rooms[absolute(path)] = _Room(result_alone(side, path, work))
+
+    def room(self, path: Path | None, name: str) -> _Room:
+        room = self._rooms[absolute(path)] if path else _Room(None)
+        return room._replace(result=room.result and replace(room.result, path=name))
+
+    def _judge(self, side: Side, config: Config, asked: Sequence[Path], work: Worker) -> None:
+        def reading(path: Path, players: Players) -> Reading:
+            return reading_of(side.load(path, {}), path, players)
+
         paths = rooms_at(side.revision, config) if side.revision else room_paths(config, asked)
         try:
             with side.revision.reader() if side.revision else nullcontext(read_file) as read:
-                self.rooms = Rooms(config, paths, lambda path, _: side.load(path, {}), read)
-                verdict = self.rooms.verdict(work)
+                rooms = Rooms(config, paths, reading, read)
+                verdict = rooms.verdict(work)
         except InputError as error:
-            self._results = {absolute(p): LevelResult("", "error", str(error)) for p in paths}
+            self._rooms = {absolute(p): _Room(LevelResult("", "error", str(error))) for p in paths}
             return
-        self._results = {absolute(p): each for p, each in self.rooms.results(verdict).items()}
+        for path, result in rooms.results(verdict).items():
+            found = rooms.readings.get(path)
+            self._rooms[absolute(path)] = _Room(result, usage=found.usage if found else None)
         if verdict:
             self.summary = verdict.summary
-            self._needs = {r.file: needs_of(verdict, r) for r in verdict.results if r.file}
-
-    def of(self, path: Path | None, name: str) -> tuple[LevelResult | None, Needs]:
-        if not path:
-            return None, {}
-        result = self._results.get(absolute(path)) or result_alone(self._side, path, self._work)
-        return replace(result, path=name), self._needs.get(absolute(path), {})
+            for room in rooms.read if verdict.states else ():
+                file = absolute(Path(room.path))
+                needs, seen = needs_of(verdict, room), partial(tour, verdict, room)
+                self._rooms[file] = self._rooms[file]._replace(needs=needs, tour=seen)

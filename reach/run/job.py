@@ -1,7 +1,7 @@
 """One level to check, and what came of it. Both pass between processes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -42,11 +42,23 @@ class Job:
         return set(result.findings if self.known else ())
 
 
+def digest_of(path: str) -> str | None:
+    try:
+        return sha256(read_file(Path(path))).hexdigest()
+    except (OSError, ValueError, InputError):
+        return None
+
+
+def project_of(folder: str) -> str:
+    """What the search for a project gives, for the maps of a folder."""
+    return str(find_project(Path(folder, "map")))
+
+
 class Inputs(msgspec.Struct):
     """All that reading a map depended on. Pass `read` and `find_project` to `load_map`."""
 
     files: list[tuple[str, str | None]] = []  # with each one's digest, or None if unreadable
-    projects: list[tuple[str, str]] = []  # a map, and what the search for its project gave
+    projects: list[tuple[str, str]] = []  # a map's folder, and the project that it has
 
     def read(self, path: Path) -> bytes:
         digest = None
@@ -58,24 +70,22 @@ class Inputs(msgspec.Struct):
             self.files.append((str(path), digest))
 
     def find_project(self, map_path: Path) -> Path | None:
-        for other, found in self.projects[-1:]:  # the rooms of a game share one search
-            if Path(other).parent == map_path.parent:
-                return None if found == str(None) else Path(found)
         project = find_project(map_path)
-        self.projects.append((str(map_path), str(project)))
+        self.projects.append((str(map_path.parent), str(project)))
         return project
 
-    def are_unchanged(self) -> bool:
-        return all(_digest(Path(path)) == digest for path, digest in self.files) and all(
-            str(find_project(Path(path))) == project for path, project in self.projects
+    def add(self, other: "Inputs") -> None:
+        self.files = list(dict.fromkeys(self.files + other.files))
+        self.projects = list(dict.fromkeys(self.projects + other.projects))
+
+    def are_unchanged(
+        self,
+        digest: Callable[[str], str | None] = digest_of,
+        project: Callable[[str], str] = project_of,
+    ) -> bool:
+        return all(digest(path) == was for path, was in self.files) and all(
+            project(folder) == was for folder, was in self.projects
         )
-
-
-def _digest(path: Path) -> str | None:
-    try:
-        return sha256(read_file(path)).hexdigest()
-    except (OSError, ValueError, InputError):
-        return None
 
 
 class Checked(msgspec.Struct, frozen=True):

@@ -19,7 +19,7 @@ from reach.errors import InputError
 from reach.game.alone import is_plain, judge_level, plan_alone
 from reach.level.players import Players
 from reach.results import LevelResult
-from reach.run.selection import Levels
+from reach.run.selection import Levels, room_paths
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 
@@ -145,16 +145,15 @@ def _trials(config: Config, path: Path, strict: bool, jobs: int | None) -> Trial
 def _judge(today: Config, path: Path, tiled_map: Map, jobs: int | None) -> Judge:
     """For a game or a level with flags. Its maps are read once."""
     from reach.game.judging import judge_game
-    from reach.run.game import Rooms, worker
+    from reach.run.worker import worker
 
-    rooms = Rooms.on_disk(today, [path]) if today.has_room(path) else None
-    for error in rooms.errors.values() if rooms else ():
-        raise InputError(error)
+    paths = room_paths(today, [path]) if today.has_room(path) else []
+    rooms = {room: load_map(room, project=today.project(room)) for room in paths}
 
     def judge(config: Config, explain: bool) -> list[LevelResult]:
         with worker(jobs, use_cache=False) as work:
             if rooms:
-                return list(judge_game(config, rooms.maps, work, explain).results.values())
+                return list(judge_game(config, rooms, work, explain).results.values())
             players = Players.of(config, path)
             return [judge_level(tiled_map, players, path.as_posix(), work, explain).result]
 

@@ -32,7 +32,7 @@ from reach.game.verdict import Verdict
 from reach.level.players import Players
 from reach.results import Bounds, GameResult, LevelResult, Point
 from reach.route.play import Route
-from reach.run.game import worker
+from reach.run.worker import worker
 from reach.space.world import World
 from reach.tiled.load import load_map
 from reach.tiled.model import Map

@@ -21,5 +21,5 @@ def bugs_show_their_traceback(monkeypatch):
             raise error
         return worded(error, *where)
 
-    monkeypatch.setattr("reach.run.game.failure", failure)
+    monkeypatch.setattr("reach.run.rooms.failure", failure)
     monkeypatch.setattr(levels, "failure", failure)

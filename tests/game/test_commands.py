@@ -1,5 +1,8 @@
 """The commands, on a game."""
 
+import json
+import os
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -7,6 +10,7 @@ import pytest
 
 from reach.config.load import load_config
 from reach.game import tasks
+from reach.run import rooms
 from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
 
 # The crypt lies up a cliff of 3 tiles, which needs the boots.
@@ -66,6 +70,44 @@ def test_only_the_edited_room_is_searched_again(reach, game, monkeypatch):
     assert {scene.view.level.bounds for scene in searched} == {(0, 0, 96, 96)}
 
 
+def test_only_the_edited_room_is_read_again(reach, game, monkeypatch):
+    first = reach("check", "--format=json").json
+    read, real = [], rooms.load
+    monkeypatch.setattr(rooms, "load", lambda path, *rest: read.append(path) or real(path, *rest))
+    Path("lair.tmx").write_text(ROOMS["lair"] + "\n")
+    assert (reach("check", "--format=json").json, read) == (first, [Path("lair.tmx")])
+
+
+def test_a_room_is_read_again_when_anything_that_it_came_from_changes(reach):
+    room = tmx("@.D ###", D=thing("door"))
+    start, end = room.index("<tileset"), room.index("</tileset>") + len("</tileset>")
+    Path("t.tsx").write_text(tiles := room[start:end].replace(' firstgid="1"', ""))
+    room = f'{room[:start]}<tileset firstgid="1" source="t.tsx"/>{room[end:]}'
+    write_game({"a": room, "b": tmx("@.G ###")})
+    assert reach("check").status == 1  # the door has no map, until its class gives it one
+    member = {"name": "map", "type": "string", "value": "b"}
+    door_class = {"name": "door", "type": "class", "useAs": ["object"], "members": [member]}
+    Path("g.tiled-project").write_text(json.dumps({"propertyTypes": [door_class]}))
+    assert reach("check").status == 0
+    Path("t.tsx").write_text(tiles.replace('"solid"', '"hazard"'))
+    assert reach("check").status == 1
+    Path("t.tsx").write_text(tiles)
+    assert reach("check").status == 0
+    Path("reach.toml").write_text(Path("reach.toml").read_text().replace('"$map"', '"$level"'))
+    assert reach("check").status == 1
+
+
+def test_a_cached_room_cannot_call_a_function(reach, game, monkeypatch):
+    class Call:
+        def __reduce__(self):
+            return os.mkdir, ("called",)
+
+    with monkeypatch.context() as patched:
+        patched.setattr("reach.run.readings.pickle.dumps", lambda *_, d=pickle.dumps: d(Call()))
+        assert reach("check", "--jobs", "1").status == 0
+    assert (reach("check", "lair.tmx").status, Path("called").exists()) == (0, False)
+
+
 def test_the_route_goes_from_start_to_finish(reach, game):
     route = reach("route", "--format=json").json
     steps = [step for leg in route["legs"] for step in leg["then"]]
@@ -91,9 +133,19 @@ def test_a_leg_that_does_not_replay_is_no_pass(reach, game, monkeypatch):
 
 
 def test_diff_says_what_needs_other_flags_now(reach, game):
-    done = reach("diff", "--set", "jump.height=52")
+    done = reach("diff", "--set", "jump.height=52", "--out", "out")
     assert done.status == 0
     assert 'crypt.tmx can now be entered without "boots"' in done.out
+    assert {file.stem for file in Path("out").iterdir()} == {"crypt", "lair", "summary", "index"}
+    assert "crypt.png" in Path("out/index.html").read_text(encoding="utf-8")
+
+
+def test_diff_draws_a_level_that_has_flags(reach):
+    write_game(
+        {"a": tmx("....R. ....RG ....## k.@.## ######", k=item("red"), R=gate("red"))}, game=None
+    )
+    assert reach("diff", "--set", "jump.height=20", "--out", "out").status == 1
+    assert Path("out/a.png").exists()
 
 
 def test_diff_reads_the_old_game_from_git(reach, game):

@@ -11,7 +11,7 @@ from reach.config.load import load_config
 from reach.game import tasks
 from reach.game.playthrough import play
 from reach.motion.physics import derive_physics
-from reach.run.game import Rooms
+from reach.run.rooms import Rooms
 from reach.simulator.player import Simulator
 from tests.game.kit import BOOTS, check, door, found, item, thing, tmx, write_game
 
