@@ -1,13 +1,17 @@
 """Places that the player can get into, and from which no goal can be reached."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from reach.analysis.survey import Survey
+from reach.level.model import Point
+from reach.motion.physics import Physics
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Edge
 from reach.search.graph import closure
+from reach.search.nodes import Nodes
 from reach.search.sweep import Sweep
 
 Rule = Literal["softlock", "dead-end"]
@@ -45,6 +49,13 @@ def _endless(survey: Survey) -> list[int]:
     nodes, physics = survey.nodes, survey.physics
     points = {n: survey.way(n)[-1].end for n in nodes.with_role("spring") if n in survey.reached}
     endings = {*range(nodes.first_thing), *nodes.with_role("goal", "link"), nodes.death}
+    return list(endless_springs(nodes, physics, points, endings))
+
+
+def endless_springs(
+    nodes: Nodes, physics: Physics, points: Mapping[int, Point], endings: set[int]
+) -> dict[int, set[int]]:
+    """One of each group of springs that leads to no ending, with all that it does lead to."""
     onward: dict[int, set[int]] = {spring: set() for spring in points}
 
     def stuck() -> list[int]:
@@ -59,4 +70,5 @@ def _endless(survey: Survey) -> list[int]:
                 sweep.run(nodes.mask(endings))
                 onward[spring].update(edge.target for edge in sweep.edges())
     springs = stuck()
-    return [s for s in springs if s == min({s, *onward[s]}.intersection(springs))]
+    firsts = (s for s in springs if s == min({s, *onward[s]}.intersection(springs)))
+    return {spring: closure([spring], lambda n: onward.get(n, ())) for spring in firsts}

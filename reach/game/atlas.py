@@ -51,10 +51,10 @@ class Atlas:
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
         every = list(seams(game.rooms))
         self._glances = Glances(game, self._staging, every, exact)
-        # In a room, those of its doorways to another.
-        self.sills: dict[tuple[Room, Room], list[Point]] = defaultdict(list)
+        # In each room, for each that it is open to, those of the doorways.
+        self.sills: dict[Room, dict[Room, list[Point]]] = defaultdict(dict)
         for seam in every:
-            self.sills[seam.room, seam.other] += filter(None, [seam.sill])
+            self.sills[seam.room].setdefault(seam.other, []).extend(filter(None, [seam.sill]))
 
     def find(self, entry: Entry, some: Set) -> Iterator[Found]:
         """For those of some holdings whose charts are there. `fetch` brings the others."""
@@ -115,8 +115,7 @@ class Atlas:
             doors = (
                 self.game.ends[t] for t in room.things if t.role == "link" and t.is_there(held)
             )
-            beside = (other for here, other in self.sills if here is room)
-            for other in (*(end.room for end in doors if isinstance(end, Spot)), *beside):
+            for other in (*(end.room for end in doors if isinstance(end, Spot)), *self.sills[room]):
                 if (other, held) not in seen:
                     seen.add((other, held))
                     waiting.append((other, held))

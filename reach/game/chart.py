@@ -25,7 +25,7 @@ class Exit(Struct, frozen=True, array_like=True):
     target: int = 0
     take_off: Point = (0.0, 0.0)
     end: Point = (0.0, 0.0)
-    thing: int | None = None  # that is touched, taken or finished at
+    thing: int | None = None  # that is touched, taken, finished at or bounced on
     part: int | None = None
     touched: tuple[int, ...] = ()  # the triggers on the way, in order
     ledge: int = NONE  # on which they leave the player, in the scene as it is then
@@ -55,7 +55,7 @@ class Ledge(Struct, frozen=True, array_like=True):
 
 
 class Part(Struct, frozen=True, array_like=True):
-    """Places that all lead to each other."""
+    """Places that all lead to each other. One with no nodes is a spring that nobody gets off."""
 
     nodes: tuple[int, ...]
     exits: tuple[Exit, ...]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Inconclusive
+from reach.analysis.traps import endless_springs
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part
 from reach.game.scenes import Scene, SceneNodes, holds
 from reach.game.touches import Touches, kind_of
@@ -74,6 +75,10 @@ class Search:
                 part_of |= dict.fromkeys(groups[-1], len(groups) - 1)
         own = sorted(filter(nodes.is_ledge, nodes.sources))
         numbers = {ledge: number for number, ledge in enumerate(own)}
+        springs = self._endless_springs(reached)
+        if springs and scene.is_glance:
+            return Chart()
+        part_of |= {spring: len(groups) + n for n, spring in enumerate(springs)}
         parts = []
         for group in groups:
             stood_on = {nodes.visited(n) for at in group for n in (at, *self.graph.leaving[at])}
@@ -82,6 +87,7 @@ class Search:
             parts.append(
                 Part(tuple(sorted(group)), exits, visits, not group.isdisjoint(self._settled))
             )
+        parts += [Part((), exits, (), True) for exits in springs.values()]
         if rim is not None and any(each.thing == rim for part in parts for each in part.exits):
             return Chart(is_cramped=True)
         points, listed = nodes.world.ledges.points, set(nodes.listed)
@@ -90,6 +96,24 @@ class Search:
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
         )
         return Chart(tuple(ledges), tuple(parts), tuple(starts), is_whole=scene.is_glance)
+
+    def _endless_springs(self, reached: set[int]) -> dict[int, tuple[Exit, ...]]:
+        """Those on which the player bounces for ever, each with the doors that they can take."""
+        scene, nodes, graph = self.scene, self.nodes, self.graph
+        flights = {n: e for at in sorted(reached) for n, e in graph.leaving[at].items()}
+        points = {n: flights[n].end for n in nodes.with_role("spring") if n in flights}
+        things = range(len(scene.things))
+        stops = {i for i in things if i in scene.triggers or scene.forces(i) or i == scene.view.rim}
+        endings = {*range(nodes.first_thing), *nodes.with_role("goal"), nodes.death}
+        endings.update(nodes.first_thing + index for index in stops)
+        return {
+            spring: tuple(
+                Exit("door", spring, node, points[spring], points[spring], index)
+                for node in sorted(met)
+                if (index := nodes.index_of(node)) is not None and kind_of(scene, index) == "door"
+            )
+            for spring, met in endless_springs(nodes, scene.physics, points, endings).items()
+        }
 
     def _is_whole(self) -> bool:
         """Whether more moves could add nothing: each way in leads to all, and all ledges join."""
@@ -113,10 +137,8 @@ class Search:
 
         wanted = ledges | self._marks
         wanted |= {nodes.void} if nodes.world.edges.bottom == "open" else set()
-        one = [min(ledges)]
-        return wanted <= graph.reached_from(one, is_plain) and entrances | ledges <= closure(
-            one, before
-        )
+        onward, back = graph.reached_from([min(ledges)], is_plain), closure([min(ledges)], before)
+        return wanted <= onward and entrances | ledges <= back
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
@@ -165,7 +187,7 @@ class Search:
             if (target := self._resting(edge.target)) in group:
                 continue
             if target in part_of:
-                exit_ = self._exit("move", edge, part=part_of[target])
+                exit_ = self._exit("move", edge, index, part_of[target])
                 found.setdefault(("move", exit_.part), exit_)
             elif ledge is not None:
                 if ledge not in nodes.sources or not holds(nodes.home or ANYWHERE, edge.end):

@@ -10,6 +10,7 @@ from reach.game.places import Way
 from reach.game.stories import Story
 from reach.route.play import Route
 from reach.simulator.player import NO_BUTTONS
+from reach.space.faces import NONE
 
 
 class Played(NamedTuple):
@@ -32,6 +33,6 @@ def play(story: Story) -> Iterator[Played]:
             raise Undecided(page.room, str(doubt)) from None
         yield Played(way, route)
         resting, buttons = None, NO_BUTTONS
-        if route and way.entry and not way.entry.is_put:
+        if route and way.entry and not way.entry.is_put and route.states[-1].floor != NONE:
             end, (x, y) = route.states[-1], way.entry.spot.room.offset_of(page.room)
             resting, buttons = (end.x + x, end.y + y), end.held

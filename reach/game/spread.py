@@ -101,9 +101,13 @@ class Spread:
 
     def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
         """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
-        y = way.exit.take_off[1] + spot.room.offset_of(way.place.room)[1]
-        if sills := self._atlas.sills.get((spot.room, way.place.room)):
-            return Respawn(Spot(spot.room, min(sills, key=lambda sill: abs(sill[1] - y))))
+        (x, y), (dx, dy) = way.exit.take_off, spot.room.offset_of(way.place.room)
+        doorways = self._atlas.sills[spot.room]
+        if (sills := doorways.get(way.place.room)) is None and all(doorways.values()):
+            sills = [sill for some in doorways.values() for sill in some]  # through a third room
+        if sills:
+            nearest = min(sills, key=lambda at: (abs(at[0] - x - dx), abs(at[1] - y - dy)))
+            return Respawn(Spot(spot.room, nearest))
         ledge = page.chart.ledge_at(spot.point)
         key = spot.room, ledge.points if ledge else spot.point
         return self._entrances.setdefault(key, Respawn(spot))

@@ -27,6 +27,7 @@ from reach.space.faces import FIXED, NONE
 from reach.space.world import DEADLY
 
 OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
+MOST_BOUNCES = 2  # on springs, from then on
 
 
 class Outcome(NamedTuple):
@@ -157,7 +158,7 @@ class Touches:
         """Until the player is at rest after a touch. Marks on the way are outcomes too."""
         scene, touched, noted = self._scene, tuple[int, ...](), set[int]()
         simulator, states, played = self._simulator(()), [start], list[Input]()
-        player, take_off = start, route.legs[0].take_off
+        player, take_off, bounces = start, route.legs[0].take_off, 0
 
         def outcome(kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
             leaves = min(take_off, len(played))
@@ -191,6 +192,11 @@ class Touches:
                 return
             if touched and (ledge := resting_on(simulator, player)) != NONE:
                 yield outcome("step", ledge=ledge)
+                return
+            is_sprung = any(scene.things[index].role == "spring" for index in player.touching)
+            bounces += is_sprung and bool(touched) and len(played) > len(route.inputs)
+            if bounces == MOST_BOUNCES:  # the search goes on from the spring
+                yield outcome("step")
                 return
 
     def _simulator_after(self, touched: Sequence[int]) -> Simulator:

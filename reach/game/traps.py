@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
+from reach.analysis.findings import bounds_of
 from reach.analysis.traps import Rule
 from reach.config.toml import spell
 from reach.game.chart import Ledge
 from reach.game.holdings import NONE, Set
 from reach.game.notes import Notes, told
-from reach.game.places import Link, Place
-from reach.game.rooms import Room
+from reach.game.places import Link, Place, Way
+from reach.game.rooms import Room, Spot
 from reach.game.states import States
 from reach.game.stories import listed, story
-from reach.level.model import Flags, Thing
+from reach.level.model import Flags, Point, Thing
 from reach.text import count
 
 
@@ -37,9 +38,8 @@ class Trap:
         return True
 
     @property
-    def end(self) -> tuple[float, float]:
-        way = self.ways_in[0][0].way
-        return way.entry.spot.point if way.entry else way.exit.end
+    def end(self) -> Point:
+        return _end(self.ways_in[0][0].way).point
 
 
 def report_traps(states: States, notes: Notes) -> list[Trap]:
@@ -71,6 +71,16 @@ def overlap(one: Ledge, other: Ledge) -> bool:
     return one.distance(other.middle) < 0.5 or other.distance(one.middle) < 0.5
 
 
+def _end(way: Way) -> Spot:
+    """A move onto a thing ends on a spring, which may lie in the next room."""
+    if way.entry:
+        return way.entry.spot
+    if way.thing and way.exit.thing is not None:
+        left, top, right, _ = bounds_of(way.thing)
+        return Spot(way.place.page.room_of(way.exit.thing), ((left + right) / 2, top))
+    return Spot(way.place.room, way.exit.end)
+
+
 def _falls(
     states: States, rule: Rule, good: Mapping[Place, Set], bad: Mapping[Place, Set]
 ) -> Iterator[Trap]:
@@ -84,7 +94,9 @@ def _falls(
                 ledges = (p.page.chart.ledges[index] for p in places for index in p.part.visits)
                 plain = {Ledge(ledge.points, None, ledge.is_listed) for ledge in ledges}
                 checkpoint = next(filter(None, (p.respawn.checkpoint for p in places)), None)
-                yield Trap(rule, target.room, plain, checkpoint, link.way.gains, [(link, some)])
+                yield Trap(
+                    rule, _end(link.way).room, plain, checkpoint, link.way.gains, [(link, some)]
+                )
 
 
 def _joined(states: States, first: Place, held: Flags, bad: Mapping[Place, Set]) -> list[Place]:
@@ -115,12 +127,13 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     elif way.exit.kind == "step" and not (way.exit.is_walk or way.exit.touched):
         steps += (f"having left {origin} of {way.place.room.name}",)
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
-    ledges = _count(trap.ledges)
-    text = f"the player {fate} here" + f" ({count(ledges, 'ledge')})" * bool(ledges)
+    ledges, is_spring = _count(trap.ledges), way.thing and not way.entry
+    extent = count(ledges, "ledge") if ledges else "on a spring" * bool(is_spring)
+    text = f"the player {fate} here" + f" ({extent})" * bool(extent)
     text += notes.holding(tale.held) + _difference(states, trap, tale.held)
     if trap.rule == "softlock" and (checkpoint := trap.checkpoint):
         text += f"; a death leads back to the checkpoint {spell(checkpoint.name)}"
-    end = way.entry.spot.point if way.entry else way.exit.end
+    end = _end(way).point
     notes.add(trap.room, trap.rule, f"{text}; the way in: {told(steps)}", end, True, story=steps)
 
 
@@ -137,7 +150,7 @@ def _difference(states: States, trap: Trap, held: Flags) -> str:
     sets, good = states.sets, states.finishing if trap.rule == "softlock" else states.surviving
     here = (
         good[place]
-        for place in states.by_room[trap.room]
+        for place in states.by_room.get(trap.room, ())
         for ledge in place.page.chart.ledges
         if ledge.part is not None and place.page.chart.parts[ledge.part] is place.part
         if any(overlap(ledge, other) for other in trap.ledges)

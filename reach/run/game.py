@@ -1,13 +1,15 @@
 """Checks a game, and draws its rooms."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from reach.config.load import Config
 from reach.files import write_atomically
 from reach.game.tours import Tour, tour
-from reach.results import GameResult
+from reach.report.summary import blocking
+from reach.results import GameResult, LevelResult
 from reach.run.job import Checked, CheckedGame, GameMap, Inputs, Job
 from reach.run.levels import load
 from reach.run.pool import map_in_order
@@ -22,11 +24,11 @@ def check_game(config: Config, jobs: Sequence[Job], processes: int | None) -> Ch
     with worker(processes, use_cache) as work:
         verdict = rooms.verdict(work)
     results, summary = rooms.results(verdict), verdict.summary if verdict else GameResult(None)
-    checked = []
+    checked, elsewhere = [], _elsewhere([r for path, r in results.items() if path not in copies])
     for job in jobs:
         result, reading = results[job.path], rooms.readings.get(job.path)
         if reading and not result.error:
-            result = replace(result, notes=(*result.notes, *reading.notes))
+            result = replace(result, notes=(*result.notes, *reading.notes, *elsewhere))
         checked.append(Checked(result, reading.usage if reading else None, Inputs(), summary))
     if verdict and verdict.states:
         by_path = {room.path: room for room in verdict.results}
@@ -38,6 +40,16 @@ def check_game(config: Config, jobs: Sequence[Job], processes: int | None) -> Ch
             picture = GameMap(*game_picture(verdict))
             checked = [replace(each, map=picture) for each in checked]
     return CheckedGame(tuple(checked), inputs)
+
+
+def _elsewhere(unreported: Sequence[LevelResult]) -> list[str]:
+    """An edit in one room may break another. The extension for Tiled looks for these words."""
+    causes = [(r.path, f) for r in unreported for f in blocking(r) if not f.cause]
+    if not causes:
+        return []
+    path, first = causes[0]
+    more = f", and {len(causes) - 1} more" * (len(causes) > 1)
+    return [f"in other rooms: {Path(path).name}: {first.message} [{first.rule}]{more}"]
 
 
 def draw_room(item: tuple[Job, Tour]) -> None:

@@ -10,6 +10,7 @@ import pytest
 
 from reach.cli import main
 from tests.editor.studio import HIGH, LOW, PATIENT, REAL, write
+from tests.game.kit import door, thing, tmx, write_game
 
 SAVE = 'const map = tiled.open(MAP); goalOf(map).x = 144; tiled.trigger("Save");'
 ASK_FOR_THE_REPORT = 'answer = true; tiled.open(MAP); tiled.trigger("ReachCheck");'
@@ -40,6 +41,38 @@ def test_saving_lists_the_findings_and_a_double_click_goes_to_the_spot(studio):
     assert abs(x - 152) <= 2
     assert HIGH - 2 <= y <= HIGH + 18
     assert 'x="144"' in broken.read_text()
+
+
+def test_saving_a_room_checks_it_from_its_doors_and_tells_of_the_other_rooms(studio):
+    """The cave has no spawn, and its shelf is reached only through the hatch."""
+    rooms = {
+        "hall": tmx("@DH ###", D=door("cave", "floor"), H=door("cave", "hatch", name="up")),
+        "cave": tmx(
+            "H.o...... ###...... " + "......... " * 4 + "F.G...... #########",
+            H=thing("x", "hatch"),
+            F=thing("x", "floor"),
+            o=thing("item", "gem"),
+        ),
+    }
+    write_game(rooms, folder=studio.game)
+    steps = """
+        const named = (map, name) => map.layerAt(1).objects.find((each) => each.name === name);
+        const map = tiled.open(CAVE);
+        for (const [name, x] of [["gem", 16], ["hatch", 128], ["hatch", 0]]) {
+            named(map, name).x = x;
+            tiled.trigger("Save");
+            note(seen.issues.length);
+        }
+        named(map, "hatch").name = "trap";
+        tiled.trigger("Save");
+    """
+    seen = studio.edit(steps, CAVE=studio.game / "cave.tmx")
+    assert seen.values == [0, 1, 2]
+    (kind, lost), (_, mended), _, (last, broken) = seen.issues
+    assert (kind, lost.startswith('cave.tmx: pickup "gem" cannot be reached')) == ("error", True)
+    assert "no longer applies" in mended
+    assert last == "warn"
+    assert broken.startswith('cave.tmx: in other rooms: hall.tmx: link "up" leads nowhere')
 
 
 def test_a_mended_finding_is_marked_as_stale(studio):

@@ -56,6 +56,16 @@ def test_an_editors_copy_is_checked_from_the_rooms_entrances(reach, game):
     assert reach("check", "lair.tmx").status == 0
 
 
+def test_a_room_that_passes_tells_of_errors_in_the_others(reach):
+    write_game({"a": tmx("@.G ###"), "b": tmx("@.. ###")})
+    done = reach("check", "a.tmx")
+    assert (done.status, "in other rooms: b.tmx: the room cannot be entered" in done.out) == (
+        0,
+        True,
+    )
+    assert "in other rooms" not in reach("check").out
+
+
 def test_a_changed_room_brings_in_all_the_others(reach, game):
     assert len(reach("check", "--changed", "lair.tmx", "--format=json").json["levels"]) == 3
 

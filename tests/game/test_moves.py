@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
+from tests.game.kit import PLAYER, check, door, finding, found, gate, item, thing, tmx
 
 RED = {"k": item("red"), "R": gate("red")}
 
@@ -77,3 +77,32 @@ def test_a_way_through_thorns_is_a_warning():
         {"a": tmx("#### @x.G ####", x=thing("x"))}, first=role("hazard", "lethal = false")
     )
     assert found(report) == ["a: damage-required"]
+
+
+PIT = "@.....G ###.### ###.### ###{}### ###.### ###x### #######"
+
+
+@pytest.mark.parametrize(
+    ("speed", "inside", "findings"),
+    [
+        (450, ".", []),
+        (200, ".", ["a: softlock"]),
+        (200, "D", []),
+        (200, "L", ["a: softlock"]),
+        (200, "k", ["a: softlock"]),
+    ],
+)
+def test_a_spring_that_nobody_gets_off_is_a_softlock(speed, inside, findings):
+    things = {"D": door("a"), "L": door("a", unless="red"), "k": item("blue"), "x": thing("x")}
+    room = tmx(PIT.format(inside), **things)
+    game, first = 'assume = "red"', role("spring", f"speed = {speed}")
+    more = "[flag.blue]\nrun = { speed = 130 }" * (inside == "k")
+    assert found(check({"a": room}, more, game=game, first=first)) == findings
+
+
+def test_a_spring_in_the_room_below_is_a_softlock_there():
+    rooms = {"a": tmx("@...G ##.##"), "b": tmx("#.# #.# #.# #x# ###", x=thing("x"))}
+    report = check(rooms, world={"a": (0, 0), "b": (1, 2)}, first=role("spring", "speed = 200"))
+    assert found(report) == ["b: softlock"]
+    trap = finding(report, "softlock")
+    assert (trap.tile, "(on a spring)" in trap.message) == ((1, 2), True)

@@ -197,6 +197,13 @@ def test_a_death_leads_back_to_the_doorway_even_after_a_leap_through_it():
     assert found(check(rooms, world={"a": (0, 0), "b": (3, 0)})) == ["b: dead-end"]
 
 
+def test_a_death_leads_back_to_the_doorway_after_a_leap_through_two():
+    pit = tmx("........ ........ #....... #....... #....... #....... #.....^. ########")
+    rooms = {"a": tmx("... G@. ###"), "between": tmx(". . #"), "b": pit}
+    world = {"a": (0, 0), "between": (3, 0), "b": (4, 0)}
+    assert found(check(rooms, world=world)) == ["b: dead-end"]
+
+
 def test_a_world_may_give_patterns():
     write_game({"r_0_0": tmx("@... ####"), "r_1_0": tmx("...G ####")}, world={"r_0_0": (0, 0)})
     pattern = {"regexp": r"r_(\d+)_(\d+)\.tmx", "multiplierX": 64, "multiplierY": 32}

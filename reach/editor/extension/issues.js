@@ -11,6 +11,8 @@ function issuesOf(level) {
         text: plain(`${finding.message} [${finding.rule}]`),
         finding: finding,
     }));
+    for (const note of (level.notes || []).filter((each) => each.startsWith("in other rooms")))
+        issues.push({ isError: false, text: plain(note) });
     if (level.error)
         issues.unshift({ isError: true, text: plain(`not checked: ${level.error}`) });
     // A missed goal must not be lost among twenty coins.
