@@ -66,7 +66,7 @@ class Rooms:
             for thing in room.things
             if thing.door and isinstance(end := game.ends[thing], Spot) and not end.room.is_hub
         }
-        look = outlook(game, room, room.players(frozenset(game.flags)), 0)
+        look = outlook(game, room, 0)
         return Surroundings(doors, look if len(look.rooms) > 1 else None)
 
     @cached_property
