@@ -92,8 +92,7 @@ def climbed_through(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group
     for group in (g for g in scene.groups if ladders and _has_role(g, verdicts, "solid")):
         footing = scene.footing(group)
         heads = np.vstack(ladders)[:, [0, 1, 2, 1]] + (0, 0, 0, tile / 2)
-        is_thin = footing.area.area <= 1.25 * tile * footing.lengths.sum()
-        if is_thin and footing.buries(heads, 0).mean() > 0.5:
+        if footing.is_thin and footing.buries(heads, 0).mean() > 0.5:
             found[group] = Verdict("one-way", "its floors are thin, and ladders run through them")
     return found
 
@@ -102,7 +101,8 @@ def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
     """Leaves the spawn role to the groups that maps need, those with a single member first."""
     named = [g for s in scenes for g in s.groups if _has_role(g, verdicts, "spawn")]
     merits: dict[Key, float] = defaultdict(float)
-    for group in named:
+    for scene, group in ((s, g) for s in scenes for g in s.groups if g in named):
+        merits[group.key] -= 2 * scene.is_vast(group)
         merits[group.key] += (len(group.boxes) == 1) + ("player" in words_of(group.said)) / 2
         merits[group.key] += (group.tag.rank < LABEL) / 4
     kept: set[Key] = set()

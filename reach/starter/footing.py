@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from reach.level.geometry import simple_parts
@@ -53,6 +54,11 @@ class Footing:
     @property
     def lengths(self) -> NDArray[np.float64]:
         return self.floors[:, 2] - self.floors[:, 0]
+
+    @property
+    def is_thin(self) -> bool:
+        deep = self.area.intersection(translate(self.area, 0, 1.25 * self.scale.tile))
+        return bool(deep.area <= 0.2 * self.area.area)
 
     @cached_property
     def _lines(self) -> NDArray[np.object_]:

@@ -16,19 +16,23 @@ SMALLEST_ROOM = 8  # tiles
 
 
 def is_gate(group: Group, ground: Footing) -> bool:
-    """Whether it stands upright on a floor between two rooms, which only it keeps apart."""
+    """Whether it stands upright between two rooms, which only it keeps apart."""
     boxes, tile = group.boxes, ground.scale.tile
     left, top, right, bottom = boxes.T
     sides = np.concatenate((left - tile / 2, right + tile / 2)), np.tile(bottom - tile / 2, 2)
     feet = np.column_stack((*sides, sides[0], np.tile(bottom, 2)))
-    if (right - left > np.minimum(bottom - top, 2 * tile)).any() or not ground.carries(feet).all():
+    has_floors = ground.carries(feet, ground.scale.jump).reshape(2, -1).all(axis=0)
+    if (right - left > np.minimum(bottom - top, 2 * tile)).any() or not has_floors.any():
         return False
     shut = shapely.box(left, top - tile / 2, right, bottom + tile / 2)
     walls = shapely.union_all([ground.area, *shut])
     rooms = shapely.get_parts(shapely.box(*ground.scale.bounds).difference(walls))
     rooms = rooms[shapely.area(rooms) >= SMALLEST_ROOM * tile**2]
-    _, found = shapely.STRtree(rooms).query(shapely.points(*sides), "within")
-    return len(found) == len(feet) and bool((found[: len(boxes)] != found[len(boxes) :]).all())
+    side_at, room_at = shapely.STRtree(rooms).query(shapely.points(*sides), "within")
+    found = np.full(len(feet), np.nan)
+    found[side_at] = room_at
+    before, behind = found.reshape(2, -1)
+    return bool((has_floors & (abs(before - behind) > 0)).mean() > 0.5)
 
 
 def is_worked(door: Group, scene: Scene) -> bool:

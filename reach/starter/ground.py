@@ -28,7 +28,8 @@ class Scene:
 
     def __init__(self, tiled_map: Map, groups: Sequence[Group]):
         self.map, self.groups = tiled_map, groups
-        self.spawns = self._boxes(g for g in groups if g.hint == "spawn")[:1]
+        named = sorted((g for g in groups if g.hint == "spawn"), key=self.is_vast)
+        self.spawns = self._boxes(named)[:1]
         self.targets = self._boxes(g for g in groups if g.hint in ("goal", "pickup"))
         # Cells that are named for enemies are their walls and turning points.
         enemies = self._boxes(g for g in groups if g.hint == "enemy" and not g.is_cells)
@@ -51,6 +52,10 @@ class Scene:
         footing = self.footing(*groups)
         start = footing.floor_under(self.spawns[0]) if len(self.spawns) else None
         return footing.reach(start, self._aids)
+
+    def is_vast(self, group: Group) -> bool:
+        """Larger than any player."""
+        return bool((group.boxes[:, 2:] - group.boxes[:, :2]).max() > 8 * max(self.map.tile_size))
 
     def is_spawn_inside(self, group: Group) -> bool:
         """A marker may be set into the floor, so the space just over it must be inside as well."""
@@ -95,7 +100,9 @@ def choose_ground(scene: Scene) -> dict[Group, Verdict]:
         if not art.is_unseen and share >= TRACED:
             del reasons[art]
             refusals[art] = f"it is art: collision shapes trace {share:.0%} of its floors"
-    verdicts = {group: _verdict(group, reason, list(reasons)) for group, reason in reasons.items()}
+    verdicts = {
+        group: _verdict(scene, group, reason, list(reasons)) for group, reason in reasons.items()
+    }
     return verdicts | {group: Verdict("ignore", fault) for group, fault in refusals.items()}
 
 
@@ -187,6 +194,9 @@ def _likeness(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
     if group.is_unseen:
         if _is_smaller_than_a_block(scene, group):
             return None  # the hit boxes of items lie along their art as well
+        shapes = scene.footing(*(g for g in chosen if g.is_unseen))
+        if len(group.boxes) == 1 and shapes.area.covers(footing.area):
+            return None  # it would add nothing, and so marks something
         art = [g for g in scene.groups if g.items[0].kind == "tile" and not g.is_unseen]
         share = max((footing.share_along(scene.footing(g)) for g in art), default=0)
         if group.is_cells and scene.footing(*chosen).share_along(footing) < TRACED:
@@ -231,11 +241,16 @@ def _evidence(scene: Scene, group: Group) -> str:
     return "; ".join(facts)
 
 
-def _verdict(group: Group, evidence: str, chosen: Sequence[Group]) -> Verdict:
-    """Platforms are the ground, unless there is other ground."""
+def _verdict(scene: Scene, group: Group, evidence: str, chosen: Sequence[Group]) -> Verdict:
+    """Platforms are the ground, unless they are thin and there is other ground."""
     others = [g for g in chosen if g.hint != "one-way" and not says_platform(g.said)]
     is_broad = any(g.hint is None or g.tag.selector != "name" for g in others)
-    if says_platform(group.said) and group.hint == "solid" and is_broad:
+    if (
+        says_platform(group.said)
+        and group.hint == "solid"
+        and is_broad
+        and scene.footing(group).is_thin
+    ):
         return Verdict("one-way", f"platforms beside solid ground: {evidence}")
     return Verdict("one-way" if group.hint == "one-way" else "solid", evidence)
 

@@ -1,6 +1,6 @@
 """Finds the tiles of a layer that are no part of its terrain, by their art and their neighbours."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -31,15 +31,14 @@ def loose_tiles(
     cells: Counter[Tile] = Counter()
     touching: Counter[tuple[Tile, Tile]] = Counter()
     flanked: Counter[Tile] = Counter()
-    built_on: set[Tile] = set()
+    covers: dict[Tile, set[Tile]] = defaultdict(set)
     samples = {tile_of(item): item for layer in layers for item in layer}
     sprites = {tile for tile, item in samples.items() if is_sprite(item)}
     for layer, size in zip(layers, tile_sizes, strict=True):
         for tile, (left, right, above, below), times in _surroundings(layer, size):
             cells[tile] += times
             flanked[tile] += times * any(each and each not in sprites for each in (left, right))
-            if above not in (None, tile):
-                built_on.add(tile)
+            covers[tile] |= {above} if above and above != tile else set()
             for other in {left, right, above, below} - {tile}:
                 if other and other[0] == tile[0]:
                     touching[tile, other] += times
@@ -51,7 +50,7 @@ def loose_tiles(
         if times == cells[tile] and tile in sets and other in sets:
             joined = sets[tile] | sets[other]
             sets.update(dict.fromkeys(joined, joined))
-    surfaces = [{tile} for tile in cells if tile not in built_on and tile not in sets]
+    surfaces = [{tile} for tile in cells if covers[tile] <= sets.keys() and tile not in sets]
     return list({id(each): each for each in sets.values()}.values()), surfaces
 
 

@@ -63,14 +63,14 @@ def _figure(item: Item) -> Bounds:
 
 
 def _spawn_size(assigned: Iterable[Assigned], tile_size: Point) -> Point | None:
-    """The commonest size of those spawns that are neither a mere dot nor a whole area."""
+    """The commonest size of those spawns that are no mere dot or cell, nor a whole area."""
     spawns = [each.item for each in assigned if each.role == "spawn"]
     sizes: Counter[Point] = Counter()
     for item in spawns:
         left, top, right, bottom = _figure(item)
         width, height = round(right - left), round(bottom - top)
         most = 8 if item.kind == "tile" else 5
-        if width > 2 * height:
+        if width > 2 * height or ((width, height) == tile_size and not item.is_object):
             continue
         if min(width, height) >= max(min(tile_size) / 3, 1) and max(width, height) <= most * max(
             tile_size

@@ -76,14 +76,18 @@ def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Ve
     ground = ground_of(scene, verdicts)
     if not props or not len(ground.floors):
         return in_ground
-    # Where there is no art to tell, a lone tile on a floor shows that tiles stand for things.
-    is_unmarked = not any(group.hint in ("spawn", "goal", "pickup") for group in scene.groups)
+    layers = {group.layer for group in in_ground}
+    # Where neither art nor a name tells, a lone tile on a floor shows that tiles stand for things.
+    said = [g.hint for g in scene.groups if g.hint != "solid" or g.layer in layers]
+    is_unmarked = {"spawn", "goal", "pickup", "solid"}.isdisjoint(said)
     has_markers = is_unmarked and any(_is_marker(group, ground) for group in in_ground)
     reach = ground.reach(None, np.empty((0, 4)))
     found = {}
     for group in props:
         looks = {is_sprite(item) for item in group.items}
-        is_thing = True in looks or (looks == {None} and has_markers and _is_small(group, ground))
+        is_thing = True in looks or (
+            looks == {None} and has_markers and _stands_free(group, ground)
+        )
         others = [g for g in in_ground if g is not group]
         if _is_ladder(group, ground):
             found[group] = Verdict("ladder", "it runs in columns, from a floor up to a ledge")
@@ -107,12 +111,17 @@ def _with(ground: Footing, groups: Sequence[Group]) -> Footing:
     return Footing([ground.area, *(group.area for group in groups)], ground.scale)
 
 
-def _is_small(group: Group, ground: Footing) -> bool:
-    return bool((group.boxes[:, 3] - group.boxes[:, 1]).max() <= 2 * ground.scale.tile)
+def _stands_free(group: Group, ground: Footing) -> bool:
+    """Small, and no piece of a wall."""
+    tile, (left, top, right, bottom) = ground.scale.tile, group.boxes.T
+    is_covered = shapely.intersects_xy(ground.area, (left + right) / 2, top - tile / 2)
+    return bool((bottom - top).max() <= 2 * tile and not is_covered.all())
 
 
 def _is_marker(group: Group, ground: Footing) -> bool:
-    return len(group.boxes) == 1 and _is_small(group, ground) and all(ground.carries(group.boxes))
+    return (
+        len(group.boxes) == 1 and _stands_free(group, ground) and all(ground.carries(group.boxes))
+    )
 
 
 def _is_pool(group: Group, ground: Footing, scene: Scene) -> bool:

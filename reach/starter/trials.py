@@ -26,13 +26,13 @@ class Trial:
         """Some ledges are never meant to be reached, so only a large gain in those counts."""
         if self.reached > other.reached:
             return f"{self.reached} of {self.targets} targets, not {other.reached}"
-        if not self.targets and self.ledges > other.ledges + 0.25:
+        if not self.targets and self.ledges > other.ledges + 0.1:
             return f"{self.ledges:.0%} of the ledges, not {other.ledges:.0%}"
         return None
 
     @property
     def is_complete(self) -> bool:
-        return self.reached == self.targets if self.targets else self.ledges >= 0.75
+        return self.reached == self.targets if self.targets else self.ledges >= 0.9
 
 
 def try_draft(config: Config, maps: Sequence[Map]) -> Trial:

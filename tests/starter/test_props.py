@@ -122,3 +122,19 @@ def test_tile_objects_with_no_names_are_told_apart_by_their_tiles(tmp_path):
     things = objects("A", box(16, 64, gid=2), *coins, box(140, 64, gid=8))
     (tmp_path / "level.tmx").write_text(tmx(tiles("Ground", FLOOR), things))
     assert tile_roles(tmp_path) == {2: "spawn", 4: "pickup", 8: "goal"}
+
+
+def test_no_tile_of_a_layer_that_is_named_solid_is_taken_for_a_marker(tmp_path):
+    _, settings, tiled_map = drafted(tmp_path, tiles("Solid", EMPTY * 3 + "2........9 " + "1" * 10))
+    assert {each.role for each in assign(tiled_map, settings)} == {"solid"}
+
+
+def test_a_line_that_lies_on_the_ground_is_a_marker_and_thick_platforms_are_solid(tmp_path):
+    ground = objects("Border", box(0, 64, 160)), objects("Platform", box(112, 32, 48, 32))
+    found = roles(tmp_path, tiles("Art", FLOOR), *ground, objects("A", box(140, 32, 16, 0)), HERO)
+    assert found == {"Border": "solid", "Platform": "solid", "A": "goal", "hero": "spawn"}
+
+
+def test_a_vast_thing_that_is_named_for_the_player_is_not_the_spawn(tmp_path):
+    things = objects("A", box(0, 0, 150, 8, name="PlayerCeiling"), box(18, 48, name="start"))
+    assert roles(tmp_path, tiles("Ground", FLOOR), things) == {"Ground": "solid", "start": "spawn"}
