@@ -28,10 +28,12 @@ class Budget:
 
     limit: float
     spent: int = 0
+    spans: int = 0  # that part of it which grows as a sweep gets finer
 
     def spend_a_tick(self, spans: int) -> None:
         checkpoint.get()()
         self.spent += spans + COST_OF_A_TICK
+        self.spans += spans
         if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
             raise OutOfBudget
 
@@ -71,6 +73,11 @@ def resolution(physics: Physics, ticks: int, is_rough: bool = False) -> Resoluti
         flight=flight,
         is_rough=is_rough,
     )
+
+
+def likely_spans(spans: float, ticks: int, finer: int) -> float:
+    """Of a finer sweep, given those of one whose keys changed every `ticks` ticks."""
+    return spans * (ticks / finer) ** 2
 
 
 def coarsest(physics: Physics) -> int:

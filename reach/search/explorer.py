@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from reach.search.graph import Graph
-from reach.search.refiner import ALLOWANCE, GROWTH, Refiner
+from reach.search.refiner import ALLOWANCE, Refiner
 from reach.search.sweep import SIMPLE
 
 # Of the edges that might replace a tight one.
@@ -37,7 +37,7 @@ class Explorer(Refiner):
 
         self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
         if nodes.world.timetable or any(form.through for form in nodes.world.forms):
-            self._refine(assumed, lambda _: False, ALLOWANCE // GROWTH)
+            self._refine(assumed, lambda _: False, ALLOWANCE // 4)
 
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget, coarsest, resolution
+from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans, resolution
 from reach.search.edges import rides
 from reach.search.graph import Graph
 from reach.search.known import KnownEdges
@@ -19,8 +19,6 @@ from reach.search.sweep import Sweep
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
 FIRST_LOOK = 16_000  # spans for each source
-# Halving the ticks of a sweep multiplies its spans by about this.
-GROWTH = 4
 
 # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
 Question = Callable[[Graph], tuple[set[int], set[int]]]
@@ -62,24 +60,28 @@ class Refiner(KnownEdges):
     ) -> None:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
         sweep seems to take no more than `allowance` spans."""
-        spent, is_bounded = 0, False
+        spans, earlier, is_bounded = 0, 0, False
         for ticks in self._periods():
-            budget = self._budget_for(question, is_at_stake, ticks, spent * GROWTH, allowance)
+            likely = likely_spans(spans, earlier, ticks)
+            budget = self._budget_for(question, is_at_stake, ticks, likely, allowance)
             # Where the player has many moves, a rough sweep costs less than the bound does.
             is_worth_it = ticks <= self._promised or len(self.physics.moves) < 3
             if budget and is_worth_it and not is_bounded:
                 question, is_bounded = self._bounded(question, is_at_stake), True
-                budget = self._budget_for(question, is_at_stake, ticks, spent * GROWTH, allowance)
+                budget = self._budget_for(question, is_at_stake, ticks, likely, allowance)
             if not budget:
                 return
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
-            is_small = 0 < spent * GROWTH <= allowance and not self.physics.has_momentum
-            if is_small and ticks > 1 and self._answers(question, 1, Budget(allowance), on_news):
+            is_small = 0 < likely_spans(spans, earlier, 1) <= allowance
+            is_small &= ticks > 1 and not self.physics.has_momentum
+            if is_small and self._answers(question, 1, Budget(allowance), on_news):
                 return
-            before = budget.spent
+            before = budget.spans
             if not self._answers(question, ticks, budget, on_news):
                 return
-            spent = budget.spent - before
+            if is_small:  # the finest has proved too large
+                allowance = 0
+            spans, earlier = budget.spans - before, ticks
 
     def _answers(self, question: Question, ticks: int, budget: Budget, on_news: OnNews) -> bool:
         """False if an allowance ran out."""
@@ -92,7 +94,7 @@ class Refiner(KnownEdges):
         return True
 
     def _budget_for(
-        self, question: Question, is_at_stake: AtStake, ticks: int, likely: int, allowance: int
+        self, question: Question, is_at_stake: AtStake, ticks: int, likely: float, allowance: int
     ) -> Budget | None:
         """None if the question is settled, or not worth a sweep of `likely` spans."""
         sources, wanted = self._open(question)
@@ -117,8 +119,7 @@ class Refiner(KnownEdges):
 
         def bounded(graph: Graph) -> tuple[set[int], set[int]]:
             sources, wanted = question(graph)
-            wanted = wanted & bound.graph.reached_from(sources)
-            return sources & bound.graph.leading_to(wanted), wanted
+            return sources, wanted & bound.graph.reached_from(sources)
 
         return bounded
 
@@ -147,6 +148,8 @@ class Refiner(KnownEdges):
                 # The flights of a source that no longer counts may stand in for those of the rest.
                 sweep = self._sweep(ticks, budget)
             sweep.add(self._promising(sources, wanted, ticks))
+            if not sweep and ticks == self._promised and budget is self.budget:
+                sweep.add(self._in_range(sources, wanted))
             if not (sweep and sources and wanted):
                 return
             if self.physics.has_momentum:
@@ -161,15 +164,19 @@ class Refiner(KnownEdges):
                 self._exhausted |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> set[int]:
+        """The sources to try first. The bound knows only some of those that lead to a node."""
+        if ticks > self._promised or not self._bound:
+            return self._in_range(sources, wanted)
+        entering = self._bound.graph.entering
+        last = {source for node in wanted for source in entering[node]}
+        last = last & sources | set(self._near(sources, wanted))
+        if ticks < self._promised:
+            return last
+        # Speed may be brought along from the ledge before.
+        return last | sources & {source for node in last for source in entering[node]}
+
+    def _in_range(self, sources: set[int], wanted: set[int]) -> set[int]:
         """The sources from which a flight might get to a wanted node."""
-        if ticks <= self._promised and self._bound:
-            entering = self._bound.graph.entering
-            last = {source for node in wanted for source in entering[node]}
-            last = last & sources | set(self._near(sources, wanted))
-            if ticks < self._promised:
-                return last
-            # Speed may be brought along from the ledge before.
-            return last | sources & {source for node in last for source in entering[node]}
         world = self.nodes.world
         goes_far = self.physics.feels_walls or world.areas or world.timetable
         return sources if goes_far or world.faces.steep.any() else set(self._near(sources, wanted))

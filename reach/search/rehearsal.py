@@ -56,18 +56,20 @@ def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     """As `rehearse`. A search finds a flight at the rim of what works, so one whose window is
     under `least` is measured again from the middle."""
     best = list(rehearse(flight, edges, budget, True))
-    tight = {i: edge for i, edge in enumerate(best) if edge.path and not edges[i].is_measured}
+    table, rounds = flight.table, dict(enumerate(zip(edges, best, strict=True)))
     for _ in range(RECENTRINGS):
-        tight = {
-            i: e._replace(is_measured=False) for i, e in tight.items() if best[i].window < least
+        moved = {
+            index: edge._replace(is_measured=False)
+            for index, (given, edge) in rounds.items()
+            if edge.is_measured > given.is_measured
+            and best[index].window < least
+            and edge.script != _separated(table, given.inputs(table.steps))
         }
-        again = zip(tight.items(), rehearse(flight, [*tight.values()], budget, True), strict=True)
-        tight = {}
-        for (index, given), edge in again:
+        again = rehearse(flight, [*moved.values()], budget, True)
+        rounds = {index: (moved[index], edge) for index, edge in zip(moved, again, strict=True)}
+        for index, (_, edge) in rounds.items():
             if edge.is_measured:
                 best[index] = max(best[index], edge, key=lambda each: each.window)
-            if edge.is_measured and edge.script != given.script:
-                tight[index] = edge
     return best
 
 

@@ -169,7 +169,8 @@ class Sweep:
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
         if self._simple_only and has_landed.any():  # it only remains to come to rest
             spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
-            spans.has_changed, spans.changes[has_landed] = spans.step != steady, SIMPLE
+            spans.has_changed = spans.step != steady
+            spans.changes[has_landed] += SIMPLE
         if not len(chooses):
             return spans
         if len(late := ((spans.off_cue != 0) & (spans.cell != EXACT))[chooses].nonzero()[0]):

@@ -89,7 +89,7 @@ class Flights:
         while sweep:
             sweep.run()
         self._moves = _Moves.join(seen)
-        self.spent = budget.spent
+        self.spans = budget.spans
 
     def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
