@@ -54,12 +54,29 @@ def test_a_jump_of_80_breaks_some_levels_but_not_all():
         ("moves/vault.tmx", "air_jump=[]", "pickup-unreachable"),
         ("moves/chimney.tmx", "wall_jump=false", "goal-unreachable"),
         ("moves/dash.tmx", "dash=false", "goal-unreachable"),
-        ("precision/spire.tmx", "wall_jump=false", "goal-unreachable"),
         ("moves/thorns.tmx", "jump.height=40", "damage-required"),
     ],
 )
 def test_a_level_needs_its_move(name, change, rule):
     assert rule in rules(analysed(name, change))
+
+
+NEEDS = {
+    "crystals": "dash.directions=4",
+    "spire": "wall_jump=false",
+    "underpass": "jump.coyote_time=0",
+}
+
+
+@pytest.mark.parametrize("room", NEEDS)
+def test_a_precision_room_needs_the_dash_and_a_move_of_its_own(room):
+    def fails(*changes):
+        found = analysed(f"precision/{room}.tmx", "rules.tight-jump=off", *changes)
+        return found.result.status == "fail"
+
+    assert fails("dash=false")
+    assert fails(NEEDS[room])
+    assert not fails(*(change for other, change in NEEDS.items() if other != room))
 
 
 def test_the_hills_are_walked_up():
