@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from reach.analysis.aftermath import Aftermath
 from reach.analysis.engine import explorer_for
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey, survey
+from reach.analysis.traps import find_traps
 from reach.analysis.verdict import Verdict
 from reach.config.schema import Settings
 from reach.level.model import Level
@@ -46,7 +48,8 @@ def analyse(
         unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]
         misses = explain_misses(found, missing) if explain else {}
-        result = Verdict(found, settings, unhurt, misses).result(path)
+        traps = find_traps(found, Aftermath(found, settings, budget))
+        result = Verdict(found, settings, unhurt, misses, traps).result(path)
         return Analysis(level, settings, physics, world, result, found, unhurt)
     except OutOfBudget:
         reason = f"the search ran out of budget; raise search.budget (now {budget.limit:,})"

@@ -91,6 +91,10 @@ class Findings:
             count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
         )
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
+        if trap.is_left_behind:
+            text = f"the player {fate} here, after getting off {way} and letting it go"
+            finding = self._finding(trap.rule, text, end)
+            return finding and structs.replace(finding, severity="warning")
         text = f"the player {fate} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)
 

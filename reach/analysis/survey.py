@@ -55,6 +55,10 @@ class Survey:
     def way(self, node: int) -> list[Edge]:
         return self.graph.way(self.entrance, node)
 
+    def arrival_at(self, ledge: int) -> int:
+        """The ledge itself, or its visit if the player cannot come to rest there."""
+        return ledge if ledge in self.reached else ledge + self.nodes.first_visit
+
     def jump(self, edge: Edge) -> Jump | None:
         return timed_jump(self.nodes, self.physics, edge) if self.knows_windows else None
 

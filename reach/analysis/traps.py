@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from reach.analysis.aftermath import Aftermath
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.motion.physics import Physics
@@ -22,25 +23,29 @@ class Trap:
     rule: Rule
     ledges: frozenset[int]
     way_in: Edge
+    is_left_behind: bool = False  # only for a player who starts a `once` mover and gets off it
 
 
-def find_traps(survey: Survey) -> list[Trap]:
+def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
     """One trap for each group of such ledges that are joined to each other."""
     graph, nodes = survey.graph, survey.nodes
     if survey.entrance not in survey.finishing:
         return []
     mortal = graph.leading_to([nodes.death])
     stuck = set(filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing))
+    stuck -= aftermath.freed(stuck)
     groups: dict[Rule, set[int]] = {"softlock": stuck - mortal, "dead-end": stuck & mortal}
 
     def way_onto(ledge: int) -> list[Edge]:
-        return survey.way(ledge) or survey.way(nodes.first_visit + ledge)
+        return survey.way(survey.arrival_at(ledge))
 
     traps = [
         Trap(rule, frozenset(ledges), min(map(way_onto, sorted(ledges)), key=len)[-1])
         for rule, group in groups.items()
         for ledges in graph.joined_parts(group)
     ]
+    for edge, can_die in aftermath.left_behind():
+        traps.append(Trap("dead-end" if can_die else "softlock", frozenset(), edge, True))
     return traps + [Trap("softlock", frozenset(), survey.way(s)[-1]) for s in _endless(survey)]
 
 

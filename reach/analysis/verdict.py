@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reach.analysis.engine import engine_notes
 from reach.analysis.findings import Findings, bounds_of, label
 from reach.analysis.survey import Survey
-from reach.analysis.traps import Trap, find_traps
+from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.results import Ledge, LevelResult, Miss, Target
 from reach.route.play import rounded
@@ -19,9 +19,10 @@ class Verdict:
     settings: Settings
     unhurt: Survey | None
     misses: Mapping[int, Miss]
+    traps: list[Trap]
 
     def result(self, path: str) -> LevelResult:
-        survey, nodes, traps = self.survey, self.survey.nodes, find_traps(self.survey)
+        survey, nodes, traps = self.survey, self.survey.nodes, self.traps
         ledges = tuple(self._ledges(traps))
         targets = {n: self._target(n) for n in nodes.with_role("goal", "pickup", "forbidden")}
         findings = Findings(survey, self.settings, ledges, targets).all(
@@ -44,12 +45,15 @@ class Verdict:
     def _ledges(self, traps: list[Trap]) -> Iterator[Ledge]:
         survey, nodes = self.survey, self.survey.nodes
         trapped = {ledge: trap.rule for trap in traps for ledge in trap.ledges}
+        finishing = survey.finishing
+        if survey.entrance in finishing:  # a hole that was broken may lead out of a seeming trap
+            finishing = finishing | nodes.stood_on(survey.reached) - trapped.keys()
         (left, _, right, _), has_goal = nodes.world.frame, bool(nodes.with_role("goal"))
         for id_, node in enumerate(nodes.listed):
             points = nodes.world.ledges.points[node]
             inside = tuple(rounded((min(max(x, left), right), y)) for x, y in points)
-            reachable = node in survey.reached or node + nodes.first_visit in survey.reached
-            finishes = node in survey.finishing if reachable and has_goal else None
+            reachable = survey.arrival_at(node) in survey.reached
+            finishes = node in finishing if reachable and has_goal else None
             yield Ledge(id_, inside, reachable, finishes, trapped.get(node))
 
     def _target(self, node: int) -> Target:

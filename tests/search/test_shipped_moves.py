@@ -303,6 +303,14 @@ def test_a_breakable_block_is_a_floor_and_no_assumption():
     assert [(goal.reachable, goal.assumes) for goal in bridge.result.targets] == [(True, ())]
 
 
+@pytest.mark.parametrize(("depth", "rules"), [(2, []), (3, ["softlock"])])
+def test_a_hole_that_was_stomped_is_a_way_back(depth, rules):
+    cellar = "......\n......\n@....G\n##vv##\n" + "#....#\n" * (depth - 1) + "#o...#\n######"
+    result = verdict(cellar, jump=JUMP).result
+    assert [finding.rule for finding in result.findings] == rules
+    assert all(ledge.finishes for ledge in result.ledges if ledge.reachable) == (not rules)
+
+
 def test_a_fall_that_never_ends_is_a_warning():
     hole, endless = "@....G\n##..##", {"edges": {"bottom": "open"}}
     [finding] = verdict(hole, **endless).result.findings
@@ -356,8 +364,20 @@ def test_a_mover_that_went_once_stays_as_a_step():
         box("pickup", 160, 290, 9, 9),
     )
     result = verdict(built(700, 609, (20, 600), *things), jump=EVEN).result
-    assert result.findings == ()
     assert all(ledge.finishes for ledge in result.ledges)
+    [finding] = result.findings
+    assert (finding.rule, finding.severity, finding.y) == ("softlock", "warning", 600)
+    assert "after getting off the mover" in finding.message
+
+
+@pytest.mark.parametrize(("rise", "rules"), [(49, []), (51, ["softlock"])])
+def test_a_mover_that_went_without_the_player_is_no_loss_if_it_can_be_jumped_onto(rise, rules):
+    lift = area("mover", 160, 590, 40, 8, ((0, 0), (0, -rise)), once=True)
+    things = box("solid", 0, 600, 300, 9), box("solid", 200, 500, 100, 100), lift
+    assert (
+        findings(built(300, 609, (20, 600), *things, box("goal", 290, 490, 9, 9)), jump=EVEN)
+        == rules
+    )
 
 
 def test_a_smooth_path_cuts_its_corners():
