@@ -117,8 +117,8 @@ class Nodes:
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Those of `nodes` that free space joins to a source that has been reached."""
-        if not nodes or len(self.world.forms) > 1:
-            return set(nodes)
+        if not nodes:
+            return set()
         node, is_start, room = self._rooms
         entered = room[is_start & self.mask(reached)[node]]
         arrives = ~is_start | (node < self.first_visit)
@@ -130,9 +130,12 @@ class Nodes:
         """Pairs of a node and a connected part of free space that it is left from, or lies in."""
         world, sources = self.world, sorted(self.sources)
         # Solids shrink a little, or their union would close the gaps that the body just fits.
-        solids = shapely.buffer(world.solids.polygons, -CONTACT, join_style="mitre")
+        solids = [
+            shapely.union_all(shapely.buffer(each.polygons, -CONTACT, join_style="mitre"))
+            for each in world.solids_by_form
+        ]
         around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
-        rooms = shapely.get_parts(around.difference(shapely.union_all(solids)))
+        rooms = shapely.get_parts(around.difference(shapely.intersection_all(solids)))
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
         marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT / 10, join_style="mitre")
         shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])

@@ -38,7 +38,7 @@ class World:
     edges: Edges
     forms: tuple[Form, ...]  # each has walls, faces, ledges and zones; the first is the plain one
     frame: Bounds  # around the map and all that is in it
-    solids: Pieces  # in the plain form
+    solids_by_form: tuple[Pieces, ...]
     walls: Walls
     wall_grid: Grid  # two layers for each form: what stops moves to the right, and to the left
     faces: Faces
@@ -49,6 +49,10 @@ class World:
     stops: Zones  # where play ends: in death, or at a goal
     marks: Zones  # what is noted when it is touched
     areas: dict[Area, Zones]  # where the level brings a move of its own
+
+    @property
+    def solids(self) -> Pieces:
+        return self.solids_by_form[0]
 
     def lifted(self, x: float, y: float) -> Point | None:
         """The first free point at or above a point, up to the body's height away."""
@@ -198,7 +202,7 @@ def build_world(
         edges=edges,
         forms=forms,
         frame=frame,
-        solids=plain.solids,
+        solids_by_form=tuple(layout.solids for layout in layouts),
         walls=walls,
         wall_grid=Grid(walls.boxes, frame, height, wall_layer, 2 * len(forms)),
         faces=faces,

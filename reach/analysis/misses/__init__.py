@@ -45,21 +45,24 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
         if way.passage:
             misses[target] = _too_tight(survey, way, way.passage, ways.first_step(way))
         elif step := ways.first_step(way):
-            misses[target] = _falls_short(survey, step, way.is_last)
+            misses[target] = _falls_short(survey, step, way)
     return misses
 
 
-def _falls_short(survey: Survey, step: Step, is_last: bool) -> Miss:
+def _falls_short(survey: Survey, step: Step, way: Way) -> Miss:
     far, high = abs(step.needed[0] - step.closest[0]), step.closest[1] - step.needed[1]
     shortfall = round(math.hypot(far, high), 2)
-    if step.obstacle == CLEAR:
+    kind: Literal["short", "blocked"] = "blocked"
+    if step.arrives and way.entry in survey.nodes.decks:
+        how = f"{survey.nodes.describe(way.entry, step.needed)} is never there in time,"
+    elif step.obstacle == CLEAR:
+        kind = "short"
         parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
-        how = " and ".join(f"{_pixels(amount)} {way}" for amount, way in parts if amount > TINY)
+        how = " and ".join(f"{_pixels(amount)} {word}" for amount, word in parts if amount > TINY)
     else:
         how = f"{_pixels(shortfall)} behind {NAMES[step.obstacle]},"
     text = f"{how or 'just out of reach'} from {survey.nodes.describe(step.source, step.take_off)}"
-    kind: Literal["short", "blocked"] = "short" if step.obstacle == CLEAR else "blocked"
-    return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, is_last)
+    return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, way.is_last)
 
 
 def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Miss:

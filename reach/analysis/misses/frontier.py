@@ -13,9 +13,8 @@ from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
-from reach.search.budget import OutOfBudget, coarsest
+from reach.search.budget import OutOfBudget, coarsest, likely_spans
 from reach.search.open_air import open_air_range
-from reach.search.refiner import GROWTH
 from reach.search.table import FALLING, motion_table
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
@@ -87,7 +86,7 @@ class Frontier:
                 for place, step in steps.items():
                     finer = self._step(flights, place, step.length + self._rise)
                     self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
-                if flights.spent * GROWTH > ALLOWANCE:
+                if likely_spans(flights.spans, ticks, 1) > ALLOWANCE:
                     break
         return bool(steps)
 
@@ -112,7 +111,8 @@ class Frontier:
         if nodes.is_ledge(place):
             parts += [(places.walls_under(place, low), True)] if low else []
             # A higher step is a move of its own, which begins once a tick has ended at the wall.
-            parts += [(places.walls_under(place, self._climb), False)] if self._climb > low else []
+            if self._climb > low:
+                parts.append((places.walls_under(place, self._climb, to_grip=True), False))
         steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
         return min(filter(None, steps), key=Step.rank, default=None)
 

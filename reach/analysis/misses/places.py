@@ -21,6 +21,7 @@ from reach.search.budget import Budget, coarsest
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
+from reach.space.walls import TERRAIN
 from reach.space.world import CONTACT
 
 
@@ -115,14 +116,15 @@ class Places:
     def outline(self, place: int) -> Segments:
         return sides_of((place, line) for line in self.outlines[place])
 
-    def walls_under(self, ledge: int, depth: float) -> Segments:
+    def walls_under(self, ledge: int, depth: float, to_grip: bool = False) -> Segments:
         """From each end of a ledge, as far down as there is a wall, and no more than `depth`."""
         outline = self.outline(ledge)
         x, y = np.array([[outline.x0[0], outline.x1[-1]], [outline.y0[0], outline.y1[-1]]])
         inside, height = x + CONTACT * np.array([1, -1]), np.zeros(2)
         probes = lines(inside, y + 2 * CONTACT, inside, y + depth)
-        end, _, entry, exit_ = self._nodes.world.solids.clip(probes)
-        np.maximum.at(height, end[entry <= 0], exit_[entry <= 0])
+        end, kind, entry, exit_ = self._nodes.world.solids.clip(probes)
+        counts = (entry <= 0) & ((kind == TERRAIN) | (not to_grip))
+        np.maximum.at(height, end[counts], exit_[counts])
         return lines(x, y, x, y + height.clip(0, depth))[height > 0]
 
     def _add(self, outline: list[Point]) -> int:
