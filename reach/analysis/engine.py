@@ -2,26 +2,29 @@
 
 The search flies by the built-in rules, from which an engine differs by a few pixels either way. An
 edge that the engine cannot fly is ruled out. A flight that misses by no more than the engine may
-gain is tried in the engine, and becomes an edge if it arrives.
+gain is tried in the engine, and becomes an edge if it arrives. So is one that joins the ends of a
+failed edge and grazes nothing.
 """
 
 import heapq
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from reach.engines import engine_for
 from reach.motion.physics import Physics
+from reach.route.boosts import most_lift
 from reach.route.margins import window
-from reach.route.pilot import Flown, Pilot, arrival
+from reach.route.pilot import Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget, resolution
 from reach.search.edges import AMPLE, Edge
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
-from reach.search.nearly import nearly
+from reach.search.nearly import nearly, roomily
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.table import motion_table
@@ -31,6 +34,9 @@ from reach.text import number
 
 # So many edges between two nodes may be left in doubt, before no more are looked for.
 MOST_DOUBTS = 3
+
+Search = Callable[[Nodes, Physics, set[tuple[int, int]], int], Iterator[Edge]]
+Trial = Callable[[Pilot, Player, HasArrived], Iterator[Flown]]
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
@@ -63,7 +69,8 @@ class EngineExplorer(Explorer):
         self._special = set(np.flatnonzero(~is_plain).tolist())  # ledges
         self._ruled_out: set[tuple[int, int]] = set()
         self._confirmed: set[tuple[int, int]] = set()
-        self._asked: set[tuple[int, int]] = set()  # pairs for which near misses have been sought
+        # For each kind of search, the pairs that it has been made for.
+        self._asked: dict[int, set[tuple[int, int]]] = defaultdict(set)
 
     @property
     def doubted(self) -> list[Edge]:
@@ -149,23 +156,38 @@ class EngineExplorer(Explorer):
         """Says whether any was an arrival in the engine."""
         nodes, found = self.nodes, set[int]()
         wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - self._special
-        pairs = set(product(sources & nodes.sources - self._special, wanted)) - self._asked
-        self._asked |= pairs
+        pairs = set(product(sources & nodes.sources - self._special, wanted))
+        failed = pairs & {key[:2] for key in self.banned}
         ticks = 1 if self._is_simple else self._promised
-        for edge in filter(self._is_plain, nearly(nodes, self.physics, pairs, ticks)):
-            if edge.target in found:
-                self._asked.discard(edge[:2])  # it may be needed, if the other is banned
-            elif flown := self._flown(self._pilot(edge), edge):
-                found.add(edge.target)
-                self._confirmed.add(edge[:2])
-                super()._learn([edge._replace(window=self._window(edge, flown), is_measured=True)])
+        lift = most_lift(self.physics)
+        searches: tuple[tuple[Search, set[tuple[int, int]], Trial], ...] = (
+            (roomily, failed, Pilot.searched),
+            (nearly, pairs, Pilot.searched),
+            (partial(nearly, lift=lift), pairs if lift else set(), Pilot.boosted),
+        )
+        for index, (search, some, trial) in enumerate(searches):
+            asked = self._asked[index]
+            fresh = {pair for pair in some - asked if pair[1] not in found}
+            asked |= fresh
+            for edge in filter(self._is_plain, search(nodes, self.physics, fresh, ticks)):
+                if edge.target in found:
+                    asked.discard(edge[:2])  # it may be needed, if the other is banned
+                elif self._has_failed(edge) and trial is Pilot.searched:
+                    continue
+                elif flown := self._flown(self._pilot(edge), edge, trial):
+                    found.add(edge.target)
+                    self._confirmed.add(edge[:2])
+                    window = self._window(edge, flown)
+                    super()._learn([edge._replace(window=window, is_measured=True)])
         return bool(found)
 
+    def _has_failed(self, edge: Edge) -> bool:
+        """Whether this very flight has been banned."""
+        banned = self.banned.get((*edge[:2], edge.inputs(motion_table(self.physics).steps)))
+        return banned is not None and banned.start_x == edge.start_x
+
     def _pilot(self, edge: Edge) -> Pilot:
-        assert edge.path
-        nodes = self.nodes
-        station = nodes.world.ledge_stations[edge.target] if edge.target in nodes.decks else FIXED
-        return Pilot(self._simulator, motion_table(self.physics), edge.path, station)
+        return Pilot(self._simulator, motion_table(self.physics), self.nodes, edge)
 
     def _is_plain(self, edge: Edge) -> bool:
         """Whether it can be flown by itself: from a plain ledge, and whatever the movers' time."""
@@ -176,14 +198,14 @@ class EngineExplorer(Explorer):
         start = self._standing(edge.source, edge.start_x)
         return any(self._pilot(edge).steered(start, self._arrival(edge.target)))
 
-    def _flown(self, pilot: Pilot, edge: Edge) -> Flown | None:
+    def _flown(self, pilot: Pilot, edge: Edge, trial: Trial = Pilot.searched) -> Flown | None:
         start = self._standing(edge.source, edge.start_x)
-        return next(pilot.searched(start, self._arrival(edge.target)), None)
+        return next(trial(pilot, start, self._arrival(edge.target)), None)
 
     def _standing(self, source: int, x: float) -> Player:
         return self._simulator.place(*self.nodes.point_on(source, x))
 
-    def _arrival(self, target: int) -> Callable[[Player], bool]:
+    def _arrival(self, target: int) -> HasArrived:
         return arrival(self.nodes, self._simulator, target)
 
     def _window(self, edge: Edge, flown: Flown) -> float:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reach.analysis.analyse import Analysis
+from reach.analysis.engine import explorer_for
 from reach.compare.shift import moved
 from reach.results import Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Stage
@@ -148,7 +149,7 @@ class OldRoutes(Routes):
     @cached_property
     def _explorer(self) -> Explorer:
         search, physics = self.analysis.settings.search, self.analysis.physics
-        explorer = Explorer(self.nodes, physics, search.resolution, Budget(search.budget))
+        explorer = explorer_for(self.nodes, physics, search.resolution, Budget(search.budget))
         explorer.look_from_everywhere()
         return explorer
 

@@ -24,6 +24,10 @@ class EngineTable(Table, frozen=True):
         """Whether a gap of just a body's width, or height, stops it. `pull` is in px a tick²."""
         return False, False
 
+    @property
+    def renews_coyote_while_rising(self) -> bool:
+        return False
+
 
 class Godot(EngineTable, frozen=True):
     """For engine = "godot-4": properties of the player's CharacterBody2D, and of its script."""
@@ -54,10 +58,11 @@ class Phaser(EngineTable, frozen=True):
 
 
 class Arcade(EngineTable, frozen=True):
-    """For engine = "python-arcade": the map's scaling, and the y_distance of can_jump."""
+    """For engine = "python-arcade": the map's scaling, and how the game uses can_jump."""
 
     scaling: Annotated[float, Meta(ge=0.01, le=100, description="game pixels per map pixel")] = 1
     y_distance: Annotated[float, Meta(gt=0, le=1000, description="game pixels")] = 5
+    coyote_while_rising: bool = False
 
     title: ClassVar[str] = "Arcade"
     has_one_ways: ClassVar[bool] = False
@@ -65,3 +70,7 @@ class Arcade(EngineTable, frozen=True):
     def jams(self, pull: float) -> tuple[bool, bool]:
         """It backs out of a floor in quarter pixels, and rests flush only if it sank by such."""
         return False, round(pull * self.scaling, 6) % 0.25 != 0
+
+    @property
+    def renews_coyote_while_rising(self) -> bool:
+        return self.coyote_while_rising

@@ -8,6 +8,7 @@ from itertools import takewhile
 from reach.route.walk import Played
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
+from reach.space.world import CONTACT
 
 GRACE = 2  # ticks by which a body may be late
 
@@ -31,7 +32,7 @@ def upsets(
                 drift = player.drift._replace(x=player.drift.x + side * noise)
                 trials.append((simulator, tick, player._replace(drift=drift)))
                 break
-    total = 0.0
+    total = 0.5 * _only_touches(simulator, before[-1], end)
     for other, tick, player in trials:
         states = before[1 : tick + 1]
         states += replay(other, player, [*inputs[tick:], *[Input()] * GRACE])
@@ -41,6 +42,14 @@ def upsets(
         elif not end.touching and abs(last.x - end.x) > 2 * noise:
             total += 0.5
     return total
+
+
+def _only_touches(simulator: Simulator, before: Player, end: Player) -> bool:
+    """A goal at the map's edge counts at a touch, since a wall may be there. Games want more."""
+    side = 1 if end.x > before.x else -1
+    if not end.finished or simulator.collider.wall_ahead(end.x, end.y, side, 2 * CONTACT)[1]:
+        return False
+    return not simulator.world.stops.at(end.x - 2 * side * CONTACT, end.y)
 
 
 def window(

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.moves.tick import PRESS, STICK
+from reach.route.boosts import Boosts
 from reach.route.margins import upsets
 from reach.route.timing import wait
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import NOISE, Interval, Played, walk
+from reach.search.edges import Edge
 from reach.search.nodes import Nodes
-from reach.search.spans import Spans
 from reach.search.table import MotionTable
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
@@ -64,10 +65,14 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
 
 
 class Pilot:
-    """`path` has a span for the start, and one for the end of each tick."""
+    """The edge has been rehearsed: its path has a span for the start, and one for each tick."""
 
-    def __init__(self, simulator: Simulator, table: MotionTable, path: Spans, station: int) -> None:
-        self._simulator, self._table, self._station = simulator, table, station
+    def __init__(self, simulator: Simulator, table: MotionTable, nodes: Nodes, edge: Edge) -> None:
+        path = edge.path
+        assert path
+        self._simulator, self._table, self._nodes, self._edge = simulator, table, nodes, edge
+        is_thing, stations = edge.target >= nodes.first_thing, nodes.world.ledge_stations
+        self._station = FIXED if is_thing else stations[edge.target % nodes.first_visit]
         self._path = path
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.ground.speed * simulator.physics.dt
@@ -114,12 +119,23 @@ class Pilot:
             return next(flights, None)
         best, fewest = None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
-        for flown in chain(flights, searched, self._off_beat(player, has_arrived)):
+        others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
+        for flown in chain(flights, searched, *others):
             if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
             if not fewest:
                 break
-        return best
+        return best or next(self._as_confirmed(player, has_arrived), None)
+
+    def _as_confirmed(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        """From the very point at which the edge was tried, which may lie between two strides."""
+        x, _ = self._nodes.point_on(self._edge.source, self._edge.start_x)
+        hair = self._stride / 256
+        to = x - hair, x + hair
+        if self._starts_on_floor and (played := walk(self._simulator, player, to, analog=True)):
+            for trial in (self.steered, self.searched):
+                for flown, take_off in trial(played[-1][1], has_arrived):
+                    yield played + flown, len(played) + take_off
 
     def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """After part of a stride, for where whole ones end exactly at a corner."""
@@ -140,6 +156,10 @@ class Pilot:
                 grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])
                 yield played + flown, len(played) + len(list(grounded))
         self.is_cut_short = tube.is_cut_short
+
+    def boosted(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        for aim in self._nodes.boxes([self._edge.target])[:1].tolist():
+            yield from Boosts(self._simulator, tuple(aim), has_arrived).flights(player)
 
     def _take_offs(self, player: Player, take_offs: Interval, tube: Tube) -> Iterator[Played]:
         """A jump to the limit begins between two strides, or as high as the engine allows."""

@@ -19,7 +19,6 @@ from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.spans import Spans
 from reach.simulator.player import Input, Player, Simulator
-from reach.space.faces import FIXED, NONE
 
 WAITS_TRIED = 8
 
@@ -105,13 +104,10 @@ class Stage:
 
     def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
         nodes, simulator = self._nodes, self.simulator
-        is_thing = edge.target >= nodes.first_thing
-        ledge = NONE if is_thing else edge.target % nodes.first_visit
         has_arrived = arrival(nodes, simulator, edge.target)
         if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
-        station = FIXED if is_thing else nodes.world.ledge_stations[ledge]
-        pilot = Pilot(simulator, self._flight.table, path, station)
+        pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)
         # A timed mover that the flight has no use for may be in its way, for a while.
         longest = int(nodes.world.timetable.period.max())
         for ticks in range(0, longest + 1, max(1, longest // WAITS_TRIED)):

@@ -1,4 +1,4 @@
-"""Flights that miss a ledge or a target by no more than an engine may gain."""
+"""Flights for an engine to try, besides the search's own: near misses, and those with room."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,37 +21,65 @@ from reach.search.rehearsal import rehearse
 from reach.search.sweep import Sweep
 from reach.space.faces import CEILINGS
 from reach.space.pieces import Pieces, grow
-from reach.space.world import CONTACT, ONE_COPY
+from reach.space.world import CONTACT, DEADLY, ONE_COPY
 from reach.space.zones import Zones
 
 SOURCES_TO_AN_ALLOWANCE = 100
 
 
 def nearly(
-    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int, lift: float = 0
 ) -> Iterator[Edge]:
-    """For pairs of a source and a target: a rehearsed flight whose path ends near the target."""
+    """For pairs of a source and a target: a rehearsed flight whose path ends near the target.
+
+    It misses by no more than the engine may gain, or passes up to `lift` lower still.
+    """
     if not pairs:
         return
-    sources, targets = (sorted(set(ends)) for ends in zip(*pairs, strict=True))
-    generous = _with_surroundings(nodes, physics, targets)
-    target_of = dict(enumerate(targets, nodes.death))
+    targets = sorted({target for _, target in pairs})
+    stand_ins = {target: node for node, target in enumerate(targets, nodes.death)}
+    generous = _with_surroundings(nodes, physics, targets, lift)
+    for edge in _flights(generous, physics, {(s, stand_ins[t]) for s, t in pairs}, ticks):
+        yield edge._replace(target=targets[edge.target - nodes.death])
+
+
+def roomily(
+    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+) -> Iterator[Edge]:
+    """Likewise, one that arrives and keeps half a stride from walls, ceilings and hazards."""
+    if not pairs:
+        return
+    world, room = nodes.world, physics.ground.speed * physics.dt / 2
+    stops = world.stops.pieces
+    for shapes, top in (
+        (world.solids.polygons, room),
+        (stops.polygons[stops.owner == DEADLY], -room),
+    ):
+        placed = [(shape, ONE_COPY, DEADLY) for shape in shapes]
+        stops = Pieces.join(stops, grow(placed, (-room, top, room, room)))
+    zones = Zones([stops, *world.stops.forms[1:]], world.frame, world.level.tile_size[1])
+    wary = Nodes(replace(world, stops=zones), nodes.through, nodes.home)
+    yield from _flights(wary, physics, pairs, ticks)
+
+
+def _flights(
+    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+) -> Iterator[Edge]:
+    sources = sorted({source for source, _ in pairs})
     budget = Budget(ALLOWANCE * max(1, len(sources) / SOURCES_TO_AN_ALLOWANCE))
-    sweep, edges = Sweep(generous, physics, ticks, budget), []
+    sweep, edges = Sweep(nodes, physics, ticks, budget), []
     sweep.add(sources)
     with suppress(OutOfBudget):
         while sweep:
             sweep.run()
             edges += sweep.edges()
-    edges = [e for e in [*edges, *sweep.edges()] if (e.source, target_of.get(e.target)) in pairs]
+    edges = [edge for edge in [*edges, *sweep.edges()] if edge[:2] in pairs]
     edges.sort(key=lambda edge: -edge.window)
-    flight = Flight(generous, physics, resolution(physics, 1).x)
-    for edge in rehearse(flight, edges, Budget(np.inf), False):
-        if edge.path:
-            yield edge._replace(target=target_of[edge.target])
+    flight = Flight(nodes, physics, resolution(physics, 1).x)
+    return (edge for edge in rehearse(flight, edges, Budget(np.inf), False) if edge.path)
 
 
-def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int]) -> Nodes:
+def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift: float) -> Nodes:
     """With one more thing around each target, and corners and sloped ceilings that give way."""
     assert physics.engine
     world, stride = nodes.world, physics.ground.speed * physics.dt
@@ -60,7 +88,7 @@ def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int]) -> No
         shapes, is_one_way = _outline(nodes, node)
         by = engine_for(world, physics.engine).gain(stride, is_one_way)
         placed = [(shape, ONE_COPY, len(things)) for shape in shapes]
-        marks = Pieces.join(marks, grow(placed, (-by, -by, by, by)))
+        marks = Pieces.join(marks, grow(placed, (-by, -by, by, by + lift)))
         things.append(Thing("pickup", tuple(shapes)))
     faces = world.faces
     generous = replace(

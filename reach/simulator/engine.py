@@ -35,6 +35,7 @@ class EngineCollider:
         assert physics.engine
         self._world, self._physics, self._collider = world, physics, collider
         self.engine = engine_for(world, physics.engine)
+        self._renews_while_rising = physics.engine.renews_coyote_while_rising
 
     def decides(self, floor: int, station: int) -> bool:
         """Movers are assumed to be where they are needed, which no engine can play."""
@@ -59,7 +60,9 @@ class EngineCollider:
                 x, y, floor = self._on_floor(x, y)
             landed = physics.landed(motion)
             is_at_rest = body.floor and body.dy >= 0
-            motion = landed if is_at_rest else motion._replace(coyote=landed.coyote, used=())
+            is_renewed = body.dy >= 0 or self._renews_while_rising
+            coyote = landed.coyote if is_renewed else max(motion.coyote, 1)
+            motion = landed if is_at_rest else motion._replace(coyote=coyote, used=())
         if physics.feels_walls and floor == NONE:
             x = self._on_wall(x, y)
         vx = (vx if body.dx == dx else body.dx / physics.dt) * step.steering.carry + 0.0

@@ -64,6 +64,8 @@ def _player(rng, engine):
             "floor_constant_speed": rng.random() < 0.25,
             "gravity_on_floor": rng.random() < 0.5,
         }
+    if engine == "python-arcade":
+        tables["arcade"] = {"coyote_while_rising": rng.random() < 0.75}
     return tables
 
 

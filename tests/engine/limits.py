@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from reach.level.model import Level
+import shapely
+
+from reach.level.model import Level, Thing
 from tests import kit
 
 # The apex of the usual player, whose stride is 3 px, with gravity before or after the jump's tick.
@@ -38,6 +40,8 @@ CORRIDOR = kit.level("""
 """)
 UNDER_A_ROOF = {"edges": {"top": "wall"}}
 SNUG = UNDER_A_ROOF | {"body": {"width": 16, "height": 16}}
+RIGHT_EDGE = Thing("goal", (shapely.LineString([(96, 0), (96, 64)]),), edge="right")
+EAGER = {"jump": kit.SNAPPY | {"coyote_time": 0.1}, "arcade": {"coyote_while_rising": True}}
 ROOMY = UNDER_A_ROOF | {"body": {"width": 15, "height": 15.5}}
 
 LIMITS = {
@@ -53,4 +57,19 @@ LIMITS = {
     "phaser is not lifted past the overlap bias": high("phaser-arcade", "solid", 4.5, False),
     "arcade jumps early and climbs a stride": high("python-arcade", "solid", 2.5, True),
     "arcade gets no higher than both allow": high("python-arcade", "solid", 10, False),
+    "arcade's coyote time adds no height": high(
+        "python-arcade", "solid", 15, False, jump=EAGER["jump"]
+    ),
+    "arcade jumps twice where it is renewed on the way up": high(
+        "python-arcade", "solid", 15, True, **EAGER
+    ),
+    "arcade gains no more than it rises meanwhile": high(
+        "python-arcade", "solid", 62, False, **EAGER
+    ),
+    "arcade runs past an open edge that whole strides end at": Limit(
+        "python-arcade",
+        kit.built(96, 64, (30, 48), kit.box("solid", 0, 48, 200, 16), RIGHT_EDGE),
+        True,
+        {"edges": {"right": "open"}},
+    ),
 }

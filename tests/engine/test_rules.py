@@ -1,10 +1,13 @@
 """What `engine` changes. These need no real engine; test_agreement.py plays their levels in one."""
 
 import itertools
+import math
 
 import pytest
 
 from reach.analysis.analyse import analyse
+from reach.compare.causes import explained
+from reach.compare.pair import Pair
 from reach.motion.physics import derive_physics
 from reach.route.margins import replay
 from reach.simulator.player import Input, Simulator
@@ -13,6 +16,7 @@ from tests import kit
 from tests.cli.conftest import game, reach  # noqa: F401
 from tests.cli.game import REPOSITORY
 from tests.engine.install import VERSIONS
+from tests.engine.levels import seeded
 from tests.engine.limits import LIMITS
 
 UNDER_A_PLATFORM = """
@@ -40,6 +44,31 @@ def test_a_limit(name):
     limit = LIMITS[name]
     result = analyse(limit.level, limit.settings, explain=False).result
     assert result.status == ("pass" if limit.is_reached else "fail"), result.error
+
+
+@pytest.mark.parametrize(
+    ("suite", "seed", "corner"),
+    [
+        pytest.param(
+            "arcade", 1093, (120, 160), id="a hop under the ceiling that a full jump meets"
+        ),
+        pytest.param("arcade", 1041, (360, 160), id="a way round a gap as wide as the body"),
+        pytest.param("arcade", 1088, (120, 64), id="a second jump at a corner"),
+        pytest.param("phaser", 1252, (217, 112), id="a start between two strides"),
+    ],
+)
+def test_a_flight_unlike_the_searchs_own(suite, seed, corner):
+    """Each reaches the ledge that begins at that corner."""
+    ledges = analyse(*seeded(suite, seed), explain=False).result.ledges
+    assert any(e.reachable and math.dist(e.points[0], corner) < 0.01 for e in ledges)
+
+
+def test_a_diff_names_a_jump_that_only_the_engine_makes():
+    limit = LIMITS["phaser is lifted onto a static body"]
+    lower = kit.settings(engine=limit.engine, jump=kit.SNAPPY | {"height": 80})
+    pair = Pair(*(analyse(limit.level, each) for each in (limit.settings, lower)))
+    [cause] = explained(pair).causes
+    assert cause.text.startswith("the jump from") and cause.old_path[-1][1] < 115
 
 
 @pytest.mark.parametrize(("bias", "is_reached"), [(16, True), (8, False)])

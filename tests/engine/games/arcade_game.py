@@ -55,7 +55,9 @@ class Game:
     def tick(self, move, pressed, released):
         numbers, player, engine = self.numbers, self.player, self.engine
         if engine.can_jump(numbers["y_distance"]):
-            self.grace, self.air_jumps = numbers["coyote_ticks"] + 1, 0
+            is_renewed = player.change_y <= 0 or numbers["coyote_while_rising"]
+            self.grace = numbers["coyote_ticks"] + 1 if is_renewed else max(self.grace, 1)
+            self.air_jumps = 0
         if pressed and (self.grace > 0 or self.air_jumps + 1 < len(numbers["jump_speeds"])):
             self.air_jumps += self.grace <= 0
             player.change_y, self.grace = self.per_update(numbers["jump_speeds"][self.air_jumps]), 0
