@@ -39,21 +39,22 @@ def try_draft(config: Config, maps: Sequence[Map]) -> Trial:
     """What can be reached in the first few of these maps."""
     for key, value in _QUICK.items():
         config = config.with_value(key, value)
-    results = []
+    results, ledges = [], []
     for tiled_map in list(filter(_is_small, maps))[:MOST_LEVELS]:
         with suppress(InputError):  # `reach check` will say why
             settings = config.settings(tiled_map.path)
-            results.append(
-                analyse(build_level(tiled_map, settings), settings, explain=False).result
-            )
+            result = analyse(build_level(tiled_map, settings), settings, explain=False).result
+            results.append(result)
+            roof = tiled_map.bounds[1]  # no jump is meant to get on top of the map
+            ledges += [ledge for ledge in result.ledges if ledge.points[0][1] > roof]
     targets = [
         each.reachable for result in results for each in result.targets if each.role != "forbidden"
     ]
     lengths = {True: 0.0, False: 0.0}
-    for ledge in (ledge for result in results for ledge in result.ledges):
+    for ledge in ledges:
         lengths[ledge.reachable] += ledge.points[-1][0] - ledge.points[0][0]
-    ledges = 1 - lengths[False] / (sum(lengths.values()) or 1)
-    return Trial(sum(targets), len(targets), ledges, len(results))
+    share = 1 - lengths[False] / (sum(lengths.values()) or 1)
+    return Trial(sum(targets), len(targets), share, len(results))
 
 
 def _is_small(tiled_map: Map) -> bool:

@@ -265,3 +265,8 @@ def test_the_clouds_of_a_backdrop_are_not_ground_though_coins_lie_on_them(tmp_pa
     coins = objects("Coins", box(84, 24, 8, 8), box(116, 24, 8, 8))
     found = roles(tmp_path, backdrop, tiles("Ground", FLOOR), coins, HERO)
     assert found == {"Ground": "solid", "Coins": "pickup", "hero": "spawn"}
+
+
+def test_the_jump_is_not_raised_to_get_on_top_of_the_map(tmp_path):
+    ground = objects("Ground", box(0, 64, 160), box(80, 0, 80, 16))
+    assert drafted(tmp_path, ground, HERO)[1].jump.height == 56
