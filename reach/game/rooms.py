@@ -7,6 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from reach.config.toml import spell
 from reach.errors import InputError
 from reach.game.holdings import MOST_FLAGS
@@ -65,6 +68,20 @@ class Game:
 
     def things(self, *roles: str) -> Iterator[tuple[Room, Thing]]:
         return ((room, t) for room in self.rooms for t in room.things if t.role in roles)
+
+    def meeting(self, room: Room, boxes: Sequence[Bounds], gap: float = 0) -> list[Room]:
+        """The other rooms of the world that lie less than `gap` from any of a room's boxes."""
+        if not (room.corner and boxes):
+            return []
+        placed, frames = self._placed
+        some = (np.array(boxes) + room.corner * 2)[:, None]
+        apart = np.maximum(frames[:, :2] - some[..., 2:], some[..., :2] - frames[:, 2:]).max(2)
+        return [placed[at] for at in np.flatnonzero(apart.min(0) < gap) if placed[at] is not room]
+
+    @cached_property
+    def _placed(self) -> tuple[list[Room], NDArray[np.float64]]:
+        placed = {r: np.add(r.plan.level.bounds, r.corner * 2) for r in self.rooms if r.corner}
+        return list(placed), np.array([*placed.values()])
 
     @cached_property
     def givers(self) -> dict[str, list[tuple[Room, Thing]]]:

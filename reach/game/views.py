@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from reach.config.roles import Assignment
@@ -84,11 +83,13 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     """`width` counts from 0, for the narrowest. It is for a player with all flags, or `player`."""
     tested, frame = frozenset(game.flags), room.plan.level.bounds
     player = player or room.players(tested)
-    others = {r: r.bounds_from(room) for r in game.rooms if r.corner and room.corner and r != room}
-    windows = _windows(room, player, GROWTH**width, list(others.values())) if others else []
-    near = [other for other, there in others.items() if any(_meet(there, w) for w in windows)]
-    frames = (frame, *(others[other] for other in near))
-    is_next = [True, *(any(_meet(others[r], line, 1) for line in _openings(room)) for r in near)]
+    windows = _windows(game, room, player, GROWTH**width) if room.corner else []
+    near = game.meeting(room, windows)
+    frames = (frame, *(other.bounds_from(room) for other in near))
+    adjoining = game.meeting(room, _openings(room), 1) if near else []
+    is_next = [True, *(other in adjoining for other in near)]
+    # A fall or a climb can be of any length, but a flight to the side ends in the next room.
+    is_closed = not (near and any(map(has_shaft, (room, *near))))
     # Each thing as it is seen, the game's own thing, and its room.
     seen: list[tuple[Thing, Thing | None, int]] = [(thing, thing, 0) for thing in room.things]
     for index, other in enumerate(near, 1):
@@ -99,9 +100,10 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     rim, beside = None, list[Bounds]()
     if near:
         seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
-        beside = [there for there in others.values() if any(_meet(there, f, 1) for f in frames)]
+        beside = [other.bounds_from(room) for other in game.meeting(room, frames, 1)]
         maps = shapely.union_all(_boxes([frame, *beside]))
-        seen += [(thing, None, 0) for thing in _edges([room, *near], frames, maps, player.body)]
+        edges = _edges([room, *near], frames, maps, player.body, is_closed)
+        seen += [(thing, None, 0) for thing in edges]
         if unseen := _areas([maps.difference(shapely.union_all(_boxes([frame, *windows])))]):
             rim = len(seen)
             seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
@@ -111,8 +113,6 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     level = Level((left, top, right, bottom), room.plan.level.tile_size, things)
     flags = _deciding(things, len(room.things), room.players.abilities & tested)
     owners = tuple(index for _, _, index in seen)
-    # A fall or a climb can be of any length, but a flight to the side ends in the next room.
-    is_closed = not (near and any(map(has_shaft, (room, *near))))
     remote = frozenset(
         i for i, owner in enumerate(owners) if is_closed and (not is_next[owner] or i == rim)
     )
@@ -178,7 +178,7 @@ def seams(rooms: Sequence[Room]) -> Iterator[Seam]:
                 yield Seam(room, lines[at][0], (left, top, right, bottom))
 
 
-def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds]) -> list[Bounds]:
+def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bounds]:
     """Around each opening in the room's border, and down to the floors of the rooms beside it."""
     flight = open_air_range(physics := derive_physics(player))
     far = float(flight.distance(np.array(flight.rise)))  # with a drop as deep as the jump is high
@@ -187,7 +187,8 @@ def _windows(room: Room, player: Settings, scale: float, others: Sequence[Bounds
     windows = []
     for left, top, right, bottom in _openings(room):
         near = left - across, top - up, right + across, bottom + up
-        floors = [frame[3] for frame in others if _meet(frame, (left, top, right, bottom), 1)]
+        others = game.meeting(room, [(left, top, right, bottom)], 1)
+        floors = [other.bounds_from(room)[3] for other in others]
         if floors or (top == bottom == room.plan.level.bounds[1]):
             windows.append((*near[:3], max(floors, default=near[3]) + up * (scale > 1)))
     return windows
@@ -217,18 +218,18 @@ def _openings(room: Room) -> list[Bounds]:
 
 def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
     """Only its copies that lie in a window."""
-    corners = np.reshape(shapely.total_bounds(thing.shapes), (2, 2)) + by
+    corners = shapely.get_coordinates(thing.shapes) + by
     track = np.reshape(thing.path or (0, 0), (-1, 2))
     lows, highs = (
-        thing.offsets + corners[0] + track.min(0),
-        thing.offsets + corners[1] + track.max(0),
+        thing.offsets + corners.min(0) + track.min(0),
+        thing.offsets + corners.max(0) + track.max(0),
     )
     seen = np.zeros(len(lows), bool)
     for window in windows:
         seen |= ((lows <= window[2:]) & (highs >= window[:2])).all(1)
     if thing.role == "spawn" or not seen.any():
         return None
-    shapes = tuple(translate(shape, *by) for shape in thing.shapes)
+    shapes = tuple(shapely.transform(np.array(thing.shapes), lambda points: points + by))
     return replace(thing, shapes=shapes, offsets=thing.offsets[seen])
 
 
@@ -250,13 +251,17 @@ def _inside(frame: Bounds, body: Body, name: str) -> Thing:
 
 
 def _edges(
-    rooms: Sequence[Room], frames: Sequence[Bounds], maps: BaseGeometry, body: Body
+    rooms: Sequence[Room], frames: Sequence[Bounds], maps: BaseGeometry, body: Body, is_closed: bool
 ) -> Iterator[Thing]:
-    """Where no map lies beyond a side, its [edges] hold."""
+    """Where no map lies beyond a side, its [edges] hold. Closed rooms are left only by openings."""
     for room, frame in zip(rooms, frames, strict=True):
         edges = room.players().edges
+        ends = room.plan.level.bounds
+        opened = {"left" if x == ends[0] else "right" for x, *_ in _openings(room)}
         for side in SIDES:
             kind, is_upright = getattr(edges, side), side in ("left", "right")
+            if kind == "open" or (is_closed and side not in (*opened, "top")):  # that covers a roof
+                continue
             bare = [part.bounds for part in _areas([_strip(frame, side, 0, 1).difference(maps)])]
             if kind == "wall":
                 sky = SKY * (is_upright and edges.top == "open")
@@ -269,7 +274,7 @@ def _edges(
                 depth = (body.width if is_upright else body.height) - 1
                 beyond = [_strip(stretch, side, depth, depth + ABYSS) for stretch in bare]
                 thing = Thing("hazard", _areas(part.difference(maps) for part in beyond))
-            if kind != "open" and thing.shapes:
+            if thing.shapes:
                 yield thing
 
 
@@ -282,10 +287,6 @@ def _strip(frame: Bounds, side: str, near: float, far: float) -> BaseGeometry:
         "bottom": (left, bottom + near, right, bottom + far),
     }[side]
     return shapely.box(*box)
-
-
-def _meet(one: Bounds, other: Bounds, gap: float = 0) -> bool:
-    return max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3]) < gap
 
 
 def _boxes(frames: Sequence[Bounds]) -> NDArray[np.object_]:
