@@ -3,6 +3,7 @@
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from reach.cli import options
 from reach.compare.change import Sift
 from reach.config.globs import absolute
 from reach.config.load import NO_CONFIG, Config, load_config
+from reach.config.toml import spell
 from reach.errors import InputError
 from reach.level.unmatched import unmatched_warnings
 from reach.report import changes as report
@@ -178,8 +180,20 @@ def _arc_lines(planned: Sequence[Comparison]) -> list[str]:
     blocks: dict[tuple[str, ...], list[str]] = {}
     for before, after in sides.values():
         lines = report.arc_lines(before.general_settings(), after.general_settings())
+        lines += _flag_lines(before.config, after.config)
         name = after.config.path if isinstance(after.config, Config) else None
         blocks.setdefault(tuple(lines), []).append(str(name))
     if len(blocks) == 1:
         return list(*blocks)
     return [line for lines, names in blocks.items() for line in (f"{', '.join(names)}:", *lines)]
+
+
+def _flag_lines(before: Config | InputError, after: Config | InputError) -> Iterator[str]:
+    """What changes only for a player who holds a flag."""
+    if isinstance(before, Config) and isinstance(after, Config):
+        for flag in dict(after.flags):
+            with suppress(InputError):  # only an override completes the settings
+                general = report.changed_keys(before.settings(), after.settings())
+                own = report.changed_keys(*(c.holding([flag]).settings() for c in (before, after)))
+                if keys := [key for key in own if key not in general]:
+                    yield f"change with {spell(flag)}: {', '.join(keys)}"

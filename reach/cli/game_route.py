@@ -62,7 +62,10 @@ def _target(room: Room, to: Point | int) -> Thing:
 
 def _route(args: argparse.Namespace, game: Game, wanted: list[Thing]) -> int:
     if args.format == "godot":
-        raise InputError("a Godot test replays one level that has no flags", game.start.room.path)
+        cause = (
+            "a Godot test can follow no door, flag or checkpoint, as the game's scripts work those"
+        )
+        raise InputError(f"{cause}; use --format json, whose legs give the inputs for each room")
     if not (wanted := wanted or [thing for _, thing in game.things("goal")]):
         raise InputError("there is no goal; give a level and --to X,Y or --to OBJECT_ID")
     with worker(args.jobs, not args.no_cache) as work:

@@ -95,6 +95,8 @@ def _inner_jobs(args: argparse.Namespace, levels: Levels) -> int | None:
 def _warn_if_tied(varied: Varied, config: Config, level: Path) -> None:
     """The limits of one key mislead if the game always changes others with it."""
     key = str(varied.key)
+    for warning in () if varied.key.flag else config.undone_flags(varied.key.parts):
+        options.warn(warning)
     formula = None if varied.key.var else config.formulas(level).get(key)
     for var in formula.names if formula else ():
         if others := [other for other in config.followers(var, level) if other != key]:

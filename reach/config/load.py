@@ -17,8 +17,8 @@ from reach.config.followers import followers, formulas_in_force, var_warnings
 from reach.config.formulas import Formula
 from reach.config.keys import checked_table
 from reach.config.merge import merged, numbered, resolve, traced, with_numbers, written_vars
-from reach.config.mistake import Mistake, Values, suggestion
-from reach.config.numeric import NumericKey, numeric_keys
+from reach.config.mistake import Key, Mistake, Values, dotted, suggestion
+from reach.config.numeric import NumericKey, numeric_keys, split_flag
 from reach.config.patch import Origin, Patch, make_patch, parse_set, setting_patch
 from reach.config.roles import Match, Place
 from reach.config.schema import File, Game, Settings
@@ -44,6 +44,7 @@ class Config:
     profiles: tuple[Patch, ...] = ()  # all of them
     game: Game | None = None
     flags: tuple[tuple[str, Patch], ...] = ()  # each [flag.NAME], in the file's order
+    start_origin: Origin | None = None  # of game.start, if that is a --set
 
     def holding(self, flags: Collection[str]) -> "Config":
         """With the layers of these flags in force, after the profile and before each --set."""
@@ -90,7 +91,7 @@ class Config:
 
     def number(self, key: NumericKey, level: Path | None = None) -> float | None:
         """The value that changes nothing if it is set. None if no finite number does that."""
-        return key.number_in(self._numbers(level))
+        return key.number_in(self.holding([key.flag] if key.flag else ())._numbers(level))
 
     def numbers(self, level: Path | None = None) -> dict[NumericKey, float]:
         """Each var and key that has a value, be it written, a default, or implied by the arc."""
@@ -108,11 +109,17 @@ class Config:
 
     def with_value(self, dotted_key: str, value: object) -> "Config":
         """As with one more --set."""
-        if dotted_key.startswith("game."):
-            written = msgspec.to_builtins(self.game) or {}
-            table = written | {dotted_key.removeprefix("game."): value}
-            with Origin(f"--set {plain(dotted_key)}={spell(value)}").blamed():
-                return replace(self, game=_game(checked_table(table, Game, ("game",))))
+        origin = Origin(f"--set {plain(dotted_key)}={spell(value)}")
+        with origin.blamed():
+            if dotted_key.startswith("game."):
+                written = msgspec.to_builtins(self.game) or {}
+                table = written | {dotted_key.removeprefix("game."): value}
+                game = _game(checked_table(table, Game, ("game",)))
+                start = origin if dotted_key == "game.start" else self.start_origin
+                return replace(self, game=game, start_origin=start)
+            flag, inner = split_flag(dotted_key)
+            if flag is not None:
+                return self._with_flag_value(flag, inner, value, origin)
         patch = setting_patch(dotted_key, value)
         if patch.entry:
             name, index = patch.entry
@@ -132,6 +139,26 @@ class Config:
         elif scaled and not self._has_number(scaled):
             raise patch.origin.error(Mistake(scaled.parts, "it has no finite value to change"))
         return replace(self, chosen=(*self.chosen, patch))
+
+    def _with_flag_value(self, flag: str, key: str, value: object, origin: Origin) -> "Config":
+        names = [name for name, _ in self.flags]
+        if flag not in names:
+            raise Mistake((), f"there is no [flag.{plain(flag)}]; {suggestion(flag, names)}")
+        try:
+            patch = replace(self.holding([flag]).with_value(key, value).chosen[-1], origin=origin)
+        except InputError as error:
+            raise Mistake((), error.cause) from None
+        end = len(names) - names[::-1].index(flag)
+        return replace(self, flags=(*self.flags[:end], (flag, patch), *self.flags[end:]))
+
+    def flags_setting(self, key: Key) -> list[str]:
+        return [*{name: None for name, patch in self.flags if patch.depth(key) == len(key)}]
+
+    def undone_flags(self, key: Key) -> Iterator[str]:
+        """Warnings that to set this key for every player takes away what a flag does."""
+        for flag in self.flags_setting(key):
+            name, layer = dotted(key), f"flag.{plain(flag)}"
+            yield f"{name} replaces the value in [{layer}] too; {layer}.{name} names that alone"
 
     def lists(self, level: Path) -> bool:
         """Whether `levels` takes in this path, be there a file or not."""
@@ -168,12 +195,15 @@ class Config:
         return sorted(found)
 
     def warnings(self) -> list[str]:
+        sets = (patch for patch in self.chosen if patch not in self.profiles)
+        keys = (key for patch in sets for key in _leaves(patch.values, patch.entry or ()))
+        undone = (warning for key in keys for warning in self.undone_flags(key))
         return [
             str(patch.origin.error(Mistake(("levels",), f"{spell(pattern)} matches no file")))
             for patterns, patch in self.overrides
             for pattern in patterns
             if not any(globs.files_matching(pattern, self.root))
-        ] + list(var_warnings(self._file_layers(), self.chosen))
+        ] + [*var_warnings(self._file_layers(), self.chosen), *undone]
 
     def layers(self, level: Path | None) -> list[Patch]:
         """Those in force for a level, the lowest first."""
@@ -265,6 +295,14 @@ def load_config(
     if path:
         _check_every_layer(config)
     return config
+
+
+def _leaves(values: object, key: Key) -> Iterator[Key]:
+    if not isinstance(values, dict):
+        yield key
+        return
+    for name, inner in values.items():
+        yield from _leaves(inner, (*key, name))
 
 
 def _game(table: Values | None) -> Game | None:

@@ -31,9 +31,10 @@ class NumericKey:
     parts: Key
     type: NumberType
     default: Any = None
+    flag: str | None = None  # in whose layer it is
 
     def __str__(self) -> str:
-        return dotted(self.parts)
+        return f"flag.{self.flag}." * (self.flag is not None) + dotted(self.parts)
 
     @property
     def var(self) -> str | None:
@@ -43,7 +44,8 @@ class NumericKey:
         """Whether setting one would undo the other."""
         names = {self.parts[-1], other.parts[-1]}
         rivals = self.parts[0] in ARCS and any(names <= set(group) for group in ALTERNATIVES)
-        return self.parts[:-1] == other.parts[:-1] and (len(names) == 1 or rivals)
+        is_beside = (self.flag, self.parts[:-1]) == (other.flag, other.parts[:-1])
+        return is_beside and (len(names) == 1 or rivals)
 
     def number_in(self, values: Values) -> float | None:
         """The number that changes nothing if it is set. None if no finite one does that."""
@@ -64,8 +66,23 @@ class NumericKey:
         return value if isinstance(value, int | float) and math.isfinite(value) else None
 
 
+def split_flag(dotted_key: str) -> tuple[str | None, str]:
+    """
+    >>> split_flag("flag.dash.dash.speed"), split_flag("flag.shop.1.run.speed"), split_flag("run")
+    (('dash', 'dash.speed'), ('shop.1', 'run.speed'), (None, 'run'))
+    """
+    first, *rest = dotted_key.split(".")
+    if first.strip() != "flag":
+        return None, dotted_key
+    at = next((at for at in range(1, len(rest)) if rest[at] in fields_of(Settings)), 1)
+    if at >= len(rest):
+        raise Mistake((), "name a flag and one of its settings, as flag.boots.jump.height")
+    return ".".join(rest[:at]).strip('"'), ".".join(rest[at:])
+
+
 def numeric_key(dotted_key: str) -> NumericKey:
     """Raises a Mistake if the schema has no such key."""
+    flag, dotted_key = split_flag(dotted_key)
     names = [name.strip() for name in dotted_key.split(".")]
     parts: Key = ()
     table: type[Table] | None = Settings
@@ -81,7 +98,7 @@ def numeric_key(dotted_key: str) -> NumericKey:
             raise Mistake(parts, f"name one of them, as {dotted(parts)}.NAME")
     if names or not (kind := number_type(field)):
         raise Mistake(parts, "expected a key that holds one number, as jump.height")
-    return NumericKey(parts, kind, None if field.default is NODEFAULT else field.default)
+    return NumericKey(parts, kind, None if field.default is NODEFAULT else field.default, flag)
 
 
 def numeric_keys(

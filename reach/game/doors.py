@@ -27,8 +27,7 @@ def joined(rooms: Sequence[Room], config: Config, read: Reader = read_file) -> G
     hubs = members(config.game.hubs)
     for room in rooms:
         room.is_hub = config.is_hub(room.file or Path())
-    if config.game.world:
-        _place(rooms, config.file(config.game.world), read)
+    others = _place(rooms, config.file(config.game.world), read) if config.game.world else []
     assumed = frozenset(flag.strip() for flag in members(config.game.assume))
     finder = _Finder(rooms, config.root, hubs)
     ends = {
@@ -39,8 +38,13 @@ def joined(rooms: Sequence[Room], config: Config, read: Reader = read_file) -> G
     }
     start = finder.start(config.game.start)
     if isinstance(start, Lost):
-        raise config.top.origin.error(Mistake(("game", "start"), start.cause))
+        raise (config.start_origin or config.top.origin).error(
+            Mistake(("game", "start"), start.cause)
+        )
     game = Game([*rooms, *finder.named_hubs.values()], start, assumed, ends)
+    if missing := [file.name for file in others if not config.excludes(file)]:
+        names = ", ".join(missing[:3]) + f" and {len(missing) - 3} more" * (len(missing) > 3)
+        game.notes.append(f"no seam leads to {names}, which the world has and levels leaves out")
     game.refuse_unknown_flags()
     for flag, patch in config.flags:
         if advice := game.advice_on(flag):
@@ -56,7 +60,8 @@ def alone(room: Room, spawn: Thing) -> Game:
     return game
 
 
-def _place(rooms: Sequence[Room], world: Path, read: Reader) -> None:
+def _place(rooms: Sequence[Room], world: Path, read: Reader) -> list[Path]:
+    """Gives the maps of the world that are no rooms."""
     corners = read_world(world, [room.file for room in rooms if room.file], read)
     for room in rooms:
         room.corner = None if room.is_hub or not room.file else corners.get(room.file)
@@ -68,6 +73,7 @@ def _place(rooms: Sequence[Room], world: Path, read: Reader) -> None:
             size = f"{number(right - left)}×{number(bottom - top)} px"
             names = f"{placed[one].name} and {placed[other].name}"
             raise InputError(f"{names} overlap by {size}; move one, so that they only touch", world)
+    return sorted(corners.keys() - {room.file for room in rooms})
 
 
 class _Finder:

@@ -17,7 +17,7 @@ from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
 from reach.results import Finding, Miss
 from reach.search.graph import closure
-from reach.text import count
+from reach.text import count, number
 
 MOST_TRIED = 6  # flags that are tried one at a time, to see which would open a way
 Reported = tuple[Room, Finding]
@@ -168,15 +168,27 @@ class Locks:
         if lock.room in lock.shuts:
             text = "the room cannot be entered: no door or seam of the game leads to it"
             text += f", or to the {count(shut - 1, 'room')} beyond it" * (shut > 1)
-            return notes.add(lock.room, "room-unreachable", text, lock.at)
-        shuts = f"; it shuts {count(shut, 'room')}"
+            return notes.add(lock.room, "room-unreachable", text + self._gap(lock), lock.at)
+        shuts = f"shuts {count(shut, 'room')}"
         if isinstance(lock.at, Thing) and (broken := self._broken.get(lock.at)):
-            return notes.extend(lock.room, broken, shuts)
+            it = " It" if broken.message.endswith("?") else "; it"
+            return notes.extend(lock.room, broken, f"{it} {shuts}")
         why, miss, cause = self._why(lock)
-        text = f"{lock.name} {why}{shuts}"
+        text = f"{lock.name} {why}; it {shuts}"
         return notes.add(
             lock.room, "room-unreachable", text, self._gate(lock), True, miss=miss, cause=cause
         )
+
+    def _gap(self, lock: Lock) -> str:
+        """Maps that are dragged into place in a world easily miss each other."""
+        for room in lock.shuts:
+            own = room.plan.level.bounds
+            for other in self._game.meeting(room, [own], max(room.plan.level.tile_size) + 1):
+                left, top, right, bottom = other.bounds_from(room)
+                gap = max(left - own[2], own[0] - right, top - own[3], own[1] - bottom)
+                if gap > 0 and self._states.meets(other):
+                    return f"; {room.name} lies {number(gap)} px from {other.name}, so has no seam"
+        return ""
 
     def _about_target(self, lock: Lock) -> Finding | None:
         assert isinstance(lock.at, Thing)

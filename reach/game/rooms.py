@@ -65,6 +65,7 @@ class Game:
     start: Spot
     assumed: Flags = NO_FLAGS
     ends: dict[Thing, Spot | Lost] = field(default_factory=dict)  # of each link
+    notes: list[str] = field(default_factory=list)  # on how its files fit together
 
     def things(self, *roles: str) -> Iterator[tuple[Room, Thing]]:
         return ((room, t) for room in self.rooms for t in room.things if t.role in roles)

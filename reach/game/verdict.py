@@ -76,7 +76,7 @@ class _Judge:
         self._game, self._work, self._explain = game, work, explain
         self._states = States(Atlas(game, work, exact=exact))
         self._notes = Notes(self._states)
-        self._remarks: dict[Room, list[str]] = defaultdict(list)
+        self._remarks = defaultdict(list, {game.start.room: [*game.notes]})
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
         self._has_goal = any(game.things("goal"))
         self._stories: dict[Thing, Story] = {}

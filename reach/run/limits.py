@@ -46,6 +46,9 @@ def one_for_each_game(levels: Levels) -> Levels:
 def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
     """The first config's value if a level has it, else the commonest; and a level that has it."""
     key, first = varied.key, next(iter(levels.values()))
+    flags = dict(first.flags)
+    if key.flag is not None and key.flag not in flags:
+        raise InputError(f"there is no such flag; {suggestion(key.flag, flags)}", f"--vary {key}")
     values: dict[Path, float] = {}
     mistakes = []
     for level, config in levels.items():
@@ -62,6 +65,8 @@ def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
         raise InputError(f"[vars] has no such name; {suggestion(key.var, known)}", f"--vary {key}")
     if not values:
         advice = f"give it one to start from, with --set {key}=NUMBER"
+        for flag in first.flags_setting(key.parts)[:1]:
+            advice = f"a flag brings it, so vary flag.{flag}.{key}"
         raise InputError(f"it has no finite value today; {advice}", f"--vary {key}")
     [(value, _)] = Counter(values.values()).most_common(1)
     with suppress(InputError):

@@ -129,12 +129,12 @@ def _link(key: str, doors: Doors) -> Guess:
 
 def _world(folder: Path, maps: Sequence[Map]) -> Path | None:
     """The one that places the most of these maps, if that is two or more."""
-    sizes = {}
+    sizes, paths = {}, {absolute(each.path) for each in maps}
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_skipped(name))
         for file in (
             Path(parent, name) for name in sorted(files) if name.lower().endswith(".world")
         ):
             with suppress(InputError):
-                sizes[file] = len(read_world(file, [absolute(each.path) for each in maps]))
+                sizes[file] = len(paths & read_world(file, paths).keys())
     return max((file for file in sizes if sizes[file] > 1), key=sizes.__getitem__, default=None)

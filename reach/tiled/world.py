@@ -37,15 +37,17 @@ class _World(msgspec.Struct):
 
 
 def read_world(path: Path, maps: Iterable[Path], read: Reader = read_file) -> dict[Path, Corner]:
-    """The top left corner of each of `maps` that the world places. These are absolute paths."""
+    """The top left corner of each of `maps` that the world places, and of all else that it lists.
+
+    The paths are absolute.
+    """
     world, folder = _decoded(path, read), Path(os.path.normpath(path.absolute())).parent
     known = {each: each for each in maps}
     corners: dict[Path, Corner] = {}
     for entry in world.maps:
         file = Path(os.path.normpath(folder / entry.file_name.replace("\\", "/")))
-        if file in known:
-            corners.setdefault(file, (entry.x, entry.y))
-        elif not os.path.isfile(file):  # noqa: PTH113
+        corners.setdefault(file, (entry.x, entry.y))
+        if file not in known and not os.path.isfile(file):  # noqa: PTH113
             close = nearest(file.name, [each.name for each in known])
             advice = "".join(f"; did you mean {name}?" for name in close)
             raise InputError(f'its map "{entry.file_name}" does not exist{advice}', path)
@@ -57,7 +59,7 @@ def read_world(path: Path, maps: Iterable[Path], read: Reader = read_file) -> di
                 column, row = (_whole(text) for text in found.groups(""))
                 x, y = column * pattern.multiplier_x, row * pattern.multiplier_y
                 corners.setdefault(file, (x + pattern.offset_x, y + pattern.offset_y))
-    if not corners:
+    if corners.keys().isdisjoint(known):
         raise InputError("the world places none of the levels", path)
     return corners
 

@@ -176,6 +176,25 @@ def test_limits_respects_a_sequence_break(reach):
     assert 40 <= found["max"] < 48
 
 
+def test_a_setting_of_one_flag_can_be_set_and_varied(reach, game):
+    done = reach("diff", "--set", "flag.boots.air_jump.0.height=-90%")
+    assert (done.status, 'change with "boots": air_jump.0.height 40 -> 4' in done.out) == (1, True)
+    assert reach("check", "--set", "flag.bots.run.speed=1").err.count("did you mean boots") == 1
+    assert "vary flag.boots.air_jump.0.height" in reach("limits", "--vary=air_jump.0.height").err
+    assert "flag.boots.air_jump.0.height" in reach("check", "--set", "air_jump.0.height=9").err
+
+
+def test_limits_varies_an_ability(reach, game):
+    vary = "--vary", "flag.boots.air_jump.0.height=4..40", "--step", "100"
+    found = reach("limits", *vary, "--format=json").json
+    assert found["min"] == pytest.approx(8, abs=1)  # the cliff is 48 px high, and the jump 40
+
+
+def test_a_godot_test_of_a_game_is_refused_with_the_reason(reach, game):
+    done = reach("route", "--format=godot")
+    assert (done.status, "--format json" in done.err) == (2, True)
+
+
 def test_init_finds_the_world_and_the_doors(reach, game):
     Path("reach.toml").unlink()
     assert reach("init").status == 0

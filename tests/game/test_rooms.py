@@ -6,7 +6,19 @@ from pathlib import Path
 import pytest
 
 import reach
-from tests.game.kit import BOOTS, check, door, finding, found, gate, item, thing, tmx, write_game
+from tests.game.kit import (
+    BOOTS,
+    PLAYER,
+    check,
+    door,
+    finding,
+    found,
+    gate,
+    item,
+    thing,
+    tmx,
+    write_game,
+)
 
 END = tmx("@..G ####")
 
@@ -24,7 +36,7 @@ def test_a_door_leads_to_the_spawn_or_to_a_named_object():
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        (door("cript"), 'there is no map "cript"; did you mean "crypt"?; it shuts 1 room'),
+        (door("cript"), 'there is no map "cript"; did you mean "crypt"? It shuts 1 room'),
         (door("crypt", "wets"), 'crypt.tmx has no object "wets"; did you mean "west"?'),
         (door("crypt", "buried"), "arrives inside a wall, at tile 1, 4 of crypt.tmx"),
     ],
@@ -202,6 +214,18 @@ def test_a_death_leads_back_to_the_doorway_after_a_leap_through_two():
     rooms = {"a": tmx("... G@. ###"), "between": tmx(". . #"), "b": pit}
     world = {"a": (0, 0), "between": (3, 0), "b": (4, 0)}
     assert found(check(rooms, world=world)) == ["b: dead-end"]
+
+
+def test_maps_that_just_miss_each_other_are_pointed_out():
+    rooms, world = {"a": tmx("@.. ###"), "b": tmx("..G ###")}, {"a": (0, 0), "b": (3.125, 0)}
+    message = finding(check(rooms, world=world), "room-unreachable").message
+    assert "b.tmx lies 2 px from a.tmx" in message
+
+
+def test_a_map_of_the_world_that_is_no_level_is_noted():
+    rooms, world = {"a": tmx("@.G ###"), "b": tmx("... ###")}, {"a": (0, 0), "b": (3, 0)}
+    [level] = check(rooms, world=world, player=PLAYER.replace("*.tmx", "a.tmx")).levels
+    assert "no seam leads to b.tmx" in level.notes[0]
 
 
 def test_a_world_may_give_patterns():
