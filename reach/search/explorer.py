@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from reach.search.graph import Graph
-from reach.search.refiner import ALLOWANCE, Refiner
+from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
 from reach.search.sweep import SIMPLE
 
 # Of the edges that might replace a tight one.
@@ -17,7 +17,7 @@ class Explorer(Refiner):
         """Search for all that is not reached. A verdict rests on each of `stakes`."""
         nodes = self.nodes
 
-        def missing(graph: Graph) -> tuple[set[int], set[int]]:
+        def missing(graph: Graph) -> Open:
             reached = graph.reached_from(entrances)
             if only_stakes and stakes <= reached:
                 return set(), set()
@@ -30,41 +30,43 @@ class Explorer(Refiner):
             visits = {ledge + nodes.first_visit for ledge in wanted.intersection(nodes.restless)}
             return reached, wanted.difference(nodes.restless) | visits - reached
 
-        def assumed(graph: Graph) -> tuple[set[int], set[int]]:
+        def assumed(graph: Graph) -> Open:
             free = graph.reached_from(entrances, lambda edge: not edge.assumes)
             others = graph.reached_from(entrances) - free
             return free, others & graph.leading_to(others & stakes)
 
-        self._refine(missing, lambda wanted: not wanted.isdisjoint(stakes))
+        self._refine(Question(missing, lambda wanted: not wanted.isdisjoint(stakes)))
         if nodes.world.timetable or any(form.through for form in nodes.world.forms):
-            self._refine(assumed, lambda _: False, ALLOWANCE // 4)
+            self._refine(Question(assumed, lambda _: False, ALLOWANCE // 4))
 
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""
         nodes = self.nodes
 
-        def missing(graph: Graph) -> tuple[set[int], set[int]]:
+        def missing(graph: Graph) -> Open:
             found = {target for source in sources for target in graph.leaving[source]}
             return set(sources), nodes.unsealed({*nodes.ledges, *nodes.marked} - found, sources)
 
-        self._refine(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
+        self._refine(
+            Question(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
+        )
 
     def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
         """Search on from what seems to be a trap: for an exit, and failing that for a death."""
         for ends in (exits, [*exits, self.nodes.death]):
 
-            def stuck(graph: Graph, ends: Collection[int] = ends) -> tuple[set[int], set[int]]:
+            def stuck(graph: Graph, ends: Collection[int] = ends) -> Open:
                 ending = graph.leading_to(ends)
                 return self.nodes.stood_on(graph.reached_from(entrances)) - ending, ending
 
-            self._refine(stuck, lambda _: True)
+            self._refine(Question(stuck, lambda _: True))
 
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
 
         self._least_window, rounds = least, 0
 
-        def tight(graph: Graph) -> tuple[set[int], set[int]]:
+        def tight(graph: Graph) -> Open:
             easy = graph.reached_from([entrance], lambda edge: edge.window >= least)
             hard = graph.reached_from([entrance]) - easy
             return easy, hard & graph.leading_to(hard.intersection(targets))
@@ -88,4 +90,4 @@ class Explorer(Refiner):
 
         measure_crossings()
         if rounds < MOST_ROUNDS:
-            self._refine(tight, lambda _: False, 2 * ALLOWANCE, measure_crossings)
+            self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, measure_crossings))

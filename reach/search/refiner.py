@@ -1,8 +1,9 @@
 """Answers a question about a graph by sweeping only where it is open, ever more finely."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,10 +21,15 @@ from reach.search.sweep import Sweep
 ALLOWANCE = 1_500_000
 FIRST_LOOK = 16_000  # spans for each source
 
-# The nodes to sweep from, and those that a flight from them has to reach to change an answer.
-Question = Callable[[Graph], tuple[set[int], set[int]]]
-AtStake = Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
-OnNews = Callable[[], None]  # called whenever a sweep has given edges
+Open = tuple[set[int], set[int]]
+
+
+class Question(NamedTuple):
+    # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
+    ask: Callable[[Graph], Open]
+    is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
+    allowance: int = ALLOWANCE
+    on_news: Callable[[], None] = lambda: None  # called whenever a sweep has given edges
 
 
 class Refiner(KnownEdges):
@@ -34,6 +40,7 @@ class Refiner(KnownEdges):
         self._leeway = leeway
         self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
         self._is_simple = False  # the player has no choice but a jump and its release
+        self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
 
     def look_from_everywhere(self) -> None:
         """It only saves finer sweeps their work, so it is cut short where it would cost more."""
@@ -42,86 +49,59 @@ class Refiner(KnownEdges):
         sweep = self._sweep(ticks, budget, simple_only=True)
         sweep.add(sources)
         self._learn(rides(self.nodes.world, self.nodes.decks))
-        try:
-            while sweep:
-                sweep.run()
-                self._learn(sweep.edges())
-            self._is_simple = sweep.is_simple
-        except OutOfBudget:
-            self._learn(sweep.edges())
+        self._learn(sweep.finish())
+        self._is_simple = sweep.is_simple and not sweep
         self.budget.spent += budget.spent
 
-    def _refine(
-        self,
-        question: Question,
-        is_at_stake: AtStake,
-        allowance: int = ALLOWANCE,
-        on_news: OnNews = lambda: None,
-    ) -> None:
+    def _refine(self, question: Question) -> None:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
-        sweep seems to take no more than `allowance` spans."""
-        spans, earlier, is_bounded = 0, 0, False
+        sweep seems to take no more spans than the allowance."""
+        spans, earlier, is_bounded = 0.0, 0, False
         for ticks in self._periods():
-            likely = likely_spans(spans, earlier, ticks)
-            budget = self._budget_for(question, is_at_stake, ticks, likely, allowance)
+            is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
             # Where the player has many moves, a rough sweep costs less than the bound does.
-            is_worth_it = ticks <= self._promised or len(self.physics.moves) < 3
-            if budget and is_worth_it and not is_bounded:
-                question, is_bounded = self._bounded(question, is_at_stake), True
-                budget = self._budget_for(question, is_at_stake, ticks, likely, allowance)
-            if not budget:
+            needs_bound = ticks <= self._promised or len(self.physics.moves) < 3
+            if needs_bound and not is_bounded and self._is_due(question, ticks, is_cheap):
+                question, is_bounded = self._bounded(question), True
+            if not self._is_due(question, ticks, is_cheap):
                 return
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
-            is_small = 0 < likely_spans(spans, earlier, 1) <= allowance
-            is_small &= ticks > 1 and not self.physics.has_momentum
-            if is_small and self._answers(question, 1, Budget(allowance), on_news):
+            is_small = 0 < likely_spans(spans, earlier, 1) <= question.allowance
+            if is_small and ticks > 1 and not self.physics.has_momentum:
+                if self._answer(question, 1) < math.inf:
+                    return
+                self._answer(question, ticks)
                 return
-            before = budget.spans
-            if not self._answers(question, ticks, budget, on_news):
-                return
-            if is_small:  # the finest has proved too large
-                allowance = 0
-            spans, earlier = budget.spans - before, ticks
+            spans, earlier = self._answer(question, ticks), ticks
 
-    def _answers(self, question: Question, ticks: int, budget: Budget, on_news: OnNews) -> bool:
-        """False if an allowance ran out."""
-        try:
-            self._answer(question, ticks, budget, on_news)
-        except OutOfBudget:
-            if budget is self.budget:
-                raise
-            return False
-        return True
-
-    def _budget_for(
-        self, question: Question, is_at_stake: AtStake, ticks: int, likely: float, allowance: int
-    ) -> Budget | None:
-        """None if the question is settled, or not worth a sweep of `likely` spans."""
+    def _is_due(self, question: Question, ticks: int, is_cheap: bool) -> bool:
         sources, wanted = self._open(question)
-        if not (sources and wanted):
-            return None
-        is_promised = ticks == self._promised and is_at_stake(wanted)
-        if is_promised or ticks > self._promised or self._is_simple:
-            return self.budget
-        return Budget(allowance) if likely <= allowance else None
+        return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
-    def _open(self, question: Question) -> tuple[set[int], set[int]]:
-        sources, wanted = question(self.graph)
+    def _is_owed(self, question: Question, ticks: int, wanted: set[int]) -> bool:
+        """Whether the promise needs this sweep, whatever it costs."""
+        return self._is_simple or (ticks >= self._promised and question.is_at_stake(wanted))
+
+    def _open(self, question: Question) -> Open:
+        sources, wanted = question.ask(self.graph)
         return sources & self.nodes.sources - self._exhausted, wanted
 
-    def _bounded(self, question: Question, is_at_stake: AtStake) -> Question:
+    def _bounded(self, question: Question) -> Question:
         """Without what even a player who has no inertia cannot do."""
         if not (bound := self._bound):
             return question
         bound.budget = self.budget
         bound._learn(edge for edges in self._leaving for edge in edges.values())
-        bound._refine(question, is_at_stake)
+        bound._refine(Question(question.ask, question.is_at_stake))
 
-        def bounded(graph: Graph) -> tuple[set[int], set[int]]:
-            sources, wanted = question(graph)
-            return sources, wanted & bound.graph.reached_from(sources)
+        def ask(graph: Graph) -> Open:
+            sources, wanted = question.ask(graph)
+            possible = wanted & bound.graph.reached_from(sources)
+            # The bound stops short of the promise as soon as it has what is at stake.
+            is_sure = bound._is_simple or not question.is_at_stake(possible)
+            return sources, possible if is_sure else wanted
 
-        return bounded
+        return question._replace(ask=ask)
 
     @cached_property
     def _bound(self) -> "Refiner | None":
@@ -140,26 +120,47 @@ class Refiner(KnownEdges):
             yield ticks
             ticks //= 2
 
-    def _answer(self, question: Question, ticks: int, budget: Budget, on_news: OnNews) -> None:
-        sweep = self._sweep(ticks, budget)
+    def _answer(self, question: Question, ticks: int) -> float:
+        """The spans that it took, which are infinite if the allowance ran out."""
+
+        def state() -> Hashable:
+            sources, wanted = self._open(question)
+            return ticks, frozenset(sources), frozenset(wanted), question.is_at_stake(wanted)
+
+        if state() not in self._left_open:
+            spans = self._sweep_for(question, ticks)
+            self._left_open[state()] = spans
+        return self._left_open[state()]
+
+    def _sweep_for(self, question: Question, ticks: int) -> float:
+        spare, before = Budget(question.allowance), self.budget.spans
+        sweep = self._sweep(ticks, spare)
         while True:
             sources, wanted = self._open(question)
+            is_owed = self._is_owed(question, ticks, wanted)
             if not sweep and not sweep.sources <= sources:
                 # The flights of a source that no longer counts may stand in for those of the rest.
-                sweep = self._sweep(ticks, budget)
+                sweep = self._sweep(ticks, spare)
             sweep.add(self._promising(sources, wanted, ticks))
-            if not sweep and ticks == self._promised and budget is self.budget:
+            if is_owed and ticks == self._promised and not sweep:
                 sweep.add(self._in_range(sources, wanted))
             if not (sweep and sources and wanted):
-                return
+                return spare.spans + self.budget.spans - before
             if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
                 sweep.avoided = self.nodes.mask(list(elsewhere))
+            if ticks > self._promised:  # a large level is due its rough search too
+                spare.limit = question.allowance + FIRST_LOOK * len(sweep.sources)
+            sweep.budget = self.budget if is_owed else spare
             try:
                 sweep.run(None if self._is_simple else self.nodes.mask(wanted))
+            except OutOfBudget:
+                if is_owed:
+                    raise
+                return math.inf
             finally:
                 self._learn(sweep.edges())
-            on_news()
+            question.on_news()
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 

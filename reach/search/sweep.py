@@ -7,12 +7,13 @@ move. A span ends when it comes to rest on a ledge, since the search can start a
 import math
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from reach.level.model import Point
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, resolution
+from reach.search.budget import Budget, OutOfBudget, resolution
 from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Scripts, best_edges
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
@@ -49,7 +50,7 @@ class Sweep:
     ) -> None:
         self._resolution = size = resolution(physics, ticks, is_rough)
         self._flight = flight = Flight(nodes, physics, size.x, ticks)
-        self._table, self._budget, self._simple_only = flight.table, budget, simple_only
+        self._table, self.budget, self._simple_only = flight.table, budget, simple_only
         self._ignores_cues = is_rough and not simple_only
         self.sources: set[int] = set()
         self.points: Mapping[int, Point] = flight.nodes.starts
@@ -92,11 +93,13 @@ class Sweep:
         return best_edges(self._flight, self._scripts, seen, period, self.banned) if seen else []
 
     def finish(self) -> list[Edge]:
+        """All the edges that the budget allows. If it ran out, there is still more to do."""
         edges = []
-        while self:
-            self.run()
-            edges += self.edges()
-        return edges
+        with suppress(OutOfBudget):
+            while self:
+                self.run()
+                edges += self.edges()
+        return edges + self.edges()
 
     def _tick(self) -> None:
         if not len(self._spans):
@@ -107,7 +110,7 @@ class Sweep:
             spans = Spans.join([spans, self._start()])
         spans = self._branch(flight.sense(spans, is_due), is_due)
         self._note_arrivals()
-        self._budget.spend_a_tick(len(spans))
+        self.budget.spend_a_tick(len(spans))
         spans = self._write_scripts(self._thin(flight.take_steps(spans), is_due))
         spans = flight.move(spans if self._simple_only else self._by_presses(spans, is_due))
         if self.watch:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from reach.analysis.misses.estimates import TINY, step_length
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.survey import Survey
 from reach.level.model import Point
-from reach.search.budget import Budget, coarsest
+from reach.search.budget import Budget, OutOfBudget, coarsest
 from reach.search.edges import Scripts
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
@@ -55,8 +56,8 @@ class _Moves(Table):
 
 
 class Flights:
-    """Keys may change every `ticks` ticks. Unless the player's inputs are all simple, more spans
-    than `allowance` raise OutOfBudget."""
+    """Keys may change every `ticks` ticks. Unless the player's inputs are all simple, the sweep
+    ends after `allowance` spans."""
 
     def __init__(
         self,
@@ -86,10 +87,11 @@ class Flights:
         # With momentum, flights would run on across the level.
         sweep.avoided = survey.nodes.mask(survey.reached.difference(sources))
         sweep.add(sources)
-        while sweep:
-            sweep.run()
+        with suppress(OutOfBudget):
+            while sweep:
+                sweep.run()
         self._moves = _Moves.join(seen)
-        self.spans = budget.spans
+        self.spans, self.is_whole = budget.spans, not sweep
 
     def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.

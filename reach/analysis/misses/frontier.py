@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
-from reach.search.budget import OutOfBudget, coarsest, likely_spans
+from reach.search.budget import coarsest, likely_spans
 from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
 
@@ -23,6 +22,7 @@ SOURCES = 3
 FAR_SOURCES = 48
 # The ticks between changes of input in each finer sweep, and the spans that one may take.
 FINER, ALLOWANCE = (3, 1), 500_000
+ROUGH_ALLOWANCE = 3_000_000
 
 
 class Frontier:
@@ -54,10 +54,9 @@ class Frontier:
             sources |= self._estimated_sources(list(self.estimated)[:SOURCES], 1)
             for place in places:
                 sources.update(self._nearest_sources(place, FAR_SOURCES if goes_far else SOURCES))
-            try:
-                flights = self._sweep(sources, 1, 0)
-            except OutOfBudget:
-                flights = self._sweep(sources, coarsest(self._survey.physics), math.inf)
+            flights = self._sweep(sources, 1, 0)
+            if not flights.is_whole:
+                flights = self._sweep(sources, coarsest(self._survey.physics), ROUGH_ALLOWANCE)
         found = {}
         for place in places:
             within = 2 * (self.estimated[place][0].length + self._rise)
@@ -80,14 +79,13 @@ class Frontier:
         self._rough -= steps.keys()
         sources = {step.source for step in steps.values()}
         sources |= self._estimated_sources(steps, 1)
-        with suppress(OutOfBudget):
-            for ticks in FINER if steps else ():
-                flights = self._sweep(sources, ticks, ALLOWANCE)
-                for place, step in steps.items():
-                    finer = self._step(flights, place, step.length + self._rise)
-                    self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
-                if likely_spans(flights.spans, ticks, 1) > ALLOWANCE:
-                    break
+        for ticks in FINER if steps else ():
+            flights = self._sweep(sources, ticks, ALLOWANCE)
+            for place, step in steps.items():
+                finer = self._step(flights, place, step.length + self._rise)
+                self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
+            if likely_spans(flights.spans, ticks, 1) > ALLOWANCE:
+                break
         return bool(steps)
 
     def _estimated_sources(self, places: Collection[int], count: int) -> set[int]:

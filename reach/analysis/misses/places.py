@@ -3,7 +3,6 @@
 They are the graph's nodes, and after those the mouths of passages and the areas, such as ladders.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
@@ -18,6 +17,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
+from reach.search.refiner import FIRST_LOOK
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
@@ -107,7 +107,8 @@ class Places:
                     points[self._add(_ring(pieces, piece))] = point
         if points:
             physics = survey.physics
-            sweep = Sweep(self._nodes, physics, coarsest(physics), Budget(math.inf), True)
+            budget = Budget(FIRST_LOOK * (len(points) + 20))
+            sweep = Sweep(self._nodes, physics, coarsest(physics), budget, True)
             sweep.points, self.areas = points, set(points)
             sweep.add(points)
             for edge in sweep.finish():
