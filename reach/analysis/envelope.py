@@ -1,12 +1,14 @@
 """The jump envelope: everywhere that the player's body can be."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reach.analysis.analyse import Analysis
+from reach.analysis.survey import Survey
 from reach.results import Bounds
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Scripts
@@ -15,6 +17,9 @@ from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, union
+
+# The spans that a sweep may take, and how many more for each ledge.
+ALLOWANCE, FOR_A_LEDGE = 600_000, 8_000
 
 
 def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.bool_]:
@@ -32,7 +37,7 @@ def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.boo
 
 @lru_cache(maxsize=2)
 def _swept_boxes(analysis: Analysis) -> Floats:
-    survey, body, physics = analysis.survey, analysis.settings.body, analysis.physics
+    survey, body = analysis.survey, analysis.settings.body
     boxes = [np.zeros((0, 4))]
     heights = np.array([form.height or body.height for form in analysis.world.forms])
 
@@ -43,11 +48,22 @@ def _swept_boxes(analysis: Analysis) -> Floats:
         first, lo, hi = union(cells(top, bottom) >> X_BITS, spans.lo, spans.hi, body.width)
         boxes.append(np.column_stack([lo, top[first], hi, bottom[first]]))
 
-    if survey:
-        sweep = Sweep(survey.nodes, physics, math.ceil(coarsest(physics) / 2), Budget(math.inf))
+    for sweep in _sweeps(survey) if survey else ():
         sweep.watch = keep
-        sweep.add(survey.nodes.stood_on(survey.reached) & survey.nodes.sources)
         sweep.finish()
+        if not sweep:
+            break
     swept = np.concatenate(boxes)
     swept += (-body.width / 2, 0, body.width / 2, 0)
     return swept
+
+
+def _sweeps(survey: Survey) -> Iterator[Sweep]:
+    """Each is cheaper than the last, for a player with so many moves that it was cut short."""
+    nodes, physics, ticks = survey.nodes, survey.physics, coarsest(survey.physics)
+    sources = nodes.stood_on(survey.reached) & nodes.sources
+    for period, simple_only in ((math.ceil(ticks / 2), False), (ticks, False), (ticks, True)):
+        budget = Budget(ALLOWANCE + FOR_A_LEDGE * len(sources))
+        sweep = Sweep(nodes, physics, period, budget, simple_only, is_rough=period == ticks > 1)
+        sweep.add(sources)
+        yield sweep

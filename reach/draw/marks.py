@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from reach.draw.canvas import Canvas, Copies
-from reach.draw.style import BROWN, GREEN, PINK, RED, ROLES, Style, role_style
+from reach.draw.style import BROWN, GREEN, INK, ORANGE, PINK, RED, ROLES, SKY, Style, role_style
 from reach.level.geometry import bounds_of
-from reach.level.model import Bounds, Level, Point, Thing
+from reach.level.model import NO_OPTIONS, Bounds, Level, Point, Thing
 from reach.results import Finding, Miss
+from reach.space.movers import track
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
 LINK = Style("", PINK, width=1.8, dashes=(2, 3))
+# By the option that makes ground differ from the rest.
+SURFACES = {
+    "set": Style("ice or the like", SKY, width=0, fill=0.35, hatch="//"),
+    "conveyor": Style("conveyor", ORANGE, width=0, fill=0.3, hatch="||"),
+    "wall_jump": Style("no grip", INK, width=0, fill=0.1, hatch="--"),
+}
 JUDGED = ("spawn", "goal", "pickup", "forbidden")
 CROSS = Style("", RED, marker="X", size=13)
 TARGETS = {
@@ -43,13 +48,12 @@ def draw_terrain(canvas: Canvas, level: Level) -> None:
         canvas.shapes(copies(alike), style)
         if style.marker:
             canvas.marks([centre(thing) for thing in alike], style)
+    for option, style in SURFACES.items():
+        marked = (t for t in things if getattr(t.options, option) != getattr(NO_OPTIONS, option))
+        canvas.shapes(copies([thing for thing in marked if thing.role != "region"]), style)
     movers = [thing for thing in things if thing.path]
-    canvas.lines([np.add(mover.path, centre(mover)) for mover in movers], TRACK)
-    ends = [
-        (shape, np.array([mover.path[0], mover.path[-1]], float))
-        for mover in movers
-        for shape in mover.shapes
-    ]
+    canvas.lines([track(mover) + centre(mover) for mover in movers], TRACK)
+    ends = [(shape, track(mover)[[0, -1]]) for mover in movers for shape in mover.shapes]
     canvas.shapes(ends, TRACK.named(""))
     for thing in things:
         if thing.to:

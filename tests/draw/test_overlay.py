@@ -1,6 +1,9 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
+from reach.analysis import envelope
 from reach.analysis.analyse import analyse
 from reach.analysis.routes import route_to
 from reach.draw import overlay
@@ -9,6 +12,7 @@ from reach.draw.overlay import draw_overlay, overlay_png, verdict_heading
 from reach.draw.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, YELLOW
 from reach.motion.physics import derive_physics
 from reach.route.play import ReplayError
+from reach.search.budget import COST_OF_A_TICK, checkpoint
 from reach.search.edges import Edge
 from reach.tiled.load import load_map
 from tests import kit
@@ -118,6 +122,33 @@ def test_a_route_that_does_not_replay_is_owned_up_to(monkeypatch):
 
     monkeypatch.setattr(overlay, "route_to", refuse)
     assert "no route is drawn: it did not replay" in shot_of(GAPS)[0].labels()
+
+
+def test_ice_conveyors_and_slick_walls_each_look_unlike_plain_ground():
+    shot = shot_of("......\n......\n@....G\n##I>%#\n##I>%#")[0]
+    looks = [shot.around((x, 64), 6).mean(axis=(0, 1)) for x in (24, 40, 56, 72)]
+    assert all(np.abs(one - other).max() > 8 for one, other in combinations(looks, 2))
+
+
+def test_a_smooth_track_is_drawn_where_the_mover_goes():
+    lift = kit.area("mover", 100, 300, 16, 8, ((0, 0), (90, -270), (180, 0)), smooth=True)
+    level = kit.built(400, 400, (20, 390), kit.box("solid", 0, 390, 400, 10), lift)
+    analysis = analyse(level, kit.settings(jump={"height": 8, "time_to_apex": 0.1}))
+    shot = Shot(draw_overlay(bare_map(level.bounds), analysis))
+    assert shot.shows(GREEN, (198, 304 - 180), 6)
+    assert not shot.shows(GREEN, (198, 304 - 270), 6)
+
+
+def test_an_envelope_that_would_cost_too_much_is_drawn_from_simple_flights(monkeypatch):
+    monkeypatch.setattr(envelope, "ALLOWANCE", 60_000)
+    monkeypatch.setattr(envelope, "FOR_A_LEDGE", 0)
+    found = kit.verdict(GAPS, run={"speed": 180, "acceleration": 900}, air_jump=[kit.SNAPPY])
+    tried = []
+    token = checkpoint.set(lambda: tried.append(1))
+    inside = envelope.envelope(found, (0, 0, 480, 144), 1)
+    checkpoint.reset(token)
+    assert len(tried) <= 3 * (60_000 / COST_OF_A_TICK + 1)
+    assert inside[60, 24:456].all()
 
 
 def test_a_ride_is_dashed_and_a_link_is_no_part_of_the_route():
