@@ -55,6 +55,8 @@ def _exit_status(argv: "Sequence[str]") -> int:
         if isinstance(lost.cause, BrokenPipeError):
             return PIPE_CLOSED
         cause = f"cannot write to standard output: {lost.cause.strerror}"
+    except PermissionError as error:
+        cause = str(InputError(error.strerror or "no permission", error.filename))
     except Exception as error:
         # Left alone, Python would exit with 1, which means that a level has a finding.
         sys.excepthook(type(error), error, error.__traceback__)

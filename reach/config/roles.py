@@ -81,6 +81,7 @@ class Assignment(Table, frozen=True):
 class Among(Table, frozen=True):
     """Selectors that narrow the objects which `to` or `path` may name."""
 
+    # Match lists these again, as a struct can take fields from one base only.
     layer: Names | None = None
     id: Ids | None = None
     name: Names | None = None

@@ -81,6 +81,7 @@ def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Ve
     said = [g.hint for g in scene.groups if g.hint != "solid" or g.layer in layers]
     is_unmarked = {"spawn", "goal", "pickup", "solid"}.isdisjoint(said)
     has_markers = is_unmarked and any(_is_marker(group, ground) for group in in_ground)
+    built = Footing([ground.area, *(group.area for group in in_ground)], ground.scale)
     reach = ground.reach(None, np.empty((0, 4)))
     found = {}
     for group in props:
@@ -88,10 +89,9 @@ def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Ve
         is_thing = True in looks or (
             looks == {None} and has_markers and _stands_free(group, ground)
         )
-        others = [g for g in in_ground if g is not group]
         if _is_ladder(group, ground):
             found[group] = Verdict("ladder", "it runs in columns, from a floor up to a ledge")
-        elif group in in_ground and is_gate(group, _with(ground, others)):
+        elif group in in_ground and is_gate(group, built):
             found[group] = GATE
         elif group in in_ground and _is_pool(group, ground, scene):
             found[group] = Verdict(
@@ -105,10 +105,6 @@ def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Ve
         else:
             found[group] = in_ground[group]
     return found
-
-
-def _with(ground: Footing, groups: Sequence[Group]) -> Footing:
-    return Footing([ground.area, *(group.area for group in groups)], ground.scale)
 
 
 def _stands_free(group: Group, ground: Footing) -> bool:

@@ -206,3 +206,17 @@ def test_ctrl_c_exits_130_in_silence():
         assert b"watching" in watcher.stderr.readline()
         watcher.send_signal(signal.SIGINT)
         assert (watcher.wait(60), watcher.stderr.read()) == (130, b"")
+
+
+def test_a_folder_that_may_not_be_entered_is_an_error_and_no_bug(reach, game, monkeypatch):
+    def stat(path, *more, real=os.stat, **options):
+        if "closed/" in str(path):  # file modes would not stop root
+            raise PermissionError(13, "Permission denied", str(path))
+        return real(path, *more, **options)
+
+    monkeypatch.setattr(os, "stat", stat)
+    run = reach("check", "maps/good.tmx", "maps/closed/a.tmx")
+    assert (run.status, "bug" in run.err) == (2, False)
+    assert "1 passed, 1 not checked" in run.out
+    run = reach("tiled", "install", "--project", "closed/a")
+    assert (run.status, "bug" in run.err, "closed/a" in run.err) == (2, False, True)

@@ -182,3 +182,9 @@ def test_every_level_of_a_real_game_builds_and_uses_every_match(game):
         assert {"goal", "pickup"} & set(roles)
     assert unmatched_warnings((rules, usage(each, rules)) for each, rules in pairs) == []
     assert config.warnings() == []
+
+
+def test_an_outline_keeps_only_a_shapes_edges():
+    room = objects("Room", thing(x=8, y=8, width=40, height=20))
+    (wall,) = built("role = 'solid', shape = 'outline'", room)
+    assert [(shape.area, shape.length) for shape in wall.shapes] == [(0, 120)]
