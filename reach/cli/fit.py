@@ -23,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "ticks a second, if it has no time column (default: 60; with --check, the config's)"
     add("--tick-rate", type=_amount, metavar="N", help=about)
     add("--check", action="store_true", help="exit with 1 if the config does not replay it")
+    about = "for --check: the map on which it was recorded, whose [[override]]s then apply"
+    add("--level", type=Path, metavar="MAP", help=about)
     about = "for --check (default: 0.8, or 1.5 on whole pixels)"
     add("--tolerance", type=_amount, metavar="PX", help=about)
     options.add_picture(parser, "draw the recording over the fitted arc")
@@ -30,11 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.level and not args.check:
+        raise InputError("--level is for --check")
+    if args.level and not args.level.is_file():
+        raise InputError("no such file", args.level)
     config = options.chosen_config(args, _beside(args)) if args.check else None
-    physics = derive_physics(config.settings()) if config else None
-    if physics and physics.feels_speed:
-        cause = "--check cannot judge a jump that grows with speed; record standing jumps only"
-        raise InputError(f"{cause}, and add --set jump.run_bonus=0", args.recording)
+    physics = derive_physics(config.settings(args.level)) if config else None
     try:
         content = read_file(args.recording)
     except OSError as error:
@@ -56,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
     if config and check:
         for line in check_lines(fit, check, str(config.path or "the config")):
             options.tell(line)
+        if check.drift and config.overrides and not args.level:
+            options.tell("  no [[override]] was applied; --level names the map that was played")
     if args.out:
         from reach.draw.fit import fit_png
 
@@ -64,8 +69,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _beside(args: argparse.Namespace) -> list[Path]:
-    """The recording's nearest config comes before the working folder's."""
-    return [args.recording] if find_config(args.recording) else []
+    """The level's nearest config comes first, then the recording's, then the working folder's."""
+    return [path for path in (args.level, args.recording) if path and find_config(path)][:1]
 
 
 def _amount(text: str) -> float:

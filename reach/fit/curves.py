@@ -19,12 +19,12 @@ LONGEST_RUN_UP = 10  # seconds
 
 
 class PlayerCurves:
-    """Every tick goes through all of the player's moves, whichever they are."""
+    """Every tick goes through all of the player's moves. `speed` is the run's at a take-off."""
 
-    def __init__(self, physics: Physics) -> None:
-        self.physics = physics
+    def __init__(self, physics: Physics, speed: float = 0) -> None:
+        self.physics, self._take_off = physics, Contacts(True, speed=speed)
         self._known: dict[object, Floats] = {}
-        self._held = [physics.step(physics.standing, Contacts(True), PRESSED | HELD)]
+        self._held = [physics.step(physics.standing, self._take_off, PRESSED | HELD)]
 
     def __call__(self, name: Jumped | Fell | Steered, length: int) -> Floats:
         if len(curve := self._known.get(name, np.empty(0))) < length:
@@ -39,7 +39,7 @@ class PlayerCurves:
         if isinstance(name, Fell):
             return self._go_on(physics.bumped(Motion(-1.0, released=name.released)), NONE, ticks)
         if name.release == 0:
-            steps = [physics.step(physics.standing, Contacts(True), PRESSED)]
+            steps = [physics.step(physics.standing, self._take_off, PRESSED)]
         else:
             while len(self._held) < (name.release or 1):
                 self._held.append(physics.step(self._held[-1].motion, Contacts(), HELD))

@@ -5,17 +5,23 @@ against it only if the fit comes much nearer, which leaves out springs, dashes a
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
 
 from reach.fit.curves import PlayerCurves
 from reach.fit.fit import Fit
 from reach.fit.flights import Flight
 from reach.fit.notes import places
+from reach.fit.recording import Recording
 from reach.fit.replay import Replay, replay_flight, replay_stride
 from reach.fit.run import SHOWN_BY, is_evidence
-from reach.motion.physics import Physics
+from reach.fit.stretch import LEAST_NOISE
+from reach.motion.physics import SPEED_STEPS, Physics
 from reach.text import count, number
 
 SLACK = 0.5  # pixels, beyond the recording's own noise
+STEADY = 0.15  # seconds over which the speed at a take-off is measured, if positions are rough
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,16 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
     def is_missed(replay: Replay, fitted: Replay) -> bool:
         return replay.worst > max(limit, 2 * fitted.worst)
 
+    curves_at = cache(lambda steps: PlayerCurves(physics, physics.felt_speed(steps)))
+
+    def flown(flight: Flight) -> Replay:
+        """At the speed that suits it best, of those at which it may have taken off."""
+        speeds = _take_off_speeds(flight, recording) if physics.feels_speed else (0, 0)
+        least, most = (int(physics.speed_steps(speed)) for speed in speeds)
+        steps = range(least, min(most, least + SPEED_STEPS) + 1)
+        replays = (replay_flight(flight, curves_at(each), recording.noise) for each in steps)
+        return min(replays, key=lambda replay: replay.score(recording.noise))
+
     def said(missed: list[Replay], among: int, noun: str) -> str:
         worst = number(max(replay.worst for replay in missed))
         where = places(recording, missed)
@@ -45,7 +61,7 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
     drift = []
     for noun, is_jump in (("jump", True), ("fall", False)):
         pairs = [
-            (replay_flight(_as_seen(flight, fitted, limit), curves, recording.noise), fitted)
+            (flown(_as_seen(flight, fitted, limit)), fitted)
             for flight, fitted in fit.flights.items()
             if flight.is_jump == is_jump
         ]
@@ -69,6 +85,17 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
         )
         drift += [f"{key}: {said(missed, len(pairs), 'run')}"] if len(missed) > holding else []
     return Check(physics, limit, drift)
+
+
+def _take_off_speeds(flight: Flight, recording: Recording) -> tuple[float, float]:
+    """The least and the most. A short span shows a change of speed, and a long one is exact."""
+    spans = np.arange(recording.span(STEADY) if recording.noise > LEAST_NOISE else 1) + 1
+    spans, start = np.append(-spans, spans), np.array(flight.whole.starts)[:, None]
+    xs = (np.interp(ticks, recording.ticks, recording.x) for ticks in (start, start + spans))
+    speeds = np.abs(np.subtract(*xs) / spans) * recording.tick_rate
+    errors = (recording.noise * 12**0.5 + LEAST_NOISE) / np.abs(spans) * recording.tick_rate
+    leeway = 2 * errors.min()
+    return max((speeds + errors).min() - leeway, 0), (speeds - errors).max() + leeway
 
 
 def _length(replays: list[Replay]) -> int:

@@ -36,6 +36,17 @@ def test_the_output_is_a_config_that_passes_until_it_drifts(tmp_path, capsys):
     assert "[jump]: 1 of 1 jump off by up to" in err
 
 
+def test_a_level_brings_its_overrides_to_the_check(tmp_path, capsys):
+    main(["fit", "run.csv"])
+    toml = capsys.readouterr().out.replace("speed = 520", "speed = 400")
+    moon = '[[override]]\nlevels = ["moon.tmx"]\njump = { speed = 520 }\n'
+    (tmp_path / "reach.toml").write_text(toml + BODY + moon)
+    (tmp_path / "moon.tmx").touch()
+    assert main(["fit", "run.csv", "--check"]) == 1
+    assert "no [[override]] was applied" in capsys.readouterr().err
+    assert main(["fit", "run.csv", "--check", "--level", "moon.tmx"]) == 0
+
+
 def test_json_has_the_settings_in_pixels_whatever_the_units(tmp_path, capsys, rows):
     in_tiles = [row | {"x": row["x"] / 16, "y": -row["y"] / 16} for row in rows]
     (tmp_path / "run.csv").write_text(csv_text(in_tiles, ("tick", "x", "y")))
@@ -59,6 +70,8 @@ def test_the_picture_has_the_recording_and_its_arc(tmp_path):
         (["gone.csv"], "gone.csv: cannot read"),
         (["walk.csv"], "walk.csv: no jump in the recording"),
         (["run.csv", "--check"], "no reach.toml found"),
+        (["run.csv", "--check", "--level", "gone.tmx"], "gone.tmx: no such file"),
+        (["run.csv", "--level", "run.csv"], "--level is for --check"),
     ],
 )
 def test_what_cannot_be_used_exits_with_2(tmp_path, capsys, rows, arguments, message):

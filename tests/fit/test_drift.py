@@ -63,6 +63,19 @@ def test_a_changed_number_is_drift(kind, tables, blamed):
     assert blamed in drift(recorded(kind), **tables)
 
 
+@pytest.mark.parametrize("kind", [CLEAN, WHOLE])
+def test_a_jump_that_grows_with_speed_is_flown_at_the_recorded_speed(kind):
+    def jump(bonus):
+        return JUMP | {"run_bonus": bonus}
+
+    steps = [(0.4, 0, False), (1, 0, True)]
+    for run_up in (0.05, 0.1, 0.4, 0.6):  # two at full speed, as drift takes two jumps
+        steps += [(0.6, 0, False), (run_up, 1, False), (1, 1, True)]
+    fit = fitted(play(kit.settings(run=RUN, jump=jump(0.3)), steps), **KINDS[kind])
+    drifts = {bonus: drift(fit, jump=jump(bonus)) for bonus in (0, 0.25, 0.3, 0.4)}
+    assert drifts == {0: {"[jump]"}, 0.25: {"[jump]"}, 0.3: set(), 0.4: {"[jump]"}}
+
+
 def test_a_wider_tolerance_forgives_more():
     assert drift(recorded(CLEAN), 10, jump=JUMP | {"speed": 530}) == set()
 
