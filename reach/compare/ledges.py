@@ -1,6 +1,7 @@
 """Matches ledges by where they are. Their ids mean nothing from one analysis to the next."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -24,7 +25,10 @@ class Ground:
         self.ledges = ledges
         self._slack = slack[0] + _TOUCH, slack[1] + _TOUCH
         self._by_points = {ledge.points: ledge for ledge in ledges}
-        self._tree = shapely.STRtree([_line(ledge) for ledge in ledges])
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree([_line(ledge) for ledge in self.ledges])
 
     def at(self, point: Point) -> Ledge | None:
         return next(iter(self._nearest([point])), None)

@@ -12,7 +12,7 @@ from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
 from reach.route.timing import stand, wait
 from reach.route.walk import Played, walk
-from reach.search.budget import Budget, resolution
+from reach.search.budget import Budget, checkpoint, resolution
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
@@ -103,6 +103,7 @@ class Stage:
         return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
 
     def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
+        checkpoint.get()()
         nodes, simulator = self._nodes, self.simulator
         has_arrived = arrival(nodes, simulator, edge.target)
         if not (path := rehearsed.path) or start.dead or start.finished:

@@ -49,9 +49,12 @@ class Refiner(KnownEdges):
         sweep = self._sweep(ticks, budget, simple_only=True)
         sweep.add(sources)
         self._learn(rides(self.nodes.world, self.nodes.decks))
-        self._learn(sweep.finish())
+        self._learn(sweep.finish(self._has_looked_enough))
         self._is_simple = sweep.is_simple and not sweep
         self.budget.spent += budget.spent
+
+    def _has_looked_enough(self, sweep: Sweep) -> bool:
+        return False
 
     def _refine(self, question: Question) -> None:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
@@ -59,9 +62,9 @@ class Refiner(KnownEdges):
         spans, earlier, is_bounded = 0.0, 0, False
         for ticks in self._periods():
             is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
-            # Where the player has many moves, a rough sweep costs less than the bound does.
-            needs_bound = ticks <= self._promised or len(self.physics.moves) < 3
-            if needs_bound and not is_bounded and self._is_due(question, ticks, is_cheap):
+            may_bound = not is_bounded and self._is_due(question, ticks, is_cheap)
+            # A rough sweep costs less than any bound but a simple one.
+            if may_bound and self._bound and (ticks <= self._promised or self._bound._is_simple):
                 question, is_bounded = self._bounded(question), True
             if not self._is_due(question, ticks, is_cheap):
                 return
@@ -107,7 +110,7 @@ class Refiner(KnownEdges):
     def _bound(self) -> "Refiner | None":
         if not self.physics.has_momentum:
             return None
-        bound = Refiner(self.nodes, relaxed(self.physics), self._leeway, self.budget)
+        bound = _Bound(self.nodes, relaxed(self.physics), self._leeway, self.budget)
         bound.look_from_everywhere()
         return bound
 
@@ -196,3 +199,13 @@ class Refiner(KnownEdges):
         sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
         sweep.banned = self.banned
         return sweep
+
+
+class _Bound(Refiner):
+    """For a player without inertia. It is told the real player's edges, and so is never rough."""
+
+    def _has_looked_enough(self, sweep: Sweep) -> bool:
+        return not sweep.is_simple
+
+    def _periods(self) -> Iterator[int]:
+        return (ticks for ticks in super()._periods() if ticks <= self._promised)

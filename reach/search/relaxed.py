@@ -27,7 +27,7 @@ class Relaxed(Physics):
         step = self._step_at_any_speed(motion, contacts, keys)
         steering, top = step.steering, self.air.speed
         speed = speed if step.vx is None else abs(step.vx)
-        speed = max(steer(steering, speed, stick) for stick in (-1, 0, 1))
+        speed = _fastest(steering, speed)
         if steering.speed and not steering.is_direct:
             step = step._replace(steering=Steering(max(speed, top)))
         return step._replace(motion=self._wrapped(speed * steering.carry, step.motion))
@@ -57,6 +57,11 @@ def relaxed(physics: Physics) -> Physics:
     direct = Steering(physics.top_speed)
     same = Relaxed(*(getattr(physics, field.name) for field in fields(physics)), real=physics)  # type: ignore[misc]
     return replace(same, ground=direct, air=direct, feels_speed=False)
+
+
+@lru_cache(maxsize=1024)
+def _fastest(steering: Steering, speed: float) -> float:
+    return max(steer(steering, speed, stick) for stick in (-1, 0, 1))
 
 
 def _unwrapped(motion: Motion) -> tuple[float, Motion]:

@@ -64,6 +64,7 @@ class Sweep:
         self._pressing: list[Spans] = []
         self._next_presses = size.flight
         self._arrivals: list[tuple[int, Arrivals]] = []
+        self._arrived = 0  # the spans in those
         self._thinning = Thinning(flight, size)
 
     def __bool__(self) -> bool:
@@ -77,28 +78,28 @@ class Sweep:
 
     def run(self, wanted: Mask | None = None) -> None:
         """To the end, or until soon after a wanted node is reached, or `edges` has to be called."""
-        last, arrivals = math.inf, 0
-        while self and self._clock < last and arrivals < MOST_ARRIVALS:
+        last = math.inf
+        while self and self._clock < last and self._arrived < MOST_ARRIVALS:
             known = len(self._arrivals)
             self._tick()
             for _, (_, node) in self._arrivals[known:]:
-                arrivals += len(node)
                 if wanted is not None and not self._waiting and wanted[node].any():
                     last = min(last, self._clock + self._resolution.flight // 2)
 
     def edges(self) -> list[Edge]:
         """Those found since the last call."""
-        seen, self._arrivals = self._arrivals, []
+        seen, self._arrivals, self._arrived = self._arrivals, [], 0
         period = self._resolution.ticks
         return best_edges(self._flight, self._scripts, seen, period, self.banned) if seen else []
 
-    def finish(self) -> list[Edge]:
+    def finish(self, until: Callable[["Sweep"], bool] = lambda _: False) -> list[Edge]:
         """All the edges that the budget allows. If it ran out, there is still more to do."""
         edges = []
         with suppress(OutOfBudget):
-            while self:
-                self.run()
-                edges += self.edges()
+            while self and not until(self):
+                self._tick()
+                if self._arrived >= MOST_ARRIVALS:
+                    edges += self.edges()
         return edges + self.edges()
 
     def _tick(self) -> None:
@@ -145,6 +146,7 @@ class Sweep:
 
     def _note_arrivals(self) -> None:
         self._arrivals += [(self._clock, arrivals) for arrivals in self._flight.arrivals]
+        self._arrived += sum(len(arrivals.node) for arrivals in self._flight.arrivals)
         self._flight.arrivals.clear()
 
     def _start(self) -> Spans:

@@ -4,7 +4,7 @@ The choices of input are found by listening: the rules are run with no key down,
 each key that they asked about.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,31 +25,32 @@ STOPPED_BY = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # The parts are a hair under quarters, because a run-up that just fits ends past the edge.
 EASINGS = {f"ease {quarters}": quarters / 4 - 0.01 for quarters in (1, 2, 3, 4)}
 
+Row = tuple[tuple[int, ...], tuple[float, ...]]  # of `Steps`
+# The keys that were asked about, those of them that are down, and the range of the stick.
+Stick = tuple[Keys, Keys, tuple[float, float]]
+
 
 class Steps(Columns):
     """One row for each choice of keys in each situation. Sets of keys are bits."""
 
     after = IntColumn()  # the next motion
-    press = IntColumn()
-    down = IntColumn()  # the keys that it needs held,
-    up = IntColumn()  # and let go
     on_floor = IntColumn()
     layer = IntColumn()  # of the faces that stop its move in y, or NONE
     is_direct = IntColumn()  # any stick in its range will do, so a span widens
+    can_wait = IntColumn()
+    state = IntColumn()  # equal for steps that differ only in their speeds and keys
+    form = IntColumn()  # its number in the table
+    kind = IntColumn()  # equal for steps that differ only in their speeds
+    press = IntColumn()
+    down = IntColumn()  # the keys that it needs held,
+    up = IntColumn()  # and let go
     is_eased = IntColumn()
     timed = IntColumn()  # to change to it takes so many presses and releases
-    can_wait = IntColumn()
-    form = IntColumn()  # its number in the table
-    kind = IntColumn()  # equal for steps that differ only in their speeds,
-    state = IntColumn()  # or in those and their keys
 
     vy = FloatColumn()
     dy = FloatColumn()
     to_apex = FloatColumn()  # the move in y from here to the top of the arc
-    least = FloatColumn()  # the move in x, apart from what the span's own speed adds
-    most = FloatColumn()
-    stick_lo = FloatColumn()
-    stick_hi = FloatColumn()
+    step_height = FloatColumn()
     kept = FloatColumn()  # the speed before steering is `kept` of the old one, plus `added`
     added = FloatColumn()
     speed = FloatColumn()
@@ -58,7 +59,10 @@ class Steps(Columns):
     turn = FloatColumn()
     carry = FloatColumn()
     undragged = FloatColumn()
-    step_height = FloatColumn()
+    stick_lo = FloatColumn()
+    stick_hi = FloatColumn()
+    least = FloatColumn()  # the move in x, apart from what the span's own speed adds
+    most = FloatColumn()
 
 
 class Situations(Columns):
@@ -88,7 +92,7 @@ class MotionTable:
         self._phases = Numbering(Phase(frozenset(), frozenset(), False))  # that of a new span
         self.forms = Numbering(PLAIN)
         self._areas = Numbering[Area]()
-        self._rows: list[tuple[tuple[int, ...], tuple[float, ...]]] = []
+        self._rows: list[Row] = []
         self._new: list[tuple[int, int, int]] = []
         self._answers: list[list[tuple[int, int, int]]] = []  # each situation's asked, yes and row
 
@@ -141,46 +145,37 @@ class MotionTable:
     def _add_situation(self, motion_number: int, contacts_number: int) -> int:
         motion, contacts = self.motions.values[motion_number], self.contacts.values[contacts_number]
         first, answers = len(self.steps) + len(self._rows), list[tuple[int, int, int]]()
-        choices = set[str]()
+        choices, stands = set[str](), motion == self.physics.standing
         for keys, step in _choices(self.physics, motion, contacts):
-            for asked, yes, sticks in _sticks(self.physics, keys, step, motion):
+            sticks = _sticks(frozenset(step.asked), keys, step.steering, stands and not keys)
+            for asked, yes, _ in sticks:
                 answers.append((self._bits(asked), self._bits(yes), first + len(answers)))
-                self._rows.append(self._row(step, asked, yes, sticks))
-                choices.update([step.did, *yes])
+                choices |= yes
+            self._rows += self._rows_of(step, sticks)
+            choices.add(step.did)
         self._answers.append(answers)
         felt = frozenset([*["floor"] * contacts.floor, *contacts.walls, *contacts.areas])
         phase = self._phases.number(Phase(frozenset(choices), felt, motion.vy < -EPSILON))
         self._new.append((first, first + len(answers), phase))
         return len(self._answers) - 1
 
-    def _row(
-        self, step: Step, asked: Keys, yes: Keys, sticks: tuple[float, float]
-    ) -> tuple[tuple[int, ...], tuple[float, ...]]:
-        press, down, up, is_eased, timed = self._key_changes(asked, yes)
-        steering, motion = step.steering, step.motion
-        is_direct = steering.is_direct
-        layer = STOPPED_BY[step.passes]
-        ints = (
-            self.motions.number(motion),
-            press,
-            down,
-            up,
-            step.on_floor,
-            CEILINGS if step.dy < -EPSILON and layer != NONE else layer,
-            is_direct,
-            is_eased,
-            timed,
-            step.can_wait,
-            self.forms.number(motion.form),
-            self._kinds.number((motion[1:], down, step.on_floor, step.vx)),
-            self._kinds.number(motion[1:]),
-        )
-        stride = steering.speed * steering.undragged * self.physics.dt * is_direct
-        speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)
-        arc = self.physics.arcs[min(motion.arc, len(self.physics.air_jumps))]
+    def _rows_of(self, step: Step, sticks: Iterable[Stick]) -> Iterator[Row]:
+        steering, motion, physics = step.steering, step.motion, self.physics
+        is_direct, layer = steering.is_direct, STOPPED_BY[step.passes]
+        layer = CEILINGS if step.dy < -EPSILON and layer != NONE else layer
+        after, state = self.motions.number(motion), self._kinds.number(motion[1:])
+        common = after, step.on_floor, layer, is_direct, step.can_wait, state
+        form = self.forms.number(motion.form)
+        arc = physics.arcs[min(motion.arc, len(physics.air_jumps))]
         to_apex = step.dy - min(motion.vy, 0) ** 2 / 2 / arc.gravities(motion.released)[0]
-        moves = step.dy, to_apex, sticks[0] * stride + step.push, sticks[1] * stride + step.push
-        return ints, (motion.vy, *moves, *sticks, *speed_before, *steering, step.step_height)
+        speed_before = (1.0, 0.0) if step.vx is None else (0.0, step.vx)
+        speeds = motion.vy, step.dy, to_apex, step.step_height, *speed_before, *steering
+        stride = steering.speed * steering.undragged * physics.dt * is_direct
+        for asked, yes, (left, right) in sticks:
+            changes = self._key_changes(asked, yes)
+            kind = self._kinds.number((state, changes[1], step.on_floor, step.vx))
+            moves = left * stride + step.push, right * stride + step.push
+            yield (*common, form, kind, *changes), (*speeds, left, right, *moves)
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool, int]:
@@ -247,23 +242,20 @@ def _choices(physics: Physics, motion: Motion, contacts: Contacts) -> Iterator[t
                 waiting.append((more, index + 1))
 
 
-def _sticks(
-    physics: Physics, keys: Keys, step: Step, before: Motion
-) -> Iterator[tuple[Keys, Keys, tuple[float, float]]]:
-    """The keys asked about, those that are down, and the range of the stick, for each steering."""
-    asked, steering = frozenset(step.asked), step.steering
+@lru_cache(maxsize=4096)
+def _sticks(asked: Keys, keys: Keys, steering: Steering, may_ease: bool) -> Sequence[Stick]:
+    """The ways in which a step can be steered."""
     sides = [side for side, key in STICK.items() if key in keys]
     sides = sides or [0, *(side for side, key in STICK.items() if key not in asked)]
     if steering.is_direct:
-        yield asked, keys, (min(sides), max(sides))
-    elif not steering.speed:
-        yield asked, keys, (sides[0], sides[0])
-    else:
-        asked |= set(STICK.values())
-        for side in sides:
-            pushed = keys | {STICK[side]} if side else keys
-            if side and not keys and before == physics.standing:
-                for key, share in EASINGS.items():
-                    stick = side * share * min(steering.accelerate / steering.speed, 1)
-                    yield asked | {key}, pushed | {key}, (stick, stick)
-            yield asked, pushed, (side, side)
+        return [(asked, keys, (min(sides), max(sides)))]
+    if not steering.speed:
+        return [(asked, keys, (sides[0], sides[0]))]
+    asked, sticks = asked.union(STICK.values()), list[Stick]()
+    for side in sides:
+        pushed = keys | {STICK[side]} if side else keys
+        for key, share in EASINGS.items() if side and may_ease else ():
+            stick = side * share * min(steering.accelerate / steering.speed, 1)
+            sticks.append((asked | {key}, pushed | {key}, (stick, stick)))
+        sticks.append((asked, pushed, (side, side)))
+    return sticks

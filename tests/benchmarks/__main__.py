@@ -82,7 +82,16 @@ class Benchmark:
 
     def precision(self):
         rooms = sorted(BUNDLED.glob("precision/*.tmx"))
-        self._say("precision room", [check(room, *ALONE, repeats=1) for room in rooms])
+        self._say("precision room", [check(room, *ALONE, repeats=3) for room in rooms])
+        levels = {seed: typical(seed, 40, 23) for seed in range(10)}
+        game = write_game(self._folder / "rooms", levels)
+        self._say(
+            "cluttered precision room",
+            [
+                check(room, *ALONE, "--profile", "precision", repeats=3)
+                for room in game.glob("*.tmx")
+            ],
+        )
 
     def fast(self):
         """It stops with an error if a level is inconclusive."""

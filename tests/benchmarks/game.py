@@ -9,6 +9,7 @@ import compileall
 import os
 import random
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -90,15 +91,15 @@ def main(kind="doors", rows="10"):
         os.environ["REACH_CACHE_DIR"] = str(Path(scratch, "cache"))
         write(folder := Path(scratch), rows := int(rows), kind == "world")
         check = "-m", "reach", "check", "--config", str(folder / "reach.toml")
-        imports = min(timed("-c", "import numpy, shapely")[0] for _ in range(3))
+        imports = statistics.median(timed("-c", "import numpy, shapely")[1] for _ in range(9))
         cpu, clock, memory = timed(*check)
         print(f"cold: {cpu:.0f} s of CPU, {clock:.0f} s on {os.cpu_count()} cores, {memory:.0f} MB")
-        print(f"unchanged: {timed(*check)[0] / imports:.1f} imports of {imports:.2f} s", flush=True)
+        print(f"unchanged: {timed(*check)[1] / imports:.1f} imports of {imports:.2f} s", flush=True)
         for row in (0, rows - 1):
             edited = room("edited", row, 5, rows, kind == "world")
             (folder / f"r{row * COLUMNS + 5:03}.tmx").write_text(edited)
             print(
-                f"a room of row {row} edited: {timed(*check)[0] / imports:.1f} imports", flush=True
+                f"a room of row {row} edited: {timed(*check)[1] / imports:.1f} imports", flush=True
             )
 
 

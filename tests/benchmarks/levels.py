@@ -17,6 +17,13 @@ jump = {{ height = 96, time_to_apex = 0.38, time_to_fall = 0.26, release_cut = 0
 [profile.rich]
 run = {{ acceleration = 900 }}
 air_jump = [{{}}]
+
+[profile.precision]
+body = {{ corner_correction = 4 }}
+run = {{ speed = 160, acceleration = 1600, air_acceleration = 1100 }}
+jump = {{ height = 52, time_to_apex = 0.3, max_fall_speed = 320, coyote_time = 0.1 }}
+wall_jump = {{ speed = 340, push = 220, lock_time = 0.25, slide_speed = 60 }}
+dash = {{ speed = 440, time = 0.15, directions = 8 }}
 """
 TILES = {"#": "solid", "-": "one-way", "^": "hazard", "o": "pickup", "G": "goal"}
 SHAPES = {"-": (0, 0, 16, 4), "^": (0, 8, 16, 8), "o": (4, 4, 8, 8)}

@@ -1,23 +1,15 @@
 """Measure `reach tune` in a real browser against its targets: python -m tests.benchmarks.tune"""
 
-import gc
-import os
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from reach.tune import checks
-from reach.tune.looks import Case
-from reach.tune.tuning import Tuning
 from tests.benchmarks.__main__ import SEEDS, run
 from tests.benchmarks.levels import typical, write_game
 from tests.page.browsing import LAPTOP, QUIET
-from tests.tune.game import config_file
 from tests.tune.serving import Server
 
 HEIGHTS = (90, 102, 85, 108, 99)
@@ -57,21 +49,19 @@ def open_level(tab, seed):
     tab.wait_for_selector("body:not(.stale-view):not(.stale-envelope)")
 
 
-def follow_the_slider(tab):
+def follow_the_slider(tab, imports):
     """Each move interrupts the checks of other levels, as a designer's would."""
     times = []
     for seed in SEEDS:
         open_level(tab, seed)
         for height in HEIGHTS:
             tab.wait_for_timeout(300)
-            times.append(
-                [*tab.evaluate(MOVE, height), 1000 * run("-c", "import numpy, shapely")[0]]
-            )
-    arc, verdict, envelope, imports = np.transpose(times)
-    print(f"imports: {np.median(imports):.0f} ms")
+            times.append(tab.evaluate(MOVE, height))
+    arc, verdict, envelope = np.transpose(times)
+    print(f"imports: {imports:.0f} ms")
     print(f"the arc: {np.median(arc):.0f} ms (worst {arc.max():.0f} ms)")
     for name, each in (("the verdict", verdict), ("with the envelope", envelope)):
-        ratio = np.median(each) / np.median(imports)
+        ratio = np.median(each) / imports
         print(
             f"{name}: {np.median(each):.0f} ms, {ratio:.1f} x imports (worst {each.max():.0f} ms)"
         )
@@ -90,38 +80,18 @@ def play_while_checking(tab):
     )
 
 
-def cpu_times(folder):
-    """The same moves with no browser or server, in CPU time, which other work hardly changes."""
-    gc.set_threshold(100_000)  # as the command does
-    file, times = config_file(folder, (folder / "reach.toml").read_text()), []
-    for seed in SEEDS:
-        tuning = Tuning(file, level := folder / f"{seed}.tmx")
-        tuning.open(level)
-        checks.view(Case(level, (), 0, file.config, file.config))
-        for height in HEIGHTS:
-            start = time.process_time()
-            tuning.move("jump.height", height)
-            msgspec.json.encode(tuning.described())
-            moved = time.process_time()
-            checks.view(Case(level, (), 0, file.config, tuning.draft.config))
-            judged, before = time.process_time(), sum(os.times()[2:4])
-            run("-c", "import numpy, shapely")
-            times.append([moved - start, judged - start, sum(os.times()[2:4]) - before])
-    arc, verdict, imports = 1000 * np.median(times, axis=0)
-    print(f"CPU: imports {imports:.0f} ms, the arc {arc:.0f} ms, the verdict {verdict:.0f} ms")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         write_game(Path(folder), {seed: typical(seed) for seed in range(1, OTHER_LEVELS + 2)})
-        cpu_times(Path(folder))
+        # Before the server starts, since its workers would slow the yardstick.
+        imports = 1000 * np.median([run("-c", "import numpy, shapely")[0] for _ in range(15)])
         server = Server(folder)
         try:
             program = shutil.which("chromium") or shutil.which("chromium-browser")
             browser = playwright.chromium.launch(executable_path=program, args=QUIET)
             page = browser.new_page(viewport=LAPTOP)
             page.goto(server.address)
-            follow_the_slider(page)
+            follow_the_slider(page, imports)
             play_while_checking(page)
         finally:
             server.stop()
