@@ -33,17 +33,23 @@ class Analysis:
 
 
 def analyse(
-    level: Level, settings: Settings, path: str = "", explain: bool = True, prove: bool = True
+    level: Level,
+    settings: Settings,
+    path: str = "",
+    explain: bool = True,
+    prove: bool = True,
+    every_ledge: bool = True,
 ) -> Analysis:
     """Without `explain`, near misses and windows that are no finding are left unmeasured.
 
-    Without `prove`, the search is taken at its word, so the caller has to confirm a pass.
+    Without `prove`, the search is taken at its word, so the caller has to confirm a pass. Without
+    `every_ledge`, only the findings can be relied on.
     """
     physics, budget = derive_physics(settings, level), Budget(settings.search.budget)
     world = world_for(level, settings)
     try:
         timing = explain or settings.rules.tight_jump != "off"
-        found = survey(world, physics, settings, budget, timing, prove)
+        found = survey(world, physics, settings, budget, timing, prove, every_ledge)
         minds_damage = explain or settings.rules.damage_required != "off"
         unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]

@@ -115,8 +115,12 @@ def survey(
     budget: Budget,
     timing: bool,
     proves: bool = True,
+    every_ledge: bool = True,
 ) -> Survey:
-    """From the spawn. Without `timing`, the windows on the ways are left as estimates."""
+    """From the spawn. Without `timing`, the windows on the ways are left as estimates.
+
+    Without `every_ledge`, one that can bring no finding may be left as unreachable.
+    """
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
@@ -130,7 +134,8 @@ def survey(
     explorer.look_from_everywhere()
     for _ in range(MOST_FAILED_REPLAYS):
         failures = len(explorer.banned)
-        explorer.find_all([spawn], stakes)
+        if every_ledge or not _is_settled(explorer.graph, spawn, stakes):
+            explorer.find_all([spawn], stakes)
         if spawn in explorer.graph.leading_to(goals):
             explorer.find_ways_out([spawn], goals)
         knows_windows = timing and _time(explorer, settings, spawn, [*wanted, *proved])
@@ -145,6 +150,14 @@ def survey(
             _refuse_doubt(explorer, spawn, stakes)
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
+
+
+def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:
+    """Whether all that is at stake is reached, and no trap can lie in what is not."""
+    nodes = graph.nodes
+    unsure = set(nodes.ledges) - graph.leading_to(nodes.with_role("goal"))
+    needed = stakes | nodes.unsealed(unsure | nodes.marked | nodes.decks, nodes.starts)
+    return needed <= graph.reached_from([spawn]) and nodes.world.edges.bottom != "open"
 
 
 def _time(explorer: Explorer, settings: Settings, spawn: int, targets: Collection[int]) -> bool:

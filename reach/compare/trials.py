@@ -63,8 +63,10 @@ class Trials:
         return self.today if is_today else self._analysed(settings, "exact" if explain else "quick")
 
     def unproved(self, config: Config) -> Analysis:
+        """Its findings are the search's word, and it may miss a ledge that can bring none."""
         settings = self._settings(config)
-        return self.today if settings == self.today.settings else self._analysed(settings, "rough")
+        is_today = settings == self.today.settings
+        return self.today if is_today else self._analysed(settings, "rough", every_ledge=False)
 
     def verdict(self, values: Values, care: Care = "quick") -> Verdict:
         config = self.config
@@ -82,7 +84,7 @@ class Trials:
             if settings == today.settings:  # a var may move nothing in this level
                 return Verdict("safe")
             if (settings, care) not in self._verdicts:
-                pair = Pair(today, self._analysed(settings, care))
+                pair = Pair(today, self._analysed(settings, care, care == "exact" or self.strict))
                 self._verdicts[settings, care] = self._judged(pair, care == "exact")
         except InputError as error:
             return Verdict("invalid", error.cause)
@@ -159,7 +161,7 @@ class Trials:
     def _settings(self, config: Config) -> Settings:
         return config.settings(self.tiled_map.path)
 
-    def _analysed(self, settings: Settings, care: Care) -> Analysis:
+    def _analysed(self, settings: Settings, care: Care, every_ledge: bool = True) -> Analysis:
         if level_key(settings) not in self._levels:
             self._levels = {level_key(settings): build_level(self.tiled_map, settings)}
         level = self._levels[level_key(settings)]
@@ -168,9 +170,8 @@ class Trials:
             slow = ("tight_jump", "damage_required")
             off = {rule: "off" for rule in slow if getattr(settings.rules, rule) == "warning"}
             settings = replace(settings, rules=replace(settings.rules, **off))
-        return analyse(
-            level, settings, self.tiled_map.path.as_posix(), care == "exact", care != "rough"
-        )
+        path = self.tiled_map.path.as_posix()
+        return analyse(level, settings, path, care == "exact", care != "rough", every_ledge)
 
 
 @dataclass(kw_only=True)

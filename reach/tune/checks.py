@@ -90,15 +90,12 @@ def rows(case: Case, is_first: bool = False) -> Rows:
 
 
 def view(case: Case) -> tuple[View, Rows]:
-    look, found = look_at(case), rows(case, is_first=True)
-    result = look.first[case.path].after
-    marks = tuple(Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
-    return View(found.by_path[case.path], result.ledges, marks), found
+    return _view(look_at(case).first[case.path]), rows(case, is_first=True)
 
 
-def envelope_picture(case: Case) -> str:
+def envelope_picture(case: Case, is_first: bool = True) -> str:
     """Everywhere that the body can be, as a URL that holds a PNG."""
-    analysis = look_at(case).extent(case.path)
+    analysis = look_at(case).extent(case.path, is_first)
     bounds = analysis.level.bounds
     mask = envelope(analysis, bounds, scale_for(bounds, ENVELOPE_PIXELS))
     around = np.pad(mask, 1, "edge")
@@ -108,8 +105,10 @@ def envelope_picture(case: Case) -> str:
     return f"data:image/png;base64,{base64.b64encode(as_png(picture)).decode()}"
 
 
-def faults(case: Case) -> list[Fault]:
-    result, change = look_at(case).explained(case.path)
+def faults(case: Case) -> tuple[list[Fault], View | None]:
+    """With a view to replace the first, if that has turned out to be wrong."""
+    look = look_at(case)
+    result, change = judged = look.explained(case.path)
     if result.error:
         raise InputError(result.error)
     jumps = {change.new_findings[i]: cause for cause in change.causes for i in cause.findings}
@@ -135,7 +134,10 @@ def faults(case: Case) -> list[Fault]:
                 *((jump.old_path, jump.new_path) if jump else ()),
             )
         )
-    return sorted(found, key=lambda each: (each.severity, not each.is_new))[:MOST_FAULTS]
+    found.sort(key=lambda each: (each.severity, not each.is_new))
+    before, now = _view(look.first[case.path]), _view(judged)
+    is_same = (before.ledges, before.marks) == (now.ledges, now.marks)
+    return found[:MOST_FAULTS], None if is_same else now
 
 
 def route(case: Case, bounds: Bounds) -> list[Frame]:
@@ -160,6 +162,12 @@ def outcome(case: Case) -> Outcome | None:
     except InputError:
         return "invalid"
     return look_at(case).outcome()
+
+
+def _view(judged: Judged) -> View:
+    result = judged.after
+    marks = tuple(Mark(t.role, plain(t.name), t.bounds, t.reachable) for t in result.targets)
+    return View(_row(judged), result.ledges, marks)
 
 
 def _row(judged: Judged) -> Row:

@@ -73,7 +73,7 @@ class PlainLook:
 
     @cached_property
     def first(self) -> dict[Path, Judged]:
-        """The search's word, before a route has been replayed. It takes a third less time."""
+        """In a third of the time. Very rarely, `explained` then says otherwise."""
         return self._against_today(self._first)
 
     @cached_property
@@ -89,8 +89,8 @@ class PlainLook:
         is_judged = not self.trials.today.result.error
         return self.trials.verdict_on(self.config).outcome if is_judged else None
 
-    def extent(self, path: Path) -> Analysis:
-        return self._first
+    def extent(self, path: Path, is_first: bool) -> Analysis:
+        return self._first if is_first else self._full
 
     def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
         return _route_in(self._full, bounds)
@@ -178,7 +178,7 @@ class GameLook:
         is_judged = not any(result.error for result in self.maps.trials.todays)
         return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
 
-    def extent(self, path: Path) -> Analysis:
+    def extent(self, path: Path, is_first: bool) -> Analysis:
         play = self._quick.plays[0]
         return play if isinstance(play, Analysis) else tour(play, _room(play, path)).analysis()
 

@@ -12,7 +12,7 @@ from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.text import plain
 from reach.tune import checks
-from reach.tune.checks import Game, Row, Rows, View
+from reach.tune.checks import Fault, Game, Row, Rows, View
 from reach.tune.draft import Draft
 from reach.tune.looks import Case
 from reach.tune.project import Source
@@ -177,22 +177,25 @@ class Verdicts:
         if self._is_quick:
             await self._draw_envelope(state)
 
-    async def _draw_envelope(self, state: State) -> None:
+    async def _draw_envelope(self, state: State, is_first: bool = True) -> None:
         picture = ""
         with suppress(InputError):  # the verdict has said why
             case = state.case(state.level)
-            picture = await self._workers.urgent.call(checks.envelope_picture, case)
+            picture = await self._workers.urgent.call(checks.envelope_picture, case, is_first)
         await self._send("envelope", revision=state.revision, level=state.level, picture=picture)
 
     async def _explain(self, state: State) -> None:
         if not self._is_quick:
             await self._draw_envelope(state)
-        faults, problem = [], ""
+        faults, view, problem = list[Fault](), None, ""
         try:
-            faults = await self._workers.urgent.call(checks.faults, state.case(state.level))
+            faults, view = await self._workers.urgent.call(checks.faults, state.case(state.level))
         except InputError as error:
             problem = plain(str(error))
         about = {"revision": state.revision, "level": state.level}
+        if view:
+            await self._send("view", **about, view=view)
+            await self._draw_envelope(state, is_first=False)
         await self._send("faults", **about, faults=faults, problem=problem)
 
     async def _check_the_rest(self, state: State) -> None:

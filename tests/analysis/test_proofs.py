@@ -1,8 +1,11 @@
 """A pass rests on a replay."""
 
+import pytest
+
+from reach.analysis.analyse import analyse
 from reach.analysis.routes import route_to
 from reach.route.play import ReplayError, Stage
-from tests.kit import analysis, box, gap
+from tests.kit import analysis, box, built, gap, settings
 
 STONE = box("solid", 340, 600, 20, 9)
 
@@ -45,3 +48,20 @@ def test_a_graph_can_be_asked_from_any_ledge():
     graph = analysis(gap(60, rise=-200)).survey.graph
     assert 1 in graph.reached_from([0])
     assert 0 not in graph.reached_from([1])
+
+
+@pytest.mark.parametrize(("has_way_back", "rules"), [(False, ["softlock"]), (True, [])])
+def test_a_ledge_that_is_hard_to_get_to_goes_unsearched_only_if_it_is_no_trap(has_way_back, rules):
+    # A jump gets through the slot in the wall only if it is released on one of a few ticks.
+    things = [
+        box("solid", 0, 300, 100, 100),
+        box("goal", 0, 290, 8, 10),
+        box("solid", 200, 0, 2, 214),
+        box("solid", 200, 240, 2, 160),
+        box("solid", 202, 390, 100, 10),
+        box("goal" if has_way_back else "ignore", 290, 380, 8, 10),
+    ]
+    drawn, player = built(302, 400, (30, 300), *things), settings(rules={"tight-jump": "off"})
+    whole, part = (analyse(drawn, player, "", False, every_ledge=each) for each in (True, False))
+    assert [finding.rule for finding in part.result.findings] == rules
+    assert part.result.findings == whole.result.findings

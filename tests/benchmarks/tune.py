@@ -56,7 +56,7 @@ def follow_the_slider(tab, imports):
         open_level(tab, seed)
         for height in HEIGHTS:
             tab.wait_for_timeout(300)
-            times.append(tab.evaluate(MOVE, height))
+            times.append(tab.evaluate(MOVE, height + seed))  # no arc is met twice
     arc, verdict, envelope = np.transpose(times)
     print(f"imports: {imports:.0f} ms")
     print(f"the arc: {np.median(arc):.0f} ms (worst {arc.max():.0f} ms)")

@@ -278,9 +278,9 @@ def test_a_bound_that_check_does_not_confirm_is_found_again(game, monkeypatch):
     game.draw(steps=STEPS)
     analyse = trials.analyse
 
-    def too_hopeful(level, settings, path, explain, prove):
+    def too_hopeful(level, settings, path, explain, prove, *rest):
         jump = replace(settings.jump, height=settings.jump.height + (0 if explain else 0.5))
-        return analyse(level, replace(settings, jump=jump), path, explain, prove)
+        return analyse(level, replace(settings, jump=jump), path, explain, prove, *rest)
 
     monkeypatch.setattr(trials, "analyse", too_hopeful)
     assert limits(game, "jump.height=47..56", "--set", "jump.height=49")["min"] == 48

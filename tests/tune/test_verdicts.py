@@ -11,7 +11,9 @@ from reach.tune.draft import Draft
 from reach.tune.looks import Case
 from reach.tune.project import Source
 from reach.tune.verdicts import State, Verdicts, Workers
+from tests.benchmarks.levels import write_game
 from tests.game import kit as games
+from tests.generate import cluttered
 from tests.tune.game import CONFIG, STEP, config_file, moved
 
 
@@ -21,9 +23,9 @@ class Gate:
     def __init__(self):
         self.begun, self.cancelled, self.open = asyncio.Queue(), [], asyncio.Queue()
 
-    async def call(self, function, case):
+    async def call(self, function, case, *_):
         if function is not checks.view:
-            return ""
+            return ([], None) if function is checks.faults else ""
         self.begun.put_nowait(height := case.config.settings().jump.height)
         try:
             await self.open.get()
@@ -115,3 +117,37 @@ def test_a_saved_game_is_judged_from_the_cache_and_a_draft_adds_nothing_to_it(
         assert effect(Draft(saved).config) == "unchanged"
     assert effect(saved.with_value("jump.height", 25)) == "broken"
     assert set(cache.iterdir()) == kept
+
+
+def test_a_ledge_that_the_first_view_missed_is_sent_after_it(tmp_path):
+    write_game(tmp_path, {"level": cluttered(170, 30, 14, density=2.2)})
+    level, file = (
+        tmp_path / "level.tmx",
+        config_file(tmp_path, (tmp_path / "reach.toml").read_text()),
+    )
+    sent = []
+
+    class InProcess:
+        async def call(self, function, *arguments):
+            return function(*arguments)
+
+    async def run():
+        done = asyncio.Event()
+
+        async def send(kind, view=None, **_):
+            sent.extend([[ledge.reachable for ledge in view.ledges]] if view else [])
+            if kind == "faults":
+                done.set()
+
+        keeper, draft = (
+            Verdicts(Workers(InProcess(), []), send),
+            moved(file, level, jump__height=68),
+        )
+        keeper.follow(State(1, file, draft, {"a": Source(level)}, "a", {}), ())
+        await asyncio.wait_for(done.wait(), 60)
+        keeper.stop()
+
+    asyncio.run(run())
+    [checked] = reach.check(level, settings={"jump.height": 68}).levels
+    first, last = sent
+    assert first != last == [ledge.reachable for ledge in checked.ledges]
