@@ -6,6 +6,8 @@ import pytest
 
 from tests.games import GAMES
 
+pytest.register_assert_rewrite("tests.game.kit")
+
 # A shell ignores Ctrl-C in its background jobs, and the processes that tests start would too.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

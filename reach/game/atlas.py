@@ -7,8 +7,8 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from reach.game.chart import Chart, Exit, Part
-from reach.game.glances import Glances, suffices
 from reach.game.holdings import ALL, Holdings, Set
+from reach.game.modest import ModestScenes, suffices
 from reach.game.pages import Entry, Page
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene
@@ -41,7 +41,7 @@ class Atlas:
     def __init__(
         self, game: Game, work: Worker, hurt_kills: bool = False, exact: Collection[Room] = ()
     ) -> None:
-        """No glance stands in for the `exact` rooms."""
+        """No modest search stands in for the `exact` rooms."""
         self.game, self.sets, self._work = game, Holdings(game.flags), work
         self._staging, self._hub = Staging(game, hurt_kills), cache(self._make_hub)
         self._pages: dict[tuple[Room, str], Page] = {}
@@ -50,7 +50,7 @@ class Atlas:
         self._counts = Counter[Room]()
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
         every = list(seams(game.rooms))
-        self._glances = Glances(game, self._staging, every, exact)
+        self._modest = ModestScenes(game, self._staging, every, exact)
         # In each room, for each that it is open to, those of the doorways.
         self.sills: dict[Room, dict[Room, list[Point]]] = defaultdict(dict)
         for seam in every:
@@ -62,8 +62,8 @@ class Atlas:
         if room.is_hub:
             yield Found(ALL, self._hub(room), 0)
             return
-        for held, case in self._glances.cases(room, some, sets):
-            wanted = self._glances.at(room, held, entry)
+        for held, case in self._modest.cases(room, some, sets):
+            wanted = self._modest.at(room, held, entry)
             pages = [page for each in wanted if (page := self._page(*each))]
             if len(pages) < len(wanted):
                 self._fronts[room, sets.one(sets.both(some, case))] = None
@@ -84,7 +84,7 @@ class Atlas:
         tasks = [Charting(page.scene) for page in wanted.values()]
         charts = self._work(tasks, partial(self._likely, fronts))
         for page, chart in zip(wanted.values(), charts, strict=True):
-            if chart.doubt and not page.scene.is_glance:
+            if chart.doubt and not page.scene.is_modest:
                 raise Undecided(page.room, chart.doubt)
             page.chart = chart
         self._pages |= wanted
@@ -122,8 +122,8 @@ class Atlas:
 
     def _next_scenes(self, room: Room, held: Flags, known: Known[Chart]) -> list[Scene]:
         """Those that `find` would ask for."""
-        for some, _ in self._glances.cases(room, self.sets.exactly(held), self.sets):
-            wanted = self._glances.at(room, some)
+        for some, _ in self._modest.cases(room, self.sets.exactly(held), self.sets):
+            wanted = self._modest.at(room, some)
             charts = ((look, scene, known(Charting(scene))) for look, scene in wanted)
             pages = [
                 Page(look.rooms[0], look, scene, chart) for look, scene, chart in charts if chart

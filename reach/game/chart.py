@@ -68,7 +68,7 @@ class Chart(Struct, frozen=True, array_like=True):
     parts: tuple[Part, ...] = ()
     starts: tuple[int | None, ...] = ()  # the part of each; None if it is in a wall
     is_cramped: bool = False  # a flight gets to the rim of the view
-    is_whole: bool = False  # a glance found that all of the scene leads to all the rest
+    is_whole: bool = False  # a modest search found that all of the scene leads to all the rest
     doubt: str = ""  # why the search has no answer
 
     def ledge_at(self, point: Point) -> Ledge | None:

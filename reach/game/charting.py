@@ -40,7 +40,7 @@ class Search:
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
         self.explorer.look_from_everywhere()
-        is_quick |= scene.is_glance and not self._is_whole()
+        is_quick |= scene.is_modest and not self._is_whole()
         for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
         while (
@@ -65,7 +65,7 @@ class Search:
         rim = scene.view.rim
         if self._is_cramped():
             return Chart(is_cramped=True)
-        if scene.is_glance and not ((is_whole := self._is_whole()) and not scene.triggers):
+        if scene.is_modest and not ((is_whole := self._is_whole()) and not scene.triggers):
             return Chart(is_whole=is_whole)  # what follows a touch depends on the player
         groups: list[set[int]] = []
         part_of: dict[int, int] = {}
@@ -76,7 +76,7 @@ class Search:
         own = sorted(filter(nodes.is_ledge, nodes.sources))
         numbers = {ledge: number for number, ledge in enumerate(own)}
         springs = self._endless_springs(reached)
-        if springs and scene.is_glance:
+        if springs and scene.is_modest:
             return Chart()
         part_of |= {spring: len(groups) + n for n, spring in enumerate(springs)}
         parts = []
@@ -95,7 +95,7 @@ class Search:
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
         )
-        return Chart(tuple(ledges), tuple(parts), tuple(starts), is_whole=scene.is_glance)
+        return Chart(tuple(ledges), tuple(parts), tuple(starts), is_whole=scene.is_modest)
 
     def _endless_springs(self, reached: set[int]) -> dict[int, tuple[Exit, ...]]:
         """Those on which the player bounces for ever, each with the doors that they can take."""

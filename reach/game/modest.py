@@ -27,7 +27,7 @@ from reach.search.open_air import open_air_range
 CARRYING = ("spring", "refill", "region", "water", "ladder", "mover")  # they draw a flight out
 
 
-class Glances:
+class ModestScenes:
     def __init__(
         self, game: Game, staging: Staging, seams: Iterable[Seam], exact: Collection[Room]
     ) -> None:
@@ -35,10 +35,10 @@ class Glances:
         self._doorways: dict[Room, list[Seam]] = defaultdict(list)
         for seam in seams:
             self._doorways[seam.room].append(seam)
-        self._needs, self._glance = cache(self._find_needs), cache(_glance)
+        self._needs, self._modest_scene = cache(self._find_needs), cache(_modest_scene)
 
     def cases(self, room: Room, some: Set, sets: Holdings) -> list[tuple[Flags, Set]]:
-        """Of those holdings for which a glance might do."""
+        """Of those holdings for which a modest search might do."""
         if (needs := self._needs(room)) is None:
             return []
         able, flags = sets.where(needs), self._staging.modest_outlook(room).view.flags
@@ -56,7 +56,7 @@ class Glances:
             return []
         scenes = own, *(staging.scene(look, held) for look in looks[1:])
         return [
-            (look, self._glance(scene, look.rooms[0]))
+            (look, self._modest_scene(scene, look.rooms[0]))
             for look, scene in zip(looks, scenes, strict=True)
         ]
 
@@ -64,7 +64,7 @@ class Glances:
         return [room, *dict.fromkeys(seam.other for seam in self._doorways[room])]
 
     def _find_needs(self, room: Room) -> Flags | None:
-        """The flags that lie within one flight in the next rooms. None if no glance can do."""
+        """The flags that lie within one flight in the next rooms. None if none of this can do."""
         player, rooms = room.players(self._tested), self._with_neighbours(room)
         if modest(player, room.players()) == player or not all(map(self._is_ordinary, rooms)):
             return None
@@ -109,8 +109,8 @@ def suffices(pages: Sequence[Page]) -> bool:
     return {own.spot(step.end).room for step in steps} >= {page.room for page in beside}
 
 
-def _glance(scene: Scene, room: Room) -> Scene:
+def _modest_scene(scene: Scene, room: Room) -> Scene:
     """Its key is the same for all holdings that differ only in optional moves."""
     felt = shaping_flags(scene.things).union(*(thing.gives for thing in scene.things))
     players = {NO_FLAGS: modest(scene.settings, room.players())}
-    return replace(scene, players=players, held=scene.held & felt, is_glance=True)
+    return replace(scene, players=players, held=scene.held & felt, is_modest=True)

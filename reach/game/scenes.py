@@ -32,7 +32,7 @@ class Scene:
     spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
     starts: tuple[Point, ...] = ()
     is_thorough: bool = False  # each ledge that is reached is searched from as if it were a start
-    is_glance: bool = False  # it is charted only if a first look shows it whole
+    is_modest: bool = False  # it is charted only if a first look shows it whole
     hurt_kills: bool = False
 
     @cached_property
@@ -40,7 +40,7 @@ class Scene:
         """Equal for scenes that give the same results."""
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts
-        facts = self.view.digest, players, state, self.is_thorough, self.is_glance, self.hurt_kills
+        facts = self.view.digest, players, state, self.is_thorough, self.is_modest, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
 
     @property

@@ -51,5 +51,5 @@ def tour(verdict: Verdict, room: Room) -> Tour:
     entrances = tuple(each.spot.point for each in respawns if not each.checkpoint)
     paths = tuple(verdict.paths.get(room, ()))
     player = room.players(states.fullest(room))
-    scene = replace(page.scene, players={NO_FLAGS: player})  # a glance has a more modest one
+    scene = replace(page.scene, players={NO_FLAGS: player})  # a modest search had fewer moves
     return Tour(level, player, result, entrances, paths, scene, sources)

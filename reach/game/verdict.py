@@ -65,7 +65,7 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
 
 
 class _TooModest(Exception):
-    """A glance led to a leg that is tight or does not replay. More moves may do better."""
+    """A modest search led to a leg that is tight or does not replay. More moves may do better."""
 
     def __init__(self, rooms: set[Room]) -> None:
         self.rooms = rooms
@@ -128,8 +128,8 @@ class _Judge:
             bad = {
                 (leg.page, leg.way.exit) for leg, proof in played if any(_faults([(leg, proof)]))
             }
-            if glanced := {page.room for page, _ in bad if page.scene.is_glance}:
-                raise _TooModest(glanced)
+            if modest := {page.room for page, _ in bad if page.scene.is_modest}:
+                raise _TooModest(modest)
             if bad <= avoided:
                 break
             avoided |= bad

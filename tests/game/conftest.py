@@ -5,7 +5,6 @@ from reach.run import levels
 from tests.cli.conftest import reach
 
 __all__ = ["reach"]
-pytest.register_assert_rewrite("tests.game.kit")
 
 
 @pytest.fixture(autouse=True)

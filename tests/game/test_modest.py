@@ -90,18 +90,18 @@ def test_the_verdict_is_that_of_full_searches(seed, is_world, monkeypatch):
     rooms = {f"r{index}": random_room(rng, index, is_world) for index in range(3)}
     world = {name: (14 * index, 0) for index, name in enumerate(rooms)}
     write_game(rooms, BOOTS + DASH, world if is_world else None)
-    glanced = judged()
-    monkeypatch.setattr("reach.game.glances.Glances.cases", lambda *_: [])
-    assert gist(glanced) == gist(judged())
+    modest = judged()
+    monkeypatch.setattr("reach.game.modest.ModestScenes.cases", lambda *_: [])
+    assert gist(modest) == gist(judged())
 
 
-def test_the_inputs_of_a_glance_work_for_the_player_with_all_moves():
+def test_the_inputs_of_a_modest_search_work_for_the_player_with_all_moves():
     room = tmx("........... ........... ....#...... @.#.#....G. #####..####")
     write_game({"b": room}, BOOTS + DASH, game='assume = ["boots", "dash"]')
     verdict = judged()
     [(way, route)] = play(*verdict.stories.values())
     scene, full = way.place.page.scene, way.place.room.players(verdict.game.assumed)
-    assert scene.is_glance
+    assert scene.is_modest
     simulator, player = Simulator(scene.world, derive_physics(full)), route.states[0]
     for given in route.inputs:
         player = simulator.tick(player, given)
