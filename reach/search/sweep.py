@@ -32,7 +32,7 @@ SIMPLE = 4
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
-MOST_ARRIVALS = 200_000
+MOST_ARRIVALS = 80_000
 
 
 class Sweep:
