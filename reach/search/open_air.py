@@ -9,15 +9,19 @@ from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
 from reach.search.seen import cells
 from reach.search.table import NO_EVENT, STANDING, motion_table
-from reach.space.intervals import Floats, Mask, best_of, expand
+from reach.space.intervals import Floats, best_of, expand
 
-DEPTH = 3  # in jump heights: how far below the take-off flights are followed
+DEPTH = 3  # in jump heights: how far below the take-off flights are followed, unless it is said
+DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
 
 
 @dataclass(frozen=True, eq=False)
 class Range:
     depths: Floats  # below the take-off, ascending from the highest point
     distances: Floats  # the furthest that the feet get while no deeper than each
+    # Of a tick deep in a fall: the most that it goes aside, and the least that it goes down.
+    stride: float
+    drop: float
 
     @property
     def rise(self) -> float:
@@ -29,27 +33,15 @@ class Range:
         further = np.maximum(depth - self.depths[-1], 0) * slope
         return np.asarray(np.interp(depth, self.depths, self.distances) + further)
 
-    def covers(self, sources: Floats, targets: Floats, margin: float) -> Mask:
-        """For each box in `sources`, whether any of `targets` is in range of it."""
-        covers = np.zeros(len(sources), bool)
-        size = max(1, 500_000 // max(1, len(targets)))
-        for first in range(0, len(sources), size):
-            left, top, right, _ = sources[first : first + size].T[:, :, None]
-            depth = targets[:, 3] - top + margin
-            apart = np.maximum(targets[:, 0] - right, left - targets[:, 2]) - margin
-            near = (depth >= self.depths[0]) & (apart <= self.distance(depth))
-            covers[first : first + size] = near.any(axis=1)
-        return covers
-
 
 @lru_cache(maxsize=16)
-def open_air_range(physics: Physics) -> Range:
+def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
     """Of a player who leaves the end of a floor at full speed. It is good to about a tick."""
     table, size = motion_table(physics), resolution(physics, max(1, coarsest(physics) // 2))
     steps, dt = table.steps, physics.dt
     motion, keys, phase = np.array([STANDING]), np.zeros(1, np.int64), np.zeros(1, np.int64)
     x, y, vx = np.zeros(1), np.zeros(1), np.array([physics.ground.speed])
-    flown, contacts = [np.zeros((2, 1))], 1
+    flown, contacts, stride, drop = [np.zeros((2, 1))], 1, 0.0, np.inf
     while len(motion) and len(flown) < 100 * size.flight:
         felt = np.full(len(motion), contacts)
         felt = table.feel_speed(motion, felt, vx) if physics.feels_speed else felt
@@ -61,15 +53,17 @@ def open_air_range(physics: Physics) -> Range:
         end = np.where(chooses, table.situations.end[situation], first + 1)
         rows, step = expand(np.where(chooses, table.situations.first[situation], first), end)
         vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step])
-        x, y = x[rows] + vx * dt + steps.most[step], y[rows] + steps.dy[step]
+        dx, dy = vx * dt + steps.most[step], steps.dy[step]
+        x, y, is_deep = x[rows] + dx, y[rows] + dy, y[rows] > DEEP * depth * physics.jump.height
+        stride, drop = dx[is_deep].max(initial=stride), dy[is_deep].min(initial=drop)
         flown.append(np.stack([y, x]))
         # Of the players in one state at about one height, the furthest and the highest go on.
         cell = cells(steps.kind[step], steps.vy[step] // size.vy, y // size.y)
         kept = np.array([*{*best_of(cell, x + vx * dt).tolist(), *best_of(cell, -y).tolist()}])
-        kept = kept[(y[kept] < DEPTH * physics.jump.height) & (steps.stick_hi[step[kept]] >= 0)]
+        kept = kept[(y[kept] < depth * physics.jump.height) & (steps.stick_hi[step[kept]] >= 0)]
         rows, step, x, y, contacts = rows[kept], step[kept], x[kept], y[kept], 0
         keys, phase = keys[rows] & ~steps.up[step] | steps.down[step], now[rows]
         motion, vx = steps.after[step], vx[kept] * steps.carry[step]
     y, x = np.concatenate(flown, axis=1)
     order = y.argsort()
-    return Range(y[order], np.maximum.accumulate(x[order]))
+    return Range(y[order], np.maximum.accumulate(x[order]), stride, drop)

@@ -5,15 +5,13 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans, resolution
+from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
 from reach.search.edges import rides
 from reach.search.graph import Graph
+from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
 from reach.search.nodes import Nodes
-from reach.search.open_air import open_air_range
 from reach.search.relaxed import relaxed
 from reach.search.sweep import Sweep
 
@@ -37,7 +35,7 @@ class Refiner(KnownEdges):
 
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, budget)
-        self._leeway = leeway
+        self._leeway, self._range = leeway, InRange(nodes, physics)
         self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
         self._is_simple = False  # the player has no choice but a jump and its release
         self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
@@ -141,12 +139,12 @@ class Refiner(KnownEdges):
         while True:
             sources, wanted = self._open(question)
             is_owed = self._is_owed(question, ticks, wanted)
-            if not sweep and not sweep.sources <= sources:
+            if not sweep and not sweep.sources <= question.ask(self.graph)[0]:
                 # The flights of a source that no longer counts may stand in for those of the rest.
                 sweep = self._sweep(ticks, spare)
-            sweep.add(self._promising(sources, wanted, ticks))
+            sweep.top_up(self._promising(sources, wanted, ticks))
             if is_owed and ticks == self._promised and not sweep:
-                sweep.add(self._in_range(sources, wanted))
+                sweep.top_up(self._in_range(sources, wanted))
             if not (sweep and sources and wanted):
                 return spare.spans + self.budget.spans - before
             if self.physics.has_momentum:
@@ -167,32 +165,25 @@ class Refiner(KnownEdges):
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
-    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> set[int]:
+    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""
         if ticks > self._promised or not self._bound:
             return self._in_range(sources, wanted)
         entering = self._bound.graph.entering
         last = {source for node in wanted for source in entering[node]}
-        last = last & sources | set(self._near(sources, wanted))
+        last = (last & sources).union(self._range.sources(sources, wanted))
         if ticks < self._promised:
-            return last
+            return sorted(last)
         # Speed may be brought along from the ledge before.
-        return last | sources & {source for node in last for source in entering[node]}
+        return sorted(last | sources & {source for node in last for source in entering[node]})
 
-    def _in_range(self, sources: set[int], wanted: set[int]) -> set[int]:
+    def _in_range(self, sources: set[int], wanted: set[int]) -> list[int]:
         """The sources from which a flight might get to a wanted node."""
         world = self.nodes.world
         goes_far = self.physics.feels_walls or world.areas or world.timetable
-        return sources if goes_far or world.faces.steep.any() else set(self._near(sources, wanted))
-
-    def _near(self, sources: set[int], wanted: set[int]) -> list[int]:
-        if not (sources and wanted):
-            return []
-        nodes, ordered, physics = self.nodes, np.array(sorted(sources), np.int64), self.physics
-        margin = physics.step_height + 2 * resolution(physics, 1).x + physics.jump.height / 16
-        boxes = nodes.start_boxes(ordered.tolist()), nodes.boxes(wanted)
-        near: list[int] = ordered[open_air_range(physics).covers(*boxes, margin)].tolist()
-        return near
+        if goes_far or world.faces.steep.any():
+            return sorted(sources)
+        return self._range.sources(sources, wanted)
 
     def _sweep(self, ticks: int, budget: Budget, simple_only: bool = False) -> Sweep:
         is_rough = ticks > self._promised

@@ -8,6 +8,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
@@ -75,6 +76,11 @@ class Sweep:
         fresh = sorted(set(sources) - self.sources)
         self.sources.update(fresh)
         self._waiting.extend(fresh)
+
+    def top_up(self, sources: Iterable[int]) -> None:
+        """Add only the first few that are new. What they find may make the others needless."""
+        fresh = (source for source in sources if source not in self.sources)
+        self.add(islice(fresh, max(SOURCES_AT_ONCE - len(self._waiting), 0)))
 
     def run(self, wanted: Mask | None = None) -> None:
         """To the end, or until soon after a wanted node is reached, or `edges` has to be called."""

@@ -1,0 +1,90 @@
+"""Which sources a flight to some nodes might begin at, in a level that does not carry it along."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from reach.motion.physics import Physics
+from reach.search.budget import resolution
+from reach.search.nodes import Nodes
+from reach.search.open_air import DEEP, Range, open_air_range
+from reach.space.faces import CEILINGS, FLOORS
+from reach.space.intervals import Floats, Mask, subtract, union
+from reach.space.world import CONTACT
+
+PAIRS_AT_ONCE = 500_000
+LONG_FALLS = 3, 6, 12, 24  # in jump heights; the longer a fall, the less it can dodge at its end
+# Roofs are looked for only where that may spare so many sources,
+WORTH_SPARING = 100
+STEEP = 2  # and where a fall is faster than so many pixels a tick
+
+
+class InRange:
+    def __init__(self, nodes: Nodes, physics: Physics) -> None:
+        self._nodes, self._physics = nodes, physics
+        self._margin = physics.step_height + 2 * resolution(physics, 1).x + physics.jump.height / 16
+
+    def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
+        """Those that need the shortest fall come first."""
+        if not (among and wanted):
+            return []
+        ordered = np.array(sorted(among), np.int64)
+        starts, targets = self._nodes.start_boxes(ordered.tolist()), self._nodes.boxes(wanted)
+        flight, longest = open_air_range(self._physics), np.full(len(targets), np.inf)
+        falls = self._falls(starts, targets, flight, longest)
+        for depth in LONG_FALLS if self._falls_steeply else ():
+            fall = depth * self._physics.jump.height + self._margin
+            if np.count_nonzero((fall < falls) & (falls < np.inf)) < WORTH_SPARING:
+                break
+            flight = open_air_range(self._physics, depth)
+            rows = (longest == np.inf).nonzero()[0]
+            longest[rows[~self._is_open(targets[rows], flight, (1 - DEEP) * fall)]] = fall
+            some = (falls < np.inf).nonzero()[0]
+            falls[some] = self._falls(starts[some], targets, flight, longest)
+        nearest: list[int] = ordered[falls.argsort(kind="stable")].tolist()
+        return nearest[: np.count_nonzero(falls < np.inf)]
+
+    def _falls(self, starts: Floats, targets: Floats, flight: Range, longest: Floats) -> Floats:
+        """For each start, the least fall to a target in range that allows one so long, or inf."""
+        margin, falls = self._margin, np.zeros(len(starts))
+        size = max(1, PAIRS_AT_ONCE // max(1, len(targets)))
+        for first in range(0, len(starts), size):
+            left, top, right, bottom = starts[first : first + size].T[:, :, None]
+            depth, fall = targets[:, 3] - top + margin, targets[:, 1] - bottom
+            apart = np.maximum(targets[:, 0] - right, left - targets[:, 2]) - margin
+            covered = (
+                (depth >= -flight.rise) & (apart <= flight.distance(depth)) & (fall <= longest)
+            )
+            falls[first : first + size] = fall.min(axis=1, where=covered, initial=np.inf)
+        return falls
+
+    @property
+    def _falls_steeply(self) -> bool:
+        """With momentum, a flight may land and go on. So it may on a mover, or in another form."""
+        physics, nodes = self._physics, self._nodes
+        goes_on = physics.has_momentum or nodes.decks or len(nodes.world.forms) > 1
+        return not goes_on and STEEP < open_air_range(physics).drop < np.inf
+
+    def _is_open(self, targets: Floats, flight: Range, height: float) -> Mask:
+        """Whether a long fall gets past what lies up to `height` over each box, traced backward."""
+        world = self._nodes.world
+        faces, stride, drop = world.faces, flight.stride + CONTACT, flight.drop
+        left, top, right, bottom = targets.T
+        spread = stride * np.ceil((bottom - top) / drop)
+        target, lo, hi = np.arange(len(targets)), left - spread, right + spread
+        for tick in range(int((height - self._margin) / drop)):
+            for layer in (FLOORS, CEILINGS):
+                y, each = top[target] - tick * drop, np.ones(len(target), np.int64)
+                rows, face = world.face_grid.within(
+                    lo, hi, y - drop, np.full(len(y), drop), layer * each
+                )
+                above = y[rows] - faces.y0[face]
+                crosses = (faces.slope[face] == 0) & (above > CONTACT) & (above <= drop + CONTACT)
+                # The tick's move aside may come before a face or after it, so its rims are passed.
+                rims = faces.lo[face] + stride, faces.hi[face] - stride
+                crosses &= rims[0] < rims[1]
+                rows, lo, hi = subtract(lo, hi, rows[crosses], *(x[crosses] for x in rims))
+                target = target[rows]
+            rows, lo, hi = union(target, lo - stride, hi + stride)
+            target = target[rows]
+        return np.bincount(target, minlength=len(targets)) > 0
