@@ -66,14 +66,19 @@ class World:
         return (x, float(heights.max())) if len(heights) else None
 
     def floor_at(self, x: float, y: float, station: int = FIXED, form: int = 0) -> int:
-        """The face under feet at a point, of a mover's station or of the fixed floors; or NONE."""
-        faces = self.faces
+        """The face under feet at a point, of a mover's station or of the fixed floors; or NONE.
+
+        Where a ledge meets a floor that ends play, it is the ledge's.
+        """
+        faces, found = self.faces, NONE
         for face in self.face_grid.near(x, x, y, y, FLOORS + LAYERS * form):
             holds = faces.lo[face] < x < faces.hi[face] and faces.station[face] == station
             height = faces.y0[face] + faces.slope[face] * (x - faces.x0[face])
             if holds and abs(height - y) <= 4 * EPSILON and not faces.steep[face]:
-                return face
-        return NONE
+                if faces.safe[face]:
+                    return face
+                found = face if found == NONE else found
+        return found
 
     @cached_property
     def standing_room(self) -> tuple[Floats, Floats]:

@@ -167,3 +167,18 @@ def test_a_corner_is_corrected_before_an_engine_moves(engine, correction, passes
     inputs = [Input()] * 3 + [Input(press=frozenset({"jump"}))] + [Input()] * 20
     highest = min(state.y for state in replay(simulator, simulator.place(100, 200), inputs))
     assert (highest < 150) == passes
+
+
+@pytest.mark.parametrize("engine", [None, "phaser-arcade"])
+def test_a_ledge_of_one_point_between_a_goal_and_a_wall_is_reached(engine):
+    drawn = """
+        .....
+        .....
+        @..G.
+        #####
+    """
+    found = kit.verdict(drawn, engine=engine, body={"width": 16, "height": 24})
+    assert [(ledge.points[0], ledge.reachable) for ledge in found.result.ledges][1] == (
+        (72, 48),
+        True,
+    )
