@@ -59,6 +59,14 @@ class Refiner(KnownEdges):
         sweep seems to take no more spans than the allowance."""
         spans, earlier, is_bounded = 0.0, 0, False
         for ticks in self._periods():
+            if ticks < self._promised and question.is_at_stake(self._open(question)[1]):
+                # Where half the period costs too much, one in between may yet save a verdict.
+                fits = (
+                    n
+                    for n in range(ticks, earlier)
+                    if likely_spans(spans, earlier, n) <= question.allowance
+                )
+                ticks = next(fits, ticks)
             is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
             may_bound = not is_bounded and self._is_due(question, ticks, is_cheap)
             # A rough sweep costs less than any bound but a simple one.

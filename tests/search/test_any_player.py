@@ -88,3 +88,8 @@ def test_play_and_the_sweep_agree(seed):
             assert not (state.dead and ledge.trap == "softlock")
     for place in chain(found.result.ledges, found.result.targets):
         assert bool(route_to(found, place)) == place.reachable
+
+
+def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
+    drawn, tables = any_game(22252)  # one ledge needs keys that change each second tick
+    assert all(ledge.reachable for ledge in verdict(drawn, **tables).result.ledges)
