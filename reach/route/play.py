@@ -118,6 +118,8 @@ class Stage:
                 break
         else:
             raise ReplayError(nodes, edge)
+        if any(state.dead or state.finished for _, state in (lead + flown[0])[:-1]):
+            raise ReplayError(nodes, edge)
         jump = timed_jump(nodes, simulator.physics, edge)
         return self.leg(start, lead + flown[0], len(lead) + flown[1], jump)
 

@@ -100,7 +100,9 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
     """In an engine, a run down a slope may be a series of hops."""
-    if player.floor != NONE or ledge == NONE or not simulator.engine or player.dead:
+    if player.dead or player.finished:
+        return False
+    if player.floor != NONE or ledge == NONE or not simulator.engine:
         return simulator.ledge_under(player) == ledge
     left, _, right, bottom = simulator.world.ledge_boxes[ledge]
     return bool(left <= player.x <= right and player.y <= bottom)

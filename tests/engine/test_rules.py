@@ -182,3 +182,10 @@ def test_a_ledge_of_one_point_between_a_goal_and_a_wall_is_reached(engine):
         (72, 48),
         True,
     )
+
+
+def test_no_route_goes_on_after_a_walk_has_strayed_into_the_goal():
+    survey = analyse(*seeded("arcade", 1084), explain=False).survey
+    routes = [survey.route(node) for node in survey.nodes.with_role("pickup")]
+    assert len(routes) == 3
+    assert not any(state.finished for route in routes for state in route.states[:-1])
