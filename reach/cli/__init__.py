@@ -72,6 +72,8 @@ def _run(argv: "Sequence[str]") -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage, and collecting in vain delays every start.
     gc.set_threshold(100_000)
+    # Once glibc has freed a block this large, it keeps smaller ones, so arrays need no new pages.
+    bytes(30_000_000)
     try:
         args = build_parser(argv[:1]).parse_args(argv)
         status: int = args.run(args)

@@ -59,14 +59,10 @@ class Refiner(KnownEdges):
         sweep seems to take no more spans than the allowance."""
         spans, earlier, is_bounded = 0.0, 0, False
         for ticks in self._periods():
-            if ticks < self._promised and question.is_at_stake(self._open(question)[1]):
+            if ticks < self._promised and self._is_worth_more(question):
                 # Where half the period costs too much, one in between may yet save a verdict.
-                fits = (
-                    n
-                    for n in range(ticks, earlier)
-                    if likely_spans(spans, earlier, n) <= question.allowance
-                )
-                ticks = next(fits, ticks)
+                costs = {n: likely_spans(spans, earlier, n) for n in range(ticks, earlier)}
+                ticks = min((n for n in costs if costs[n] <= question.allowance), default=ticks)
             is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
             may_bound = not is_bounded and self._is_due(question, ticks, is_cheap)
             # A rough sweep costs less than any bound but a simple one.
@@ -82,6 +78,9 @@ class Refiner(KnownEdges):
                 self._answer(question, ticks)
                 return
             spans, earlier = self._answer(question, ticks), ticks
+
+    def _is_worth_more(self, question: Question) -> bool:
+        return question.is_at_stake(self._open(question)[1])
 
     def _is_due(self, question: Question, ticks: int, is_cheap: bool) -> bool:
         sources, wanted = self._open(question)
@@ -205,6 +204,9 @@ class _Bound(Refiner):
 
     def _has_looked_enough(self, sweep: Sweep) -> bool:
         return not sweep.is_simple
+
+    def _is_worth_more(self, question: Question) -> bool:
+        return False
 
     def _periods(self) -> Iterator[int]:
         return (ticks for ticks in super()._periods() if ticks <= self._promised)
