@@ -203,7 +203,7 @@ class EngineExplorer(Explorer):
         return next(trial(pilot, start, self._arrival(edge.target)), None)
 
     def _standing(self, source: int, x: float) -> Player:
-        return self._simulator.place(*self.nodes.point_on(source, x))
+        return self._simulator.place(*self.nodes.rest_on(source, x))
 
     def _arrival(self, target: int) -> HasArrived:
         return arrival(self.nodes, self._simulator, target)

@@ -75,7 +75,7 @@ class Routes:
         source, x = edges[0].source, edges[0].start_x
         if source == trip.start and trip.start_x is not None:
             x = trip.start_x
-        player = self._stage.simulator.place(*self.nodes.point_on(source, x))
+        player = self._stage.simulator.place(*self.nodes.rest_on(source, x))
         legs = self._stage.play(player, edges).legs
         return self._first_beyond(trip, legs) if legs else None
 

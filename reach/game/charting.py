@@ -216,7 +216,7 @@ class Search:
     ) -> Exit:
         take_off, end = ends(self.nodes, edge)
         if (ledge := self.nodes.visited(edge.target)) is not None:
-            end = rounded(self.nodes.on(ledge, end[0]))
+            end = rounded(self.nodes.rest_on(ledge, end[0]))
         origin = self.nodes.describe(edge.source, take_off)
         effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
         ends_ = edge.source, edge.target, take_off, end

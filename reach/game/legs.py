@@ -100,7 +100,7 @@ class _Legs:
         search.explorer.find_all([exit_.source], {exit_.target}, only_stakes=True)
         if exit_.target not in search.graph.leaving[exit_.source]:
             return None
-        x = nodes.on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
+        x = nodes.rest_on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
         for is_exact in (False, True):
             steps = walk(self._stage.simulator, player, (x, x), analog=True) if is_exact else []
             start = steps[-1][1] if steps else player
@@ -113,9 +113,9 @@ class _Legs:
     def _cross(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """Walk until the ledge is no longer the scene's own."""
         nodes, x, physics = self._nodes, exit_.end[0], self._scene.physics
-        side = -1 if self._scene.owns(nodes.on(exit_.source, x + STEP)) else 1
+        side = -1 if self._scene.owns(nodes.rest_on(exit_.source, x + STEP)) else 1
         room = max(STEP, 2 * physics.ground.speed * physics.dt)
-        lo, hi = sorted(nodes.on(exit_.source, end)[0] for end in (x, x + side * room))
+        lo, hi = sorted(nodes.rest_on(exit_.source, end)[0] for end in (x, x + side * room))
         steps = walk(self._stage.simulator, player, (lo, hi), analog=True)
         return None if steps is None else [self._leg(player, steps)]
 

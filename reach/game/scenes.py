@@ -139,15 +139,9 @@ class SceneNodes(Nodes):
         (x, y), boxes = point, self.world.ledge_boxes
         inside = (boxes[:, :2] - NEAR <= point) & (boxes[:, 2:] + NEAR >= point)
         near = np.flatnonzero(inside.all(1))
-        apart = {n: np.hypot(*np.subtract(self.on(n, x), (x, y))) for n in near.tolist()}
+        apart = {n: np.hypot(*np.subtract(self.rest_on(n, x), (x, y))) for n in near.tolist()}
         close = [ledge for ledge in apart if apart[ledge] <= NEAR and ledge in self.ledges]
         return min(close, key=lambda n: (round(apart[n], 2), n not in self.listed), default=None)
-
-    def on(self, source: int, x: float) -> Point:
-        """The point nearest to `x` at which the player can rest."""
-        if self.is_ledge(source):
-            x = min(max(x, self.world.ledge_boxes[source, 0]), self.world.ledge_boxes[source, 2])
-        return self.point_on(source, x)
 
     def index_of(self, node: int) -> int | None:
         """Of the thing that a node stands for."""

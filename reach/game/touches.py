@@ -91,7 +91,7 @@ class Touches:
         if not is_in_it and (self._changes_play(trigger) or thing.gives - scene.view.flags):
             return False
         after = SceneNodes(after_all(scene, exit_.touched))
-        return after.ledge_at(self._nodes.on(exit_.source, exit_.end[0])) == exit_.ledge
+        return after.ledge_at(self._nodes.rest_on(exit_.source, exit_.end[0])) == exit_.ledge
 
     def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:
         for scene, graph in self._proposals(trigger):
@@ -136,7 +136,7 @@ class Touches:
             return source - nodes.first_thing + other.first_thing
         flights = self._graph.leaving[source].items()
         x = next(e.start_x for node, e in flights if nodes.index_of(node) in self._scene.triggers)
-        return other.ledge_at(nodes.on(source, x))
+        return other.ledge_at(nodes.rest_on(source, x))
 
     def _aim(self, trigger: int, graph: Graph, edge: Edge) -> object:
         nodes = graph.nodes
@@ -221,7 +221,7 @@ def kind_of(scene: Scene, index: int) -> Kind:
 
 def at_rest(simulator: Simulator, nodes: SceneNodes, source: int, x: float) -> Player:
     station = nodes.world.ledge_stations[source] if nodes.is_ledge(source) else FIXED
-    return simulator.place(*nodes.on(source, x), station)
+    return simulator.place(*nodes.rest_on(source, x), station)
 
 
 def resting_on(simulator: Simulator, player: Player) -> int:

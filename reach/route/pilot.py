@@ -129,7 +129,7 @@ class Pilot:
 
     def _as_confirmed(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """From the very point at which the edge was tried, which may lie between two strides."""
-        x, _ = self._nodes.point_on(self._edge.source, self._edge.start_x)
+        x, _ = self._nodes.rest_on(self._edge.source, self._edge.start_x)
         hair = self._stride / 256
         to = x - hair, x + hair
         if self._starts_on_floor and (played := walk(self._simulator, player, to, analog=True)):

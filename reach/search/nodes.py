@@ -97,6 +97,12 @@ class Nodes:
         x = min(max(x, xs[0]), xs[-1])
         return float(x), float(np.interp(x, xs, ys))
 
+    def rest_on(self, source: int, x: float) -> Point:
+        """As `point_on`, but where the player can rest: a ledge's very end may hold nobody."""
+        if self.is_ledge(source):
+            x = min(max(x, self.world.ledge_boxes[source, 0]), self.world.ledge_boxes[source, 2])
+        return self.point_on(source, x)
+
     def tile(self, point: Point) -> tuple[int, int]:
         """The tile that feet at this point are in."""
         width, height = self.world.level.tile_size

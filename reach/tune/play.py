@@ -255,7 +255,7 @@ def _start(rules: Rules, near: Point | None) -> Point:
         return spawns[0]
     left, _, right, bottom = next((bounds_of(t) for t in level.things if t.door), level.bounds)
     to = near or ((left + right) / 2, bottom)
-    points = (nodes.point_on(ledge, to[0]) for ledge in nodes.listed)
+    points = (nodes.rest_on(ledge, to[0]) for ledge in nodes.listed)
     if own := [point for point in points if not rules.around.past_a_seam(point)]:
         return min(own, key=lambda point: math.dist(point, to))
     if not rules.around.beside:

@@ -19,7 +19,7 @@ def main():
     parser = argparse.ArgumentParser("python -m tests.engine", description=__doc__)
     parser.add_argument("--suite", action="append", choices=suites, help="default: all")
     parser.add_argument("--levels", type=int, default=300, help="in each seeded suite")
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--install", action="store_true", help=f"only install, in {FOLDER}")
     args = parser.parse_args()
     for engine in VERSIONS:

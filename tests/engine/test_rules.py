@@ -189,3 +189,9 @@ def test_no_route_goes_on_after_a_walk_has_strayed_into_the_goal():
     routes = [survey.route(node) for node in survey.nodes.with_role("pickup")]
     assert len(routes) == 3
     assert not any(state.finished for route in routes for state in route.states[:-1])
+
+
+@pytest.mark.parametrize(("seed", "ledge"), [(2077, 4), (2189, 3)])
+def test_a_jump_in_coyote_time_is_tried_from_a_point_that_holds_the_player(seed, ledge):
+    """In Phaser, a ledge's very end does not."""
+    assert ledge in analyse(*seeded("phaser", seed), explain=False).survey.reached
