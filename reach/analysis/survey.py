@@ -133,7 +133,7 @@ def survey(
     }
     explorer.look_from_everywhere()
     for _ in range(MOST_FAILED_REPLAYS):
-        failures = len(explorer.banned)
+        has_failed, bans = False, len(explorer.banned)
         if every_ledge or not _is_settled(explorer.graph, spawn, stakes):
             explorer.find_all([spawn], stakes)
         if spawn in explorer.graph.leading_to(goals):
@@ -145,8 +145,9 @@ def survey(
                 if way := graph.way(spawn, node):
                     proofs[node] = stage.play(stage.simulator.place(*nodes.starts[spawn]), way)
             except ReplayError as error:
+                has_failed = True  # an edge that was banned before adds no ban
                 explorer.ban(error.edge)
-        if len(explorer.banned) == failures:
+        if not has_failed and len(explorer.banned) == bans:
             _refuse_doubt(explorer, spawn, stakes)
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))

@@ -138,7 +138,12 @@ class Refiner(KnownEdges):
         if state() not in self._left_open:
             spans = self._sweep_for(question, ticks)
             self._left_open[state()] = spans
-        return self._left_open[state()]
+        spans = self._left_open[state()]
+        # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.
+        is_partial = ticks < self._promised and (spans == math.inf or self.physics.has_momentum)
+        if is_partial and self._is_due(question, self._promised, is_cheap=False):
+            self._answer(question, self._promised)
+        return spans
 
     def _sweep_for(self, question: Question, ticks: int) -> float:
         spare, before = Budget(question.allowance), self.budget.spans

@@ -90,6 +90,11 @@ def test_play_and_the_sweep_agree(seed):
         assert bool(route_to(found, place)) == place.reachable
 
 
+def test_ledges_that_only_a_finer_sweep_reaches_are_searched_from_as_promised():
+    drawn, tables = any_game(22846)
+    assert all(target.reachable for target in verdict(drawn, **tables).result.targets)
+
+
 def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
     drawn, tables = any_game(22252)  # one ledge needs keys that change each second tick
     assert all(ledge.reachable for ledge in verdict(drawn, **tables).result.ledges)
