@@ -44,6 +44,16 @@ def test_a_goal_with_no_route_that_replays_is_neither_a_pass_nor_a_failure(monke
     assert "could not be replayed" in result.error
 
 
+def test_a_flight_that_is_found_again_after_its_ban_is_no_pass(monkeypatch):
+    refuse(monkeypatch, lambda edge: edge.end[0] > 310)
+
+    def ban(explorer, edge):
+        explorer.banned[0, 1, ()] = edge
+
+    monkeypatch.setattr("reach.search.known.KnownEdges.ban", ban)
+    assert analysis(gap(90)).result.status == "inconclusive"
+
+
 def test_a_graph_can_be_asked_from_any_ledge():
     graph = analysis(gap(60, rise=-200)).survey.graph
     assert 1 in graph.reached_from([0])

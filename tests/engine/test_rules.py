@@ -195,8 +195,3 @@ def test_no_route_goes_on_after_a_walk_has_strayed_into_the_goal():
 def test_a_jump_in_coyote_time_is_tried_from_a_point_that_holds_the_player(seed, ledge):
     """In Phaser, a ledge's very end does not."""
     assert ledge in analyse(*seeded("phaser", seed), explain=False).survey.reached
-
-
-def test_a_flight_that_fails_its_replay_twice_is_no_pass():
-    result = analyse(*seeded("arcade", 3005), explain=False).result
-    assert all(target.replayed for target in result.targets if target.reachable)
