@@ -84,8 +84,8 @@ class Sweep:
 
     def run(self, wanted: Mask | None = None) -> None:
         """To the end, or until soon after a wanted node is reached, or `edges` has to be called."""
-        last = math.inf
-        while self and self._clock < last and self._arrived < MOST_ARRIVALS:
+        last, most = math.inf, self._arrived + MOST_ARRIVALS
+        while self and self._clock < last and self._arrived < most:
             known = len(self._arrivals)
             self._tick()
             for _, (_, node) in self._arrivals[known:]:

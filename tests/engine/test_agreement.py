@@ -25,7 +25,7 @@ def test_routes_arrive_and_play_gets_nowhere_else(suite):
         for name, limit in LIMITS.items()
         if limit.engine == engine and not extras
     ]
-    tally = compare(engine, [*levels.of_seeds(suite, range(4)), *limits], random_runs=4)
+    tally = compare(engine, [*levels.of_seeds(suite, range(6)), *limits], random_runs=4)
     assert tally.faults == []
     assert min(tally.counts["routes"], tally.counts["called unreachable"]) >= 3
 
