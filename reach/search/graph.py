@@ -44,12 +44,15 @@ class Graph:
         if start not in self._ways:
             ways: dict[int, Edge] = {}
             best = {start: (-self.ample, 0.0)}
-            queue = [(-self.ample, 0.0, start)]
+            queue, settled = [(-self.ample, 0.0, start)], set()
             while queue:
                 tightness, effort, node = heapq.heappop(queue)
-                if (tightness, effort) > best[node]:
+                if node in settled:
                     continue
+                settled.add(node)
                 for target, edge in self.leaving[node].items():
+                    if target in settled:
+                        continue
                     rank = max(tightness, -edge.window), effort + self._effort(edge)
                     if target not in best or rank < best[target]:
                         best[target], ways[target] = rank, edge
