@@ -13,7 +13,7 @@ from reach.search.seen import distinct
 from reach.search.spans import Spans
 from reach.search.table import MotionTable
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, sort_within
+from reach.space.intervals import Floats, Ints, expand, sort_within
 from reach.units import EPSILON
 
 # Of a trial's spans, so many are followed: those nearest to where the search passed.
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 class Outcome(NamedTuple):
     """A row for each span that reached its trial's target."""
 
-    log: Spans  # every tick's spans, each with its `parent`, and with the trial as its `script`
+    log: Spans  # every tick's spans, each with its `parent`
     row: Ints
     trial: Ints
     ticks: Ints
@@ -49,6 +49,7 @@ class Outcome(NamedTuple):
 def play_trials(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget
 ) -> Outcome:
+    """The trials come in the order of their edges."""
     table = flight.table
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
@@ -64,7 +65,8 @@ def play_trials(
             keys[tick:, column] = held = held & ~up | down
             presses[tick, column] |= press
     still, stick = np.array([trial.still for trial in trials]), table.bits(["left", "right"])
-    spans = flight.start(sources, flight.nodes.starts).set(script=np.arange(len(trials)))
+    forks = _Forks(trials, keys, presses)
+    spans = flight.start(sources[forks.roots], flight.nodes.starts).set(script=forks.roots)
     log, arrived, tick = Spans.zeros(), [], 0
     spans.parent = NONE
     guide = _Guide(edges, trials, len(keys))
@@ -81,6 +83,7 @@ def play_trials(
         spans = flight.sense(spans, True).narrow_start()
         note_arrivals()
         spans.parent = log.extend(spans)
+        spans = forks.added_to(spans, tick)
         if flight.world.areas:
             spans.cell |= spans.contacts > 1
         trial, is_still = spans.script, tick < still[spans.script]
@@ -91,18 +94,57 @@ def play_trials(
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans, spans.script)]
-        if tick and (len(spans) > NEAREST * len(trials) or flight.world.timetable):
+        if tick and (forks.count(spans, tick) > NEAREST * len(trials) or flight.world.timetable):
             spans = guide.pruned(spans, tick)
         spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
         note_arrivals()
         spans = spans[tick < lengths[spans.script]]
-    row, trial, ticks = np.concatenate([np.zeros((3, 0), np.int64), *arrived], axis=1)
+    row, trial, ticks = forks.shared(np.concatenate([np.zeros((3, 0), np.int64), *arrived], axis=1))
     first_press = np.array(
         [next((c.tick for c in each.inputs if buttons_of(table, c.press)), 0) for each in trials]
     )
     return Outcome(log, row, trial, ticks, *_trace_back(log, row, ticks - first_press[trial]))
+
+
+class _Forks:
+    """A trial is played only from the tick on which it parts from the first trial of its edge."""
+
+    def __init__(self, trials: Sequence[Trial], keys: Ints, presses: Ints) -> None:
+        edge, still = np.array([(trial.edge, trial.still) for trial in trials]).T
+        root = edge.searchsorted(edge)
+        is_root = root == np.arange(len(trials))
+        differs = (keys != keys[:, root]) | (presses != presses[:, root])
+        self.roots, self._others = is_root.nonzero()[0], (~is_root).nonzero()[0]
+        self._root, self._tick = root[~is_root], (differs.argmax(axis=0) * (still == 0))[~is_root]
+        self._ticks, self._trials = set(self._tick.tolist()), len(trials)
+
+    def count(self, spans: Spans, tick: int) -> int:
+        """Each span counts once for each trial that it stands for."""
+        waiting = np.bincount(self._root[self._tick > tick], minlength=self._trials)
+        return len(spans) + int(waiting[spans.script].sum())
+
+    def added_to(self, spans: Spans, tick: int) -> Spans:
+        if tick not in self._ticks:
+            return spans
+        due = (self._tick == tick).nonzero()[0]
+        fork, rows = _matches(self._root[due], spans.script)
+        return Spans.join([spans, spans[rows].set(script=self._others[due[fork]])])
+
+    def shared(self, arrived: Ints) -> Ints:
+        """Columns of a row, a trial and a tick; with what each trial met before it parted."""
+        fork, columns = _matches(self._root, arrived[1])
+        copies = arrived[:, columns]
+        copies[1] = self._others[fork]
+        return np.concatenate([copies[:, copies[2] <= self._tick[fork]], arrived], axis=1)
+
+
+def _matches(some: Ints, others: Ints) -> tuple[Ints, Ints]:
+    """The pairs of indices at which the two are equal."""
+    order = others.argsort(kind="stable")
+    index, at = expand(*(others[order].searchsorted(some, side) for side in ("left", "right")))
+    return index, order[at]
 
 
 class _Guide:
