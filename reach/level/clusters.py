@@ -30,7 +30,7 @@ def clusters(items: Sequence[Item], match: Match) -> Iterator[tuple[Item, Bounds
     pieces: dict[int, list[tuple[BaseGeometry, Floats]]] = defaultdict(list)
     for item, labels in zip(items, np.split(area_of_run[run_of_cell], ends[:-1]), strict=True):
         shapes = item_shapes(item, match)
-        order = np.argsort(labels)
+        order = np.argsort(labels, kind="stable")
         found, starts = np.unique(labels[order], return_index=True)
         for area, offsets in zip(found, np.split(item.offsets[order], starts[1:]), strict=True):
             samples.setdefault(area, item)

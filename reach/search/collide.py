@@ -4,7 +4,16 @@ import numpy as np
 
 from reach.search.spans import Spans
 from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
-from reach.space.intervals import Floats, Ints, Mask, expand, run_starts, sort_within, subtract
+from reach.space.intervals import (
+    Floats,
+    Ints,
+    Mask,
+    expand,
+    order_of,
+    run_starts,
+    sort_within,
+    subtract,
+)
 from reach.space.ledges import MARGIN
 from reach.space.world import CONTACT, World
 from reach.units import EPSILON
@@ -31,7 +40,7 @@ def wall_ahead(
         & (toward * (wall_x - to_x[mover]) <= EPSILON)
     ).nonzero()[0]
     if np.count_nonzero((moved := mover[met])[1:] == moved[:-1]):  # the nearest is written last
-        met = met[(walls.lead[wall[met]] - toward[met] * wall_x[met]).argsort()]
+        met = met[order_of(walls.lead[wall[met]] - toward[met] * wall_x[met])]
         moved = mover[met]
     stop[moved], nearest[moved] = wall_x[met], wall[met]
     return stop, nearest

@@ -9,7 +9,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
 from reach.search.seen import cells
 from reach.search.table import NO_EVENT, STANDING, motion_table
-from reach.space.intervals import Floats, best_of, expand
+from reach.space.intervals import Floats, best_of, expand, order_of
 
 DEPTH = 3  # in jump heights: how far below the take-off flights are followed, unless it is said
 DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
@@ -65,5 +65,5 @@ def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
         keys, phase = keys[rows] & ~steps.up[step] | steps.down[step], now[rows]
         motion, vx = steps.after[step], vx[kept] * steps.carry[step]
     y, x = np.concatenate(flown, axis=1)
-    order = y.argsort()
+    order = order_of(y)
     return Range(y[order], np.maximum.accumulate(x[order]), stride, drop)

@@ -13,7 +13,7 @@ from reach.search.seen import distinct
 from reach.search.spans import Spans
 from reach.search.table import MotionTable
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, expand, sort_within
+from reach.space.intervals import Floats, Ints, matches, sort_within
 from reach.units import EPSILON
 
 # Of a trial's spans, so many are followed: those nearest to where the search passed.
@@ -129,22 +129,15 @@ class _Forks:
         if tick not in self._ticks:
             return spans
         due = (self._tick == tick).nonzero()[0]
-        fork, rows = _matches(self._root[due], spans.script)
+        fork, rows = matches(self._root[due], spans.script)
         return Spans.join([spans, spans[rows].set(script=self._others[due[fork]])])
 
     def shared(self, arrived: Ints) -> Ints:
         """Columns of a row, a trial and a tick; with what each trial met before it parted."""
-        fork, columns = _matches(self._root, arrived[1])
+        fork, columns = matches(self._root, arrived[1])
         copies = arrived[:, columns]
         copies[1] = self._others[fork]
         return np.concatenate([copies[:, copies[2] <= self._tick[fork]], arrived], axis=1)
-
-
-def _matches(some: Ints, others: Ints) -> tuple[Ints, Ints]:
-    """The pairs of indices at which the two are equal."""
-    order = others.argsort(kind="stable")
-    index, at = expand(*(others[order].searchsorted(some, side) for side in ("left", "right")))
-    return index, order[at]
 
 
 class _Guide:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reach.search.spans import Spans
-from reach.space.intervals import Floats, Ints, Mask
+from reach.space.intervals import Floats, Ints, Mask, order_of
 
 # An interval's ends are packed into the low bits of its cell's number, so one sort orders both.
 X_BITS = 25
@@ -50,7 +50,7 @@ class Seen:
         From then on they count as followed, with a `fringe` at either end.
         """
         start, end = cell + self._packed(lo), cell + self._packed(hi)
-        rows = start.argsort()
+        rows = order_of(start)
         for starts, ends in self._lists:
             before = starts.searchsorted(start[rows], "right") - 1
             rows = rows[(before < 0) | (ends[before] < end[rows])]
@@ -67,7 +67,7 @@ class Seen:
     def cover(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
         """Which intervals add anything to each other. Nothing is remembered."""
         start, end = cell + self._packed(lo), cell + self._packed(hi)
-        rows, needed = start.argsort(), np.zeros(len(cell), bool)
+        rows, needed = order_of(start), np.zeros(len(cell), bool)
         needed[rows[self._needed(start[rows], end[rows])]] = True
         return needed
 

@@ -1,5 +1,7 @@
 """Many closed intervals at once. The face builder and the search are both written in these."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,15 +31,39 @@ def exact_groups(columns: Floats | Ints) -> Ints:
     return groups
 
 
+def order_of(values: NDArray[Any]) -> Ints:
+    """A stable argsort. The plain one orders ties by the processor, and results would follow it."""
+    if len(values) < 1000:
+        return values.argsort(kind="stable")
+    order = values.argsort()  # far quicker, even with the ties to put right
+    return _by_group(firsts(values[order]).cumsum(), order)
+
+
 def sort_within(group: Ints, values: Floats) -> Ints:
-    """The order by group, then value. Groups fit in 38 bits; this is much faster than lexsort."""
-    by_value = values.argsort()
-    keys = (group[by_value] << 25) | np.arange(len(values))
+    """The order by group, then value. This is much faster than lexsort."""
+    by_value = order_of(values)
+    return by_value.take(_by_group(group[by_value], np.arange(len(values))))
+
+
+def _by_group(group: Ints, index: Ints) -> Ints:
+    """The indices, by group and then ascending. Groups fit in 38 bits."""
+    keys = group << 25 | index
     keys.sort()
-    return by_value.take(keys & (2**25 - 1))
+    return keys & (2**25 - 1)
 
 
-def firsts(group: Ints) -> Mask:
+def matches(some: NDArray[Any], others: NDArray[Any]) -> tuple[Ints, Ints]:
+    """The pairs of indices at which the two are equal.
+
+    >>> [part.tolist() for part in matches(np.array([7, 5, 3]), np.array([3, 7, 3]))]
+    [[0, 2, 2], [1, 0, 2]]
+    """
+    ascending = others[order := order_of(others)]
+    index, at = expand(ascending.searchsorted(some), ascending.searchsorted(some, "right"))
+    return index, order[at]
+
+
+def firsts(group: Floats | Ints) -> Mask:
     """Where each run of equal values begins."""
     first = np.empty(len(group), bool)
     first[:1] = True

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reach.space.intervals import Floats, Ints, Mask, exact_groups, subtract, union
+from reach.space.intervals import Floats, Ints, Mask, exact_groups, order_of, subtract, union
 from reach.space.pieces import DIGITS, Pieces, Segments
 from reach.units import EPSILON
 
@@ -96,5 +96,5 @@ def turned(pieces: Pieces, quarter_turns: int) -> Pieces:
 
 def _matching(group: Ints, value: Floats, wanted_group: Ints, wanted: Floats) -> Ints:
     keys = group + 1j * value
-    order = keys.argsort()
+    order = order_of(keys)
     return order[keys[order].searchsorted(wanted_group + 1j * wanted)]

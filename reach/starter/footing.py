@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from reach.level.geometry import simple_parts
 from reach.level.model import Bounds
+from reach.space.intervals import order_of
 
 Boxes = NDArray[np.float64]  # rows of left, top, right, bottom
 Mask = NDArray[np.bool_]
@@ -105,7 +106,7 @@ class Footing:
         onward = np.split(ends, np.searchsorted(sources, np.arange(1, len(nodes))))
         count = len(self.floors)
         best, tried = np.zeros(len(nodes), bool), np.zeros(len(nodes), bool)
-        for first in np.argsort(-self.floors[:, 1])[:20] if start is None else [start]:
+        for first in order_of(-self.floors[:, 1])[:20] if start is None else [start]:
             if not tried[first]:
                 tried |= (seen := _flood(first, onward))
                 best = max(best, seen, key=lambda mask: self.lengths[mask[:count]].sum())

@@ -73,7 +73,7 @@ def _surroundings(
     columns, rows = np.rint(np.vstack([item.offsets for item in layer]) / size).T
     places = columns + 1j * rows
     owners = np.repeat(np.arange(len(layer)), [len(item.offsets) for item in layer])
-    order = np.argsort(places)
+    order = np.argsort(places, kind="stable")
     found = [owners]
     for step in (-1, 1, -1j, 1j):
         at = order[np.searchsorted(places, places + step, sorter=order) % len(places)]

@@ -10,7 +10,17 @@ from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, l
 from reach.analysis.misses.places import Places, sides_of
 from reach.motion.physics import Physics
 from reach.search.open_air import Range, open_air_range
-from reach.space.intervals import Floats, Ints, Mask, best_of, exact_groups, expand, firsts
+from reach.space.intervals import (
+    Floats,
+    Ints,
+    Mask,
+    best_of,
+    exact_groups,
+    expand,
+    firsts,
+    matches,
+    order_of,
+)
 from reach.space.pieces import Segments
 
 # A shortfall in one direction is easier to act on, so a slanting one counts as this much longer.
@@ -96,9 +106,8 @@ def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints,
     one, other = np.append(joins, at[firsts(at)]), np.append(joins[:, ::-1], at[firsts(at)])
     tree = shapely.STRtree(np.asarray(shapely.points(xy)))
     point, nearest = tree.query_nearest(shapely.points(wanted.real, wanted.imag), all_matches=False)
-    order = one.argsort()
-    row, join = _matches(one[order], at[nearest])
-    pair, found = _matches(at, other[order[join]])
+    row, join = matches(at[nearest], one)
+    pair, found = matches(other[join], at)
     pairs = np.sort(start[found] << 32 | end[point[row[pair]]])
     pairs = pairs[firsts(pairs)]
     return pairs >> 32, pairs & 0xFFFFFFFF
@@ -110,12 +119,8 @@ def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:
     side, index = expand(0 * counts, counts + 1)
     first, last = (sides.x0 + 1j * sides.y0)[side], (sides.x1 + 1j * sides.y1)[side]
     points = (first + (last - first) * index / np.maximum(counts[side], 1)).round()
-    order = points.argsort()
+    order = order_of(points)
     return points[order], side[order]
-
-
-def _matches(ascending: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Ints]:
-    return expand(ascending.searchsorted(values), ascending.searchsorted(values, "right"))
 
 
 def _shortest(starts: Segments, ends: Segments, owner: Ints) -> Segments:

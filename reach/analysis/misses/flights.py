@@ -17,7 +17,7 @@ from reach.search.edges import Scripts
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of, exact_groups
+from reach.space.intervals import Floats, Ints, best_of, exact_groups, order_of
 from reach.space.pieces import Segments
 from reach.space.table import Table
 
@@ -128,7 +128,7 @@ class Flights:
         # Many spans stop at the same point of a wall, and one of them will do.
         spots = np.stack([steps.x0, steps.y0, steps.x1, steps.y1]).round()
         tried = best_of(exact_groups(spots), -score)
-        tried = tried[score[tried].argsort()]
+        tried = tried[order_of(score[tried])]
         for batch in (tried[:16], tried):
             met = self._obstacles.along(steps[batch])
             if met.min() == CLEAR:
