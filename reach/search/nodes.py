@@ -11,6 +11,7 @@ from reach.level.model import Bounds, Point, Thing
 from reach.space.faces import FIXED, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask
 from reach.space.world import CONTACT, DEADLY, FAR, World
+from reach.units import EPSILON
 
 
 class Nodes:
@@ -143,7 +144,8 @@ class Nodes:
         around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
         rooms = shapely.get_parts(around.difference(shapely.intersection_all(solids)))
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
-        marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT / 10, join_style="mitre")
+        # Marks shrink by more, so that one which ends flush with a wall is not met.
+        marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT - EPSILON, join_style="mitre")
         shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])
         room, shape = shapely.STRtree(shapes).query(rooms, "intersects")
         node = np.concatenate([np.array(sources, np.int64), self._mark_nodes])

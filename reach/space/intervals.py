@@ -130,5 +130,9 @@ def subtract(
 
 def best_of(group: Ints, score: Floats) -> Ints:
     """The index of the highest score in each group, in order of group."""
-    order = np.lexsort((-score, group))
-    return order[firsts(group[order])]
+    order = order_of(group)
+    score, is_first = score[order], firsts(group[order])
+    run = is_first.cumsum() - 1
+    best = (score == np.maximum.reduceat(score, is_first.nonzero()[0])[run]).nonzero()[0]
+    rows: Ints = order[best[firsts(run[best])]]
+    return rows

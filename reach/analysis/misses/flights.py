@@ -14,10 +14,11 @@ from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, OutOfBudget, coarsest
 from reach.search.edges import Scripts
+from reach.search.seen import cells
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of, exact_groups, order_of
+from reach.space.intervals import Floats, Ints, best_of, order_of
 from reach.space.pieces import Segments
 from reach.space.table import Table
 
@@ -127,7 +128,7 @@ class Flights:
         score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
         # Many spans stop at the same point of a wall, and one of them will do.
         spots = np.stack([steps.x0, steps.y0, steps.x1, steps.y1]).round()
-        tried = best_of(exact_groups(spots), -score)
+        tried = best_of(cells(*spots), -score)
         tried = tried[order_of(score[tried])]
         for batch in (tried[:16], tried):
             met = self._obstacles.along(steps[batch])

@@ -70,7 +70,8 @@ class Frontier:
                     found[place] = step
         self._flights = flights
         self.measured |= found
-        self._rough.update(found if flights.ticks > 1 else ())
+        short = (place for place, step in found.items() if step and not step.arrives)
+        self._rough.update(short if flights.ticks > 1 else ())
 
     def refine(self, places: Collection[int]) -> bool:
         """Measure rough steps again, as finely as can be afforded. Says whether there were any."""
