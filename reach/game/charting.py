@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Inconclusive
@@ -16,6 +16,7 @@ from reach.route.play import ReplayError, ends, rounded
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph, closure
+from reach.search.look import Look, first_look
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
 ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
@@ -26,7 +27,7 @@ class Search:
 
     def __init__(self, scene: Scene, is_quick: bool = False) -> None:
         """A quick one only has a first look, and leaves the rest to whoever needs a way."""
-        self.scene, self.nodes = scene, SceneNodes(scene)
+        self.scene, (self.nodes, look) = scene, _first_look(scene)
         search = scene.settings.search
         self.explorer = explorer_for(
             self.nodes, scene.physics, search.resolution, Budget(search.budget)
@@ -39,7 +40,7 @@ class Search:
         self._stakes = set(self._marks)
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
-        self.explorer.look_from_everywhere()
+        self.explorer.begin_with(look)
         is_quick |= scene.is_modest and not self._is_whole()
         for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
@@ -221,6 +222,12 @@ class Search:
         effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
         ends_ = edge.source, edge.target, take_off, end
         return Exit(kind, *ends_, thing, part, effort=effort, origin=origin)
+
+
+@lru_cache(maxsize=8)  # a room that has just been charted has its legs played next
+def _first_look(scene: Scene) -> tuple[SceneNodes, Look]:
+    nodes, search = SceneNodes(scene), scene.settings.search
+    return nodes, first_look(nodes, scene.physics, search.resolution, search.budget)
 
 
 def _component(graph: Graph, node: int) -> set[int]:

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
-from reach.search.edges import rides
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
+from reach.search.look import FIRST_LOOK, Look, first_look, promised_ticks
 from reach.search.nodes import Nodes
 from reach.search.relaxed import relaxed
 from reach.search.sweep import Sweep
 
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
-FIRST_LOOK = 16_000  # spans for each source
 
 Open = tuple[set[int], set[int]]
 
@@ -31,28 +30,20 @@ class Question(NamedTuple):
 
 
 class Refiner(KnownEdges):
-    """`leeway` is the resolution that is promised, in seconds."""
-
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, budget)
         self._leeway, self._range = leeway, InRange(nodes, physics)
-        self._promised = max(1, math.floor(leeway * physics.tick_rate + 1e-6))
-        self._is_simple = False  # the player has no choice but a jump and its release
+        self._promised = promised_ticks(physics, leeway)
+        self._is_simple = False  # as in `Look`
         self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
 
     def look_from_everywhere(self) -> None:
-        """It only saves finer sweeps their work, so it is cut short where it would cost more."""
-        ticks, sources = max(coarsest(self.physics), self._promised), self.nodes.sources
-        budget = Budget(min(self.budget.limit, FIRST_LOOK * (len(sources) + 20)))
-        sweep = self._sweep(ticks, budget, simple_only=True)
-        sweep.add(sources)
-        self._learn(rides(self.nodes.world, self.nodes.decks))
-        self._learn(sweep.finish(self._has_looked_enough))
-        self._is_simple = sweep.is_simple and not sweep
-        self.budget.spent += budget.spent
+        self.begin_with(first_look(self.nodes, self.physics, self._leeway, self.budget.limit))
 
-    def _has_looked_enough(self, sweep: Sweep) -> bool:
-        return False
+    def begin_with(self, look: Look) -> None:
+        self._learn(look.edges)
+        self._is_simple = look.is_simple
+        self.budget.spent += look.spent
 
     def _refine(self, question: Question) -> None:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
@@ -115,8 +106,9 @@ class Refiner(KnownEdges):
     def _bound(self) -> "Refiner | None":
         if not self.physics.has_momentum:
             return None
-        bound = _Bound(self.nodes, relaxed(self.physics), self._leeway, self.budget)
-        bound.look_from_everywhere()
+        of = self.nodes, relaxed(self.physics), self._leeway
+        bound = _Bound(*of, self.budget)
+        bound.begin_with(first_look(*of, self.budget.limit, while_simple=True))
         return bound
 
     def _periods(self) -> Iterator[int]:
@@ -197,18 +189,14 @@ class Refiner(KnownEdges):
             return sorted(sources)
         return self._range.sources(sources, wanted)
 
-    def _sweep(self, ticks: int, budget: Budget, simple_only: bool = False) -> Sweep:
-        is_rough = ticks > self._promised
-        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
+    def _sweep(self, ticks: int, budget: Budget) -> Sweep:
+        sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
         sweep.banned = self.banned
         return sweep
 
 
 class _Bound(Refiner):
     """For a player without inertia. It is told the real player's edges, and so is never rough."""
-
-    def _has_looked_enough(self, sweep: Sweep) -> bool:
-        return not sweep.is_simple
 
     def _is_worth_more(self, question: Question) -> bool:
         return False

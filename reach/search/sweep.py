@@ -98,11 +98,11 @@ class Sweep:
         period = self._resolution.ticks
         return best_edges(self._flight, self._scripts, seen, period, self.banned) if seen else []
 
-    def finish(self, until: Callable[["Sweep"], bool] = lambda _: False) -> list[Edge]:
+    def finish(self, until: Callable[[], bool] = lambda: False) -> list[Edge]:
         """All the edges that the budget allows. If it ran out, there is still more to do."""
         edges = []
         with suppress(OutOfBudget):
-            while self and not until(self):
+            while self and not until():
                 self._tick()
                 if self._arrived >= MOST_ARRIVALS:
                     edges += self.edges()

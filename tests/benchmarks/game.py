@@ -78,6 +78,13 @@ def timed(*arguments):
     return cpu, time.perf_counter() - start, after.ru_maxrss / 1024
 
 
+def in_imports(arguments):
+    """The imports are timed just before and just after, since a machine's speed drifts."""
+    imports = "-c", "import numpy, shapely"
+    before, seconds, after = (timed(*each)[1] for each in (imports, arguments, imports))
+    return 2 * seconds / (before + after)
+
+
 def write(folder, rows, is_world):
     places = {f"r{row * COLUMNS + c:03}": (row, c) for row in range(rows) for c in range(COLUMNS)}
     rooms = {name: room(name, *place, rows, is_world) for name, place in places.items()}
@@ -91,16 +98,15 @@ def main(kind="doors", rows="10"):
         os.environ["REACH_CACHE_DIR"] = str(Path(scratch, "cache"))
         write(folder := Path(scratch), rows := int(rows), kind == "world")
         check = "-m", "reach", "check", "--config", str(folder / "reach.toml")
-        imports = statistics.median(timed("-c", "import numpy, shapely")[1] for _ in range(9))
         cpu, clock, memory = timed(*check)
         print(f"cold: {cpu:.0f} s of CPU, {clock:.0f} s on {os.cpu_count()} cores, {memory:.0f} MB")
-        print(f"unchanged: {timed(*check)[1] / imports:.1f} imports of {imports:.2f} s", flush=True)
-        for row in (0, rows - 1):
-            edited = room("edited", row, 5, rows, kind == "world")
+        print(f"unchanged: {in_imports(check):.1f} imports", flush=True)
+        costs = []
+        for row in range(rows):
+            edited = room(f"edit {row}", row, 5, rows, kind == "world")
             (folder / f"r{row * COLUMNS + 5:03}.tmx").write_text(edited)
-            print(
-                f"a room of row {row} edited: {timed(*check)[1] / imports:.1f} imports", flush=True
-            )
+            costs.append(in_imports(check))
+        print(f"one room edited: {statistics.median(costs):.1f} imports (worst {max(costs):.1f})")
 
 
 if __name__ == "__main__":

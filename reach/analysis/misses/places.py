@@ -17,7 +17,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
-from reach.search.refiner import FIRST_LOOK
+from reach.search.look import FIRST_LOOK
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
