@@ -71,7 +71,7 @@ def _run(argv: "Sequence[str]") -> int:
     # No array here is large enough to repay starting a thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage, and collecting in vain delays every start.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     # Once glibc has freed a block this large, it keeps smaller ones, so arrays need no new pages.
     bytes(30_000_000)
     try:

@@ -34,7 +34,8 @@ class Flight(Touch):
         self._is_odd = np.append(~world.faces.safe, False)
         self._is_ceiling = np.append(world.faces.layer == CEILINGS, False)
         self.is_moving = world.timetable.moves[self._station]
-        self._form = Lookup(lambda form: world.forms.index(self.table.forms.values[form]))
+        forms = self.table.forms.values
+        self._form = Lookup(lambda form: world.forms.index(forms[form]))
         self._breaks = np.array([BREAK * bool(form.through) for form in world.forms])
 
     @cached_property

@@ -1,7 +1,6 @@
 """Which sources a flight to some nodes might begin at, in a level that does not carry it along."""
 
 from collections.abc import Collection
-from functools import lru_cache
 
 import numpy as np
 
@@ -24,13 +23,15 @@ class InRange:
     def __init__(self, nodes: Nodes, physics: Physics) -> None:
         self._nodes, self._physics = nodes, physics
         self._margin = physics.step_height + 2 * resolution(physics, 1).x + physics.jump.height / 16
-        self._last = lru_cache(maxsize=1)(self._sources)  # a long sweep asks the same many times
+        self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
         """Those that need the shortest fall come first."""
-        return self._last(frozenset(among), frozenset(wanted))
+        if (asked := (set(among), set(wanted))) != self._last[0]:
+            self._last = asked, self._sources(among, wanted)
+        return self._last[1]
 
-    def _sources(self, among: frozenset[int], wanted: frozenset[int]) -> list[int]:
+    def _sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
         if not (among and wanted):
             return []
         ordered = np.array(sorted(among), np.int64)

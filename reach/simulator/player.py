@@ -1,6 +1,6 @@
 """One player, a tick at a time: the moves say where the body goes, and the world stops it."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from reach.level.model import Point
@@ -56,7 +56,7 @@ class Simulator:
         self._colliders = [Collider(world, form) for form in self._forms.values()]
         self.collider = self._colliders[0]
         self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
-        self._step = lru_cache(maxsize=4096)(self._work_out)
+        self._step = lru_cache(maxsize=4096)(partial(_step, physics))
 
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
         """A player at rest: standing if there is a floor, in the first form that has one."""
@@ -123,12 +123,6 @@ class Simulator:
     def _station(self, player: Player) -> int:
         return FIXED if player.floor == NONE else self.collider.faces[player.floor].station
 
-    def _work_out(
-        self, motion: Motion, contacts: Contacts, held: Keys, press: Keys, side: int
-    ) -> Step:
-        keys = held.union([PRESS + button for button in press], [STICK[side]] if side else [])
-        return self.physics.step(motion, contacts, keys)
-
     def _move(
         self, player: Player, step: Step, given: Input, stations: list[int]
     ) -> tuple[float, float, Motion, float, int, Drift]:
@@ -186,3 +180,10 @@ class Simulator:
         links = [index for index in sorted(player.touching) if chosen in (NONE, index)]
         ends = [end for index in links if (end := things[index].to)]
         return self.world.lifted(*ends[0]) if ends else None
+
+
+def _step(
+    physics: Physics, motion: Motion, contacts: Contacts, held: Keys, press: Keys, side: int
+) -> Step:
+    keys = held.union([PRESS + button for button in press], [STICK[side]] if side else [])
+    return physics.step(motion, contacts, keys)

@@ -91,6 +91,7 @@ class Flights:
         with suppress(OutOfBudget):
             while sweep:
                 sweep.run()
+        sweep.watch = None  # each holds the other, which would keep all the spans in memory
         self._moves = _Moves.join(seen)
         self.spans, self.is_whole = budget.spans, not sweep
 
