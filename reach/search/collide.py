@@ -168,9 +168,15 @@ def levelled(world: World, spans: Spans, spacing: float, among: Mask | bool = Tr
     first, last = np.floor(slopes.lo / spacing), np.ceil(slopes.hi / spacing)
     last = np.where(slopes.hi > slopes.lo, last, first)
     rows, step = expand(first.astype(np.int64), last.astype(np.int64) + 1)
-    # The very ends are ties, which rounding might settle the other way in the simulator.
-    inset = np.minimum(CONTACT, (slopes.hi - slopes.lo) / 2)
-    x = np.clip(step * spacing, (slopes.lo + inset)[rows], (slopes.hi - inset)[rows])
+    # The very ends are ties, which rounding might settle the other way in the simulator. But a
+    # wall holds the player at one exactly, and may have a shaft above it.
+    inset, face = np.minimum(CONTACT, (slopes.hi - slopes.lo) / 2), slopes.face
+    onward = world.ledges.onward
+    at_left = (faces.lo[face] < slopes.lo) & (slopes.lo <= faces.x0[face])
+    at_right = (faces.hi[face] > slopes.hi) & (slopes.hi >= faces.x1[face])
+    lo = slopes.lo + inset * ~(at_left & (onward[-1][face] == NONE))
+    hi = slopes.hi - inset * ~(at_right & (onward[1][face] == NONE))
+    x = np.clip(step * spacing, lo[rows], hi[rows])
     points = slopes.parts(rows, x, x)
     return Spans.join([spans[~sloped], points.set(y=faces.y_at(points.face, x))])
 

@@ -34,6 +34,7 @@ TELLING_SEEDS = {
     21024: "a ledge of one point beside a goal",
     21266: "a fall along a wall after a slide",
     21405: "a landing that runs off the ledge on the next tick",
+    21553: "a slope that ends at a wall, under a shaft of the body's own width",
     21673: "two floors that end in the same point",
 }
 SEEDS = tile_range(os.environ["REACH_SEEDS"]) if "REACH_SEEDS" in os.environ else TELLING_SEEDS
