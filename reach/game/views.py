@@ -101,10 +101,10 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     if near:
         seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
         beside = [other.bounds_from(room) for other in game.meeting(room, frames, 1)]
-        maps = shapely.union_all(_boxes([frame, *beside]))
+        maps = _union(frame, *beside)
         edges = _edges([room, *near], frames, maps, player.body, is_closed)
         seen += [(thing, None, 0) for thing in edges]
-        if unseen := _areas([maps.difference(shapely.union_all(_boxes([frame, *windows])))]):
+        if unseen := _areas([maps.difference(_union(frame, *windows))]):
             rim = len(seen)
             seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
     things = tuple(replace(t, gives=t.gives & tested) if t.gives else t for t, _, _ in seen)
@@ -287,6 +287,11 @@ def _strip(frame: Bounds, side: str, near: float, far: float) -> BaseGeometry:
         "bottom": (left, bottom + near, right, bottom + far),
     }[side]
     return shapely.box(*box)
+
+
+@lru_cache(maxsize=64)  # most rooms of a world are alike in size and in their neighbours
+def _union(*frames: Bounds) -> BaseGeometry:
+    return shapely.union_all(_boxes(frames))
 
 
 def _boxes(frames: Sequence[Bounds]) -> NDArray[np.object_]:
