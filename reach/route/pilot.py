@@ -95,9 +95,8 @@ class Pilot:
         ).tolist()
         self._path, moves = path, (steps.least + carried, steps.most + carried)
         self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
-        # A corner moves the head round it, whatever the stick does.
+        # A corner or a steep face moves the body aside, whatever the stick does.
         self._is_moved = (np.abs(path.travel_hi[1:] - moves[1]) > NOISE) & (path.lo == path.hi)[1:]
-        self._is_moved &= bool(simulator.world.body.corner_correction)
         # The ends of a span need room only where something has cut it short.
         widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
         is_cut = path.lo[1:] > widest[0] + NOISE, path.hi[1:] < widest[1] - NOISE

@@ -36,6 +36,8 @@ TELLING_SEEDS = {
     21405: "a landing that runs off the ledge on the next tick",
     21553: "a slope that ends at a wall, under a shaft of the body's own width",
     21673: "two floors that end in the same point",
+    31100: "a fall that slides down a steep face",
+    31175: "a jump that slides along a steep ceiling",
 }
 SEEDS = tile_range(os.environ["REACH_SEEDS"]) if "REACH_SEEDS" in os.environ else TELLING_SEEDS
 
