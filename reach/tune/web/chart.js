@@ -20,6 +20,8 @@ export class Chart {
   /** @type {Jump | null} */
   #jump = null;
   #scale = 1;
+  /** Remembered, since to ask for it would make the browser lay out the page there and then. */
+  #size = { width: 0, height: 0 };
   #isDragging = false;
   ghost = "saved";
   /** @type {Pair} */
@@ -31,7 +33,10 @@ export class Chart {
     this.#plot = element(".plot", SVGGElement, svg);
     this.#handles = elements(".handle", SVGCircleElement, svg);
     for (const handle of this.#handles) this.#follow(handle, onDrag);
-    new ResizeObserver(() => this.draw()).observe(svg);
+    new ResizeObserver(() => {
+      this.#size = { width: svg.clientWidth, height: svg.clientHeight };
+      this.draw();
+    }).observe(svg);
   }
 
   /** @param {Jump | null} jump */
@@ -52,7 +57,7 @@ export class Chart {
     const beads = now.full.filter((_, index) => index % Math.ceil(now.full.length / 24) === 0);
     this.#plot.replaceChildren(
       this.#grid(),
-      shape("path", { class: "ground", d: `M0,${y}H${this.#svg.clientWidth}` }),
+      shape("path", { class: "ground", d: `M0,${y}H${this.#size.width}` }),
       shape("rect", { class: "body", x: x - width / 2, y: y - height, width, height, rx: 2 }),
       ...this.#curves(match?.arc, "target"),
       ...this.#curves(ghost, "ghost"),
@@ -75,13 +80,13 @@ export class Chart {
         HEADROOM * size(jump.ghosts.saved ?? jump.now),
         ...arcs.map((a) => (a ? size(a) : 0)),
       );
-    const across = (this.#svg.clientWidth - LEFT - RIGHT) / most((arc) => landing(arc)[0]);
-    const up = (this.#svg.clientHeight - TOP - BOTTOM) / most((arc) => arc.apex[1]);
+    const across = (this.#size.width - LEFT - RIGHT) / most((arc) => landing(arc)[0]);
+    const up = (this.#size.height - TOP - BOTTOM) / most((arc) => arc.apex[1]);
     this.#scale = Math.max(Math.min(across, up, 100), 1e-6);
   }
 
   #grid() {
-    const { clientWidth: width, clientHeight: height } = this.#svg;
+    const { width, height } = this.#size;
     const [across = 1, up = 1] = this.tile.map((size) => {
       const pixels = size * this.#scale;
       return pixels * Math.ceil(LEAST_CELL / pixels);
@@ -107,7 +112,7 @@ export class Chart {
     const label = (point, below, text, kind = "") => {
       const [x, y] = this.#at(point);
       const half = text.length * 3.2;
-      const inside = Math.max(Math.min(x, this.#svg.clientWidth - half), half + 4);
+      const inside = Math.max(Math.min(x, this.#size.width - half), half + 4);
       return shape("text", { class: kind, x: inside, y: y + below }, text);
     };
     /** @param {number} pixels @param {number} tile */
@@ -157,7 +162,7 @@ export class Chart {
 
   /** @param {Pair} point @returns {Pair} */
   #at([x, y]) {
-    return [LEFT + x * this.#scale, this.#svg.clientHeight - BOTTOM - y * this.#scale];
+    return [LEFT + x * this.#scale, this.#size.height - BOTTOM - y * this.#scale];
   }
 }
 
