@@ -9,6 +9,7 @@ from reach.space.intervals import (
     Ints,
     Mask,
     expand,
+    matches,
     order_of,
     run_starts,
     sort_within,
@@ -252,7 +253,7 @@ def _first_met(
     if starts.all():
         return np.arange(len(index)), lo, hi
     run, hiders = starts.cumsum(), fixed[order].nonzero()[0]
-    hidden, hider = expand(run[hiders].searchsorted(run), run[hiders].searchsorted(run, "right"))
+    hidden, hider = matches(run, run[hiders])
     hidden, hider = order[hidden], order[hiders[hider]]
     left, right = np.maximum(lo[hidden], lo[hider]), np.minimum(hi[hidden], hi[hider])
     x, sign = (left + right) / 2, np.where(layer[index[hidden]] == CEILINGS, -1, 1)

@@ -18,6 +18,10 @@ class Look(NamedTuple):
     spent: int
 
 
+def look_allowance(sources: int) -> int:
+    return FIRST_LOOK * (sources + 20)
+
+
 def promised_ticks(physics: Physics, leeway: float) -> int:
     """`leeway` is the resolution that is promised, in seconds."""
     return max(1, math.floor(leeway * physics.tick_rate + 1e-6))
@@ -29,7 +33,7 @@ def first_look(
     """It only saves finer sweeps their work, so it is cut short where it would cost more."""
     promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
-    budget = Budget(min(limit, FIRST_LOOK * (len(nodes.sources) + 20)))
+    budget = Budget(min(limit, look_allowance(len(nodes.sources))))
     sweep = Sweep(nodes, physics, ticks, budget, simple_only=True, is_rough=ticks > promised)
     sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)

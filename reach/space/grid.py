@@ -26,7 +26,7 @@ class Entries(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """For each cell, the entries that may reach into it. A search would take ten times as long."""
+    """For each cell, the entries that may reach into it. They spare two binary searches."""
 
     left: float
     per_x: float
@@ -62,7 +62,7 @@ class Grid:
         layer: Ints | None = None,
         layers: int = 1,
     ) -> None:
-        self._boxes, self._frame, self._top, self._layers = boxes, frame, frame[1], layers
+        self._boxes, self._frame, self._layers = boxes, frame, layers
         self._layer = np.zeros(len(boxes[0]), np.int64) if layer is None else layer
         height = max(height, (frame[3] - frame[1]) / MOST_STRIPS)
         self._per_y, self._strips = 1 / height, np.arange(int((frame[3] - frame[1]) / height) + 1)
@@ -84,7 +84,7 @@ class Grid:
 
     def near(self, lo: float, hi: float, top: float, bottom: float, layer: int = 0) -> list[int]:
         """`within` for one rectangle, without numpy's overhead."""
-        strip, strips = int((top - self._top) * self._per_y), len(self._strips)
+        strip, strips = int((top - self._frame[1]) * self._per_y), len(self._strips)
         strip = 0 if strip < 0 else strip if strip < strips else strips - 1
         if top == bottom:
             lefts, rights, box = self._level_lists
@@ -96,7 +96,7 @@ class Grid:
         return box[bisect_left(rights, start + lo) : bisect_right(lefts, start + hi)]
 
     def _strip(self, y: Floats) -> Ints:
-        return self._strips.take(((y - self._top) * self._per_y).astype(np.int64), mode="clip")
+        return self._strips.take(((y - self._frame[1]) * self._per_y).astype(np.int64), mode="clip")
 
     def _entries(self, tiers: int) -> Entries:
         left, top, _, bottom = self._boxes

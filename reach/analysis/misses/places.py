@@ -17,7 +17,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
-from reach.search.look import FIRST_LOOK
+from reach.search.look import look_allowance
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
@@ -107,7 +107,7 @@ class Places:
                     points[self._add(_ring(pieces, piece))] = point
         if points:
             physics = survey.physics
-            budget = Budget(FIRST_LOOK * (len(points) + 20))
+            budget = Budget(look_allowance(len(points)))
             sweep = Sweep(self._nodes, physics, coarsest(physics), budget, True)
             sweep.points, self.areas = points, set(points)
             sweep.add(points)
