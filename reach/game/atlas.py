@@ -12,10 +12,11 @@ from reach.game.modest import ModestScenes, suffices
 from reach.game.pages import Entry, Page
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene
+from reach.game.seams import seams
 from reach.game.staging import Staging
 from reach.game.tasks import Charting, Known, Worker
 from reach.game.touches import kind_of
-from reach.game.views import Outlook, seams
+from reach.game.views import Outlook
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Flags, Point
 from reach.level.players import NO_FLAGS

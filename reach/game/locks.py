@@ -9,10 +9,11 @@ from reach.analysis.findings import label
 from reach.config.toml import spell
 from reach.game.notes import Notes, severity_of
 from reach.game.rooms import Lost, Room, Spot
+from reach.game.seams import seams
 from reach.game.states import States
 from reach.game.stories import listed
 from reach.game.tasks import Explaining, Worker
-from reach.game.views import is_physical, seams
+from reach.game.views import is_physical
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
 from reach.results import Finding, Miss

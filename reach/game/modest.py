@@ -16,8 +16,9 @@ from reach.game.holdings import Holdings, Set
 from reach.game.pages import Entry, Page
 from reach.game.rooms import Game, Room
 from reach.game.scenes import Scene
+from reach.game.seams import Seam, has_shaft
 from reach.game.staging import OPTIONAL, Staging, modest
-from reach.game.views import Outlook, Seam, has_shaft, shaping_flags
+from reach.game.views import Outlook, shaping_flags
 from reach.level.geometry import bounds_of
 from reach.level.model import Flags
 from reach.level.players import NO_FLAGS

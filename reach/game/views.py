@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -19,12 +18,12 @@ from shapely.geometry.base import BaseGeometry
 from reach.config.roles import Assignment
 from reach.config.schema import Body, Settings
 from reach.game.rooms import Game, Room
+from reach.game.seams import has_shaft, openings
 from reach.level.geometry import Shapes, rectangle, simple_parts
 from reach.level.model import Bounds, Flags, Level, Point, Thing
 from reach.level.players import fingerprint
 from reach.motion.physics import Physics, derive_physics
 from reach.search.open_air import open_air_range
-from reach.space.intervals import subtract
 from reach.space.layout import SIDES
 
 GROWTH = 3  # of the margin, from one view to the next
@@ -86,7 +85,7 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     windows = _windows(game, room, player, GROWTH**width) if room.corner else []
     near = game.meeting(room, windows)
     frames = (frame, *(other.bounds_from(room) for other in near))
-    adjoining = game.meeting(room, _openings(room), 1) if near else []
+    adjoining = game.meeting(room, openings(room), 1) if near else []
     is_next = [True, *(other in adjoining for other in near)]
     # A fall or a climb can be of any length, but a flight to the side ends in the next room.
     is_closed = not (near and any(map(has_shaft, (room, *near))))
@@ -120,11 +119,6 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
     return Outlook(view, [room, *near], [own for _, own, _ in seen])
 
 
-def has_shaft(room: Room) -> bool:
-    """Whether any of its top or bottom is open."""
-    return any(top == bottom for _, top, _, bottom in _openings(room))
-
-
 def is_physical(thing: Thing) -> bool:
     """Whether its presence changes play. Any other thing is only noted when it is touched."""
     is_mark = thing.role in ("link", "pickup", "switch", "forbidden", "unmodelled", "spawn")
@@ -146,38 +140,6 @@ def _deciding(things: Sequence[Thing], own: int, abilities: Flags) -> Flags:
     return deciding | idle if len(idle) <= MOST_IDLE_FLAGS else deciding
 
 
-class Seam(NamedTuple):
-    """Where two rooms are open to each other."""
-
-    room: Room
-    other: Room
-    box: Bounds  # a line, in the pixels of the first
-
-    @property
-    def middle(self) -> Point:
-        left, top, right, bottom = self.box
-        return (left + right) / 2, (top + bottom) / 2
-
-    @property
-    def sill(self) -> Point | None:
-        """Where a player stands just inside the first room, if this is a doorway with a floor."""
-        (x, _, right, y), frame = self.box, self.room.plan.level.bounds
-        has_floor = x == right and y < min(frame[3], self.other.bounds_from(self.room)[3])
-        return (x + (1 if x == frame[0] else -1), y) if has_floor else None
-
-
-def seams(rooms: Sequence[Room]) -> Iterator[Seam]:
-    lines = [(room, line) for room in rooms if room.corner for line in _openings(room)]
-    corners = np.reshape([(room.corner or ()) * 2 for room, _ in lines], (-1, 4))
-    boxes = np.reshape([line for _, line in lines], (-1, 4)) + corners
-    for (room, _), box, corner in zip(lines, boxes, corners, strict=True):
-        lows, highs = np.maximum(boxes[:, :2], box[:2]), np.minimum(boxes[:, 2:], box[2:])
-        for at in np.flatnonzero((highs >= lows).all(1) & (highs > lows).any(1)).tolist():
-            if lines[at][0] is not room:
-                left, top, right, bottom = (np.append(lows[at], highs[at]) - corner).tolist()
-                yield Seam(room, lines[at][0], (left, top, right, bottom))
-
-
 def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bounds]:
     """Around each opening in the room's border, and down to the floors of the rooms beside it."""
     flight = open_air_range(physics := derive_physics(player))
@@ -185,35 +147,13 @@ def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bou
     across = (1.1 * far + run_up(physics) + 2 * player.body.width) * scale
     up = (1.1 * flight.rise + 2 * player.body.height) * scale
     windows = []
-    for left, top, right, bottom in _openings(room):
+    for left, top, right, bottom in openings(room):
         near = left - across, top - up, right + across, bottom + up
         others = game.meeting(room, [(left, top, right, bottom)], 1)
         floors = [other.bounds_from(room)[3] for other in others]
         if floors or (top == bottom == room.plan.level.bounds[1]):
             windows.append((*near[:3], max(floors, default=near[3]) + up * (scale > 1)))
     return windows
-
-
-@lru_cache(maxsize=512)
-def _openings(room: Room) -> list[Bounds]:
-    """The stretches of its border that no lasting block lies on."""
-    blocks = [np.zeros((0, 4))]
-    for thing in room.things:
-        if thing.role == "solid" and not (thing.when or thing.unless):
-            for shape in thing.shapes:
-                left, top, right, bottom = box = shape.bounds
-                if math.isclose(shape.area, (right - left) * (bottom - top)):
-                    blocks.append(np.tile(thing.offsets, 2) + box)
-    boxes, frame = np.concatenate(blocks), room.plan.level.bounds
-    openings = []
-    for side, at in enumerate(frame):
-        axis, along = side % 2, 1 - side % 2
-        on = boxes[(boxes[:, axis] <= at) & (boxes[:, axis + 2] >= at)]
-        whole = np.array([frame[along]], float), np.array([frame[along + 2]], float)
-        _, lo, hi = subtract(*whole, np.zeros(len(on), np.int64), on[:, along], on[:, along + 2])
-        for first, last in zip(lo[hi > lo].tolist(), hi[hi > lo].tolist(), strict=True):
-            openings.append((at, first, at, last) if along else (first, at, last, at))
-    return openings
 
 
 def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
@@ -257,7 +197,7 @@ def _edges(
     for room, frame in zip(rooms, frames, strict=True):
         edges = room.players().edges
         ends = room.plan.level.bounds
-        opened = {"left" if x == ends[0] else "right" for x, *_ in _openings(room)}
+        opened = {"left" if x == ends[0] else "right" for x, *_ in openings(room)}
         for side in SIDES:
             kind, is_upright = getattr(edges, side), side in ("left", "right")
             if kind == "open" or (is_closed and side not in (*opened, "top")):  # that covers a roof

@@ -1,18 +1,18 @@
-"""Choosing the stick for a rehearsed flight: keyboard values, few changes, and room at corners."""
+"""Flies a rehearsed edge in the simulator: the walk to its take-off, and then its inputs."""
 
 import math
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, takewhile
-from typing import NamedTuple
 
 import numpy as np
 
 from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
+from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
 from reach.route.timing import wait
 from reach.route.tube import Tube, Waypoint
-from reach.route.walk import NOISE, Interval, Played, walk
+from reach.route.walk import Interval, Played, walk
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
 from reach.search.table import MotionTable
@@ -28,26 +28,6 @@ MOST_SEARCHED = 24
 
 HasArrived = Callable[[Player], bool]
 Flown = tuple[Played, int]  # a walk and the flight after it, and the tick at which that begins
-
-
-class Style(NamedTuple):
-    """Distances are in ticks of running."""
-
-    clearance: float
-    early: bool = False  # pass each corner a tick early: some engines move on both axes at once
-    slack: float = 0.0  # how far the body may stray from the rehearsed flight
-    analog: bool = False
-
-
-# From the most forgiving to the one that should always work.
-STYLES = (
-    *(Style(clearance, early=True) for clearance in (3, 2, 1, 0.4, 0.05)),
-    *(Style(clearance) for clearance in (2, 0.4, 0.05)),
-    Style(0.4, slack=0.5),
-    Style(0),
-    Style(0.4, analog=True),
-    Style(0, analog=True),
-)
 
 
 def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
@@ -78,38 +58,13 @@ class Pilot:
         self._stride = simulator.physics.ground.speed * simulator.physics.dt
         self._steps = steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
-        self._spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))
-        self._starts = list(
-            zip(path.start_lo[1:].tolist(), path.start_hi[1:].tolist(), strict=True)
-        )
-        self._travels = list(
-            zip(path.travel_lo[1:].tolist(), path.travel_hi[1:].tolist(), strict=True)
-        )
-        self._sticks = list(zip(steps.stick_lo.tolist(), steps.stick_hi.tolist(), strict=True))
-        carried = simulator.world.timetable.dx[path.station[:-1]] * path.is_riding[1:]
         # With momentum, a flight may touch down on a mover and go on.
         faces, timed = simulator.world.faces, simulator.world.timetable.is_timed
         decks = np.append(faces.station, FIXED)[path.face]
         self._decks = np.where(
             timed[decks[1:]] | (decks[1:] == decks[:-1]), FIXED, decks[1:]
         ).tolist()
-        self._path, moves = path, (steps.least + carried, steps.most + carried)
-        self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
-        # A corner or a steep face moves the body aside, whatever the stick does.
-        self._is_moved = (np.abs(path.travel_hi[1:] - moves[1]) > NOISE) & (path.lo == path.hi)[1:]
-        # The ends of a span need room only where something has cut it short.
-        widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
-        is_cut = path.lo[1:] > widest[0] + NOISE, path.hi[1:] < widest[1] - NOISE
-        cuts = np.where(is_cut[0], path.lo[1:], -np.inf), np.where(is_cut[1], path.hi[1:], np.inf)
-        self._cuts: list[Interval] = [
-            self._spans[0],
-            *zip(*(c.tolist() for c in cuts), strict=True),
-        ]
-        heights = path.y_before[1:].tolist()
-        self._walls = [(False, False)] + [
-            (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
-            for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
-        ]
+        self._course = Course(simulator, steps, path)
 
     def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
         """In an engine, the first way that no likely error upsets; failing that, the surest."""
@@ -148,7 +103,7 @@ class Pilot:
 
     def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
-        corridor = self._corridor(Style(0)) or self._spans
+        corridor = self._course.corridor(Style(0)) or self._course.spans
         tube = Tube(self._simulator, self._guide(corridor), self._station)
         for played in self._take_offs(player, corridor[0], tube):
             for flown in tube.flights(played[-1][1] if played else player, has_arrived):
@@ -176,14 +131,14 @@ class Pilot:
         """Along the rehearsed flight, in each style that arrives."""
         tried = set()
         for style in STYLES:
-            if (corridor := self._corridor(style)) is None:
+            if (corridor := self._course.corridor(style)) is None:
                 continue
             if (played := self._approach(player, corridor[0], style.analog)) is None:
                 continue
             start = played[-1][1] if played else player
             stick = played[-1][0].move if played else 0
             x = min(max(start.x, corridor[0][0]), corridor[0][1])  # a walk ends within rounding
-            sticks = self._steer(x if played else start.x, stick, corridor, style.analog)
+            sticks = self._course.sticks(x if played else start.x, stick, corridor, style.analog)
             if sticks is None or (start.x, *sticks) in tried:
                 continue
             tried.add((start.x, *sticks))
@@ -210,34 +165,6 @@ class Pilot:
             guide.append(Waypoint((lo + hi) / 2, y, vy))
         return guide
 
-    def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
-        """To rub along a wall does no harm below its top, and saves a change of input."""
-        wall_ahead, heights = (
-            self._simulator.collider.wall_ahead,
-            (y, y - self._stride - self._simulator.world.body.step_height),
-        )
-        is_cut = bool(is_direct) and math.isfinite(x)
-        return is_cut and all(wall_ahead(x, height, side, 0.0)[1] for height in heights)
-
-    def _corridor(self, style: Style) -> list[Interval] | None:
-        """After each tick, the x from which the rest of the flight can still be made."""
-        corridor, slack = [], style.slack * self._stride + NOISE
-        lo, hi = self._spans[-1]
-        for tick in reversed(range(len(self._spans))):
-            (left, right), (least, most) = self._cuts[tick], self._spans[tick]
-            room = min(style.clearance * self._stride, (most - least) / 3)
-            walls = self._walls[tick]
-            lo, hi = max(lo, left + room * (not walls[0])), min(hi, right - room * (not walls[1]))
-            if lo > hi + NOISE:
-                return None
-            corridor.append((lo - slack, hi + slack))
-            if tick:
-                (least, most), start = self._travels[tick - 1], self._starts[tick - 1]
-                lo, hi = max(lo - most, start[0]), min(hi - least, start[1])
-                if style.early and tick > 1:
-                    lo, hi = max(lo, left), min(hi, right)
-        return corridor[::-1]
-
     def _settle(self, player: Player, ticks: int) -> Played:
         if not (self._starts_on_floor and len(self._steps) and self._steps.press[0]):
             return []
@@ -252,47 +179,6 @@ class Pilot:
         while len(played) < ticks:
             played.append((Input(), still := self._simulator.tick(still, Input())))
         return played
-
-    def _after(self, tick: int, x: float, stick: float) -> float:
-        """Where a tick is expected to take the body."""
-        (first, last), (least, most) = self._sticks[tick], self._moves[tick]
-        (lo, hi), walls = self._spans[tick + 1], self._walls[tick + 1]
-        if first == last or self._is_moved[tick]:
-            return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
-        x += least + (most - least) * (stick - first) / (last - first)
-        return lo if walls[0] and x < lo else hi if walls[1] and x > hi else x
-
-    def _steer(
-        self, x: float, stick: float, corridor: list[Interval], analog: bool
-    ) -> list[float] | None:
-        """Each stick is held for as long as it keeps the body in the corridor."""
-
-        def hold(stick: float) -> list[tuple[float, float]]:
-            held, at = [], x
-            for tick in range(len(sticks), len(self._sticks)):
-                (first, last), (lo, hi) = self._sticks[tick], corridor[tick + 1]
-                allowed = min(max(stick, first), last)
-                at = self._after(tick, at, allowed)
-                if not lo <= at <= hi:
-                    break
-                held.append((allowed, at))
-            return held
-
-        sticks: list[float] = []
-        while (tick := len(sticks)) < len(self._sticks):
-            toward = (x < corridor[-1][0]) - (x > corridor[-1][1])
-            keys = dict.fromkeys([stick if stick in (-1, 0, 1) else toward, toward, 0, 1, -1])
-            held = max(map(hold, keys), key=len)
-            if not held and analog:
-                (first, last), (least, most) = self._sticks[tick], self._moves[tick]
-                lo, hi = max(corridor[tick + 1][0], x + least), min(corridor[tick + 1][1], x + most)
-                share = ((lo + hi) / 2 - x - least) / ((most - least) or 1)
-                held = hold(first + share * (last - first))[:1]
-            if not held:
-                return None
-            sticks += [each for each, _ in held]
-            stick, x = held[-1]
-        return sticks
 
     def _play(self, player: Player, sticks: list[float], has_arrived: HasArrived) -> Played | None:
         played, names = Played(), self._table.names

@@ -1,0 +1,134 @@
+"""Choosing the stick for a rehearsed flight: keyboard values, few changes, and room at corners."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from reach.route.walk import NOISE, Interval
+from reach.search.spans import Spans
+from reach.search.table import Steps
+from reach.simulator.player import Simulator
+
+
+class Style(NamedTuple):
+    """Distances are in ticks of running."""
+
+    clearance: float
+    early: bool = False  # pass each corner a tick early: some engines move on both axes at once
+    slack: float = 0.0  # how far the body may stray from the rehearsed flight
+    analog: bool = False
+
+
+# From the most forgiving to the one that should always work.
+STYLES = (
+    *(Style(clearance, early=True) for clearance in (3, 2, 1, 0.4, 0.05)),
+    *(Style(clearance) for clearance in (2, 0.4, 0.05)),
+    Style(0.4, slack=0.5),
+    Style(0),
+    Style(0.4, analog=True),
+    Style(0, analog=True),
+)
+
+
+class Course:
+    """`path` has a span for the start and one for each tick, and `steps` a row for each tick."""
+
+    def __init__(self, simulator: Simulator, steps: Steps, path: Spans) -> None:
+        self._simulator = simulator
+        self._stride = simulator.physics.ground.speed * simulator.physics.dt
+        self.spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))
+        self._starts = list(
+            zip(path.start_lo[1:].tolist(), path.start_hi[1:].tolist(), strict=True)
+        )
+        self._travels = list(
+            zip(path.travel_lo[1:].tolist(), path.travel_hi[1:].tolist(), strict=True)
+        )
+        self._sticks = list(zip(steps.stick_lo.tolist(), steps.stick_hi.tolist(), strict=True))
+        carried = simulator.world.timetable.dx[path.station[:-1]] * path.is_riding[1:]
+        moves = steps.least + carried, steps.most + carried
+        self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
+        # A corner or a steep face moves the body aside, whatever the stick does.
+        self._is_moved = (np.abs(path.travel_hi[1:] - moves[1]) > NOISE) & (path.lo == path.hi)[1:]
+        # The ends of a span need room only where something has cut it short.
+        widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
+        is_cut = path.lo[1:] > widest[0] + NOISE, path.hi[1:] < widest[1] - NOISE
+        cuts = np.where(is_cut[0], path.lo[1:], -np.inf), np.where(is_cut[1], path.hi[1:], np.inf)
+        self._cuts: list[Interval] = [
+            self.spans[0],
+            *zip(*(c.tolist() for c in cuts), strict=True),
+        ]
+        heights = path.y_before[1:].tolist()
+        self._walls = [(False, False)] + [
+            (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
+            for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
+        ]
+
+    def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
+        """To rub along a wall does no harm below its top, and saves a change of input."""
+        wall_ahead, heights = (
+            self._simulator.collider.wall_ahead,
+            (y, y - self._stride - self._simulator.world.body.step_height),
+        )
+        is_cut = bool(is_direct) and math.isfinite(x)
+        return is_cut and all(wall_ahead(x, height, side, 0.0)[1] for height in heights)
+
+    def corridor(self, style: Style) -> list[Interval] | None:
+        """After each tick, the x from which the rest of the flight can still be made."""
+        corridor, slack = [], style.slack * self._stride + NOISE
+        lo, hi = self.spans[-1]
+        for tick in reversed(range(len(self.spans))):
+            (left, right), (least, most) = self._cuts[tick], self.spans[tick]
+            room = min(style.clearance * self._stride, (most - least) / 3)
+            walls = self._walls[tick]
+            lo, hi = max(lo, left + room * (not walls[0])), min(hi, right - room * (not walls[1]))
+            if lo > hi + NOISE:
+                return None
+            corridor.append((lo - slack, hi + slack))
+            if tick:
+                (least, most), start = self._travels[tick - 1], self._starts[tick - 1]
+                lo, hi = max(lo - most, start[0]), min(hi - least, start[1])
+                if style.early and tick > 1:
+                    lo, hi = max(lo, left), min(hi, right)
+        return corridor[::-1]
+
+    def _after(self, tick: int, x: float, stick: float) -> float:
+        """Where a tick is expected to take the body."""
+        (first, last), (least, most) = self._sticks[tick], self._moves[tick]
+        (lo, hi), walls = self.spans[tick + 1], self._walls[tick + 1]
+        if first == last or self._is_moved[tick]:
+            return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
+        x += least + (most - least) * (stick - first) / (last - first)
+        return lo if walls[0] and x < lo else hi if walls[1] and x > hi else x
+
+    def sticks(
+        self, x: float, stick: float, corridor: list[Interval], analog: bool
+    ) -> list[float] | None:
+        """Each stick is held for as long as it keeps the body in the corridor."""
+
+        def hold(stick: float) -> list[tuple[float, float]]:
+            held, at = [], x
+            for tick in range(len(sticks), len(self._sticks)):
+                (first, last), (lo, hi) = self._sticks[tick], corridor[tick + 1]
+                allowed = min(max(stick, first), last)
+                at = self._after(tick, at, allowed)
+                if not lo <= at <= hi:
+                    break
+                held.append((allowed, at))
+            return held
+
+        sticks: list[float] = []
+        while (tick := len(sticks)) < len(self._sticks):
+            toward = (x < corridor[-1][0]) - (x > corridor[-1][1])
+            keys = dict.fromkeys([stick if stick in (-1, 0, 1) else toward, toward, 0, 1, -1])
+            held = max(map(hold, keys), key=len)
+            if not held and analog:
+                (first, last), (least, most) = self._sticks[tick], self._moves[tick]
+                lo, hi = max(corridor[tick + 1][0], x + least), min(corridor[tick + 1][1], x + most)
+                share = ((lo + hi) / 2 - x - least) / ((most - least) or 1)
+                held = hold(first + share * (last - first))[:1]
+            if not held:
+                return None
+            sticks += [each for each, _ in held]
+            stick, x = held[-1]
+        return sticks
