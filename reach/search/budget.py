@@ -57,15 +57,18 @@ class Resolution:
 
 
 @lru_cache(maxsize=64)
-def resolution(physics: Physics, ticks: int, is_rough: bool = False) -> Resolution:
-    """One that is rough promises nothing, and has larger cells."""
+def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolution:
+    """One that is rough promises nothing, and has larger cells.
+
+    Below a tick, only heights and speeds get finer: a rehearsal has to find the points on a slope.
+    """
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
     vx = ticks * max(2 * air.speed / flight, air.accelerate)
     return Resolution(
-        ticks,
-        x=ticks * min(air.speed, physics.ground.speed) * physics.dt,
+        math.ceil(ticks),
+        x=math.ceil(ticks) * min(air.speed, physics.ground.speed) * physics.dt,
         y=ticks * jump.height / rise,
         vx=air.speed if is_rough else min(vx, air.speed / 2),
         vy=ticks * jump.speed / rise,

@@ -35,7 +35,7 @@ class InRange:
         if not (among and wanted):
             return []
         ordered = np.array(sorted(among), np.int64)
-        starts, targets = self._nodes.start_boxes(ordered.tolist()), self._nodes.boxes(wanted)
+        starts, targets = self._nodes.start_boxes[ordered], self._nodes.boxes(wanted)
         flight, longest = open_air_range(self._physics), np.full(len(targets), np.inf)
         falls = self._falls(starts, targets, flight, longest)
         for depth in LONG_FALLS if self._falls_steeply else ():

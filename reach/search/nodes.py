@@ -1,7 +1,7 @@
 """The places between which the player moves. Their numbers depend only on the map and the body."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,7 +9,7 @@ import shapely
 
 from reach.level.model import Bounds, Point, Thing
 from reach.space.faces import FIXED, PASSING, RESTLESS
-from reach.space.intervals import Floats, Ints, Mask
+from reach.space.intervals import Floats, Ints, Mask, order_of
 from reach.space.world import CONTACT, DEADLY, FAR, World
 from reach.units import EPSILON
 
@@ -67,6 +67,23 @@ class Nodes:
         form = self.world.first_faces.form
         return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
 
+    def narrow(self, width: float) -> set[int]:
+        """The ledges that are under a width, or that end under a roof of just the body's height."""
+        world = self.world
+        left, top, right, _ = world.ledge_boxes.T
+        is_narrow, inset = right - left < width, np.minimum(CONTACT, (right - left) / 2)
+        for x in (left + inset, right - inset):
+            is_narrow |= world.solids.contain(x, top - CONTACT)
+        return set(is_narrow.nonzero()[0].tolist())
+
+    def nearest(self, sources: Collection[int], box: Floats) -> list[int]:
+        """The sources, by their distance from a box."""
+        ordered = np.array(sorted(sources), np.int64)
+        starts = self.start_boxes[ordered]
+        apart = np.maximum(starts[:, :2] - box[2:], box[:2] - starts[:, 2:]).clip(0)
+        nearest: list[int] = ordered[order_of(np.hypot(*apart.T))].tolist()
+        return nearest
+
     def stood_on(self, reached: set[int]) -> set[int]:
         """With each restless ledge that is visited, as if the player had come to rest there."""
         return reached.union(
@@ -84,11 +101,13 @@ class Nodes:
         void = np.array([[-FAR, FAR, FAR, FAR]])[: int(self.void in nodes)]
         return np.concatenate([ledges, marks, deadly, void])
 
-    def start_boxes(self, sources: Iterable[int]) -> Floats:
-        """Around where the feet are when they leave these nodes."""
-        ledges = self.world.ledge_boxes
-        boxes = [ledges[node] if self.is_ledge(node) else self.starts[node] * 2 for node in sources]
-        return np.reshape(boxes, (-1, 4))
+    @cached_property
+    def start_boxes(self) -> Floats:
+        """For each source, around where the feet are when they leave it."""
+        boxes = np.zeros((len(self), 4))
+        boxes[: self.first_visit] = self.world.ledge_boxes
+        boxes[list(self.starts)] = np.reshape([at * 2 for at in self.starts.values()], (-1, 4))
+        return boxes
 
     def point_on(self, source: int, x: float) -> Point:
         """The point nearest to `x` from which a node is left."""

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
+from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans, resolution
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
@@ -17,6 +18,9 @@ from reach.search.sweep import Sweep
 
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
+SMALL_SWEEP = 50_000  # its ticks alone take as long as so many spans
+# A narrow ledge is tried from so many sources, with cells of these shares of a tick.
+NEAREST, FINEST = 12, (1 / 16, 1 / 256)
 
 Open = tuple[set[int], set[int]]
 
@@ -27,6 +31,10 @@ class Question(NamedTuple):
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
     allowance: int = ALLOWANCE
     on_news: Callable[[], None] = lambda: None  # called whenever a sweep has given edges
+
+
+def _whether(source: int, target: int) -> Question:
+    return Question(lambda _: ({source}, {target}), lambda _: False)
 
 
 class Refiner(KnownEdges):
@@ -46,8 +54,12 @@ class Refiner(KnownEdges):
         self.budget.spent += look.spent
 
     def _refine(self, question: Question) -> None:
+        while self._try_narrow_ledges(self._sweep_ever_finer(question)):
+            pass
+
+    def _sweep_ever_finer(self, question: Question) -> Question:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
-        sweep seems to take no more spans than the allowance."""
+        sweep seems to take no more spans than the allowance. Gives what is left to ask."""
         spans, earlier, is_bounded = 0.0, 0, False
         for ticks in self._periods():
             if ticks < self._promised and self._is_worth_more(question):
@@ -60,26 +72,50 @@ class Refiner(KnownEdges):
             if may_bound and self._bound and (ticks <= self._promised or self._bound._is_simple):
                 question, is_bounded = self._bounded(question), True
             if not self._is_due(question, ticks, is_cheap):
-                return
+                break
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
             is_small = 0 < likely_spans(spans, earlier, 1) <= question.allowance
             if is_small and ticks > 1 and not self.physics.has_momentum:
-                if self._answer(question, 1) < math.inf:
-                    return
-                self._answer(question, ticks)
-                return
+                if self._answer(question, 1) == math.inf:
+                    self._answer(question, ticks)
+                break
             spans, earlier = self._answer(question, ticks), ticks
+        return question
+
+    def _try_narrow_ledges(self, question: Question) -> bool:
+        """Whether one on which a verdict rests is reached after all.
+
+        It takes an exact pixel, so its nearest sources are swept one by one, so that no flight
+        stands in for another's; and very finely, unless momentum makes that too costly.
+        """
+        nodes, (sources, wanted), spans = self.nodes, self._open(question), 0.0
+        if not (sources and question.is_at_stake(wanted)):
+            return False
+        periods = (self._promised,) if self.physics.has_momentum else FINEST
+        for ledge in sorted(wanted & nodes.narrow(resolution(self.physics, 1).x)):
+            near = nodes.nearest(self._in_range(sources, {ledge}), nodes.start_boxes[ledge])
+            if not (near and question.is_at_stake(wanted & self.graph.reached_from([ledge]))):
+                continue
+            for ticks, source in product(periods, near[:NEAREST]):
+                spans += max(self._answer(_whether(source, ledge), ticks), SMALL_SWEEP)
+                if self._open(question) != (sources, wanted):
+                    return True
+                if spans > question.allowance:
+                    return False
+        return False
 
     def _is_worth_more(self, question: Question) -> bool:
         return question.is_at_stake(self._open(question)[1])
 
-    def _is_due(self, question: Question, ticks: int, is_cheap: bool) -> bool:
+    def _is_due(self, question: Question, ticks: float, is_cheap: bool) -> bool:
         sources, wanted = self._open(question)
         return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
-    def _is_owed(self, question: Question, ticks: int, wanted: set[int]) -> bool:
+    def _is_owed(self, question: Question, ticks: float, wanted: set[int]) -> bool:
         """Whether the promise needs this sweep, whatever it costs."""
-        return self._is_simple or (ticks >= self._promised and question.is_at_stake(wanted))
+        if self._is_simple:
+            return ticks == 1
+        return ticks >= self._promised and question.is_at_stake(wanted)
 
     def _open(self, question: Question) -> Open:
         sources, wanted = question.ask(self.graph)
@@ -106,7 +142,8 @@ class Refiner(KnownEdges):
     def _bound(self) -> "Refiner | None":
         if not self.physics.has_momentum:
             return None
-        of = self.nodes, relaxed(self.physics), self._leeway
+        has_slopes = bool(self.nodes.world.ledges.is_sloping.any())
+        of = self.nodes, relaxed(self.physics, has_slopes), self._leeway
         bound = _Bound(*of, self.budget)
         bound.begin_with(first_look(*of, self.budget.limit, while_simple=True))
         return bound
@@ -120,7 +157,7 @@ class Refiner(KnownEdges):
             yield ticks
             ticks //= 2
 
-    def _answer(self, question: Question, ticks: int) -> float:
+    def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
 
         def state() -> Hashable:
@@ -137,7 +174,7 @@ class Refiner(KnownEdges):
             self._answer(question, self._promised)
         return spans
 
-    def _sweep_for(self, question: Question, ticks: int) -> float:
+    def _sweep_for(self, question: Question, ticks: float) -> float:
         spare, before = Budget(question.allowance), self.budget.spans
         sweep = self._sweep(ticks, spare)
         while True:
@@ -169,7 +206,7 @@ class Refiner(KnownEdges):
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
-    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> list[int]:
+    def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""
         if ticks > self._promised or not self._bound:
             return self._in_range(sources, wanted)
@@ -189,7 +226,7 @@ class Refiner(KnownEdges):
             return sorted(sources)
         return self._range.sources(sources, wanted)
 
-    def _sweep(self, ticks: int, budget: Budget) -> Sweep:
+    def _sweep(self, ticks: float, budget: Budget) -> Sweep:
         sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
         sweep.banned = self.banned
         return sweep

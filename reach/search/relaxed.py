@@ -53,8 +53,10 @@ class Relaxed(Physics):
 
 
 @lru_cache(maxsize=4)
-def relaxed(physics: Physics) -> Physics:
-    direct = Steering(physics.top_speed)
+def relaxed(physics: Physics, has_slopes: bool = False) -> Physics:
+    """Slopes are left at points a stride apart, so there it gains a stride by the apex."""
+    gain = has_slopes / max(physics.jump.rise_time * physics.tick_rate, 1)
+    direct = Steering(physics.top_speed * (1 + gain))
     same = Relaxed(*(getattr(physics, field.name) for field in fields(physics)), real=physics)  # type: ignore[misc]
     return replace(same, ground=direct, air=direct, feels_speed=False)
 

@@ -44,13 +44,13 @@ class Sweep:
         self,
         nodes: Nodes,
         physics: Physics,
-        ticks: int,
+        ticks: float,
         budget: Budget,
         simple_only: bool = False,
         is_rough: bool = False,
     ) -> None:
         self._resolution = size = resolution(physics, ticks, is_rough)
-        self._flight = flight = Flight(nodes, physics, size.x, ticks)
+        self._flight = flight = Flight(nodes, physics, size.x, size.ticks)
         self._table, self.budget, self._simple_only = flight.table, budget, simple_only
         self._ignores_cues = is_rough and not simple_only
         self.sources: set[int] = set()

@@ -54,7 +54,7 @@ class Trial:
                 self.runs.append(Run(route.path[0], route.inputs + [Input()] * GRACE))
         sources = sorted(survey.reached & nodes.sources)
         for source in rng.choices(sources, k=random_runs):
-            left, _, right, _ = nodes.start_boxes([source])[0]
+            left, _, right, _ = nodes.start_boxes[source]
             start = nodes.point_on(source, left + (right - left) * rng.uniform(0.05, 0.95))
             self.runs.append(Run(start, random_inputs(rng, RANDOM_TICKS)))
 

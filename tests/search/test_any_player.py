@@ -101,3 +101,21 @@ def test_ledges_that_only_a_finer_sweep_reaches_are_searched_from_as_promised():
 def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
     drawn, tables = any_game(22252)  # one ledge needs keys that change each second tick
     assert all(ledge.reachable for ledge in verdict(drawn, **tables).result.ledges)
+
+
+@pytest.mark.parametrize(
+    ("seed", "start"),
+    [
+        pytest.param(22536, (360, 96), id="a slot of the body's height, after a dash"),
+        pytest.param(22610, (120, 144), id="such a slot beside a ladder"),
+        pytest.param(22744, (330.841, 153.103), id="a sliver at the foot of a steep face"),
+        pytest.param(22946, (123.843, 183.195), id="a sliver, with momentum"),
+        pytest.param(22572, (69.291, 83.644), id="a take-off between two points of a slope"),
+    ],
+)
+def test_a_ledge_that_takes_an_exact_pixel_is_reached(seed, start):
+    drawn, tables = any_game(seed)
+    found = verdict(drawn, **tables)
+    [ledge] = [ledge for ledge in found.result.ledges if ledge.points[0] == start]
+    assert ledge.reachable
+    assert route_to(found, ledge)

@@ -31,7 +31,6 @@ class Frontier:
     ) -> None:
         self._survey, self._places, self._obstacles = survey, places, obstacles
         self._sources = sorted(survey.reached & survey.nodes.sources)
-        self._boxes = survey.nodes.start_boxes(self._sources)
         self._rise = max(open_air_range(survey.physics).rise, survey.nodes.world.body.height)
         self._climb = _highest_step(survey.physics)
         self._flights: Flights | None = None
@@ -117,9 +116,8 @@ class Frontier:
 
     def _nearest_sources(self, place: int, count: int) -> list[int]:
         points = np.concatenate(self._places.outlines[place])
-        before, after = self._boxes[:, :2] - points.max(0), points.min(0) - self._boxes[:, 2:]
-        away = np.hypot(*np.maximum(before, after).clip(0).T)
-        return [self._sources[index] for index in away.argsort(kind="stable")[:count].tolist()]
+        box = np.concatenate([points.min(0), points.max(0)])
+        return self._survey.nodes.nearest(self._sources, box)[:count]
 
 
 def _highest_step(physics: Physics) -> float:
