@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from reach.search.graph import Graph
+from reach.search.graph import Graph, closure
 from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
 from reach.search.sweep import SIMPLE
 
@@ -67,9 +67,11 @@ class Explorer(Refiner):
         self._least_window, rounds = least, 0
 
         def tight(graph: Graph) -> Open:
-            easy = graph.reached_from([entrance], lambda edge: edge.window >= least)
+            easy = graph.reached_easily(entrance, least)
             hard = graph.reached_from([entrance]) - easy
-            return easy, hard & graph.leading_to(hard.intersection(targets))
+            return easy, closure(
+                hard.intersection(targets), lambda at: hard & {*graph.entering[at]}
+            )
 
         def measure_crossings() -> None:
             """No estimate of a window is taken on trust."""
@@ -77,7 +79,8 @@ class Explorer(Refiner):
             self.measure_ways(entrance, targets)
             while rounds < MOST_ROUNDS:
                 easy, hard = tight(self.graph)
-                edges = [edge for node in easy for edge in self._leaving[node].values()]
+                tables = [self._leaving[node] for node in easy]
+                edges = [table[node] for table in tables for node in hard.intersection(table)]
                 edges += [edge for node in easy for edge in self._spares.pop(node, ())]
                 # Each timed input takes many trials, and intricate edges are seldom the easy ones.
                 edges = [e for e in edges if e.target in hard and e.changes <= 4 * SIMPLE]

@@ -1,7 +1,9 @@
 """What a search found: which node leads to which, and by what inputs."""
 
 import heapq
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,14 +24,14 @@ class Graph:
     def reached_from(
         self, starts: Iterable[int], allowed: Callable[[Edge], bool] | None = None
     ) -> set[int]:
-        def onward(node: int) -> Iterable[int]:
-            edges = self.leaving[node]
-            return (edge.target for edge in edges.values() if allowed(edge)) if allowed else edges
-
-        return closure(starts, onward)
+        if allowed:
+            return closure(
+                starts, lambda at: (t for t, e in self.leaving[at].items() if allowed(e))
+            )
+        return self._closure(frozenset(starts), self.leaving)
 
     def leading_to(self, ends: Iterable[int]) -> set[int]:
-        return closure(ends, self.entering.__getitem__)
+        return self._closure(frozenset(ends), self.entering)
 
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
         """Some nodes, grouped by the edges among them, whichever way those go."""
@@ -43,22 +45,30 @@ class Graph:
         """To each node, the way whose tightest window is widest, and of those the easiest."""
         if start not in self._ways:
             ways: dict[int, Edge] = {}
-            best = {start: (-self.ample, 0.0)}
-            queue, settled = [(-self.ample, 0.0, start)], set()
+            best, settled = [(math.inf, 0.0)] * len(self.leaving), [False] * len(self.leaving)
+            queue = [(-self.ample, 0.0, start)]
             while queue:
                 tightness, effort, node = heapq.heappop(queue)
-                if node in settled:
+                if settled[node]:
                     continue
-                settled.add(node)
-                for target, edge in self.leaving[node].items():
-                    if target in settled:
-                        continue
-                    rank = max(tightness, -edge.window), effort + self._effort(edge)
-                    if target not in best or rank < best[target]:
-                        best[target], ways[target] = rank, edge
-                        heapq.heappush(queue, (*rank, target))
+                settled[node], leaving, least = True, self.leaving[node], (tightness, effort)
+                for target in leaving:
+                    if not settled[target] and least < best[target]:
+                        edge = leaving[target]
+                        rank = max(tightness, -edge.window), effort + self._effort(edge)
+                        if rank < best[target]:
+                            best[target], ways[target] = rank, edge
+                            heapq.heappush(queue, (*rank, target))
             self._ways[start] = ways
         return self._ways[start]
+
+    def reached_easily(self, start: int, least: float) -> set[int]:
+        """By ways on which no window is under `least`, unless it is ample."""
+        least, onward = min(least, self.ample), defaultdict(list)
+        for target, edge in self.ways_from(start).items():
+            if edge.window >= least:
+                onward[edge.source].append(target)
+        return closure([start], onward.__getitem__)
 
     def without(self, edge: Edge) -> "Graph":
         leaving = list(self.leaving)
@@ -84,6 +94,15 @@ class Graph:
     @cached_property
     def _ways(self) -> dict[int, Ways]:
         return {}
+
+    @cached_property
+    def _closures(self) -> dict[tuple[frozenset[int], int], set[int]]:
+        return {}
+
+    def _closure(self, start: frozenset[int], neighbours: Sequence[Iterable[int]]) -> set[int]:
+        if (key := (start, id(neighbours))) not in self._closures:
+            self._closures[key] = closure(start, neighbours.__getitem__)
+        return set(self._closures[key])
 
     def _effort(self, edge: Edge) -> float:
         if edge.script is None:
