@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.route.walk import NOISE, Interval
-from reach.search.spans import Spans
+from reach.search.spans import Trail
 from reach.search.table import Steps
 from reach.simulator.player import Simulator
 
@@ -34,7 +34,7 @@ STYLES = (
 class Course:
     """`path` has a span for the start and one for each tick, and `steps` a row for each tick."""
 
-    def __init__(self, simulator: Simulator, steps: Steps, path: Spans) -> None:
+    def __init__(self, simulator: Simulator, steps: Steps, path: Trail) -> None:
         self._simulator = simulator
         self._stride = simulator.physics.ground.speed * simulator.physics.dt
         self.spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))

@@ -17,7 +17,7 @@ from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
-from reach.search.spans import Spans
+from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
 
 WAITS_TRIED = 8
@@ -123,7 +123,7 @@ class Stage:
         jump = timed_jump(nodes, simulator.physics, edge)
         return self.leg(start, lead + flown[0], len(lead) + flown[1], jump)
 
-    def _take_link(self, player: Player, source: int, path: Spans) -> Played:
+    def _take_link(self, player: Player, source: int, path: Trail) -> Played:
         nodes, use = self._nodes, frozenset({"use"})
         if nodes.is_ledge(source) or nodes.thing(source).role != "link":
             return []

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from reach.route.walk import Played
-from reach.search.spans import Spans
+from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
 
 LONGEST_WAIT = 100_000  # ticks
 
 
-def wait(simulator: Simulator, player: Player, path: Spans, lead: int = 0) -> Played | None:
+def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Played | None:
     """Stand until the flight can begin in `lead` ticks. None if that time never comes."""
     timetable = simulator.world.timetable
     ridden = (timetable.period[path.station] > 0).nonzero()[0].tolist()

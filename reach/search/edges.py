@@ -11,11 +11,11 @@ import numpy as np
 from reach.level.model import Point
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
-from reach.search.spans import Spans
+from reach.search.spans import Spans, Trail
 from reach.search.table import Steps
 from reach.search.touch import Arrivals
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of, exact_groups, union
+from reach.space.intervals import Floats, Ints, best_of, union
 from reach.space.world import CONTACT, World
 
 # In choosing between ways, seconds of window beyond this count for nothing.
@@ -90,7 +90,7 @@ class Edge(NamedTuple):
     script: Script | Inputs | None = None  # None for a ride on a mover
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
     assumes: int = 0  # as in `Spans`
-    path: Spans | None = None  # once it has been rehearsed: a span for each tick
+    path: Trail | None = None  # once it has been rehearsed: a span for each tick
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()
@@ -112,10 +112,10 @@ def best_edges(
     for one, other, inputs in banned:
         for row in ((source == one) & (target == other)).nonzero()[0].tolist():
             usable[row] &= Script(scripts, spans.script[row]).inputs(flight.table.steps) != inputs
-    spans, source, target, clock = spans[usable], source[usable], target[usable], clock[usable]
+    spans, source, target, clock = spans.only(usable), source[usable], target[usable], clock[usable]
     if not len(spans):
         return []
-    edge = exact_groups(np.stack([target, source]))
+    _, edge = np.unique(source * len(flight.nodes) + target, return_inverse=True)
     presses, ample = scripts.timed[spans.script], AMPLE * physics.tick_rate
     stride = physics.ground.speed * physics.dt
     room = np.where(

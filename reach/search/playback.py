@@ -1,19 +1,17 @@
 """Plays fixed inputs as spans, many trials at once, and keeps the trail of each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from reach.moves.tick import PRESS
 from reach.search.budget import Budget
 from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Script
 from reach.search.flight import Flight
 from reach.search.seen import distinct
-from reach.search.spans import Spans
-from reach.search.table import MotionTable
+from reach.search.spans import Spans, Trail
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, matches, sort_within
+from reach.space.intervals import Floats, Ints, Mask, matches, order_of, sort_within
 from reach.units import EPSILON
 
 # Of a trial's spans, so many are followed: those nearest to where the search passed.
@@ -31,19 +29,38 @@ class Trial(NamedTuple):
 class Outcome(NamedTuple):
     """A row for each span that reached its trial's target."""
 
-    log: Spans  # every tick's spans, each with its `parent`
-    row: Ints
+    log: list[Trail]  # by tick
+    ends: Trail
     trial: Ints
     ticks: Ints
-    lo: Floats  # where the first press can be made; with none, where the trial can begin
-    hi: Floats
-    is_grounded: Ints  # at that press
 
-    def path(self, arrival: int) -> Spans:
-        rows = [int(self.row[arrival])]
-        while (parent := int(self.log.parent[rows[-1]])) != NONE:
-            rows.append(parent)
-        return self.log[np.array(rows[::-1])]
+    def paths(self, arrivals: Ints) -> list[Trail]:
+        """Each has a row for the start, and one for each tick."""
+        _, owners, trails = zip(*reversed([*self._backward(arrivals)]), strict=True)
+        whole, order = Trail.join(trails), order_of(np.concatenate(owners))
+        return [whole[rows] for rows in np.split(order, (self.ticks[arrivals] + 1).cumsum())[:-1]]
+
+    def at(self, ticks: Ints) -> tuple[Floats, Floats, Mask]:
+        """For each arrival, the x on a tick that leads to it; and whether that is on a floor."""
+        lo, hi, face = self.ends.lo.copy(), self.ends.hi.copy(), self.ends.face.copy()
+        for tick, rows, trail in self._backward(np.arange(len(ticks))):
+            ahead = tick - ticks[rows]
+            face[rows[ahead == 0]] = trail.face[ahead == 0]
+            rows, trail = rows[ahead > 0], trail.only(ahead > 0)
+            lo[rows] = np.maximum(lo[rows] - trail.travel_hi, trail.start_lo)
+            hi[rows] = np.minimum(hi[rows] - trail.travel_lo, trail.start_hi)
+        return lo, np.maximum(lo, hi), face != NONE
+
+    def _backward(self, arrivals: Ints) -> Iterator[tuple[Ints | int, Ints, Trail]]:
+        """From the end: a tick, which of the arrivals were under way, and where they were."""
+        ticks, ends = self.ticks[arrivals], self.ends[arrivals]
+        yield ticks, np.arange(len(ticks)), ends
+        parent = ends.parent.copy()
+        for tick in reversed(range(ticks.max(initial=0))):
+            rows = (ticks > tick).nonzero()[0]
+            trail = self.log[tick][parent[rows]]
+            parent[rows] = trail.parent
+            yield tick, rows, trail
 
 
 def play_trials(
@@ -67,14 +84,14 @@ def play_trials(
     still, stick = np.array([trial.still for trial in trials]), table.bits(["left", "right"])
     forks = _Forks(trials, keys, presses)
     spans = flight.start(sources[forks.roots], flight.nodes.starts).set(script=forks.roots)
-    log, arrived, tick = Spans.zeros(), [], 0
-    spans.parent = NONE
+    log, ends, arrived, tick = list[Trail](), list[Trail](), [np.zeros((2, 0), np.int64)], 0
     guide = _Guide(edges, trials, len(keys))
 
     def note_arrivals() -> None:
         for found, node in flight.arrivals:
-            found = found[node == targets[found.script]].narrow_start()
-            arrived.append(np.stack([log.extend(found), found.script, np.full(len(found), tick)]))
+            if len(rows := (node == targets[found.script]).nonzero()[0]):
+                ends.append(found[rows].narrow_start().trail())
+                arrived.append(np.stack([found.script[rows], np.full(len(rows), tick)]))
         flight.arrivals.clear()
 
     while len(spans):
@@ -82,7 +99,8 @@ def play_trials(
         # Contacts split the spans of the tick before, so the log holds them as they were split.
         spans = flight.sense(spans, True).narrow_start()
         note_arrivals()
-        spans.parent = log.extend(spans)
+        log.append(spans.trail())
+        spans.parent = np.arange(len(spans))
         spans = forks.added_to(spans, tick)
         if flight.world.areas:
             spans.cell |= spans.contacts > 1
@@ -90,7 +108,7 @@ def play_trials(
         given = (keys[tick, trial] | presses[tick, trial]) & ~(stick * is_still)
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
         if presses[tick].any():  # where a press does nothing, this is not the edge's flight
-            spans = spans[(presses[tick, trial] == 0) | (table.steps.press[spans.step] != 0)]
+            spans = spans.only((presses[tick, trial] == 0) | (table.steps.press[spans.step] != 0))
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans, spans.script)]
@@ -100,12 +118,10 @@ def play_trials(
         tick += 1
         spans = flight.settle(spans)
         note_arrivals()
-        spans = spans[tick < lengths[spans.script]]
-    row, trial, ticks = forks.shared(np.concatenate([np.zeros((3, 0), np.int64), *arrived], axis=1))
-    first_press = np.array(
-        [next((c.tick for c in each.inputs if buttons_of(table, c.press)), 0) for each in trials]
-    )
-    return Outcome(log, row, trial, ticks, *_trace_back(log, row, ticks - first_press[trial]))
+        spans = spans.only(tick < lengths[spans.script])
+    trial, ticks = np.concatenate(arrived, axis=1)
+    row, trial = forks.shared(trial, ticks)
+    return Outcome(log, Trail.join(ends)[row], trial, ticks[row])
 
 
 class _Forks:
@@ -132,12 +148,12 @@ class _Forks:
         fork, rows = matches(self._root[due], spans.script)
         return Spans.join([spans, spans[rows].set(script=self._others[due[fork]])])
 
-    def shared(self, arrived: Ints) -> Ints:
-        """Columns of a row, a trial and a tick; with what each trial met before it parted."""
-        fork, columns = matches(self._root, arrived[1])
-        copies = arrived[:, columns]
-        copies[1] = self._others[fork]
-        return np.concatenate([copies[:, copies[2] <= self._tick[fork]], arrived], axis=1)
+    def shared(self, trial: Ints, ticks: Ints) -> tuple[Ints, Ints]:
+        """Pairs of an arrival and a trial: its own, and each that had not yet parted from that."""
+        fork, row = matches(self._root, trial)
+        shares = ticks[row] <= self._tick[fork]
+        rows = np.append(row[shares], np.arange(len(trial)))
+        return rows, np.append(self._others[fork[shares]], trial)
 
 
 class _Guide:
@@ -176,19 +192,3 @@ class _Guide:
         kept = np.ones(len(spans), bool)
         kept[rows] = is_near | (apart <= EPSILON)
         return spans[kept]
-
-
-def _trace_back(log: Spans, row: Ints, ticks: Ints) -> tuple[Floats, Floats, Ints]:
-    """The x, so many ticks before each row, that leads to it; and whether that is on a floor."""
-    row, lo, hi = row.copy(), log.lo[row], log.hi[row]
-    for back in range(ticks.max(initial=0)):
-        some = (ticks > back).nonzero()[0]
-        at = row[some]
-        lo[some] = np.maximum(lo[some] - log.travel_hi[at], log.start_lo[at])
-        hi[some] = np.minimum(hi[some] - log.travel_lo[at], log.start_hi[at])
-        row[some] = log.parent[at]
-    return lo, np.maximum(lo, hi), (log.face[row] != NONE).astype(np.int64)
-
-
-def buttons_of(table: MotionTable, press: int) -> int:
-    return table.bits([key[1:] for key in table.names(press) if key.startswith(PRESS)])

@@ -8,14 +8,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from reach.moves.tick import PRESS
 from reach.search.budget import Budget
 from reach.search.edges import AMPLE, Change, Edge, Inputs, take_off_windows
 from reach.search.flight import Flight
-from reach.search.playback import Outcome, Trial, buttons_of, play_trials
+from reach.search.playback import Outcome, Trial, play_trials
+from reach.search.spans import Trail
 from reach.search.table import MotionTable
 from reach.space.intervals import Floats, best_of
 
-EDGES_AT_ONCE = 200
+TRIALS_AT_ONCE = 4000
 RECENTRINGS = 2
 
 
@@ -47,46 +49,63 @@ def rehearse(
 
     With `measure`, an estimated window is measured, and the inputs move toward its middle.
     """
-    for first in range(0, len(edges), EDGES_AT_ONCE):
-        some = edges[first : first + EDGES_AT_ONCE]
-        trials = [
-            trial
-            for index, edge in enumerate(some)
-            for trial in _trials(flight.table, index, edge, measure and not edge.is_measured)
-        ]
-        outcome = play_trials(flight, some, trials, budget)
-        of_edge = np.array([trial.edge for trial in trials])[outcome.trial]
-        sources = np.array([edge.source for edge in some])
-        take_off = take_off_windows(flight, of_edge, sources, outcome.lo, outcome.hi)
-        log, stride = outcome.log, flight.table.physics.ground.speed * flight.table.physics.dt
-        room = (outcome.hi - outcome.lo) / stride
-        landing = (log.hi[outcome.row] - log.lo[outcome.row]) / stride
-        merit = np.minimum(room, 16) + np.minimum(landing, 4) - outcome.ticks / 100
-        worked: list[dict[Trial, int]] = [{} for _ in some]
-        for arrival in best_of(outcome.trial, merit).tolist():
-            trial = trials[outcome.trial[arrival]]
-            worked[trial.edge][trial] = arrival
-        for edge, arrivals, window in zip(some, worked, take_off.tolist(), strict=True):
-            if not arrivals:
-                yield edge
-                continue
-            trial = next(iter(arrivals))
-            if measure and not edge.is_measured:
-                window, trial = _judge(flight.table, edge, arrivals, outcome, window, room)
-                edge = edge._replace(window=window, is_measured=True)
-            arrival = arrivals[trial]
-            row, start = outcome.row[arrival], (outcome.lo[arrival] + outcome.hi[arrival]) / 2
-            end = float(log.lo[row] + log.hi[row]) / 2, float(log.y[row])
-            ticks = int(outcome.ticks[arrival])
-            edge = edge._replace(script=trial.inputs, start_x=float(start), end=end, ticks=ticks)
-            yield edge._replace(path=outcome.path(arrival))
+    some, trials = list[Edge](), list[Trial]()
+    for count, edge in enumerate(edges, 1):
+        trials += _trials(flight.table, len(some), edge, measure and not edge.is_measured)
+        some.append(edge)
+        if len(trials) >= TRIALS_AT_ONCE or count == len(edges):
+            outcome = play_trials(flight, some, trials, budget)
+            yield from _rehearsed(flight, some, trials, outcome, measure)
+            some, trials = [], []
+
+
+def _rehearsed(
+    flight: Flight, edges: list[Edge], trials: list[Trial], outcome: Outcome, measure: bool
+) -> list[Edge]:
+    table, ends = flight.table, outcome.ends
+    presses = [next((c.tick for c in t.inputs if _buttons(table, c.press)), 0) for t in trials]
+    lo, hi, is_grounded = outcome.at(np.array(presses)[outcome.trial])
+    of_edge = np.array([trial.edge for trial in trials])[outcome.trial]
+    take_off = take_off_windows(flight, of_edge, np.array([e.source for e in edges]), lo, hi)
+    stride = table.physics.ground.speed * table.physics.dt
+    room, landing = (hi - lo) / stride, (ends.hi - ends.lo) / stride
+    merit = np.minimum(room, 16) + np.minimum(landing, 4) - outcome.ticks / 100
+    worked: dict[int, dict[Trial, int]] = {}
+    for arrival in best_of(outcome.trial, merit).tolist():
+        trial = trials[outcome.trial[arrival]]
+        worked.setdefault(trial.edge, {})[trial] = arrival
+    chosen, edges = {index: next(iter(each)) for index, each in worked.items()}, list(edges)
+
+    def paths(indices: list[int]) -> Iterator[tuple[int, Trail]]:
+        arrivals = np.array([worked[index][chosen[index]] for index in indices], np.int64)
+        return zip(indices, outcome.paths(arrivals), strict=True)
+
+    for index, path in paths([i for i in worked if measure and not edges[i].is_measured]):
+        edge, arrivals = edges[index], worked[index]
+        from_ground = float(take_off[index]) if is_grounded[[*arrivals.values()]].any() else None
+        window, chosen[index] = _judge(table, edge, arrivals, path, from_ground, room)
+        edges[index] = edge._replace(window=window, is_measured=True)
+    for index, path in paths([*worked]):
+        arrival = worked[index][chosen[index]]
+        edges[index] = edges[index]._replace(
+            script=chosen[index].inputs,
+            start_x=float(lo[arrival] + hi[arrival]) / 2,
+            end=(float(path.lo[-1] + path.hi[-1]) / 2, float(path.y[-1])),
+            ticks=len(path) - 1,
+            path=path,
+        )
+    return edges
+
+
+def _buttons(table: MotionTable, press: int) -> int:
+    return table.bits([key[1:] for key in table.names(press) if key.startswith(PRESS)])
 
 
 def _separated(table: MotionTable, inputs: Inputs) -> Inputs:
     """With the release of a tap as a change of its own, and only keys that do change."""
     changes, held = [], 0
     for tick, press, down, up in inputs:
-        buttons = buttons_of(table, press)
+        buttons = _buttons(table, press)
         tapped = buttons & up
         changes.append(Change(tick, press, down | buttons, up & held & ~tapped))
         changes += [Change(tick, 0, 0, tapped)] if tapped else []
@@ -98,7 +117,7 @@ def _timed(table: MotionTable, inputs: Inputs) -> list[int]:
     """Presses, and releases of what was pressed. A key that is only held can be held early."""
     timed, pressed = [], 0
     for index, change in enumerate(inputs):
-        buttons = buttons_of(table, change.press)
+        buttons = _buttons(table, change.press)
         if buttons or change.up & pressed:
             timed.append(index)
         pressed = pressed & ~change.up | buttons
@@ -141,24 +160,26 @@ def _judge(
     table: MotionTable,
     edge: Edge,
     arrivals: dict[Trial, int],
-    outcome: Outcome,
-    take_off: float,
+    path: Trail,
+    take_off: float | None,
     room: Floats,
 ) -> tuple[float, Trial]:
-    """An edge's narrowest window, and the trial that leaves the most leeway."""
+    """An edge's narrowest window, and the trial that leaves the most leeway.
+
+    `take_off` is the window of a first press on the ground, and None for one in the air.
+    """
     given = next(iter(arrivals))
     inputs = _separated(table, edge.inputs(table.steps))
     timed = _timed(table, inputs)
     reach, ample = _most_shift(table, len(timed)), _most_shift(table, 1)
-    waits = table.steps.can_wait[outcome.path(arrivals[given]).step[1:]].tolist()
-    from_ground = any(outcome.is_grounded[arrival] for arrival in arrivals.values())
+    waits = table.steps.can_wait[path.step[1:]].tolist()
     window, best, gain = math.inf, given, 0.0
     for order, moved in enumerate(timed):
         trials = {0: given} | {trial.shift: trial for trial in arrivals if trial.moved == moved}
         first, last = (
             next(n for n in range(reach + 2) if side * n not in trials) for side in (-1, 1)
         )
-        if not order and from_ground:
+        if not order and take_off is not None:
             if not any(trial.still for trial in arrivals):
                 # After a run-up it is the time that counts, as the place follows from it.
                 window = max(

@@ -13,17 +13,38 @@ RIDE, PARKED, BREAK = 1, 2, 4
 STICK, BUTTONS, ANY = 1, 2, 3
 
 
-class Spans(Columns):
+class Trail(Columns):
+    """Where spans have been: as much of each as a route needs."""
+
+    step = IntColumn()  # the row of the MotionTable that the last tick took
+    face = IntColumn()  # any face of the ledge underfoot, or NONE
+    station = IntColumn()  # where the timed mover that it last rode is by now, or NONE
+    is_riding = IntColumn()  # on this tick
+    parent = IntColumn()  # where spans are kept: its row on the tick before
+
+    lo = FloatColumn()
+    hi = FloatColumn()
+    y = FloatColumn()  # on a sloping ledge it means nothing
+    y_before = FloatColumn()
+    # At the last `restart` the body was between `start_lo` and `start_hi`, and since then it has
+    # moved between `travel_lo` and `travel_hi`. This gives the take-off points that work.
+    start_lo = FloatColumn()
+    start_hi = FloatColumn()
+    travel_lo = FloatColumn()
+    travel_hi = FloatColumn()
+
+    def trail(self) -> "Trail":
+        """A copy of just these columns."""
+        return Trail(self.ints[: Trail.int_count].copy(), self.floats[: Trail.float_count].copy())
+
+
+class Spans(Trail):
     motion = IntColumn()  # its number in the MotionTable
     keys = IntColumn()  # the bits of those that are held
-    face = IntColumn()  # any face of the ledge underfoot, or NONE
     form = IntColumn()  # an index of `World.forms`
-    station = IntColumn()  # where the timed mover that it last rode is by now, or NONE
     at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
-    is_riding = IntColumn()  # on this tick
     assumes = IntColumn()  # bits: RIDE, PARKED and BREAK
     contacts = IntColumn()  # their number in the MotionTable
-    step = IntColumn()  # the row of the MotionTable that the last tick took
     phase = IntColumn()  # of the last tick, in the MotionTable
     cell = IntColumn()  # when it was last compared with others
     lingers = IntColumn()  # how often it has been in that cell since
@@ -32,19 +53,7 @@ class Spans(Columns):
     off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
-    parent = IntColumn()  # where spans are kept: its row on the tick before
-
-    lo = FloatColumn()
-    hi = FloatColumn()
-    y = FloatColumn()  # on a sloping ledge it means nothing
-    y_before = FloatColumn()
     vx = FloatColumn()
-    # At the last `restart` the body was between `start_lo` and `start_hi`, and since then it has
-    # moved between `travel_lo` and `travel_hi`. This gives the take-off points that work.
-    start_lo = FloatColumn()
-    start_hi = FloatColumn()
-    travel_lo = FloatColumn()
-    travel_hi = FloatColumn()
 
     @staticmethod
     def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
