@@ -157,7 +157,9 @@ class Nodes:
         world, sources = self.world, sorted(self.sources)
         # Solids shrink a little, or their union would close the gaps that the body just fits.
         solids = [
-            shapely.union_all(shapely.buffer(each.polygons, -CONTACT, join_style="mitre"))
+            shapely.disjoint_subset_union_all(
+                shapely.buffer(each.polygons, -CONTACT, join_style="mitre")
+            )
             for each in world.solids_by_form
         ]
         around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
