@@ -8,8 +8,9 @@ from reach.motion.physics import Physics
 from reach.search.budget import resolution
 from reach.search.nodes import Nodes
 from reach.search.open_air import DEEP, Range, open_air_range
-from reach.space.faces import CEILINGS, FLOORS
+from reach.space.faces import FLOORS
 from reach.space.intervals import Floats, Mask, subtract, union
+from reach.space.pieces import Segments
 from reach.space.world import CONTACT
 
 PAIRS_AT_ONCE = 500_000
@@ -79,18 +80,17 @@ class InRange:
         spread = stride * np.ceil((bottom - top) / drop)
         target, lo, hi = np.arange(len(targets)), left - spread, right + spread
         for tick in range(int((height - self._margin) / drop)):
-            for layer in (FLOORS, CEILINGS):
-                y, each = top[target] - tick * drop, np.ones(len(target), np.int64)
-                rows, face = world.face_grid.within(
-                    lo, hi, y - drop, np.full(len(y), drop), layer * each
-                )
-                above = y[rows] - faces.y0[face]
-                crosses = (faces.slope[face] == 0) & (above > CONTACT) & (above <= drop + CONTACT)
-                # The tick's move aside may come before a face or after it, so its rims are passed.
-                rims = faces.lo[face] + stride, faces.hi[face] - stride
-                crosses &= rims[0] < rims[1]
-                rows, lo, hi = subtract(lo, hi, rows[crosses], *(x[crosses] for x in rims))
-                target = target[rows]
-            rows, lo, hi = union(target, lo - stride, hi + stride)
-            target = target[rows]
+            y, layer = top[target] - tick * drop, np.full(len(target), FLOORS)
+            rows, face = world.face_grid.within(lo, hi, y - drop, np.full(len(y), drop), layer)
+            above = y[rows] - faces.y0[face]
+            crosses = (faces.slope[face] == 0) & (above > CONTACT) & (above <= drop + CONTACT)
+            # The tick's move aside may come before a floor or after it, so its rims are passed.
+            rims = faces.lo[face] + stride, faces.hi[face] - stride
+            crosses &= rims[0] < rims[1]
+            line, _, entry, exit_ = world.solids.clip(Segments(lo, y, hi, y, target))
+            cut_lo = np.append(rims[0][crosses], lo[line] + entry + CONTACT)
+            cut_hi = np.append(rims[1][crosses], lo[line] + exit_ - CONTACT)
+            rows, lo, hi = subtract(lo, hi, np.append(rows[crosses], line), cut_lo, cut_hi)
+            first, lo, hi = union(target[rows], lo - stride, hi + stride)
+            target = target[rows[first]]
         return np.bincount(target, minlength=len(targets)) > 0

@@ -52,6 +52,15 @@ def test_a_long_fall_does_not_get_under_a_roof(has_roof, is_in_range):
     assert bool(in_range.InRange(nodes, physics).sources([high], [low])) == is_in_range
 
 
+@pytest.mark.parametrize(("roof_left", "is_in_range"), [(20, True), (0, False)])
+def test_a_long_fall_does_not_get_round_a_roof_through_a_wall(roof_left, is_in_range):
+    roof = box("solid", roof_left, 740, 200, 16)
+    things = box("solid", 40, 40, 20, 8), box("solid", 0, 800, 20, 8), roof
+    nodes, physics = prepared(built(320, 900, (50, 40), *things))
+    high, *_, low = sorted(nodes.ledges, key=lambda ledge: nodes.world.ledge_boxes[ledge, 1])
+    assert bool(in_range.InRange(nodes, physics).sources([high], [low])) == is_in_range
+
+
 def test_sources_whose_falls_were_shared_are_not_swept_again(monkeypatch):
     started, start = [], Sweep._start
 
