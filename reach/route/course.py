@@ -9,6 +9,7 @@ from reach.route.walk import NOISE, Interval
 from reach.search.spans import Trail
 from reach.search.table import Steps
 from reach.simulator.player import Simulator
+from reach.space.faces import NONE
 
 
 class Style(NamedTuple):
@@ -48,7 +49,7 @@ class Course:
         carried = simulator.world.timetable.dx[path.station[:-1]] * path.is_riding[1:]
         moves = steps.least + carried, steps.most + carried
         self._moves = list(zip(*(move.tolist() for move in moves), strict=True))
-        # A corner or a steep face moves the body aside, whatever the stick does.
+        # A corner or a steep face moves the body aside, if the stick takes it there.
         self._is_moved = (np.abs(path.travel_hi[1:] - moves[1]) > NOISE) & (path.lo == path.hi)[1:]
         # The ends of a span need room only where something has cut it short.
         widest = path.lo[:-1] + path.travel_lo[1:], path.hi[:-1] + path.travel_hi[1:]
@@ -59,6 +60,7 @@ class Course:
             *zip(*(c.tolist() for c in cuts), strict=True),
         ]
         heights = path.y_before[1:].tolist()
+        self._falls = list(zip(heights, steps.dy.tolist(), steps.layer.tolist(), strict=True))
         self._walls = [(False, False)] + [
             (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
             for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
@@ -66,12 +68,11 @@ class Course:
 
     def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
         """To rub along a wall does no harm below its top, and saves a change of input."""
-        wall_ahead, heights = (
-            self._simulator.collider.wall_ahead,
-            (y, y - self._stride - self._simulator.world.body.step_height),
-        )
-        is_cut = bool(is_direct) and math.isfinite(x)
-        return is_cut and all(wall_ahead(x, height, side, 0.0)[1] for height in heights)
+        if not (is_direct and math.isfinite(x)):
+            return False
+        _, wall = self._simulator.collider.wall_ahead(x, y, side, 0.0)
+        clear = self._stride + self._simulator.world.body.step_height
+        return wall is not None and wall.top <= y - clear
 
     def corridor(self, style: Style) -> list[Interval] | None:
         """After each tick, the x from which the rest of the flight can still be made."""
@@ -96,10 +97,15 @@ class Course:
         """Where a tick is expected to take the body."""
         (first, last), (least, most) = self._sticks[tick], self._moves[tick]
         (lo, hi), walls = self.spans[tick + 1], self._walls[tick + 1]
-        if first == last or self._is_moved[tick]:
+        if first == last:
             return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
-        x += least + (most - least) * (stick - first) / (last - first)
-        return lo if walls[0] and x < lo else hi if walls[1] and x > hi else x
+        dx = least + (most - least) * (stick - first) / (last - first)
+        if self._is_moved[tick]:
+            collider, (y, dy, layer) = self._simulator.collider, self._falls[tick]
+            x, y, _ = collider.move_x(x, y, dx)
+            return x if layer == NONE else collider.move_y(x, y, y + dy, layer)[0]
+        to = x + dx
+        return lo if walls[0] and to < lo <= x else hi if walls[1] and x <= hi < to else to
 
     def sticks(
         self, x: float, stick: float, corridor: list[Interval], analog: bool
@@ -112,7 +118,7 @@ class Course:
                 (first, last), (lo, hi) = self._sticks[tick], corridor[tick + 1]
                 allowed = min(max(stick, first), last)
                 at = self._after(tick, at, allowed)
-                if not lo <= at <= hi:
+                if first < last and not lo <= at <= hi:
                     break
                 held.append((allowed, at))
             return held

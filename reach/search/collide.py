@@ -106,6 +106,7 @@ def walk(
             past = move_x(world, past, *wanted, np.zeros(len(past)))
             # What a wall holds at the floor's end is still on the floor.
             is_off = (past.lo <= faces.lo[past.face]) | (past.hi >= faces.hi[past.face])
+            is_off |= past.face == NONE  # it has stepped up
             parts.append(past[~is_off])
             fliers.append(past.only(is_off))
     off = Spans.join(fliers)

@@ -14,9 +14,6 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, matches, order_of, sort_within
 from reach.units import EPSILON
 
-# Of a trial's spans, so many are followed: those nearest to where the search passed.
-NEAREST = 3
-
 
 class Trial(NamedTuple):
     edge: int  # an index into the edges that are rehearsed
@@ -64,9 +61,12 @@ class Outcome(NamedTuple):
 
 
 def play_trials(
-    flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget
+    flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget, most: int
 ) -> Outcome:
-    """The trials come in the order of their edges."""
+    """The trials come in the order of their edges.
+
+    Of each one's spans, about `most` are followed: those nearest to where the search passed.
+    """
     table = flight.table
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
@@ -112,8 +112,8 @@ def play_trials(
         spans = flight.take_steps(spans).restart()
         if tick % 4 == 3 or flight.world.areas:
             spans = spans[distinct(spans, spans.script)]
-        if tick and (forks.count(spans, tick) > NEAREST * len(trials) or flight.world.timetable):
-            spans = guide.pruned(spans, tick)
+        if tick and (forks.count(spans, tick) > most * len(trials) or flight.world.timetable):
+            spans = guide.pruned(spans, tick, most)
         spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
@@ -172,7 +172,7 @@ class _Guide:
                 waypoints[:, : len(path) : 4, index] = columns[:, ::4]
         self._is_known = np.isfinite(waypoints[0])
 
-    def pruned(self, spans: Spans, tick: int) -> Spans:
+    def pruned(self, spans: Spans, tick: int, most: int) -> Spans:
         edge, since = self._edge[spans.script], max(0, tick - WAYPOINT_TICKS // 3)
         goal = self._waypoints[:, tick, edge]
         # A flight that has met an area has waypoints all along. So where there are none, a span
@@ -188,7 +188,7 @@ class _Guide:
         apart[(some.station != station) & (np.minimum(some.station, station) > NONE)] = np.inf
         order = sort_within(some.script, apart)
         trial, apart, rows = some.script[order], apart[order], rows[order]
-        is_near = (np.arange(len(order)) - trial.searchsorted(trial) < NEAREST) & (apart < np.inf)
+        is_near = (np.arange(len(order)) - trial.searchsorted(trial) < most) & (apart < np.inf)
         kept = np.ones(len(spans), bool)
         kept[rows] = is_near | (apart <= EPSILON)
         return spans[kept]

@@ -19,6 +19,8 @@ from reach.space.intervals import Floats, best_of
 
 TRIALS_AT_ONCE = 4000
 RECENTRINGS = 2
+# The spans that are followed for each trial: at first, and if that loses the flight.
+FEW, MANY = 3, 200
 
 
 def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
@@ -43,7 +45,7 @@ def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
 
 
 def rehearse(
-    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool
+    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool, most: int = FEW
 ) -> Iterator[Edge]:
     """Each edge with its `path`, which is None if its inputs do not arrive.
 
@@ -54,8 +56,11 @@ def rehearse(
         trials += _trials(flight.table, len(some), edge, measure and not edge.is_measured)
         some.append(edge)
         if len(trials) >= TRIALS_AT_ONCE or count == len(edges):
-            outcome = play_trials(flight, some, trials, budget)
-            yield from _rehearsed(flight, some, trials, outcome, measure)
+            outcome = play_trials(flight, some, trials, budget, most)
+            some = _rehearsed(flight, some, trials, outcome, measure)
+            lost = [each for each in some if not each.path and most == FEW]
+            again = rehearse(flight, lost, budget, measure, MANY)
+            yield from (each if each.path else next(again, each) for each in some)
             some, trials = [], []
 
 

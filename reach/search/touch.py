@@ -69,7 +69,10 @@ class Touch:
         return spans
 
     def settle(self, spans: Spans) -> Spans:
-        """Note who is on a ledge, and give those who have not come to rest on one."""
+        """Note who is on a ledge, and give those who have not come to rest on one.
+
+        A landing on the very joint of two ledges is left out, as the simulator might take either.
+        """
         ledge = self.ledge[spans.face]
         rows = (ledge != NONE).nonzero()[0]
         if not len(rows):
@@ -78,7 +81,8 @@ class Touch:
         kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
         is_still = spans.motion[rows] == self._standing[spans.form[rows]]
         rests = is_still & (spans.vx[rows] == 0) & (kind == RESTING)
-        is_new = (self.table.steps.on_floor[spans.step[rows]] == 0) | rests | (kind == RESTLESS)
+        lands = self.table.steps.on_floor[spans.step[rows]] == 0
+        is_new = lands | rests | (kind == RESTLESS)
         lo, hi = (
             np.maximum(spans.lo[rows], own_lo[ledge]),
             np.minimum(spans.hi[rows], own_hi[ledge]),
@@ -87,7 +91,7 @@ class Touch:
         node = ledge + self.nodes.first_visit * ~rests
         self._arrive(spans.parts(rows[new], lo[new], hi[new]), node[new])
         goes_on = np.ones(len(spans), bool)
-        goes_on[rows[rests]] = False
+        goes_on[rows[rests | lands & (lo > hi)]] = False
         if home := self.nodes.home:
             _, top, _, bottom = self.world.ledge_boxes[ledge].T
             beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])

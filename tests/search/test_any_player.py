@@ -3,6 +3,7 @@
 For a longer run: REACH_SEEDS=22000-22699 pytest -n auto tests/search/test_any_player.py
 """
 
+import math
 import os
 import random
 from itertools import chain
@@ -11,6 +12,10 @@ import pytest
 
 from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
+from reach.route.pilot import arrival
+from reach.search.budget import Budget, resolution
+from reach.search.flight import Flight
+from reach.search.rehearsal import rehearse
 from reach.simulator.player import Simulator
 from tests.brute import wander
 from tests.generate import boulders, cluttered
@@ -91,6 +96,34 @@ def test_play_and_the_sweep_agree(seed):
             assert not (state.dead and ledge.trap == "softlock")
     for place in chain(found.result.ledges, found.result.targets):
         assert bool(route_to(found, place)) == place.reachable
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(40017, id="the stick has to take the body onto a steep face"),
+        pytest.param(40095, id="a slot between two walls, which the body would step into"),
+        pytest.param(40146, id="a shaft at the end of a slope"),
+        pytest.param(40109, id="a take-off of one point, with momentum"),
+        pytest.param(40224, id="a landing at the very foot of a one-way slope"),
+        pytest.param(40453, id="a skid up a step"),
+        pytest.param(40312, id="a flight that is not among the nearest to its waypoints"),
+    ],
+)
+def test_every_flight_of_the_graph_replays(seed):
+    drawn, tables = any_game(seed)
+    survey = verdict(drawn, **tables | {"rules": {}}).survey
+    nodes, stage = survey.nodes, survey.stage
+    ledges = filter(nodes.is_ledge, survey.reached)
+    edges = [edge for ledge in ledges for edge in survey.graph.leaving[ledge].values()]
+    edges = [edge for edge in edges if edge.target != nodes.death]
+    assert len(edges) > 20
+    flight = Flight(nodes, survey.physics, resolution(survey.physics, 1).x)
+    for edge in rehearse(flight, edges, Budget(math.inf), False):
+        left, _, right, _ = nodes.world.ledge_boxes[edge.source]
+        start = stage.simulator.place(*nodes.rest_on(edge.source, (left + right) / 2))
+        end = stage.play(start, [edge]).states[-1]
+        assert arrival(nodes, stage.simulator, edge.target)(end)
 
 
 def test_ledges_that_only_a_finer_sweep_reaches_are_searched_from_as_promised():
