@@ -76,14 +76,12 @@ class Collider:
         side, target = (1 if dx > 0 else -1), x + dx
         while True:
             floor = self.faces[face]
-            if floor.x0 <= target <= floor.x1 and floor.lo < target < floor.hi:
+            if floor.lo < target < floor.hi:
                 return target, floor.y_at(target), face, False
             end_x, end_y = (floor.x1, floor.y1) if side > 0 else (floor.x0, floor.y0)
             if side * (target - end_x) <= 0 or self._onward[side][face] == NONE:
                 break
             face = self._onward[side][face]
-        if floor.lo < target < floor.hi:
-            return target, floor.y_at(target), face, False
         start = end_x if side * (target - end_x) > 0 else target
         x, y, blocked = self.move_x(start, end_y, target - start)
         return x, y, face if floor.lo < x < floor.hi and y == end_y else NONE, blocked

@@ -1,8 +1,10 @@
 """Each rule, on one player, with no search."""
 
 import pytest
+import shapely
 from pytest import approx
 
+from reach.level.model import Thing
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
@@ -38,6 +40,14 @@ def test_a_jump_peaks_and_lands_on_time():
 def test_a_wall_stops_the_body_and_its_speed():
     player = Play(box("solid", 120, 0, 9, 600), run=SLUGGISH).go(90, 1)
     assert (player.x, player.vx) == (114, 0)
+
+
+@pytest.mark.parametrize("past", [-2e-6, -5e-7, 0, 5e-7, 2e-6])
+def test_a_stride_that_ends_at_the_foot_of_a_slope_stays_on_the_floor(past):
+    ramp = Thing("solid", (shapely.Polygon([(109, 600), (125, 584), (125, 600)]),))
+    player = Play(ramp, at=(100 + past, 600), run={"speed": 180}).go(1, 1)
+    assert (player.x, player.y) == approx((103, 600))
+    assert player.floor != NONE
 
 
 def test_a_ceiling_ends_the_rise():
