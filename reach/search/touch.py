@@ -173,7 +173,8 @@ class Touch:
 
     def _feel_walls(self, spans: Spans, may_choose: Mask | bool) -> Spans:
         """Only the end of a span touches a wall. It becomes a point where that could be of use."""
-        felt = ((spans.face == NONE) & ((spans.lo == spans.hi) | may_choose)).nonzero()[0]
+        is_point = spans.hi - spans.lo <= CONTACT
+        felt = ((spans.face == NONE) & (is_point | may_choose)).nonzero()[0]
         points, y, form = [], spans.y[felt], spans.form[felt]
         for side, ends in ((-1, spans.lo), (1, spans.hi)):
             x = ends[felt]

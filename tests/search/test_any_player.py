@@ -106,6 +106,7 @@ def test_play_and_the_sweep_agree(seed):
         pytest.param(40146, id="a shaft at the end of a slope"),
         pytest.param(40109, id="a take-off of one point, with momentum"),
         pytest.param(40224, id="a landing at the very foot of a one-way slope"),
+        pytest.param(40099, id="a wall slide in a gap that the body just fits"),
         pytest.param(40453, id="a skid up a step"),
         pytest.param(40312, id="a flight that is not among the nearest to its waypoints"),
     ],
