@@ -55,7 +55,7 @@ def _finished(job: Job, verdict: Verdict) -> Picture | None:
     if not file or not (drawn := unsign(own_content(file) or b"")):
         return None
     from reach.draw.frame import reheaded
-    from reach.draw.overlay import gate_heading
+    from reach.draw.headings import gate_heading
 
     png, note = reheaded(*drawn, gate_heading(verdict, verdict.result.path))
     return save_picture(file, png, note, "overlay", job.path)

@@ -8,8 +8,8 @@ from matplotlib.path import Path
 from PIL import ImageDraw
 
 from reach.draw.frame import LEAST_WIDTH, TICK, Heading, Sample, framed_png, tile_step
+from reach.draw.headings import arc_caption
 from reach.draw.labels import Label, draw_labels, place_labels
-from reach.draw.overlay import arc_caption
 from reach.draw.pen import Pen, Points
 from reach.draw.strips import BOTTOM, LEFT, RIGHT, TOP, Strip
 from reach.draw.style import BLUE, ENVELOPE, GREY, INK, RED, RULE, SKY, Style

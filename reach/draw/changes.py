@@ -16,6 +16,7 @@ from reach.compare.pair import Pair
 from reach.draw import style
 from reach.draw.canvas import Canvas
 from reach.draw.frame import Heading
+from reach.draw.headings import arc_caption
 from reach.draw.marks import (
     CALLOUTS,
     TARGETS,
@@ -26,7 +27,7 @@ from reach.draw.marks import (
     severity_colour,
     shortfall,
 )
-from reach.draw.overlay import ENTRANCE, arc_caption, label_flags
+from reach.draw.overlay import ENTRANCE, label_flags
 from reach.draw.style import ROLES, Style
 from reach.report.causes import causes
 from reach.report.changes import outcome, tally_line

@@ -17,7 +17,7 @@ from reach.analysis.routes import flight_of, route_to
 from reach.config.schema import Body
 from reach.draw import style
 from reach.draw.canvas import Canvas
-from reach.draw.frame import Heading
+from reach.draw.headings import verdict_heading
 from reach.draw.marks import (
     CALLOUTS,
     TARGETS,
@@ -32,13 +32,10 @@ from reach.draw.marks import (
 from reach.draw.style import ROLES, Style
 from reach.game.alone import Judged
 from reach.level.model import Level
-from reach.motion.figures import measure
-from reach.motion.physics import Physics
-from reach.report.verdict import Verdict, shares
 from reach.results import Bounds, Finding, Jump, Ledge, LevelResult, Miss, Point, Target
 from reach.route.play import ReplayError, Route
 from reach.simulator.player import Input
-from reach.text import count, number
+from reach.text import number
 from reach.tiled.model import Map
 
 if TYPE_CHECKING:
@@ -50,7 +47,6 @@ CLOSEST = Style("closest the body gets", style.RED, width=1.2, fill=0.2)
 APPROACH = Style("", style.RED, width=1.2, dashes=(2, 3), marker="o", size=6)
 ENTRANCE = ROLES["spawn"].named("entrance")
 AREAS = {"forbidden": ROLES["forbidden"], "goal": Style("", style.GREY, width=1, fill=0.08)}
-BADGES = {"good": style.GREEN, "doubtful": style.BROWN, "bad": style.RED, "neutral": style.GREY}
 
 
 def overlay_png(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> bytes:
@@ -274,33 +270,3 @@ def _label_findings(
 def _body_at(feet: Point, body: Body) -> Bounds:
     x, y = feet
     return x - body.width / 2, y - body.height, x + body.width / 2, y
-
-
-def verdict_heading(analysis: Analysis, title: str) -> Heading:
-    top = gate_heading(Verdict(analysis.result), title)
-    lines = (*top.lines, arc_caption(analysis.physics), *analysis.result.notes)
-    return replace(top, lines=lines)
-
-
-def gate_heading(verdict: Verdict, title: str) -> Heading:
-    """The part of an overlay's heading that a baseline and --strict bear on."""
-    result = verdict.result
-    severities = [finding.severity for finding in result.findings]
-    parts = [count(severities.count(s), s) for s in ("error", "warning") if s in severities]
-    if verdict.known:
-        parts.append(count(len(verdict.known), "known finding"))
-    tally = "  ·  ".join([*parts, f"reaches {', '.join(shares(result)) or 'nothing'}"])
-    return Heading(title, verdict.word.upper(), BADGES[verdict.tone], (result.error or tally,))
-
-
-def arc_caption(physics: Physics) -> str:
-    figures = measure(physics)
-    up, whole = (number(ticks * physics.dt, 2) for ticks in (figures.rise_ticks, figures.air_ticks))
-    parts = [
-        f"jump {number(figures.apex)} px high, {number(figures.distance, 0)} px far",
-        f"{up} s up, {whole} s in the air",
-        *([f"tap {number(figures.min_apex)} px"] if physics.jump.is_variable else []),
-        f"run {number(physics.ground.speed)} px/s",
-        *filter(None, (move.describe(physics) for move in physics.moves)),
-    ]
-    return "  ·  ".join(parts)

@@ -8,7 +8,8 @@ from reach.analysis.analyse import analyse
 from reach.analysis.routes import route_to
 from reach.draw import overlay
 from reach.draw.arcs import arcs_png
-from reach.draw.overlay import draw_overlay, overlay_png, verdict_heading
+from reach.draw.headings import verdict_heading
+from reach.draw.overlay import draw_overlay, overlay_png
 from reach.draw.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, YELLOW
 from reach.motion.physics import derive_physics
 from reach.route.play import ReplayError
