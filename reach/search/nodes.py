@@ -68,10 +68,12 @@ class Nodes:
         return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
 
     def narrow(self, width: float) -> set[int]:
-        """The ledges that are under a width, or that end under a roof of just the body's height."""
+        """The ledges that are under a width, or that end under a roof of just the body's height,
+        or under a floor from which they branch."""
         world = self.world
         left, top, right, _ = world.ledge_boxes.T
         is_narrow, inset = right - left < width, np.minimum(CONTACT, (right - left) / 2)
+        is_narrow |= np.isfinite(world.own_stretch).any(axis=0)
         for x in (left + inset, right - inset):
             is_narrow |= world.solids.contain(x, top - CONTACT)
         return set(is_narrow.nonzero()[0].tolist())

@@ -86,12 +86,12 @@ class Refiner(KnownEdges):
         """Whether one on which a verdict rests is reached after all.
 
         It takes an exact pixel, so its nearest sources are swept one by one, so that no flight
-        stands in for another's; and very finely, unless momentum makes that too costly.
+        stands in for another's; and very finely, which with momentum only simple flights can be.
         """
         nodes, (sources, wanted), spans = self.nodes, self._open(question), 0.0
         if not (sources and question.is_at_stake(wanted)):
             return False
-        periods = (self._promised,) if self.physics.has_momentum else FINEST
+        periods = (FINEST[0], self._promised) if self.physics.has_momentum else FINEST
         for ledge in sorted(wanted & nodes.narrow(resolution(self.physics, 1).x)):
             near = nodes.nearest(self._in_range(sources, {ledge}), nodes.start_boxes[ledge])
             if not (near and question.is_at_stake(wanted & self.graph.reached_from([ledge]))):
@@ -227,7 +227,8 @@ class Refiner(KnownEdges):
         return self._range.sources(sources, wanted)
 
     def _sweep(self, ticks: float, budget: Budget) -> Sweep:
-        sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
+        simple_only, is_rough = ticks < 1 and self.physics.has_momentum, ticks > self._promised
+        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
         sweep.banned = self.banned
         return sweep
 

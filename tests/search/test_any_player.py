@@ -145,6 +145,8 @@ def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
         pytest.param(22744, (330.841, 153.103), id="a sliver at the foot of a steep face"),
         pytest.param(22946, (123.843, 183.195), id="a sliver, with momentum"),
         pytest.param(22572, (69.291, 83.644), id="a take-off between two points of a slope"),
+        pytest.param(23274, (168.384, 178.113), id="a floor that branches off under another"),
+        pytest.param(23458, (179.374, 278.049), id="such a floor, with momentum"),
     ],
 )
 def test_a_ledge_that_takes_an_exact_pixel_is_reached(seed, start):
