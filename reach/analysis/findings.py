@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import shapely
-from msgspec import structs
+from msgspec import Struct, structs
 
 from reach.analysis.survey import Survey, tightest_allowed
 from reach.analysis.traps import Trap
@@ -19,8 +18,7 @@ from reach.text import count, number
 Found = Iterator[Finding | None]  # None where a rule is off
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(Struct, frozen=True, dict=True):
     survey: Survey
     settings: Settings
     ledges: Sequence[Ledge]

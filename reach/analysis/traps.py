@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from reach.analysis.aftermath import Aftermath
 from reach.analysis.survey import Survey
@@ -18,8 +19,7 @@ from reach.search.sweep import Sweep
 Rule = Literal["softlock", "dead-end"]
 
 
-@dataclass(frozen=True)
-class Trap:
+class Trap(Struct, frozen=True):
     rule: Rule
     ledges: frozenset[int]
     way_in: Edge

@@ -1,7 +1,8 @@
 """From a survey to a level's result: its ledges, its targets, their jumps and the notes."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reach.analysis.engine import engine_notes
 from reach.analysis.findings import Findings, bounds_of, label
@@ -13,8 +14,7 @@ from reach.route.play import rounded
 from reach.text import count
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     survey: Survey
     settings: Settings
     unhurt: Survey | None

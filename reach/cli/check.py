@@ -5,9 +5,11 @@ import os
 import sys
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from reach.cli import options, outputs
 from reach.cli.plan import plan
@@ -26,8 +28,7 @@ if TYPE_CHECKING:
     from reach.cli.check_page import CheckPage
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     """What the arguments come to, with the files as they are now."""
 
     jobs: list[Job]

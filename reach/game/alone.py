@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.config.globs import absolute
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 Play: TypeAlias = "Analysis | Verdict"
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(Struct, frozen=True):
     """One level. `plays` has an entry for each spawn."""
 
     result: LevelResult

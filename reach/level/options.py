@@ -1,12 +1,11 @@
 """Role options that point into the map: "$property" and "self"."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from math import isclose
 from typing import Protocol, TypeVar
 
 import shapely
-from msgspec import structs
+from msgspec import Struct, structs
 from shapely.affinity import affine_transform
 
 from reach.config.keys import fields_of, number_type
@@ -33,8 +32,7 @@ class Named(Protocol):
 T = TypeVar("T", bound=Named)
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     """An item in its map, for reading its properties and naming it in errors."""
 
     item: Item

@@ -1,8 +1,9 @@
 """A flight under gravity: its numbers, and one tick of it under each integrator."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from reach.units import EPSILON
 
@@ -12,8 +13,7 @@ Integrator = Literal["exact", "verlet", "semi-implicit", "godot"]
 END_SPEED_SHARE = {"godot": 0.0, "verlet": 0.5, "semi-implicit": 1.0}
 
 
-@dataclass(frozen=True)
-class Arc:
+class Arc(Struct, frozen=True):
     speed: float
     rise_gravity: float
     fall_gravity: float

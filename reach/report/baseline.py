@@ -5,13 +5,13 @@ import math
 import os
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reach.errors import InputError
@@ -45,8 +45,7 @@ class _File(_Header):
     extents: tuple[Extent, ...] = ()
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True, dict=True):
     path: Path
     entries: tuple[Known, ...] = ()
     extents: tuple[Extent, ...] = ()

@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from reach.results import Cause, Finding, LevelResult, held_up
 from reach.text import count
@@ -19,8 +18,7 @@ class Root(Finding, frozen=True):
     followers: tuple[tuple[str, Finding], ...] = ()
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     first: Finding
     others: tuple[Finding, ...]
 

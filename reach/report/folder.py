@@ -3,19 +3,18 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from reach.files import is_foreign, own_content, write_atomically
 from reach.files.signature import Note, View, sign, unsign
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     """What a page needs to show a PNG that lies beside it."""
 
     name: str
@@ -30,8 +29,7 @@ class Picture:
         return cls(file.name, width, height, sha256(png).hexdigest()[:12], views)
 
 
-@dataclass(frozen=True)
-class Overview:
+class Overview(Struct, frozen=True):
     """The picture of a game, with each level's box in it."""
 
     picture: Picture

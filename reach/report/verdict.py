@@ -1,8 +1,9 @@
 """A level as the gate judges it, in the words that its picture and the page share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from reach.report.causes import NOUNS, causes
 from reach.report.summary import outcome
@@ -12,8 +13,7 @@ from reach.text import count
 Tone = Literal["bad", "doubtful", "good", "neutral"]
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     result: LevelResult  # less what a baseline knows
     strict: bool = False
     known: tuple[Finding, ...] = ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+from msgspec import Struct
 
 from reach.level.model import Point
 from reach.motion.physics import Physics
@@ -39,8 +40,7 @@ class Leg:
         return [(state.x, state.y) for state in self.states[self.take_off :]]
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     legs: tuple[Leg, ...]
 
     @property

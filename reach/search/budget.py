@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
@@ -22,8 +23,7 @@ class OutOfBudget(Exception):
     pass
 
 
-@dataclass
-class Budget:
+class Budget(Struct):
     """It counts work, not time, so that every machine gives the same verdict."""
 
     limit: float
@@ -38,8 +38,7 @@ class Budget:
             raise OutOfBudget
 
 
-@dataclass(frozen=True)
-class Resolution:
+class Resolution(Struct, frozen=True):
     """Keys may change every `ticks` ticks. All else is what so many ticks' difference comes to."""
 
     ticks: int

@@ -1,9 +1,9 @@
 """How far the rules can carry a player with nothing in the way, found by trying them."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
@@ -15,8 +15,7 @@ DEPTH = 3  # in jump heights: how far below the take-off flights are followed, u
 DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
 
 
-@dataclass(frozen=True, eq=False)
-class Range:
+class Range(Struct, frozen=True, eq=False):
     depths: Floats  # below the take-off, ascending from the highest point
     distances: Floats  # the furthest that the feet get while no deeper than each
     # Of a tick deep in a fall: the most that it goes aside, and the least that it goes down.

@@ -1,10 +1,10 @@
 """Ledges: floors chained into stretches that can be walked both ways."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import shapely
+from msgspec import Struct
 
 from reach.level.model import Point
 from reach.space.faces import FLOORS, NONE, Faces
@@ -15,8 +15,7 @@ from reach.units import EPSILON
 MARGIN = EPSILON / 4
 
 
-@dataclass(frozen=True, eq=False)
-class Ledges:
+class Ledges(Struct, frozen=True, eq=False):
     """Ledges are numbered from left to right."""
 
     faces: Ints  # ledge by ledge, left to right

@@ -5,10 +5,10 @@ A timed mover has a station for each tick. Any other is wherever the player wait
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from reach.config.schema import Body
 from reach.level.model import Level, Point, Thing
@@ -22,8 +22,7 @@ POINTS_TO_A_BEND = 16
 Started = tuple[tuple[int, int], ...]  # a `once` mover's first station, and when it was stood on
 
 
-@dataclass(frozen=True)
-class Station:
+class Station(Struct, frozen=True):
     thing: int
     offset: Point
     tick: int = NONE  # of a timed mover: of the level's clock, or since it was stood on

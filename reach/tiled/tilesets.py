@@ -1,9 +1,9 @@
 """Tilesets, their tiles, and the gids by which a map or template refers to them."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
 from shapely.affinity import affine_transform
 from shapely.geometry.base import BaseGeometry
 
@@ -18,8 +18,7 @@ from reach.tiled.shapes import figure, rectangle
 _ANY_TILE: frozenset[Fact] = frozenset(("class", "properties", "tile"))
 
 
-@dataclass(frozen=True, eq=False)
-class Tile:
+class Tile(Struct, frozen=True, eq=False):
     tileset: "Tileset"
     id: int
     size: tuple[int, int]
