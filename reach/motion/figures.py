@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, takewhile
 
 from reach.motion.physics import Physics
@@ -39,9 +40,13 @@ def flight(physics: Physics, release_tick: int | None = None) -> list[float]:
     return [0.0, *takewhile(lambda height: height > EPSILON, heights(physics, release_tick)), 0.0]
 
 
+@lru_cache(maxsize=16)
+def air_ticks(physics: Physics) -> int:
+    return len(flight(physics)) - 1
+
+
 def measure(physics: Physics) -> Figures:
     arc, full = physics.jump, flight(physics)
-    air_ticks = len(full) - 1
     return Figures(
         jump_speed=arc.speed,
         rise_gravity=arc.rise_gravity,
@@ -49,9 +54,9 @@ def measure(physics: Physics) -> Figures:
         release_gravity=arc.release_gravity,
         apex=max(full),
         min_apex=max(flight(physics, release_tick=0)),
-        air_ticks=air_ticks,
+        air_ticks=air_ticks(physics),
         rise_ticks=full.index(max(full)),
-        distance=air_ticks * physics.air.speed * physics.dt,
+        distance=air_ticks(physics) * physics.air.speed * physics.dt,
     )
 
 

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -97,7 +98,7 @@ class Constants:
     body_height: float
     step_height: float
 
-    @property
+    @cached_property
     def dt(self) -> float:
         return 1 / self.tick_rate
 

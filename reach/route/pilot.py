@@ -38,8 +38,8 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
     ledge = target % nodes.first_visit
 
     def has_arrived(player: Player) -> bool:
-        is_at_rest = simulator.is_at_rest(player)
-        return simulator.ledge_under(player) == ledge and (is_at_rest or ledge != target)
+        is_there = simulator.ledge_under(player) == ledge
+        return is_there and (ledge != target or simulator.is_at_rest(player))
 
     return has_arrived
 

@@ -35,12 +35,18 @@ class Cells(NamedTuple):
     end: NDArray[np.int32]
     box: Ints
 
-    def at(self, strip: Ints, x: Floats) -> Ints:
-        column = ((x - self.left) * self.per_x).astype(np.int64)
-        return strip * len(self.columns) + self.columns.take(column, mode="clip")
+    def at(self, strip: Ints, lo: Floats, hi: Floats) -> Ints:
+        """A row of cells for `lo`, and one for `hi`."""
+        x = np.array((lo, hi))
+        x -= self.left
+        x *= self.per_x
+        cell: Ints = self.columns.take(x.astype(np.int64), mode="clip")
+        cell += strip * len(self.columns)
+        return cell
 
     def pairs(self, strip: Ints, lo: Floats, hi: Floats) -> tuple[Ints, Ints]:
-        first, end = self.first.take(self.at(strip, lo)), self.end.take(self.at(strip, hi))
+        cell = self.at(strip, lo, hi)
+        first, end = self.first.take(cell[0]), self.end.take(cell[1])
         if not len(busy := (first < end).nonzero()[0]):
             return busy, busy
         query, entry = expand(first[busy].astype(np.int64), end[busy].astype(np.int64))
@@ -117,9 +123,10 @@ class Grid:
         columns = np.arange(min(int((right - left) * self._per_y), most) + 1)
         first, end = np.zeros((2, strips * len(columns)), np.int32)
         cells = Cells(left, len(columns) / (right - left), columns, first, end, box)
-        furthest = np.maximum.accumulate(cells.at(strip, self._boxes[2][box]))
+        lefts, rights = cells.at(strip, self._boxes[0][box], self._boxes[2][box])
+        furthest = np.maximum.accumulate(rights)
         np.bincount(furthest + 1, minlength=len(first))[: len(first)].cumsum(out=first)
-        np.bincount(cells.at(strip, self._boxes[0][box]), minlength=len(end)).cumsum(out=end)
+        np.bincount(lefts, minlength=len(end)).cumsum(out=end)
         return cells
 
     def _lists(self, entries: Entries) -> list[list[Any]]:
