@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
@@ -28,10 +28,10 @@ class Graph:
             return closure(
                 starts, lambda at: (t for t, e in self.leaving[at].items() if allowed(e))
             )
-        return self._closure(frozenset(starts), self.leaving)
+        return set(self._onward(frozenset(starts)))
 
     def leading_to(self, ends: Iterable[int]) -> set[int]:
-        return self._closure(frozenset(ends), self.entering)
+        return set(self._backward(frozenset(ends)))
 
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
         """Some nodes, grouped by the edges among them, whichever way those go."""
@@ -96,13 +96,12 @@ class Graph:
         return {}
 
     @cached_property
-    def _closures(self) -> dict[tuple[frozenset[int], int], set[int]]:
-        return {}
+    def _onward(self) -> Callable[[frozenset[int]], set[int]]:
+        return _remembering(self.leaving)
 
-    def _closure(self, start: frozenset[int], neighbours: Sequence[Iterable[int]]) -> set[int]:
-        if (key := (start, id(neighbours))) not in self._closures:
-            self._closures[key] = closure(start, neighbours.__getitem__)
-        return set(self._closures[key])
+    @cached_property
+    def _backward(self) -> Callable[[frozenset[int]], set[int]]:
+        return _remembering(self.entering)
 
     def _effort(self, edge: Edge) -> float:
         if edge.script is None:
@@ -118,3 +117,8 @@ def closure(start: Iterable[int], neighbours: Callable[[int], Iterable[int]]) ->
         fresh = set[int]().union(*map(neighbours, fresh)) - found
         found |= fresh
     return found
+
+
+def _remembering(neighbours: Sequence[Iterable[int]]) -> Callable[[frozenset[int]], set[int]]:
+    """A search asks for the same few closures many times, and each may hold the whole level."""
+    return lru_cache(maxsize=8)(partial(closure, neighbours=neighbours.__getitem__))
