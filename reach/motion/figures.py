@@ -41,12 +41,9 @@ def flight(physics: Physics, release_tick: int | None = None) -> list[float]:
 
 
 @lru_cache(maxsize=16)
-def air_ticks(physics: Physics) -> int:
-    return len(flight(physics)) - 1
-
-
 def measure(physics: Physics) -> Figures:
     arc, full = physics.jump, flight(physics)
+    air_ticks = len(full) - 1
     return Figures(
         jump_speed=arc.speed,
         rise_gravity=arc.rise_gravity,
@@ -54,9 +51,9 @@ def measure(physics: Physics) -> Figures:
         release_gravity=arc.release_gravity,
         apex=max(full),
         min_apex=max(flight(physics, release_tick=0)),
-        air_ticks=air_ticks(physics),
+        air_ticks=air_ticks,
         rise_ticks=full.index(max(full)),
-        distance=air_ticks(physics) * physics.air.speed * physics.dt,
+        distance=air_ticks * physics.air.speed * physics.dt,
     )
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from reach.motion.figures import air_ticks
+from reach.motion.figures import measure
 from reach.motion.physics import Physics
 
 # However few spans it holds, a tick takes as long as this many do.
@@ -61,7 +61,7 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
 
     Below a tick, only heights and speeds get finer: a rehearsal has to find the points on a slope.
     """
-    jump, air, flight = physics.jump, physics.air, air_ticks(physics)
+    jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
     vx = ticks * max(2 * air.speed / flight, air.accelerate)
