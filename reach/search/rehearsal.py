@@ -5,6 +5,7 @@ A timing window is measured by playing an edge's inputs with one of them moved e
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -45,22 +46,28 @@ def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
 
 
 def rehearse(
-    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool, most: int = FEW
+    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool
 ) -> Iterator[Edge]:
     """Each edge with its `path`, which is None if its inputs do not arrive.
 
     With `measure`, an estimated window is measured, and the inputs move toward its middle.
     """
+    for some in _in_batches(flight, edges, budget, measure, FEW):
+        lost = [edge for edge in some if not edge.path]
+        again = chain.from_iterable(_in_batches(flight, lost, budget, measure, MANY))
+        yield from (edge if edge.path else next(again) for edge in some)
+
+
+def _in_batches(
+    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool, most: int
+) -> Iterator[list[Edge]]:
     some, trials = list[Edge](), list[Trial]()
     for count, edge in enumerate(edges, 1):
         trials += _trials(flight.table, len(some), edge, measure and not edge.is_measured)
         some.append(edge)
         if len(trials) >= TRIALS_AT_ONCE or count == len(edges):
             outcome = play_trials(flight, some, trials, budget, most)
-            some = _rehearsed(flight, some, trials, outcome, measure)
-            lost = [each for each in some if not each.path and most == FEW]
-            again = rehearse(flight, lost, budget, measure, MANY)
-            yield from (each if each.path else next(again, each) for each in some)
+            yield _rehearsed(flight, some, trials, outcome, measure)
             some, trials = [], []
 
 
