@@ -20,7 +20,7 @@ from reach.motion.physics import Physics
 from reach.route.boosts import most_lift
 from reach.route.margins import window
 from reach.route.pilot import Flown, HasArrived, Pilot, arrival
-from reach.search.budget import Budget, resolution
+from reach.search.budget import Budget
 from reach.search.edges import AMPLE, Edge
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
@@ -143,7 +143,7 @@ class EngineExplorer(Explorer):
         return bool(flown)
 
     def _rehearsed_once(self, edges: list[Edge]) -> list[Edge]:
-        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        flight = Flight(self.nodes, self.physics)
         rehearsed = rehearse(flight, [e for e in edges if not e.path], Budget(np.inf), False)
         return [*(edge for edge in edges if edge.path), *rehearsed]
 

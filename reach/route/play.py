@@ -13,7 +13,7 @@ from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
 from reach.route.timing import stand, wait
 from reach.route.walk import Played, walk
-from reach.search.budget import Budget, checkpoint, resolution
+from reach.search.budget import Budget, checkpoint
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
@@ -70,7 +70,7 @@ class Stage:
 
     def __init__(self, nodes: Nodes, physics: Physics) -> None:
         self._nodes, self.simulator = nodes, Simulator(nodes.world, physics)
-        self._flight = Flight(nodes, physics, resolution(physics, 1).x)
+        self._flight = Flight(nodes, physics)
         self._ids = {node: id_ for id_, node in enumerate(nodes.listed)}
         self._legs: dict[tuple[Player, Edge], Leg] = {}
 
@@ -94,7 +94,7 @@ class Stage:
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
         flights = [edge for edge in edges if edge.script is not None]
-        measured = rehearse(self._flight, flights, Budget(np.inf), True)
+        measured = iter(rehearse(self._flight, flights, Budget(np.inf), True))
         return [edge if edge.script is None else next(measured) for edge in edges]
 
     def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:

@@ -15,6 +15,9 @@ COST_OF_A_TICK = 600
 # Bounds memory: one tick may hold this many spans, or this share of a larger budget.
 MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 
+# In ticks of running: the closest that points on a slope come.
+FINEST_SPACING = 1 / 16
+
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
 checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
 
@@ -57,17 +60,14 @@ class Resolution(Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolution:
-    """One that is rough promises nothing, and has larger cells.
-
-    Below a tick, only heights and speeds get finer: a rehearsal has to find the points on a slope.
-    """
+    """One that is rough promises nothing, and has larger cells. Keys change on whole ticks."""
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
     vx = ticks * max(2 * air.speed / flight, air.accelerate)
     return Resolution(
         math.ceil(ticks),
-        x=math.ceil(ticks) * min(air.speed, physics.ground.speed) * physics.dt,
+        x=max(ticks, FINEST_SPACING) * min(air.speed, physics.ground.speed) * physics.dt,
         y=ticks * jump.height / rise,
         vx=air.speed if is_rough else min(vx, air.speed / 2),
         vy=ticks * jump.speed / rise,

@@ -7,6 +7,7 @@ import numpy as np
 
 from reach.level.model import Point
 from reach.motion.physics import Physics
+from reach.search.budget import resolution
 from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
 from reach.search.columns import Lookup
 from reach.search.nodes import Nodes
@@ -25,11 +26,12 @@ from reach.space.intervals import Floats, Ints, Mask
 
 
 class Flight(Touch):
-    """Slopes are sampled `spacing` apart, and movers are boarded `every` so many ticks."""
+    """Slopes are left at points so many `ticks` of running apart, and movers boarded so often."""
 
-    def __init__(self, nodes: Nodes, physics: Physics, spacing: float, every: int = 1) -> None:
+    def __init__(self, nodes: Nodes, physics: Physics, ticks: float = 1) -> None:
         super().__init__(nodes, physics)
-        self.spacing, self._every, world = spacing, every, nodes.world
+        size, world = resolution(physics, ticks), nodes.world
+        self.spacing, self._every = size.x, size.ticks
         self._station = np.append(world.faces.station, FIXED)
         self._is_odd = np.append(~world.faces.safe, False)
         self._is_ceiling = np.append(world.faces.layer == CEILINGS, False)

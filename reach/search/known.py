@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, resolution
+from reach.search.budget import Budget
 from reach.search.edges import AMPLE, Edge, Inputs
 from reach.search.flight import Flight
 from reach.search.graph import Graph
@@ -66,7 +66,7 @@ class KnownEdges:
 
     def _rehearse(self, edges: list[Edge]) -> bool:
         """Says whether there was anything to do."""
-        flight = Flight(self.nodes, self.physics, resolution(self.physics, 1).x)
+        flight = Flight(self.nodes, self.physics)
         measured = measure(flight, edges, self.budget, self._least_window)
         for given, edge in zip(edges, measured, strict=True):
             key = edge.source, edge.target

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from reach.engines import engine_for
 from reach.level.model import Thing
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget, resolution
+from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
@@ -75,7 +75,7 @@ def _flights(
             edges += sweep.edges()
     edges = [edge for edge in [*edges, *sweep.edges()] if edge[:2] in pairs]
     edges.sort(key=lambda edge: -edge.window)
-    flight = Flight(nodes, physics, resolution(physics, 1).x)
+    flight = Flight(nodes, physics)
     return (edge for edge in rehearse(flight, edges, Budget(np.inf), False) if edge.path)
 
 

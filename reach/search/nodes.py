@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
@@ -67,17 +67,6 @@ class Nodes:
         form = self.world.first_faces.form
         return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
 
-    def narrow(self, width: float) -> set[int]:
-        """The ledges that are under a width, or that end under a roof of just the body's height,
-        or under a floor from which they branch."""
-        world = self.world
-        left, top, right, _ = world.ledge_boxes.T
-        is_narrow, inset = right - left < width, np.minimum(CONTACT, (right - left) / 2)
-        is_narrow |= np.isfinite(world.own_stretch).any(axis=0)
-        for x in (left + inset, right - inset):
-            is_narrow |= world.solids.contain(x, top - CONTACT)
-        return set(is_narrow.nonzero()[0].tolist())
-
     def nearest(self, sources: Collection[int], box: Floats) -> list[int]:
         """The sources, by their distance from a box."""
         ordered = np.array(sorted(sources), np.int64)
@@ -102,6 +91,12 @@ class Nodes:
         deadly = np.column_stack(stops.bounds)[(stops.owner == DEADLY) & (self.death in nodes)]
         void = np.array([[-FAR, FAR, FAR, FAR]])[: int(self.void in nodes)]
         return np.concatenate([ledges, marks, deadly, void])
+
+    def box_around(self, node: int) -> Floats:
+        """One around all of a node's `boxes`."""
+        left, top, right, bottom = self.boxes([node]).T
+        least, most = partial(np.min, initial=FAR), partial(np.max, initial=-FAR)
+        return np.array([least(left), least(top), most(right), most(bottom)])
 
     @cached_property
     def start_boxes(self) -> Floats:

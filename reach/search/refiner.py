@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans, resolution
+from reach.search.aim import AimedSweep, Attempt
+from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
@@ -18,9 +18,9 @@ from reach.search.sweep import Sweep
 
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
-SMALL_SWEEP = 50_000  # its ticks alone take as long as so many spans
-# A narrow ledge is tried from so many sources, with cells of these shares of a tick.
-NEAREST, FINEST = 12, (1 / 16, 1 / 256)
+# A closer look takes up to so many allowances, from so many sources for each node,
+CLOSER_LOOK, NEAREST = 4, 12
+FINER = 1, 1 / 16, 1 / 256  # with cells of these shares of a tick
 
 Open = tuple[set[int], set[int]]
 
@@ -33,10 +33,6 @@ class Question(NamedTuple):
     on_news: Callable[[], None] = lambda: None  # called whenever a sweep has given edges
 
 
-def _whether(source: int, target: int) -> Question:
-    return Question(lambda _: ({source}, {target}), lambda _: False)
-
-
 class Refiner(KnownEdges):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, budget)
@@ -44,6 +40,7 @@ class Refiner(KnownEdges):
         self._promised = promised_ticks(physics, leeway)
         self._is_simple = False  # as in `Look`
         self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
+        self._failed: dict[tuple[float, Attempt], Attempt | None] = {}  # and what to try next
 
     def look_from_everywhere(self) -> None:
         self.begin_with(first_look(self.nodes, self.physics, self._leeway, self.budget.limit))
@@ -54,7 +51,7 @@ class Refiner(KnownEdges):
         self.budget.spent += look.spent
 
     def _refine(self, question: Question) -> None:
-        while self._try_narrow_ledges(self._sweep_ever_finer(question)):
+        while self._look_closer(self._sweep_ever_finer(question)):
             pass
 
     def _sweep_ever_finer(self, question: Question) -> Question:
@@ -82,36 +79,53 @@ class Refiner(KnownEdges):
             spans, earlier = self._answer(question, ticks), ticks
         return question
 
-    def _try_narrow_ledges(self, question: Question) -> bool:
-        """Whether one on which a verdict rests is reached after all.
+    def _look_closer(self, question: Question) -> bool:
+        """Whether a node on which a verdict rests is reached after all, by an exact tick or pixel.
 
-        It takes an exact pixel, so its nearest sources are swept one by one, so that no flight
-        stands in for another's; and very finely, which with momentum only simple flights can be.
+        Each is aimed at from its nearest sources, and then more finely from those that came near.
         """
-        nodes, (sources, wanted), spans = self.nodes, self._open(question), 0.0
-        if not (sources and question.is_at_stake(wanted)):
-            return False
-        periods = (FINEST[0], self._promised) if self.physics.has_momentum else FINEST
-        for ledge in sorted(wanted & nodes.narrow(resolution(self.physics, 1).x)):
-            near = nodes.nearest(self._in_range(sources, {ledge}), nodes.start_boxes[ledge])
-            if not (near and question.is_at_stake(wanted & self.graph.reached_from([ledge]))):
-                continue
-            for ticks, source in product(periods, near[:NEAREST]):
-                spans += max(self._answer(_whether(source, ledge), ticks), SMALL_SWEEP)
-                if self._open(question) != (sources, wanted):
-                    return True
-                if spans > question.allowance:
-                    return False
+        before, spare = self._open(question), Budget(CLOSER_LOOK * question.allowance)
+        attempts = self._attempts(question)
+        for ticks in FINER:
+            for attempt in attempts:
+                if (ticks, attempt) not in self._failed and spare.spent < spare.limit:
+                    narrowed = self._aim(ticks, attempt, spare)
+                    if self._open(question) != before:
+                        return True
+                    self._failed[ticks, attempt] = narrowed
+            attempts = [*filter(None, (self._failed.get((ticks, each)) for each in attempts))]
         return False
+
+    def _attempts(self, question: Question) -> list[Attempt]:
+        nodes, (sources, wanted) = self.nodes, self._open(question)
+        is_exact = self._is_simple and not nodes.world.faces.slope.any()
+        if is_exact or not (sources and question.is_at_stake(wanted)):
+            return []
+        stakes, ranked = [node for node in wanted if question.is_at_stake({node})], []
+        for node in wanted & self.graph.leading_to(stakes):
+            near = nodes.nearest(self._range.sources(sources, {node}), nodes.box_around(node))
+            # With momentum one source may cost the whole allowance, so the nearest goes first.
+            size = 1 if self.physics.has_momentum else NEAREST
+            for rank in range(0, min(len(near), NEAREST), size):
+                ranked.append((rank, Attempt(node, tuple(near[rank : rank + size]))))
+        return [attempt for _, attempt in sorted(ranked)]
+
+    def _aim(self, ticks: float, attempt: Attempt, spare: Budget) -> Attempt | None:
+        budget = Budget(min(spare.limit - spare.spent, spare.limit / 2))
+        sweep = AimedSweep(self.nodes, self.physics, ticks, budget, attempt)
+        sweep.banned = self.banned
+        self._learn(sweep.finish(lambda: sweep.has_arrived))
+        spare.spent += budget.spent
+        return sweep.narrowed()
 
     def _is_worth_more(self, question: Question) -> bool:
         return question.is_at_stake(self._open(question)[1])
 
-    def _is_due(self, question: Question, ticks: float, is_cheap: bool) -> bool:
+    def _is_due(self, question: Question, ticks: int, is_cheap: bool) -> bool:
         sources, wanted = self._open(question)
         return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
-    def _is_owed(self, question: Question, ticks: float, wanted: set[int]) -> bool:
+    def _is_owed(self, question: Question, ticks: int, wanted: set[int]) -> bool:
         """Whether the promise needs this sweep, whatever it costs."""
         if self._is_simple:
             return ticks == 1
@@ -157,7 +171,7 @@ class Refiner(KnownEdges):
             yield ticks
             ticks //= 2
 
-    def _answer(self, question: Question, ticks: float) -> float:
+    def _answer(self, question: Question, ticks: int) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
 
         def state() -> Hashable:
@@ -174,7 +188,7 @@ class Refiner(KnownEdges):
             self._answer(question, self._promised)
         return spans
 
-    def _sweep_for(self, question: Question, ticks: float) -> float:
+    def _sweep_for(self, question: Question, ticks: int) -> float:
         spare, before = Budget(question.allowance), self.budget.spans
         sweep = self._sweep(ticks, spare)
         while True:
@@ -206,7 +220,7 @@ class Refiner(KnownEdges):
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
-    def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
+    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""
         if ticks > self._promised or not self._bound:
             return self._in_range(sources, wanted)
@@ -226,9 +240,8 @@ class Refiner(KnownEdges):
             return sorted(sources)
         return self._range.sources(sources, wanted)
 
-    def _sweep(self, ticks: float, budget: Budget) -> Sweep:
-        simple_only, is_rough = ticks < 1 and self.physics.has_momentum, ticks > self._promised
-        sweep = Sweep(self.nodes, self.physics, ticks, budget, simple_only, is_rough)
+    def _sweep(self, ticks: int, budget: Budget) -> Sweep:
+        sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
         sweep.banned = self.banned
         return sweep
 

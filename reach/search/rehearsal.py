@@ -5,12 +5,11 @@ A timing window is measured by playing an edge's inputs with one of them moved e
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
 from reach.moves.tick import PRESS
-from reach.search.budget import Budget
+from reach.search.budget import FINEST_SPACING, Budget
 from reach.search.edges import AMPLE, Change, Edge, Inputs, take_off_windows
 from reach.search.flight import Flight
 from reach.search.playback import Outcome, Trial, play_trials
@@ -20,14 +19,15 @@ from reach.space.intervals import Floats, best_of
 
 TRIALS_AT_ONCE = 4000
 RECENTRINGS = 2
-# The spans that are followed for each trial: at first, and if that loses the flight.
-FEW, MANY = 3, 200
+# While the flight is lost: the spans that are followed for each trial, and the ticks of running
+# between the points on a slope.
+TRIES = (3, 1), (200, 1), (200, FINEST_SPACING)
 
 
 def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
     """As `rehearse`. A search finds a flight at the rim of what works, so one whose window is
     under `least` is measured again from the middle."""
-    best = list(rehearse(flight, edges, budget, True))
+    best = rehearse(flight, edges, budget, True)
     table, rounds = flight.table, dict(enumerate(zip(edges, best, strict=True)))
     for _ in range(RECENTRINGS):
         moved = {
@@ -45,29 +45,33 @@ def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     return best
 
 
-def rehearse(
-    flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool
-) -> Iterator[Edge]:
+def rehearse(flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool) -> list[Edge]:
     """Each edge with its `path`, which is None if its inputs do not arrive.
 
     With `measure`, an estimated window is measured, and the inputs move toward its middle.
     """
-    for some in _in_batches(flight, edges, budget, measure, FEW):
-        lost = [edge for edge in some if not edge.path]
-        again = chain.from_iterable(_in_batches(flight, lost, budget, measure, MANY))
-        yield from (edge if edge.path else next(again) for edge in some)
+    rehearsed, lost = list(edges), list(range(len(edges)))
+    for most, ticks in TRIES:
+        if not lost or (ticks < 1 and not flight.world.faces.slope.any()):
+            break
+        flight = Flight(flight.nodes, flight.table.physics, ticks) if ticks < 1 else flight
+        again = _in_batches(flight, [edges[index] for index in lost], budget, measure, most)
+        for index, edge in zip(lost, again, strict=True):
+            rehearsed[index] = edge
+        lost = [index for index in lost if not rehearsed[index].path]
+    return rehearsed
 
 
 def _in_batches(
     flight: Flight, edges: Sequence[Edge], budget: Budget, measure: bool, most: int
-) -> Iterator[list[Edge]]:
+) -> Iterator[Edge]:
     some, trials = list[Edge](), list[Trial]()
     for count, edge in enumerate(edges, 1):
         trials += _trials(flight.table, len(some), edge, measure and not edge.is_measured)
         some.append(edge)
         if len(trials) >= TRIALS_AT_ONCE or count == len(edges):
             outcome = play_trials(flight, some, trials, budget, most)
-            yield _rehearsed(flight, some, trials, outcome, measure)
+            yield from _rehearsed(flight, some, trials, outcome, measure)
             some, trials = [], []
 
 

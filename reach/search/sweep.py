@@ -50,7 +50,7 @@ class Sweep:
         is_rough: bool = False,
     ) -> None:
         self._resolution = size = resolution(physics, ticks, is_rough)
-        self._flight = flight = Flight(nodes, physics, size.x, size.ticks)
+        self._flight = flight = Flight(nodes, physics, ticks)
         self._table, self.budget, self._simple_only = flight.table, budget, simple_only
         self._ignores_cues = is_rough and not simple_only
         self.sources: set[int] = set()
@@ -124,11 +124,13 @@ class Sweep:
             ended = (arrivals.spans for arrivals in flight.arrivals)
             self.watch(Spans.join([spans, *ended]), self._scripts)
         self._clock += 1
-        spans = flight.settle(spans)
-        self._spans = (
-            spans if self.avoided is None else spans[~self.avoided[flight.ledge[spans.face]]]
-        )
+        self._spans = self._followed(flight.settle(spans))
         self._note_arrivals()
+
+    def _followed(self, spans: Spans) -> Spans:
+        if self.avoided is None:
+            return spans
+        return spans[~self.avoided[self._flight.ledge[spans.face]]]
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
         """A span that presses a button waits for the others to fly a jump. Its time stands still.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reach.search.budget import Resolution
+from reach.search.budget import Resolution, resolution
 from reach.search.flight import Flight
 from reach.search.seen import Seen, cells
 from reach.search.spans import BUTTONS, Spans
@@ -21,7 +21,7 @@ class Thinning:
     def __init__(self, flight: Flight, size: Resolution) -> None:
         self._flight, self._size = flight, size
         left, _, right, _ = flight.world.frame
-        beyond = 8 * size.flight * size.x / size.ticks
+        beyond = 8 * size.flight * resolution(flight.table.physics, 1).x
         self._flown, self._branched = (
             Seen(left - beyond, right + beyond, size.slack(flight.world.body.width))
             for _ in range(2)

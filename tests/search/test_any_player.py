@@ -13,7 +13,7 @@ import pytest
 from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
 from reach.route.pilot import arrival
-from reach.search.budget import Budget, resolution
+from reach.search.budget import Budget
 from reach.search.flight import Flight
 from reach.search.rehearsal import rehearse
 from reach.simulator.player import Simulator
@@ -119,7 +119,7 @@ def test_every_flight_of_the_graph_replays(seed):
     edges = [edge for ledge in ledges for edge in survey.graph.leaving[ledge].values()]
     edges = [edge for edge in edges if edge.target != nodes.death]
     assert len(edges) > 20
-    flight = Flight(nodes, survey.physics, resolution(survey.physics, 1).x)
+    flight = Flight(nodes, survey.physics)
     for edge in rehearse(flight, edges, Budget(math.inf), False):
         left, _, right, _ = nodes.world.ledge_boxes[edge.source]
         start = stage.simulator.place(*nodes.rest_on(edge.source, (left + right) / 2))
@@ -147,9 +147,16 @@ def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
         pytest.param(22572, (69.291, 83.644), id="a take-off between two points of a slope"),
         pytest.param(23274, (168.384, 178.113), id="a floor that branches off under another"),
         pytest.param(23458, (179.374, 278.049), id="such a floor, with momentum"),
+        pytest.param(24434, (90, 112), id="a step up at the end of a jump from a slope"),
+        pytest.param(24824, (277.688, 108.015), id="the apex of a jump from a slope"),
+        pytest.param(24963, (171, 128), id="a dash on one tick"),
+        pytest.param(23303, (390, 208), id="an air jump in a low tunnel, with momentum"),
+        pytest.param(24684, (11, 96), id="a turn round an overhang, after an air jump"),
+        pytest.param(24414, (65.614, 174.359), id="such a turn from a slope, at 120 Hz"),
+        pytest.param(24826, (139, 48), id="the longest jump, with slow steering in the air"),
     ],
 )
-def test_a_ledge_that_takes_an_exact_pixel_is_reached(seed, start):
+def test_a_ledge_that_takes_an_exact_tick_or_pixel_is_reached(seed, start):
     drawn, tables = any_game(seed)
     found = verdict(drawn, **tables)
     [ledge] = [ledge for ledge in found.result.ledges if ledge.points[0] == start]

@@ -1,0 +1,107 @@
+"""A sweep for one node. It drops what could not get there even in open air, so it can be fine."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from reach.motion.physics import Physics
+from reach.search.budget import Budget, resolution
+from reach.search.columns import Lookup, Numbering
+from reach.search.nodes import Nodes
+from reach.search.spans import Spans
+from reach.search.sweep import Sweep
+from reach.search.table import STANDING, motion_table
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, expand
+from reach.space.world import CONTACT
+
+LONGEST = 3  # in flights of a full jump, and in its speed: how far each motion is followed
+
+
+class Attempt(NamedTuple):
+    target: int
+    sources: tuple[int, ...]
+    take_offs: tuple[float, float] = -math.inf, math.inf  # the x at which a flight's first press is
+
+
+class AimedSweep(Sweep):
+    def __init__(
+        self, nodes: Nodes, physics: Physics, ticks: float, budget: Budget, attempt: Attempt
+    ) -> None:
+        super().__init__(nodes, physics, ticks, budget)
+        self.add(attempt.sources)
+        self.has_arrived = False
+        self._attempt, self._outlook, self._near = attempt, _outlook(physics), list[Spans]()
+        x, y = self._resolution.x, self._resolution.y + CONTACT
+        self._box = nodes.box_around(attempt.target) + np.array(
+            [-x, -y, x, y + physics.step_height]
+        )
+
+    def narrowed(self) -> Attempt | None:
+        """To the flights that have missed by no more than a cell, if there are any."""
+        if not len(near := Spans.join(self._near)):
+            return None
+        sources, cell = np.unique(self._scripts.source[near.script]).tolist(), self._resolution.x
+        take_offs = near.start_lo.min() - cell, near.start_hi.max() + cell
+        return Attempt(self._attempt.target, tuple(sources), take_offs)
+
+    def _followed(self, spans: Spans) -> Spans:
+        (target, _, (first, last)), (left, top, right, bottom) = self._attempt, self._box
+        self.has_arrived |= any(target in node for _, node in self._flight.arrivals)
+        gap = np.maximum(left - spans.hi, spans.lo - right)
+        upper, lower = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
+        self._near.append(spans[(gap <= 0) & (upper <= bottom) & (lower >= top)])
+        # A wall or an area may give back what has been used up.
+        motion = np.where(spans.contacts > 1, STANDING, spans.motion)
+        may_arrive = spans.y + self._outlook.depth(motion, spans.vx, gap) <= bottom
+        has_pressed = self._scripts.timed[spans.script] > 0
+        may_arrive &= ~has_pressed | (first <= spans.start_hi) & (spans.start_lo <= last)
+        ledge = self._flight.ledge[spans.face]
+        is_at_an_end = (ledge == self._scripts.source[spans.script]) | (ledge == target)
+        return spans[np.where(ledge == NONE, may_arrive, is_at_an_end)]
+
+
+class Outlook:
+    """The best that can come of each motion in open air. It is worked out as motions are met."""
+
+    def __init__(self, physics: Physics) -> None:
+        self._physics, self._table = physics, motion_table(physics)
+        self._motions = Numbering[int]()
+        self._column = Lookup(self._motions.number)
+        # By motion: the fastest that it can become, and the least depth after so many ticks.
+        self._speeds = np.zeros(0)
+        self._depths = np.zeros((LONGEST * resolution(physics, 1).flight, 0))
+
+    def depth(self, motion: Ints, vx: Floats, distance: Floats) -> Floats:
+        """The least that the feet are lower on the tick before they get so far aside, or later."""
+        column = self._column(motion)
+        if len(self._motions.values) > len(self._speeds):
+            self._work_out()
+        stride = np.maximum(np.abs(vx), self._speeds[column]) * self._physics.dt
+        ticks = (distance / stride).clip(0, len(self._depths) - 1).astype(np.int64)
+        return self._depths[ticks, column]
+
+    def _work_out(self) -> None:
+        """For the motions that have been met, and all that they lead to."""
+        table, steps, physics = self._table, self._table.steps, self._physics
+        done, parts = 0, []
+        while len(motion := np.array(self._motions.values[done:], np.int64)):
+            situation = table.situation(motion, 0 * motion)
+            rows, step = expand(table.situations.first[situation], table.situations.end[situation])
+            is_endless = steps.vy[step] > LONGEST * physics.jump.speed
+            after = self._column(np.where(is_endless, motion[rows], steps.after[step]))
+            parts.append(np.stack([rows + done, step, after]))
+            done += len(motion)
+        column, step, after = np.concatenate(parts, axis=1)
+        first, dy = column.searchsorted(np.arange(done)), steps.dy[step]
+        speed = np.maximum(steps.speed[step], np.abs(steps.added[step]))
+        depths, speeds = np.zeros((len(self._depths), done)), np.full(done, physics.top_speed)
+        for tick in range(1, len(depths)):
+            depths[tick] = np.minimum.reduceat(dy + depths[tick - 1, after], first)
+            speeds = np.maximum.reduceat(np.maximum(speed, speeds[after]), first)
+        self._speeds, self._depths = speeds, np.minimum.accumulate(depths[::-1])[::-1]
+
+
+_outlook = lru_cache(maxsize=4)(Outlook)
