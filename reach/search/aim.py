@@ -32,32 +32,40 @@ class AimedSweep(Sweep):
     ) -> None:
         super().__init__(nodes, physics, ticks, budget)
         self.add(attempt.sources)
-        self.has_arrived = False
         self._attempt, self._outlook, self._near = attempt, _outlook(physics), list[Spans]()
         x, y = self._resolution.x, self._resolution.y + CONTACT
         self._box = nodes.box_around(attempt.target) + np.array(
             [-x, -y, x, y + physics.step_height]
         )
+        self._has_arrived = False
+
+    def has_arrived(self) -> bool:
+        return self._has_arrived
 
     def narrowed(self) -> Attempt | None:
         """To the flights that have missed by no more than a cell, if there are any."""
         if not len(near := Spans.join(self._near)):
             return None
         sources, cell = np.unique(self._scripts.source[near.script]).tolist(), self._resolution.x
-        take_offs = near.start_lo.min() - cell, near.start_hi.max() + cell
-        return Attempt(self._attempt.target, tuple(sources), take_offs)
+        near = near[self._scripts.timed[near.script] > 0]
+        first, last = near.start_lo.min(initial=math.inf), near.start_hi.max(initial=-math.inf)
+        return Attempt(self._attempt.target, tuple(sources), (first - cell, last + cell))
+
+    def _branch(self, spans: Spans, is_due: bool) -> Spans:
+        spans, (first, last) = super()._branch(spans, is_due), self._attempt.take_offs
+        presses = self._table.steps.timed[spans.step] * spans.has_changed > 0
+        takes_off = presses & (self._scripts.timed[spans.script] == 0)
+        return Spans.join([spans[~takes_off], spans[takes_off].clipped(first, last)])
 
     def _followed(self, spans: Spans) -> Spans:
-        (target, _, (first, last)), (left, top, right, bottom) = self._attempt, self._box
-        self.has_arrived |= any(target in node for _, node in self._flight.arrivals)
+        target, (left, top, right, bottom) = self._attempt.target, self._box
+        self._has_arrived |= any(target in node for _, node in self._flight.arrivals)
         gap = np.maximum(left - spans.hi, spans.lo - right)
         upper, lower = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
         self._near.append(spans[(gap <= 0) & (upper <= bottom) & (lower >= top)])
         # A wall or an area may give back what has been used up.
         motion = np.where(spans.contacts > 1, STANDING, spans.motion)
         may_arrive = spans.y + self._outlook.depth(motion, spans.vx, gap) <= bottom
-        has_pressed = self._scripts.timed[spans.script] > 0
-        may_arrive &= ~has_pressed | (first <= spans.start_hi) & (spans.start_lo <= last)
         ledge = self._flight.ledge[spans.face]
         is_at_an_end = (ledge == self._scripts.source[spans.script]) | (ledge == target)
         return spans[np.where(ledge == NONE, may_arrive, is_at_an_end)]

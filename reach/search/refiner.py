@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reach.motion.physics import Physics
-from reach.search.aim import AimedSweep, Attempt
 from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
+from reach.search.closer import CloserLook
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
@@ -18,9 +18,6 @@ from reach.search.sweep import Sweep
 
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
-# A closer look takes up to so many allowances, from so many sources for each node,
-CLOSER_LOOK, NEAREST = 4, 12
-FINER = 1, 1 / 16, 1 / 256  # with cells of these shares of a tick
 
 Open = tuple[set[int], set[int]]
 
@@ -40,7 +37,7 @@ class Refiner(KnownEdges):
         self._promised = promised_ticks(physics, leeway)
         self._is_simple = False  # as in `Look`
         self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
-        self._failed: dict[tuple[float, Attempt], Attempt | None] = {}  # and what to try next
+        self._closer = CloserLook(nodes, physics, self._promised, self.banned)
 
     def look_from_everywhere(self) -> None:
         self.begin_with(first_look(self.nodes, self.physics, self._leeway, self.budget.limit))
@@ -80,43 +77,23 @@ class Refiner(KnownEdges):
         return question
 
     def _look_closer(self, question: Question) -> bool:
-        """Whether a node on which a verdict rests is reached after all, by an exact tick or pixel.
-
-        Each is aimed at from its nearest sources, and then more finely from those that came near.
-        """
-        before, spare = self._open(question), Budget(CLOSER_LOOK * question.allowance)
-        attempts = self._attempts(question)
-        for ticks in FINER:
-            for attempt in attempts:
-                if (ticks, attempt) not in self._failed and spare.spent < spare.limit:
-                    narrowed = self._aim(ticks, attempt, spare)
-                    if self._open(question) != before:
-                        return True
-                    self._failed[ticks, attempt] = narrowed
-            attempts = [*filter(None, (self._failed.get((ticks, each)) for each in attempts))]
+        """Whether a node that nothing leads to is reached after all, when it is aimed at."""
+        before = sources, wanted = self._open(question)
+        is_exact = self._is_simple and not self.nodes.world.faces.slope.any()
+        if is_exact or not sources:
+            return False
+        missing = wanted - self.graph.reached_from(sources)
+        stakes = self.graph.leading_to(node for node in missing if question.is_at_stake({node}))
+        aims = {node: self._range.sources(sources, {node}) for node in missing & stakes}
+        # Other nodes are worth it only where nothing but momentum seems to be in the way.
+        if missing - stakes and self._bound:
+            entering = self._bound.graph.entering
+            aims |= {node: [*sources.intersection(entering[node])] for node in missing - stakes}
+        for edges in self._closer.edges(aims, stakes):
+            self._learn(edges)
+            if self._open(question) != before:
+                return True
         return False
-
-    def _attempts(self, question: Question) -> list[Attempt]:
-        nodes, (sources, wanted) = self.nodes, self._open(question)
-        is_exact = self._is_simple and not nodes.world.faces.slope.any()
-        if is_exact or not (sources and question.is_at_stake(wanted)):
-            return []
-        stakes, ranked = [node for node in wanted if question.is_at_stake({node})], []
-        for node in wanted & self.graph.leading_to(stakes):
-            near = nodes.nearest(self._range.sources(sources, {node}), nodes.box_around(node))
-            # With momentum one source may cost the whole allowance, so the nearest goes first.
-            size = 1 if self.physics.has_momentum else NEAREST
-            for rank in range(0, min(len(near), NEAREST), size):
-                ranked.append((rank, Attempt(node, tuple(near[rank : rank + size]))))
-        return [attempt for _, attempt in sorted(ranked)]
-
-    def _aim(self, ticks: float, attempt: Attempt, spare: Budget) -> Attempt | None:
-        budget = Budget(min(spare.limit - spare.spent, spare.limit / 2))
-        sweep = AimedSweep(self.nodes, self.physics, ticks, budget, attempt)
-        sweep.banned = self.banned
-        self._learn(sweep.finish(lambda: sweep.has_arrived))
-        spare.spent += budget.spent
-        return sweep.narrowed()
 
     def _is_worth_more(self, question: Question) -> bool:
         return question.is_at_stake(self._open(question)[1])

@@ -65,7 +65,7 @@ class Spans(Trail):
         parts.lo, parts.hi = lo, hi
         return parts
 
-    def clipped(self, lo: Floats, hi: Floats) -> "Spans":
+    def clipped(self, lo: Floats | float, hi: Floats | float) -> "Spans":
         """What each span has within its own pair of bounds."""
         lo, hi = np.maximum(self.lo, lo), np.minimum(self.hi, hi)
         rows = (lo <= hi).nonzero()[0]

@@ -128,12 +128,18 @@ def test_every_flight_of_the_graph_replays(seed):
 
 
 def test_ledges_that_only_a_finer_sweep_reaches_are_searched_from_as_promised():
-    drawn, tables = any_game(22846)
+    drawn, tables = any_game(22846)  # it also needs a period between two halvings
     assert all(target.reachable for target in verdict(drawn, **tables).result.targets)
 
 
-def test_a_period_between_two_halvings_is_tried_where_a_verdict_is_at_stake():
-    drawn, tables = any_game(22252)  # one ledge needs keys that change each second tick
+def test_a_ledge_on_which_no_verdict_rests_is_aimed_at_if_only_momentum_seems_in_the_way():
+    drawn, tables = any_game(24212)
+    ledges = verdict(drawn, **tables | {"rules": {}}).result.ledges
+    assert [ledge.reachable for ledge in ledges if ledge.points[0] == (264, 96)] == [True]
+
+
+def test_a_ledge_that_needs_keys_to_change_each_second_tick_is_reached():
+    drawn, tables = any_game(22252)
     assert all(ledge.reachable for ledge in verdict(drawn, **tables).result.ledges)
 
 
