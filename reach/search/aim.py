@@ -47,7 +47,7 @@ class AimedSweep(Sweep):
         if not len(near := Spans.join(self._near)):
             return None
         sources, cell = np.unique(self._scripts.source[near.script]).tolist(), self._resolution.x
-        near = near[self._scripts.timed[near.script] > 0]
+        near = near[self._scripts.timed[near.script] > 0].narrow_start()
         first, last = near.start_lo.min(initial=math.inf), near.start_hi.max(initial=-math.inf)
         return Attempt(self._attempt.target, tuple(sources), (first - cell, last + cell))
 
@@ -62,13 +62,14 @@ class AimedSweep(Sweep):
         self._has_arrived |= any(target in node for _, node in self._flight.arrivals)
         gap = np.maximum(left - spans.hi, spans.lo - right)
         upper, lower = np.minimum(spans.y, spans.y_before), np.maximum(spans.y, spans.y_before)
-        self._near.append(spans[(gap <= 0) & (upper <= bottom) & (lower >= top)])
+        self._near.append(spans[(upper <= bottom) & (lower >= top)].clipped(left, right))
         # A wall or an area may give back what has been used up.
         motion = np.where(spans.contacts > 1, STANDING, spans.motion)
         may_arrive = spans.y + self._outlook.depth(motion, spans.vx, gap) <= bottom
         ledge = self._flight.ledge[spans.face]
-        is_at_an_end = (ledge == self._scripts.source[spans.script]) | (ledge == target)
-        return spans[np.where(ledge == NONE, may_arrive, is_at_an_end)]
+        runs_up = ledge == self._scripts.source[spans.script]
+        runs_up &= self._table.steps.on_floor[spans.step] == 1
+        return spans[np.where(ledge == NONE, may_arrive, runs_up | (ledge == target))]
 
 
 class Outlook:
