@@ -77,7 +77,7 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     )
 
 
-def likely_spans(spans: float, ticks: int, finer: int) -> float:
+def likely_spans(spans: float, ticks: float, finer: float) -> float:
     """Of a finer sweep, given those of one whose keys changed every `ticks` ticks."""
     return spans * (ticks / finer) ** 2
 

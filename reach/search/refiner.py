@@ -54,11 +54,15 @@ class Refiner(KnownEdges):
     def _sweep_ever_finer(self, question: Question) -> Question:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
         sweep seems to take no more spans than the allowance. Gives what is left to ask."""
-        spans, earlier, is_bounded = 0.0, 0, False
+        spans, earlier, is_bounded = 0.0, 0.0, False
         for ticks in self._periods():
-            if ticks < self._promised and self._is_worth_more(question):
+            if 0 < earlier <= ticks or (ticks < 1 and not self._is_worth_more(question)):
+                continue
+            if 1 <= ticks < self._promised and self._is_worth_more(question):
                 # Where half the period costs too much, one in between may yet save a verdict.
-                costs = {n: likely_spans(spans, earlier, n) for n in range(ticks, earlier)}
+                costs = {
+                    n: likely_spans(spans, earlier, n) for n in range(int(ticks), int(earlier))
+                }
                 ticks = min((n for n in costs if costs[n] <= question.allowance), default=ticks)
             is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
             may_bound = not is_bounded and self._is_due(question, ticks, is_cheap)
@@ -70,9 +74,7 @@ class Refiner(KnownEdges):
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
             is_small = 0 < likely_spans(spans, earlier, 1) <= question.allowance
             if is_small and ticks > 1 and not self.physics.has_momentum:
-                if self._answer(question, 1) == math.inf:
-                    self._answer(question, ticks)
-                break
+                ticks = ticks if self._answer(question, 1) == math.inf else 1
             spans, earlier = self._answer(question, ticks), ticks
         return question
 
@@ -98,11 +100,11 @@ class Refiner(KnownEdges):
     def _is_worth_more(self, question: Question) -> bool:
         return question.is_at_stake(self._open(question)[1])
 
-    def _is_due(self, question: Question, ticks: int, is_cheap: bool) -> bool:
+    def _is_due(self, question: Question, ticks: float, is_cheap: bool) -> bool:
         sources, wanted = self._open(question)
         return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
-    def _is_owed(self, question: Question, ticks: int, wanted: set[int]) -> bool:
+    def _is_owed(self, question: Question, ticks: float, wanted: set[int]) -> bool:
         """Whether the promise needs this sweep, whatever it costs."""
         if self._is_simple:
             return ticks == 1
@@ -139,16 +141,20 @@ class Refiner(KnownEdges):
         bound.begin_with(first_look(*of, self.budget.limit, while_simple=True))
         return bound
 
-    def _periods(self) -> Iterator[int]:
-        """The ticks between changes of input, for each sweep in turn."""
+    def _periods(self) -> Iterator[float]:
+        """The ticks between changes of input, for each sweep in turn. Below 1, cells get finer."""
         ticks = 1 if self._is_simple else self._promised
         if not self._is_simple and coarsest(self.physics) >= 2 * ticks:
             yield coarsest(self.physics)
         while ticks:
             yield ticks
             ticks //= 2
+        if (
+            self.physics.feels_walls or self.nodes.world.areas
+        ):  # which a closer look does not foresee
+            yield from (1 / 4, 1 / 16)
 
-    def _answer(self, question: Question, ticks: int) -> float:
+    def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
 
         def state() -> Hashable:
@@ -165,7 +171,7 @@ class Refiner(KnownEdges):
             self._answer(question, self._promised)
         return spans
 
-    def _sweep_for(self, question: Question, ticks: int) -> float:
+    def _sweep_for(self, question: Question, ticks: float) -> float:
         spare, before = Budget(question.allowance), self.budget.spans
         sweep = self._sweep(ticks, spare)
         while True:
@@ -197,7 +203,7 @@ class Refiner(KnownEdges):
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
-    def _promising(self, sources: set[int], wanted: set[int], ticks: int) -> list[int]:
+    def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""
         if ticks > self._promised or not self._bound:
             return self._in_range(sources, wanted)
@@ -217,7 +223,7 @@ class Refiner(KnownEdges):
             return sorted(sources)
         return self._range.sources(sources, wanted)
 
-    def _sweep(self, ticks: int, budget: Budget) -> Sweep:
+    def _sweep(self, ticks: float, budget: Budget) -> Sweep:
         sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
         sweep.banned = self.banned
         return sweep
@@ -229,5 +235,5 @@ class _Bound(Refiner):
     def _is_worth_more(self, question: Question) -> bool:
         return False
 
-    def _periods(self) -> Iterator[int]:
+    def _periods(self) -> Iterator[float]:
         return (ticks for ticks in super()._periods() if ticks <= self._promised)

@@ -63,7 +63,7 @@ def differences(old, found):
         if ledge["reachable"]:
             yield ("kept" if now.covers(_line(ledge["points"])) else "lost"), ledge["points"][0]
     gained = [each for each in new.ledges if each.reachable and not was.covers(_line(each.points))]
-    for before, target in zip(old["targets"], new.targets, strict=True):
+    for before, target in zip(old["targets"], new.targets, strict=False):  # none if inconclusive
         if before["reachable"]:
             yield ("kept" if target.reachable else "lost"), target.bounds
         elif target.reachable:
@@ -102,7 +102,7 @@ def main(seeds="22000-22999"):
                     if what != "kept":
                         print(f"{case}: {what} {where}", flush=True)
     print(", ".join(f"{count} {what}" for what, count in counts.items()))
-    return bool(counts["lost"] or counts["gained with no route"])
+    return bool(counts["lost"] or counts["gained with no route"] or counts["inconclusive now"])
 
 
 if __name__ == "__main__":
