@@ -34,9 +34,8 @@ class AimedSweep(Sweep):
         self.add(attempt.sources)
         self._attempt, self._outlook, self._near = attempt, _outlook(physics), list[Spans]()
         x, y = self._resolution.x, self._resolution.y + CONTACT
-        self._box = nodes.box_around(attempt.target) + np.array(
-            [-x, -y, x, y + physics.step_height]
-        )
+        left, top, right, bottom = nodes.box_around(attempt.target)
+        self._box = left - x, top - y, right + x, bottom + y + physics.step_height
         self._has_arrived = False
 
     def has_arrived(self) -> bool:

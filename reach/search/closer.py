@@ -1,6 +1,6 @@
 """A last look at what is missed, for the ways that take an exact tick or pixel."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from reach.motion.physics import Physics
 from reach.search.aim import AimedSweep, Attempt
@@ -26,7 +26,9 @@ class CloserLook:
         self._periods = sorted({first, 1, *FINEST}, reverse=True)
         self._failed: dict[tuple[float, Attempt], Attempt | None] = {}  # and what came near
 
-    def edges(self, aims: Mapping[int, list[int]], stakes: set[int]) -> Iterator[list[Edge]]:
+    def edges(
+        self, aims: Mapping[int, list[int]], stakes: set[int], is_wanted: Callable[[Attempt], bool]
+    ) -> Iterator[list[Edge]]:
         """Those of each sweep. `aims` has the sources to try for each target.
 
         What comes near is tried again more finely: down to a tick, and for `stakes` below that.
@@ -34,7 +36,7 @@ class CloserLook:
         attempts, spare = self._attempts(aims), MOST_SPANS
         for ticks in self._periods:
             due, attempts = [each for each in attempts if ticks >= 1 or each.target in stakes], []
-            for attempt in due:
+            for attempt in filter(is_wanted, due):
                 if (ticks, attempt) not in self._failed:
                     if spare <= 0:
                         return
@@ -42,8 +44,10 @@ class CloserLook:
                     sweep = AimedSweep(self._nodes, self._physics, ticks, budget, attempt)
                     sweep.banned = self._banned
                     yield sweep.finish(sweep.has_arrived)
-                    self._failed[ticks, attempt], spare = sweep.narrowed(), spare - budget.spent
-                if narrowed := self._failed[ticks, attempt]:
+                    spare -= budget.spent
+                    if is_wanted(attempt):
+                        self._failed[ticks, attempt] = sweep.narrowed()
+                if narrowed := self._failed.get((ticks, attempt)):
                     attempts.append(narrowed)
                 elif ticks > 1 and attempt.target in stakes:
                     attempts.append(attempt)  # in a tight passage, only exact timing gets far

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reach.motion.physics import Physics
+from reach.search.aim import Attempt
 from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
 from reach.search.closer import CloserLook
 from reach.search.graph import Graph
@@ -54,26 +55,27 @@ class Refiner(KnownEdges):
     def _sweep_ever_finer(self, question: Question) -> Question:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
         sweep seems to take no more spans than the allowance. Gives what is left to ask."""
-        spans, earlier, is_bounded = 0.0, 0.0, False
+        spans, earlier, is_bounded = 0.0, 0.0, False  # of the last sweep
+
+        def is_cheap(ticks: float) -> bool:
+            return likely_spans(spans, earlier, ticks) <= question.allowance
+
         for ticks in self._periods():
-            if 0 < earlier <= ticks or (ticks < 1 and not self._is_worth_more(question)):
+            if 0 < earlier <= ticks:
                 continue
-            if 1 <= ticks < self._promised and self._is_worth_more(question):
+            if ticks < self._promised and self._is_worth_more(question):
                 # Where half the period costs too much, one in between may yet save a verdict.
-                costs = {
-                    n: likely_spans(spans, earlier, n) for n in range(int(ticks), int(earlier))
-                }
-                ticks = min((n for n in costs if costs[n] <= question.allowance), default=ticks)
-            is_cheap = likely_spans(spans, earlier, ticks) <= question.allowance
-            may_bound = not is_bounded and self._is_due(question, ticks, is_cheap)
+                ticks = next(filter(is_cheap, range(math.ceil(ticks), int(earlier))), ticks)
+            elif ticks < 1:
+                break
+            may_bound = not is_bounded and self._is_due(question, ticks, is_cheap(ticks))
             # A rough sweep costs less than any bound but a simple one.
             if may_bound and self._bound and (ticks <= self._promised or self._bound._is_simple):
                 question, is_bounded = self._bounded(question), True
-            if not self._is_due(question, ticks, is_cheap):
+            if not self._is_due(question, ticks, is_cheap(ticks)):
                 break
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
-            is_small = 0 < likely_spans(spans, earlier, 1) <= question.allowance
-            if is_small and ticks > 1 and not self.physics.has_momentum:
+            if spans and is_cheap(1) and ticks > 1 and not self.physics.has_momentum:
                 ticks = ticks if self._answer(question, 1) == math.inf else 1
             spans, earlier = self._answer(question, ticks), ticks
         return question
@@ -91,11 +93,14 @@ class Refiner(KnownEdges):
         if missing - stakes and self._bound:
             entering = self._bound.graph.entering
             aims |= {node: [*sources.intersection(entering[node])] for node in missing - stakes}
-        for edges in self._closer.edges(aims, stakes):
+
+        def is_wanted(attempt: Attempt) -> bool:
+            sources, wanted = self._open(question)
+            return attempt.target in wanted and not sources.isdisjoint(attempt.sources)
+
+        for edges in self._closer.edges(aims, stakes, is_wanted):
             self._learn(edges)
-            if self._open(question) != before:
-                return True
-        return False
+        return self._open(question) != before
 
     def _is_worth_more(self, question: Question) -> bool:
         return question.is_at_stake(self._open(question)[1])
