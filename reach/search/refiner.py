@@ -154,9 +154,8 @@ class Refiner(KnownEdges):
         while ticks:
             yield ticks
             ticks //= 2
-        if (
-            self.physics.feels_walls or self.nodes.world.areas
-        ):  # which a closer look does not foresee
+        # A closer look foresees only open air.
+        if not self._is_simple and (self.physics.feels_walls or self.nodes.world.areas):
             yield from (1 / 4, 1 / 16)
 
     def _answer(self, question: Question, ticks: float) -> float:
