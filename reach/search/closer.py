@@ -34,6 +34,7 @@ class CloserLook:
         What comes near is tried again more finely: down to a tick, and for `stakes` below that.
         """
         attempts, spare = self._attempts(aims), MOST_SPANS
+        nearest = {each.target: each for each in reversed(attempts) if each.target in stakes}
         for ticks in self._periods:
             due, attempts = [each for each in attempts if ticks >= 1 or each.target in stakes], []
             for attempt in filter(is_wanted, due):
@@ -49,7 +50,7 @@ class CloserLook:
                         self._failed[ticks, attempt] = sweep.narrowed()
                 if narrowed := self._failed.get((ticks, attempt)):
                     attempts.append(narrowed)
-                elif ticks > 1 and attempt.target in stakes:
+                elif ticks > 1 and attempt == nearest.get(attempt.target):
                     attempts.append(attempt)  # in a tight passage, only exact timing gets far
 
     def _attempts(self, aims: Mapping[int, list[int]]) -> list[Attempt]:

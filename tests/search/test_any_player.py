@@ -161,6 +161,7 @@ def test_a_ledge_that_needs_keys_to_change_each_second_tick_is_reached():
         pytest.param(24414, (65.614, 174.359), id="such a turn from a slope, at 120 Hz"),
         pytest.param(24826, (139, 48), id="the longest jump, with slow steering in the air"),
         pytest.param(25657, (293, 112), id="a jump from one height of a ladder"),
+        pytest.param(26282, (184, 32), id="a coyote jump, beside a ledge that is costly to aim at"),
     ],
 )
 def test_a_ledge_that_takes_an_exact_tick_or_pixel_is_reached(seed, start):
