@@ -15,8 +15,9 @@ COST_OF_A_TICK = 600
 # Bounds memory: one tick may hold this many spans, or this share of a larger budget.
 MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 
-# In ticks of running: the closest that points on a slope come.
-FINEST_SPACING = 1 / 16
+# Cells for the ways that take an exact pixel, as shares of a tick. Points on a slope come no closer
+# than the first.
+BELOW_A_TICK = 1 / 16, 1 / 256
 
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
 checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
@@ -67,7 +68,7 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     vx = ticks * max(2 * air.speed / flight, air.accelerate)
     return Resolution(
         math.ceil(ticks),
-        x=max(ticks, FINEST_SPACING) * min(air.speed, physics.ground.speed) * physics.dt,
+        x=max(ticks, BELOW_A_TICK[0]) * min(air.speed, physics.ground.speed) * physics.dt,
         y=ticks * jump.height / rise,
         vx=air.speed if is_rough else min(vx, air.speed / 2),
         vy=ticks * jump.speed / rise,
@@ -79,7 +80,7 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
 
 def likely_spans(spans: float, ticks: float, finer: float) -> float:
     """Of a finer sweep, given those of one whose keys changed every `ticks` ticks."""
-    return spans * (ticks / finer) ** 2
+    return spans * (ticks / finer) ** (2 if finer >= 1 else 1)
 
 
 def coarsest(physics: Physics) -> int:

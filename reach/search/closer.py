@@ -4,13 +4,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from reach.motion.physics import Physics
 from reach.search.aim import AimedSweep, Attempt
-from reach.search.budget import Budget
+from reach.search.budget import BELOW_A_TICK, Budget
 from reach.search.edges import Edge, Inputs
 from reach.search.nodes import Nodes
 
 MOST_SPANS = 6_000_000  # of one look; a sweep may take half
 NEAREST = 12  # sources, for each target
-FINEST = 1 / 16, 1 / 256  # cells, as shares of a tick
 
 
 class CloserLook:
@@ -23,11 +22,15 @@ class CloserLook:
     ) -> None:
         self._nodes, self._physics, self._banned = nodes, physics, banned
         first = promised if physics.has_momentum else 1
-        self._periods = sorted({first, 1, *FINEST}, reverse=True)
+        self._periods = sorted({first, 1, *BELOW_A_TICK}, reverse=True)
         self._failed: dict[tuple[float, Attempt], Attempt | None] = {}  # and what came near
 
     def edges(
-        self, aims: Mapping[int, list[int]], stakes: set[int], is_wanted: Callable[[Attempt], bool]
+        self,
+        aims: Mapping[int, list[int]],
+        stakes: set[int],
+        is_wanted: Callable[[Attempt], bool],
+        finest: float,
     ) -> Iterator[list[Edge]]:
         """Those of each sweep. `aims` has the sources to try for each target.
 
@@ -35,7 +38,7 @@ class CloserLook:
         """
         attempts, spare = self._attempts(aims), MOST_SPANS
         nearest = {each.target: each for each in reversed(attempts) if each.target in stakes}
-        for ticks in self._periods:
+        for ticks in (ticks for ticks in self._periods if ticks >= finest):
             due, attempts = [each for each in attempts if ticks >= 1 or each.target in stakes], []
             for attempt in filter(is_wanted, due):
                 if (ticks, attempt) not in self._failed:

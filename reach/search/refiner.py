@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reach.motion.physics import Physics
 from reach.search.aim import Attempt
-from reach.search.budget import Budget, OutOfBudget, coarsest, likely_spans
+from reach.search.budget import BELOW_A_TICK, Budget, OutOfBudget, coarsest, likely_spans
 from reach.search.closer import CloserLook
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
@@ -49,12 +49,12 @@ class Refiner(KnownEdges):
         self.budget.spent += look.spent
 
     def _refine(self, question: Question) -> None:
-        while self._look_closer(self._sweep_ever_finer(question)):
+        while self._sweep_ever_finer(question):
             pass
 
-    def _sweep_ever_finer(self, question: Question) -> Question:
+    def _sweep_ever_finer(self, question: Question) -> bool:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
-        sweep seems to take no more spans than the allowance. Gives what is left to ask."""
+        sweep seems to take no more spans than the allowance. True if a closer look gave news."""
         spans, earlier, is_bounded = 0.0, 0.0, False  # of the last sweep
 
         def is_cheap(ticks: float) -> bool:
@@ -74,13 +74,17 @@ class Refiner(KnownEdges):
                 question, is_bounded = self._bounded(question), True
             if not self._is_due(question, ticks, is_cheap(ticks)):
                 break
+            # To aim may spare a sweep that is owed and dear.
+            may_aim = self.physics.has_momentum and not is_cheap(ticks)
+            if may_aim and self._look_closer(question, finest=ticks):
+                return True
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
             if spans and is_cheap(1) and ticks > 1 and not self.physics.has_momentum:
                 ticks = ticks if self._answer(question, 1) == math.inf else 1
             spans, earlier = self._answer(question, ticks), ticks
-        return question
+        return self._look_closer(question)
 
-    def _look_closer(self, question: Question) -> bool:
+    def _look_closer(self, question: Question, finest: float = 0) -> bool:
         """Whether a node that nothing leads to is reached after all, when it is aimed at."""
         before = sources, wanted = self._open(question)
         is_exact = self._is_simple and not self.nodes.world.faces.slope.any()
@@ -98,7 +102,7 @@ class Refiner(KnownEdges):
             sources, wanted = self._open(question)
             return attempt.target in wanted and not sources.isdisjoint(attempt.sources)
 
-        for edges in self._closer.edges(aims, stakes, is_wanted):
+        for edges in self._closer.edges(aims, stakes, is_wanted, finest):
             self._learn(edges)
         return self._open(question) != before
 
@@ -156,7 +160,7 @@ class Refiner(KnownEdges):
             ticks //= 2
         # A closer look foresees only open air.
         if not self._is_simple and (self.physics.feels_walls or self.nodes.world.areas):
-            yield from (1 / 4, 1 / 16)
+            yield from BELOW_A_TICK
 
     def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""

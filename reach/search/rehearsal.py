@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reach.moves.tick import PRESS
-from reach.search.budget import FINEST_SPACING, Budget
+from reach.search.budget import BELOW_A_TICK, Budget
 from reach.search.edges import AMPLE, Change, Edge, Inputs, take_off_windows
 from reach.search.flight import Flight
 from reach.search.playback import Outcome, Trial, play_trials
@@ -21,7 +21,7 @@ TRIALS_AT_ONCE = 4000
 RECENTRINGS = 2
 # While the flight is lost: the spans that are followed for each trial, and the ticks of running
 # between the points on a slope.
-TRIES = (3, 1), (200, 1), (200, FINEST_SPACING)
+TRIES = (3, 1), (200, 1), (200, BELOW_A_TICK[0])
 
 
 def measure(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:

@@ -1,8 +1,10 @@
-"""Compare verdicts with the first release's: python -m tests.benchmarks.released [SEEDS]
+"""Compare verdicts with the first release's: python -m tests.benchmarks.released [SEEDS [off]]
 
 It takes the example levels, the real games and random levels with random players, by default
 those of seeds 22000-22999. Nothing that the release reached may be out of reach now, and whatever
 is reached only now needs a route that replays. Exit status 1 says that one of these failed.
+
+A verdict rests on every ledge of a random level, unless `off` is given for `ledge-unreachable`.
 """
 
 import json
@@ -30,20 +32,21 @@ ASK = """
 import sys, msgspec, reach
 from tests.kit import analysis
 from tests.sweep.test_any_player import any_game
-for case in sys.argv[1:]:
+rules = {"tight-jump": "off", "ledge-unreachable": sys.argv[1]}
+for case in sys.argv[2:]:
     if case.isdigit():
         drawn, tables = any_game(int(case))
-        result = analysis(drawn, **tables | {"rules": {"tight-jump": "off"}}).result
+        result = analysis(drawn, **tables | {"rules": rules}).result
     else:
         result = reach.check(case, cache=False).levels[0]
     print(msgspec.json.encode(result).decode(), flush=True)
 """
 
 
-def today(case):
+def today(case, severity):
     if case.isdigit():
         drawn, tables = any_game(int(case))
-        return verdict(drawn, **tables)
+        return verdict(drawn, **tables | {"rules": {"ledge-unreachable": severity}})
     path = Path(case)
     config = next(folder / "reach.toml" for folder in path.parents if _has_config(folder))
     settings = load_config(config).settings(path)
@@ -81,7 +84,7 @@ def _reached(ledges):
     return shapely.GeometryCollection([_line(points) for points in ledges]).buffer(0.1)
 
 
-def main(seeds="22000-22999"):
+def main(seeds="22000-22999", severity="warning"):
     counts = Counter()
     with tempfile.TemporaryDirectory() as tree:
         files = subprocess.check_output(["git", "archive", RELEASE], cwd=REPOSITORY)
@@ -89,10 +92,10 @@ def main(seeds="22000-22999"):
         configs = [*Path(tree, "levels").rglob("reach.toml"), *GAMES.glob("*/reach.toml")]
         cases = [str(path) for config in configs for path in load_config(config).level_paths()]
         cases += map(str, tile_range(seeds))
-        ask = [sys.executable, "-c", ASK, *cases]
+        ask = [sys.executable, "-c", ASK, severity, *cases]
         with subprocess.Popen(ask, cwd=tree, stdout=subprocess.PIPE) as release:
             for case, line in zip(cases, release.stdout, strict=True):
-                old, found = json.loads(line), today(case)
+                old, found = json.loads(line), today(case, severity)
                 counts["levels"] += 1
                 counts["inconclusive then"] += old["status"] == "inconclusive"
                 facts = list(differences(old, found))
