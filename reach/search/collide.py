@@ -180,7 +180,8 @@ def levelled(world: World, spans: Spans, spacing: float, among: Mask | bool = Tr
     hi = slopes.hi - inset * ~(at_right & (onward[1][face] == NONE))
     x = np.clip(step * spacing, lo[rows], hi[rows])
     points = slopes.parts(rows, x, x)
-    return Spans.join([spans[~sloped], points.set(y=faces.y_at(points.face, x))])
+    within = x.clip(faces.x0[points.face], faces.x1[points.face])  # a rim is level
+    return Spans.join([spans[~sloped], points.set(y=faces.y_at(points.face, within))])
 
 
 def leave_floor(world: World, spans: Spans, spacing: float) -> Spans:

@@ -42,7 +42,10 @@ class Face(NamedTuple):
     corner: float
 
     def y_at(self, x: float) -> float:
-        return self.y0 + self.slope * (x - self.x0)
+        """A rim is level. Were it to slope on, it would pass the end of the wall beside it."""
+        if not self.slope:
+            return self.y0
+        return self.y0 + self.slope * (min(max(x, self.x0), self.x1) - self.x0)
 
 
 class Collider:

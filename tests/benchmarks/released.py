@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import shapely
@@ -21,6 +22,7 @@ from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
 from reach.config.load import load_config
 from reach.level.build import build_level
+from reach.route.play import ReplayError
 from reach.tiled.load import load_map
 from tests.games import GAMES, REPOSITORY
 from tests.kit import verdict
@@ -73,7 +75,13 @@ def differences(old, found):
             gained.append(target)
     for place in gained:
         where = getattr(place, "bounds", None) or place.points[0]
-        yield ("gained and replayed" if route_to(found, place) else "gained with no route"), where
+        yield ("gained and replayed" if _replays(found, place) else "gained with no route"), where
+
+
+def _replays(found, place):
+    with suppress(ReplayError):
+        return bool(route_to(found, place))
+    return False
 
 
 def _line(points):

@@ -41,6 +41,7 @@ TELLING_SEEDS = {
     21405: "a landing that runs off the ledge on the next tick",
     21553: "a slope that ends at a wall, under a shaft of the body's own width",
     21673: "two floors that end in the same point",
+    27970: "a bump at the very peak of a roof with a steep side",
     31100: "a fall that slides down a steep face",
     31175: "a jump that slides along a steep ceiling",
 }
