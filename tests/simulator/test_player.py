@@ -138,3 +138,16 @@ def test_a_once_mover_waits_for_its_rider_and_stays():
     play.go(600)
     assert play.go(33, 1, ["jump"]).x == approx(199)
     assert play.go(600).y == approx(470)
+
+
+def test_a_step_a_hair_past_the_bottom_of_a_valley_does_not_lead_into_its_side():
+    valley = (
+        Thing("solid", (shapely.Polygon([(80, 400), (100, 440), (100, 500), (80, 500)]),)),
+        Thing("solid", (shapely.Polygon([(100, 440), (110, 340), (130, 500), (100, 500)]),)),
+    )
+    body = {"width": 2, "height": 2, "max_slope": 65}
+    bottom = Play(*valley, at=(98, 400), body=body).go(60)
+    bottom = Play(*valley, at=(bottom.x, bottom.y), body=body).go(30, 1)
+    play = Play(*valley, at=(bottom.x - 3 + 9e-7, bottom.y - 6 + 18e-7), body=body)
+    play.go(1, 1)
+    assert play.go(1, 1, press=["jump"]).x == approx(bottom.x, abs=1e-3)
