@@ -1,11 +1,11 @@
 """Which sources a flight to some nodes might begin at, in a level that does not carry it along."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 import numpy as np
 
 from reach.motion.physics import Physics
-from reach.search.budget import resolution
 from reach.search.nodes import Nodes
 from reach.search.open_air import DEEP, Range, open_air_range
 from reach.space.faces import FLOORS
@@ -23,7 +23,6 @@ STEEP = 2  # and where a fall is faster than so many pixels a tick
 class InRange:
     def __init__(self, nodes: Nodes, physics: Physics) -> None:
         self._nodes, self._physics = nodes, physics
-        self._margin = physics.step_height + 2 * resolution(physics, 1).x + physics.jump.height / 16
         self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
@@ -64,6 +63,11 @@ class InRange:
             )
             falls[first : first + size] = fall.min(axis=1, where=covered, initial=np.inf)
         return falls
+
+    @cached_property
+    def _margin(self) -> float:
+        physics, stride = self._physics, open_air_range(self._physics).longest_stride
+        return physics.step_height + 2 * stride + physics.jump.height / 16
 
     @property
     def _falls_steeply(self) -> bool:

@@ -8,16 +8,20 @@ from msgspec import Struct
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
 from reach.search.seen import cells
-from reach.search.table import NO_EVENT, STANDING, motion_table
-from reach.space.intervals import Floats, best_of, expand, order_of
+from reach.search.table import NO_EVENT, STANDING, MotionTable, motion_table
+from reach.space.faces import NONE
+from reach.space.intervals import Floats, Ints, best_of, expand, order_of
 
 DEPTH = 3  # in jump heights: how far below the take-off flights are followed, unless it is said
 DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
+LONGEST = 100  # in flights of a full jump: how long a flight is followed at most
+TIE = 1e-4  # the weight of height against distance, or the reverse, where it only settles a tie
 
 
 class Range(Struct, frozen=True, eq=False):
     depths: Floats  # below the take-off, ascending from the highest point
     distances: Floats  # the furthest that the feet get while no deeper than each
+    longest_stride: float  # of any tick
     # Of a tick deep in a fall: the most that it goes aside, and the least that it goes down.
     stride: float
     drop: float
@@ -35,16 +39,14 @@ class Range(Struct, frozen=True, eq=False):
 
 @lru_cache(maxsize=16)
 def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
-    """Of a player who leaves the end of a floor at full speed. It is good to about a tick."""
+    """Of a player who leaves the end of a floor after any run-up. It is good to a few ticks."""
     table, size = motion_table(physics), resolution(physics, max(1, coarsest(physics) // 2))
     steps, dt = table.steps, physics.dt
-    motion, keys, phase = np.array([STANDING]), np.zeros(1, np.int64), np.zeros(1, np.int64)
-    x, y, vx = np.zeros(1), np.zeros(1), np.array([physics.ground.speed])
-    flown, contacts, stride, drop = [np.zeros((2, 1))], 1, 0.0, np.inf
-    while len(motion) and len(flown) < 100 * size.flight:
-        felt = np.full(len(motion), contacts)
-        felt = table.feel_speed(motion, felt, vx) if physics.feels_speed else felt
-        situation = table.situation(motion, felt)
+    motion, vx = _run_ups(physics, LONGEST * size.flight)
+    keys, phase, x, y = 0 * motion, 0 * motion, 0 * vx, 0 * vx
+    flown, contacts, longest, stride, drop = [np.zeros((2, 1))], 1, 0.0, 0.0, np.inf
+    while len(motion) and len(flown) < LONGEST * size.flight:
+        situation = _situation(table, motion, contacts, vx)
         first, now = table.steady(situation, keys), table.situations.phase[situation]
         chooses = (table.event(phase, now) != NO_EVENT) | (
             len(flown) % size.ticks == 1 % size.ticks
@@ -55,14 +57,45 @@ def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
         dx, dy = vx * dt + steps.most[step], steps.dy[step]
         x, y, is_deep = x[rows] + dx, y[rows] + dy, y[rows] > DEEP * depth * physics.jump.height
         stride, drop = dx[is_deep].max(initial=stride), dy[is_deep].min(initial=drop)
+        longest = dx.max(initial=longest)
         flown.append(np.stack([y, x]))
         # Of the players in one state at about one height, the furthest and the highest go on.
-        cell = cells(steps.kind[step], steps.vy[step] // size.vy, y // size.y)
-        kept = np.array([*{*best_of(cell, x + vx * dt).tolist(), *best_of(cell, -y).tolist()}])
+        # Speeds are told apart to a tick, or else a slower one displaces the best again and again.
+        cell = cells(steps.kind[step], steps.vy[step] * size.ticks // size.vy, y // size.y)
+        ahead = x + vx * dt * size.flight / 2
+        furthest, highest = best_of(cell, ahead - TIE * y), best_of(cell, TIE * ahead - y)
+        kept = np.array([*{*furthest.tolist(), *highest.tolist()}])
         kept = kept[(y[kept] < depth * physics.jump.height) & (steps.stick_hi[step[kept]] >= 0)]
         rows, step, x, y, contacts = rows[kept], step[kept], x[kept], y[kept], 0
         keys, phase = keys[rows] & ~steps.up[step] | steps.down[step], now[rows]
         motion, vx = steps.after[step], vx[kept] * steps.carry[step]
     y, x = np.concatenate(flown, axis=1)
     order = order_of(y)
-    return Range(y[order], np.maximum.accumulate(x[order]), stride, drop)
+    return Range(y[order], np.maximum.accumulate(x[order]), longest, stride, drop)
+
+
+def _run_ups(physics: Physics, most_ticks: int) -> tuple[Ints, Floats]:
+    """The motions and speeds with which a floor is left: after a run, or a move along the floor."""
+    table, steps = motion_table(physics), motion_table(physics).steps
+    motion, vx, contacts = np.array([STANDING]), np.array([physics.ground.speed]), 1
+    ends = [(motion, vx)]
+    while len(motion) and len(ends) < most_ticks:
+        situation = _situation(table, motion, contacts, vx)
+        rows, step = expand(table.situations.first[situation], table.situations.end[situation])
+        vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step]) * steps.carry[step]
+        motion, contacts = steps.after[step], 0
+        is_level, lands = steps.dy[step] >= 0, steps.layer[step] != NONE
+        ends.append((table.landed(motion[is_level & lands]), vx[is_level & lands]))
+        motion, vx = _fastest(motion[is_level & ~lands], vx[is_level & ~lands])
+    return _fastest(*map(np.concatenate, zip(*ends, strict=True)))
+
+
+def _fastest(motion: Ints, vx: Floats) -> tuple[Ints, Floats]:
+    rows = best_of(motion, vx)
+    return motion[rows], vx[rows]
+
+
+def _situation(table: MotionTable, motion: Ints, contacts: int, vx: Floats) -> Ints:
+    felt = np.full(len(motion), contacts)
+    felt = table.feel_speed(motion, felt, vx) if table.physics.feels_speed else felt
+    return table.situation(motion, felt)

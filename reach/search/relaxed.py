@@ -24,22 +24,23 @@ class Relaxed(Physics):
 
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
         speed, motion = _unwrapped(motion)
-        step = self._step_at_any_speed(motion, contacts, keys)
-        steering, top = step.steering, self.air.speed
+        top = self.air.speed
+        step = self._step_at_any_speed(motion, contacts, keys, max(speed, top))
+        steering = step.steering
         speed = speed if step.vx is None else abs(step.vx)
         speed = _fastest(steering, speed)
         if steering.speed and not steering.is_direct:
             step = step._replace(steering=Steering(max(speed, top)))
         return step._replace(motion=self._wrapped(speed * steering.carry, step.motion))
 
-    def _step_at_any_speed(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
+    def _step_at_any_speed(
+        self, motion: Motion, contacts: Contacts, keys: Keys, top: float
+    ) -> Step:
         """Where the speed matters, it is a choice like any other."""
         step, asked = self.real.step(motion, contacts, keys), list[str]()
         for quarters in (4, 3, 2, 1) if self.real.feels_speed and step.did else ():
             asked.append(f"speed {quarters}")
-            fast = self.real.step(
-                motion, contacts._replace(speed=self.air.speed * quarters / 4), keys
-            )
+            fast = self.real.step(motion, contacts._replace(speed=top * quarters / 4), keys)
             if fast == step or asked[-1] in keys:
                 return fast._replace(asked=(*step.asked, *asked * (fast != step)))
         return step._replace(asked=(*step.asked, *asked))

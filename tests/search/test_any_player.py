@@ -165,6 +165,7 @@ def test_a_ledge_that_needs_keys_to_change_each_second_tick_is_reached():
         pytest.param(26282, (184, 32), id="a coyote jump, beside a ledge that is costly to aim at"),
         pytest.param(26382, (58, 112), id="a wall jump off the very corner of an overhang"),
         pytest.param(26971, (472, 128), id="one for which a sweep is beyond the budget"),
+        pytest.param(27481, (394, 32), id="the longest coyote jump and air jump"),
     ],
 )
 def test_a_ledge_that_takes_an_exact_tick_or_pixel_is_reached(seed, start):
