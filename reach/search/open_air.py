@@ -82,7 +82,8 @@ def _run_ups(physics: Physics, most_ticks: int) -> tuple[Ints, Floats]:
     while len(motion) and len(ends) < most_ticks:
         situation = _situation(table, motion, contacts, vx)
         rows, step = expand(table.situations.first[situation], table.situations.end[situation])
-        vx = table.steered(step, vx[rows]) * (1 - steps.is_direct[step]) * steps.carry[step]
+        # With room enough, the stick gives all its speed.
+        vx = np.maximum(table.steered(step, vx[rows]), steps.speed[step]) * steps.carry[step]
         motion, contacts = steps.after[step], 0
         is_level, lands = steps.dy[step] >= 0, steps.layer[step] != NONE
         ends.append((table.landed(motion[is_level & lands]), vx[is_level & lands]))

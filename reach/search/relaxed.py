@@ -64,7 +64,8 @@ def relaxed(physics: Physics, has_slopes: bool = False) -> Physics:
 
 @lru_cache(maxsize=1024)
 def _fastest(steering: Steering, speed: float) -> float:
-    return max(steer(steering, speed, stick) for stick in (-1, 0, 1))
+    """What the stick could give in the end, it gives at once."""
+    return max(steering.speed, *(steer(steering, speed, stick) for stick in (-1, 0, 1)))
 
 
 def _unwrapped(motion: Motion) -> tuple[float, Motion]:

@@ -18,6 +18,8 @@ PLAYERS = {
     "glide": {"glide": {"fall_speed": 60}, "run": SLOW_IN_AIR},
     "speed from a dash": {"dash": DASH, "run": SLOW_IN_AIR},
     "height from a dash": {"dash": DASH, "jump": JUMP | {"run_bonus": 0.4}},
+    "a fast glide": {"glide": {"fall_speed": 60, "speed": 260}},
+    "speed from a slide": {"crouch": {"height": 14, "speed": 250}, "run": SLOW_IN_AIR},
     "air jump": {
         "tick_rate": 60,
         "run": {"speed": 180},
@@ -37,7 +39,8 @@ def test_no_flight_outdoes_the_range(name):
     sweep.finish()
     x, y = np.concatenate(flown, axis=1)
     assert x.max() > 150
-    two_ticks = 2 * physics.top_speed * physics.dt
+    glide_speed = PLAYERS[name].get("glide", {}).get("speed", 0)
+    two_ticks = 2 * max(physics.top_speed, glide_speed) * physics.dt
     for player in [physics, *[relaxed(physics)] * physics.has_momentum]:
         flight = open_air_range(player)
         assert -y.min() <= flight.rise + 1
