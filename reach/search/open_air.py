@@ -97,6 +97,4 @@ def _fastest(motion: Ints, vx: Floats) -> tuple[Ints, Floats]:
 
 
 def _situation(table: MotionTable, motion: Ints, contacts: int, vx: Floats) -> Ints:
-    felt = np.full(len(motion), contacts)
-    felt = table.feel_speed(motion, felt, vx) if table.physics.feels_speed else felt
-    return table.situation(motion, felt)
+    return table.situation(motion, table.feel_speed(motion, np.full(len(motion), contacts), vx))

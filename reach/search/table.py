@@ -118,6 +118,8 @@ class MotionTable:
 
     def feel_speed(self, motion: Ints, contacts: Ints, vx: Floats) -> Ints:
         """Speed counts only where a jump from the ground is there."""
+        if not self.physics.feels_speed:
+            return contacts
         steps = self.physics.speed_steps(vx).astype(np.int64)
         return self._with_speed(contacts, steps * self._has_coyote(motion))
 

@@ -64,8 +64,7 @@ class Touch:
                 inside, outside = _split(spans, rows, lo, hi)
                 inside.contacts = self.table.with_area(inside.contacts, area)
                 spans = Spans.join([outside, inside])
-        if self.table.physics.feels_speed:
-            spans.contacts = self.table.feel_speed(spans.motion, spans.contacts, spans.vx)
+        spans.contacts = self.table.feel_speed(spans.motion, spans.contacts, spans.vx)
         return spans
 
     def settle(self, spans: Spans) -> Spans:
