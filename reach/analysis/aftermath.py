@@ -4,10 +4,11 @@ its end. The graph remembers neither, so what it says of traps is asked again th
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import shapely
+from msgspec import Struct
 from shapely.affinity import translate
 
 from reach.analysis.engine import explorer_for
@@ -25,8 +26,7 @@ from reach.space.world import CONTACT, world_for
 Cells = frozenset[tuple[int, int]]  # each a thing's index, and a row of its offsets
 
 
-@dataclass(frozen=True)
-class Aftermath:
+class Aftermath(Struct, frozen=True):
     survey: Survey
     settings: Settings
     budget: Budget

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from reach.analysis.engine import explorer_for
 from reach.config.schema import Settings
@@ -30,8 +31,7 @@ class Inconclusive(Exception):
     pass
 
 
-@dataclass(frozen=True, eq=False)
-class Survey:
+class Survey(Struct, frozen=True, eq=False, dict=True):
     """A level's graph, as seen from one entrance."""
 
     graph: Graph

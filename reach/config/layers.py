@@ -81,8 +81,7 @@ def _require_keys(values: Values) -> None:
     for name, field in fields_of(Settings).items():
         if field.required:
             values.setdefault(name, {})
-        table = table_of(field)
-        if table and isinstance(values.get(name), dict):
+        if isinstance(values.get(name), dict) and (table := table_of(field)):
             required = [key for key, inner in fields_of(table).items() if inner.required]
             if missing := [(name, key) for key in required if key not in values[name]]:
                 raise Mistake(missing[0], "this key is required", missing[:1])

@@ -10,7 +10,7 @@ from typing import Any
 
 from reach.config.arcs import refuse_over_determined
 from reach.config.entries import check_match, check_place
-from reach.config.keys import checked_table, entries_of, field_of, fields_of, table_of
+from reach.config.keys import checked_table, field_of, table_of
 from reach.config.mistake import Key, Mistake, Values, dotted
 from reach.config.numeric import NumericKey, numeric_key
 from reach.config.schema import Settings
@@ -18,8 +18,8 @@ from reach.config.toml import line_of, spell
 from reach.errors import InputError
 from reach.text import plain
 
-LISTS = tuple(name for name, field in fields_of(Settings).items() if entries_of(field) is list)
 ENTRY_CHECKS = {"air_jump": refuse_over_determined, "match": check_match, "place": check_place}
+LISTS = tuple(ENTRY_CHECKS)  # the settings that are lists of tables
 _PERCENT = re.compile(r"([-+]?) *([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) *%")
 
 

@@ -4,9 +4,10 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from reach.config.mistake import Key, Values
 from reach.errors import InputError
@@ -21,12 +22,11 @@ if TYPE_CHECKING:
 _PASTED = re.compile("[\xa0\u2000-\u200b\u2013\u2018\u2019\u201c\u201d\u202f\u2212\u3000]")
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """A table to write. A value may be a Section too, or a list of them."""
 
     values: Values
-    remarks: Mapping[str, str] = field(default_factory=dict)  # by key; "" is beside the header
+    remarks: Mapping[str, str] = {}  # by key; "" is beside the header
     footnotes: Sequence[str] = ()
 
 

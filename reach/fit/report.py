@@ -1,8 +1,9 @@
 """A fit as TOML to paste, or as JSON."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import asdict
 
 from reach.config.toml import Section, write_toml
 from reach.fit.drift import Check

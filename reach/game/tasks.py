@@ -119,8 +119,7 @@ class Explaining(Task[Misses]):
         return Misses({node - first: miss for node, miss in misses.items()})
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Seen(Survey):
+class Seen(Survey, frozen=True, kw_only=True):
     """From several entrances at once."""
 
     entrances: Sequence[int]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import shapely
-from msgspec import structs
+from msgspec import Struct, structs
 from shapely.affinity import translate
 
 from reach.config.engines import EngineTable
@@ -112,8 +112,7 @@ def _spawns(things: Sequence[Thing]) -> list[Thing]:
     ]
 
 
-@dataclass(frozen=True)
-class _Builder:
+class _Builder(Struct, frozen=True):
     map: Map
     landmarks: tuple[Landmark, ...]
     is_room: bool

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from reach.config.roles import Among, Role
 from reach.config.toml import spell
@@ -14,8 +15,7 @@ from reach.level.roles import Assigned
 from reach.tiled.model import Item
 
 
-@dataclass(frozen=True, eq=False)
-class Landmark:
+class Landmark(Struct, frozen=True, eq=False, dict=True):
     """An object of the map, or something that the config places."""
 
     source: Item | Thing

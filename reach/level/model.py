@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
@@ -15,8 +16,7 @@ Flags = frozenset[str]
 NO_OPTIONS = Assignment("ignore")
 
 
-@dataclass(frozen=True)
-class Door:
+class Door(Struct, frozen=True):
     """Where a link leads, as it is written, if its own map cannot settle that."""
 
     map: str  # empty for its own

@@ -1,17 +1,17 @@
 """What a jump measures when it is flown in empty space."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, takewhile
+
+from msgspec import Struct
 
 from reach.motion.physics import Physics
 from reach.moves.tick import PRESS, Contacts
 from reach.units import EPSILON
 
 
-@dataclass(frozen=True)
-class Figures:
+class Figures(Struct, frozen=True):
     jump_speed: float
     rise_gravity: float
     fall_gravity: float

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from reach.config.layers import with_layer
 from reach.config.schema import Settings
 from reach.level.model import Level
 from reach.moves.arc import Arc
-from reach.moves.tick import Constants, Contacts, Keys, Motion, Move, Steering, Tick
+from reach.moves.tick import PLAIN, Constants, Contacts, Keys, Motion, Move, Steering, Tick
 from reach.units import EPSILON
 
 # Moves feel the speed in so many steps up to the top speed, so that their results are few.
@@ -36,8 +35,7 @@ class Step(NamedTuple):
     asked: tuple[str, ...]  # the keys on which all this depended, in order
 
 
-@dataclass(frozen=True, eq=False)
-class Physics(Constants):
+class Physics(Constants, frozen=True):
     settings: Settings
     moves: tuple[Move, ...]
     feels_walls: bool  # here or in any region
@@ -115,7 +113,8 @@ class Physics(Constants):
     def landed(self, motion: Motion) -> Motion:
         """After each tick that ends on a floor. All that was used up is restored."""
         mode = motion.mode if motion.mode and not motion.mode.ends_on_landing else None
-        return self.standing._replace(mode=mode, form=motion.form)
+        is_plain = mode is None and motion.form == PLAIN
+        return self.standing if is_plain else self.standing._replace(mode=mode, form=motion.form)
 
     def bumped(self, motion: Motion) -> Motion:
         """After meeting a ceiling."""

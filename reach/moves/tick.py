@@ -7,7 +7,6 @@ a key only when the answer matters: that is how the search learns which inputs a
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
@@ -85,8 +84,7 @@ class Contacts(NamedTuple):
     speed: float = 0  # to either side
 
 
-@dataclass(frozen=True, eq=False)
-class Constants:
+class Constants(Struct, frozen=True, eq=False, dict=True):
     """The numbers that moves share, with every default filled in."""
 
     tick_rate: float

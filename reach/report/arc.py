@@ -1,8 +1,9 @@
 """A jump's derived numbers and the gaps that it clears, for `reach arc`."""
 
 import math
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from reach.motion.figures import measure, widest_gap
 from reach.motion.physics import Physics

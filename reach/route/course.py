@@ -59,11 +59,11 @@ class Course:
             self.spans[0],
             *zip(*(c.tolist() for c in cuts), strict=True),
         ]
-        heights = path.y_before[1:].tolist()
+        heights, is_direct = path.y_before[1:].tolist(), steps.is_direct.tolist()
         self._falls = list(zip(heights, steps.dy.tolist(), steps.layer.tolist(), strict=True))
         self._walls = [(False, False)] + [
             (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
-            for (lo, hi), y, direct in zip(self._cuts[1:], heights, steps.is_direct, strict=True)
+            for (lo, hi), y, direct in zip(self._cuts[1:], heights, is_direct, strict=True)
         ]
 
     def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:

@@ -1,9 +1,10 @@
 """How much may go differently before inputs that are played blind in an engine miss their mark."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from reach.route.walk import Played
 from reach.simulator.player import Input, Player, Simulator

@@ -4,8 +4,10 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
@@ -13,8 +15,7 @@ from reach.search.nodes import Nodes
 Ways = Mapping[int, Edge]  # the last edge of the way to each node
 
 
-@dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Struct, frozen=True, eq=False, dict=True):
     """It never changes, and can be asked from any node."""
 
     nodes: Nodes

@@ -58,7 +58,7 @@ def roomily(
         placed = [(shape, ONE_COPY, DEADLY) for shape in shapes]
         stops = Pieces.join(stops, grow(placed, (-room, top, room, room)))
     zones = Zones([stops, *world.stops.forms[1:]], world.frame, world.level.tile_size[1])
-    wary = Nodes(replace(world, stops=zones), nodes.through, nodes.home)
+    wary = Nodes(structs.replace(world, stops=zones), nodes.through, nodes.home)
     yield from _flights(wary, physics, pairs, ticks)
 
 
@@ -91,11 +91,12 @@ def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift:
         marks = Pieces.join(marks, grow(placed, (-by, -by, by, by + lift)))
         things.append(Thing("pickup", tuple(shapes)))
     faces = world.faces
-    generous = replace(
+    is_sloped_ceiling = (faces.layer == CEILINGS) & (faces.slope != 0)
+    generous = structs.replace(
         world,
         level=replace(world.level, things=tuple(things)),
         body=structs.replace(world.body, step_height=stride),
-        faces=replace(faces, steep=faces.steep | (faces.layer == CEILINGS) & (faces.slope != 0)),
+        faces=structs.replace(faces, steep=faces.steep | is_sloped_ceiling),
         marks=Zones([marks, *world.marks.forms[1:]], world.frame, world.level.tile_size[1]),
     )
     return Nodes(generous, nodes.through, nodes.home)

@@ -75,7 +75,7 @@ class Refiner(KnownEdges):
             if not self._is_due(question, ticks, is_cheap(ticks)):
                 break
             # To aim may spare a sweep that is owed and dear.
-            may_aim = self.physics.has_momentum and not is_cheap(ticks)
+            may_aim = self.physics.has_momentum and spans > 0
             if may_aim and self._look_closer(question, finest=ticks):
                 return True
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.

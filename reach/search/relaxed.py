@@ -3,12 +3,19 @@
 So what is out of this player's reach need not be tried with momentum.
 """
 
-from dataclasses import dataclass, fields, replace
+import math
 from functools import lru_cache
+
+from msgspec.structs import astuple, replace
 
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
 from reach.moves.tick import Contacts, Keys, Mode, Motion, Steering
+from reach.units import EPSILON
+
+# In the air, speed is rounded up to so many steps of running. One that fades slowly would otherwise
+# multiply the motions by each tick of its fading.
+SPEEDS_IN_AIR = 16
 
 
 class Flung(Mode, frozen=True):
@@ -18,8 +25,7 @@ class Flung(Mode, frozen=True):
     mode: Mode | None
 
 
-@dataclass(frozen=True, eq=False)
-class Relaxed(Physics):
+class Relaxed(Physics, frozen=True):
     real: Physics
 
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
@@ -31,7 +37,10 @@ class Relaxed(Physics):
         speed = _fastest(steering, speed)
         if steering.speed and not steering.is_direct:
             step = step._replace(steering=Steering(max(speed, top)))
-        return step._replace(motion=self._wrapped(speed * steering.carry, step.motion))
+        speed, grain = speed * steering.carry, top / SPEEDS_IN_AIR
+        if not step.on_floor:
+            speed = math.ceil(speed / grain - EPSILON) * grain
+        return step._replace(motion=self._wrapped(speed, step.motion))
 
     def _step_at_any_speed(
         self, motion: Motion, contacts: Contacts, keys: Keys, top: float
@@ -58,7 +67,7 @@ def relaxed(physics: Physics, has_slopes: bool = False) -> Physics:
     """Slopes are left at points a stride apart, so there it gains a stride by the apex."""
     gain = has_slopes / max(physics.jump.rise_time * physics.tick_rate, 1)
     direct = Steering(physics.top_speed * (1 + gain))
-    same = Relaxed(*(getattr(physics, field.name) for field in fields(physics)), real=physics)  # type: ignore[misc]
+    same = Relaxed(*astuple(physics), real=physics)  # type: ignore[misc]
     return replace(same, ground=direct, air=direct, feels_speed=False)
 
 

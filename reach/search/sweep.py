@@ -232,7 +232,7 @@ class Sweep:
                 self.thinned.update(scripts.source[some.script[~kept[rows]]].tolist())
         if self._simple_only:
             # A long fall is left to a search in which it can be shared.
-            kept &= steps.vy[spans.step] < 3 * self._table.physics.jump.speed
+            kept &= steps.vy[spans.step] < 2 * self._table.physics.jump.speed
             kept &= (
                 (age < 4 * size.flight) | (spans.face != NONE) | (steps.can_wait[spans.step] == 1)
             )

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import fields
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
 
 from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.table import Table
@@ -160,4 +161,4 @@ def _as_lists(world: World) -> tuple[list[Wall], list[Face], dict[int, list[int]
 
 
 def _rows(table: Table) -> Iterator[tuple[Any, ...]]:
-    return zip(*(getattr(table, column.name).tolist() for column in fields(table)), strict=True)
+    return zip(*(column.tolist() for column in astuple(table)), strict=True)

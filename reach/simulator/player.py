@@ -83,11 +83,11 @@ class Simulator:
         x, y, physics, form = player.x, player.y, self.physics, self._forms[player.motion.form]
         is_on_floor, grips = player.floor != NONE, self._colliders[form].grips
         feels_walls = physics.feels_walls and not is_on_floor
-        feels_speed = physics.feels_speed and player.motion.coyote
+        feels_speed, areas = physics.feels_speed and player.motion.coyote, self.world.areas
         return Contacts(
             is_on_floor,
             tuple(side for side in STICK if grips(x, y, side)) if feels_walls else (),
-            tuple(area for area, zones in self.world.areas.items() if zones.at(x, y, form)),
+            tuple(area for area in areas if areas[area].at(x, y, form)) if areas else (),
             physics.felt_speed(physics.speed_steps(player.vx)) if feels_speed else 0,
         )
 

@@ -1,10 +1,10 @@
 """What stops a move in y: floors, ceilings, and the steep faces along which a body slides."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from reach.space.intervals import Floats, Ints, Mask, firsts, sort_within, union
 from reach.space.outline import Outline, tops, turned
@@ -23,8 +23,7 @@ NONE = -1
 RESTING, RESTLESS, PASSING = 0, 1, 2
 
 
-@dataclass(frozen=True, eq=False)
-class Faces(Table):
+class Faces(Table, frozen=True, dict=True):
     x0: Floats
     y0: Floats
     x1: Floats

@@ -12,7 +12,7 @@ from reach.space.intervals import Floats, Ints, expand
 
 MOST_STRIPS = 4096
 # Strips are cut into cells about as wide as they are high, or wider if there would be too many.
-MOST_CELLS, CELLS_PER_ENTRY = 2**22, 16
+MOST_CELLS, CELLS_PER_ENTRY = 2**22, 6
 # Strips are laid end to end on one number line, so far apart. No x is half as far from zero.
 STRIP_LENGTH = 2.0**32
 

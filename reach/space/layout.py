@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
+from msgspec import Struct
+from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from reach.config.roles import Side
@@ -43,8 +44,7 @@ SIDES: tuple[Side, ...] = ("left", "right", "top", "bottom")
 ONE_COPY = np.zeros((1, 2))
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False, dict=True):
     level: Level
     body: Body
     edges: Edges

@@ -1,16 +1,14 @@
 """The sides of pieces that are exposed to free space."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reach.space.intervals import Floats, Ints, Mask, exact_groups, order_of, subtract, union
 from reach.space.pieces import DIGITS, Pieces, Segments
 from reach.units import EPSILON
 
 
-@dataclass(frozen=True, eq=False)
-class Outline(Segments):
+class Outline(Segments, frozen=True):
     """An end is open at its piece's outermost corner: a body there touches, and slips past."""
 
     open0: Mask

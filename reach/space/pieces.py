@@ -5,12 +5,13 @@ width along which a body passes a gap of exactly its own size.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import shapely
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
@@ -24,8 +25,7 @@ DIGITS = 9
 MOST_CORNERS = 32
 
 
-@dataclass(frozen=True, eq=False)
-class Segments(Table):
+class Segments(Table, frozen=True, dict=True):
     """Directed so that the inside of their piece is on the right, as seen on screen."""
 
     x0: Floats
@@ -43,8 +43,7 @@ class Segments(Table):
         return np.asarray(shapely.box(self.x0, self.y0, self.x1, self.y1))
 
 
-@dataclass(frozen=True, eq=False)
-class Pieces:
+class Pieces(Struct, frozen=True, eq=False, dict=True):
     sides: Segments  # piece by piece, clockwise; their `owner` is the piece
     start: Ints  # where each piece's sides begin, and where the last one's end
     owner: Ints  # what each piece is a part of

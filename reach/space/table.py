@@ -1,24 +1,22 @@
-"""Columns of equal length, as a dataclass."""
+"""Columns of equal length, as the fields of a struct."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
+from msgspec import Struct, structs
 
 from reach.space.intervals import Ints, Mask
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False):
     def __len__(self) -> int:
-        return len(getattr(self, fields(self)[0].name))
+        return len(getattr(self, self.__struct_fields__[0]))
 
     def __getitem__(self, rows: Ints | Mask) -> Self:
         rows = rows.nonzero()[0] if rows.dtype == bool else rows
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+        return type(self)(*(column[rows] for column in structs.astuple(self)))
 
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:
-        names = [column.name for column in fields(cls)]
-        return cls(*(np.concatenate([getattr(table, name) for table in tables]) for name in names))
+        return cls(*map(np.concatenate, zip(*map(structs.astuple, tables), strict=True)))

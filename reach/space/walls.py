@@ -1,7 +1,5 @@
 """What stops a move in x."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reach.space.intervals import Floats, Ints, Mask
@@ -14,8 +12,7 @@ from reach.units import EPSILON
 TERRAIN, SLICK, BORDER = 0, 1, 2
 
 
-@dataclass(frozen=True, eq=False)
-class Walls(Table):
+class Walls(Table, frozen=True):
     """Every exposed side that is not level. At height y a wall stands at `x + lean * (y - top)`."""
 
     top: Floats

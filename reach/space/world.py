@@ -1,12 +1,12 @@
 """A level as a body of one size meets it."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from itertools import starmap
 
 import numpy as np
 import shapely
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reach.config.schema import Body, Edges, Settings
@@ -29,8 +29,7 @@ __all__ = ["CONTACT", "DEADLY", "FAR", "ONE_COPY", "World", "build_world", "worl
 PERILS = frozenset({"water"})
 
 
-@dataclass(frozen=True, eq=False)
-class World:
+class World(Struct, frozen=True, eq=False, dict=True):
     """All positions are of the centre of the feet. Zones are owned by indices of `level.things`."""
 
     level: Level
@@ -166,7 +165,7 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
         pull = settings.jump.arc(settings.run.speed).fall_gravity / settings.tick_rate**2
         wider, taller = (4 * CONTACT * jams for jams in engine.jams(pull))
         width, height = body.width + wider, body.height + taller
-        body = structs.replace(body, width=width, height=height, step_height=0)
+        body = replace(body, width=width, height=height, step_height=0)
     return _kept(level, body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
@@ -46,8 +47,7 @@ class Collider(NamedTuple):
     properties: Properties
 
 
-@dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(Struct, frozen=True, eq=False):
     name: str
     groups: tuple[str, ...]  # the names of the groups around it, outermost first
     kind: Literal["tiles", "objects", "image"]

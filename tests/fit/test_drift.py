@@ -1,7 +1,7 @@
-from dataclasses import replace
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from reach.fit.drift import check_config
 from reach.motion.physics import derive_physics

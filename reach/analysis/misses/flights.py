@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -42,8 +41,7 @@ class Step(NamedTuple):
         return self.obstacle, round(self.length, 3)
 
 
-@dataclass(frozen=True, eq=False)
-class _Moves(Table):
+class _Moves(Table, frozen=True):
     """Spans, each of which has just moved from `y_before` to `y`."""
 
     lo: Floats

@@ -6,10 +6,10 @@ A tunnel is a floor on which a shorter body could stand. A shaft is a tunnel on 
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from reach.analysis.misses.obstacles import height_at, lines
 from reach.analysis.misses.terrain import Terrain

@@ -1,10 +1,10 @@
 """The solids with their gaps still open: a world's own are joined once they are grown."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from reach.level.model import Bounds, Thing
 from reach.space.pieces import DIGITS, Pieces, grow
