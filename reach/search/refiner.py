@@ -74,9 +74,8 @@ class Refiner(KnownEdges):
                 question, is_bounded = self._bounded(question), True
             if not self._is_due(question, ticks, is_cheap(ticks)):
                 break
-            # To aim may spare a sweep that is owed and dear.
-            may_aim = self.physics.has_momentum and spans > 0
-            if may_aim and self._look_closer(question, finest=ticks):
+            # With momentum, to aim costs far less than the sweep that it may spare.
+            if spans and self.physics.has_momentum and self._look_closer(question, finest=ticks):
                 return True
             # Ticks cost more than spans in a small sweep, so the finest may as well come at once.
             if spans and is_cheap(1) and ticks > 1 and not self.physics.has_momentum:
@@ -155,6 +154,9 @@ class Refiner(KnownEdges):
         ticks = 1 if self._is_simple else self._promised
         if not self._is_simple and coarsest(self.physics) >= 2 * ticks:
             yield coarsest(self.physics)
+        # A rough sweep lumps speeds together, and so finds most ways at a tenth of the cost.
+        if self.physics.has_momentum:
+            yield ticks + 1
         while ticks:
             yield ticks
             ticks //= 2
