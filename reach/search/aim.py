@@ -10,6 +10,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import Budget, resolution
 from reach.search.columns import Lookup, Numbering
 from reach.search.nodes import Nodes
+from reach.search.open_air import open_air_range
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.search.table import STANDING, motion_table
@@ -94,9 +95,10 @@ class Outlook:
     def _work_out(self) -> None:
         """For the motions that have been met, and all that they lead to."""
         table, steps, physics = self._table, self._table.steps, self._physics
-        done, parts = 0, []
+        done, parts, fastest = 0, [], open_air_range(physics).longest_stride / physics.dt
         while len(motion := np.array(self._motions.values[done:], np.int64)):
-            situation = table.situation(motion, 0 * motion)
+            contacts = table.feel_speed(motion, 0 * motion, np.full(len(motion), fastest))
+            situation = table.situation(motion, contacts)
             rows, step = expand(table.situations.first[situation], table.situations.end[situation])
             is_endless = steps.vy[step] > LONGEST * physics.jump.speed
             after = self._column(np.where(is_endless, motion[rows], steps.after[step]))
@@ -105,6 +107,7 @@ class Outlook:
         column, step, after = np.concatenate(parts, axis=1)
         first, dy = column.searchsorted(np.arange(done)), steps.dy[step]
         speed = np.maximum(steps.speed[step], np.abs(steps.added[step]))
+        speed[steps.carry[step] > 1] = fastest  # it multiplies a speed that no motion knows
         depths, speeds = np.zeros((len(self._depths), done)), np.full(done, physics.top_speed)
         for tick in range(1, len(depths)):
             depths[tick] = np.minimum.reduceat(dy + depths[tick - 1, after], first)

@@ -32,12 +32,10 @@ class Budget(Struct):
 
     limit: float
     spent: int = 0
-    spans: int = 0  # that part of it which grows as a sweep gets finer
 
     def spend_a_tick(self, spans: int) -> None:
         checkpoint.get()()
         self.spent += spans + COST_OF_A_TICK
-        self.spans += spans
         if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
             raise OutOfBudget
 
@@ -49,6 +47,7 @@ class Resolution(Struct, frozen=True):
     x: float  # the spacing of points on a slope
     y: float  # heights, and
     vx: float  # speeds, that are this close count as alike
+    vx_on_cue: float  # finer, or the little speed that each short ledge adds would be lost
     vy: float
     apex: float
     flight: int  # the ticks that a full jump lasts
@@ -65,12 +64,14 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
-    vx = ticks * max(2 * air.speed / flight, air.accelerate)
+    vx = min(ticks * max(2 * air.speed / flight, air.accelerate), air.speed / 2)
+    gathered = 2 * ticks * max(physics.ground.accelerate, air.accelerate)
     return Resolution(
         math.ceil(ticks),
         x=max(ticks, BELOW_A_TICK[0]) * min(air.speed, physics.ground.speed) * physics.dt,
         y=ticks * jump.height / rise,
-        vx=air.speed if is_rough else min(vx, air.speed / 2),
+        vx=air.speed if is_rough else vx,
+        vx_on_cue=air.speed if is_rough else min(vx, gathered),
         vy=ticks * jump.speed / rise,
         apex=ticks * jump.height / rise / (2 - is_rough),
         flight=flight,

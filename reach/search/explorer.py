@@ -7,7 +7,7 @@ from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
 from reach.search.sweep import SIMPLE
 
 # Of the edges that might replace a tight one.
-MEASURED_AT_ONCE, MOST_ROUNDS = 8, 5
+MEASURED_AT_ONCE, MOST_ROUNDS = 8, 10
 
 
 class Explorer(Refiner):

@@ -1,6 +1,7 @@
 """Which sources a flight to some nodes might begin at, in a level that does not carry it along."""
 
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +31,22 @@ class InRange:
         if (asked := (set(among), set(wanted))) != self._last[0]:
             self._last = asked, self._sources(among, wanted)
         return self._last[1]
+
+    def with_run_ups(
+        self, last: Collection[int], among: set[int], entering: Sequence[Collection[int]]
+    ) -> list[int]:
+        """Those before them too, back to where their floors add up to a run to top speed."""
+        ground, boxes = self._physics.ground, self._nodes.start_boxes
+        lengths = (boxes[:, 2] - boxes[:, 0]).tolist()
+        full = ground.speed**2 / (2 * ground.accelerate) * self._physics.dt
+        lacking, waiting = dict.fromkeys(last, full), deque(last)
+        while waiting:
+            ledge = waiting.popleft()
+            for source in among.intersection(entering[ledge] if lacking[ledge] > 0 else ()):
+                if (rest := lacking[ledge] - lengths[source]) > lacking.get(source, -np.inf):
+                    lacking[source] = rest
+                    waiting.append(source)
+        return sorted(lacking)
 
     def _sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
         if not (among and wanted):

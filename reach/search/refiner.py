@@ -182,7 +182,7 @@ class Refiner(KnownEdges):
         return spans
 
     def _sweep_for(self, question: Question, ticks: float) -> float:
-        spare, before = Budget(question.allowance), self.budget.spans
+        spare = Budget(question.allowance)
         sweep = self._sweep(ticks, spare)
         while True:
             sources, wanted = self._open(question)
@@ -192,9 +192,9 @@ class Refiner(KnownEdges):
                 sweep = self._sweep(ticks, spare)
             sweep.top_up(self._promising(sources, wanted, ticks))
             if is_owed and ticks == self._promised and not sweep:
-                sweep.top_up(self._in_range(sources, wanted))
+                sweep.top_up(self._owed(sources, wanted))
             if not (sweep and sources and wanted):
-                return spare.spans + self.budget.spans - before
+                return sweep.spans
             if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
                 sweep.avoided = self.nodes.mask(list(elsewhere))
@@ -224,6 +224,13 @@ class Refiner(KnownEdges):
             return sorted(last)
         # Speed may be brought along from the ledge before.
         return sorted(last | sources & {source for node in last for source in entering[node]})
+
+    def _owed(self, sources: set[int], wanted: set[int]) -> list[int]:
+        """The sources that the promise needs."""
+        last = self._in_range(sources, wanted)
+        if not self._bound:
+            return last
+        return self._range.with_run_ups(last, sources, self._bound.graph.entering)
 
     def _in_range(self, sources: set[int], wanted: set[int]) -> list[int]:
         """The sources from which a flight might get to a wanted node."""

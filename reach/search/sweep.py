@@ -58,6 +58,7 @@ class Sweep:
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
+        self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, no inputs but simple ones have been possible
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
         self._waiting: deque[int] = deque()
@@ -117,6 +118,7 @@ class Sweep:
             spans = Spans.join([spans, self._start()])
         spans = self._branch(flight.sense(spans, is_due), is_due)
         self._note_arrivals()
+        self.spans += len(spans)
         self.budget.spend_a_tick(len(spans))
         spans = self._write_scripts(self._thin(flight.take_steps(spans), is_due))
         spans = flight.move(spans if self._simple_only else self._by_presses(spans, is_due))

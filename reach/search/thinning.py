@@ -64,7 +64,8 @@ class Thinning:
         apex = (spans.y + steps.to_apex[spans.step]) / np.where(
             spans.off_cue < BUTTONS, FINE, size.apex
         )
-        speed = np.round(spans.vx / size.vx)
+        grain = np.where(spans.off_cue == 0, size.vx_on_cue, size.vx)
+        speed = np.round(spans.vx / grain)
         cell = cells(
             kind,
             place,
@@ -77,5 +78,5 @@ class Thinning:
         )
         bonus = SIMPLICITY_BONUS / (1 + spans.changes) + HEIGHT_BONUS * (1 - height % 1)
         # Of two speeds in one cell, the one that leads further is worth keeping.
-        ahead = (spans.vx - speed * size.vx) * (size.flight / 2 * flight.table.physics.dt)
+        ahead = (spans.vx - speed * grain) * (size.flight / 2 * flight.table.physics.dt)
         return cell, spans.lo + ahead - bonus, spans.hi + ahead + bonus

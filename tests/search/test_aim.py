@@ -24,11 +24,15 @@ PLAYERS = {
     "air jump": {"air_jump": [SNAPPY | {"height": 40}], "run": MOMENTUM},
     "dash": {"dash": DASH},
     "dash with momentum": {"dash": DASH, "run": MOMENTUM},
+    "dash that ends faster": {"dash": DASH | {"end_speed": 900}, "run": MOMENTUM},
+    "run bonus": {"jump": SNAPPY | {"coyote_time": 0.1, "run_bonus": 0.5}, "run": MOMENTUM},
 }
 
 
 def random_flight(simulator, rng):
-    player = simulator.place(2000, 1000)._replace(motion=simulator.physics.standing)
+    physics = simulator.physics
+    vx = physics.top_speed * physics.has_momentum * rng.random()
+    player = simulator.place(2000, 1000)._replace(motion=physics.standing, vx=vx)
     move, states = 1, [player]
     for tick in range(60):
         move = rng.choice((-1, 0, 1)) if rng.random() < 0.03 else move

@@ -113,3 +113,24 @@ def stunt(seed):
 def test_the_search_gets_as_far_as_the_best_script(seed):
     drawn, tables = next(filter(None, map(stunt, range(seed, 10**7, 10**5))))
     assert reaches_goal(drawn, **tables)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(415, id="a slide and a glide, with a jump too short for a coarse sweep"),
+        pytest.param(223, id="a dash and an air jump that a coarse sweep misses"),
+    ],
+)
+def test_one_gap_takes_a_small_part_of_the_budget(seed):
+    drawn, tables = stunt(seed)
+    assert reaches_goal(drawn, **tables, search={"budget": 5_000_000})
+
+
+@pytest.mark.parametrize(("width", "is_crossed"), [(100, True), (120, False)])
+def test_speed_is_gathered_over_many_short_ledges(width, is_crossed):
+    """At top speed, a jump of 0.31 s and the body's width make about 106 px."""
+    steps = [box("solid", 24 * step, 300 + step, 24, 200) for step in range(20)]
+    beyond = box("solid", 480 + width, 320, 200, 200), box("goal", 650 + width, 300, 10, 20)
+    tables = {"run": {"speed": 300, "acceleration": 100}, "jump": {"speed": 220, "gravity": 1400}}
+    assert reaches_goal(built(900, 600, (8, 300), *steps, *beyond), **tables) == is_crossed

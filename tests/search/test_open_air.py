@@ -7,6 +7,7 @@ from reach.search.budget import Budget
 from reach.search.open_air import open_air_range
 from reach.search.relaxed import relaxed
 from reach.search.sweep import Sweep
+from reach.search.table import motion_table
 from tests.kit import box, built, gap, reaches_goal
 from tests.search.test_in_range import prepared
 
@@ -50,3 +51,18 @@ def test_no_flight_outdoes_the_range(name):
 @pytest.mark.parametrize(("width", "is_crossed"), [(230, True), (290, True), (300, False)])
 def test_a_jump_keeps_the_speed_of_a_dash_along_the_floor(width, is_crossed):
     assert reaches_goal(gap(width), **BASE | PLAYERS["speed from a dash"]) == is_crossed
+
+
+def test_the_motions_of_the_bound_do_not_multiply_as_a_speed_fades_more_slowly():
+    def motions(braking):
+        wall = {"speed": 280, "push": 330, "lock_time": 0.1}
+        run = {"speed": 120, "acceleration": 900, "air_acceleration": braking}
+        things = box("solid", 0, 300, 60, 100), box("solid", 0, 200, 16, 100)
+        tables = BASE | {"wall_jump": wall, "run": run, "jump": JUMP | {"release_cut": 0.5}}
+        nodes, physics = prepared(built(900, 400, (40, 300), *things), **tables)
+        sweep = Sweep(nodes, relaxed(physics), 1, Budget(1e9))
+        sweep.add(nodes.sources)
+        sweep.finish()
+        return len(motion_table(relaxed(physics)).motions.values)
+
+    assert motions(15) <= motions(60) <= motions(200)

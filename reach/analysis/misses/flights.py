@@ -91,7 +91,7 @@ class Flights:
                 sweep.run()
         sweep.watch = None  # each holds the other, which would keep all the spans in memory
         self._moves = _Moves.join(seen)
-        self.spans, self.is_whole = budget.spans, not sweep
+        self.spans, self.is_whole = sweep.spans, not sweep
 
     def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
