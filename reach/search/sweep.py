@@ -34,6 +34,7 @@ EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 80_000
+LONG_FALL = 2.25  # in jump speeds
 
 
 class Sweep:
@@ -234,7 +235,7 @@ class Sweep:
                 self.thinned.update(scripts.source[some.script[~kept[rows]]].tolist())
         if self._simple_only:
             # A long fall is left to a search in which it can be shared.
-            kept &= steps.vy[spans.step] < 2 * self._table.physics.jump.speed
+            kept &= steps.vy[spans.step] < LONG_FALL * self._table.physics.jump.speed
             kept &= (
                 (age < 4 * size.flight) | (spans.face != NONE) | (steps.can_wait[spans.step] == 1)
             )

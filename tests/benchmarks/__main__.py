@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -146,13 +147,13 @@ class Benchmark:
 
     def arc(self):
         """A new jump height on a level that is loaded, in one process."""
-        costs = []
+        costs, heights = [], count(97, 0.2)  # none twice, as what is learnt of a player is kept
         for path, plain in zip(self._levels, self._plain, strict=True):
             config = load_config(path.parent / "reach.toml")
             level = build_level(load_map(path), config.settings(path))
             analyse(level, config.settings(path), explain=False)
             times = []
-            for height in range(97, 102):
+            for height in islice(heights, 5):
                 settings = config.with_value("jump.height", height).settings(path)
                 start = time.perf_counter()
                 analyse(level, settings, explain=False)
