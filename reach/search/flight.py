@@ -77,7 +77,7 @@ class Flight(Touch):
         for spawn in self.nodes.with_role("spawn") if periodic else ():
             spans.station[(spans.face == NONE) & (sources == spawn)] = periodic[0]
         motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
-        return spans.set(motion=motion, y_before=spans.y).restart()
+        return spans.set(motion=motion, left=sources, y_before=spans.y).restart()
 
     def take_steps(self, spans: Spans) -> Spans:
         """Give each span the motion and the keys of its `step`, and lift it off the floor."""

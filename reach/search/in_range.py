@@ -36,10 +36,8 @@ class InRange:
         self, last: Collection[int], among: set[int], entering: Sequence[Collection[int]]
     ) -> list[int]:
         """Those before them too, back to where their floors add up to a run to top speed."""
-        ground, boxes = self._physics.ground, self._nodes.start_boxes
-        lengths = (boxes[:, 2] - boxes[:, 0]).tolist()
-        full = ground.speed**2 / (2 * ground.accelerate) * self._physics.dt
-        lacking, waiting = dict.fromkeys(last, full), deque(last)
+        lacking, waiting = dict.fromkeys(last, self._physics.run_up), deque(last)
+        lengths = self._nodes.lengths
         while waiting:
             ledge = waiting.popleft()
             for source in among.intersection(entering[ledge] if lacking[ledge] > 0 else ()):

@@ -106,6 +106,11 @@ class Nodes:
         boxes[list(self.starts)] = np.reshape([at * 2 for at in self.starts.values()], (-1, 4))
         return boxes
 
+    @cached_property
+    def lengths(self) -> list[float]:
+        """Of the floor that each source has."""
+        return [right - left for left, _, right, _ in self.start_boxes.tolist()]
+
     def point_on(self, source: int, x: float) -> Point:
         """The point nearest to `x` from which a node is left."""
         if not self.is_ledge(source):

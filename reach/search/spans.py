@@ -42,6 +42,7 @@ class Spans(Trail):
     motion = IntColumn()  # its number in the MotionTable
     keys = IntColumn()  # the bits of those that are held
     form = IntColumn()  # an index of `World.forms`
+    left = IntColumn()  # the ledge that it was last on, or else its source
     at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
     assumes = IntColumn()  # bits: RIDE, PARKED and BREAK
     contacts = IntColumn()  # their number in the MotionTable

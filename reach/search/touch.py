@@ -77,6 +77,7 @@ class Touch:
         if not len(rows):
             return spans
         face, ledge = spans.face[rows], ledge[rows]
+        spans.left[rows] = ledge
         kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
         is_still = spans.motion[rows] == self._standing[spans.form[rows]]
         rests = is_still & (spans.vx[rows] == 0) & (kind == RESTING)

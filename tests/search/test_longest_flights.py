@@ -12,12 +12,13 @@ from reach.config.entries import tile_range
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
 from reach.space.world import world_for
-from tests.kit import box, built, reaches_goal, settings
+from tests.kit import analysis, box, built, reaches_goal, settings
 
 SEEDS = tile_range(os.environ.get("REACH_SEEDS", "0-3"))
 PERIOD = 3  # ticks: the default resolution at 60 Hz
 FLOOR, BOTTOM = 400, 700
 BUTTONS = {"jump": 0.5, "dash": 0.2, "glide": 0.2, "up": 0.2, "down": 0.2}  # with their chances
+SLOW = {"run": {"speed": 300, "acceleration": 100}, "jump": {"speed": 220, "gravity": 1400}}
 
 
 def any_player(rng):
@@ -127,10 +128,19 @@ def test_one_gap_takes_a_small_part_of_the_budget(seed):
     assert reaches_goal(drawn, **tables, search={"budget": 5_000_000})
 
 
-@pytest.mark.parametrize(("width", "is_crossed"), [(100, True), (120, False)])
-def test_speed_is_gathered_over_many_short_ledges(width, is_crossed):
-    """At top speed, a jump of 0.31 s and the body's width make about 106 px."""
+def down_steps(width):
+    """A gap after 20 steps. At top speed, a jump of 0.31 s and the body's width make 106 px."""
     steps = [box("solid", 24 * step, 300 + step, 24, 200) for step in range(20)]
     beyond = box("solid", 480 + width, 320, 200, 200), box("goal", 650 + width, 300, 10, 20)
-    tables = {"run": {"speed": 300, "acceleration": 100}, "jump": {"speed": 220, "gravity": 1400}}
-    assert reaches_goal(built(900, 600, (8, 300), *steps, *beyond), **tables) == is_crossed
+    return built(900, 600, (8, 300), *steps, *beyond)
+
+
+@pytest.mark.parametrize(("width", "is_crossed"), [(100, True), (120, False)])
+def test_speed_is_gathered_over_many_short_ledges(width, is_crossed):
+    assert reaches_goal(down_steps(width), **SLOW) == is_crossed
+
+
+def test_a_miss_is_measured_with_that_speed_and_from_the_last_ledge():
+    [finding] = analysis(down_steps(120), **SLOW).result.findings
+    assert finding.miss.shortfall < 120 - 106
+    assert finding.miss.take_off == pytest.approx((486, 319), abs=0.1)

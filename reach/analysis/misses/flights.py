@@ -28,7 +28,8 @@ MOST_TRIED = 20_000
 class Step(NamedTuple):
     length: float
     obstacle: int
-    source: int
+    origin: int  # where the flight begins,
+    source: int  # and what it leaves last
     take_off: Point
     closest: Point
     needed: Point
@@ -52,6 +53,7 @@ class _Moves(Table, frozen=True):
     start_hi: Floats
     changes: Ints
     source: Ints
+    left: Ints
 
 
 class Flights:
@@ -78,7 +80,7 @@ class Flights:
             budget.limit = math.inf if sweep.is_simple else allowance
             moves = _Moves(
                 spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
-                spans.changes, scripts.source[spans.script],
+                spans.changes, scripts.source[spans.script], spans.left,
             )  # fmt: skip
             seen.append(moves[has_height[spans.face] & is_upright[spans.form]])
 
@@ -123,6 +125,8 @@ class Flights:
         row = steps.owner
         length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
         take_off = steps.x1.clip(moves.start_lo[row], moves.start_hi[row])
+        # Of a run over several ledges, the last one's nearest point is named.
+        take_off = np.where((moves.left == moves.source)[row], take_off, steps.x1)
         # Of equal steps, that of the simplest and shortest flight is named.
         score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
         # Many spans stop at the same point of a wall, and one of them will do.
@@ -134,10 +138,11 @@ class Flights:
             if met.min() == CLEAR:
                 break
         best = tried[met.argmin()]
-        source = int(moves.source[row[best]])
+        source = int(moves.left[row[best]])
         return Step(
             float(length[best]),
             int(met.min()),
+            int(moves.source[row[best]]),
             source,
             self._survey.nodes.point_on(source, take_off[best]),
             (float(steps.x0[best]), float(steps.y0[best])),

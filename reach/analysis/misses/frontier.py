@@ -13,6 +13,7 @@ from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, likely_spans
+from reach.search.in_range import InRange
 from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
 
@@ -77,7 +78,7 @@ class Frontier:
         steps = {place: step for place in places if (step := self.measured.get(place))}
         steps = {place: step for place, step in steps.items() if place in self._rough}
         self._rough -= steps.keys()
-        sources = {step.source for step in steps.values()}
+        sources = {step.origin for step in steps.values()}
         sources |= self._estimated_sources(steps, 1)
         for ticks in FINER if steps else ():
             flights = self._sweep(sources, ticks, ALLOWANCE)
@@ -100,7 +101,14 @@ class Frontier:
         return [each for each in origins if each in survey.reached and each in nodes.sources]
 
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
-        return Flights(self._survey, self._obstacles, sources, ticks, allowance)
+        survey = self._survey
+        nodes, physics = survey.nodes, survey.physics
+        ledges = filter(nodes.is_ledge, sources if physics.has_momentum else ())
+        if short := [ledge for ledge in ledges if nodes.lengths[ledge] < physics.run_up]:
+            among, entering = set(self._sources), survey.graph.entering
+            more = sources.union(InRange(nodes, physics).with_run_ups(short, among, entering))
+            sources, allowance = more, min(allowance * len(more) / len(sources), ROUGH_ALLOWANCE)
+        return Flights(survey, self._obstacles, sources, ticks, allowance)
 
     def _step(self, flights: Flights, place: int, within: float) -> Step | None:
         """The wall under a ledge will do instead, as far down as the body can step up."""
