@@ -152,10 +152,11 @@ class Refiner(KnownEdges):
     def _periods(self) -> Iterator[float]:
         """The ticks between changes of input, for each sweep in turn. Below 1, cells get finer."""
         ticks = 1 if self._is_simple else self._promised
-        if not self._is_simple and coarsest(self.physics) >= 2 * ticks:
-            yield coarsest(self.physics)
+        coarse = coarsest(self.physics)
+        if has_coarse := not self._is_simple and coarse >= 2 * ticks:
+            yield coarse
         # A rough sweep lumps speeds together, and so finds most ways at a tenth of the cost.
-        if self.physics.has_momentum:
+        if self.physics.has_momentum and (not has_coarse or coarse >= 2 * (ticks + 1)):
             yield ticks + 1
         while ticks:
             yield ticks
