@@ -144,7 +144,7 @@ class EngineExplorer(Explorer):
 
     def _rehearsed_once(self, edges: list[Edge]) -> list[Edge]:
         flight = Flight(self.nodes, self.physics)
-        rehearsed = rehearse(flight, [e for e in edges if not e.path], Budget(np.inf), False)
+        rehearsed = rehearse(flight, [e for e in edges if not e.path], Budget(np.inf))
         return [*(edge for edge in edges if edge.path), *rehearsed]
 
     def _learn(self, edges: Iterable[Edge]) -> None:

@@ -77,9 +77,7 @@ class Stage:
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
         """Each leg begins with the very player that the one before ended with."""
         fresh = [edge for edge in edges if edge.script is not None and not edge.path]
-        rehearsed = dict(
-            zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), False), strict=True)
-        )
+        rehearsed = dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf)), strict=True))
         legs: list[Leg] = []
         for is_ride, group in groupby(edges, lambda edge: edge.script is None):
             for some in [list(group)] if is_ride else [[edge] for edge in group]:
@@ -94,7 +92,7 @@ class Stage:
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
         flights = [edge for edge in edges if edge.script is not None]
-        measured = iter(rehearse(self._flight, flights, Budget(np.inf), True))
+        measured = iter(rehearse(self._flight, flights, Budget(np.inf), np.inf))
         return [edge if edge.script is None else next(measured) for edge in edges]
 
     def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from reach.motion.physics import Physics
 from reach.search.aim import AimedSweep, Attempt
 from reach.search.budget import BELOW_A_TICK, Budget
-from reach.search.edges import Edge, Inputs
+from reach.search.edges import Edge
+from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 
 MOST_SPANS = 6_000_000  # of one look; a sweep may take half

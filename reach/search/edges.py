@@ -11,6 +11,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
+from reach.search.inputs import Change, Inputs
 from reach.search.spans import Spans, Trail
 from reach.search.table import Steps
 from reach.search.touch import Arrivals
@@ -20,19 +21,8 @@ from reach.space.world import CONTACT, World
 
 # In choosing between ways, seconds of window beyond this count for nothing.
 AMPLE = 0.25
+PLACES = 2  # of a window, so that rounding errors do not rank one way above another
 WAYPOINT_TICKS = 12
-
-
-class Change(NamedTuple):
-    """Of the keys, which are bits of the MotionTable. It comes before the move of its tick."""
-
-    tick: int
-    press: int  # for this tick alone
-    down: int
-    up: int
-
-
-Inputs = tuple[Change, ...]
 
 
 class Scripts(Columns):
@@ -91,6 +81,7 @@ class Edge(NamedTuple):
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
     assumes: int = 0  # as in `Spans`
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
+    is_widened: bool = False  # no small change to its inputs is left to be tried
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()
@@ -125,7 +116,8 @@ def best_edges(
     ticks = clock - scripts.began[spans.script]
     effort = spans.changes + 2 * np.maximum(presses - 2, 0) + 1000 * spans.assumes
     best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
-    window = take_off_windows(flight, edge, source[best], spans.start_lo, spans.start_hi)
+    window = np.zeros(len(best))
+    np.maximum.at(window, edge, stretches(flight, edge, source, spans.start_lo, spans.start_hi)[2])
     spans, presses = spans[best], presses[best]
     window[presses == 0] = np.inf
     # Whatever a search of this period finds is likely to have about that much leeway.
@@ -145,25 +137,27 @@ def best_edges(
     ]
 
 
-def take_off_windows(flight: Flight, edge: Ints, source: Ints, lo: Floats, hi: Floats) -> Floats:
-    """For each edge, the ticks that it takes to run along its longest stretch of take-off points.
+def stretches(
+    flight: Flight, group: Ints, source: Ints, lo: Floats, hi: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """For each interval of a source, the stretch that it makes with the others of its group: the
+    two ends, and the ticks that it takes to run along it.
 
-    There is no limit if that is the whole ledge, or ends where a wall stops the player.
+    Those have no limit if it is the whole ledge, or ends where a wall stops the player.
     """
-    world, physics = flight.world, flight.table.physics
-    gap = flight.spacing + CONTACT if world.ledges.is_sloping.any() else CONTACT
-    first, lo, hi = union(edge, lo, np.maximum(lo, hi), gap)
-    edge = edge[first]
-    window = (hi - lo) / (physics.ground.speed * physics.dt)
-    rows = (source[edge] < len(world.ledges)).nonzero()[0]
-    ledge = source[edge[rows]]
-    left = lo[rows] <= world.ledges.lo[ledge] + CONTACT
-    right = hi[rows] >= world.ledges.hi[ledge] - CONTACT
+    ledges, physics = flight.world.ledges, flight.table.physics
+    gap = flight.spacing + CONTACT if ledges.is_sloping.any() else CONTACT
+    first, left, right = union(group, lo, np.maximum(lo, hi), gap)
+    ticks = ((right - left) / (physics.ground.speed * physics.dt)).round(PLACES)
+    rows = (source[first] < len(ledges)).nonzero()[0]
+    ledge = source[first[rows]]
+    at_left = left[rows] <= ledges.lo[ledge] + CONTACT
+    at_right = right[rows] >= ledges.hi[ledge] - CONTACT
     walled_left, walled_right = (walled[ledge] for walled in flight.walled)
-    window[rows[left & (right | walled_left) | right & walled_right]] = np.inf
-    longest = np.zeros(len(source))
-    np.maximum.at(longest, edge, window)
-    return longest
+    ticks[rows[at_left & (at_right | walled_left) | at_right & walled_right]] = np.inf
+    # numpy orders complex numbers by their real part first.
+    own = (group[first] + 1j * left).searchsorted(group + 1j * lo, "right") - 1
+    return left[own], right[own], ticks[own]
 
 
 def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:

@@ -1,14 +1,16 @@
 """The best edge found so far between each two nodes."""
 
+import math
 from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
-from reach.search.edges import AMPLE, Edge, Inputs
+from reach.search.edges import AMPLE, Edge
 from reach.search.flight import Flight
 from reach.search.graph import Graph
+from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
-from reach.search.rehearsal import measure
+from reach.search.rehearsal import rehearse
 from reach.search.spans import PARKED
 from reach.search.table import motion_table
 
@@ -67,7 +69,7 @@ class KnownEdges:
     def _rehearse(self, edges: list[Edge]) -> bool:
         """Says whether there was anything to do."""
         flight = Flight(self.nodes, self.physics)
-        measured = measure(flight, edges, self.budget, self._least_window)
+        measured = rehearse(flight, edges, self.budget, math.inf)
         for given, edge in zip(edges, measured, strict=True):
             key = edge.source, edge.target
             earlier = self._rehearsed.get(key)
@@ -78,10 +80,13 @@ class KnownEdges:
             ):
                 edge = earlier
             if edge.path:
-                self._rehearsed[key] = edge
-                self._leaving[edge.source] = self._leaving[edge.source] | {edge.target: edge}
-                self._graph = None
+                self._keep(edge)
         return bool(edges)
+
+    def _keep(self, rehearsed: Edge) -> None:
+        source, target = rehearsed.source, rehearsed.target
+        self._rehearsed[source, target] = rehearsed
+        self._leaving[source], self._graph = self._leaving[source] | {target: rehearsed}, None
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         better: dict[int, dict[int, Edge]] = {}

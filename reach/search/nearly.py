@@ -76,7 +76,7 @@ def _flights(
     edges = [edge for edge in [*edges, *sweep.edges()] if edge[:2] in pairs]
     edges.sort(key=lambda edge: -edge.window)
     flight = Flight(nodes, physics)
-    return (edge for edge in rehearse(flight, edges, Budget(np.inf), False) if edge.path)
+    return (edge for edge in rehearse(flight, edges, Budget(np.inf)) if edge.path)
 
 
 def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift: float) -> Nodes:

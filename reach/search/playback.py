@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.search.budget import Budget
-from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Script
+from reach.search.edges import WAYPOINT_TICKS, Edge, Script
 from reach.search.flight import Flight
+from reach.search.inputs import Inputs
 from reach.search.seen import distinct
 from reach.search.spans import Spans, Trail
 from reach.space.faces import NONE
@@ -81,7 +82,7 @@ def play_trials(
         for tick, press, down, up in each.inputs:
             keys[tick:, column] = held = held & ~up | down
             presses[tick, column] |= press
-    still, stick = np.array([trial.still for trial in trials]), table.bits(["left", "right"])
+    still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
     spans = flight.start(sources[forks.roots], flight.nodes.starts).set(script=forks.roots)
     log, ends, arrived, tick = list[Trail](), list[Trail](), [np.zeros((2, 0), np.int64)], 0
@@ -105,7 +106,7 @@ def play_trials(
         if flight.world.areas:
             spans.cell |= spans.contacts > 1
         trial, is_still = spans.script, tick < still[spans.script]
-        given = (keys[tick, trial] | presses[tick, trial]) & ~(stick * is_still)
+        given = (keys[tick, trial] | presses[tick, trial]) & ~(table.stick * is_still)
         spans.step = table.steady(table.situation(spans.motion, spans.contacts), given)
         if presses[tick].any():  # where a press does nothing, this is not the edge's flight
             spans = spans.only((presses[tick, trial] == 0) | (table.steps.press[spans.step] != 0))

@@ -15,8 +15,9 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, OutOfBudget, resolution
-from reach.search.edges import WAYPOINT_TICKS, Edge, Inputs, Scripts, best_edges
+from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, best_edges
 from reach.search.flight import Flight
+from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 from reach.search.seen import distinct
 from reach.search.spans import ANY, BUTTONS, STICK, Spans

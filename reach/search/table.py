@@ -88,6 +88,7 @@ class MotionTable:
         self.contacts = Numbering(Contacts(), Contacts(floor=True))
         self.steps, self.situations = Steps.zeros(), Situations.zeros()
         self.keys = Numbering(*STICK.values())
+        self.stick = self.bits(STICK.values())
         self._kinds = Numbering[object]()
         self._phases = Numbering(Phase(frozenset(), frozenset(), False))  # that of a new span
         self.forms = Numbering(PLAIN)

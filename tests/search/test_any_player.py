@@ -121,7 +121,7 @@ def test_every_flight_of_the_graph_replays(seed):
     edges = [edge for edge in edges if edge.target != nodes.death]
     assert len(edges) > 20
     flight = Flight(nodes, survey.physics)
-    for edge in rehearse(flight, edges, Budget(math.inf), False):
+    for edge in rehearse(flight, edges, Budget(math.inf)):
         left, _, right, _ = nodes.world.ledge_boxes[edge.source]
         start = stage.simulator.place(*nodes.rest_on(edge.source, (left + right) / 2))
         end = stage.play(start, [edge]).states[-1]
