@@ -138,7 +138,7 @@ def survey(
             explorer.find_all([spawn], stakes)
         if spawn in explorer.graph.leading_to(goals):
             explorer.find_ways_out([spawn], goals)
-        knows_windows = timing and _time(explorer, settings, spawn, [*wanted, *proved])
+        knows_windows = timing and measure_windows(explorer, settings, spawn, [*wanted, *proved])
         graph, proofs = explorer.graph, {}
         for node in proved if proves or physics.engine else ():
             try:
@@ -161,15 +161,18 @@ def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:
     return needed <= graph.reached_from([spawn]) and nodes.world.edges.bottom != "open"
 
 
-def _time(explorer: Explorer, settings: Settings, spawn: int, targets: Collection[int]) -> bool:
+def measure_windows(
+    explorer: Explorer, settings: Settings, entrance: int, targets: Collection[int]
+) -> bool:
+    """Of the ways to some targets. False if that is too dear, and they stay estimates."""
     budget = explorer.budget
     try:
         if settings.rules.tight_jump != "off":
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
             with suppress(OutOfBudget):
-                explorer.find_easier_ways(spawn, targets, tightest_allowed(settings))
+                explorer.find_easier_ways(entrance, targets, tightest_allowed(settings))
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
-        explorer.measure_ways(spawn, targets)
+        explorer.measure_ways(entrance, targets)
     except OutOfBudget:
         return False
     finally:

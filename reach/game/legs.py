@@ -3,12 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from reach.analysis.survey import (
-    MOST_FAILED_REPLAYS,
-    WINDOWS_SHARE,
-    Inconclusive,
-    tightest_allowed,
-)
+from reach.analysis.survey import MOST_FAILED_REPLAYS, Inconclusive, measure_windows
 from reach.game.chart import Exit
 from reach.game.charting import Search
 from reach.game.scenes import STEP, Scene
@@ -17,7 +12,6 @@ from reach.moves.tick import Keys
 from reach.results import Point
 from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.route.walk import Played, walk
-from reach.search.budget import Budget, OutOfBudget
 from reach.search.spans import BREAK, RIDE
 from reach.simulator.player import NO_BUTTONS, Input, Player
 from reach.space.faces import NONE
@@ -65,7 +59,7 @@ class _Legs:
             explorer.find_all([source], {target}, only_stakes=True)
             if target not in explorer.graph.reached_from([source]):
                 break
-            self._time(source, target)
+            measure_windows(explorer, self._scene.settings, source, [target])
             if way := explorer.graph.way(source, target):
                 try:
                     legs = self._stage.play(player, way).legs
@@ -81,18 +75,6 @@ class _Legs:
             return ()
         cause = failure or "a flight could not be replayed"
         raise Inconclusive(f"{cause} in the simulator, and no other way was found")
-
-    def _time(self, source: int, target: int) -> None:
-        explorer, settings = self._search.explorer, self._scene.settings
-        budget, explorer.budget = explorer.budget, Budget(explorer.budget.limit * WINDOWS_SHARE)
-        try:
-            if settings.rules.tight_jump != "off":
-                explorer.find_easier_ways(source, [target], tightest_allowed(settings))
-            explorer.measure_ways(source, [target])
-        except OutOfBudget:
-            pass  # the windows stay estimates
-        finally:
-            explorer.budget = budget
 
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """From where the player stands, or else from the very point that the chart began at."""

@@ -232,8 +232,8 @@ class _Judge:
 
 
 def _is_tight(room: Room, jump: Jump) -> bool:
-    least = tightest_allowed(settings := room.players()) - 0.005  # a window is rounded
-    return settings.rules.tight_jump != "off" and jump.window_ticks < least
+    settings = room.players()
+    return settings.rules.tight_jump != "off" and jump.window_ticks < tightest_allowed(settings)
 
 
 def _faults(played: Sequence[tuple[Leg, Proof]]) -> tuple[int, int]:

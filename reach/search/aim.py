@@ -97,8 +97,7 @@ class Outlook:
         table, steps, physics = self._table, self._table.steps, self._physics
         done, parts, fastest = 0, [], open_air_range(physics).longest_stride / physics.dt
         while len(motion := np.array(self._motions.values[done:], np.int64)):
-            contacts = table.feel_speed(motion, 0 * motion, np.full(len(motion), fastest))
-            situation = table.situation(motion, contacts)
+            situation = table.situation_at_speed(motion, 0, np.full(len(motion), fastest))
             rows, step = expand(table.situations.first[situation], table.situations.end[situation])
             is_endless = steps.vy[step] > LONGEST * physics.jump.speed
             after = self._column(np.where(is_endless, motion[rows], steps.after[step]))

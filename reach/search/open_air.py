@@ -8,7 +8,7 @@ from msgspec import Struct
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, resolution
 from reach.search.seen import cells
-from reach.search.table import NO_EVENT, STANDING, MotionTable, motion_table
+from reach.search.table import NO_EVENT, STANDING, motion_table
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, expand, order_of
 
@@ -46,7 +46,7 @@ def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
     keys, phase, x, y = 0 * motion, 0 * motion, 0 * vx, 0 * vx
     flown, contacts, longest, stride, drop = [np.zeros((2, 1))], 1, 0.0, 0.0, np.inf
     while len(motion) and len(flown) < LONGEST * size.flight:
-        situation = _situation(table, motion, contacts, vx)
+        situation = table.situation_at_speed(motion, contacts, vx)
         first, now = table.steady(situation, keys), table.situations.phase[situation]
         chooses = (table.event(phase, now) != NO_EVENT) | (
             len(flown) % size.ticks == 1 % size.ticks
@@ -80,7 +80,7 @@ def _run_ups(physics: Physics, most_ticks: int) -> tuple[Ints, Floats]:
     motion, vx, contacts = np.array([STANDING]), np.array([physics.ground.speed]), 1
     ends = [(motion, vx)]
     while len(motion) and len(ends) < most_ticks:
-        situation = _situation(table, motion, contacts, vx)
+        situation = table.situation_at_speed(motion, contacts, vx)
         rows, step = expand(table.situations.first[situation], table.situations.end[situation])
         # With room enough, the stick gives all its speed.
         vx = np.maximum(table.steered(step, vx[rows]), steps.speed[step]) * steps.carry[step]
@@ -94,7 +94,3 @@ def _run_ups(physics: Physics, most_ticks: int) -> tuple[Ints, Floats]:
 def _fastest(motion: Ints, vx: Floats) -> tuple[Ints, Floats]:
     rows = best_of(motion, vx)
     return motion[rows], vx[rows]
-
-
-def _situation(table: MotionTable, motion: Ints, contacts: int, vx: Floats) -> Ints:
-    return table.situation(motion, table.feel_speed(motion, np.full(len(motion), contacts), vx))

@@ -117,6 +117,9 @@ class MotionTable:
             self._rows, self._new = [], []
         return found
 
+    def situation_at_speed(self, motion: Ints, contacts: int, vx: Floats) -> Ints:
+        return self.situation(motion, self.feel_speed(motion, np.full(len(motion), contacts), vx))
+
     def feel_speed(self, motion: Ints, contacts: Ints, vx: Floats) -> Ints:
         """Speed counts only where a jump from the ground is there."""
         if not self.physics.feels_speed:

@@ -79,7 +79,12 @@ class Frontier:
         steps = {place: step for place, step in steps.items() if place in self._rough}
         self._rough -= steps.keys()
         sources = {step.origin for step in steps.values()}
-        sources |= self._estimated_sources(steps, 1)
+        for place, step in steps.items():
+            # A rough sweep may have missed the flight from another source altogether.
+            shorter = sum(
+                estimate.length < step.length for estimate in self.estimated.get(place, ())
+            )
+            sources |= self._estimated_sources([place], min(max(shorter, 1), SOURCES))
         for ticks in FINER if steps else ():
             flights = self._sweep(sources, ticks, ALLOWANCE)
             for place, step in steps.items():

@@ -1,0 +1,97 @@
+"""Timing windows with momentum, against a count of the ticks that work in the simulator."""
+
+import math
+import random
+from itertools import product
+
+import pytest
+
+from reach.simulator.player import Input, Simulator
+from tests.brute import JUMP
+from tests.kit import SNAPPY, box, findings, gap, verdict
+
+NOTHING = frozenset()
+MIN_WINDOW = 6  # ticks
+
+
+def window(drawn, **tables):
+    rules = {"tight-jump": "warning", "min_window": MIN_WINDOW / 60}
+    return verdict(drawn, **tables, rules=rules).result.tightest_jump.window_ticks
+
+
+@pytest.mark.parametrize(
+    ("width", "coyote", "acceleration"),
+    [(110, 0, 1500), (124, 0, 600), (124, 0.1, 200), (140, 0.1, 1500)],
+)
+def test_with_room_to_reach_top_speed_momentum_changes_no_window(width, coyote, acceleration):
+    jump, run = SNAPPY | {"coyote_time": coyote}, {"speed": 180, "acceleration": acceleration}
+    assert window(gap(width), jump=jump, run=run) == window(gap(width), jump=jump)
+
+
+def test_a_late_press_is_not_made_good_by_starting_further_back():
+    assert findings(gap(124), run={"speed": 180, "acceleration": 1500}) == ["tight-jump"]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "jump", "run"),
+    [
+        (
+            gap(
+                80.3,
+                45.6,
+                extra=[box("solid", 381.5, 549.7, 46, 12), box("hazard", 313, 499.4, 35.6, 12)],
+            ),
+            {"height": 52, "time_to_apex": 0.38},
+            {"speed": 180, "acceleration": 600, "air_acceleration": 250},
+        ),
+        (
+            gap(109.5, -51.5, landing=8, extra=[box("solid", 374.9, 531.1, 31.1, 12)]),
+            {"height": 96, "time_to_apex": 0.38, "release_cut": 0.5, "coyote_time": 0.1},
+            {"speed": 180, "acceleration": 300, "air_acceleration": 250},
+        ),
+    ],
+)
+def test_a_jump_that_was_found_at_the_rim_of_what_works_is_not_called_tight(drawn, jump, run):
+    assert window(drawn, jump=jump, run=run) >= MIN_WINDOW
+
+
+def any_gap(seed):
+    """About as wide as the player can jump, after a runway that may be too short."""
+    rng = random.Random(seed)
+    pick = rng.choice
+    jump = {"height": pick([52, 96]), "time_to_apex": 0.3, "coyote_time": pick([0, 0.1])}
+    run = {"speed": pick([130, 180]), "acceleration": pick([300, 600, 1500])}
+    width, rise = rng.uniform(0.5, 0.6) * run["speed"], rng.uniform(0, 0.4) * jump["height"]
+    return gap(width, rise, pick([48, 200]), pick([8, 64])), {"jump": jump, "run": run}
+
+
+def gets_over(simulator, player, turn, stick, far):
+    """Jump at once, and change the stick after `turn` ticks."""
+    for tick in range(100):
+        player = simulator.tick(
+            player, Input(1 if tick < turn else stick, NOTHING if tick else JUMP)
+        )
+        if player.floor >= 0 or player.y > 620:
+            break
+    return player.floor >= 0 and player.x > far - 12
+
+
+def counted_window(found, near, far):
+    """The most ticks in a row on which a player who runs up from rest may jump."""
+    simulator, longest = Simulator(found.world, found.physics), 0
+    steerings = [(math.inf, 0), *product(range(18, 40, 3), (0, -1))]
+    for start in {max(near[0] - 5.9, near[2] - back) for back in (70, 50, 30, 10)}:
+        runner, run = simulator.place(start, 600), 0
+        while runner.motion.coyote:
+            works = any(gets_over(simulator, runner, *each, far[0]) for each in steerings)
+            run = (run + 1) * works
+            longest, runner = max(longest, run), simulator.tick(runner, Input(1))
+    return longest
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_window_is_never_overstated_and_a_tight_one_is_not_understated(seed):
+    drawn, tables = any_gap(seed)
+    near, far = (thing.shapes[0].bounds for thing in drawn.things if thing.role == "solid")
+    counted = counted_window(verdict(drawn, **tables), near, far)
+    assert min(counted, MIN_WINDOW) - 1 <= window(drawn, **tables) <= counted + 1
