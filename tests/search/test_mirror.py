@@ -24,20 +24,16 @@ def mirrored(level):
     return replace(level, things=tuple(things))
 
 
-def places(result, x_of):
-    """Each ledge by its ends, with its fate; and whether each target is reached."""
-    ledges = {
-        frozenset((round(x_of(x), 2), y) for x, y in (ledge.points[0], ledge.points[-1])): (
-            ledge.reachable,
-            ledge.trap,
-        )
-        for ledge in result.ledges
-    }
-    return ledges, [target.reachable for target in result.targets]
+def fates(result, x_of):
+    """Of the ledges, from the top down and from left to right, and then of the targets."""
+    ledges = sorted(result.ledges, key=lambda each: min((y, x_of(x)) for x, y in each.points))
+    return [(each.reachable, each.trap) for each in ledges] + [
+        target.reachable for target in result.targets
+    ]
 
 
 @pytest.mark.parametrize("seed", [0, 2, 4, 5, 6, 7])
 def test_a_mirror_image_has_the_same_ledges_traps_and_targets(seed):
     drawn, tables = any_game(seed)
-    image = places(verdict(mirrored(drawn), **tables).result, lambda x: drawn.bounds[2] - x)
-    assert image == places(verdict(drawn, **tables).result, float)
+    image = fates(verdict(mirrored(drawn), **tables).result, lambda x: -x)
+    assert image == fates(verdict(drawn, **tables).result, float)
