@@ -17,6 +17,7 @@ from reach.space.table import Table
 from reach.units import EPSILON
 
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
+MOST_POINTS = 500  # that are tried as the start; each is held against every arrival
 
 
 def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Iterator[Trial]:
@@ -30,7 +31,7 @@ def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Itera
     for order, moved in enumerate(timed):
         tick = inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
-        # A ledge is one span, so a jump from it needs moving only as far as coyote time goes.
+        # A ledge is one span, so with no run-up a jump from it is moved only through coyote time.
         is_from_ledge = not order and tick <= physics.coyote_ticks and edge.changes > 0
         most = reach
         if is_from_ledge and not physics.has_momentum:
@@ -95,9 +96,10 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
     stride, ample = physics.ground.speed * physics.dt, math.ceil(AMPLE * physics.tick_rate)
     points = np.unique(ends.lo)
+    points = np.union1d(points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[:1])
     holds = (ends.lo <= points[:, None]) & (points[:, None] <= ends.hi) & (ends.still == 0)
     if not (works := holds[:, own].any(axis=1)).any():
-        return 0, 0
+        return 0, 0  # it arrived only with an input shifted
     points, holds = points[works], holds[works]
     given = (holds & own).argmax(axis=1)
     waits = table.steps.can_wait[path.step[1:]].tolist()
@@ -119,20 +121,25 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
         windows.append(ticks)
     narrowest = np.min(windows, axis=0).round(PLACES)
     point = np.lexsort((ends.merit[given], np.minimum(windows, ample).sum(axis=0), narrowest))[-1]
-    best = start = int(given[point])
-    gain = 0.0
-    # The input that is nearest to an end of its window has the most to gain by a shift.
+    leeways = {}
     for moved, (first, last) in runs.items():
         inside = np.minimum(ends.shift - first[point], last[point] - ends.shift)
         inside = np.where(holds[point], np.minimum(inside, LEEWAY), -1)
-        leeway = 1 + np.minimum(inside, ends.room / 2)
-        if moved == take_off:
-            room = np.where(ends.take_off == ends.take_off[start], np.minimum(ends.room, ample), -2)
-            leeway = 1 + np.maximum(inside, room / 2)
-        score = np.where(ends.moved == moved, leeway - abs(ends.shift) / 1000, 0)
-        if (gained := score.max() / leeway[start] - 1) > gain:
+        leeways[moved] = np.minimum(inside, ends.room / 2)
+        if moved == take_off:  # any starting point will do that leads to the same stretch
+            is_same = ends.take_off == ends.take_off[given[point]]
+            leeways[moved] = np.maximum(inside, np.where(is_same, ends.room.clip(0, ample) / 2, -1))
+    return float(narrowest[point]), _centred(ends, int(given[point]), leeways)
+
+
+def _centred(ends: Ends, given: int, leeways: dict[int, Floats]) -> int:
+    """The input that is nearest to an end of its window has the most to gain by a shift."""
+    best, gain = given, 1.0
+    for moved, leeway in leeways.items():
+        score = np.where(ends.moved == moved, 1 + leeway - abs(ends.shift) / 1000, 0)
+        if (gained := score.max() / (1 + leeway[given])) > gain:
             best, gain = int(score.argmax()), gained
-    return float(narrowest[point]), best
+    return best
 
 
 def _runs(works: Mask, ends: Ends) -> tuple[Ints, Ints, Floats]:
