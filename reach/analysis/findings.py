@@ -71,7 +71,8 @@ class Findings(Struct, frozen=True, dict=True):
         for node in nodes.with_role("goal") + nodes.with_role("pickup"):
             jump = self.targets[node].tightest_jump
             if jump and min(edge.window for edge in self.survey.way(node)) < least:
-                behind.setdefault(jump, []).append(nodes.thing(node))
+                same = next((each for each in behind if self._is_same(each, jump)), jump)
+                behind.setdefault(same, []).append(nodes.thing(node))
         for jump, (thing, *others) in behind.items():
             more = f" and {count(len(others), 'more target')}" if others else ""
             text = (
@@ -80,6 +81,13 @@ class Findings(Struct, frozen=True, dict=True):
                 f"under the {number(self.settings.rules.min_window * 1000, 0)} ms of min_window"
             )
             yield self._finding("tight-jump", text, jump.start, thing)
+
+    def _is_same(self, one: Jump, other: Jump) -> bool:
+        """With momentum, each target may have a flight of its own over the one gap."""
+        stretch = one.window_ms / 1000 * self.survey.physics.ground.speed
+        return (
+            one.window_ticks == other.window_ticks and math.dist(one.start, other.start) <= stretch
+        )
 
     def _about_trap(self, trap: Trap) -> Finding | None:
         nodes = self.survey.nodes

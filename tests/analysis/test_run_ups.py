@@ -28,8 +28,11 @@ def test_with_room_to_reach_top_speed_momentum_changes_no_window(width, coyote, 
     assert window(gap(width), jump=jump, run=run) == window(gap(width), jump=jump)
 
 
-def test_a_late_press_is_not_made_good_by_starting_further_back():
-    assert findings(gap(124), run={"speed": 180, "acceleration": 1500}) == ["tight-jump"]
+def test_one_tight_gap_is_one_finding_though_each_target_has_its_own_flight():
+    coins = [box("pickup", x, 570, 8, 8) for x in (450, 500, 550)]
+    assert findings(gap(124, extra=coins), run={"speed": 180, "acceleration": 1500}) == [
+        "tight-jump"
+    ]
 
 
 @pytest.mark.parametrize(
