@@ -84,7 +84,7 @@ def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | Non
     route = survey.route(ledge)
     if not route or x is None:
         return route or survey.route(survey.nodes.first_visit + ledge)
-    stride, ledges = survey.physics.ground.speed * survey.physics.dt, survey.nodes.world.ledges
+    stride, ledges = survey.physics.stride, survey.nodes.world.ledges
     near = max(x - stride / 2, ledges.lo[ledge]), min(x + stride / 2, ledges.hi[ledge])
     start = route.states[-1]
     played = walk(survey.stage.simulator, start, near, analog=True)

@@ -96,7 +96,7 @@ class _Legs:
         """Walk until the ledge is no longer the scene's own."""
         nodes, x, physics = self._nodes, exit_.end[0], self._scene.physics
         side = -1 if self._scene.owns(nodes.rest_on(exit_.source, x + STEP)) else 1
-        room = max(STEP, 2 * physics.ground.speed * physics.dt)
+        room = max(STEP, 2 * physics.stride)
         lo, hi = sorted(nodes.rest_on(exit_.source, end)[0] for end in (x, x + side * room))
         steps = walk(self._stage.simulator, player, (lo, hi), analog=True)
         return None if steps is None else [self._leg(player, steps)]

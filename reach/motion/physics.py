@@ -52,6 +52,11 @@ class Physics(Constants, frozen=True):
         return max(self.ground.speed, self.air.speed)
 
     @property
+    def stride(self) -> float:
+        """The pixels that a tick of running covers."""
+        return self.ground.speed * self.dt
+
+    @property
     def run_up(self) -> float:
         """The length of floor that it takes to reach running speed."""
         return self.ground.speed**2 / (2 * self.ground.accelerate) * self.dt

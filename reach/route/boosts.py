@@ -30,7 +30,7 @@ class Boosts:
     ) -> None:
         self._simulator, self._aim, self._has_arrived = simulator, aim, has_arrived
         physics = simulator.physics
-        self._stride = physics.ground.speed * physics.dt
+        self._stride = physics.stride
         self._rise_ticks = math.ceil(physics.jump.rise_time * physics.tick_rate)
 
     def flights(self, player: Player) -> Iterator[tuple[Played, int]]:

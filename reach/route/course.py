@@ -37,7 +37,7 @@ class Course:
 
     def __init__(self, simulator: Simulator, steps: Steps, path: Trail) -> None:
         self._simulator = simulator
-        self._stride = simulator.physics.ground.speed * simulator.physics.dt
+        self._stride = simulator.physics.stride
         self.spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))
         self._starts = list(
             zip(path.start_lo[1:].tolist(), path.start_hi[1:].tolist(), strict=True)

@@ -55,7 +55,7 @@ class Pilot:
         self._station = FIXED if is_thing else stations[edge.target % nodes.first_visit]
         self._path = path
         self.is_cut_short = False  # `searched` ended with inputs left to try
-        self._stride = simulator.physics.ground.speed * simulator.physics.dt
+        self._stride = simulator.physics.stride
         self._steps = steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
         # With momentum, a flight may touch down on a mover and go on.

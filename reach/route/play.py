@@ -14,7 +14,7 @@ from reach.route.pilot import Pilot, arrival
 from reach.route.timing import stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
-from reach.search.edges import Edge
+from reach.search.edges import PLACES, Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
@@ -159,7 +159,7 @@ def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:
     if edge.window == np.inf:
         return None
     ticks = float(edge.window)
-    return Jump(*ends(nodes, edge), round(ticks, 2), round(ticks * physics.dt * 1000, 1))
+    return Jump(*ends(nodes, edge), round(ticks, PLACES), round(ticks * physics.dt * 1000, 1))
 
 
 def rounded(point: Point) -> Point:

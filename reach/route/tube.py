@@ -49,7 +49,7 @@ class Tube:
         assert simulator.engine
         self._simulator, self._station, self._last = simulator, station, len(guide) - 1
         physics, engine = simulator.physics, simulator.engine.engine
-        self._stride = physics.ground.speed * physics.dt
+        self._stride = physics.stride
         self.radius = engine.gain(self._stride, onto_one_way=True) + 2 * self._stride
         self._cell = self.radius / CELLS
         self._choices = lru_cache(maxsize=None)(self._buttons)

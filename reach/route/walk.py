@@ -17,7 +17,7 @@ def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Pl
     if lo <= player.x <= hi:
         return []
     physics = simulator.physics
-    inset = min((hi - lo) / 2, 4 * physics.ground.speed * physics.dt)
+    inset = min((hi - lo) / 2, 4 * physics.stride)
     aim = min(max(player.x, lo + inset), hi - inset)
     played = _run(simulator, player, aim, (lo, hi))
     player = played[-1][1] if played else player

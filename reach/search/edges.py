@@ -108,7 +108,7 @@ def best_edges(
         return []
     _, edge = np.unique(source * len(flight.nodes) + target, return_inverse=True)
     presses, ample = scripts.timed[spans.script], AMPLE * physics.tick_rate
-    stride = physics.ground.speed * physics.dt
+    stride = physics.stride
     room = np.where(
         presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample
     )
@@ -148,7 +148,7 @@ def stretches(
     ledges, physics = flight.world.ledges, flight.table.physics
     gap = flight.spacing + CONTACT if ledges.is_sloping.any() else CONTACT
     first, left, right = union(group, lo, np.maximum(lo, hi), gap)
-    ticks = ((right - left) / (physics.ground.speed * physics.dt)).round(PLACES)
+    ticks = ((right - left) / physics.stride).round(PLACES)
     rows = (source[first] < len(ledges)).nonzero()[0]
     ledge = source[first[rows]]
     at_left = left[rows] <= ledges.lo[ledge] + CONTACT

@@ -52,8 +52,4 @@ def shifted(inputs: Inputs, moved: int, shift: int) -> list[Inputs]:
     """With one change made later. What follows keeps its distance from it, or stays as it was."""
     late = tuple(Change(tick + shift, *keys) for tick, *keys in inputs[moved:])
     ways = inputs[:moved] + late, inputs[:moved] + late[:1] + inputs[moved + 1 :]
-    return [tuple(sorted(way, key=_tick_of)) for way in ways[: len(late)]]
-
-
-def _tick_of(change: Change) -> int:
-    return change.tick
+    return [tuple(sorted(way, key=lambda change: change.tick)) for way in ways[: len(late)]]

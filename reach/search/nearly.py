@@ -49,7 +49,7 @@ def roomily(
     """Likewise, one that arrives and keeps half a stride from walls, ceilings and hazards."""
     if not pairs:
         return
-    world, room = nodes.world, physics.ground.speed * physics.dt / 2
+    world, room = nodes.world, physics.stride / 2
     stops = world.stops.pieces
     for shapes, top in (
         (world.solids.polygons, room),
@@ -82,7 +82,7 @@ def _flights(
 def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift: float) -> Nodes:
     """With one more thing around each target, and corners and sloped ceilings that give way."""
     assert physics.engine
-    world, stride = nodes.world, physics.ground.speed * physics.dt
+    world, stride = nodes.world, physics.stride
     things, marks = list(world.level.things), world.marks.pieces
     for node in targets:
         shapes, is_one_way = _outline(nodes, node)

@@ -69,7 +69,7 @@ def ends_of(
     presses = [next((c.tick for c in t.inputs if buttons(table, c.press)), 0) for t in trials]
     edge, moved, shift, still = np.array([(t.edge, *t[2:]) for t in trials])[trial].T
     source = np.array([each.source for each in edges])[edge]
-    stride = table.physics.ground.speed * table.physics.dt
+    stride = table.physics.stride
     left, right, is_grounded = outcome.at(np.array(presses)[trial])
     room, landing = (right - left) / stride, (outcome.ends.hi - outcome.ends.lo) / stride
     merit = np.minimum(room, 16) + np.minimum(landing, 4) - outcome.ticks / 100
@@ -94,7 +94,7 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     who starts further back could make good any late press.
     """
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
-    stride, ample = physics.ground.speed * physics.dt, math.ceil(AMPLE * physics.tick_rate)
+    stride, ample = physics.stride, math.ceil(AMPLE * physics.tick_rate)
     points = np.unique(ends.lo)
     points = np.union1d(points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[:1])
     holds = (ends.lo <= points[:, None]) & (points[:, None] <= ends.hi) & (ends.still == 0)

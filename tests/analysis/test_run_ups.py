@@ -6,11 +6,10 @@ from itertools import product
 
 import pytest
 
-from reach.simulator.player import Input, Simulator
+from reach.simulator.player import NO_BUTTONS, Input, Simulator
 from tests.brute import JUMP
 from tests.kit import SNAPPY, box, findings, gap, verdict
 
-NOTHING = frozenset()
 MIN_WINDOW = 6  # ticks
 
 
@@ -72,7 +71,7 @@ def gets_over(simulator, player, turn, stick, far):
     """Jump at once, and change the stick after `turn` ticks."""
     for tick in range(100):
         player = simulator.tick(
-            player, Input(1 if tick < turn else stick, NOTHING if tick else JUMP)
+            player, Input(1 if tick < turn else stick, NO_BUTTONS if tick else JUMP)
         )
         if player.floor >= 0 or player.y > 620:
             break
