@@ -9,8 +9,10 @@ from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
 from reach.search.sweep import SIMPLE
 from reach.search.widening import widened
 
-# Of the edges that might replace a tight one. Only rounds that help nothing are counted.
-MEASURED_AT_ONCE, WIDENED_AT_ONCE, MOST_ROUNDS = 8, 3, 10
+# Of the edges that might replace a tight one.
+MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
+# Each timed input takes many trials, and edges more intricate than this are seldom the easy ones.
+MOST_CHANGES = 4 * SIMPLE
 
 
 class Explorer(Refiner):
@@ -66,8 +68,7 @@ class Explorer(Refiner):
 
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
-        self._least_window, rounds = least, 0
-        remedies = self._measure_some, self._measure_some, self._widen_some
+        self._least_window, remedies = least, (self._measure_some, self._widen_some)
 
         def tight(graph: Graph) -> Open:
             easy = graph.reached_easily(entrance, least)
@@ -78,36 +79,32 @@ class Explorer(Refiner):
 
         def ease() -> None:
             """Try the remedies in turn, and begin again whenever one helps."""
-            nonlocal rounds
             self.measure_ways(entrance, targets)
             left = list(remedies)
-            while left and rounds < MOST_ROUNDS and (before := tight(self.graph))[1]:
-                if left.pop(0)(*before):
-                    self.measure_ways(entrance, targets)
-                    if tight(self.graph) == before:
-                        rounds += 1
-                    else:
-                        left = list(remedies)
+            while left and (before := tight(self.graph))[1]:
+                left.pop(0)(*before)
+                self.measure_ways(entrance, targets)
+                if tight(self.graph)[0] > before[0]:
+                    left = list(remedies)
 
         ease()
-        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease))
+        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, MOST_CHANGES))
 
-    def _measure_some(self, easy: set[int], hard: set[int]) -> bool:
-        """An estimate may be too low. Says whether there was anything to do."""
+    def _measure_some(self, easy: set[int], hard: set[int]) -> None:
+        """An estimate may be too low."""
         edges = self._between(easy, hard)
         edges += [edge for node in easy for edge in self._spares.pop(node, ())]
-        # Each timed input takes many trials, and intricate edges are seldom the easy ones.
-        edges = [e for e in edges if e.target in hard and e.changes <= 4 * SIMPLE]
+        edges = [e for e in edges if e.target in hard and e.changes <= MOST_CHANGES]
         edges = sorted((e for e in edges if not e.is_measured), key=lambda e: e.changes)
-        return self._rehearse(edges[:MEASURED_AT_ONCE])
+        self._rehearse(edges[:MEASURED_AT_ONCE])
 
-    def _widen_some(self, easy: set[int], hard: set[int]) -> bool:
-        edges = [edge for edge in self._between(easy, hard) if edge.path and not edge.is_widened]
+    def _widen_some(self, easy: set[int], hard: set[int]) -> None:
+        edges = [edge for edge in self._between(easy, hard) if edge.path]
+        edges = [edge for edge in edges if not edge.is_widened]
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
         flight = Flight(self.nodes, self.physics)
         for edge in widened(flight, edges, self.budget, self._least_window):
             self._keep(edge)
-        return bool(edges)
 
     def _between(self, sources: set[int], targets: set[int]) -> list[Edge]:
         tables = [self._leaving[source] for source in sources]

@@ -28,7 +28,8 @@ class Question(NamedTuple):
     ask: Callable[[Graph], Open]
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
     allowance: int = ALLOWANCE
-    on_news: Callable[[], None] = lambda: None  # called whenever a sweep has given edges
+    after_sweep: Callable[[], None] = lambda: None
+    most_changes: float = math.inf  # as in `Sweep`
 
 
 class Refiner(KnownEdges):
@@ -174,6 +175,7 @@ class Refiner(KnownEdges):
 
         if state() not in self._left_open:
             spans = self._sweep_for(question, ticks)
+            question.after_sweep()
             self._left_open[state()] = spans
         spans = self._left_open[state()]
         # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.
@@ -196,6 +198,7 @@ class Refiner(KnownEdges):
                 sweep.top_up(self._owed(sources, wanted))
             if not (sweep and sources and wanted):
                 return sweep.spans
+            sweep.most_changes = question.most_changes
             if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
                 sweep.avoided = self.nodes.mask(list(elsewhere))
@@ -210,7 +213,6 @@ class Refiner(KnownEdges):
                 return math.inf
             finally:
                 self._learn(sweep.edges())
-            question.on_news()
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 

@@ -60,6 +60,7 @@ class Sweep:
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
+        self.most_changes = math.inf  # of a flight from a ledge that was passed on the way
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, no inputs but simple ones have been possible
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
@@ -132,9 +133,12 @@ class Sweep:
         self._note_arrivals()
 
     def _followed(self, spans: Spans) -> Spans:
+        if self.most_changes < math.inf:
+            goes_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
+            spans = spans.only(~goes_on | (spans.changes <= self.most_changes))
         if self.avoided is None:
             return spans
-        return spans[~self.avoided[self._flight.ledge[spans.face]]]
+        return spans.only(~self.avoided[self._flight.ledge[spans.face]])
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
         """A span that presses a button waits for the others to fly a jump. Its time stands still.

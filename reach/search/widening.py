@@ -11,12 +11,15 @@ from reach.search.rehearsal import rehearse_once
 from reach.search.table import MotionTable
 
 SHIFTS = -4, -2, -1, 1, 2, 4
-MOST_STEPS = 6
+CENTRINGS, VARIANTS = 3, 100
 SPANS = 8  # that are followed for each trial
 
 
 def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
-    """By hill climbing, until one of the rehearsed edges has a window of `least` ticks."""
+    """Some rehearsed edges, with inputs changed until one has a window of `least` ticks.
+
+    Inputs are varied only once. If that does not lead to the window, more of it seldom does.
+    """
     best = {edge[:2]: edge for edge in edges}
 
     def improved(tries: Iterable[Edge], up_to: float) -> list[Edge]:
@@ -25,20 +28,24 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
         for edge in rehearse_once(flight, unmeasured, budget, up_to, SPANS):
             if edge.is_measured and edge.window > best[edge[:2]].window:
                 best[edge[:2]] = better[edge[:2]] = edge
-                if up_to < least <= edge.window:
-                    return improved([edge], math.inf) or [edge]
         return list(better.values())
 
-    for _ in range(MOST_STEPS):
-        # A rehearsal has moved the inputs toward their middle, and that alone may be enough.
-        if not (better := improved(edges, math.inf)):
-            variants = [variant for edge in edges for variant in _variants(flight.table, edge)]
-            played = rehearse_once(flight, variants, budget, 0, SPANS)
-            arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
-            better = improved(arriving, max(least - 1, 1))
-        edges = better
-        if not edges or max(edge.window for edge in edges) >= least:
-            break
+    def is_tight() -> bool:
+        return all(edge.window < least for edge in best.values())
+
+    def centre(edges: Sequence[Edge]) -> None:
+        """Each rehearsal moves an input toward the middle of its window, which may widen others."""
+        for _ in range(CENTRINGS):
+            if not (edges := improved(edges, math.inf)) or not is_tight():
+                break
+
+    centre(edges)
+    if is_tight():
+        widest = sorted(best.values(), key=lambda edge: (-edge.window, edge.changes))
+        variants = [each for edge in widest for each in _variants(flight.table, edge)][:VARIANTS]
+        played = rehearse_once(flight, variants, budget, 0, SPANS)
+        arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
+        centre(improved(arriving, max(least - 1, 1)))
     return [edge._replace(is_widened=True) for edge in best.values()]
 
 
