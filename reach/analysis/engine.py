@@ -21,7 +21,7 @@ from reach.route.boosts import most_lift
 from reach.route.margins import window
 from reach.route.pilot import Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget
-from reach.search.edges import AMPLE, Edge
+from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
 from reach.search.nearly import nearly, roomily
@@ -211,7 +211,7 @@ class EngineExplorer(Explorer):
     def _window(self, edge: Edge, flown: Flown) -> float:
         played, take_off = flown
         start = played[take_off - 1][1] if take_off else self._standing(edge.source, edge.start_x)
-        ample = math.ceil(AMPLE * self.physics.tick_rate)
+        ample = math.ceil(ample_window(self.physics))
 
         def starts(strides: int) -> Player | None:
             x = start.x + strides * self._stride

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.level.model import Point
+from reach.motion.physics import Physics
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
 from reach.search.inputs import Change, Inputs
@@ -19,10 +20,14 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, union
 from reach.space.world import CONTACT, World
 
-# In choosing between ways, seconds of window beyond this count for nothing.
-AMPLE = 0.25
+AMPLE = 0.25  # seconds
 PLACES = 2  # of a window, so that rounding errors do not rank one way above another
 WAYPOINT_TICKS = 12
+
+
+def ample_window(physics: Physics) -> float:
+    """In choosing between ways, ticks of window beyond this count for nothing."""
+    return AMPLE * physics.tick_rate
 
 
 class Scripts(Columns):
@@ -107,7 +112,7 @@ def best_edges(
     if not len(spans):
         return []
     _, edge = np.unique(source * len(flight.nodes) + target, return_inverse=True)
-    presses, ample = scripts.timed[spans.script], AMPLE * physics.tick_rate
+    presses, ample = scripts.timed[spans.script], ample_window(physics)
     stride = physics.stride
     room = np.where(
         presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample

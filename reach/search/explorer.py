@@ -77,15 +77,16 @@ class Explorer(Refiner):
                 hard.intersection(targets), lambda at: hard & {*graph.entering[at]}
             )
 
-        def ease() -> None:
-            """Try the remedies in turn, and begin again whenever one helps."""
+        def ease() -> bool:
+            """Try the remedies in turn, anew whenever one helps. Says whether any did."""
             self.measure_ways(entrance, targets)
-            left = list(remedies)
+            left, has_helped = list(remedies), False
             while left and (before := tight(self.graph))[1]:
                 left.pop(0)(*before)
                 self.measure_ways(entrance, targets)
                 if tight(self.graph)[0] > before[0]:
-                    left = list(remedies)
+                    left, has_helped = list(remedies), True
+            return has_helped
 
         ease()
         self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, MOST_CHANGES))

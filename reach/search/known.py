@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
-from reach.search.edges import AMPLE, Edge
+from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
 from reach.search.graph import Graph
 from reach.search.inputs import Inputs
@@ -34,7 +34,7 @@ class KnownEdges:
     def graph(self) -> Graph:
         """What is known so far."""
         if not self._graph:
-            self._graph = Graph(self.nodes, tuple(self._leaving), AMPLE * self.physics.tick_rate)
+            self._graph = Graph(self.nodes, tuple(self._leaving), ample_window(self.physics))
         return self._graph
 
     @property
@@ -90,7 +90,7 @@ class KnownEdges:
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         better: dict[int, dict[int, Edge]] = {}
-        ample = AMPLE * self.physics.tick_rate
+        ample = ample_window(self.physics)
 
         def merit(edge: Edge) -> tuple[int, float, int]:
             return -edge.assumes, min(edge.window, ample), -edge.changes

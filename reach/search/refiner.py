@@ -28,7 +28,7 @@ class Question(NamedTuple):
     ask: Callable[[Graph], Open]
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
     allowance: int = ALLOWANCE
-    after_sweep: Callable[[], None] = lambda: None
+    after_sweep: Callable[[], bool] = lambda: False  # says whether it has changed the answer
     most_changes: float = math.inf  # as in `Sweep`
 
 
@@ -55,7 +55,7 @@ class Refiner(KnownEdges):
 
     def _sweep_ever_finer(self, question: Question) -> bool:
         """To the promised resolution where a verdict is at stake, and otherwise for as long as a
-        sweep seems to take no more spans than the allowance. True if a closer look gave news."""
+        sweep seems to take no more spans than the allowance. True if it has to begin again."""
         spans, earlier, is_bounded = 0.0, 0.0, False  # of the last sweep
 
         def is_cheap(ticks: float) -> bool:
@@ -82,6 +82,8 @@ class Refiner(KnownEdges):
             if spans and is_cheap(1) and ticks > 1 and not self.physics.has_momentum:
                 ticks = ticks if self._answer(question, 1) == math.inf else 1
             spans, earlier = self._answer(question, ticks), ticks
+            if question.after_sweep():
+                return True
         return self._look_closer(question)
 
     def _look_closer(self, question: Question, finest: float = 0) -> bool:
@@ -175,7 +177,6 @@ class Refiner(KnownEdges):
 
         if state() not in self._left_open:
             spans = self._sweep_for(question, ticks)
-            question.after_sweep()
             self._left_open[state()] = spans
         spans = self._left_open[state()]
         # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.

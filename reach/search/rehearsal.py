@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reach.search.budget import BELOW_A_TICK, Budget
-from reach.search.edges import AMPLE, Edge
+from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
 from reach.search.inputs import separated
 from reach.search.playback import Trial, play_trials
@@ -53,7 +53,7 @@ def _rehearsed(
 ) -> list[Edge]:
     table, physics = flight.table, flight.table.physics
     # A run-up leaves a ledge on any tick of coyote time, and each is a span.
-    most += int(min(physics.coyote_ticks, AMPLE * physics.tick_rate)) * physics.has_momentum
+    most += int(min(physics.coyote_ticks, ample_window(physics))) * physics.has_momentum
     outcome = play_trials(flight, edges, trials, budget, most)
     ends = ends_of(flight, edges, trials, outcome)
     chosen, edges = dict.fromkeys(ends, 0), list(edges)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from reach.search.edges import AMPLE, PLACES, Edge, stretches
+from reach.search.edges import PLACES, Edge, ample_window, stretches
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs, buttons, separated, shifted, timed_changes
 from reach.search.playback import Outcome, Trial
@@ -27,7 +28,7 @@ def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Itera
     timed = timed_changes(table, inputs) if up_to and not edge.is_measured else []
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
     share = min(max(4 / max(len(timed), 1), 0.2), 1)
-    reach = math.ceil(min(AMPLE * physics.tick_rate * share, up_to))
+    reach = math.ceil(min(ample_window(physics) * share, up_to))
     for order, moved in enumerate(timed):
         tick = inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
@@ -87,6 +88,14 @@ def ends_of(
     return {int(edge[rows[0]]): ends[rows] for rows in parts}
 
 
+class Run(NamedTuple):
+    """For each starting point, the shifts of one input that work in a row."""
+
+    first: Ints
+    last: Ints
+    ticks: Floats  # their count, less what an unlucky starting point takes from it
+
+
 def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[float, int]:
     """The narrowest window of some inputs, and the row of `ends` that leaves the most leeway.
 
@@ -94,42 +103,75 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     who starts further back could make good any late press.
     """
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
-    stride, ample = physics.stride, math.ceil(AMPLE * physics.tick_rate)
-    points = np.unique(ends.lo)
-    points = np.union1d(points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[:1])
-    holds = (ends.lo <= points[:, None]) & (points[:, None] <= ends.hi) & (ends.still == 0)
-    if not (works := holds[:, own].any(axis=1)).any():
+    ample = math.ceil(ample_window(physics))
+    points, holds = _starting_points(ends, own)
+    if not len(points):
         return 0, 0  # it arrived only with an input shifted
-    points, holds = points[works], holds[works]
-    given = (holds & own).argmax(axis=1)
-    waits = table.steps.can_wait[path.step[1:]].tolist()
-    windows, runs, take_off = [np.full(len(points), np.inf)], {}, None
-    for order, moved in enumerate(timed_changes(table, inputs)):
-        tick, is_take_off = inputs[moved].tick, not order and ends.is_grounded.any()
-        if ends.still.any() if is_take_off else tick >= len(waits) or waits[tick]:
-            continue
-        first, last, hi = _runs(holds & (own | (ends.moved == moved)), ends)
-        # Their count, less what an unlucky starting point takes from it.
-        ticks = last - first + np.minimum((hi - points) / stride, 1)
-        if is_take_off:
+    given = (holds & own).argmax(axis=1)  # for each point, an arrival of the edge's own inputs
+    limited, take_off = _limited(table, inputs, ends, path)
+    runs = {
+        moved: _run(points, holds & (own | (ends.moved == moved)), ends, physics.stride)
+        for moved in limited
+    }
+    windows = [np.full(len(points), np.inf)]
+    for moved, run in runs.items():
+        if moved == take_off:
             # A stretch lasts longer for a player who is not yet fast.
-            slowly = np.minimum(np.minimum(ticks, ample), ends.aim[given]) * physics.has_momentum
-            ticks, take_off = np.maximum(ends.take_off[given], slowly), moved
+            slowly = np.minimum(run.ticks.clip(max=ample), ends.aim[given]) * physics.has_momentum
+            windows.append(np.maximum(ends.take_off[given], slowly))
         else:
-            ticks[np.maximum(-first, last) >= ample] = np.inf
-        runs[moved] = first, last
-        windows.append(ticks)
+            windows.append(np.where(np.maximum(-run.first, run.last) < ample, run.ticks, np.inf))
     narrowest = np.min(windows, axis=0).round(PLACES)
-    point = np.lexsort((ends.merit[given], np.minimum(windows, ample).sum(axis=0), narrowest))[-1]
-    leeways = {}
-    for moved, (first, last) in runs.items():
-        inside = np.minimum(ends.shift - first[point], last[point] - ends.shift)
-        inside = np.where(holds[point], np.minimum(inside, LEEWAY), -1)
-        leeways[moved] = np.minimum(inside, ends.room / 2)
-        if moved == take_off:  # any starting point will do that leads to the same stretch
-            is_same = ends.take_off == ends.take_off[given[point]]
-            leeways[moved] = np.maximum(inside, np.where(is_same, ends.room.clip(0, ample) / 2, -1))
-    return float(narrowest[point]), _centred(ends, int(given[point]), leeways)
+    best = np.lexsort((ends.merit[given], np.minimum(windows, ample).sum(axis=0), narrowest))[-1]
+
+    def leeway(moved: int) -> Floats:
+        """For each arrival, the ticks by which that input might be off."""
+        first, last = runs[moved].first[best], runs[moved].last[best]
+        inside = np.minimum(ends.shift - first, last - ends.shift)
+        inside = np.where(holds[best], np.minimum(inside, LEEWAY), -1)
+        if moved != take_off:
+            return np.minimum(inside, ends.room / 2)
+        # Any starting point will do that leads to the same stretch.
+        is_same = ends.take_off == ends.take_off[given[best]]
+        return np.maximum(inside, np.where(is_same, ends.room.clip(0, ample) / 2, -1))
+
+    return float(narrowest[best]), _centred(ends, int(given[best]), {m: leeway(m) for m in runs})
+
+
+def _starting_points(ends: Ends, own: Mask) -> tuple[Floats, Mask]:
+    """Some from which the edge's own inputs work, and for each the arrivals that it leads to."""
+    points = sorted(set(ends.lo.tolist()))
+    some = np.array(sorted({*points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[0]}))
+    holds = (ends.lo <= some[:, None]) & (some[:, None] <= ends.hi) & (ends.still == 0)
+    works = holds[:, own].any(axis=1)
+    return some[works], holds[works]
+
+
+def _limited(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[list[int], int]:
+    """The inputs that cannot be made at leisure, and the one that leaves the ground, or NONE."""
+    timed, waits = timed_changes(table, inputs), table.steps.can_wait[path.step[1:]].tolist()
+    take_off = timed[0] if timed and ends.is_grounded.any() else NONE
+
+    def can_wait(moved: int) -> bool:
+        if moved == take_off:
+            return bool(ends.still.any())  # a standing jump works
+        return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
+
+    return [moved for moved in timed if not can_wait(moved)], take_off
+
+
+def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:
+    """`works` has a row for each point, and a column for each arrival."""
+    reach = int(np.abs(ends.shift).max()) + 1
+    point, row = works.nonzero()
+    # By point and shift: how far to the right the point could lie with that shift working still.
+    hi = np.full((len(points), 2 * reach + 1), -np.inf)
+    np.maximum.at(hi, (point, ends.shift[row] + reach), ends.hi[row])
+    earlier, later = (np.minimum.accumulate(hi[:, reach::side], axis=1) for side in (-1, 1))
+    before, after = (each.argmin(axis=1) - 1 for each in (earlier, later))
+    every = np.arange(len(points))
+    room = np.minimum(earlier[every, before], later[every, after]) - points
+    return Run(-before, after, before + after + np.minimum(room / stride, 1))
 
 
 def _centred(ends: Ends, given: int, leeways: dict[int, Floats]) -> int:
@@ -140,16 +182,3 @@ def _centred(ends: Ends, given: int, leeways: dict[int, Floats]) -> int:
         if (gained := score.max() / (1 + leeway[given])) > gain:
             best, gain = int(score.argmax()), gained
     return best
-
-
-def _runs(works: Mask, ends: Ends) -> tuple[Ints, Ints, Floats]:
-    """For each starting point: the first and the last of the shifts that work in a row, and how
-    far to the right it could lie with all of them working still."""
-    reach = int(np.abs(ends.shift).max()) + 1
-    point, row = works.nonzero()
-    hi = np.full((len(works), 2 * reach + 1), -np.inf)
-    np.maximum.at(hi, (point, ends.shift[row] + reach), ends.hi[row])
-    earlier, later = (np.minimum.accumulate(hi[:, reach::side], axis=1) for side in (-1, 1))
-    before, after = (each.argmin(axis=1) - 1 for each in (earlier, later))
-    every = np.arange(len(works))
-    return -before, after, np.minimum(earlier[every, before], later[every, after])

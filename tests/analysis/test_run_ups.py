@@ -8,6 +8,7 @@ import pytest
 
 from reach.simulator.player import NO_BUTTONS, Input, Simulator
 from tests.brute import JUMP
+from tests.generate import cluttered
 from tests.kit import SNAPPY, box, findings, gap, verdict
 
 MIN_WINDOW = 6  # ticks
@@ -55,6 +56,11 @@ def test_one_tight_gap_is_one_finding_though_each_target_has_its_own_flight():
 )
 def test_a_jump_that_was_found_at_the_rim_of_what_works_is_not_called_tight(drawn, jump, run):
     assert window(drawn, jump=jump, run=run) >= MIN_WINDOW
+
+
+def test_flights_that_run_on_past_a_tight_jump_do_not_crowd_out_an_easier_way():
+    drawn, jump = cluttered(226, 70, 16, density=0.45), SNAPPY | {"coyote_time": 0.07}
+    assert findings(drawn, jump=jump, run={"speed": 180, "acceleration": 200}) == []
 
 
 def any_gap(seed):
