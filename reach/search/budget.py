@@ -15,8 +15,8 @@ COST_OF_A_TICK = 600
 # Bounds memory: one tick may hold this many spans, or this share of a larger budget.
 MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 
-# Cells for the ways that take an exact pixel, as shares of a tick. Points on a slope come no closer
-# than the first.
+# For the ways that take an exact height, as shares of a tick. Points on a slope come no closer than
+# the first. Speeds and holes in x get no finer, or their number would leave no room for heights.
 BELOW_A_TICK = 1 / 16, 1 / 256
 
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
@@ -45,6 +45,7 @@ class Resolution(Struct, frozen=True):
 
     ticks: int
     x: float  # the spacing of points on a slope
+    run: float  # what those ticks of running cover
     y: float  # heights, and
     vx: float  # speeds, that are this close count as alike
     vx_on_cue: float  # finer, or the little speed that each short ledge adds would be lost
@@ -55,7 +56,7 @@ class Resolution(Struct, frozen=True):
 
     def slack(self, body_width: float) -> float:
         """The widest hole in x that counts as covered. Unless it is rough, no wall fits in it."""
-        return self.x if self.is_rough else min(self.x, body_width) / 2
+        return self.run if self.is_rough else min(self.run, body_width) / 2
 
 
 @lru_cache(maxsize=64)
@@ -63,12 +64,14 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     """One that is rough promises nothing, and has larger cells. Keys change on whole ticks."""
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
+    whole, stride = math.ceil(ticks), min(air.speed, physics.ground.speed) * physics.dt
     # Speeds are alike if, over half a jump, they part by no more than `ticks` of running.
-    vx = min(ticks * max(2 * air.speed / flight, air.accelerate), air.speed / 2)
-    gathered = 2 * ticks * max(physics.ground.accelerate, air.accelerate)
+    vx = min(whole * max(2 * air.speed / flight, air.accelerate), air.speed / 2)
+    gathered = 2 * whole * max(physics.ground.accelerate, air.accelerate)
     return Resolution(
-        math.ceil(ticks),
-        x=max(ticks, BELOW_A_TICK[0]) * min(air.speed, physics.ground.speed) * physics.dt,
+        whole,
+        x=max(ticks, BELOW_A_TICK[0]) * stride,
+        run=whole * stride,
         y=ticks * jump.height / rise,
         vx=air.speed if is_rough else vx,
         vx_on_cue=air.speed if is_rough else min(vx, gathered),

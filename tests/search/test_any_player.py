@@ -154,6 +154,7 @@ def test_a_ledge_that_needs_keys_to_change_each_second_tick_is_reached():
         pytest.param(22572, (69.291, 83.644), id="a take-off between two points of a slope"),
         pytest.param(23274, (168.384, 178.113), id="a floor that branches off under another"),
         pytest.param(23458, (179.374, 278.049), id="such a floor, with momentum"),
+        pytest.param(30581, (171.819, 261.383), id="a floor within a pixel under another"),
         pytest.param(24434, (90, 112), id="a step up at the end of a jump from a slope"),
         pytest.param(24824, (277.688, 108.015), id="the apex of a jump from a slope"),
         pytest.param(24963, (171, 128), id="a dash on one tick"),
