@@ -48,8 +48,7 @@ def analyse(
     physics, budget = derive_physics(settings, level), Budget(settings.search.budget)
     world = world_for(level, settings)
     try:
-        timing = explain or settings.rules.tight_jump != "off"
-        found = survey(world, physics, settings, budget, timing, prove, every_ledge)
+        found = survey(world, physics, settings, budget, explain, prove, every_ledge)
         minds_damage = explain or settings.rules.damage_required != "off"
         unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]

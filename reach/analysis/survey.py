@@ -113,14 +113,12 @@ def survey(
     physics: Physics,
     settings: Settings,
     budget: Budget,
-    timing: bool,
+    explain: bool,
     proves: bool = True,
     every_ledge: bool = True,
 ) -> Survey:
-    """From the spawn. Without `timing`, the windows on the ways are left as estimates.
-
-    Without `every_ledge`, one that can bring no finding may be left as unreachable.
-    """
+    """From the spawn. The flags are those of `analyse`."""
+    timing = explain or settings.rules.tight_jump != "off"
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
@@ -138,7 +136,10 @@ def survey(
             explorer.find_all([spawn], stakes)
         if spawn in explorer.graph.leading_to(goals):
             explorer.find_ways_out([spawn], goals)
-        knows_windows = timing and measure_windows(explorer, settings, spawn, [*wanted, *proved])
+        shown = wanted if explain else ()
+        knows_windows = timing and measure_windows(
+            explorer, settings, spawn, [*wanted, *proved], shown
+        )
         graph, proofs = explorer.graph, {}
         for node in proved if proves or physics.engine else ():
             try:
@@ -162,15 +163,23 @@ def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:
 
 
 def measure_windows(
-    explorer: Explorer, settings: Settings, entrance: int, targets: Collection[int]
+    explorer: Explorer,
+    settings: Settings,
+    entrance: int,
+    targets: Collection[int],
+    shown: Collection[int] = (),
 ) -> bool:
-    """Of the ways to some targets. False if that is too dear, and they stay estimates."""
+    """Of the ways to some targets. False if that is too dear, and they stay estimates.
+
+    The tightest on the ways to those that are `shown` is worked on even if it is no finding.
+    """
     budget = explorer.budget
     try:
         if settings.rules.tight_jump != "off":
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
             with suppress(OutOfBudget):
                 explorer.find_easier_ways(entrance, targets, tightest_allowed(settings))
+                explorer.widen_tightest(entrance, shown)
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

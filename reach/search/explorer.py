@@ -1,6 +1,7 @@
 """Builds a level's graph, by the questions on which verdicts rest."""
 
 from collections.abc import Collection
+from functools import partial
 
 from reach.search.edges import Edge
 from reach.search.flight import Flight
@@ -13,6 +14,8 @@ from reach.search.widening import widened
 MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
 # Each timed input takes many trials, and edges more intricate than this are seldom the easy ones.
 MOST_CHANGES = 4 * SIMPLE
+# The tightest window is widened while that gains this factor: so many times, up to so many seconds.
+GAIN, MOST_WIDENINGS, COMFORTABLE = 1.1, 5, 0.15
 
 
 class Explorer(Refiner):
@@ -68,28 +71,37 @@ class Explorer(Refiner):
 
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
-        self._least_window, remedies = least, (self._measure_some, self._widen_some)
-
-        def tight(graph: Graph) -> Open:
-            easy = graph.reached_easily(entrance, least)
-            hard = graph.reached_from([entrance]) - easy
-            return easy, closure(
-                hard.intersection(targets), lambda at: hard & {*graph.entering[at]}
-            )
-
-        def ease() -> bool:
-            """Try the remedies in turn, anew whenever one helps. Says whether any did."""
-            self.measure_ways(entrance, targets)
-            left, has_helped = list(remedies), False
-            while left and (before := tight(self.graph))[1]:
-                left.pop(0)(*before)
-                self.measure_ways(entrance, targets)
-                if tight(self.graph)[0] > before[0]:
-                    left, has_helped = list(remedies), True
-            return has_helped
-
+        self._least_window = least
+        ease = partial(self._ease, entrance, targets)
         ease()
+        tight = partial(_tight, entrance, targets, least)
         self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, MOST_CHANGES))
+
+    def widen_tightest(self, entrance: int, targets: Collection[int]) -> None:
+        """With momentum the first inputs that are found for a jump are seldom the most forgiving.
+
+        A jump that is still tight has been worked on already.
+        """
+        done, enough = self._least_window, COMFORTABLE * self.physics.tick_rate
+        for _ in range(MOST_WIDENINGS * self.physics.has_momentum):
+            ways = (edge for node in targets for edge in self.graph.way(entrance, node))
+            if not done <= (tightest := min((e.window for e in ways), default=enough)) < enough:
+                return
+            done = self._least_window = GAIN * tightest
+            self._ease(entrance, targets)
+
+    def _ease(self, entrance: int, targets: Collection[int]) -> bool:
+        """Try the remedies in turn, anew whenever one helps. Says whether any did."""
+        tight = partial(_tight, entrance, targets, self._least_window)
+        remedies = self._measure_some, self._widen_some
+        self.measure_ways(entrance, targets)
+        left, has_helped = list(remedies), False
+        while left and (before := tight(self.graph))[1]:
+            left.pop(0)(*before)
+            self.measure_ways(entrance, targets)
+            if tight(self.graph)[0] > before[0]:
+                left, has_helped = list(remedies), True
+        return has_helped
 
     def _measure_some(self, easy: set[int], hard: set[int]) -> None:
         """An estimate may be too low."""
@@ -110,3 +122,10 @@ class Explorer(Refiner):
     def _between(self, sources: set[int], targets: set[int]) -> list[Edge]:
         tables = [self._leaving[source] for source in sources]
         return [table[target] for table in tables for target in targets.intersection(table)]
+
+
+def _tight(entrance: int, targets: Collection[int], least: float, graph: Graph) -> Open:
+    """What is reached with windows of `least` ticks, and what else lies on the way to a target."""
+    easy = graph.reached_easily(entrance, least)
+    hard = graph.reached_from([entrance]) - easy
+    return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})

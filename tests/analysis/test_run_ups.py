@@ -9,7 +9,7 @@ import pytest
 from reach.simulator.player import NO_BUTTONS, Input, Simulator
 from tests.brute import JUMP
 from tests.generate import cluttered
-from tests.kit import SNAPPY, box, findings, gap, verdict
+from tests.kit import SNAPPY, analysis, box, findings, gap, verdict
 
 MIN_WINDOW = 6  # ticks
 
@@ -61,6 +61,22 @@ def test_a_jump_that_was_found_at_the_rim_of_what_works_is_not_called_tight(draw
 def test_flights_that_run_on_past_a_tight_jump_do_not_crowd_out_an_easier_way():
     drawn, jump = cluttered(226, 70, 16, density=0.45), SNAPPY | {"coyote_time": 0.07}
     assert findings(drawn, jump=jump, run={"speed": 180, "acceleration": 200}) == []
+
+
+@pytest.mark.parametrize(
+    ("drawn", "jump", "acceleration"),
+    [
+        (cluttered(0, 70, 22, density=0.7), {"height": 64}, 1500),
+        (cluttered(13, 70, 16, density=1.1), {"coyote_time": 0.07}, 900),
+    ],
+    ids=["another way", "the same way, better timed"],
+)
+def test_the_tightest_jump_is_as_wide_as_a_higher_min_window_shows_it_to_be(
+    drawn, jump, acceleration
+):
+    player = {"jump": SNAPPY | jump, "run": {"speed": 180, "acceleration": acceleration}}
+    assert "tight-jump" not in findings(drawn, **player, rules={"min_window": 0.15})
+    assert analysis(drawn, **player).result.tightest_jump.window_ms >= 150
 
 
 def any_gap(seed):
