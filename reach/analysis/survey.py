@@ -25,6 +25,9 @@ ROUNDING = 1e-4
 MOST_FAILED_REPLAYS = 12
 # Windows decide no reachability, so they get this share of the budget, and may go unmeasured.
 WINDOWS_SHARE = 1 / 6
+# With momentum, the first inputs that are found for a jump are seldom the most forgiving. So a
+# level's tightest is widened up to so many seconds, though it is no finding.
+COMFORTABLE = 0.15
 
 
 class Inconclusive(Exception):
@@ -173,13 +176,16 @@ def measure_windows(
 
     The tightest on the ways to those that are `shown` is worked on even if it is no finding.
     """
-    budget = explorer.budget
+    budget, least = explorer.budget, tightest_allowed(settings)
     try:
         if settings.rules.tight_jump != "off":
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
             with suppress(OutOfBudget):
-                explorer.find_easier_ways(entrance, targets, tightest_allowed(settings))
-                explorer.widen_tightest(entrance, shown)
+                explorer.find_easier_ways(entrance, targets, least)
+                if explorer.physics.has_momentum:
+                    explorer.widen_tightest(
+                        entrance, shown, least, COMFORTABLE * settings.tick_rate
+                    )
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

@@ -5,17 +5,15 @@ from functools import partial
 
 from reach.search.edges import Edge
 from reach.search.flight import Flight
+from reach.search.forgiving import ForgivingSweep
 from reach.search.graph import Graph, closure
 from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
-from reach.search.sweep import SIMPLE
 from reach.search.widening import widened
 
 # Of the edges that might replace a tight one.
 MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
-# Each timed input takes many trials, and edges more intricate than this are seldom the easy ones.
-MOST_CHANGES = 4 * SIMPLE
-# The tightest window is widened while that gains this factor: so many times, up to so many seconds.
-GAIN, MOST_WIDENINGS, COMFORTABLE = 1.1, 5, 0.15
+# The tightest window is widened again while that gains this factor, so many times at most.
+GAIN, MOST_WIDENINGS = 1.1, 5
 
 
 class Explorer(Refiner):
@@ -75,20 +73,29 @@ class Explorer(Refiner):
         ease = partial(self._ease, entrance, targets)
         ease()
         tight = partial(_tight, entrance, targets, least)
-        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, MOST_CHANGES))
+        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
+        # That gets only as far as a jump that stays tight, and a finding may name one behind it.
+        done = self.graph.reached_easily(entrance, least)
+        for target in targets:
+            edge = self._tightest(entrance, [target])
+            if edge and edge.window < least and edge.source not in done:
+                self.widen_tightest(entrance, [target], 0, least)
+                done.update(edge.source for edge in self.graph.way(entrance, target))
 
-    def widen_tightest(self, entrance: int, targets: Collection[int]) -> None:
-        """With momentum the first inputs that are found for a jump are seldom the most forgiving.
-
-        A jump that is still tight has been worked on already.
-        """
-        done, enough = self._least_window, COMFORTABLE * self.physics.tick_rate
-        for _ in range(MOST_WIDENINGS * self.physics.has_momentum):
-            ways = (edge for node in targets for edge in self.graph.way(entrance, node))
-            if not done <= (tightest := min((e.window for e in ways), default=enough)) < enough:
+    def widen_tightest(
+        self, entrance: int, targets: Collection[int], least: float, enough: float
+    ) -> None:
+        """Work on the tightest jump to some targets while it is in a range, with no new search."""
+        for _ in range(MOST_WIDENINGS):
+            edge = self._tightest(entrance, targets)
+            if not (edge and least <= edge.window < enough):
                 return
-            done = self._least_window = GAIN * tightest
+            least = self._least_window = GAIN * max(edge.window, 0.1)
             self._ease(entrance, targets)
+
+    def _tightest(self, entrance: int, targets: Collection[int]) -> Edge | None:
+        edges = (edge for node in targets for edge in self.graph.way(entrance, node))
+        return min(edges, key=lambda edge: edge.window, default=None)
 
     def _ease(self, entrance: int, targets: Collection[int]) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""
@@ -107,8 +114,8 @@ class Explorer(Refiner):
         """An estimate may be too low."""
         edges = self._between(easy, hard)
         edges += [edge for node in easy for edge in self._spares.pop(node, ())]
-        edges = [e for e in edges if e.target in hard and e.changes <= MOST_CHANGES]
-        edges = sorted((e for e in edges if not e.is_measured), key=lambda e: e.changes)
+        edges = [edge for edge in edges if edge.target in hard and not edge.is_measured]
+        edges.sort(key=lambda edge: edge.changes)
         self._rehearse(edges[:MEASURED_AT_ONCE])
 
     def _widen_some(self, easy: set[int], hard: set[int]) -> None:

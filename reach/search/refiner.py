@@ -29,7 +29,7 @@ class Question(NamedTuple):
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
     allowance: int = ALLOWANCE
     after_sweep: Callable[[], bool] = lambda: False  # says whether it has changed the answer
-    most_changes: float = math.inf  # as in `Sweep`
+    sweep: type[Sweep] = Sweep
 
 
 class Refiner(KnownEdges):
@@ -187,19 +187,18 @@ class Refiner(KnownEdges):
 
     def _sweep_for(self, question: Question, ticks: float) -> float:
         spare = Budget(question.allowance)
-        sweep = self._sweep(ticks, spare)
+        sweep = self._sweep(question, ticks, spare)
         while True:
             sources, wanted = self._open(question)
             is_owed = self._is_owed(question, ticks, wanted)
             if not sweep and not sweep.sources <= question.ask(self.graph)[0]:
                 # The flights of a source that no longer counts may stand in for those of the rest.
-                sweep = self._sweep(ticks, spare)
+                sweep = self._sweep(question, ticks, spare)
             sweep.top_up(self._promising(sources, wanted, ticks))
             if is_owed and ticks == self._promised and not sweep:
                 sweep.top_up(self._owed(sources, wanted))
             if not (sweep and sources and wanted):
                 return sweep.spans
-            sweep.most_changes = question.most_changes
             if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
                 sweep.avoided = self.nodes.mask(list(elsewhere))
@@ -214,7 +213,7 @@ class Refiner(KnownEdges):
                 return math.inf
             finally:
                 self._learn(sweep.edges())
-            if ticks == 1 and sweep.is_simple and not sweep:
+            if ticks == 1 and sweep.is_simple and not sweep and question.sweep is Sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
@@ -244,8 +243,9 @@ class Refiner(KnownEdges):
             return sorted(sources)
         return self._range.sources(sources, wanted)
 
-    def _sweep(self, ticks: float, budget: Budget) -> Sweep:
-        sweep = Sweep(self.nodes, self.physics, ticks, budget, is_rough=ticks > self._promised)
+    def _sweep(self, question: Question, ticks: float, budget: Budget) -> Sweep:
+        is_rough = ticks > self._promised
+        sweep = question.sweep(self.nodes, self.physics, ticks, budget, is_rough=is_rough)
         sweep.banned = self.banned
         return sweep
 

@@ -42,6 +42,8 @@ class Sweep:
     """With `simple_only`, it gives every source's own simple flights. Otherwise it follows any
     inputs, and a flight from one source may stand in for one from another."""
 
+    allows_haste = True  # a press in the air on the very tick that first allows it
+
     def __init__(
         self,
         nodes: Nodes,
@@ -60,7 +62,6 @@ class Sweep:
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
-        self.most_changes = math.inf  # of a flight from a ledge that was passed on the way
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, no inputs but simple ones have been possible
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
@@ -133,9 +134,6 @@ class Sweep:
         self._note_arrivals()
 
     def _followed(self, spans: Spans) -> Spans:
-        if self.most_changes < math.inf:
-            goes_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
-            spans = spans.only(~goes_on | (spans.changes <= self.most_changes))
         if self.avoided is None:
             return spans
         return spans.only(~self.avoided[self._flight.ledge[spans.face]])
@@ -205,6 +203,9 @@ class Sweep:
         is_hasty = (event[rows] == NEW_CHOICE) & (steps.press[step] != 0)  # seldom forgiving
         changes, allowed = spans.changes[rows] + cost + 3 * is_hasty, step != steady[rows]
         allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
+        if not self.allows_haste:
+            is_first_tick = (event[rows] == NEW_CHOICE) | (event[rows] == NEW_CONTACT)
+            allowed &= ~is_first_tick | (steps.press[step] == 0) | (spans.face[rows] != NONE)
         is_direct = steps.is_direct[step] == 1
         self.is_simple &= bool((changes[allowed] <= SIMPLE).all() and is_direct.all())
         if self._simple_only:

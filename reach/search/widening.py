@@ -1,7 +1,7 @@
 """A search finds a flight at the rim of what works. Small changes to it may widen its window."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from reach.search.budget import Budget
 from reach.search.edges import Edge
@@ -22,21 +22,23 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     """
     best = {edge[:2]: edge for edge in edges}
 
-    def improved(tries: Iterable[Edge], up_to: float) -> list[Edge]:
-        better = {}
+    def measured(tries: Sequence[Edge], up_to: float) -> list[Edge]:
         unmeasured = [edge._replace(is_measured=False) for edge in tries]
-        for edge in rehearse_once(flight, unmeasured, budget, up_to, SPANS):
+        edges = list(rehearse_once(flight, unmeasured, budget, up_to, SPANS))
+        for edge in edges:
             if edge.is_measured and edge.window > best[edge[:2]].window:
-                best[edge[:2]] = better[edge[:2]] = edge
-        return list(better.values())
+                best[edge[:2]] = edge
+        return edges
 
     def is_tight() -> bool:
         return all(edge.window < least for edge in best.values())
 
     def centre(edges: Sequence[Edge]) -> None:
-        """Each rehearsal moves an input toward the middle of its window, which may widen others."""
+        """A rehearsal moves one input toward the middle of its window, which may widen others."""
         for _ in range(CENTRINGS):
-            if not (edges := improved(edges, math.inf)) or not is_tight():
+            moved = zip(edges, measured(edges, math.inf), strict=True)
+            edges = [new for old, new in moved if new.script != old.script]
+            if not is_tight():
                 break
 
     centre(edges)
@@ -45,7 +47,8 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
         variants = [each for edge in widest for each in _variants(flight.table, edge)][:VARIANTS]
         played = rehearse_once(flight, variants, budget, 0, SPANS)
         arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
-        centre(improved(arriving, max(least - 1, 1)))
+        measured(arriving, max(least - 1, 1))
+        centre([edge for edge in best.values() if all(edge is not each for each in widest)])
     return [edge._replace(is_widened=True) for edge in best.values()]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from reach.simulator.player import Input, Simulator
 from tests.brute import JUMP
+from tests.generate import cluttered
 from tests.kit import SNAPPY, analysis, box, built, findings, gap
 
 NOTHING = frozenset()
@@ -96,3 +97,10 @@ def test_a_press_in_the_air_has_a_window(move):
         built(400, 700, (200, 600), box("solid", 0, 600, 400, 9), roof, wall), jump=EVEN, **move
     )
     assert found.result.tightest_jump.window_ticks == 5
+
+
+def test_a_jump_that_only_seems_tight_is_not_named_for_lying_behind_a_tight_one():
+    drawn, rules = cluttered(32, 70, 16, density=0.7), {"min_window": 0.1}
+    result = analysis(drawn, tick_rate=30, jump=SNAPPY | {"height": 64}, rules=rules).result
+    [finding] = [finding for finding in result.findings if finding.rule == "tight-jump"]
+    assert "the goal and 1 more target" in finding.message
