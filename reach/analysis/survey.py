@@ -183,9 +183,8 @@ def measure_windows(
             with suppress(OutOfBudget):
                 explorer.find_easier_ways(entrance, targets, least)
                 if explorer.physics.has_momentum:
-                    explorer.widen_tightest(
-                        entrance, shown, least, COMFORTABLE * settings.tick_rate
-                    )
+                    enough = COMFORTABLE * settings.tick_rate
+                    explorer.widen_tightest(entrance, shown, least, enough)
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

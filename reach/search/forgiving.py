@@ -13,7 +13,7 @@ MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
-    allows_haste = False
+    presses_at_once = False
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])

@@ -1,7 +1,7 @@
 """Answers a question about a graph by sweeping only where it is open, ever more finely."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Refiner(KnownEdges):
         self._leeway, self._range = leeway, InRange(nodes, physics)
         self._promised = promised_ticks(physics, leeway)
         self._is_simple = False  # as in `Look`
-        self._left_open: dict[Hashable, float] = {}  # what no sweep need be repeated for
+        self._left_open: dict[object, float] = {}  # what no sweep need be repeated for
         self._closer = CloserLook(nodes, physics, self._promised, self.banned)
 
     def look_from_everywhere(self) -> None:
@@ -171,9 +171,10 @@ class Refiner(KnownEdges):
     def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
 
-        def state() -> Hashable:
+        def state() -> object:
             sources, wanted = self._open(question)
-            return ticks, frozenset(sources), frozenset(wanted), question.is_at_stake(wanted)
+            is_at_stake = question.is_at_stake(wanted)
+            return question.sweep, ticks, frozenset(sources), frozenset(wanted), is_at_stake
 
         if state() not in self._left_open:
             spans = self._sweep_for(question, ticks)
@@ -213,7 +214,7 @@ class Refiner(KnownEdges):
                 return math.inf
             finally:
                 self._learn(sweep.edges())
-            if ticks == 1 and sweep.is_simple and not sweep and question.sweep is Sweep:
+            if ticks == 1 and sweep.is_simple and sweep.presses_at_once and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:

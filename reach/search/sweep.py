@@ -42,7 +42,7 @@ class Sweep:
     """With `simple_only`, it gives every source's own simple flights. Otherwise it follows any
     inputs, and a flight from one source may stand in for one from another."""
 
-    allows_haste = True  # a press in the air on the very tick that first allows it
+    presses_at_once = True  # in the air, on the very tick that first allows it
 
     def __init__(
         self,
@@ -203,7 +203,7 @@ class Sweep:
         is_hasty = (event[rows] == NEW_CHOICE) & (steps.press[step] != 0)  # seldom forgiving
         changes, allowed = spans.changes[rows] + cost + 3 * is_hasty, step != steady[rows]
         allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
-        if not self.allows_haste:
+        if not self.presses_at_once:
             is_first_tick = (event[rows] == NEW_CHOICE) | (event[rows] == NEW_CONTACT)
             allowed &= ~is_first_tick | (steps.press[step] == 0) | (spans.face[rows] != NONE)
         is_direct = steps.is_direct[step] == 1

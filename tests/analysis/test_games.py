@@ -51,3 +51,11 @@ def test_a_route_is_as_forgiving_as_the_check_says():
     [goal] = [target for target in found.result.targets if target.role == "goal"]
     flown = min(leg.jump.window_ms for leg in route_to(found, goal).legs if leg.jump)
     assert min(flown, 250) == min(goal.tightest_jump.window_ms, 250)
+
+
+def test_a_wall_jump_off_a_corner_does_not_hide_one_that_leaves_room():
+    config = load_config(GAMES / "super-pirate-world/reach.toml", ["run.acceleration=1200"])
+    [path] = [path for path in config.level_paths() if path.name == "2.tmx"]
+    settings = config.settings(path)
+    found = analyse(build_level(load_map(path), settings), settings, explain=False)
+    assert [finding.rule for finding in found.result.findings] == []

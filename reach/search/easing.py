@@ -1,0 +1,87 @@
+"""Replaces the tight edges of a graph with ones that are easier to time, where there are any."""
+
+from collections.abc import Collection
+from functools import partial
+
+from reach.search.edges import Edge
+from reach.search.flight import Flight
+from reach.search.forgiving import ForgivingSweep
+from reach.search.graph import Graph, closure
+from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
+from reach.search.widening import widened
+
+# Of the edges that might replace a tight one.
+MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
+# The tightest window is widened again while that gains this factor, so many times at most.
+GAIN, MOST_WIDENINGS = 1.1, 5
+
+
+class Easing(Refiner):
+    def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
+        """Search on wherever a target seems to need a window of under `least` ticks."""
+        self._least_window = least
+        ease = partial(self._ease, entrance, targets)
+        ease()
+        tight = partial(_tight, entrance, targets, least)
+        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
+        # That gets only as far as a jump that stays tight, and a finding may name one behind it.
+        done = self.graph.reached_easily(entrance, least)
+        for target in targets:
+            edge = self._tightest(entrance, [target])
+            if edge and edge.window < least and edge.source not in done:
+                self.widen_tightest(entrance, [target], 0, least)
+                done.update(edge.source for edge in self.graph.way(entrance, target))
+
+    def widen_tightest(
+        self, entrance: int, targets: Collection[int], least: float, enough: float
+    ) -> None:
+        """Work on the tightest jump to some targets while it is in a range, with no new search."""
+        for _ in range(MOST_WIDENINGS):
+            edge = self._tightest(entrance, targets)
+            if not (edge and least <= edge.window < enough):
+                return
+            least = self._least_window = GAIN * max(edge.window, 0.1)
+            self._ease(entrance, targets)
+
+    def _tightest(self, entrance: int, targets: Collection[int]) -> Edge | None:
+        edges = (edge for node in targets for edge in self.graph.way(entrance, node))
+        return min(edges, key=lambda edge: edge.window, default=None)
+
+    def _ease(self, entrance: int, targets: Collection[int]) -> bool:
+        """Try the remedies in turn, anew whenever one helps. Says whether any did."""
+        tight = partial(_tight, entrance, targets, self._least_window)
+        remedies = self._measure_some, self._widen_some
+        self.measure_ways(entrance, targets)
+        left, has_helped = list(remedies), False
+        while left and (before := tight(self.graph))[1]:
+            left.pop(0)(*before)
+            self.measure_ways(entrance, targets)
+            if tight(self.graph)[0] > before[0]:
+                left, has_helped = list(remedies), True
+        return has_helped
+
+    def _measure_some(self, easy: set[int], hard: set[int]) -> None:
+        """An estimate may be too low."""
+        edges = self._between(easy, hard)
+        edges += [edge for node in easy for edge in self._spares.pop(node, ())]
+        edges = [edge for edge in edges if edge.target in hard and not edge.is_measured]
+        edges.sort(key=lambda edge: edge.changes)
+        self._rehearse(edges[:MEASURED_AT_ONCE])
+
+    def _widen_some(self, easy: set[int], hard: set[int]) -> None:
+        edges = [edge for edge in self._between(easy, hard) if edge.path and not edge.is_widened]
+        edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
+        flight = Flight(self.nodes, self.physics)
+        for edge in widened(flight, edges, self.budget, self._least_window):
+            self._keep(edge)
+
+    def _between(self, sources: set[int], targets: set[int]) -> list[Edge]:
+        tables = [self._leaving[source] for source in sources]
+        return [table[target] for table in tables for target in targets.intersection(table)]
+
+
+def _tight(entrance: int, targets: Collection[int], least: float, graph: Graph) -> Open:
+    """What is reached with windows of `least` ticks, and what else lies on the way to a target."""
+    easy = graph.reached_easily(entrance, least)
+    hard = graph.reached_from([entrance]) - easy
+    return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})
