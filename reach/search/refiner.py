@@ -214,6 +214,8 @@ class Refiner(KnownEdges):
                 return math.inf
             finally:
                 self._learn(sweep.edges())
+            if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
+                question.after_sweep()
             if ticks == 1 and sweep.is_simple and sweep.presses_at_once and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 

@@ -6,8 +6,13 @@ from itertools import product
 
 import pytest
 
+from reach.analysis.analyse import analyse
+from reach.config.load import load_config
+from reach.level.build import build_level
 from reach.simulator.player import NO_BUTTONS, Input, Simulator
+from reach.tiled.load import load_map
 from tests.brute import JUMP
+from tests.games import REPOSITORY
 from tests.generate import cluttered
 from tests.kit import SNAPPY, analysis, box, findings, gap, verdict
 
@@ -119,3 +124,11 @@ def test_a_window_is_never_overstated_and_a_tight_one_is_not_understated(seed):
     near, far = (thing.shapes[0].bounds for thing in drawn.things if thing.role == "solid")
     counted = counted_window(verdict(drawn, **tables), near, far)
     assert min(counted, MIN_WINDOW) - 1 <= window(drawn, **tables) <= counted + 1
+
+
+def test_the_search_goes_on_when_a_way_that_seemed_easy_is_measured_as_tight():
+    path = REPOSITORY / "levels/moves/chimney.tmx"
+    sets = ["tick_rate=120", "run.acceleration=900", "air_jump=[{}]"]
+    settings = load_config(REPOSITORY / "levels/reach.toml", sets).settings(path)
+    found = analyse(build_level(load_map(path), settings), settings, explain=False)
+    assert found.result.findings == ()
