@@ -4,6 +4,7 @@ The first flight through a place stands in for all later ones. So one that is li
 to be left out, or it would hide the easy ones.
 """
 
+from reach.search.budget import coarsest
 from reach.search.spans import Spans
 from reach.search.sweep import SIMPLE, Sweep
 from reach.space.faces import NONE
@@ -13,7 +14,10 @@ MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
-    presses_at_once = False
+    @property
+    def presses_at_once(self) -> bool:
+        """The coarsest sweep has few other ticks to press on, and its flights can be widened."""
+        return self._resolution.ticks >= coarsest(self._table.physics)
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])

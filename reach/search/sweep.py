@@ -42,8 +42,6 @@ class Sweep:
     """With `simple_only`, it gives every source's own simple flights. Otherwise it follows any
     inputs, and a flight from one source may stand in for one from another."""
 
-    presses_at_once = True  # in the air, on the very tick that first allows it
-
     def __init__(
         self,
         nodes: Nodes,
@@ -76,6 +74,11 @@ class Sweep:
     def __bool__(self) -> bool:
         """Whether there is more to do."""
         return bool(self._waiting or len(self._spans) or self._pressing)
+
+    @property
+    def presses_at_once(self) -> bool:
+        """Whether it tries a press in the air on the very tick that first allows it."""
+        return True
 
     def add(self, sources: Iterable[int]) -> None:
         fresh = sorted(set(sources) - self.sources)
