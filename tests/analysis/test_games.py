@@ -54,7 +54,7 @@ def test_a_route_is_as_forgiving_as_the_check_says():
 
 
 def test_a_wall_jump_off_a_corner_does_not_hide_one_that_leaves_room():
-    config = load_config(GAMES / "super-pirate-world/reach.toml", ["run.acceleration=1200"])
+    config = load_config(GAMES / "super-pirate-world/reach.toml", ["run.acceleration=3000"])
     [path] = [path for path in config.level_paths() if path.name == "2.tmx"]
     settings = config.settings(path)
     found = analyse(build_level(load_map(path), settings), settings, explain=False)
