@@ -22,6 +22,11 @@ def buttons(table: MotionTable, press: int) -> int:
     return table.bits([key[1:] for key in table.names(press) if key.startswith(PRESS)])
 
 
+def first_press(table: MotionTable, inputs: Inputs) -> int:
+    """Its tick, or 0 if no button is pressed."""
+    return next((change.tick for change in inputs if buttons(table, change.press)), 0)
+
+
 def separated(table: MotionTable, inputs: Inputs) -> Inputs:
     """With the start of a run-up and the release of a tap as changes of their own, and only keys
     that do change."""

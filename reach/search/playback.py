@@ -1,6 +1,6 @@
 """Plays fixed inputs as spans, many trials at once, and keeps the trail of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from reach.search.budget import Budget
 from reach.search.edges import WAYPOINT_TICKS, Edge, Script
 from reach.search.flight import Flight
-from reach.search.inputs import Inputs
-from reach.search.seen import distinct
-from reach.search.spans import Spans, Trail
+from reach.search.inputs import Inputs, first_press
+from reach.search.log import Log, Ways
+from reach.search.seen import distinct, states
+from reach.search.spans import Spans
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, Mask, matches, order_of, sort_within
+from reach.space.intervals import Ints, matches, sort_within
 from reach.units import EPSILON
 
 
@@ -24,46 +25,9 @@ class Trial(NamedTuple):
     still: int = 0  # ticks for which the stick stays centred
 
 
-class Outcome(NamedTuple):
-    """A row for each span that reached its trial's target."""
-
-    log: list[Trail]  # by tick
-    ends: Trail
-    trial: Ints
-    ticks: Ints
-
-    def paths(self, arrivals: Ints) -> list[Trail]:
-        """Each has a row for the start, and one for each tick."""
-        _, owners, trails = zip(*reversed([*self._backward(arrivals)]), strict=True)
-        whole, order = Trail.join(trails), order_of(np.concatenate(owners))
-        return [whole[rows] for rows in np.split(order, (self.ticks[arrivals] + 1).cumsum())[:-1]]
-
-    def at(self, ticks: Ints) -> tuple[Floats, Floats, Mask]:
-        """For each arrival, the x on a tick that leads to it; and whether that is on a floor."""
-        lo, hi, face = self.ends.lo.copy(), self.ends.hi.copy(), self.ends.face.copy()
-        for tick, rows, trail in self._backward(np.arange(len(ticks))):
-            ahead = tick - ticks[rows]
-            face[rows[ahead == 0]] = trail.face[ahead == 0]
-            rows, trail = rows[ahead > 0], trail.only(ahead > 0)
-            lo[rows] = np.maximum(lo[rows] - trail.travel_hi, trail.start_lo)
-            hi[rows] = np.minimum(hi[rows] - trail.travel_lo, trail.start_hi)
-        return lo, np.maximum(lo, hi), face != NONE
-
-    def _backward(self, arrivals: Ints) -> Iterator[tuple[Ints | int, Ints, Trail]]:
-        """From the end: a tick, which of the arrivals were under way, and where they were."""
-        ticks, ends = self.ticks[arrivals], self.ends[arrivals]
-        yield ticks, np.arange(len(ticks)), ends
-        parent = ends.parent.copy()
-        for tick in reversed(range(ticks.max(initial=0))):
-            rows = (ticks > tick).nonzero()[0]
-            trail = self.log[tick][parent[rows]]
-            parent[rows] = trail.parent
-            yield tick, rows, trail
-
-
 def play_trials(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget, most: int
-) -> Outcome:
+) -> tuple[Log, Ways]:
     """The trials come in the order of their edges.
 
     Of each one's spans, about `most` are followed: those nearest to where the search passed.
@@ -84,24 +48,27 @@ def play_trials(
             presses[tick, column] |= press
     still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
-    spans = flight.start(sources[forks.roots], flight.nodes.starts).set(script=forks.roots)
-    log, ends, arrived, tick = list[Trail](), list[Trail](), [np.zeros((2, 0), np.int64)], 0
-    guide = _Guide(edges, trials, len(keys))
-
-    def note_arrivals() -> None:
-        for found, node in flight.arrivals:
-            if len(rows := (node == targets[found.script]).nonzero()[0]):
-                ends.append(found[rows].narrow_start().trail())
-                arrived.append(np.stack([found.script[rows], np.full(len(rows), tick)]))
-        flight.arrivals.clear()
-
-    while len(spans):
-        budget.spend_a_tick(len(spans))
+    spans = flight.start(sources[forks.roots], flight.nodes.starts)
+    spans.set(script=forks.roots, parent=NONE)
+    log, guide, tick = Log(), _Guide(edges, trials, len(keys)), 0
+    arrived = [np.zeros((3, 0), np.int64)]  # rows of the log, their trials and their ticks
+    while True:
         # Contacts split the spans of the tick before, so the log holds them as they were split.
         spans = flight.sense(spans, True).narrow_start()
-        note_arrivals()
-        log.append(spans.trail())
-        spans.parent = np.arange(len(spans))
+        for found, node in flight.arrivals:
+            if len(ends := found.only(node == targets[found.script])):
+                rows = log.add(ends.narrow_start())
+                arrived.append(np.stack([rows, ends.script, np.full(len(rows), tick)]))
+        flight.arrivals.clear()
+        spans.parent = log.add(spans)
+        if len(spans) and (tick % 4 == 0 or flight.world.areas):
+            state = states(spans, spans.script, spans.motion, spans.contacts)
+            log.note_twins(spans.parent, state, kept := distinct(spans, state))
+            spans = spans.only(kept)
+        log.end_tick()
+        if not len(spans):
+            break
+        budget.spend_a_tick(len(spans))
         spans = forks.added_to(spans, tick)
         if flight.world.areas:
             spans.cell |= spans.contacts > 1
@@ -111,18 +78,16 @@ def play_trials(
         if presses[tick].any():  # where a press does nothing, this is not the edge's flight
             spans = spans.only((presses[tick, trial] == 0) | (table.steps.press[spans.step] != 0))
         spans = flight.take_steps(spans).restart()
-        if tick % 4 == 3 or flight.world.areas:
-            spans = spans[distinct(spans, spans.script)]
         if tick and (forks.count(spans, tick) > most * len(trials) or flight.world.timetable):
             spans = guide.pruned(spans, tick, most)
         spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
-        note_arrivals()
         spans = spans.only(tick < lengths[spans.script])
-    trial, ticks = np.concatenate(arrived, axis=1)
-    row, trial = forks.shared(trial, ticks)
-    return Outcome(log, Trail.join(ends)[row], trial, ticks[row])
+    rows, trial, ticks = np.concatenate(arrived, axis=1)
+    arrival, trial = forks.shared(trial, ticks)
+    first_presses = np.array([first_press(table, each.inputs) for each in trials])
+    return log, log.ways(rows[arrival], trial, first_presses[trial])
 
 
 class _Forks:

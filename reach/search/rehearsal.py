@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from reach.search.budget import BELOW_A_TICK, Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
 from reach.search.inputs import separated
 from reach.search.playback import Trial, play_trials
-from reach.search.spans import Trail
 from reach.search.windows import ends_of, judge, trials_of
 
 TRIALS_AT_ONCE = 4000
@@ -54,22 +51,17 @@ def _rehearsed(
     table, physics = flight.table, flight.table.physics
     # A run-up leaves a ledge on any tick of coyote time, and each is a span.
     most += int(min(physics.coyote_ticks, ample_window(physics))) * physics.has_momentum
-    outcome = play_trials(flight, edges, trials, budget, most)
-    ends = ends_of(flight, edges, trials, outcome)
-    chosen, edges = dict.fromkeys(ends, 0), list(edges)
-
-    def paths(indices: list[int]) -> Iterator[tuple[int, Trail]]:
-        arrivals = np.array([ends[index].number[chosen[index]] for index in indices], np.int64)
-        return zip(indices, outcome.paths(arrivals), strict=True)
-
-    for index, path in paths([i for i in ends if measure and not edges[i].is_measured]):
-        inputs = separated(table, edges[index].inputs(table.steps))
-        window, chosen[index] = judge(table, inputs, ends[index], path)
-        edges[index] = edges[index]._replace(window=window, is_measured=True)
-    for index, path in paths([*ends]):
-        edges[index] = edges[index]._replace(
-            script=trials[outcome.trial[ends[index].number[chosen[index]]]].inputs,
-            start_x=float(ends[index].x[chosen[index]]),
+    log, ways = play_trials(flight, edges, trials, budget, most)
+    edges = list(edges)
+    for index, ends in ends_of(flight, edges, trials, ways).items():
+        edge, chosen, path = edges[index], 0, log.path(ways, ends.number[0])
+        if measure and not edge.is_measured:
+            window, chosen = judge(table, separated(table, edge.inputs(table.steps)), ends, path)
+            edge = edge._replace(window=window, is_measured=True)
+            path = log.path(ways, ends.number[chosen]) if chosen else path
+        edges[index] = edge._replace(
+            script=trials[ways.trial[ends.number[chosen]]].inputs,
+            start_x=float(ends.x[chosen]),
             end=(float(path.lo[-1] + path.hi[-1]) / 2, float(path.y[-1])),
             ticks=len(path) - 1,
             path=path,

@@ -19,17 +19,21 @@ def cells(*columns: Ints | Floats) -> Ints:
     return mixed >> (X_BITS + 1) << X_BITS
 
 
-def distinct(spans: Spans, group: Ints) -> Mask:
-    """Leaves out only what is covered by spans of the same group, in the very same state.
+def states(spans: Spans, *more: Ints) -> Ints:
+    """Cells in which spans differ only in x, if `more` tells their motions apart."""
+    place = spans.face, spans.station, spans.y.view(np.int64)
+    return cells(*more, *place, spans.vx * 2**20, spans.has_passed + 2 * spans.assumes)
+
+
+def distinct(spans: Spans, state: Ints) -> Mask:
+    """Leaves out only what is covered by spans in the very same state.
 
     An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
     """
     if not len(spans):
         return np.zeros(0, bool)
-    state = spans.step, spans.face, spans.station, spans.y.view(np.int64), spans.vx * 2**20
-    cell = cells(group, spans.keys, spans.has_passed + 2 * spans.assumes, *state)
     lo, hi = spans.lo, spans.hi
-    return Seen(lo.min(), hi.max() + 1, slack=0).cover(cell, lo, hi)
+    return Seen(lo.min(), hi.max() + 1, slack=0).cover(state, lo, hi)
 
 
 class Seen:

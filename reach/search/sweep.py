@@ -19,7 +19,7 @@ from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, best_edges
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
-from reach.search.seen import distinct
+from reach.search.seen import distinct, states
 from reach.search.spans import ANY, BUTTONS, STICK, Spans
 from reach.search.table import NEW_CHOICE, NEW_CONTACT, START_OR_APEX
 from reach.search.thinning import Thinning
@@ -233,7 +233,8 @@ class Sweep:
         is_exact &= (spans.start_lo < spans.start_hi) & (steps.is_direct[spans.step] == 1)
         kept = np.ones(len(spans), bool)
         if self._clock % 4 == 3 or self._flight.world.areas:  # whose borders split spans at once
-            kept = distinct(spans, np.where(is_exact, spans.script, ~self._group(spans)))
+            group = np.where(is_exact, spans.script, ~self._group(spans))
+            kept = distinct(spans, states(spans, group, spans.keys, spans.step))
         is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):

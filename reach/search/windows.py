@@ -8,8 +8,9 @@ import numpy as np
 
 from reach.search.edges import PLACES, Edge, ample_window, stretches
 from reach.search.flight import Flight
-from reach.search.inputs import Inputs, buttons, separated, shifted, timed_changes
-from reach.search.playback import Outcome, Trial
+from reach.search.inputs import Inputs, separated, shifted, timed_changes
+from reach.search.log import Ways
+from reach.search.playback import Trial
 from reach.search.spans import Trail
 from reach.search.table import MotionTable
 from reach.space.faces import NONE
@@ -44,9 +45,9 @@ def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Itera
 
 
 class Ends(Table, frozen=True):
-    """A row for each arrival of a trial."""
+    """A row for each way by which a trial arrives."""
 
-    number: Ints  # in the `Outcome`
+    number: Ints  # among the `Ways`
     moved: Ints
     shift: Ints
     still: Ints
@@ -63,24 +64,22 @@ class Ends(Table, frozen=True):
 
 
 def ends_of(
-    flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], outcome: Outcome
+    flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], ways: Ways
 ) -> dict[int, Ends]:
     """For each edge that arrives, with the best first."""
-    table, trial = flight.table, outcome.trial
-    presses = [next((c.tick for c in t.inputs if buttons(table, c.press)), 0) for t in trials]
+    trial, stride = ways.trial, flight.table.physics.stride
     edge, moved, shift, still = np.array([(t.edge, *t[2:]) for t in trials])[trial].T
     source = np.array([each.source for each in edges])[edge]
-    stride = table.physics.stride
-    left, right, is_grounded = outcome.at(np.array(presses)[trial])
-    room, landing = (right - left) / stride, (outcome.ends.hi - outcome.ends.lo) / stride
-    merit = np.minimum(room, 16) + np.minimum(landing, 4) - outcome.ticks / 100
-    start = outcome.at(0 * trial)[:2]
+    left, right, start = ways.press_lo, ways.press_hi, (ways.lo, ways.hi)
+    room = (right - left) / stride
+    merit = np.minimum(room, 16) + np.minimum(ways.landing / stride, 4) - ways.ticks / 100
     lo, hi, ticks = stretches(flight, trial, source, *start)
     # It takes no aim to stand at a wall, or where the player appears.
     margin = np.where((ticks == np.inf) | (source >= flight.nodes.first_visit), stride / 2, EPSILON)
     ends = Ends(
         np.arange(len(trial)), moved, shift, still, merit,
-        (left + right) / 2, room, stretches(flight, edge, source, left, right)[2], is_grounded,
+        (left + right) / 2, room, stretches(flight, edge, source, left, right)[2],
+        ways.is_grounded == 1,
         lo - margin, hi + margin, stretches(flight, edge, source, *start)[2],
     )  # fmt: skip
     order = np.lexsort((-merit, trial))

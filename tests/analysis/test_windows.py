@@ -10,6 +10,7 @@ from tests.kit import SNAPPY, analysis, box, built, findings, gap
 
 NOTHING = frozenset()
 EVEN = {"speed": 360, "gravity": 1080}
+PUSH_OFF = {"speed": 360, "push": 180, "lock_time": 1}
 
 
 def longest_run(ticks):
@@ -86,7 +87,9 @@ def test_a_standing_jump_needs_no_timing():
     [
         {"air_jump": [EVEN]},
         {"dash": {"speed": 600, "time": 0.1, "directions": 4}},
-        {"wall_jump": {"speed": 360, "push": 180, "lock_time": 1}},
+        {"wall_jump": PUSH_OFF},
+        # The wall leaves all who run into it alike, wherever they began.
+        *({"wall_jump": PUSH_OFF, "run": {"speed": 180, "acceleration": a}} for a in (300, 1500)),
     ],
 )
 def test_a_press_in_the_air_has_a_window(move):
