@@ -23,6 +23,7 @@ class Trial(NamedTuple):
     moved: int = NONE  # which of the edge's changes is made `shift` ticks later
     shift: int = 0
     still: int = 0  # ticks for which the stick stays centred
+    overtime: int = 0  # by which that may make the flight longer
 
 
 def play_trials(
@@ -36,7 +37,7 @@ def play_trials(
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
     ).T
-    lengths += np.array([abs(trial.shift) + trial.still for trial in trials]) + lengths // 4 + 4
+    lengths += np.array([trial.overtime for trial in trials]) + lengths // 4 + 4
     lengths = np.maximum(
         lengths, [trial.inputs[-1].tick + 1 if trial.inputs else 0 for trial in trials]
     )

@@ -12,7 +12,8 @@ from reach.search.table import MotionTable
 
 SHIFTS = -4, -2, -1, 1, 2, 4
 CENTRINGS, VARIANTS = 3, 100
-SPANS = 8  # that are followed for each trial
+# The spans that are followed for each trial. Too few lose starting points, most of all on a slope.
+TO_COMPARE, TO_BE_SURE = 8, 64
 
 
 def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
@@ -22,9 +23,9 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     """
     best = {edge[:2]: edge for edge in edges}
 
-    def measured(tries: Sequence[Edge], up_to: float) -> list[Edge]:
+    def measured(tries: Sequence[Edge], up_to: float, spans: int) -> list[Edge]:
         unmeasured = [edge._replace(is_measured=False) for edge in tries]
-        edges = list(rehearse_once(flight, unmeasured, budget, up_to, SPANS))
+        edges = list(rehearse_once(flight, unmeasured, budget, up_to, spans))
         for edge in edges:
             if edge.is_measured and edge.window > best[edge[:2]].window:
                 best[edge[:2]] = edge
@@ -36,7 +37,7 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     def centre(edges: Sequence[Edge]) -> None:
         """A rehearsal moves one input toward the middle of its window, which may widen others."""
         for _ in range(CENTRINGS):
-            moved = zip(edges, measured(edges, math.inf), strict=True)
+            moved = zip(edges, measured(edges, math.inf, TO_BE_SURE), strict=True)
             edges = [new for old, new in moved if new.script != old.script]
             if not is_tight():
                 break
@@ -45,9 +46,9 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     if is_tight():
         widest = sorted(best.values(), key=lambda edge: (-edge.window, edge.changes))
         variants = [each for edge in widest for each in _variants(flight.table, edge)][:VARIANTS]
-        played = rehearse_once(flight, variants, budget, 0, SPANS)
+        played = rehearse_once(flight, variants, budget, 0, TO_COMPARE)
         arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
-        measured(arriving, max(least - 1, 1))
+        measured(arriving, max(least - 1, 1), TO_COMPARE)
         centre([edge for edge in best.values() if all(edge is not each for each in widest)])
     return [edge._replace(is_widened=True) for edge in best.values()]
 

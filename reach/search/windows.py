@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reach.motion.figures import measure
 from reach.search.edges import PLACES, Edge, ample_window, stretches
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs, separated, shifted, timed_changes
@@ -19,6 +20,7 @@ from reach.space.table import Table
 from reach.units import EPSILON
 
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
+RELEASE_GAIN = 3  # a release that is a tick later goes higher, and may fall so many ticks longer
 MOST_POINTS = 500  # that are tried as the start; each is held against every arrival
 
 
@@ -39,9 +41,14 @@ def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Itera
         if is_from_ledge and not physics.has_momentum:
             most = int(min(reach, physics.coyote_ticks))
         for shift in filter(None, range(max(-most, earliest - tick), most + 1)):
-            yield from (Trial(index, way, moved, shift) for way in shifted(inputs, moved, shift))
+            overtime = abs(shift)
+            if not inputs[moved].press:
+                overtime += min(max(RELEASE_GAIN * shift, 0), measure(physics).air_ticks)
+            for way in shifted(inputs, moved, shift):
+                yield Trial(index, way, moved, shift, overtime=overtime)
     if timed and not inputs[timed[0]].tick:
-        yield Trial(index, inputs, still=math.floor(physics.jump.rise_time * physics.tick_rate))
+        rise = math.floor(physics.jump.rise_time * physics.tick_rate)
+        yield Trial(index, inputs, still=rise, overtime=rise)
 
 
 class Ends(Table, frozen=True):
@@ -68,7 +75,9 @@ def ends_of(
 ) -> dict[int, Ends]:
     """For each edge that arrives, with the best first."""
     trial, stride = ways.trial, flight.table.physics.stride
-    edge, moved, shift, still = np.array([(t.edge, *t[2:]) for t in trials])[trial].T
+    edge, moved, shift, still = np.array([(t.edge, t.moved, t.shift, t.still) for t in trials])[
+        trial
+    ].T
     source = np.array([each.source for each in edges])[edge]
     left, right, start = ways.press_lo, ways.press_hi, (ways.lo, ways.hi)
     room = (right - left) / stride

@@ -59,6 +59,12 @@ def test_a_window_is_the_count_of_ticks_that_work(drawn, coyote):
     assert jump.window_ms == pytest.approx(jump.window_ticks * 1000 / 60, abs=0.2)
 
 
+def test_a_late_release_counts_though_the_hop_then_lasts_several_times_as_long():
+    drawn = gap(20, extra=[box("hazard", 0, 506, 900, 20)])
+    found = analysis(drawn, jump=SNAPPY | {"release_cut": 0.1})
+    assert found.result.tightest_jump.window_ticks == counted_window(found) == 7
+
+
 def test_a_jump_is_tight_just_under_min_window():
     assert findings(gap(129 - 9)) == []
     assert findings(gap(129 - 8.9)) == ["tight-jump"]
