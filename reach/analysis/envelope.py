@@ -13,6 +13,7 @@ from reach.results import Bounds
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Scripts
 from reach.search.seen import X_BITS, cells
+from reach.search.simple import SimpleSweep
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.space.faces import NONE
@@ -62,8 +63,8 @@ def _sweeps(survey: Survey) -> Iterator[Sweep]:
     """Each is cheaper than the last, for a player with so many moves that it was cut short."""
     nodes, physics, ticks = survey.nodes, survey.physics, coarsest(survey.physics)
     sources = nodes.stood_on(survey.reached) & nodes.sources
-    for period, simple_only in ((math.ceil(ticks / 2), False), (ticks, False), (ticks, True)):
+    for kind, period in ((Sweep, math.ceil(ticks / 2)), (Sweep, ticks), (SimpleSweep, ticks)):
         budget = Budget(ALLOWANCE + FOR_A_LEDGE * len(sources))
-        sweep = Sweep(nodes, physics, period, budget, simple_only, is_rough=period == ticks > 1)
+        sweep = kind(nodes, physics, period, budget, is_rough=period == ticks > 1)
         sweep.add(sources)
         yield sweep

@@ -59,7 +59,7 @@ class Verdict(Struct, frozen=True):
     def _target(self, node: int) -> Target:
         survey, thing = self.survey, self.survey.nodes.thing(node)
         assert thing.role in ("goal", "pickup", "forbidden")
-        tightest = min(survey.way(node), key=lambda edge: edge.window, default=None)
+        tightest = survey.graph.tightest(survey.entrance, node)
         return Target(
             thing.role,
             thing.name,

@@ -1,6 +1,6 @@
 """Replaces the tight edges of a graph with ones that are easier to time, where there are any."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
 from reach.search.edges import Edge
@@ -19,15 +19,15 @@ GAIN, MOST_WIDENINGS = 1.1, 5
 class Easing(Refiner):
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
-        self._least_window = least
-        ease = partial(self._ease, entrance, targets)
+        self._spared_under = least
+        ease = partial(self._ease, entrance, targets, least)
         ease()
         tight = partial(_tight, entrance, targets, least)
         self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
         # That gets only as far as a jump that stays tight, and a finding may name one behind it.
         done = self.graph.reached_easily(entrance, least)
         for target in targets:
-            edge = self._tightest(entrance, [target])
+            edge = self.graph.tightest(entrance, target)
             if edge and edge.window < least and edge.source not in done:
                 self.widen_tightest(entrance, [target], 0, least)
                 done.update(edge.source for edge in self.graph.way(entrance, target))
@@ -37,20 +37,17 @@ class Easing(Refiner):
     ) -> None:
         """Work on the tightest jump to some targets while it is in a range, with no new search."""
         for _ in range(MOST_WIDENINGS):
-            edge = self._tightest(entrance, targets)
+            edge = self.graph.tightest(entrance, *targets)
             if not (edge and least <= edge.window < enough):
                 return
-            least = self._least_window = GAIN * max(edge.window, 0.1)
-            self._ease(entrance, targets)
+            least = GAIN * max(edge.window, 0.1)
+            self._ease(entrance, targets, least)
 
-    def _tightest(self, entrance: int, targets: Collection[int]) -> Edge | None:
-        edges = (edge for node in targets for edge in self.graph.way(entrance, node))
-        return min(edges, key=lambda edge: edge.window, default=None)
-
-    def _ease(self, entrance: int, targets: Collection[int]) -> bool:
+    def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""
-        tight = partial(_tight, entrance, targets, self._least_window)
-        remedies = self._measure_some, self._widen_some
+        tight = partial(_tight, entrance, targets, least)
+        remedies: list[Callable[[set[int], set[int]], None]]
+        remedies = [self._measure_some, partial(self._widen_some, least)]
         self.measure_ways(entrance, targets)
         left, has_helped = list(remedies), False
         while left and (before := tight(self.graph))[1]:
@@ -68,11 +65,11 @@ class Easing(Refiner):
         edges.sort(key=lambda edge: edge.changes)
         self._rehearse(edges[:MEASURED_AT_ONCE])
 
-    def _widen_some(self, easy: set[int], hard: set[int]) -> None:
+    def _widen_some(self, least: float, easy: set[int], hard: set[int]) -> None:
         edges = [edge for edge in self._between(easy, hard) if edge.path and not edge.is_widened]
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
         flight = Flight(self.nodes, self.physics)
-        for edge in widened(flight, edges, self.budget, self._least_window):
+        for edge in widened(flight, edges, self.budget, least):
             self._keep(edge)
 
     def _between(self, sources: set[int], targets: set[int]) -> list[Edge]:

@@ -4,20 +4,31 @@ The first flight through a place stands in for all later ones. So one that is li
 to be left out, or it would hide the easy ones.
 """
 
+import numpy as np
+
 from reach.search.budget import coarsest
 from reach.search.spans import Spans
-from reach.search.sweep import SIMPLE, Sweep
+from reach.search.sweep import SIMPLE, Choices, Sweep
+from reach.search.table import NEW_CHOICE, NEW_CONTACT
 from reach.space.faces import NONE
+from reach.space.intervals import Mask
 
 # Of a flight from a ledge that was passed on the way. Others would run on across the whole level.
 MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
-    @property
-    def presses_at_once(self) -> bool:
-        """The coarsest sweep has few other ticks to press on, and its flights can be widened."""
-        return self._resolution.ticks >= coarsest(self._table.physics)
+    def _tried(self, choices: Choices) -> Mask | bool:
+        """No press in the air on the very tick that first allows it.
+
+        But the coarsest sweep has few other ticks to press on, and its flights can be widened.
+        """
+        if self._resolution.ticks >= coarsest(self._table.physics):
+            return True
+        is_first = choices.is_in_air & np.isin(choices.event, (NEW_CHOICE, NEW_CONTACT))
+        tried: Mask = ~is_first | (self._table.steps.press[choices.step] == 0)
+        self.is_simple &= bool(tried.all())
+        return tried
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])

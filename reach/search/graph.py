@@ -84,6 +84,11 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
             end = ways[end].source
         return edges[::-1]
 
+    def tightest(self, start: int, *ends: int) -> Edge | None:
+        """Of the edges on the ways to some nodes."""
+        edges = (edge for end in ends for edge in self.way(start, end))
+        return min(edges, key=lambda edge: edge.window, default=None)
+
     @cached_property
     def entering(self) -> list[list[int]]:
         entering: list[list[int]] = [[] for _ in self.leaving]

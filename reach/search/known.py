@@ -26,9 +26,9 @@ class KnownEdges:
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
-        self._least_window = 0.0  # in ticks; an edge under it is tight
         # By source: edges that seemed no better than a tight one, but have yet to be measured.
         self._spares: dict[int, list[Edge]] = {}
+        self._spared_under = 0.0  # the ticks of window under which an edge is tight
 
     @property
     def graph(self) -> Graph:
@@ -105,7 +105,7 @@ class KnownEdges:
                 if edge.source not in better:
                     better[edge.source] = dict(leaving)
                 better[edge.source][edge.target] = edge
-            elif leaving[edge.target].window < self._least_window and not edge.is_measured:
+            elif leaving[edge.target].window < self._spared_under and not edge.is_measured:
                 self._spares.setdefault(edge.source, []).append(edge)
         for source, leaving in better.items():
             self._leaving[source], self._graph = leaving, None

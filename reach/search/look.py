@@ -7,7 +7,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Edge, rides
 from reach.search.nodes import Nodes
-from reach.search.sweep import Sweep
+from reach.search.simple import SimpleSweep
 
 FIRST_LOOK = 16_000  # spans for each source
 
@@ -34,7 +34,7 @@ def first_look(
     promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
     budget = Budget(min(limit, look_allowance(len(nodes.sources))))
-    sweep = Sweep(nodes, physics, ticks, budget, simple_only=True, is_rough=ticks > promised)
+    sweep = SimpleSweep(nodes, physics, ticks, budget, is_rough=ticks > promised)
     sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)
     edges = *rides(nodes.world, nodes.decks), *flights

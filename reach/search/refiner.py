@@ -28,7 +28,8 @@ class Question(NamedTuple):
     ask: Callable[[Graph], Open]
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
     allowance: int = ALLOWANCE
-    after_sweep: Callable[[], bool] = lambda: False  # says whether it has changed the answer
+    # Measures the estimates that the answer rests on, and says whether that has opened new ways.
+    measure: Callable[[], bool] = lambda: False
     sweep: type[Sweep] = Sweep
 
 
@@ -82,7 +83,7 @@ class Refiner(KnownEdges):
             if spans and is_cheap(1) and ticks > 1 and not self.physics.has_momentum:
                 ticks = ticks if self._answer(question, 1) == math.inf else 1
             spans, earlier = self._answer(question, ticks), ticks
-            if question.after_sweep():
+            if question.measure():
                 return True
         return self._look_closer(question)
 
@@ -215,8 +216,8 @@ class Refiner(KnownEdges):
             finally:
                 self._learn(sweep.edges())
             if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
-                question.after_sweep()
-            if ticks == 1 and sweep.is_simple and sweep.presses_at_once and not sweep:
+                question.measure()
+            if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,41 +28,44 @@ from reach.search.touch import Arrivals
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
-# A change of keys counts 1 at the start or at an apex, 2 at another time on the ground and 3 in the
-# air. Inputs that count no more than a jump and its release are simple.
-SIMPLE = 4
+# What a change of keys counts: at the start or an apex, or at another time. A press counts more on
+# the very tick that allows it, as that is seldom forgiving.
+ON_CUE, ON_GROUND, IN_AIR, HASTY = 1, 2, 3, 3
+SIMPLE = ON_CUE + IN_AIR  # inputs that count no more than a jump and its release
 # Of `Spans.cell`: it has never been compared with others, or it is to be at once.
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
 MOST_ARRIVALS = 80_000
-LONG_FALL = 2.25  # in jump speeds
+
+
+class Choices(NamedTuple):
+    """A row for each step that a span might take."""
+
+    step: Ints
+    steady: Ints  # the one that it takes if no key changes
+    event: Ints
+    changes: Ints  # with this one
+    is_in_air: Mask
+    is_at_start: Mask
 
 
 class Sweep:
-    """With `simple_only`, it gives every source's own simple flights. Otherwise it follows any
-    inputs, and a flight from one source may stand in for one from another."""
+    """It follows any inputs, and a flight from one source may stand in for one from another."""
 
     def __init__(
-        self,
-        nodes: Nodes,
-        physics: Physics,
-        ticks: float,
-        budget: Budget,
-        simple_only: bool = False,
-        is_rough: bool = False,
+        self, nodes: Nodes, physics: Physics, ticks: float, budget: Budget, is_rough: bool = False
     ) -> None:
         self._resolution = size = resolution(physics, ticks, is_rough)
         self._flight = flight = Flight(nodes, physics, ticks)
-        self._table, self.budget, self._simple_only = flight.table, budget, simple_only
-        self._ignores_cues = is_rough and not simple_only
+        self._table, self.budget = flight.table, budget
         self.sources: set[int] = set()
         self.points: Mapping[int, Point] = flight.nodes.starts
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
-        self.is_simple = True  # so far, no inputs but simple ones have been possible
+        self.is_simple = True  # so far, all inputs that were possible have been simple, and tried
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
         self._waiting: deque[int] = deque()
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
@@ -74,11 +78,6 @@ class Sweep:
     def __bool__(self) -> bool:
         """Whether there is more to do."""
         return bool(self._waiting or len(self._spans) or self._pressing)
-
-    @property
-    def presses_at_once(self) -> bool:
-        """Whether it tries a press in the air on the very tick that first allows it."""
-        return True
 
     def add(self, sources: Iterable[int]) -> None:
         fresh = sorted(set(sources) - self.sources)
@@ -128,7 +127,7 @@ class Sweep:
         self.spans += len(spans)
         self.budget.spend_a_tick(len(spans))
         spans = self._write_scripts(self._thin(flight.take_steps(spans), is_due))
-        spans = flight.move(spans if self._simple_only else self._by_presses(spans, is_due))
+        spans = flight.move(self._by_presses(spans, is_due))
         if self.watch:
             ended = (arrivals.spans for arrivals in flight.arrivals)
             self.watch(Spans.join([spans, *ended]), self._scripts)
@@ -174,51 +173,56 @@ class Sweep:
 
     def _branch(self, spans: Spans, is_due: bool) -> Spans:
         """Keys may change when it is due, and on a cue, such as a landing or the apex."""
-        table = self._table
-        situation = table.situation(spans.motion, spans.contacts)
-        steady, phase = table.steady(situation, spans.keys), table.situations.phase[situation]
-        event, steps = table.event(spans.phase, phase), table.steps
+        table, steps, situations = self._table, self._table.steps, self._table.situations
+        situation, is_at_start = table.situation(spans.motion, spans.contacts), spans.phase == 0
+        steady = table.steady(situation, spans.keys)
+        event = table.event(spans.phase, situations.phase[situation])
         # A choice that comes of the player's own last press is no cue.
         may_choose = is_due | (event > spans.has_changed)
-        first, end = table.situations.first[situation], table.situations.end[situation]
-        chooses, is_new = (may_choose & (end - first > 1)).nonzero()[0], spans.phase == 0
-        has_landed = (spans.face != NONE) & (event == NEW_CONTACT) & (spans.vx != 0)
-        # From a slope or a ladder, each flight has a height of its own: too many to tell apart.
-        is_anywhere = self._flight.is_sloping[spans.face] | (steps.can_wait[steady] == 1)
-        off_cue = spans.off_cue * (spans.face == NONE) | ANY * (is_anywhere | self._ignores_cues)
-        spans.set(step=steady, phase=phase, has_changed=0, off_cue=off_cue)
-        is_split = (spans.contacts > 1) | (spans.station != NONE)
-        spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
-        if self._simple_only and has_landed.any():  # it only remains to come to rest
-            spans.step[has_landed] = table.steady(situation[has_landed], 0 * steady[has_landed])
-            spans.has_changed = spans.step != steady
-            spans.changes[has_landed] += SIMPLE
-        if not len(chooses):
+        self._carry_on(spans, situation, steady, event)
+        first, end = situations.first[situation], situations.end[situation]
+        if not len(chooses := (may_choose & (end - first > 1)).nonzero()[0]):
             return spans
         if len(late := ((spans.off_cue != 0) & (spans.cell != EXACT))[chooses].nonzero()[0]):
             some = spans[chooses[late]]
-            chooses = np.delete(
-                chooses, late[~self._thinning.adds_choices(some, self._group(some))]
-            )
+            adds = self._thinning.adds_choices(some, self._group(some))
+            chooses = np.delete(chooses, late[~adds])
         rows, step = expand(first[chooses], end[chooses])
         rows = chooses[rows]
-        cost = np.where(event[rows] == START_OR_APEX, 1, 3 - (spans.face[rows] != NONE))
-        is_hasty = (event[rows] == NEW_CHOICE) & (steps.press[step] != 0)  # seldom forgiving
-        changes, allowed = spans.changes[rows] + cost + 3 * is_hasty, step != steady[rows]
-        allowed &= (steps.is_eased[step] == 0) | (is_new[rows] & (self._resolution.ticks == 1))
-        if not self.presses_at_once:
-            is_first_tick = (event[rows] == NEW_CHOICE) | (event[rows] == NEW_CONTACT)
-            allowed &= ~is_first_tick | (steps.press[step] == 0) | (spans.face[rows] != NONE)
-        is_direct = steps.is_direct[step] == 1
-        self.is_simple &= bool((changes[allowed] <= SIMPLE).all() and is_direct.all())
-        if self._simple_only:
-            stick, before = steps.stick_lo[step], steps.stick_lo[steady[rows]]
-            holds_course = np.where(is_new[rows], stick != 0, (stick == before) & (stick != 0))
-            allowed &= (changes <= SIMPLE) & (is_direct | holds_course | (steps.speed[step] == 0))
+        event, is_in_air = event[rows], spans.face[rows] == NONE
+        cost = np.where(event == START_OR_APEX, ON_CUE, np.where(is_in_air, IN_AIR, ON_GROUND))
+        is_hasty = (event == NEW_CHOICE) & (steps.press[step] != 0)
+        changes = spans.changes[rows] + cost + HASTY * is_hasty
+        choices = Choices(step, steady[rows], event, changes, is_in_air, is_at_start[rows])
+        may_ease = choices.is_at_start & (self._resolution.ticks == 1)
+        allowed = (step != choices.steady) & (may_ease | (steps.is_eased[step] == 0))
+        self.is_simple &= bool((changes[allowed] <= SIMPLE).all() and steps.is_direct[step].all())
+        allowed &= self._tried(choices)
         changed = spans[rows[allowed]].set(step=step[allowed], changes=changes[allowed])
         off_cue = np.where(steps.timed[changed.step] > 0, BUTTONS, STICK)
-        changed.off_cue |= off_cue * (cost[allowed] == 3)
+        changed.off_cue |= off_cue * (cost[allowed] == IN_AIR)
         return Spans.join([spans, changed.set(has_changed=1)])
+
+    def _carry_on(self, spans: Spans, situation: Ints, steady: Ints, event: Ints) -> None:
+        """Give each span the step that it takes if no key changes."""
+        table = self._table
+        # From a slope or a ladder, each flight has a height of its own: too many to tell apart.
+        is_anywhere = self._flight.is_sloping[spans.face] | (table.steps.can_wait[steady] == 1)
+        spans.off_cue *= spans.face == NONE
+        spans.off_cue |= ANY * (is_anywhere | self._ignores_cues)
+        spans.set(step=steady, phase=table.situations.phase[situation], has_changed=0)
+        is_split = (spans.contacts > 1) | (spans.station != NONE)
+        spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
+
+    @property
+    def _ignores_cues(self) -> bool:
+        return self._resolution.is_rough
+
+    def _tried(self, choices: Choices) -> Mask | bool:
+        return True
+
+    def _worth_following(self, spans: Spans, age: Ints) -> Mask | bool:
+        return True
 
     def _thin(self, spans: Spans, is_due: bool) -> Spans:
         scripts, steps, size = self._scripts, self._table.steps, self._resolution
@@ -243,20 +247,11 @@ class Sweep:
             spans.lingers[rows], spans.cell[rows] = (some.lingers + 1) * (cell == some.cell), cell
             if self.is_simple:
                 self.thinned.update(scripts.source[some.script[~kept[rows]]].tolist())
-        if self._simple_only:
-            # A long fall is left to a search in which it can be shared.
-            kept &= steps.vy[spans.step] < LONG_FALL * self._table.physics.jump.speed
-            kept &= (
-                (age < 4 * size.flight) | (spans.face != NONE) | (steps.can_wait[spans.step] == 1)
-            )
-        return spans if kept.all() else spans[kept]
+        return spans.only(kept & self._worth_following(spans, age))
 
     def _group(self, spans: Spans) -> Ints:
         """An eased run-up lags behind the others, which is its point."""
-        scripts = self._scripts
-        if self._simple_only:
-            return scripts.source[spans.script]
-        eased = spans.step * self._table.steps.is_eased[spans.step]
+        scripts, eased = self._scripts, spans.step * self._table.steps.is_eased[spans.step]
         return np.where(spans.face == NONE, 0, np.maximum(scripts.easing[spans.script], eased))
 
     def _write_scripts(self, spans: Spans) -> Spans:

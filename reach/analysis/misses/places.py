@@ -18,7 +18,7 @@ from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, coarsest
 from reach.search.look import look_allowance
-from reach.search.sweep import Sweep
+from reach.search.simple import SimpleSweep
 from reach.space.faces import NONE
 from reach.space.pieces import Pieces, Segments
 from reach.space.walls import TERRAIN
@@ -108,7 +108,7 @@ class Places:
         if points:
             physics = survey.physics
             budget = Budget(look_allowance(len(points)))
-            sweep = Sweep(self._nodes, physics, coarsest(physics), budget, True)
+            sweep = SimpleSweep(self._nodes, physics, coarsest(physics), budget)
             sweep.points, self.areas = points, set(points)
             sweep.add(points)
             for edge in sweep.finish():
