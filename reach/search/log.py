@@ -10,6 +10,7 @@ from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.spans import Trail
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, best_of, matches
+from reach.units import EPSILON
 
 
 class Ways(Columns):
@@ -90,7 +91,7 @@ class Log:
         row = first + dropped[twin]
         lo = np.maximum(ways.lo[way], self._trail.lo[row])
         hi = np.minimum(ways.hi[way], self._trail.hi[row])
-        best = (lo <= hi).nonzero()[0]
+        best = (lo <= hi + EPSILON).nonzero()[0]
         if len(best):
             best = best[best_of((ways.trial[way] * len(dropped) + twin)[best], (hi - lo)[best])]
         return ways[way[best]].set(

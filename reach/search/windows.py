@@ -65,7 +65,9 @@ class Ends(Table, frozen=True):
     take_off: Floats  # and for all of its edge, as far as they join up with it
     is_grounded: Mask
     # At the start:
-    lo: Floats  # the stretch from which its trial works
+    own_lo: Floats  # from where this very way works
+    own_hi: Floats
+    lo: Floats  # the stretch from which its trial does
     hi: Floats
     aim: Floats  # as `take_off`
 
@@ -89,7 +91,7 @@ def ends_of(
         np.arange(len(trial)), moved, shift, still, merit,
         (left + right) / 2, room, stretches(flight, edge, source, left, right)[2],
         ways.is_grounded == 1,
-        lo - margin, hi + margin, stretches(flight, edge, source, *start)[2],
+        *start, lo - margin, hi + margin, stretches(flight, edge, source, *start)[2],
     )  # fmt: skip
     order = np.lexsort((-merit, trial))
     parts = np.split(order, firsts(edge[order]).nonzero()[0][1:]) if len(order) else ()
@@ -115,7 +117,10 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     points, holds = _starting_points(ends, own)
     if not len(points):
         return 0, 0  # it arrived only with an input shifted
-    given = (holds & own).argmax(axis=1)  # for each point, an arrival of the edge's own inputs
+    # The route has to begin where its window was measured, and not just in the same stretch.
+    apart = np.maximum(ends.own_lo - points[:, None], points[:, None] - ends.own_hi)
+    begins = holds & (apart <= physics.stride / 2)
+    given = (own * (1 * holds + begins)).argmax(axis=1)  # for each point, a way of the own inputs
     limited, take_off = _limited(table, inputs, ends, path)
     runs = {
         moved: _run(points, holds & (own | (ends.moved == moved)), ends, physics.stride)
@@ -136,7 +141,7 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
         """For each arrival, the ticks by which that input might be off."""
         first, last = runs[moved].first[best], runs[moved].last[best]
         inside = np.minimum(ends.shift - first, last - ends.shift)
-        inside = np.where(holds[best], np.minimum(inside, LEEWAY), -1)
+        inside = np.where(begins[best], np.minimum(inside, LEEWAY), -1)
         if moved != take_off:
             return np.minimum(inside, ends.room / 2)
         # Any starting point will do that leads to the same stretch.
@@ -148,7 +153,7 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
 
 def _starting_points(ends: Ends, own: Mask) -> tuple[Floats, Mask]:
     """Some from which the edge's own inputs work, and for each the arrivals that it leads to."""
-    points = sorted(set(ends.lo.tolist()))
+    points = sorted({*ends.lo.tolist(), *((ends.own_lo + ends.own_hi) / 2)[own].tolist()})
     some = np.array(sorted({*points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[0]}))
     holds = (ends.lo <= some[:, None]) & (some[:, None] <= ends.hi) & (ends.still == 0)
     works = holds[:, own].any(axis=1)

@@ -1,0 +1,65 @@
+"""The window of given inputs, against a count of the ticks that work in the simulator."""
+
+import math
+import random
+from itertools import accumulate
+
+import pytest
+
+from reach.search.budget import Budget
+from reach.search.edges import Edge
+from reach.search.flight import Flight
+from reach.search.inputs import Change
+from reach.search.rehearsal import rehearse
+from reach.simulator.player import Input
+from tests.brute import JUMP
+from tests.kit import box, built, verdict
+
+EVEN = {"speed": 360, "gravity": 1080}  # 60 px high, after 20 ticks
+
+
+def wall_under_a_goal(seed):
+    """Only a wall jump near the apex gets to the goal."""
+    rng = random.Random(seed)
+    wall, height = rng.uniform(5, 60), rng.uniform(116, 119)
+    things = [
+        box("solid", 0, 600, 400, 9),
+        box("solid", wall - 5, 0, 5, 560),
+        box("goal", wall, 600 - height - 24 - 9, 200, 9),
+    ]
+    run = {"speed": rng.choice([130, 180]), "acceleration": rng.choice([600, 1200, 2000])}
+    wall_jump = {"speed": 360, "push": 180, "lock_time": 1}
+    drawn = built(400, 700, (200, 600), *things)
+    return verdict(drawn, jump=EVEN, run=run, wall_jump=wall_jump).survey, wall
+
+
+def finishes(simulator, player, inputs):
+    return any(state.finished for state in accumulate(inputs, simulator.tick, initial=player))
+
+
+def counted_window(simulator, player):
+    """Of a wall jump, for a player who is in the air and holds left."""
+    hold = [Input(-1)]
+    flights = (hold * tick + [Input(-1, JUMP)] + hold * 20 for tick in range(30))
+    return sum(finishes(simulator, player, inputs) for inputs in flights)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_wall_jump_has_its_whole_window_from_wherever_the_wall_is_met_in_time(seed):
+    survey, wall = wall_under_a_goal(seed)
+    flight, simulator = Flight(survey.nodes, survey.physics), survey.stage.simulator
+    left, jump, press = (flight.table.bits([key]) for key in ("left", "jump", "+jump"))
+    inputs = Change(0, press, jump | left, 0), Change(20, press, jump, 0)
+    [goal] = survey.nodes.with_role("goal")
+    floor = survey.way(goal)[-1].source
+    given = Edge(floor, goal, changes=4, ticks=40, script=inputs, is_measured=False)
+
+    [edge] = rehearse(flight, [given], Budget(math.inf), math.inf)
+
+    starts = (simulator.place(wall + apart, 600) for apart in range(7, 40, 8))
+    most = max(counted_window(simulator, simulator.tick(at, Input(-1, JUMP))) for at in starts)
+    assert most >= 5
+    assert edge.window == pytest.approx(most, abs=0.5)
+    states = survey.stage.play(simulator.place(200, 600), [edge]).states
+    # A walk ends anywhere within a stride of the best starting point.
+    assert counted_window(simulator, next(at for at in states if at.did == "jump")) >= most - 1
