@@ -98,8 +98,12 @@ def best_edges(
     seen: Sequence[tuple[int, Arrivals]],
     period: int,
     banned: Collection[tuple[int, int, Inputs]],
+    kinds: int,
 ) -> list[Edge]:
-    """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it."""
+    """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it.
+
+    Two nodes get an edge for each count of timed inputs, up to so many `kinds`.
+    """
     spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
     target = np.concatenate([arrivals.node for _, arrivals in seen])
     clock = np.repeat([clock for clock, _ in seen], [len(arrivals.node) for _, arrivals in seen])
@@ -111,8 +115,9 @@ def best_edges(
     spans, source, target, clock = spans.only(usable), source[usable], target[usable], clock[usable]
     if not len(spans):
         return []
-    _, edge = np.unique(source * len(flight.nodes) + target, return_inverse=True)
     presses, ample = scripts.timed[spans.script], ample_window(physics)
+    kind = np.minimum(presses, kinds - 1)
+    _, edge = np.unique((source * len(flight.nodes) + target) * kinds + kind, return_inverse=True)
     stride = physics.stride
     room = np.where(
         presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample

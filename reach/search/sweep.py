@@ -53,6 +53,8 @@ class Choices(NamedTuple):
 class Sweep:
     """It follows any inputs, and a flight from one source may stand in for one from another."""
 
+    _kinds_of_edge = 1
+
     def __init__(
         self, nodes: Nodes, physics: Physics, ticks: float, budget: Budget, is_rough: bool = False
     ) -> None:
@@ -103,7 +105,11 @@ class Sweep:
         """Those found since the last call."""
         seen, self._arrivals, self._arrived = self._arrivals, [], 0
         period = self._resolution.ticks
-        return best_edges(self._flight, self._scripts, seen, period, self.banned) if seen else []
+        return (
+            best_edges(self._flight, self._scripts, seen, period, self.banned, self._kinds_of_edge)
+            if seen
+            else []
+        )
 
     def finish(self, until: Callable[[], bool] = lambda: False) -> list[Edge]:
         """All the edges that the budget allows. If it ran out, there is still more to do."""
