@@ -59,22 +59,26 @@ class Easing(Refiner):
 
     def _measure_some(self, easy: set[int], hard: set[int]) -> None:
         """An estimate may be too low."""
-        edges = self._between(easy, hard)
-        edges += [edge for node in easy for edge in self._spares.pop(node, ())]
-        edges = [edge for edge in edges if edge.target in hard and not edge.is_measured]
+        edges = self._between(easy, hard, lambda edge: not edge.is_measured)
         edges.sort(key=lambda edge: edge.changes)
         self._rehearse(edges[:MEASURED_AT_ONCE])
 
     def _widen_some(self, least: float, easy: set[int], hard: set[int]) -> None:
-        edges = [edge for edge in self._between(easy, hard) if edge.path and not edge.is_widened]
+        edges = self._between(easy, hard, lambda edge: bool(edge.path) and not edge.is_widened)
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
-        flight = Flight(self.nodes, self.physics)
-        for edge in widened(flight, edges, self.budget, least):
+        for edge in widened(Flight(self.nodes, self.physics), edges, self.budget, least):
             self._keep(edge)
 
-    def _between(self, sources: set[int], targets: set[int]) -> list[Edge]:
+    def _between(
+        self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]
+    ) -> list[Edge]:
+        """The spare edges among them get no second turn."""
         tables = [self._leaving[source] for source in sources]
-        return [table[target] for table in tables for target in targets.intersection(table)]
+        edges = [table[target] for table in tables for target in targets.intersection(table)]
+        for source in sources.intersection(self._spares):
+            edges += [edge for edge in self._spares[source] if edge.target in targets]
+            self._spares[source] = [edge for edge in self._spares[source] if not is_due(edge)]
+        return [*filter(is_due, edges)]
 
 
 def _tight(entrance: int, targets: Collection[int], least: float, graph: Graph) -> Open:

@@ -1,6 +1,7 @@
 """The best edge found so far between each two nodes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
@@ -22,11 +23,12 @@ class KnownEdges:
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
-        self._exhausted: set[int] = set()  # sources from which every input has been tried
+        # By kind of sweep: the sources from which it has tried every input.
+        self._exhausted = defaultdict[type, set[int]](set)
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
-        # By source: edges that seemed no better than a tight one, but have yet to be measured.
+        # By source: edges that seemed no better than a tight one, but may when they are worked on.
         self._spares: dict[int, list[Edge]] = {}
         self._spared_under = 0.0  # the ticks of window under which an edge is tight
 
@@ -47,7 +49,8 @@ class KnownEdges:
         key = edge.source, edge.target
         self.banned[*key, edge.inputs(motion_table(self.physics).steps)] = edge
         self._rehearsed.pop(key, None)
-        self._exhausted.discard(edge.source)
+        for sources in self._exhausted.values():
+            sources.discard(edge.source)
         self._leaving[edge.source] = {
             target: each for target, each in self._leaving[edge.source].items() if target != key[1]
         }
@@ -71,22 +74,26 @@ class KnownEdges:
         flight = Flight(self.nodes, self.physics)
         measured = rehearse(flight, edges, self.budget, math.inf)
         for given, edge in zip(edges, measured, strict=True):
-            key = edge.source, edge.target
-            earlier = self._rehearsed.get(key)
+            earlier = self._rehearsed.get((edge.source, edge.target))
             if not edge.path and given is self._leaving[edge.source].get(edge.target):
                 self.ban(given)
-            if earlier and (
-                not edge.path or (earlier.assumes, -earlier.window) <= (edge.assumes, -edge.window)
-            ):
-                edge = earlier
-            if edge.path:
-                self._keep(edge)
+            if rehearsed := edge if edge.path else earlier:
+                self._keep(rehearsed)
         return bool(edges)
 
-    def _keep(self, rehearsed: Edge) -> None:
-        source, target = rehearsed.source, rehearsed.target
-        self._rehearsed[source, target] = rehearsed
-        self._leaving[source], self._graph = self._leaving[source] | {target: rehearsed}, None
+    def _keep(self, edge: Edge) -> None:
+        """The better of a rehearsed edge and the one before it. The other may yet be widened."""
+        source, target = edge.source, edge.target
+        if other := self._rehearsed.get((source, target)):
+            edge, other = sorted((other, edge), key=lambda e: (e.assumes, -e.window, -e.is_widened))
+            if (
+                edge.window < self._spared_under
+                and not other.is_widened
+                and other.script != edge.script
+            ):
+                self._spares.setdefault(source, []).append(other)
+        self._rehearsed[source, target] = edge
+        self._leaving[source], self._graph = self._leaving[source] | {target: edge}, None
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         better: dict[int, dict[int, Edge]] = {}

@@ -124,7 +124,7 @@ class Refiner(KnownEdges):
 
     def _open(self, question: Question) -> Open:
         sources, wanted = question.ask(self.graph)
-        return sources & self.nodes.sources - self._exhausted, wanted
+        return sources & self.nodes.sources - self._exhausted[question.sweep], wanted
 
     def _bounded(self, question: Question) -> Question:
         """Without what even a player who has no inertia cannot do."""
@@ -218,7 +218,7 @@ class Refiner(KnownEdges):
             if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
                 question.measure()
             if ticks == 1 and sweep.is_simple and not sweep:
-                self._exhausted |= sweep.sources - sweep.thinned
+                self._exhausted[question.sweep] |= sweep.sources - sweep.thinned
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""

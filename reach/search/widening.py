@@ -21,7 +21,7 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
 
     Inputs are varied only once. If that does not lead to the window, more of it seldom does.
     """
-    best = {edge[:2]: edge for edge in edges}
+    best = {edge[:2]: edge for edge in sorted(edges, key=lambda edge: edge.window)}
 
     def measured(tries: Sequence[Edge], up_to: float, spans: int) -> list[Edge]:
         unmeasured = [edge._replace(is_measured=False) for edge in tries]
