@@ -9,7 +9,7 @@ from reach.search.budget import Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
 from reach.search.graph import Graph
-from reach.search.inputs import Inputs
+from reach.search.inputs import Inputs, timed_changes
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.spans import PARKED
@@ -28,7 +28,8 @@ class KnownEdges:
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
-        # By source: edges that seemed no better than a tight one, but may when they are worked on.
+        # By source: edges that seem no better than a tight one, but have yet to be measured; or to
+        # be widened, if they take more or fewer presses and releases.
         self._spares: dict[int, list[Edge]] = {}
         self._spared_under = 0.0  # the ticks of window under which an edge is tight
 
@@ -82,15 +83,12 @@ class KnownEdges:
         return bool(edges)
 
     def _keep(self, edge: Edge) -> None:
-        """The better of a rehearsed edge and the one before it. The other may yet be widened."""
-        source, target = edge.source, edge.target
+        """The better of a rehearsed edge and the one before it."""
+        source, target, table = edge.source, edge.target, motion_table(self.physics)
         if other := self._rehearsed.get((source, target)):
             edge, other = sorted((other, edge), key=lambda e: (e.assumes, -e.window, -e.is_widened))
-            if (
-                edge.window < self._spared_under
-                and not other.is_widened
-                and other.script != edge.script
-            ):
+            kinds = {len(timed_changes(table, each.inputs(table.steps))) for each in (edge, other)}
+            if edge.window < self._spared_under and len(kinds) > 1 and not other.is_widened:
                 self._spares.setdefault(source, []).append(other)
         self._rehearsed[source, target] = edge
         self._leaving[source], self._graph = self._leaving[source] | {target: edge}, None
