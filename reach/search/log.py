@@ -10,7 +10,8 @@ from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.spans import Trail
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, best_of, matches
-from reach.units import EPSILON
+
+ROUNDING = 1e-9  # px. It is all that a replay forgives.
 
 
 class Ways(Columns):
@@ -91,7 +92,7 @@ class Log:
         row = first + dropped[twin]
         lo = np.maximum(ways.lo[way], self._trail.lo[row])
         hi = np.minimum(ways.hi[way], self._trail.hi[row])
-        best = (lo <= hi + EPSILON).nonzero()[0]
+        best = (lo <= hi + ROUNDING).nonzero()[0]
         if len(best):
             best = best[best_of((ways.trial[way] * len(dropped) + twin)[best], (hi - lo)[best])]
         return ways[way[best]].set(

@@ -63,7 +63,8 @@ def play_trials(
         flight.arrivals.clear()
         spans.parent = log.add(spans)
         if len(spans) and (tick % 4 == 0 or flight.world.areas):
-            state = states(spans, spans.script, spans.motion, spans.contacts)
+            point = spans.lo.view(np.int64) * (spans.lo == spans.hi)  # its twin has to be exact
+            state = states(spans, spans.script, spans.motion, spans.contacts, point)
             log.note_twins(spans.parent, state, kept := distinct(spans, state))
             spans = spans.only(kept)
         log.end_tick()

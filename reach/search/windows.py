@@ -17,6 +17,7 @@ from reach.search.table import MotionTable
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, firsts
 from reach.space.table import Table
+from reach.space.world import CONTACT
 from reach.units import EPSILON
 
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
@@ -114,13 +115,10 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     """
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
     ample = math.ceil(ample_window(physics))
-    points, holds = _starting_points(ends, own)
+    points, holds, begins = _starting_points(ends, own, physics.stride)
     if not len(points):
         return 0, 0  # it arrived only with an input shifted
-    # The route has to begin where its window was measured, and not just in the same stretch.
-    apart = np.maximum(ends.own_lo - points[:, None], points[:, None] - ends.own_hi)
-    begins = holds & (apart <= physics.stride / 2)
-    given = (own * (1 * holds + begins)).argmax(axis=1)  # for each point, a way of the own inputs
+    given = (begins & own).argmax(axis=1)  # for each point, a way of the edge's own inputs
     limited, take_off = _limited(table, inputs, ends, path)
     runs = {
         moved: _run(points, holds & (own | (ends.moved == moved)), ends, physics.stride)
@@ -151,13 +149,19 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     return float(narrowest[best]), _centred(ends, int(given[best]), {m: leeway(m) for m in runs})
 
 
-def _starting_points(ends: Ends, own: Mask) -> tuple[Floats, Mask]:
-    """Some from which the edge's own inputs work, and for each the arrivals that it leads to."""
-    points = sorted({*ends.lo.tolist(), *((ends.own_lo + ends.own_hi) / 2)[own].tolist()})
-    some = np.array(sorted({*points[:: math.ceil(len(points) / MOST_POINTS)], ends.lo[0]}))
-    holds = (ends.lo <= some[:, None]) & (some[:, None] <= ends.hi) & (ends.still == 0)
-    works = holds[:, own].any(axis=1)
-    return some[works], holds[works]
+def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask, Mask]:
+    """Some from which the edge's own inputs work.
+
+    For each: the ways in whose stretch it lies, and those of them that begin at this very point.
+    """
+    middles = ((ends.own_lo + ends.own_hi) / 2)[own].tolist()
+    points = sorted({*ends.lo.tolist(), *middles})
+    some = np.array(sorted({*points[:: math.ceil(len(points) / MOST_POINTS)], *middles[:1]}))
+    x = some[:, None]
+    holds = (ends.lo <= x) & (x <= ends.hi) & (ends.still == 0)
+    begins = holds & (np.maximum(ends.own_lo - x, x - ends.own_hi) <= stride / 2 + CONTACT)
+    works = begins[:, own].any(axis=1)
+    return some[works], holds[works], begins[works]
 
 
 def _limited(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[list[int], int]:
