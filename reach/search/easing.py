@@ -19,18 +19,14 @@ GAIN, MOST_WIDENINGS = 1.1, 5
 class Easing(Refiner):
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
-        self._spared_under = least
-        ease = partial(self._ease, entrance, targets, least)
-        ease()
-        tight = partial(_tight, entrance, targets, least)
-        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
+        self._search(entrance, targets, least)
         # That gets only as far as a jump that stays tight, and a finding may name one behind it.
-        done = self.graph.reached_easily(entrance, least)
         for target in targets:
-            edge = self.graph.tightest(entrance, target)
-            if edge and edge.window < least and edge.source not in done:
-                self.widen_tightest(entrance, [target], 0, least)
-                done.update(edge.source for edge in self.graph.way(entrance, target))
+            for _ in range(MOST_WIDENINGS):
+                edge = self.graph.tightest(entrance, target)
+                if not edge or edge.window >= least or edge.is_widened:
+                    break
+                self._search(entrance, [target], min(_wider(edge), least))
 
     def widen_tightest(
         self, entrance: int, targets: Collection[int], least: float, enough: float
@@ -40,8 +36,14 @@ class Easing(Refiner):
             edge = self.graph.tightest(entrance, *targets)
             if not (edge and least <= edge.window < enough):
                 return
-            least = GAIN * max(edge.window, 0.1)
-            self._ease(entrance, targets, least)
+            self._ease(entrance, targets, least := _wider(edge))
+
+    def _search(self, entrance: int, targets: Collection[int], least: float) -> None:
+        self._spared_under = max(self._spared_under, least)
+        ease = partial(self._ease, entrance, targets, least)
+        ease()
+        tight = partial(_tight, entrance, targets, least)
+        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""
@@ -86,3 +88,7 @@ def _tight(entrance: int, targets: Collection[int], least: float, graph: Graph) 
     easy = graph.reached_easily(entrance, least)
     hard = graph.reached_from([entrance]) - easy
     return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})
+
+
+def _wider(edge: Edge) -> float:
+    return GAIN * max(edge.window, 0.1)
