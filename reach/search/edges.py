@@ -126,8 +126,10 @@ def best_edges(
     ticks = clock - scripts.began[spans.script]
     effort = spans.changes + 2 * np.maximum(presses - 2, 0) + 1000 * spans.assumes
     best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
-    window = np.zeros(len(best))
-    np.maximum.at(window, edge, stretches(flight, edge, source, spans.start_lo, spans.start_hi)[2])
+    # Take-offs that need more or fewer presses than the best one are no part of its window.
+    window, alike = np.zeros(len(best)), (presses == presses[best][edge]).nonzero()[0]
+    take_offs = source[alike], spans.start_lo[alike], spans.start_hi[alike]
+    np.maximum.at(window, edge[alike], stretches(flight, edge[alike], *take_offs)[2])
     spans, presses = spans[best], presses[best]
     window[presses == 0] = np.inf
     # Whatever a search of this period finds is likely to have about that much leeway.
@@ -136,7 +138,7 @@ def best_edges(
     scripts, rows = scripts.ancestry(spans.script)
     columns = (
         source[best], target[best], window, spans.changes, (spans.start_lo + spans.start_hi) / 2,
-        (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, (window >= ample) & ~has_more,
+        (spans.lo + spans.hi) / 2, spans.y, ticks[best], rows, presses == 0,
         spans.assumes,
     )  # fmt: skip
     return [

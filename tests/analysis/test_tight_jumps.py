@@ -1,6 +1,6 @@
-"""With a plain jump, no `tight-jump` has a way round that trying every jump would find.
+"""With a plain jump, `tight-jump` is neither false nor missed.
 
-For a longer run: REACH_SEEDS=0-999 pytest -n auto tests/analysis/test_easier_ways.py
+For a longer run: REACH_SEEDS=0-999 pytest -n auto tests/analysis/test_tight_jumps.py
 """
 
 import math
@@ -71,3 +71,16 @@ def test_no_jump_with_a_wide_window_leads_past_a_tight_one(seed):
     arriving = [edge for edge, outcome in zip(tries, played, strict=True) if outcome.path]
     measured = rehearse_once(flight, arriving, Budget(math.inf), math.inf, SPANS)
     assert [edge[:3] for edge in measured if edge.window >= least] == []
+
+
+@pytest.mark.parametrize("seed", [176, 202, 230])
+def test_a_held_jump_is_not_credited_with_the_take_offs_of_released_ones(seed):
+    survey = plain_game(seed).survey
+    ways = (survey.way(node) for node in survey.nodes.with_role("goal", "pickup"))
+    edges = [edge for way in ways for edge in way]
+    assert len(edges) > 5
+    anew = [edge._replace(is_measured=False) for edge in edges]
+    flight = Flight(survey.nodes, survey.physics)
+    measured = rehearse_once(flight, anew, Budget(math.inf), math.inf, SPANS)
+    for edge, again in zip(edges, measured, strict=True):
+        assert again.window >= min(edge.window, survey.graph.ample) - 1
