@@ -91,7 +91,7 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         graph = self.graph
         while True:
             try:
-                return self.stage.play(self.start, way)
+                return self.stage.play(self.start, self.stage.measured(way))
             except ReplayError as error:
                 graph = graph.without(error.edge)
                 if not (way := graph.way(self.entrance, node)):

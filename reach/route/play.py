@@ -73,11 +73,11 @@ class Stage:
         self._flight = Flight(nodes, physics)
         self._ids = {node: id_ for id_, node in enumerate(nodes.listed)}
         self._legs: dict[tuple[Player, Edge], Leg] = {}
+        self._measured: dict[Edge, Edge] = {}
 
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
         """Each leg begins with the very player that the one before ended with."""
-        fresh = [edge for edge in edges if edge.script is not None and not edge.path]
-        rehearsed = dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf)), strict=True))
+        rehearsed = self._rehearsed(edges, 0)
         legs: list[Leg] = []
         for is_ride, group in groupby(edges, lambda edge: edge.script is None):
             for some in [list(group)] if is_ride else [[edge] for edge in group]:
@@ -91,14 +91,18 @@ class Stage:
         return Route(tuple(legs))
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
-        flights = [edge for edge in edges if edge.script is not None]
-        measured = iter(rehearse(self._flight, flights, Budget(np.inf), np.inf))
-        return [edge if edge.script is None else next(measured) for edge in edges]
+        """With windows in place of estimates."""
+        self._measured |= self._rehearsed([e for e in edges if e not in self._measured], np.inf)
+        return [self._measured.get(edge, edge) for edge in edges]
 
     def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:
         states = (start, *(state for _, state in played))
         first, last = (self._ids.get(self.simulator.ledge_under(states[at])) for at in (0, -1))
         return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
+
+    def _rehearsed(self, edges: Sequence[Edge], up_to: float) -> dict[Edge, Edge]:
+        fresh = [edge for edge in edges if edge.script is not None and not edge.path]
+        return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
     def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
         checkpoint.get()()

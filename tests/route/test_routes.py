@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -58,6 +59,15 @@ def test_a_route_leads_to_a_point_on_a_ledge_or_in_the_air(point):
     x, y = route_to(analysis(gap(80)), point).path[-1]
     assert abs(x - point[0]) <= 6
     assert y - 24 <= point[1] <= y
+
+
+def test_a_route_to_a_ledge_has_the_window_that_a_goal_there_would_have():
+    drawn, jump = gap(110), SNAPPY | {"coyote_time": 0.1}
+    things = tuple(thing for thing in drawn.things if thing.role != "goal")
+    found = analysis(replace(drawn, things=things), jump=jump)
+    [far] = [ledge for ledge in found.result.ledges if ledge.points[0] == (404, 600)]
+    [window] = [leg.jump.window_ticks for leg in route_to(found, far).legs if leg.jump]
+    assert window == analysis(drawn, jump=jump).result.tightest_jump.window_ticks
 
 
 def test_a_point_out_of_reach_has_no_route():
