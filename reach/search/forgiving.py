@@ -19,7 +19,7 @@ MOST_CHANGES = 4 * SIMPLE
 
 class ForgivingSweep(Sweep):
     # A tap may have more room to take off than a held jump, and still be tighter for its release.
-    _kinds_of_edge = 3
+    _kinds_of_edge = 5
 
     def _tried(self, choices: Choices) -> Mask | bool:
         """No press in the air on the very tick that first allows it.

@@ -7,9 +7,10 @@ end up alike, wherever they began. So one arrival may have many ways to it.
 import numpy as np
 
 from reach.search.columns import Columns, FloatColumn, IntColumn
-from reach.search.spans import Trail
+from reach.search.seen import distinct, states
+from reach.search.spans import Spans, Trail
 from reach.space.faces import NONE
-from reach.space.intervals import Ints, Mask, best_of, matches
+from reach.space.intervals import Ints, best_of, matches
 
 ROUNDING = 1e-9  # px. It is all that a replay forgives.
 
@@ -43,9 +44,14 @@ class Log:
         """To the tick under way. Gives their rows."""
         return self._trail.extend(spans.trail())
 
-    def note_twins(self, rows: Ints, state: Ints, kept: Mask) -> None:
-        if not kept.all():
-            self._twins[len(self._ends)] = rows[0], state, (~kept).nonzero()[0]
+    def without_twins(self, spans: Spans) -> Spans:
+        """Of the spans that were added last."""
+        point = spans.lo.view(np.int64) * (spans.lo == spans.hi)  # its twin has to be exact
+        state = states(spans, spans.script, spans.motion, spans.contacts, point)
+        if not (kept := distinct(spans, state)).all():
+            first = len(self._trail) - len(spans)
+            self._twins[len(self._ends)] = first, state, (~kept).nonzero()[0]
+        return spans.only(kept)
 
     def end_tick(self) -> None:
         self._ends.append(len(self._trail))

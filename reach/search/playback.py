@@ -10,7 +10,6 @@ from reach.search.edges import WAYPOINT_TICKS, Edge, Script
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs, first_press
 from reach.search.log import Log, Ways
-from reach.search.seen import distinct, states
 from reach.search.spans import Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, matches, sort_within
@@ -41,12 +40,7 @@ def play_trials(
     lengths = np.maximum(
         lengths, [trial.inputs[-1].tick + 1 if trial.inputs else 0 for trial in trials]
     )
-    keys, presses = np.zeros((2, lengths.max() + 1, len(trials)), np.int32)
-    for column, each in enumerate(trials):
-        held = 0
-        for tick, press, down, up in each.inputs:
-            keys[tick:, column] = held = held & ~up | down
-            presses[tick, column] |= press
+    keys, presses = _by_tick(trials, lengths.max() + 1)
     still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
     spans = flight.start(sources[forks.roots], flight.nodes.starts)
@@ -63,10 +57,7 @@ def play_trials(
         flight.arrivals.clear()
         spans.parent = log.add(spans)
         if len(spans) and (tick % 4 == 0 or flight.world.areas):
-            point = spans.lo.view(np.int64) * (spans.lo == spans.hi)  # its twin has to be exact
-            state = states(spans, spans.script, spans.motion, spans.contacts, point)
-            log.note_twins(spans.parent, state, kept := distinct(spans, state))
-            spans = spans.only(kept)
+            spans = log.without_twins(spans)
         log.end_tick()
         if not len(spans):
             break
@@ -90,6 +81,17 @@ def play_trials(
     arrival, trial = forks.shared(trial, ticks)
     first_presses = np.array([first_press(table, each.inputs) for each in trials])
     return log, log.ways(rows[arrival], trial, first_presses[trial])
+
+
+def _by_tick(trials: Sequence[Trial], ticks: int) -> tuple[Ints, Ints]:
+    """The keys that are held and those that are pressed, with a column for each trial."""
+    keys, presses = np.zeros((2, ticks, len(trials)), np.int64)
+    for column, trial in enumerate(trials):
+        held = 0
+        for tick, press, down, up in trial.inputs:
+            keys[tick:, column] = held = held & ~up | down
+            presses[tick, column] |= press
+    return keys, presses
 
 
 class _Forks:

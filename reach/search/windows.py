@@ -159,7 +159,8 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     some = np.array(sorted({*points[:: math.ceil(len(points) / MOST_POINTS)], *middles[:1]}))
     x = some[:, None]
     holds = (ends.lo <= x) & (x <= ends.hi) & (ends.still == 0)
-    begins = holds & (np.maximum(ends.own_lo - x, x - ends.own_hi) <= stride / 2 + CONTACT)
+    near = stride / 2 + CONTACT  # a slope is left at points a stride apart
+    begins = holds & (ends.own_lo - near <= x) & (x <= ends.own_hi + near)
     works = begins[:, own].any(axis=1)
     return some[works], holds[works], begins[works]
 

@@ -108,6 +108,16 @@ def test_a_press_in_the_air_has_a_window(move):
     assert found.result.tightest_jump.window_ticks == 5
 
 
+def test_a_release_before_an_air_jump_is_tried_where_a_held_jump_is_tight():
+    player = {
+        "run": {"speed": 150},
+        "jump": {"height": 52, "time_to_apex": 0.35, "release_cut": 0.5},
+        "air_jump": [{"height": 20, "time_to_apex": 0.25}],
+    }
+    drawn = cluttered(110, 36, 16, "/\\", density=1.6)
+    assert "tight-jump" not in findings(drawn, **player, rules={"min_window": 0.08})
+
+
 def test_a_jump_that_only_seems_tight_is_not_named_for_lying_behind_a_tight_one():
     drawn, rules = cluttered(32, 70, 16, density=0.7), {"min_window": 0.1}
     result = analysis(drawn, tick_rate=30, jump=SNAPPY | {"height": 64}, rules=rules).result
