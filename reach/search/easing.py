@@ -1,7 +1,7 @@
 """Replaces the tight edges of a graph with ones that are easier to time, where there are any."""
 
 from collections.abc import Callable, Collection
-from functools import partial
+from functools import lru_cache, partial
 
 from reach.search.edges import Edge
 from reach.search.flight import Flight
@@ -42,12 +42,12 @@ class Easing(Refiner):
         self._spared_under = max(self._spared_under, least)
         ease = partial(self._ease, entrance, targets, least)
         ease()
-        tight = partial(_tight, entrance, targets, least)
+        tight = _tight(entrance, targets, least)
         self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""
-        tight = partial(_tight, entrance, targets, least)
+        tight = _tight(entrance, targets, least)
         remedies: list[Callable[[set[int], set[int]], None]]
         remedies = [self._measure_some, partial(self._widen_some, least)]
         self.measure_ways(entrance, targets)
@@ -83,11 +83,16 @@ class Easing(Refiner):
         return [*filter(is_due, edges)]
 
 
-def _tight(entrance: int, targets: Collection[int], least: float, graph: Graph) -> Open:
+def _tight(entrance: int, targets: Collection[int], least: float) -> Callable[[Graph], Open]:
     """What is reached with windows of `least` ticks, and what else lies on the way to a target."""
-    easy = graph.reached_easily(entrance, least)
-    hard = graph.reached_from([entrance]) - easy
-    return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})
+
+    @lru_cache(maxsize=1)  # it is asked many times for each graph
+    def ask(graph: Graph) -> Open:
+        easy = graph.reached_easily(entrance, least)
+        hard = graph.reached_from([entrance]) - easy
+        return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})
+
+    return ask
 
 
 def _wider(edge: Edge) -> float:
