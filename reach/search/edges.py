@@ -86,7 +86,7 @@ class Edge(NamedTuple):
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
     assumes: int = 0  # as in `Spans`
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
-    is_widened: bool = False  # it has had its turn at that
+    is_widened: bool = False  # `widened` has been given it
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()

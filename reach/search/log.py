@@ -83,14 +83,14 @@ class Log:
 
     def path(self, ways: Ways, way: int) -> Trail:
         """A row for the start, and one for each tick."""
-        parent, pieces = self._trail.parent, list[int]()
-        while way != NONE:
-            rows = [ways.last[way]]
-            while parent[rows[-1]] >= (self._ends[len(pieces) - 1] if pieces else 0):
-                rows.append(parent[rows[-1]])
-            pieces += reversed(rows)
+        parent, rows = self._trail.parent, list[int]()
+        while way != NONE:  # each way supplies the ticks after those of the one that joined it
+            piece, first = [ways.last[way]], self._ends[len(rows) - 1] if rows else 0
+            while parent[piece[-1]] >= first:
+                piece.append(parent[piece[-1]])
+            rows += reversed(piece)
             way = ways.joins[way]
-        return self._trail[np.array(pieces)]
+        return self._trail[np.array(rows)]
 
     def _joining(self, ways: Ways, first: int, state: Ints, dropped: Ints) -> Ways:
         """For each trial, the widest way from each dropped span."""

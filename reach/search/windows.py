@@ -78,9 +78,8 @@ def ends_of(
 ) -> dict[int, Ends]:
     """For each edge that arrives, with the best first."""
     trial, stride = ways.trial, flight.table.physics.stride
-    edge, moved, shift, still = np.array([(t.edge, t.moved, t.shift, t.still) for t in trials])[
-        trial
-    ].T
+    kinds = np.array([(each.edge, each.moved, each.shift, each.still) for each in trials])
+    edge, moved, shift, still = kinds[trial].T
     source = np.array([each.source for each in edges])[edge]
     left, right, start = ways.press_lo, ways.press_hi, (ways.lo, ways.hi)
     room = (right - left) / stride
