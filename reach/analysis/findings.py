@@ -70,7 +70,8 @@ class Findings(Struct, frozen=True, dict=True):
         behind: dict[Jump, list[Thing]] = {}
         for node in nodes.with_role("goal") + nodes.with_role("pickup"):
             jump = self.targets[node].tightest_jump
-            if jump and min(edge.window for edge in self.survey.way(node)) < least:
+            edge = self.survey.graph.tightest(self.survey.entrance, node)
+            if jump and edge and edge.window < least:
                 same = next((each for each in behind if self._is_same(each, jump)), jump)
                 behind.setdefault(same, []).append(nodes.thing(node))
         for jump, (thing, *others) in behind.items():

@@ -74,7 +74,7 @@ class Easing(Refiner):
     def _between(
         self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]
     ) -> list[Edge]:
-        """The spare edges among them get no second turn."""
+        """The sources' spare edges that are due get no second turn, wherever they lead."""
         tables = [self._leaving[source] for source in sources]
         edges = [table[target] for table in tables for target in targets.intersection(table)]
         for source in sources.intersection(self._spares):

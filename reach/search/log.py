@@ -12,7 +12,7 @@ from reach.search.spans import Spans, Trail
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, best_of, matches
 
-ROUNDING = 1e-9  # px. It is all that a replay forgives.
+ROUNDING = 1e-9  # px, which a replay forgives
 
 
 class Ways(Columns):
@@ -56,12 +56,15 @@ class Log:
     def end_tick(self) -> None:
         self._ends.append(len(self._trail))
 
+    def ticks_of(self, rows: Ints) -> Ints:
+        return np.searchsorted(self._ends, rows, "right")
+
     def ways(self, arrivals: Ints, trial: Ints, press: Ints) -> Ways:
         """Traced back to the start, from some rows, each with its trial and the tick of a press."""
         ends, ways = self._trail[arrivals], Ways.zeros()
         arriving = Ways.zeros(len(ends)).set(trial=trial, last=arrivals, joins=NONE, row=arrivals)
         arriving.set(lo=ends.lo, hi=ends.hi, landing=ends.hi - ends.lo)
-        arriving.ticks = np.searchsorted(self._ends, arrivals, "right")
+        arriving.ticks = self.ticks_of(arrivals)
         arriving.press = np.minimum(press, arriving.ticks)
         lengths, presses = set(arriving.ticks.tolist()), set(arriving.press.tolist())
         for tick in reversed(range(max(lengths, default=-1) + 1)):

@@ -46,14 +46,13 @@ def play_trials(
     spans = flight.start(sources[forks.roots], flight.nodes.starts)
     spans.set(script=forks.roots, parent=NONE)
     log, guide, tick = Log(), _Guide(edges, trials, len(keys)), 0
-    arrived = [np.zeros((3, 0), np.int64)]  # rows of the log, their trials and their ticks
+    arrived = [np.zeros((2, 0), np.int64)]  # rows of the log, and their trials
     while True:
         # Contacts split the spans of the tick before, so the log holds them as they were split.
         spans = flight.sense(spans, True).narrow_start()
         for found, node in flight.arrivals:
             if len(ends := found.only(node == targets[found.script])):
-                rows = log.add(ends.narrow_start())
-                arrived.append(np.stack([rows, ends.script, np.full(len(rows), tick)]))
+                arrived.append(np.stack([log.add(ends.narrow_start()), ends.script]))
         flight.arrivals.clear()
         spans.parent = log.add(spans)
         if len(spans) and (tick % 4 == 0 or flight.world.areas):
@@ -77,8 +76,8 @@ def play_trials(
         tick += 1
         spans = flight.settle(spans)
         spans = spans.only(tick < lengths[spans.script])
-    rows, trial, ticks = np.concatenate(arrived, axis=1)
-    arrival, trial = forks.shared(trial, ticks)
+    rows, trial = np.concatenate(arrived, axis=1)
+    arrival, trial = forks.shared(trial, log.ticks_of(rows))
     first_presses = np.array([first_press(table, each.inputs) for each in trials])
     return log, log.ways(rows[arrival], trial, first_presses[trial])
 

@@ -34,8 +34,8 @@ class Trail(Columns):
     travel_hi = FloatColumn()
 
     def trail(self) -> "Trail":
-        """A copy of just these columns."""
-        return Trail(self.ints[: Trail.int_count].copy(), self.floats[: Trail.float_count].copy())
+        """A view of just these columns."""
+        return Trail(self.ints[: Trail.int_count], self.floats[: Trail.float_count])
 
 
 class Spans(Trail):

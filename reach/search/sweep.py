@@ -104,12 +104,10 @@ class Sweep:
     def edges(self) -> list[Edge]:
         """Those found since the last call."""
         seen, self._arrivals, self._arrived = self._arrivals, [], 0
-        period = self._resolution.ticks
-        return (
-            best_edges(self._flight, self._scripts, seen, period, self.banned, self._kinds_of_edge)
-            if seen
-            else []
-        )
+        if not seen:
+            return []
+        period, kinds = self._resolution.ticks, self._kinds_of_edge
+        return best_edges(self._flight, self._scripts, seen, period, self.banned, kinds)
 
     def finish(self, until: Callable[[], bool] = lambda: False) -> list[Edge]:
         """All the edges that the budget allows. If it ran out, there is still more to do."""
@@ -181,8 +179,8 @@ class Sweep:
         """Keys may change when it is due, and on a cue, such as a landing or the apex."""
         table, steps, situations = self._table, self._table.steps, self._table.situations
         situation, is_at_start = table.situation(spans.motion, spans.contacts), spans.phase == 0
-        steady = table.steady(situation, spans.keys)
-        event = table.event(spans.phase, situations.phase[situation])
+        steady, phase = table.steady(situation, spans.keys), situations.phase[situation]
+        event, spans.phase = table.event(spans.phase, phase), phase
         # A choice that comes of the player's own last press is no cue.
         may_choose = is_due | (event > spans.has_changed)
         self._carry_on(spans, situation, steady, event)
@@ -216,7 +214,7 @@ class Sweep:
         is_anywhere = self._flight.is_sloping[spans.face] | (table.steps.can_wait[steady] == 1)
         spans.off_cue *= spans.face == NONE
         spans.off_cue |= ANY * (is_anywhere | self._ignores_cues)
-        spans.set(step=steady, phase=table.situations.phase[situation], has_changed=0)
+        spans.set(step=steady, has_changed=0)
         is_split = (spans.contacts > 1) | (spans.station != NONE)
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
 

@@ -9,6 +9,7 @@ import random
 
 import pytest
 
+from reach.analysis.survey import tightest_allowed
 from reach.config.entries import tile_range
 from reach.search.budget import Budget
 from reach.search.flight import Flight
@@ -56,7 +57,7 @@ def test_no_jump_with_a_wide_window_leads_past_a_tight_one(seed):
     found = plain_game(seed)
     survey, least = found.survey, found.settings.rules.min_window * found.settings.tick_rate
     graph, flight = survey.graph, Flight(survey.nodes, survey.physics)
-    easy = graph.reached_easily(survey.entrance, least - 1e-4)
+    easy = graph.reached_easily(survey.entrance, tightest_allowed(found.settings))
     hard = survey.reached - easy
     targets = hard.intersection(survey.nodes.with_role("goal", "pickup"))
     hard = closure(targets, lambda node: hard.intersection(graph.entering[node]))
