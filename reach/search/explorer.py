@@ -11,8 +11,25 @@ class Explorer(Easing):
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
-        """Search for all that is not reached. A verdict rests on each of `stakes`."""
-        nodes = self.nodes
+        """Search for all that is not reached.
+
+        A verdict rests on each of `stakes`, and unless `only_stakes`, on each place that might be a
+        new trap.
+        """
+        self._find(entrances, stakes, only_stakes)
+        if not only_stakes and (pits := self._pits(entrances) - stakes):
+            self._find(entrances, stakes | pits, only_stakes)
+
+    def _pits(self, entrances: Collection[int]) -> set[int]:
+        """Ledges, links and springs that are not reached, and lead to no goal or ledge that is."""
+        nodes, graph = self.nodes, self.graph
+        reached = nodes.stood_on(graph.reached_from(entrances))
+        harmless = graph.leading_to([*filter(nodes.is_ledge, reached), *nodes.with_role("goal")])
+        places = nodes.sources.union(nodes.marked.intersection(nodes.with_role("spring")))
+        return nodes.unsealed(places - harmless - reached, reached)
+
+    def _find(self, entrances: Collection[int], stakes: set[int], only_stakes: bool) -> None:
+        nodes, stakes = self.nodes, self.nodes.arrivals_at(stakes)
 
         def missing(graph: Graph) -> Open:
             reached = graph.reached_from(entrances)
@@ -24,8 +41,7 @@ class Explorer(Easing):
             wanted = nodes.unsealed(wanted, reached)
             if nodes.world.edges.bottom == "open":
                 wanted |= {nodes.void} - reached
-            visits = {ledge + nodes.first_visit for ledge in wanted.intersection(nodes.restless)}
-            return reached, wanted.difference(nodes.restless) | visits - reached
+            return reached, nodes.arrivals_at(wanted) - reached
 
         def assumed(graph: Graph) -> Open:
             free = graph.reached_from(entrances, lambda edge: not edge.assumes)

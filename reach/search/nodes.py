@@ -81,6 +81,11 @@ class Nodes:
             ledge for ledge in self.restless if ledge + self.first_visit in reached
         )
 
+    def arrivals_at(self, nodes: set[int]) -> set[int]:
+        """With the visit of each restless ledge in its place."""
+        visits = {ledge + self.first_visit for ledge in nodes.intersection(self.restless)}
+        return nodes.difference(self.restless) | visits
+
     def boxes(self, nodes: Collection[int]) -> Floats:
         """Around where the feet are when they arrive at these nodes."""
         chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
@@ -167,8 +172,11 @@ class Nodes:
         around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
         rooms = shapely.get_parts(around.difference(shapely.intersection_all(solids)))
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
-        # Marks shrink by more, so that one which ends flush with a wall is not met.
-        marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT - EPSILON, join_style="mitre")
+        # Marks shrink by more, so that one which ends flush with a wall is not met. A spring's is
+        # too thin for that.
+        whole = world.marks.pieces.polygons
+        marks = shapely.buffer(whole, -CONTACT - EPSILON, join_style="mitre")
+        marks = np.where(shapely.is_empty(marks), whole, marks)
         shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])
         room, shape = shapely.STRtree(shapes).query(rooms, "intersects")
         node = np.concatenate([np.array(sources, np.int64), self._mark_nodes])

@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from reach.level.model import Thing
-from tests.kit import SNAPPY, analysis, box, built, findings, gap, level
+from tests.kit import SNAPPY, analysis, area, box, built, findings, gap, level
 
 PIT = """
     ...........
@@ -116,3 +116,33 @@ def test_a_search_that_runs_out_of_budget_calls_nothing_unreachable():
     result = analysis(gap(100), search={"budget": 2000}).result
     assert (result.status, result.findings, result.targets) == ("inconclusive", (), ())
     assert "search.budget" in result.error
+
+
+def behind_a_wall(floor, *things, **options):
+    """Only a jump from one spot of the hill gets onto the wall. `floor` is the y behind it."""
+    hill = Thing("solid", (shapely.Polygon([(100, 600), (200, 580), (300, 600)]),))
+    floors = box("solid", 0, 600, 290, 100), box("solid", 290, floor, 410, 20)
+    wall, goal = area("solid", 290, 485.5, 10, 200, **options), box("goal", 10, 590, 4, 10)
+    return built(700, 700, (50, 600), hill, *floors, wall, goal, *things)
+
+
+def test_a_trap_is_searched_for_as_finely_as_a_pickup_in_it():
+    assert "pickup-unreachable" not in findings(behind_a_wall(680, box("pickup", 500, 670, 4, 10)))
+    assert findings(behind_a_wall(680)) == ["softlock"]
+
+
+def test_so_is_a_link_into_a_sealed_cell():
+    link = box("link", 500, 510, 10, 10, to=(620, 150))
+    sides = [(600, 100, 40, 5), (600, 150, 40, 5), (600, 100, 5, 55), (635, 100, 5, 55)]
+    cell = [box("solid", *side) for side in sides]
+    assert findings(behind_a_wall(520, link, *cell)) == ["softlock"]
+
+
+def test_so_is_a_spring_that_bounces_the_player_for_ever():
+    assert findings(behind_a_wall(680, box("spring", 300, 670, 400, 10, speed=400))) == ["softlock"]
+
+
+@pytest.mark.parametrize("options", [{}, {"conveyor": -60}])
+def test_a_ledge_that_allows_no_rest_is_searched_for_as_finely_as_any(options):
+    drawn = behind_a_wall(680, box("hazard", 300, 670, 400, 10), **options)
+    assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
