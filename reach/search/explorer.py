@@ -65,11 +65,20 @@ class Explorer(Easing):
         )
 
     def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
-        """Search on from what seems to be a trap: for an exit, and failing that for a death."""
-        for ends in (exits, [*exits, self.nodes.death]):
+        """Search on from what seems to be a trap: for an exit, and failing that for a death.
+
+        The way may lead over places that nothing else reaches, and that have hardly been searched.
+        """
+        nodes = self.nodes
+        for ends in filter(None, (exits, [*exits, nodes.death])):
 
             def stuck(graph: Graph, ends: Collection[int] = ends) -> Open:
-                ending = graph.leading_to(ends)
-                return self.nodes.stood_on(graph.reached_from(entrances)) - ending, ending
+                reached, ending = (
+                    nodes.stood_on(graph.reached_from(entrances)),
+                    graph.leading_to(ends),
+                )
+                trapped = (reached - ending) & nodes.sources
+                unknown = nodes.unsealed(nodes.sources - reached, trapped) if trapped else set()
+                return trapped, ending | nodes.arrivals_at(unknown)
 
             self._refine(Question(stuck, lambda _: True))

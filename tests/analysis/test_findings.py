@@ -146,3 +146,17 @@ def test_so_is_a_spring_that_bounces_the_player_for_ever():
 def test_a_ledge_that_allows_no_rest_is_searched_for_as_finely_as_any(options):
     drawn = behind_a_wall(680, box("hazard", 300, 670, 400, 10), **options)
     assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
+
+
+def test_a_way_out_of_a_pit_may_lead_over_a_ledge_that_nothing_else_reaches():
+    def terrace(x, y):
+        hill = shapely.Polygon([(x + 100, y), (x + 200, y - 20), (x + 300, y)])
+        return Thing("solid", (hill,)), box("solid", x, y, 300, 700 - y)
+
+    # As in `behind_a_wall`, each terrace is reached from only one spot of the one before.
+    terraces = *terrace(0, 600), *terrace(290, 485.5), box("solid", 580, 371, 120, 329)
+    lobby = box("solid", 0, 60, 700, 10), box("goal", 0, 50, 4, 10)
+    links = box("link", 90, 50, 4, 10, to=(50, 600)), box("link", 690, 361, 4, 10, to=(50, 60))
+    drawn = built(700, 700, (50, 60), *terraces, *lobby, *links)
+    assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
+    assert findings(drawn) == []
