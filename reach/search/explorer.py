@@ -21,12 +21,11 @@ class Explorer(Easing):
             self._find(entrances, stakes | pits, only_stakes)
 
     def _pits(self, entrances: Collection[int]) -> set[int]:
-        """Ledges, links and springs that are not reached, and lead to no goal or ledge that is."""
+        """The ledges and links that are not reached, and lead to no goal and no ledge that is."""
         nodes, graph = self.nodes, self.graph
         reached = nodes.stood_on(graph.reached_from(entrances))
         harmless = graph.leading_to([*filter(nodes.is_ledge, reached), *nodes.with_role("goal")])
-        places = nodes.sources.union(nodes.marked.intersection(nodes.with_role("spring")))
-        return nodes.unsealed(places - harmless - reached, reached)
+        return nodes.unsealed(nodes.sources - harmless - reached, reached)
 
     def _find(self, entrances: Collection[int], stakes: set[int], only_stakes: bool) -> None:
         nodes, stakes = self.nodes, self.nodes.arrivals_at(stakes)

@@ -172,11 +172,8 @@ class Nodes:
         around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
         rooms = shapely.get_parts(around.difference(shapely.intersection_all(solids)))
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
-        # Marks shrink by more, so that one which ends flush with a wall is not met. A spring's is
-        # too thin for that.
-        whole = world.marks.pieces.polygons
-        marks = shapely.buffer(whole, -CONTACT - EPSILON, join_style="mitre")
-        marks = np.where(shapely.is_empty(marks), whole, marks)
+        # Marks shrink by more, so that one which ends flush with a wall is not met.
+        marks = shapely.buffer(world.marks.pieces.polygons, -CONTACT - EPSILON, join_style="mitre")
         shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])
         room, shape = shapely.STRtree(shapes).query(rooms, "intersects")
         node = np.concatenate([np.array(sources, np.int64), self._mark_nodes])

@@ -138,10 +138,6 @@ def test_so_is_a_link_into_a_sealed_cell():
     assert findings(behind_a_wall(520, link, *cell)) == ["softlock"]
 
 
-def test_so_is_a_spring_that_bounces_the_player_for_ever():
-    assert findings(behind_a_wall(680, box("spring", 300, 670, 400, 10, speed=400))) == ["softlock"]
-
-
 @pytest.mark.parametrize("options", [{}, {"conveyor": -60}])
 def test_a_ledge_that_allows_no_rest_is_searched_for_as_finely_as_any(options):
     drawn = behind_a_wall(680, box("hazard", 300, 670, 400, 10), **options)
