@@ -149,14 +149,17 @@ class Nodes:
         return "the {} at tile {}, {}".format("mover" if source in self.decks else "ledge", *tile)
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
-        """Those of `nodes` that free space joins to a source that has been reached."""
+        """Those of `nodes` that free space and links join to a source that has been reached."""
         if not nodes:
             return set()
         node, is_start, room = self._rooms
-        entered = room[is_start & self.mask(reached)[node]]
-        arrives = ~is_start | (node < self.first_visit)
-        is_entered = np.bincount(entered, minlength=room.max(initial=0) + 1) > 0
-        return set(node[arrives & is_entered[room]].tolist()).intersection(nodes)
+        arrives, is_left = ~is_start | (node < self.first_visit), self.mask(reached)
+        while True:
+            entered = np.bincount(room[is_start & is_left[node]], minlength=room.max(initial=0) + 1)
+            joined = node[arrives & (entered[room] > 0)]
+            if is_left[things := joined[joined >= self.first_thing]].all():
+                return set(joined.tolist()).intersection(nodes)
+            is_left[things] = True  # a link is left from its far end
 
     @cached_property
     def _rooms(self) -> tuple[Ints, Mask, Ints]:

@@ -131,11 +131,12 @@ def test_a_trap_is_searched_for_as_finely_as_a_pickup_in_it():
     assert findings(behind_a_wall(680)) == ["softlock"]
 
 
-def test_so_is_a_link_into_a_sealed_cell():
-    link = box("link", 500, 510, 10, 10, to=(620, 150))
-    sides = [(600, 100, 40, 5), (600, 150, 40, 5), (600, 100, 5, 55), (635, 100, 5, 55)]
-    cell = [box("solid", *side) for side in sides]
-    assert findings(behind_a_wall(520, link, *cell)) == ["softlock"]
+@pytest.mark.parametrize(("within", "rules"), [("pickup", ["softlock"]), ("goal", [])])
+def test_a_link_into_a_sealed_cell_is_searched_for_as_finely_as_what_lies_there(within, rules):
+    sides = (600, 100, 40, 5), (600, 150, 40, 5), (600, 100, 5, 55), (635, 100, 5, 55)
+    cell = *(box("solid", *side) for side in sides), box(within, 630, 140, 4, 4)
+    drawn = behind_a_wall(520, box("link", 500, 510, 10, 10, to=(615, 150)), *cell)
+    assert findings(drawn, rules={"tight-jump": "off"}) == rules
 
 
 @pytest.mark.parametrize("options", [{}, {"conveyor": -60}])
