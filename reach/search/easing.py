@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
+from itertools import filterfalse
 
 from reach.search.edges import Edge
 from reach.search.flight import Flight
@@ -74,13 +75,17 @@ class Easing(Refiner):
     def _between(
         self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]
     ) -> list[Edge]:
-        """The sources' spare edges that are due get no second turn, wherever they lead."""
+        """The edges that are due. Spare ones among them get this one turn."""
+
+        def is_taken(edge: Edge) -> bool:
+            return edge.target in targets and is_due(edge)
+
         tables = [self._leaving[source] for source in sources]
         edges = [table[target] for table in tables for target in targets.intersection(table)]
         for source in sources.intersection(self._spares):
-            edges += [edge for edge in self._spares[source] if edge.target in targets]
-            self._spares[source] = [edge for edge in self._spares[source] if not is_due(edge)]
-        return [*filter(is_due, edges)]
+            edges += self._spares[source]
+            self._spares[source] = [*filterfalse(is_taken, self._spares[source])]
+        return [*filter(is_taken, edges)]
 
 
 def _tight(entrance: int, targets: Collection[int], least: float) -> Callable[[Graph], Open]:

@@ -1,6 +1,7 @@
 """Answers a question about a graph by sweeping only where it is open, ever more finely."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from reach.motion.physics import Physics
 from reach.search.aim import Attempt
 from reach.search.budget import BELOW_A_TICK, Budget, OutOfBudget, coarsest, likely_spans
 from reach.search.closer import CloserLook
+from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.search.in_range import InRange
 from reach.search.known import KnownEdges
@@ -33,13 +35,21 @@ class Question(NamedTuple):
     sweep: type[Sweep] = Sweep
 
 
+class Swept(NamedTuple):
+    """A sweep that is over. It need not be repeated while it `rests_on` nothing but sources."""
+
+    sources: set[int]
+    rests_on: set[int]  # the nodes whose flights may have stood in for those of its sources
+    spans: float  # infinite if the allowance ran out
+
+
 class Refiner(KnownEdges):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, budget)
         self._leeway, self._range = leeway, InRange(nodes, physics)
         self._promised = promised_ticks(physics, leeway)
         self._is_simple = False  # as in `Look`
-        self._left_open: dict[object, float] = {}  # what no sweep need be repeated for
+        self._swept = defaultdict[tuple[type, float], list[Swept]](list)  # by kind and ticks
         self._closer = CloserLook(nodes, physics, self._promised, self.banned)
 
     def look_from_everywhere(self) -> None:
@@ -49,6 +59,11 @@ class Refiner(KnownEdges):
         self._learn(look.edges)
         self._is_simple = look.is_simple
         self.budget.spent += look.spent
+
+    def ban(self, edge: Edge) -> None:
+        super().ban(edge)
+        for swept in self._swept.values():
+            swept[:] = [each for each in swept if edge.source not in each.sources]
 
     def _refine(self, question: Question) -> None:
         while self._sweep_ever_finer(question):
@@ -171,25 +186,28 @@ class Refiner(KnownEdges):
 
     def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
-
-        def state() -> object:
-            sources, wanted = self._open(question)
-            is_at_stake = question.is_at_stake(wanted)
-            return question.sweep, ticks, frozenset(sources), frozenset(wanted), is_at_stake
-
-        if state() not in self._left_open:
-            spans = self._sweep_for(question, ticks)
-            self._left_open[state()] = spans
-        spans = self._left_open[state()]
+        earlier = self._earlier(question, ticks)
+        spans = earlier.spans if earlier else self._sweep_for(question, ticks)
         # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.
         is_partial = ticks < self._promised and (spans == math.inf or self.physics.has_momentum)
         if is_partial and self._is_due(question, self._promised, is_cheap=False):
             self._answer(question, self._promised)
         return spans
 
+    def _earlier(self, question: Question, ticks: float) -> Swept | None:
+        """A sweep that has found all that this one could."""
+        (sources, wanted), swept = self._open(question), self._swept[question.sweep, ticks]
+        if is_owed := self._is_owed(question, ticks, wanted):
+            swept = [each for each in swept if each.spans < math.inf]
+        if not swept:
+            return None
+        needed, allowed = set(self._promising(sources, wanted, ticks)), question.ask(self.graph)[0]
+        needed.update(self._owed(sources, wanted) if is_owed and ticks == self._promised else ())
+        return next((s for s in swept if needed <= s.sources and s.rests_on <= allowed), None)
+
     def _sweep_for(self, question: Question, ticks: float) -> float:
         spare = Budget(question.allowance)
-        sweep = self._sweep(question, ticks, spare)
+        sweep, swept = self._sweep(question, ticks, spare), self._swept[question.sweep, ticks]
         while True:
             sources, wanted = self._open(question)
             is_owed = self._is_owed(question, ticks, wanted)
@@ -200,6 +218,8 @@ class Refiner(KnownEdges):
             if is_owed and ticks == self._promised and not sweep:
                 sweep.top_up(self._owed(sources, wanted))
             if not (sweep and sources and wanted):
+                if not sweep:
+                    swept.append(Swept(sweep.sources, sweep.sources | sweep.ended_on, sweep.spans))
                 return sweep.spans
             if self.physics.has_momentum:
                 elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
@@ -212,6 +232,7 @@ class Refiner(KnownEdges):
             except OutOfBudget:
                 if is_owed:
                     raise
+                swept.append(Swept(sweep.sources, set(), math.inf))
                 return math.inf
             finally:
                 self._learn(sweep.edges())

@@ -66,6 +66,7 @@ class Sweep:
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
+        self.ended_on: set[int] = set()  # those of them where one did
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, all inputs that were possible have been simple, and tried
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
@@ -142,7 +143,9 @@ class Sweep:
     def _followed(self, spans: Spans) -> Spans:
         if self.avoided is None:
             return spans
-        return spans.only(~self.avoided[self._flight.ledge[spans.face]])
+        ends = self.avoided[ledge := self._flight.ledge[spans.face]]
+        self.ended_on.update(ledge[ends].tolist())
+        return spans.only(~ends)
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
         """A span that presses a button waits for the others to fly a jump. Its time stands still.
