@@ -82,9 +82,10 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     )
 
 
-def likely_spans(spans: float, ticks: float, finer: float) -> float:
-    """Of a finer sweep, given those of one whose keys changed every `ticks` ticks."""
-    return spans * (ticks / finer) ** (2 if finer >= 1 else 1)
+def growth(physics: Physics, coarse: Resolution, fine: Resolution) -> float:
+    """About how many times the spans of a coarse sweep a finer one takes."""
+    speeds = coarse.vx / fine.vx if physics.has_momentum else 1
+    return coarse.y / fine.y * max(coarse.ticks / fine.ticks, speeds)
 
 
 def coarsest(physics: Physics) -> int:

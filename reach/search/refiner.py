@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from reach.motion.physics import Physics
 from reach.search.aim import Attempt
-from reach.search.budget import BELOW_A_TICK, Budget, OutOfBudget, coarsest, likely_spans
+from reach.search.budget import (
+    BELOW_A_TICK,
+    Budget,
+    OutOfBudget,
+    Resolution,
+    coarsest,
+    growth,
+    resolution,
+)
 from reach.search.closer import CloserLook
 from reach.search.edges import Edge
 from reach.search.graph import Graph
@@ -75,7 +83,8 @@ class Refiner(KnownEdges):
         spans, earlier, is_bounded = 0.0, 0.0, False  # of the last sweep
 
         def is_cheap(ticks: float) -> bool:
-            return likely_spans(spans, earlier, ticks) <= question.allowance
+            sizes = map(self._resolution, (earlier or ticks, ticks))
+            return spans * growth(self.physics, *sizes) <= question.allowance
 
         for ticks in self._periods():
             if 0 < earlier <= ticks:
@@ -269,10 +278,13 @@ class Refiner(KnownEdges):
         return self._range.sources(sources, wanted)
 
     def _sweep(self, question: Question, ticks: float, budget: Budget) -> Sweep:
-        is_rough = ticks > self._promised
+        is_rough = self._resolution(ticks).is_rough
         sweep = question.sweep(self.nodes, self.physics, ticks, budget, is_rough=is_rough)
         sweep.banned = self.banned
         return sweep
+
+    def _resolution(self, ticks: float) -> Resolution:
+        return resolution(self.physics, ticks, ticks > self._promised)
 
 
 class _Bound(Refiner):

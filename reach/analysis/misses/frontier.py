@@ -12,7 +12,7 @@ from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
-from reach.search.budget import coarsest, likely_spans
+from reach.search.budget import coarsest
 from reach.search.in_range import InRange
 from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
@@ -90,7 +90,7 @@ class Frontier:
             for place, step in steps.items():
                 finer = self._step(flights, place, step.length + self._rise)
                 self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
-            if likely_spans(flights.spans, ticks, 1) > ALLOWANCE:
+            if flights.spans * ticks**2 > ALLOWANCE:
                 break
         return bool(steps)
 
