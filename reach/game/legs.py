@@ -62,7 +62,7 @@ class _Legs:
             measure_windows(explorer, self._scene.settings, source, [target])
             if way := explorer.graph.way(source, target):
                 try:
-                    legs = self._stage.play(player, way).legs
+                    legs = self._stage.play(player, self._stage.measured(way)).legs
                     for edge in way:
                         rides = edge.target in self._nodes.decks or edge.assumes & RIDE
                         self._assumes.update(["mover"] * bool(rides))

@@ -106,3 +106,10 @@ def test_a_spring_in_the_room_below_is_a_softlock_there():
     assert found(report) == ["b: softlock"]
     trap = finding(report, "softlock")
     assert (trap.tile, "(on a spring)" in trap.message) == ((1, 2), True)
+
+
+def test_no_estimate_is_shown_as_a_window_where_the_search_for_easier_ways_ran_out(monkeypatch):
+    monkeypatch.setattr("reach.analysis.survey.WINDOWS_SHARE", 0)
+    # A standing jump gets onto the shelf, which only a rehearsal tells.
+    rooms = {"a": tmx("......... ......... .......G. ......### @........ ######...")}
+    assert check(rooms).levels[0].jumps == ()
