@@ -25,8 +25,8 @@ ROUNDING = 1e-4
 MOST_FAILED_REPLAYS = 12
 # Windows decide no reachability, so they get this share of the budget, and may go unmeasured.
 WINDOWS_SHARE = 1 / 6
-# With momentum, the first inputs that are found for a jump are seldom the most forgiving. So a
-# level's tightest is widened up to so many seconds, though it is no finding.
+# The first inputs that are found for a jump may be far from the most forgiving. So a level's
+# tightest is widened up to so many seconds, though it is no finding.
 COMFORTABLE = 0.15
 
 
@@ -182,9 +182,7 @@ def measure_windows(
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
             with suppress(OutOfBudget):
                 explorer.find_easier_ways(entrance, targets, least)
-                if explorer.physics.has_momentum:
-                    enough = COMFORTABLE * settings.tick_rate
-                    explorer.widen_tightest(entrance, shown, least, enough)
+                explorer.widen_tightest(entrance, shown, least, COMFORTABLE * settings.tick_rate)
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

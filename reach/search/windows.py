@@ -113,12 +113,16 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     who starts further back could make good any late press.
     """
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
-    ample = math.ceil(ample_window(physics))
+    ample, (limited, take_off) = (
+        math.ceil(ample_window(physics)),
+        _limited(table, inputs, ends, path),
+    )
+    if own[0] and not limited:
+        return math.inf, 0
     points, holds, begins = _starting_points(ends, own, physics.stride)
     if not len(points):
         return 0, 0  # it arrived only with an input shifted
     given = (begins & own).argmax(axis=1)  # for each point, a way of the edge's own inputs
-    limited, take_off = _limited(table, inputs, ends, path)
     runs = {
         moved: _run(points, holds & (own | (ends.moved == moved)), ends, physics.stride)
         for moved in limited

@@ -7,6 +7,7 @@ from reach.simulator.player import Input, Simulator
 from tests.brute import JUMP
 from tests.generate import cluttered
 from tests.kit import SNAPPY, analysis, box, built, findings, gap
+from tests.search.test_any_player import any_game
 
 NOTHING = frozenset()
 EVEN = {"speed": 360, "gravity": 1080}
@@ -123,3 +124,8 @@ def test_a_jump_that_only_seems_tight_is_not_named_for_lying_behind_a_tight_one(
     result = analysis(drawn, tick_rate=30, jump=SNAPPY | {"height": 64}, rules=rules).result
     [finding] = [finding for finding in result.findings if finding.rule == "tight-jump"]
     assert "the goal and 1 more target" in finding.message
+
+
+def test_the_tightest_jump_that_is_shown_is_widened_though_it_is_no_finding():
+    drawn, tables = any_game(36464)  # a plain jump, for which the first way found takes 92 ms
+    assert analysis(drawn, **tables).result.tightest_jump is None
