@@ -138,6 +138,7 @@ def survey(
         if every_ledge or not _is_settled(explorer.graph, spawn, stakes):
             explorer.find_all([spawn], stakes)
         if spawn in explorer.graph.leading_to(goals):
+            explorer.find_ways_in([spawn], stakes)
             explorer.find_ways_out([spawn], goals)
         shown = wanted if explain else ()
         knows_windows = timing and measure_windows(

@@ -160,6 +160,7 @@ class Search:
             self._settled.add(entrance)
             if not self._is_cramped():
                 self.explorer.find_all([entrance], self._stakes)
+                self.explorer.find_ways_in([entrance], self._stakes)
             self._settled |= _component(self.explorer.graph, entrance)
 
     def _is_cramped(self) -> bool:

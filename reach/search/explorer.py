@@ -11,23 +11,7 @@ class Explorer(Easing):
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
-        """Search for all that is not reached.
-
-        A verdict rests on each of `stakes`, and unless `only_stakes`, on each place that might be a
-        new trap.
-        """
-        self._find(entrances, stakes, only_stakes)
-        if not only_stakes and (pits := self._pits(entrances) - stakes):
-            self._find(entrances, stakes | pits, only_stakes)
-
-    def _pits(self, entrances: Collection[int]) -> set[int]:
-        """The ledges and links that are not reached, and lead to no goal and no ledge that is."""
-        nodes, graph = self.nodes, self.graph
-        reached = nodes.stood_on(graph.reached_from(entrances))
-        harmless = graph.leading_to([*filter(nodes.is_ledge, reached), *nodes.with_role("goal")])
-        return nodes.unsealed(nodes.sources - harmless - reached, reached)
-
-    def _find(self, entrances: Collection[int], stakes: set[int], only_stakes: bool) -> None:
+        """Search for all that is not reached. A verdict rests on each of `stakes`."""
         nodes, stakes = self.nodes, self.nodes.arrivals_at(stakes)
 
         def missing(graph: Graph) -> Open:
@@ -63,6 +47,14 @@ class Explorer(Easing):
             Question(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
         )
 
+    def find_ways_in(self, entrances: Collection[int], stakes: set[int]) -> None:
+        """After `find_all`: a verdict rests too on each ledge or link that would be a new trap."""
+        nodes, graph = self.nodes, self.graph
+        reached = nodes.stood_on(graph.reached_from(entrances))
+        harmless = graph.leading_to([*filter(nodes.is_ledge, reached), *nodes.with_role("goal")])
+        if pits := nodes.unsealed(nodes.sources - harmless - reached, reached) - stakes:
+            self.find_all(entrances, stakes | pits)
+
     def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
         """Search on from what seems to be a trap: for an exit, and failing that for a death.
 
@@ -72,10 +64,8 @@ class Explorer(Easing):
         for ends in filter(None, (exits, [*exits, nodes.death])):
 
             def stuck(graph: Graph, ends: Collection[int] = ends) -> Open:
-                reached, ending = (
-                    nodes.stood_on(graph.reached_from(entrances)),
-                    graph.leading_to(ends),
-                )
+                reached = nodes.stood_on(graph.reached_from(entrances))
+                ending = graph.leading_to(ends)
                 trapped = (reached - ending) & nodes.sources
                 unknown = nodes.unsealed(nodes.sources - reached, trapped) if trapped else set()
                 return trapped, ending | nodes.arrivals_at(unknown)

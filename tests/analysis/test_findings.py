@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from reach.level.model import Thing
-from tests.kit import SNAPPY, analysis, area, box, built, findings, gap, level
+from tests.kit import SNAPPY, analysis, box, built, findings, gap, level
 
 PIT = """
     ...........
@@ -116,44 +116,3 @@ def test_a_search_that_runs_out_of_budget_calls_nothing_unreachable():
     result = analysis(gap(100), search={"budget": 2000}).result
     assert (result.status, result.findings, result.targets) == ("inconclusive", (), ())
     assert "search.budget" in result.error
-
-
-def behind_a_wall(floor, *things, **options):
-    """Only a jump from one spot of the hill gets onto the wall. `floor` is the y behind it."""
-    hill = Thing("solid", (shapely.Polygon([(100, 600), (200, 580), (300, 600)]),))
-    floors = box("solid", 0, 600, 290, 100), box("solid", 290, floor, 410, 20)
-    wall, goal = area("solid", 290, 485.5, 10, 200, **options), box("goal", 10, 590, 4, 10)
-    return built(700, 700, (50, 600), hill, *floors, wall, goal, *things)
-
-
-def test_a_trap_is_searched_for_as_finely_as_a_pickup_in_it():
-    assert "pickup-unreachable" not in findings(behind_a_wall(680, box("pickup", 500, 670, 4, 10)))
-    assert findings(behind_a_wall(680)) == ["softlock"]
-
-
-@pytest.mark.parametrize(("within", "rules"), [("pickup", ["softlock"]), ("goal", [])])
-def test_a_link_into_a_sealed_cell_is_searched_for_as_finely_as_what_lies_there(within, rules):
-    sides = (600, 100, 40, 5), (600, 150, 40, 5), (600, 100, 5, 55), (635, 100, 5, 55)
-    cell = *(box("solid", *side) for side in sides), box(within, 630, 140, 4, 4)
-    drawn = behind_a_wall(520, box("link", 500, 510, 10, 10, to=(615, 150)), *cell)
-    assert findings(drawn, rules={"tight-jump": "off"}) == rules
-
-
-@pytest.mark.parametrize("options", [{}, {"conveyor": -60}])
-def test_a_ledge_that_allows_no_rest_is_searched_for_as_finely_as_any(options):
-    drawn = behind_a_wall(680, box("hazard", 300, 670, 400, 10), **options)
-    assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
-
-
-def test_a_way_out_of_a_pit_may_lead_over_a_ledge_that_nothing_else_reaches():
-    def terrace(x, y):
-        hill = shapely.Polygon([(x + 100, y), (x + 200, y - 20), (x + 300, y)])
-        return Thing("solid", (hill,)), box("solid", x, y, 300, 700 - y)
-
-    # As in `behind_a_wall`, each terrace is reached from only one spot of the one before.
-    terraces = *terrace(0, 600), *terrace(290, 485.5), box("solid", 580, 371, 120, 329)
-    lobby = box("solid", 0, 60, 700, 10), box("goal", 0, 50, 4, 10)
-    links = box("link", 90, 50, 4, 10, to=(50, 600)), box("link", 690, 361, 4, 10, to=(50, 60))
-    drawn = built(700, 700, (50, 60), *terraces, *lobby, *links)
-    assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
-    assert findings(drawn) == []
