@@ -4,11 +4,16 @@ from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from itertools import filterfalse
 
+from reach.motion.physics import Physics
+from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.forgiving import ForgivingSweep
 from reach.search.graph import Graph, closure
+from reach.search.inputs import timed_changes
+from reach.search.nodes import Nodes
 from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
+from reach.search.table import motion_table
 from reach.search.widening import widened
 
 # Of the edges that might replace a tight one.
@@ -18,6 +23,11 @@ GAIN, MOST_WIDENINGS = 1.1, 5
 
 
 class Easing(Refiner):
+    def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
+        super().__init__(nodes, physics, leeway, budget)
+        self._spares: dict[int, list[Edge]] = {}  # by source
+        self._tight_under = 0.0  # ticks of window
+
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""
         self._search(entrance, targets, least)
@@ -40,7 +50,7 @@ class Easing(Refiner):
             self._ease(entrance, targets, least := _wider(edge))
 
     def _search(self, entrance: int, targets: Collection[int], least: float) -> None:
-        self._spared_under = max(self._spared_under, least)
+        self._tight_under = max(self._tight_under, least)
         ease = partial(self._ease, entrance, targets, least)
         ease()
         tight = _tight(entrance, targets, least)
@@ -67,10 +77,22 @@ class Easing(Refiner):
         self._rehearse(edges[:MEASURED_AT_ONCE])
 
     def _widen_some(self, least: float, easy: set[int], hard: set[int]) -> None:
-        edges = self._between(easy, hard, lambda edge: bool(edge.path) and not edge.is_widened)
+        edges = self._between(easy, hard, _may_widen)
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
         for edge in widened(Flight(self.nodes, self.physics), edges, self.budget, least):
             self._keep(edge)
+
+    def _pass_over(self, edge: Edge, better: Edge) -> None:
+        """It may beat a tight one yet: once measured, or widened if it has other timed inputs."""
+        table = motion_table(self.physics)
+
+        def timed(edge: Edge) -> int:
+            return len(timed_changes(table, edge.inputs(table.steps)))
+
+        if better.window < self._tight_under and (
+            not edge.is_measured or (_may_widen(edge) and timed(edge) != timed(better))
+        ):
+            self._spares.setdefault(edge.source, []).append(edge)
 
     def _between(
         self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]
@@ -98,6 +120,10 @@ def _tight(entrance: int, targets: Collection[int], least: float) -> Callable[[G
         return easy, closure(hard.intersection(targets), lambda at: hard & {*graph.entering[at]})
 
     return ask
+
+
+def _may_widen(edge: Edge) -> bool:
+    return bool(edge.path) and not edge.is_widened
 
 
 def _wider(edge: Edge) -> float:

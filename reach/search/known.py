@@ -9,7 +9,7 @@ from reach.search.budget import Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
 from reach.search.graph import Graph
-from reach.search.inputs import Inputs, timed_changes
+from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.spans import PARKED
@@ -28,10 +28,6 @@ class KnownEdges:
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
-        # By source: edges that seem no better than a tight one, but have yet to be measured; or to
-        # be widened, if they take more or fewer presses and releases.
-        self._spares: dict[int, list[Edge]] = {}
-        self._spared_under = 0.0  # the ticks of window under which an edge is tight
 
     @property
     def graph(self) -> Graph:
@@ -84,14 +80,15 @@ class KnownEdges:
 
     def _keep(self, edge: Edge) -> None:
         """The better of a rehearsed edge and the one before it."""
-        source, target, table = edge.source, edge.target, motion_table(self.physics)
+        source, target = edge.source, edge.target
         if other := self._rehearsed.get((source, target)):
             edge, other = sorted((other, edge), key=lambda e: (e.assumes, -e.window, -e.is_widened))
-            kinds = {len(timed_changes(table, each.inputs(table.steps))) for each in (edge, other)}
-            if edge.window < self._spared_under and len(kinds) > 1 and not other.is_widened:
-                self._spares.setdefault(source, []).append(other)
+            self._pass_over(other, edge)
         self._rehearsed[source, target] = edge
         self._leaving[source], self._graph = self._leaving[source] | {target: edge}, None
+
+    def _pass_over(self, edge: Edge, better: Edge) -> None:
+        """Called with each edge that is not kept."""
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         better: dict[int, dict[int, Edge]] = {}
@@ -110,8 +107,8 @@ class KnownEdges:
                 if edge.source not in better:
                     better[edge.source] = dict(leaving)
                 better[edge.source][edge.target] = edge
-            elif leaving[edge.target].window < self._spared_under and not edge.is_measured:
-                self._spares.setdefault(edge.source, []).append(edge)
+            else:
+                self._pass_over(edge, leaving[edge.target])
         for source, leaving in better.items():
             self._leaving[source], self._graph = leaving, None
         if self._too_early and better:
