@@ -44,11 +44,11 @@ class Question(NamedTuple):
 
 
 class Swept(NamedTuple):
-    """A sweep that is over. It need not be repeated while it `rests_on` nothing but sources."""
+    """A sweep that ran to its end. It holds for any question that asks from all it `rests_on`."""
 
     sources: set[int]
     rests_on: set[int]  # the nodes whose flights may have stood in for those of its sources
-    spans: float  # infinite if the allowance ran out
+    spans: int
 
 
 class Refiner(KnownEdges):
@@ -58,6 +58,7 @@ class Refiner(KnownEdges):
         self._promised = promised_ticks(physics, leeway)
         self._is_simple = False  # as in `Look`
         self._swept = defaultdict[tuple[type, float], list[Swept]](list)  # by kind and ticks
+        self._too_dear: set[tuple[type, float, frozenset[int]]] = set()  # and by sources
         self._closer = CloserLook(nodes, physics, self._promised, self.banned)
 
     def look_from_everywhere(self) -> None:
@@ -195,24 +196,23 @@ class Refiner(KnownEdges):
 
     def _answer(self, question: Question, ticks: float) -> float:
         """The spans that it took, which are infinite if the allowance ran out."""
-        earlier = self._earlier(question, ticks)
-        spans = earlier.spans if earlier else self._sweep_for(question, ticks)
+        spans = self._sweep_unless_known(question, ticks)
         # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.
         is_partial = ticks < self._promised and (spans == math.inf or self.physics.has_momentum)
         if is_partial and self._is_due(question, self._promised, is_cheap=False):
             self._answer(question, self._promised)
         return spans
 
-    def _earlier(self, question: Question, ticks: float) -> Swept | None:
-        """A sweep that has found all that this one could."""
-        (sources, wanted), swept = self._open(question), self._swept[question.sweep, ticks]
-        if is_owed := self._is_owed(question, ticks, wanted):
-            swept = [each for each in swept if each.spans < math.inf]
-        if not swept:
-            return None
-        needed, allowed = set(self._promising(sources, wanted, ticks)), question.ask(self.graph)[0]
-        needed.update(self._owed(sources, wanted) if is_owed and ticks == self._promised else ())
-        return next((s for s in swept if needed <= s.sources and s.rests_on <= allowed), None)
+    def _sweep_unless_known(self, question: Question, ticks: float) -> float:
+        """An earlier sweep may have found all that this one could, or shown it to cost too much."""
+        is_owed = self._is_owed(question, ticks, self._open(question)[1])
+        needed, allowed = self._needed(question, ticks), question.ask(self.graph)[0]
+        if not is_owed and (question.sweep, ticks, needed) in self._too_dear:
+            return math.inf
+        for swept in self._swept[question.sweep, ticks] if needed else ():
+            if needed <= swept.sources and swept.rests_on <= allowed:
+                return swept.spans * len(needed) / len(swept.sources)
+        return self._sweep_for(question, ticks)
 
     def _sweep_for(self, question: Question, ticks: float) -> float:
         spare = Budget(question.allowance)
@@ -241,14 +241,22 @@ class Refiner(KnownEdges):
             except OutOfBudget:
                 if is_owed:
                     raise
-                swept.append(Swept(sweep.sources, set(), math.inf))
-                return math.inf
+                break
             finally:
                 self._learn(sweep.edges())
             if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
                 question.measure()
             if ticks == 1 and sweep.is_simple and not sweep:
                 self._exhausted[question.sweep] |= sweep.sources - sweep.thinned
+        self._too_dear.add((question.sweep, ticks, self._needed(question, ticks)))
+        return math.inf
+
+    def _needed(self, question: Question, ticks: float) -> frozenset[int]:
+        """All the sources that a sweep would take, if it found nothing."""
+        sources, wanted = self._open(question)
+        is_promised = ticks == self._promised and self._is_owed(question, ticks, wanted)
+        owed = self._owed(sources, wanted) if is_promised else []
+        return frozenset(self._promising(sources, wanted, ticks) + owed)
 
     def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
         """The sources to try first. The bound knows only some of those that lead to a node."""

@@ -37,6 +37,16 @@ def test_the_search_goes_on_without_a_flight_that_does_not_replay(monkeypatch):
     assert [leg.to_ledge for leg in route_to(found, found.result.targets[0]).legs[:3]] == [0, 1, 2]
 
 
+def test_a_sweep_is_repeated_for_other_inputs_once_its_flight_does_not_replay(monkeypatch):
+    # Under these spikes only holds of a few ticks clear the gap, and a first look tries none.
+    pillars = box("solid", 100, 600, 20, 300), box("solid", 196, 600, 20, 300)
+    spikes, goal = box("hazard", 0, 480, 400, 45), box("goal", 215, 590, 1, 10)
+    refused = refuse(monkeypatch, lambda edge: edge.source == 0 and not refused)
+    found = analysis(built(400, 900, (110, 600), *pillars, spikes, goal), rules={"min_window": 0})
+    assert refused
+    assert found.result.status == "pass"
+
+
 def test_a_goal_with_no_route_that_replays_is_neither_a_pass_nor_a_failure(monkeypatch):
     refuse(monkeypatch, lambda edge: edge.end[0] > 310)
     result = analysis(gap(90)).result
