@@ -121,9 +121,10 @@ class Refiner(KnownEdges):
         missing = wanted - self.graph.reached_from(sources)
         stakes = self.graph.leading_to(node for node in missing if question.is_at_stake({node}))
         aims = {node: self._range.sources(sources, {node}) for node in missing & stakes}
-        # Other nodes are worth it only where nothing but momentum seems to be in the way.
+        # Other nodes are worth it only where nothing but momentum seems to be in the way. The bound
+        # has to tell that by the last look, even if no sweep was cheap enough to ask it.
         if missing - stakes and self._bound:
-            entering = self._bound.graph.entering
+            entering = (self._bound.graph if finest else self._ask_bound(question).graph).entering
             aims |= {node: [*sources.intersection(entering[node])] for node in missing - stakes}
 
         def is_wanted(attempt: Attempt) -> bool:
@@ -153,11 +154,7 @@ class Refiner(KnownEdges):
 
     def _bounded(self, question: Question) -> Question:
         """Without what even a player who has no inertia cannot do."""
-        if not (bound := self._bound):
-            return question
-        bound.budget = self.budget
-        bound._learn(edge for edges in self._leaving for edge in edges.values())
-        bound._refine(Question(question.ask, question.is_at_stake))
+        bound = self._ask_bound(question)
 
         def ask(graph: Graph) -> Open:
             sources, wanted = question.ask(graph)
@@ -167,6 +164,13 @@ class Refiner(KnownEdges):
             return sources, possible if is_sure else wanted
 
         return question._replace(ask=ask)
+
+    def _ask_bound(self, question: Question) -> "Refiner":
+        assert self._bound
+        self._bound.budget = self.budget
+        self._bound._learn(edge for edges in self._leaving for edge in edges.values())
+        self._bound._refine(Question(question.ask, question.is_at_stake))
+        return self._bound
 
     @cached_property
     def _bound(self) -> "Refiner | None":

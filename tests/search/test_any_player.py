@@ -133,10 +133,11 @@ def test_ledges_that_only_a_finer_sweep_reaches_are_searched_from_as_promised():
     assert all(target.reachable for target in verdict(drawn, **tables).result.targets)
 
 
-def test_a_ledge_on_which_no_verdict_rests_is_aimed_at_if_only_momentum_seems_in_the_way():
-    drawn, tables = any_game(24212)
+@pytest.mark.parametrize(("seed", "start"), [(24212, (264, 96)), (40427, (273.128, 136.039))])
+def test_a_ledge_on_which_no_verdict_rests_is_aimed_at_if_only_momentum_is_in_the_way(seed, start):
+    drawn, tables = any_game(seed)
     ledges = verdict(drawn, **tables | {"rules": {}}).result.ledges
-    assert [ledge.reachable for ledge in ledges if ledge.points[0] == (264, 96)] == [True]
+    assert [ledge.reachable for ledge in ledges if ledge.points[0] == start] == [True]
 
 
 def test_a_ledge_that_needs_keys_to_change_each_second_tick_is_reached():
