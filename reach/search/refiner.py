@@ -121,10 +121,11 @@ class Refiner(KnownEdges):
         missing = wanted - self.graph.reached_from(sources)
         stakes = self.graph.leading_to(node for node in missing if question.is_at_stake({node}))
         aims = {node: self._range.sources(sources, {node}) for node in missing & stakes}
-        # Other nodes are worth it only where nothing but momentum seems to be in the way. The bound
-        # has to tell that by the last look, even if no sweep was cheap enough to ask it.
+        # Other nodes are worth it only where nothing but momentum seems to be in the way.
         if missing - stakes and self._bound:
-            entering = (self._bound.graph if finest else self._ask_bound(question).graph).entering
+            if not finest:  # the last look: no sweep may have been cheap enough to ask the bound
+                self._ask_bound(question)
+            entering = self._bound.graph.entering
             aims |= {node: [*sources.intersection(entering[node])] for node in missing - stakes}
 
         def is_wanted(attempt: Attempt) -> bool:

@@ -113,12 +113,10 @@ def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[
     who starts further back could make good any late press.
     """
     physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
-    ample, (limited, take_off) = (
-        math.ceil(ample_window(physics)),
-        _limited(table, inputs, ends, path),
-    )
+    limited, take_off = _limited(table, inputs, ends, path)
     if own[0] and not limited:
         return math.inf, 0
+    ample = math.ceil(ample_window(physics))
     points, holds, begins = _starting_points(ends, own, physics.stride)
     if not len(points):
         return 0, 0  # it arrived only with an input shifted

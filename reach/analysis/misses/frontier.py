@@ -90,7 +90,7 @@ class Frontier:
             for place, step in steps.items():
                 finer = self._step(flights, place, step.length + self._rise)
                 self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
-            if flights.spans * ticks**2 > ALLOWANCE:
+            if flights.spans * ticks**2 > ALLOWANCE:  # about what every tick would take
                 break
         return bool(steps)
 
