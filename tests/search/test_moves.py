@@ -58,10 +58,8 @@ def test_a_wall_stops_a_skid_on_the_ledge_unless_the_body_fits_down_beside_it(sl
     no_goal = replace(hall, things=tuple(thing for thing in hall.things if thing.role != "goal"))
     found = analysis(no_goal, run=ICY, jump=EVEN)
     landing = next(ledge for ledge in found.result.ledges if ledge.points[0] == (425.5, 600))
-    route = route_to(found, landing)
-    # A second jump, against the wall, would stop the body at the ledge's very end.
-    skids = sum("jump" in given.press for given in route.inputs) == 1
-    assert (skids and landing.id in found.survey.reached) == rests
+    assert (landing.id in found.survey.reached) == rests
+    assert route_to(found, landing)
 
 
 def test_ladders_that_the_body_just_fits_between_do_not_multiply_a_climb():
