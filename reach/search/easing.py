@@ -84,15 +84,14 @@ class Easing(Refiner):
 
     def _pass_over(self, edge: Edge, better: Edge) -> None:
         """It may beat a tight one yet: once measured, or widened if it has other timed inputs."""
-        table = motion_table(self.physics)
-
-        def timed(edge: Edge) -> int:
-            return len(timed_changes(table, edge.inputs(table.steps)))
-
-        if better.window < self._tight_under and (
-            not edge.is_measured or (_may_widen(edge) and timed(edge) != timed(better))
-        ):
+        if better.window >= self._tight_under:
+            return
+        if not edge.is_measured or (_may_widen(edge) and self._timed(edge) != self._timed(better)):
             self._spares.setdefault(edge.source, []).append(edge)
+
+    def _timed(self, edge: Edge) -> int:
+        table = motion_table(self.physics)
+        return len(timed_changes(table, edge.inputs(table.steps)))
 
     def _between(
         self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]

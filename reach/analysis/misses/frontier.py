@@ -12,7 +12,7 @@ from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
-from reach.search.budget import coarsest
+from reach.search.budget import coarsest, growth, resolution
 from reach.search.in_range import InRange
 from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
@@ -78,7 +78,7 @@ class Frontier:
         steps = {place: step for place in places if (step := self.measured.get(place))}
         steps = {place: step for place, step in steps.items() if place in self._rough}
         self._rough -= steps.keys()
-        sources = {step.origin for step in steps.values()}
+        sources, physics = {step.origin for step in steps.values()}, self._survey.physics
         for place, step in steps.items():
             # A rough sweep may have missed the flight from another source altogether.
             shorter = sum(
@@ -90,7 +90,8 @@ class Frontier:
             for place, step in steps.items():
                 finer = self._step(flights, place, step.length + self._rise)
                 self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
-            if flights.spans * ticks**2 > ALLOWANCE:  # about what every tick would take
+            sizes = resolution(physics, ticks), resolution(physics, 1)
+            if flights.spans * growth(physics, *sizes) > ALLOWANCE:
                 break
         return bool(steps)
 
