@@ -12,7 +12,8 @@ from reach.search.forgiving import ForgivingSweep
 from reach.search.graph import Graph, closure
 from reach.search.inputs import timed_changes
 from reach.search.nodes import Nodes
-from reach.search.refiner import ALLOWANCE, Open, Question, Refiner
+from reach.search.refiner import Refiner
+from reach.search.sweeper import ALLOWANCE, Open, Question
 from reach.search.table import motion_table
 from reach.search.widening import widened
 

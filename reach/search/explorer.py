@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from reach.search.easing import Easing
 from reach.search.graph import Graph
-from reach.search.refiner import ALLOWANCE, Open, Question
+from reach.search.sweeper import ALLOWANCE, Open, Question
 
 
 class Explorer(Easing):

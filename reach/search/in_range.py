@@ -1,4 +1,4 @@
-"""Which sources a flight to some nodes might begin at, in a level that does not carry it along."""
+"""Which sources a flight to some nodes might begin at."""
 
 from collections import deque
 from collections.abc import Collection, Sequence
@@ -26,8 +26,14 @@ class InRange:
         self._nodes, self._physics = nodes, physics
         self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
+    def possible(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
+        """Any of them, where the level may carry a flight further than open air does."""
+        world = self._nodes.world
+        goes_far = self._physics.feels_walls or world.areas or world.timetable
+        return sorted(among) if goes_far or world.faces.steep.any() else self.sources(among, wanted)
+
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """Those that need the shortest fall come first."""
+        """In open air. Those that need the shortest fall come first."""
         if (asked := (set(among), set(wanted))) != self._last[0]:
             self._last = asked, self._sources(among, wanted)
         return self._last[1]

@@ -1,7 +1,6 @@
 """The best edge found so far between each two nodes."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
@@ -23,8 +22,6 @@ class KnownEdges:
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
-        # By kind of sweep: the sources from which it has tried every input.
-        self._exhausted = defaultdict[type, set[int]](set)
         # A `once` mover is at its end only for a player who has ridden it there.
         self._after_parking: set[int] = set()
         self._too_early: list[Edge] = []
@@ -46,8 +43,6 @@ class KnownEdges:
         key = edge.source, edge.target
         self.banned[*key, edge.inputs(motion_table(self.physics).steps)] = edge
         self._rehearsed.pop(key, None)
-        for sources in self._exhausted.values():
-            sources.discard(edge.source)
         self._leaving[edge.source] = {
             target: each for target, each in self._leaving[edge.source].items() if target != key[1]
         }

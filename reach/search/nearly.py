@@ -16,9 +16,9 @@ from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
-from reach.search.refiner import ALLOWANCE
 from reach.search.rehearsal import rehearse
 from reach.search.sweep import Sweep
+from reach.search.sweeper import ALLOWANCE
 from reach.space.faces import CEILINGS
 from reach.space.pieces import Pieces, grow
 from reach.space.world import CONTACT, DEADLY, ONE_COPY

@@ -1,79 +1,19 @@
 """Answers a question about a graph by sweeping only where it is open, ever more finely."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from reach.motion.physics import Physics
 from reach.search.aim import Attempt
-from reach.search.budget import (
-    BELOW_A_TICK,
-    Budget,
-    OutOfBudget,
-    Resolution,
-    coarsest,
-    growth,
-    resolution,
-)
+from reach.search.budget import BELOW_A_TICK, coarsest, growth
 from reach.search.closer import CloserLook
-from reach.search.edges import Edge
 from reach.search.graph import Graph
-from reach.search.in_range import InRange
-from reach.search.known import KnownEdges
-from reach.search.look import FIRST_LOOK, Look, first_look, promised_ticks
-from reach.search.nodes import Nodes
+from reach.search.look import first_look
 from reach.search.relaxed import relaxed
-from reach.search.sweep import Sweep
-
-# Beyond what is promised, the search goes on while a sweep takes under so many spans.
-ALLOWANCE = 1_500_000
-
-Open = tuple[set[int], set[int]]
+from reach.search.sweeper import Open, Question, Sweeper
 
 
-class Question(NamedTuple):
-    # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
-    ask: Callable[[Graph], Open]
-    is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
-    allowance: int = ALLOWANCE
-    # Measures the estimates that the answer rests on, and says whether that has opened new ways.
-    measure: Callable[[], bool] = lambda: False
-    sweep: type[Sweep] = Sweep
-
-
-class Swept(NamedTuple):
-    """A sweep that ran to its end. It holds for any question that asks from all it `rests_on`."""
-
-    sources: set[int]
-    rests_on: set[int]  # the nodes whose flights may have stood in for those of its sources
-    spans: int
-
-
-class Refiner(KnownEdges):
-    def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
-        super().__init__(nodes, physics, budget)
-        self._leeway, self._range = leeway, InRange(nodes, physics)
-        self._promised = promised_ticks(physics, leeway)
-        self._is_simple = False  # as in `Look`
-        self._swept = defaultdict[tuple[type, float], list[Swept]](list)  # by kind and ticks
-        self._too_dear: set[tuple[type, float, frozenset[int]]] = set()  # and by sources
-        self._closer = CloserLook(nodes, physics, self._promised, self.banned)
-
-    def look_from_everywhere(self) -> None:
-        self.begin_with(first_look(self.nodes, self.physics, self._leeway, self.budget.limit))
-
-    def begin_with(self, look: Look) -> None:
-        self._learn(look.edges)
-        self._is_simple = look.is_simple
-        self.budget.spent += look.spent
-
-    def ban(self, edge: Edge) -> None:
-        super().ban(edge)
-        for swept in self._swept.values():
-            swept[:] = [each for each in swept if edge.source not in each.sources]
-
+class Refiner(Sweeper):
     def _refine(self, question: Question) -> None:
         while self._sweep_ever_finer(question):
             pass
@@ -143,16 +83,6 @@ class Refiner(KnownEdges):
         sources, wanted = self._open(question)
         return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
-    def _is_owed(self, question: Question, ticks: float, wanted: set[int]) -> bool:
-        """Whether the promise needs this sweep, whatever it costs."""
-        if self._is_simple:
-            return ticks == 1
-        return ticks >= self._promised and question.is_at_stake(wanted)
-
-    def _open(self, question: Question) -> Open:
-        sources, wanted = question.ask(self.graph)
-        return sources & self.nodes.sources - self._exhausted[question.sweep], wanted
-
     def _bounded(self, question: Question) -> Question:
         """Without what even a player who has no inertia cannot do."""
         bound = self._ask_bound(question)
@@ -200,7 +130,6 @@ class Refiner(KnownEdges):
             yield from BELOW_A_TICK
 
     def _answer(self, question: Question, ticks: float) -> float:
-        """The spans that it took, which are infinite if the allowance ran out."""
         spans = self._sweep_unless_known(question, ticks)
         # A finer sweep may reach new ledges and leave them unfinished. They are owed the promise.
         is_partial = ticks < self._promised and (spans == math.inf or self.physics.has_momentum)
@@ -208,96 +137,9 @@ class Refiner(KnownEdges):
             self._answer(question, self._promised)
         return spans
 
-    def _sweep_unless_known(self, question: Question, ticks: float) -> float:
-        """An earlier sweep may have found all that this one could, or shown it to cost too much."""
-        is_owed = self._is_owed(question, ticks, self._open(question)[1])
-        needed, allowed = self._needed(question, ticks), question.ask(self.graph)[0]
-        if not is_owed and (question.sweep, ticks, needed) in self._too_dear:
-            return math.inf
-        for swept in self._swept[question.sweep, ticks] if needed else ():
-            if needed <= swept.sources and swept.rests_on <= allowed:
-                return swept.spans * len(needed) / len(swept.sources)
-        return self._sweep_for(question, ticks)
-
-    def _sweep_for(self, question: Question, ticks: float) -> float:
-        spare = Budget(question.allowance)
-        sweep, swept = self._sweep(question, ticks, spare), self._swept[question.sweep, ticks]
-        while True:
-            sources, wanted = self._open(question)
-            is_owed = self._is_owed(question, ticks, wanted)
-            if not sweep and not sweep.sources <= question.ask(self.graph)[0]:
-                # The flights of a source that no longer counts may stand in for those of the rest.
-                sweep = self._sweep(question, ticks, spare)
-            sweep.top_up(self._promising(sources, wanted, ticks))
-            if is_owed and ticks == self._promised and not sweep:
-                sweep.top_up(self._owed(sources, wanted))
-            if not (sweep and sources and wanted):
-                if not sweep:
-                    swept.append(Swept(sweep.sources, sweep.sources | sweep.ended_on, sweep.spans))
-                return sweep.spans
-            if self.physics.has_momentum:
-                elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
-                sweep.avoided = self.nodes.mask(list(elsewhere))
-            if ticks > self._promised:  # a large level is due its rough search too
-                spare.limit = question.allowance + FIRST_LOOK * len(sweep.sources)
-            sweep.budget = self.budget if is_owed else spare
-            try:
-                sweep.run(None if self._is_simple else self.nodes.mask(wanted))
-            except OutOfBudget:
-                if is_owed:
-                    raise
-                break
-            finally:
-                self._learn(sweep.edges())
-            if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
-                question.measure()
-            if ticks == 1 and sweep.is_simple and not sweep:
-                self._exhausted[question.sweep] |= sweep.sources - sweep.thinned
-        self._too_dear.add((question.sweep, ticks, self._needed(question, ticks)))
-        return math.inf
-
-    def _needed(self, question: Question, ticks: float) -> frozenset[int]:
-        """All the sources that a sweep would take, if it found nothing."""
-        sources, wanted = self._open(question)
-        is_promised = ticks == self._promised and self._is_owed(question, ticks, wanted)
-        owed = self._owed(sources, wanted) if is_promised else []
-        return frozenset(self._promising(sources, wanted, ticks) + owed)
-
-    def _promising(self, sources: set[int], wanted: set[int], ticks: float) -> list[int]:
-        """The sources to try first. The bound knows only some of those that lead to a node."""
-        if ticks > self._promised or not self._bound:
-            return self._in_range(sources, wanted)
-        entering = self._bound.graph.entering
-        last = {source for node in wanted for source in entering[node]}
-        last = (last & sources).union(self._range.sources(sources, wanted))
-        if ticks < self._promised:
-            return sorted(last)
-        # Speed may be brought along from the ledge before.
-        return sorted(last | sources & {source for node in last for source in entering[node]})
-
-    def _owed(self, sources: set[int], wanted: set[int]) -> list[int]:
-        """The sources that the promise needs."""
-        last = self._in_range(sources, wanted)
-        if not self._bound:
-            return last
-        return self._range.with_run_ups(last, sources, self._bound.graph.entering)
-
-    def _in_range(self, sources: set[int], wanted: set[int]) -> list[int]:
-        """The sources from which a flight might get to a wanted node."""
-        world = self.nodes.world
-        goes_far = self.physics.feels_walls or world.areas or world.timetable
-        if goes_far or world.faces.steep.any():
-            return sorted(sources)
-        return self._range.sources(sources, wanted)
-
-    def _sweep(self, question: Question, ticks: float, budget: Budget) -> Sweep:
-        is_rough = self._resolution(ticks).is_rough
-        sweep = question.sweep(self.nodes, self.physics, ticks, budget, is_rough=is_rough)
-        sweep.banned = self.banned
-        return sweep
-
-    def _resolution(self, ticks: float) -> Resolution:
-        return resolution(self.physics, ticks, ticks > self._promised)
+    @cached_property
+    def _closer(self) -> CloserLook:
+        return CloserLook(self.nodes, self.physics, self._promised, self.banned)
 
 
 class _Bound(Refiner):
