@@ -3,14 +3,12 @@ its end. The graph remembers neither, so what it says of traps is asked again th
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-import shapely
 from msgspec import Struct
-from shapely.affinity import translate
 
+from reach.analysis.blocks import Blocks, passed, without
+from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Survey
 from reach.config.schema import Settings
@@ -21,9 +19,7 @@ from reach.search.edges import Edge
 from reach.search.nodes import nodes_of
 from reach.simulator.player import Player, Simulator
 from reach.space.movers import track
-from reach.space.world import CONTACT, world_for
-
-Cells = frozenset[tuple[int, int]]  # each a thing's index, and a row of its offsets
+from reach.space.world import world_for
 
 
 class Aftermath(Struct, frozen=True):
@@ -31,18 +27,45 @@ class Aftermath(Struct, frozen=True):
     settings: Settings
     budget: Budget
 
-    def freed(self, stuck: Collection[int]) -> set[int]:
-        """The ledges from which the hole that led there is also the way out."""
-        survey, behind = self.survey, defaultdict[Cells, dict[int, Point]](dict)
+    def trapped(self, stuck: Collection[int]) -> dict[int, list[Edge]]:
+        """The ledges from which, after some way there, its holes are no way out; with that way."""
+        things, trapped = self.survey.nodes.world.level.things, dict[int, list[Edge]]()
+        behind = defaultdict[Blocks, dict[int, list[Edge]]](dict)
         for ledge in sorted(stuck):
-            node = survey.arrival_at(ledge)
-            with suppress(ReplayError):
-                if "breakable" in survey.assumes(node) and (route := survey.route(node)):
-                    behind[self._broken(route.states)][ledge] = route.path[-1]
-        freed = set[int]()
-        for cells, points in behind.items():
-            freed |= points.keys() - self._stuck(list(self._without(cells)), points).keys()
-        return freed
+            for blocks, landing, way in self._ways_onto(ledge):
+                if landing in stuck:
+                    behind[blocks].setdefault(landing, way)
+        for blocks, ways in sorted(behind.items()):
+            points = {ledge: way[-1].end for ledge, way in ways.items() if ledge not in trapped}
+            holed = [without(thing, blocks) for thing in things]
+            left = self._stuck(holed, points) if blocks and points else points
+            trapped |= {ledge: ways[ledge] for ledge in left}
+        return trapped
+
+    def _ways_onto(self, ledge: int) -> Iterator[tuple[Blocks, int, list[Edge]]]:
+        """The easiest, and each step that cannot be taken back: its holes, and where it lands."""
+        survey, node = self.survey, self.survey.arrival_at(ledge)
+        graph, things, body = survey.graph, survey.nodes.world.level.things, self.settings.body
+        *way, last = survey.way(node)
+        states = self._played(node) if "breakable" in survey.assumes(node) else []
+        blocks = passed(things, body, states) if states else ()
+        yield blocks, ledge, [*way, last._replace(end=states[-1][:2]) if blocks else last]
+        sources = survey.reached.intersection(graph.entering[node]) if blocks else set()
+        for source in sorted(sources - graph.reached_from([ledge])):
+            edge, states = graph.leaving[source][node], self._played(source)
+            for breach in breaches(survey.stage, things, states[-1], edge) if states else ():
+                (x, _), end = breach.ends
+                last = edge._replace(target=breach.ledge, start_x=x, end=end)
+                blocks = passed(things, body, [*states, *breach.leg.states])
+                yield blocks, breach.ledge, [*survey.way(source), last]
+
+    def _played(self, node: int) -> list[Player]:
+        """Along the route to a node. Empty if none replays."""
+        try:
+            route = self.survey.route(node)
+        except ReplayError:
+            return []
+        return route.states if route else [self.survey.start]
 
     def left_behind(self) -> Iterator[tuple[Edge, bool]]:
         """For each `once` mover, a way off it after which no goal can be reached, and whether
@@ -77,31 +100,6 @@ class Aftermath(Struct, frozen=True):
             explorer.find_ways_out(stuck, goals)
         mortal = explorer.graph.leading_to([nodes.death])
         return {key: ledge in mortal for key, ledge in under.items() if ledge in stuck}
-
-    def _broken(self, states: Sequence[Player]) -> Cells:
-        world, cells = self.survey.nodes.world, set[tuple[int, int]]()
-        half, height = world.body.width / 2 - CONTACT, world.body.height
-        bodies = [
-            shapely.box(
-                x - half, y - (motion.form.height or height) + CONTACT, x + half, y - CONTACT
-            )
-            for x, y, motion, *_ in states
-            if motion.form.through
-        ]
-        swept = shapely.union_all(bodies)
-        for index, thing in enumerate(world.level.things):
-            for shape in thing.shapes if thing.role == "breakable" else ():
-                copies = [translate(shape, *offset) for offset in thing.offsets]
-                cells.update(
-                    (index, row) for row, one in enumerate(copies) if swept.intersects(one)
-                )
-        return frozenset(cells)
-
-    def _without(self, cells: Cells) -> Iterator[Thing]:
-        for index, thing in enumerate(self.survey.nodes.world.level.things):
-            offsets = np.delete(thing.offsets, [row for at, row in cells if at == index], axis=0)
-            if len(offsets):
-                yield replace(thing, offsets=offsets)
 
 
 def _at_its_end(mover: Thing) -> Thing:

@@ -33,14 +33,10 @@ def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
         return []
     mortal = graph.leading_to([nodes.death])
     stuck = set(filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing))
-    stuck -= aftermath.freed(stuck)
-    groups: dict[Rule, set[int]] = {"softlock": stuck - mortal, "dead-end": stuck & mortal}
-
-    def way_onto(ledge: int) -> list[Edge]:
-        return survey.way(survey.arrival_at(ledge))
-
+    ways = aftermath.trapped(stuck)
+    groups: dict[Rule, set[int]] = {"softlock": {*ways} - mortal, "dead-end": {*ways} & mortal}
     traps = [
-        Trap(rule, frozenset(ledges), min(map(way_onto, sorted(ledges)), key=len)[-1])
+        Trap(rule, frozenset(ledges), min(map(ways.__getitem__, sorted(ledges)), key=len)[-1])
         for rule, group in groups.items()
         for ledges in graph.joined_parts(group)
     ]

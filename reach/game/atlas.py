@@ -151,8 +151,13 @@ class Atlas:
             self._wanted[key] = Page(room, look, scene, Chart())
             self._counts[room] += 1
             if self._counts[room] > MOST_SCENES:
-                cause = f"its {len(look.view.flags)} flags give it over {MOST_SCENES:,} states"
-                raise Undecided(room, f"{cause}; list some of them in game.assume")
+                cause, cure = (
+                    f"its {len(look.view.flags)} flags",
+                    "list some of them in game.assume",
+                )
+                if scene.broken:
+                    cause, cure = f"{cause} and its holes", "spread its blocks over more rooms"
+                raise Undecided(room, f"{cause} give it over {MOST_SCENES:,} states; {cure}")
         return self._pages.get(key)
 
     def _make_hub(self, room: Room) -> Page:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from reach.analysis.blocks import Blocks
 from reach.game.scenes import NEAR
 from reach.results import Point
 from reach.space.faces import NONE
@@ -17,7 +18,7 @@ class Exit(Struct, frozen=True, array_like=True):
     """Something that can be done from a part of a scene.
 
     A "move" leads to another part. A "step" ends at rest in another scene: over a seam, or with a
-    new flag or checkpoint. A "touch" and the "void" lead nowhere.
+    new flag, checkpoint or hole. A "touch" and the "void" lead nowhere.
     """
 
     kind: Kind
@@ -32,6 +33,7 @@ class Exit(Struct, frozen=True, array_like=True):
     is_walk: bool = False  # along the ledge, to `end`
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
     origin: str = ""  # the take-off, in words
+    blocks: Blocks = ()  # the breakable ones that it passes through, broken already or not
 
     @property
     def gist(self) -> object:

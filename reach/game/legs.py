@@ -3,17 +3,19 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from reach.analysis.breaches import breaches
 from reach.analysis.survey import MOST_FAILED_REPLAYS, Inconclusive, measure_windows
 from reach.game.chart import Exit
 from reach.game.charting import Search
+from reach.game.holes import CLEAR, is_clear
 from reach.game.scenes import STEP, Scene
-from reach.game.touches import at_rest, resting_on
+from reach.game.touches import after_all, at_rest, resting_on
 from reach.moves.tick import Keys
 from reach.results import Point
 from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.route.walk import Played, walk
 from reach.search.spans import BREAK, RIDE
-from reach.simulator.player import NO_BUTTONS, Input, Player
+from reach.simulator.player import NO_BUTTONS, Input, Player, Simulator
 from reach.space.faces import NONE
 
 
@@ -34,16 +36,20 @@ class _Legs:
         self._search, self._nodes, self._scene = search, search.nodes, search.scene
         self._stage = Stage(search.nodes, search.scene.physics)
         self._assumes: set[str] = set()
+        self._charted = search.explorer.graph  # before any way is eased
 
     def play(self, start: Point, exit_: Exit, buttons: Keys) -> Performance:
         nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"
         if (source := nodes.at(start)) is None:
             raise Inconclusive(failure)
         player = at_rest(self._stage.simulator, nodes, source, start[0])._replace(held=buttons)
-        legs = self._to(source, player, exit_.source if exit_.touched else exit_.target)
+        is_exact = exit_.touched or exit_.blocks  # no other flight would lead to the same scene
+        legs = self._to(source, player, exit_.source if is_exact else exit_.target)
         player = legs[-1].states[-1] if legs else player
         if exit_.touched:
-            last = self._through(player, exit_)
+            last = self._off_the_blocks(self._through(player, exit_), exit_)
+        elif exit_.blocks:
+            last = self._off_the_blocks(self._break(player, exit_), exit_)
         elif exit_.kind == "step":
             last = self._cross(player, exit_) if exit_.is_walk else self._stop(player)
         else:
@@ -88,9 +94,34 @@ class _Legs:
             start = steps[-1][1] if steps else player
             trigger = exit_.target - nodes.first_thing
             for outcome in search.touches.outcomes(trigger, exit_.source, start):
-                if outcome.exit.gist == exit_.gist:
+                if outcome.exit.gist == exit_.gist and {*outcome.exit.blocks} >= {*exit_.blocks}:
                     return [*([self._leg(player, steps)] if steps else []), outcome.leg]
         return None
+
+    def _break(self, player: Player, exit_: Exit) -> list[Leg] | None:
+        """By the easiest flight if that can make the same hole, and else by the chart's own."""
+        explorer = self._search.explorer
+        measure_windows(explorer, self._scene.settings, exit_.source, [exit_.target])
+        for graph in (explorer.graph, self._charted):
+            if edge := graph.leaving[exit_.source].get(exit_.target):
+                for breach in breaches(self._stage, self._scene.things, player, edge):
+                    if breach.ledge == exit_.ledge and {*breach.blocks} >= {*exit_.blocks}:
+                        return [breach.leg]
+        return None
+
+    def _off_the_blocks(self, legs: list[Leg] | None, exit_: Exit) -> list[Leg] | None:
+        """They are gone in the next scene, so walk to where the chart has the player stand."""
+        if not (legs and exit_.blocks):
+            return legs
+        self._assumes.add("breakable")
+        after, start, x = after_all(self._scene, exit_.touched), legs[-1].states[-1], exit_.end[0]
+        if is_clear((start.x, start.y), exit_.blocks, after.settings.body):
+            return legs
+        simulator = Simulator(after.world, after.physics)
+        if not (steps := walk(simulator, start, (x - CLEAR / 2, x + CLEAR / 2), analog=True)):
+            return None
+        inputs, states = zip(*steps, strict=True)
+        return [*legs, Leg(None, None, inputs, (start, *states), len(steps))]
 
     def _cross(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """Walk until the ledge is no longer the scene's own."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reach.game.chart import Chart
+from reach.game.holes import Holes
 from reach.game.rooms import Room, Spot
 from reach.game.scenes import Scene
 from reach.game.views import Outlook
@@ -47,6 +48,7 @@ class Entry(NamedTuple):
     checkpoint: Thing | None = None  # the one in force
     is_put: bool = False  # by a door or a death, and so perhaps into a door
     touched: tuple[Thing, ...] = ()  # on the way
+    holes: Holes = ()
 
 
 def feet_at(checkpoint: Thing) -> Point:

@@ -4,10 +4,13 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from reach.analysis.blocks import shifted
 from reach.game.chart import Exit, Part
 from reach.game.holdings import ALL, NONE, Holdings, Set
+from reach.game.holes import Hole, Holes, holes_after
 from reach.game.pages import Entry, Page, feet_at
 from reach.game.rooms import Game, Room, Spot
+from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Thing
 from reach.level.players import NO_FLAGS
 
@@ -17,6 +20,7 @@ NOWHERE = Part((), (), (), True)  # inside a block that has just appeared
 class Respawn(NamedTuple):
     spot: Spot
     checkpoint: Thing | None = None
+    holes: Holes = ()  # as they were when that was touched
 
 
 @dataclass(eq=False)
@@ -24,6 +28,7 @@ class Place:
     page: Page
     part: Part
     respawn: Respawn
+    holes: Holes = ()
     reached: Set = NONE
     ways: list["Way"] = field(default_factory=list)
     entering: list["Link"] = field(default_factory=list)
@@ -82,12 +87,25 @@ def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
     respawn, touched = place.respawn, tuple(filter(None, map(page.thing, exit_.touched)))
     for index, each in zip(exit_.touched, touched, strict=True):
         if each.role == "checkpoint":
-            respawn = Respawn(Spot(page.room_of(index), feet_at(each)), each)
+            spot = Spot(page.room_of(index), feet_at(each))
+            respawn = Respawn(spot, each, _holes(way, spot))
     if isinstance(end := _end(way, respawn, game), Spot):
         is_put, stays = exit_.kind != "step", end.room is respawn.spot.room or not end.room.file
         way.respawn = respawn if stays else Respawn(end) if is_put else None
-        way.entry = Entry(end, respawn.checkpoint if stays else None, is_put, touched)
+        holes = respawn.holes if exit_.kind == "death" else _holes(way, end)
+        way.entry = Entry(end, respawn.checkpoint if stays else None, is_put, touched, holes)
     return way
+
+
+def _holes(way: Way, end: Spot) -> Holes:
+    """Blocks come back when their room is left."""
+    place, page = way.place, way.place.page
+    if end.room is page.room:
+        return holes_after(place.holes, page.chart, place.part, way.exit, end.point)
+    offset = end.room.offset_of(page.room)
+    there = (box for box in way.exit.blocks if page.spot(bottom_centre(box)).room is end.room)
+    blocks = shifted(there, offset)
+    return (Hole(blocks),) if blocks else ()
 
 
 def _end(way: Way, respawn: Respawn, game: Game) -> object:

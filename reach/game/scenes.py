@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from msgspec import structs
 
+from reach.analysis.blocks import Blocks, without
 from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.views import View, is_physical, run_up
 from reach.level.geometry import bounds_of
@@ -34,12 +35,13 @@ class Scene:
     is_thorough: bool = False  # each ledge that is reached is searched from as if it were a start
     is_modest: bool = False  # it is charted only if a first look shows it whole
     hurt_kills: bool = False
+    broken: Blocks = ()
 
     @cached_property
     def key(self) -> str:
         """Equal for scenes that give the same results."""
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
-        state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts
+        state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, self.broken
         facts = self.view.digest, players, state, self.is_thorough, self.is_modest, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
 
@@ -82,7 +84,9 @@ class Scene:
     def world(self) -> World:
         present = tuple(t.is_felt(self.settings, self.held) for t in self.things)
         stops = self.triggers.union(filter(self.forces, range(len(self.things))))
-        return _world(self.view, self.settings, present, stops, self.starts, self.hurt_kills)
+        return _world(
+            self.view, self.settings, present, stops, self.starts, self.broken, self.hurt_kills
+        )
 
     @cached_property
     def zone(self) -> Bounds | None:
@@ -193,6 +197,7 @@ def _world(
     present: tuple[bool, ...],
     stops: frozenset[int],
     starts: tuple[Point, ...],
+    broken: Blocks,
     hurt_kills: bool,
 ) -> World:
     def staged(index: int, thing: Thing) -> Thing:
@@ -200,7 +205,7 @@ def _world(
             return Thing("ignore", thing.shapes)
         if thing.role in ("link", "switch", "checkpoint", "pickup"):  # all that a search sees
             return replace(thing, role="pickup", to=None, interrupts=index in (*stops, view.rim))
-        return thing
+        return without(thing, broken)
 
     things = [staged(index, thing) for index, thing in enumerate(view.level.things)]
     things += [Thing("spawn", (shapely.Point(start),)) for start in starts]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from reach.game.atlas import Atlas
 from reach.game.chart import Exit
 from reach.game.holdings import ALL, NONE, Set
+from reach.game.holes import Holes
 from reach.game.pages import Entry, Page
 from reach.game.places import NOWHERE, Place, Queue, Respawn, Way, way_out
 from reach.game.rooms import Room, Spot
@@ -17,7 +18,7 @@ class Spread:
         """With `stays_in`, the first room is never left."""
         self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
-        self._places: dict[tuple[Page, int | None, Respawn], Place] = {}
+        self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
         self._entrances: dict[tuple[Room, object], Respawn] = {}
         self._returns: dict[tuple[Place, Respawn], Way] = {}
         self._moves, self._gains = Queue(), Queue()
@@ -26,7 +27,7 @@ class Spread:
         first, entry = self._sets.exactly(held), Entry(start, is_put=True)
         while not (found := next(atlas.find(entry, first), None)):
             atlas.fetch()
-        self.start = self._place(found.page, found.part, Respawn(start))
+        self.start = self._place(found.page, found.part, Respawn(start), ())
         self._reach(self.start, first)
         self._spread()
 
@@ -44,7 +45,7 @@ class Spread:
             for index, part in enumerate(page.chart.parts if page else ()):
                 if page and place.part.nodes[0] in part.nodes:
                     place.ways.append(way := Way(place, Exit("move")))
-                    way.lead_to(self._place(page, index, place.respawn))
+                    way.lead_to(self._place(page, index, place.respawn, place.holes))
                     self._moves.add(place)
         self._spread()
 
@@ -95,7 +96,7 @@ class Spread:
                 self.walled[door] = sets.either(self.walled.get(door, NONE), where)
             else:
                 respawn = way.respawn or self._entrance(way, page, entry.spot)
-                way.lead_to(self._place(page, part, respawn), guard)
+                way.lead_to(self._place(page, part, respawn, entry.holes), guard)
         if sets.without(some, way.followed):
             self._waiting[way.place] = None
 
@@ -112,16 +113,16 @@ class Spread:
         key = spot.room, ledge.points if ledge else spot.point
         return self._entrances.setdefault(key, Respawn(spot))
 
-    def _place(self, page: Page, index: int | None, respawn: Respawn) -> Place:
-        if not (place := self._places.get(key := (page, index, respawn))):
+    def _place(self, page: Page, index: int | None, respawn: Respawn, holes: Holes) -> Place:
+        if not (place := self._places.get(key := (page, index, respawn, holes))):
             part = NOWHERE if index is None else page.chart.parts[index]
-            self._places[key] = place = Place(page, part, respawn)
+            self._places[key] = place = Place(page, part, respawn, holes)
         return place
 
     def _way(self, place: Place, exit_: Exit) -> Way:
         way = way_out(place, exit_, self._atlas.game, self._sets)
         if exit_.kind == "move":
-            way.lead_to(self._place(place.page, exit_.part, place.respawn))
+            way.lead_to(self._place(place.page, exit_.part, place.respawn, place.holes))
         elif self._stays_in and way.entry and way.entry.spot.room is not place.room:
             way.entry = None
         return way

@@ -5,7 +5,9 @@ from functools import cache
 
 from msgspec import structs
 
+from reach.analysis.blocks import Blocks
 from reach.config.schema import Settings
+from reach.game.holes import blocks_of
 from reach.game.pages import Entry, feet_at
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene, around, holds
@@ -43,10 +45,10 @@ class Staging:
 
     def scene(self, look: Outlook, held: Flags, entry: Entry | None = None) -> Scene:
         if not entry:
-            return self._scene(look, held, None, frozenset(), None)
+            return self._scene(look, held, None, frozenset(), None, ())
         spared = _spared(look, held, entry)
         put_at = entry.spot.point if spared and entry.is_put else None
-        return self._scene(look, held, entry.checkpoint, spared, put_at)
+        return self._scene(look, held, entry.checkpoint, spared, put_at, blocks_of(entry.holes))
 
     def _make_outlook(self, room: Room, width: int, is_modest: bool) -> Outlook:
         player = modest(room.players(frozenset(self._game.flags)), room.players())
@@ -59,6 +61,7 @@ class Staging:
         checkpoint: Thing | None,
         spared: frozenset[int],
         put_at: Point | None,
+        broken: Blocks,
     ) -> Scene:
         room, view = look.rooms[0], look.view
         abilities = room.players.abilities
@@ -71,7 +74,9 @@ class Staging:
             starts = [feet_at(checkpoint)] if checkpoint else sorted(self._starts[room])
         index = look.things.index(checkpoint) if checkpoint else None
         hurt_kills = self._hurt_kills and _hurts(look)
-        return Scene(view, players, held, index, spared, tuple(starts), hurt_kills=hurt_kills)
+        return Scene(
+            view, players, held, index, spared, tuple(starts), hurt_kills=hurt_kills, broken=broken
+        )
 
 
 def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:

@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from reach.analysis.blocks import passed
 from reach.analysis.engine import explorer_for
 from reach.game.chart import Exit, Kind
+from reach.game.holes import through
 from reach.game.scenes import Scene, SceneNodes, around, holds
 from reach.game.views import shaping_flags
 from reach.level.geometry import bounds_of
@@ -164,7 +166,9 @@ class Touches:
             leaves = min(take_off, len(played))
             leg = Leg(None, None, tuple(played), (*states[:-1], player), leaves)
             first, end = (rounded((each.x, each.y)) for each in (states[leaves], player))
-            return Outcome(Exit(kind, 0, 0, first, end, thing, None, touched, ledge), leg)
+            exit_ = Exit(kind, 0, 0, first, end, thing, None, touched, ledge)
+            blocks = passed(scene.things, scene.settings.body, states)
+            return Outcome(through(exit_, blocks, simulator.world) or exit_, leg)
 
         idle = repeat(Input(), int(OVERTIME * simulator.physics.tick_rate))
         for given in chain([None], route.inputs, idle):

@@ -122,10 +122,11 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     way = tale.ways[-1]
     steps = tale.words()
     origin = way.exit.origin.replace("the spawn", "the arrival")
-    if way.exit.kind == "move":
-        steps += (f"go on from {origin}",)
-    elif way.exit.kind == "step" and not (way.exit.is_walk or way.exit.touched):
-        steps += (f"having left {origin} of {way.place.room.name}",)
+    if way.exit.kind in ("move", "step") and not (way.exit.is_walk or way.exit.touched):
+        crosses = way.entry and way.entry.spot.room is not way.place.room
+        steps += (
+            f"having left {origin} of {way.place.room.name}" if crosses else f"go on from {origin}",
+        )
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
     ledges, is_spring = _count(trap.ledges), way.thing and not way.entry
     extent = count(ledges, "ledge") if ledges else "on a spring" * bool(is_spring)

@@ -311,6 +311,15 @@ def test_a_hole_that_was_stomped_is_a_way_back(depth, rules):
     assert all(ledge.finishes for ledge in result.ledges if ledge.reachable) == (not rules)
 
 
+@pytest.mark.parametrize(
+    ("roof", "traps"), [("#vvv############", []), ("#vvv##########v#", [("softlock", (14, 6))])]
+)
+def test_every_hole_in_a_roof_has_to_be_a_way_back(roof, traps):
+    cellar = [roof, "#..............#", "#..............#", "####...........#", "#" * 16]
+    drawn = "\n".join(["." * 16, "." * 16, "@..............G", *cellar])
+    assert [(each.rule, each.tile) for each in verdict(drawn, jump=JUMP).result.findings] == traps
+
+
 def test_a_fall_that_never_ends_is_a_warning():
     hole, endless = "@....G\n##..##", {"edges": {"bottom": "open"}}
     [finding] = verdict(hole, **endless).result.findings
