@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from reach.analysis.blocks import Blocks, passed, without
+from reach.analysis.blocks import Blocks, brittle_of, without
 from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Survey
@@ -45,18 +45,21 @@ class Aftermath(Struct, frozen=True):
     def _ways_onto(self, ledge: int) -> Iterator[tuple[Blocks, int, list[Edge]]]:
         """The easiest, and each step that cannot be taken back: its holes, and where it lands."""
         survey, node = self.survey, self.survey.arrival_at(ledge)
-        graph, things, body = survey.graph, survey.nodes.world.level.things, self.settings.body
+        graph, brittle = (
+            survey.graph,
+            brittle_of(survey.nodes.world.level.things, self.settings.body),
+        )
         *way, last = survey.way(node)
         states = self._played(node) if "breakable" in survey.assumes(node) else []
-        blocks = passed(things, body, states) if states else ()
+        blocks = brittle.passed(states)
         yield blocks, ledge, [*way, last._replace(end=states[-1][:2]) if blocks else last]
         sources = survey.reached.intersection(graph.entering[node]) if blocks else set()
         for source in sorted(sources - graph.reached_from([ledge])):
             edge, states = graph.leaving[source][node], self._played(source)
-            for breach in breaches(survey.stage, things, states[-1], edge) if states else ():
+            for breach in breaches(survey.stage, brittle, states[-1], edge) if states else ():
                 (x, _), end = breach.ends
                 last = edge._replace(target=breach.ledge, start_x=x, end=end)
-                blocks = passed(things, body, [*states, *breach.leg.states])
+                blocks = brittle.passed([*states, *breach.leg.states])
                 yield blocks, breach.ledge, [*survey.way(source), last]
 
     def _played(self, node: int) -> list[Player]:

@@ -1,7 +1,8 @@
 """The breakable blocks that a flight passes through, and a level without them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -17,33 +18,42 @@ Blocks = tuple[Bounds, ...]  # sorted
 GRAZE = 0.25  # pixels by which an engine may let a body sink into a block that is whole
 
 
-def brittle(things: Iterable[Thing]) -> list[Thing]:
-    """Those in which a hole matters. What an attack breaks gives way from any side."""
-    return [t for t in things if t.role == "breakable" and "attack" not in t.options.ways]
+class Brittle:
+    """The blocks in which a hole matters. What an attack breaks gives way from any side."""
+
+    def __init__(self, things: Sequence[Thing], body: Body) -> None:
+        some = [t for t in things if t.role == "breakable" and "attack" not in t.options.ways]
+        self.boxes = [box for thing in some for box in _boxes(thing)]
+        self._copies = [(thing.shapes, offset) for thing in some for offset in thing.offsets]
+        self._tree = shapely.STRtree(shapely.box(*np.reshape(self.boxes, (-1, 4)).T))
+        self._body = body
+
+    def met(self, states: Sequence[Player]) -> dict[Bounds, Player]:
+        """Each block that the body overlaps, with the first state in which it does, in order."""
+        met, half = dict[Bounds, Player](), self._body.width / 2 - GRAZE
+        if not (self.boxes and states):
+            return met
+        x, y, low = np.transpose([(at.x, at.y, at.motion.form.height) for at in states])
+        top = y - np.where(low, low, self._body.height)
+        bodies = shapely.box(x - half, top + GRAZE, x + half, y - GRAZE)
+        for state, block in self._tree.query(bodies).T.tolist():
+            shapes, offset = self._copies[block]
+            placed = (translate(shape, *offset) for shape in shapes)
+            if self.boxes[block] not in met and any(map(bodies[state].intersects, placed)):
+                met[self.boxes[block]] = states[state]
+        return met
+
+    def passed(self, states: Sequence[Player]) -> Blocks:
+        return tuple(sorted(self.met(states)))
 
 
-def passed(things: Sequence[Thing], body: Body, states: Sequence[Player]) -> Blocks:
-    if not (things := brittle(things)):
-        return ()
-    x, y, height = np.transpose(
-        [(at.x, at.y, at.motion.form.height or body.height) for at in states]
-    )
-    half = body.width / 2 - GRAZE
-    swept = shapely.union_all(shapely.box(x - half, y - height + GRAZE, x + half, y - GRAZE))
-
-    def met(thing: Thing) -> Iterator[Bounds]:
-        boxes = boxes_of(thing)
-        for row in np.flatnonzero(shapely.intersects(swept, shapely.box(*np.transpose(boxes)))):
-            if any(swept.intersects(translate(s, *thing.offsets[row])) for s in thing.shapes):
-                yield boxes[row]
-
-    return tuple(sorted({box for thing in things for box in met(thing)}))
+brittle_of = lru_cache(maxsize=4)(Brittle)
 
 
 def without(thing: Thing, blocks: Collection[Bounds]) -> Thing:
     if thing.role != "breakable" or not blocks:
         return thing
-    offsets = thing.offsets[[box not in blocks for box in boxes_of(thing)]]
+    offsets = thing.offsets[[box not in blocks for box in _boxes(thing)]]
     return replace(thing, offsets=offsets) if len(offsets) else Thing("ignore", thing.shapes)
 
 
@@ -51,7 +61,7 @@ def shifted(blocks: Iterable[Bounds], by: Point) -> Blocks:
     return tuple(_rounded(np.reshape([*blocks], (-1, 4)) + by * 2))
 
 
-def boxes_of(thing: Thing) -> list[Bounds]:
+def _boxes(thing: Thing) -> list[Bounds]:
     return _rounded(np.tile(thing.offsets, 2) + bounds_of(thing.shapes))
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from reach.analysis.blocks import GRAZE, Blocks, boxes_of, brittle, passed
-from reach.level.model import Point, Thing
+from reach.analysis.blocks import GRAZE, Blocks, Brittle
+from reach.level.model import Point
 from reach.route.play import Leg, ReplayError, Stage, rounded
 from reach.route.walk import Played, walk
 from reach.search.edges import Edge
@@ -29,35 +29,33 @@ class Breach(NamedTuple):
         return rounded(self.leg.flight[0]), rounded(self.leg.flight[-1])
 
 
-def breaches(stage: Stage, things: Sequence[Thing], start: Player, edge: Edge) -> Iterator[Breach]:
+def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Iterator[Breach]:
     """The edge's inputs, aimed at each block in the row that it breaks first; then as they are."""
-    simulator, body = stage.simulator, stage.simulator.world.body
+    simulator, found = stage.simulator, list[Breach]()
     try:
         [leg] = stage.play(start, stage.measured([edge])).legs
     except ReplayError:
         return
-    take_off, shifts, found = leg.states[leg.take_off], [], list[Breach]()
-    if hit := next((at for at in leg.states if passed(things, body, [at])), None):
-        top = passed(things, body, [hit])[0][1]
-        row = {box for thing in brittle(things) for box in boxes_of(thing) if box[1] == top}
-        shifts = sorted(((left + right) / 2 - hit.x for left, _, right, _ in row), key=abs)
-    for shift in (*shifts * (take_off.floor != NONE), None):
-        if shift is None:
-            lead = [*zip(leg.inputs, leg.states[1:], strict=True)][: leg.take_off]
-        elif (walked := _walk_to(simulator, start, take_off.x + shift)) is None:
-            continue
-        else:
-            lead = walked
-        flown = _fly(simulator, lead[-1][1] if lead else start, leg.inputs[leg.take_off :])
-        if not flown:
-            continue
-        played = stage.leg(start, lead + flown, len(lead), leg.jump)
-        breach = Breach(
-            passed(things, body, played.states), simulator.ledge_under(flown[-1][1]), played
-        )
-        if (shift is None or breach.blocks) and not any(_is_within(each, breach) for each in found):
-            found.append(breach)
-            yield breach
+    own = [*zip(leg.inputs, leg.states[1:], strict=True)][: leg.take_off]
+    aimed = (_walk_to(simulator, start, x) for x in _take_offs(brittle, leg))
+    for lead in chain((walked for walked in aimed if walked is not None), [own]):
+        if flown := _fly(simulator, lead[-1][1] if lead else start, leg.inputs[leg.take_off :]):
+            played = stage.leg(start, lead + flown, len(lead), leg.jump)
+            ledge = simulator.ledge_under(played.states[-1])
+            breach = Breach(brittle.passed(played.states), ledge, played)
+            if (breach.blocks or lead is own) and not any(_is_within(e, breach) for e in found):
+                found.append(breach)
+                yield breach
+
+
+def _take_offs(brittle: Brittle, leg: Leg) -> list[float]:
+    """Those that would bring a flight to the middle of each such block, the nearest first."""
+    take_off, met = leg.states[leg.take_off], brittle.met(leg.states)
+    if not met or take_off.floor == NONE:
+        return []
+    (_, height, _, _), hit = next(iter(met.items()))
+    shifts = ((left + right) / 2 - hit.x for left, top, right, _ in brittle.boxes if top == height)
+    return [take_off.x + shift for shift in sorted(shifts, key=abs)]
 
 
 def _walk_to(simulator: Simulator, start: Player, x: float) -> Played | None:

@@ -6,22 +6,26 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
+from reach.analysis.blocks import Blocks
 from reach.game.chart import Chart, Exit, Part
 from reach.game.holdings import ALL, Holdings, Set
 from reach.game.modest import ModestScenes, suffices
 from reach.game.pages import Entry, Page
+from reach.game.places import Way
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene
 from reach.game.seams import seams
 from reach.game.staging import Staging
-from reach.game.tasks import Charting, Known, Worker
+from reach.game.tasks import Breaching, Charting, Known, Worker
 from reach.game.touches import kind_of
 from reach.game.views import Outlook
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Flags, Point
 from reach.level.players import NO_FLAGS
 
-MOST_SCENES = 1024  # of one room
+MOST_SCENES, MOST_HOLES = 1024, 128  # of one room
+
+Break = tuple[Page, Exit]
 
 
 class Undecided(Exception):
@@ -48,7 +52,7 @@ class Atlas:
         self._pages: dict[tuple[Room, str], Page] = {}
         self._wanted: dict[tuple[Room, str], Page] = {}
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
-        self._counts = Counter[Room]()
+        self._counts, self._holes = Counter[Room](), defaultdict[Room, set[Blocks]](set)
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
         every = list(seams(game.rooms))
         self._modest = ModestScenes(game, self._staging, every, exact)
@@ -78,6 +82,21 @@ class Atlas:
 
     def thorough(self, page: Page) -> Page | None:
         return self._page(page.outlook, replace(page.scene, is_thorough=True))
+
+    def holed(self, ways: Iterable[Way]) -> dict[Break, tuple[Exit, ...]]:
+        """The steps that stand for some ways which break blocks, once their holes are kept."""
+        between = defaultdict[Page, dict[Exit, tuple[tuple[int, ...], tuple[int, ...]]]](dict)
+        for way in ways:
+            page, to = way.place.page, way.exit.part
+            behind = (way.exit.target,) if to is None else page.chart.parts[to].nodes
+            between[page][way.exit] = way.place.part.nodes, behind
+        tasks = [Breaching(page.scene, (*some.values(),)) for page, some in between.items()]
+        steps: dict[Break, tuple[Exit, ...]] = {}
+        for (page, some), found in zip(between.items(), self._work(tasks), strict=True):
+            if found.doubt:
+                raise Undecided(page.room, found.doubt)
+            steps |= {(page, exit_): each for exit_, each in zip(some, found.steps, strict=True)}
+        return steps
 
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""
@@ -151,13 +170,12 @@ class Atlas:
             self._wanted[key] = Page(room, look, scene, Chart())
             self._counts[room] += 1
             if self._counts[room] > MOST_SCENES:
-                cause, cure = (
-                    f"its {len(look.view.flags)} flags",
-                    "list some of them in game.assume",
-                )
-                if scene.broken:
-                    cause, cure = f"{cause} and its holes", "spread its blocks over more rooms"
-                raise Undecided(room, f"{cause} give it over {MOST_SCENES:,} states; {cure}")
+                cause = f"its {len(look.view.flags)} flags give it over {MOST_SCENES:,} states"
+                raise Undecided(room, f"{cause}; list some of them in game.assume")
+            self._holes[room].add(scene.broken)
+            if len(self._holes[room]) > MOST_HOLES:
+                cause = f"the way back may depend on over {MOST_HOLES} sets of broken blocks"
+                raise Undecided(room, f"{cause}; spread them over more rooms")
         return self._pages.get(key)
 
     def _make_hub(self, room: Room) -> Page:

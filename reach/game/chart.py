@@ -34,6 +34,7 @@ class Exit(Struct, frozen=True, array_like=True):
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
     origin: str = ""  # the take-off, in words
     blocks: Blocks = ()  # the breakable ones that it passes through, broken already or not
+    breaks: bool = False  # every flight to where it leads breaks blocks, which it takes for whole
 
     @property
     def gist(self) -> object:

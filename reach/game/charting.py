@@ -2,22 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from msgspec import structs
-
-from reach.analysis.blocks import brittle
-from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_springs
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part
-from reach.game.holes import through
 from reach.game.scenes import Scene, SceneNodes, holds
-from reach.game.touches import Touches, at_rest, kind_of
+from reach.game.touches import Touches, kind_of
 from reach.game.views import NEXT
-from reach.route.play import ReplayError, Stage, ends, rounded
+from reach.route.play import ReplayError, ends, rounded
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph, closure
@@ -190,7 +185,6 @@ class Search:
         scene, nodes, found = self.scene, self.nodes, dict[object, Exit]()
         edges = [edge for node in sorted(group) for edge in self.graph.leaving[node].values()]
         setting_off: dict[int, list[Edge]] = defaultdict(list)
-        onward: dict[tuple[Kind, int], list[Edge]] = defaultdict(list)  # to a part, or a ledge
         for edge in sorted(
             edges, key=lambda edge: (edge.assumes & BREAK, edge.changes, -edge.window)
         ):
@@ -198,28 +192,19 @@ class Search:
             if (target := self._resting(edge.target)) in group:
                 continue
             if target in part_of:
-                onward["move", part_of[target]].append(edge)
+                exit_ = self.exit_for("move", edge, index, part_of[target])
+                found.setdefault(("move", exit_.part), exit_)
             elif ledge is not None:
                 if ledge not in nodes.sources or not holds(nodes.home or ANYWHERE, edge.end):
-                    onward["step", ledge].append(edge)
+                    found.setdefault(("step", ledge), self.exit_for("step", edge))
             elif index is None:
                 ending: Kind = "void" if target == nodes.void else "death"
-                found.setdefault(ending, self._exit(ending, edge))
+                found.setdefault(ending, self.exit_for(ending, edge))
             elif index in scene.triggers:
-                found.setdefault(index, self._exit("touch", edge, thing=index))
+                found.setdefault(index, self.exit_for("touch", edge, thing=index))
                 setting_off[index].append(edge)
             elif scene.triggers.isdisjoint(nodes.world.stops.at(*edge.end)):
-                found.setdefault(index, self._exit(kind_of(scene, index), edge, thing=index))
-        for (kind, to), some in onward.items():
-            first = some[0]
-            exits = [
-                self._exit(
-                    kind, first, nodes.index_of(first.target), to if kind == "move" else None
-                )
-            ]
-            if first.assumes & BREAK and first.target < nodes.first_thing and brittle(scene.things):
-                exits = self._holed(exits[0], some)
-            found |= {(kind, to, number): each for number, each in enumerate(exits)}
+                found.setdefault(index, self.exit_for(kind_of(scene, index), edge, thing=index))
         for index, some in setting_off.items():
             exits = list(self.touches.exits(index, [edge.source for edge in some]))
             if not exits and nodes.void not in self.graph.leaving[some[0].source]:
@@ -231,25 +216,7 @@ class Search:
                 found[point] = Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
         return found.values()
 
-    def _holed(self, plain: Exit, edges: Sequence[Edge]) -> list[Exit]:
-        """In place of an exit whose flights all break blocks, a step for each of their holes."""
-        scene, nodes, found = self.scene, self.nodes, dict[object, Exit]()
-        stage, fixed = Stage(nodes, scene.physics), {*nodes.ledges} - nodes.decks
-        stage.measured(edges)  # rehearsals cost less together
-        for edge in edges:
-            start = at_rest(stage.simulator, nodes, edge.source, edge.start_x)
-            for breach in breaches(stage, scene.things, start, edge):
-                if not breach.blocks:
-                    return [plain]
-                (x, _), end = breach.ends
-                step = self._exit("step", edge._replace(start_x=x))
-                step = structs.replace(step, end=end, ledge=breach.ledge)
-                if breach.ledge in fixed and (exit_ := through(step, breach.blocks, nodes.world)):
-                    found.setdefault((exit_.blocks, exit_.ledge), exit_)
-        is_made = {nodes.visited(edge.target) for edge in edges} & {e.ledge for e in found.values()}
-        return [*found.values(), *([] if is_made else [plain])]
-
-    def _exit(
+    def exit_for(
         self, kind: Kind, edge: Edge, thing: int | None = None, part: int | None = None
     ) -> Exit:
         take_off, end = ends(self.nodes, edge)
@@ -257,8 +224,9 @@ class Search:
             end = rounded(self.nodes.rest_on(ledge, end[0]))
         origin = self.nodes.describe(edge.source, take_off)
         effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
+        breaks = bool(edge.assumes & BREAK and ledge is not None and self.scene.brittle.boxes)
         ends_ = edge.source, edge.target, take_off, end
-        return Exit(kind, *ends_, thing, part, effort=effort, origin=origin)
+        return Exit(kind, *ends_, thing, part, effort=effort, origin=origin, breaks=breaks)
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

@@ -68,7 +68,7 @@ def is_clear(feet: Point, blocks: Blocks, body: Body) -> bool:
 
 def _around(chart: Chart, part: Part) -> frozenset[Ledge]:
     def onward(index: int) -> Sequence[int]:
-        return [each.part for each in chart.parts[index].exits if each.part is not None]
+        return [e.part for e in chart.parts[index].exits if e.part is not None and not e.breaks]
 
     parts = closure([chart.parts.index(part)], onward)
     return frozenset(Ledge(each.points, None) for each in chart.ledges if each.part in parts)

@@ -110,14 +110,10 @@ class Locks:
         entered = {room for some in onward.values() for room in some}
         islands = [Lock(r, self._door_of(r), r) for r in sorted(shut, key=entered.__contains__)]
         ranked = sorted(self._doors, key=lambda lock: (lock.at not in self._broken, not lock.needs))
-        numbers = {room: number for number, room in enumerate(rooms)}
-
-        def behind(number: int) -> Iterator[int]:
-            return (numbers[room] for room in onward[rooms[number]] if room in left)
-
         for lock in (*ranked, *islands):
             if lock.beyond and lock.beyond in left:
-                lock.shuts = [rooms[n] for n in sorted(closure([numbers[lock.beyond]], behind))]
+                behind = closure([lock.beyond], lambda room: left.intersection(onward[room]))
+                lock.shuts = [room for room in rooms if room in behind]
                 self._shut_by |= dict.fromkeys(lock.shuts, lock)
                 left.difference_update(lock.shuts)
 

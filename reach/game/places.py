@@ -56,6 +56,11 @@ class Way:
         return self.place.page.thing(self.exit.thing)
 
     @property
+    def key(self) -> tuple[Page, Exit]:
+        """The same for all places of a part."""
+        return self.place.page, self.exit
+
+    @property
     def is_return(self) -> bool:
         """From a hub that is only a name."""
         return self.place.room.file is None

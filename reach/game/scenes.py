@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from msgspec import structs
 
-from reach.analysis.blocks import Blocks, without
+from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
 from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.views import View, is_physical, run_up
 from reach.level.geometry import bounds_of
@@ -56,6 +56,11 @@ class Scene:
     @property
     def physics(self) -> Physics:
         return derive_physics(self.settings, self.view.level)
+
+    @property
+    def brittle(self) -> Brittle:
+        """With those that are broken already."""
+        return brittle_of(self.things, self.settings.body)
 
     @cached_property
     def triggers(self) -> frozenset[int]:

@@ -1,9 +1,9 @@
 """Plays a game forward: finds each place, and the holdings with which it is reached."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from reach.game.atlas import Atlas
+from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.holes import Holes
@@ -14,8 +14,16 @@ from reach.level.model import Flags, Thing
 
 
 class Spread:
-    def __init__(self, atlas: Atlas, start: Spot, held: Flags, stays_in: bool) -> None:
-        """With `stays_in`, the first room is never left."""
+    def __init__(
+        self,
+        atlas: Atlas,
+        start: Spot,
+        held: Flags,
+        stays_in: bool,
+        holed: Mapping[Break, Sequence[Exit]],
+    ) -> None:
+        """With `stays_in`, the first room is never left. The `holed` steps replace their breaks."""
+        self._holed = holed
         self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
         self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
@@ -78,9 +86,13 @@ class Spread:
     def _reach(self, place: Place, some: Set) -> None:
         if (reached := self._sets.either(place.reached, some)) != place.reached:
             if not place.reached:
-                place.ways = [self._way(place, each) for each in place.part.exits]
+                place.ways = [self._way(place, each) for each in self._exits(place)]
             place.reached = reached
             self._moves.add(place)
+
+    def _exits(self, place: Place) -> Iterator[Exit]:
+        for each in place.part.exits:
+            yield from (each.breaks and self._holed.get((place.page, each))) or [each]
 
     def _follow(self, way: Way, entry: Entry) -> None:
         sets = self._sets

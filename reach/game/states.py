@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, reduce
 
-from reach.game.atlas import Atlas
+from reach.game.atlas import Atlas, Break
+from reach.game.chart import Exit
 from reach.game.holdings import NONE, Set
 from reach.game.pages import Page
 from reach.game.places import Place, Queue, Way
 from reach.game.rooms import Room, Spot
 from reach.game.spread import Spread
 from reach.level.model import Flags, Thing
+from reach.search.graph import closure
 
 
 class States:
@@ -19,17 +21,23 @@ class States:
         self.atlas, self.game, self.sets = atlas, atlas.game, atlas.sets
         start, held = room_from or (self.game.start, self.game.assumed)
         self.held_at_first = held.intersection(self.game.flags)
-        spread = Spread(atlas, start, self.held_at_first, stays_in=bool(room_from))
-        self.start, self.places, self.walled = spread.start, spread.places, spread.walled
-        doubted = set[Place]()
+        holed, doubted = dict[Break, tuple[Exit, ...]](), set[Place]()
+        spread = Spread(atlas, start, self.held_at_first, bool(room_from), holed)
         while True:
+            self.start, self.places, self.walled = spread.start, spread.places, spread.walled
             # The holdings with which each place leads to a goal; then those that need no death.
             self.finishing = self._leading_to_goals(lambda _: True)
             self.surviving = self._leading_to_goals(lambda way: way.exit.kind != "death")
-            if room_from or not (stuck := [p for p in self._seemingly_stuck() if p not in doubted]):
+            if room_from:
                 break
-            doubted.update(stuck)
-            spread.look_closer(stuck)
+            if stuck := [place for place in self._seemingly_stuck() if place not in doubted]:
+                doubted.update(stuck)
+                spread.look_closer(stuck)
+            elif ways := [w for w in self._breaks_that_matter() if w.key not in holed]:
+                holed |= atlas.holed(ways)
+                spread = Spread(atlas, start, self.held_at_first, False, holed)
+            else:
+                break
 
     @property
     def is_finishable(self) -> bool:
@@ -75,6 +83,27 @@ class States:
                 nodes[place.page].update(place.part.nodes)
         page = max(nodes, key=lambda page: (not page.scene.spared, len(nodes[page])))
         return page, tuple(sorted(nodes[page]))
+
+    def _breaks_that_matter(self) -> Iterator[Way]:
+        """Those behind which a way back might help: to a goal, or to bring a flag out.
+
+        Each hole costs a search, and a field of blocks has thousands that change nothing.
+        """
+        if not (breaks := [way for way in self.ways() if way.exit.breaks]):
+            return
+        taken = [way for way in self.ways() if self.taken(way)]
+        before_flags = closure(
+            (way.place for way in taken if way.gains),
+            lambda place: (link.way.place for link in place.entering),
+        )
+        met = {each for way in taken for each in (way.thing, way.place.room)}
+        wanted = {*self.game.rooms, *(thing for _, thing in self.game.things("goal", "pickup"))}
+        for way in breaks:
+            for behind in (link.target for link in way.links):
+                is_stuck = self.surviving[behind] != behind.reached
+                has_flag = behind in before_flags and (is_stuck or not wanted <= met)
+                if has_flag or (is_stuck and self.finishing[way.place]):
+                    yield way
 
     def _seemingly_stuck(self) -> Iterator[Place]:
         """Where a closer search might yet find a way on."""

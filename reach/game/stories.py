@@ -100,7 +100,7 @@ def story(
     ]
 
     def cost(way: Way) -> float:
-        if (way.place.page, way.exit) in avoided:
+        if way.key in avoided:
             return AVOIDED
         if way.is_return and way.entry:
             sure = states.game.start, way.place.respawn.spot

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey
+from reach.game.breaking import holed_steps
 from reach.game.chart import Chart, Exit
 from reach.game.charting import Search
 from reach.game.legs import play_leg
@@ -70,6 +71,23 @@ class Charting(Task[Chart]):
 
     def answer(self) -> Chart:
         return Search(self.scene).chart()
+
+
+class Breaches(Struct, frozen=True):
+    steps: tuple[tuple[Exit, ...], ...] = ()
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Breaching(Task[Breaches]):
+    """For each of some exits that break blocks, a step for every hole that it may leave."""
+
+    between: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # the nodes before and behind each
+    returns = Breaches
+
+    def answer(self) -> Breaches:
+        search = Search(self.scene)
+        return Breaches(tuple(holed_steps(search, *ends) for ends in self.between))
 
 
 class Proof(Struct, frozen=True):

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from reach.analysis.blocks import passed
 from reach.analysis.engine import explorer_for
 from reach.game.chart import Exit, Kind
 from reach.game.holes import through
@@ -167,7 +166,7 @@ class Touches:
             leg = Leg(None, None, tuple(played), (*states[:-1], player), leaves)
             first, end = (rounded((each.x, each.y)) for each in (states[leaves], player))
             exit_ = Exit(kind, 0, 0, first, end, thing, None, touched, ledge)
-            blocks = passed(scene.things, scene.settings.body, states)
+            blocks = scene.brittle.passed(states)
             return Outcome(through(exit_, blocks, simulator.world) or exit_, leg)
 
         idle = repeat(Input(), int(OVERTIME * simulator.physics.tick_rate))

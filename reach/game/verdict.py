@@ -125,9 +125,7 @@ class _Judge:
             played = list(zip(legs, proofs, strict=True))
             if not best or _faults(played) < _faults(best[1]):
                 best = tale, played
-            bad = {
-                (leg.page, leg.way.exit) for leg, proof in played if any(_faults([(leg, proof)]))
-            }
+            bad = {leg.way.key for leg, proof in played if any(_faults([(leg, proof)]))}
             if modest := {page.room for page, _ in bad if page.scene.is_modest}:
                 raise _TooModest(modest)
             if bad <= avoided:

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from reach.search.edges import Edge
 from reach.search.nodes import Nodes
 
 Ways = Mapping[int, Edge]  # the last edge of the way to each node
+Node = TypeVar("Node")
 
 
 class Graph(Struct, frozen=True, eq=False, dict=True):
@@ -116,11 +118,11 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return 1 + edge.changes + 3 / (1 + edge.window) + 20 * is_assumed
 
 
-def closure(start: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
+def closure(start: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> set[Node]:
     found = set(start)
     fresh = found
     while fresh:
-        fresh = set[int]().union(*map(neighbours, fresh)) - found
+        fresh = set[Node]().union(*map(neighbours, fresh)) - found
         found |= fresh
     return found
 

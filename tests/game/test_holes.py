@@ -88,7 +88,7 @@ def test_over_a_seam_only_the_lower_rooms_block_stays_broken(upper, lower, findi
 
 
 def test_cellars_do_not_multiply_the_scenes(monkeypatch):
-    monkeypatch.setattr("reach.game.atlas.MOST_SCENES", 16)
+    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 1 + 6)
     rows = ("....", "....", "...."), ("@C..", "....", "...G"), ("####", "#v##", "####")
     rows += ("####", "#..#", "####"), ("####", "####", "####")
     assert found(alone(" ".join(left + middle * 6 + right for left, middle, right in rows))) == []
@@ -108,3 +108,27 @@ def test_the_route_steps_off_a_block_before_it_is_gone(reach, attic):
     for before, after in pairwise(legs):
         assert after["start"] == pytest.approx(before["end"], abs=1e-3)
     assert legs[-1]["end"][0] > 6 * 16
+
+
+def test_a_key_is_brought_out_of_a_cellar_that_has_a_goal_of_its_own():
+    drawing = "......R. ......R. ......R. @.....Ro ###v#### #k...G## ########"
+    assert found(alone(drawing, o=thing("item"))) == []
+
+
+def field(bottom):
+    """Pockets in a mass of blocks, one under another."""
+    rows = ["#vvvvvvvv#", "#v......v#"] * 4
+    return " ".join(
+        ["........R.", "........R.", "........R.", "@C......RG", *rows, bottom, "#" * 10]
+    )
+
+
+def test_holes_that_change_nothing_are_not_searched(monkeypatch):
+    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 1)
+    assert found(alone(field("#G.......#").replace("R", "."))) == []
+
+
+def test_too_many_holes_are_refused(monkeypatch):
+    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 8)
+    [level] = alone(field("#k.......#")).levels
+    assert (level.status, "over 8 sets of broken blocks" in level.error) == ("inconclusive", True)
