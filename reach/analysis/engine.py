@@ -27,8 +27,10 @@ from reach.search.flight import Flight
 from reach.search.nearly import nearly, roomily
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
+from reach.search.sweeper import Open, Question
 from reach.search.table import motion_table
 from reach.simulator.player import Player, Simulator
+from reach.simulator.wedges import wedges
 from reach.space.faces import FIXED, RESTING
 from reach.text import number
 
@@ -63,10 +65,10 @@ class EngineExplorer(Explorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._simulator = Simulator(nodes.world, physics)
-        self._stride = physics.stride
+        self._stride, self._wedges = physics.stride, wedges(self._simulator)
         first = nodes.world.first_faces
         is_plain = (first.form == 0) & (first.kind == RESTING) & (first.station == FIXED)
-        self._special = set(np.flatnonzero(~is_plain).tolist())  # ledges
+        self._special = set(np.flatnonzero(~is_plain).tolist()).union(self._wedges)
         self._ruled_out: set[tuple[int, int]] = set()
         self._confirmed: set[tuple[int, int]] = set()
         # For each kind of search, the pairs that it has been made for.
@@ -150,7 +152,15 @@ class EngineExplorer(Explorer):
     def _learn(self, edges: Iterable[Edge]) -> None:
         doubts = Counter(key[:2] for key in self.banned)
         closed = self._ruled_out | {pair for pair in doubts if doubts[pair] >= MOST_DOUBTS}
-        super()._learn(edge for edge in edges if edge[:2] not in closed)
+        super()._learn(e for e in edges if e[:2] not in closed and not self._leaves_a_wedge(e))
+
+    def _leaves_a_wedge(self, edge: Edge) -> bool:
+        wedged = self._wedges.get(edge.source)
+        return wedged is not None and edge.target - self.nodes.first_thing not in wedged.touching
+
+    def _open(self, question: Question) -> Open:
+        sources, wanted = super()._open(question)
+        return sources - self._wedges.keys(), wanted
 
     def _add_near_misses(self, sources: set[int], wanted: set[int]) -> bool:
         """Says whether any was an arrival in the engine."""

@@ -13,6 +13,7 @@ from reach.config.schema import Settings
 from reach.level.model import Thing
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
 from reach.route.play import ends, rounded
+from reach.simulator.wedges import wedges
 from reach.text import count, number
 
 Found = Iterator[Finding | None]  # None where a rule is off
@@ -97,6 +98,8 @@ class Findings(Struct, frozen=True, dict=True):
         extent = (
             count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
         )
+        if trap.ledges and trap.ledges <= wedges(self.survey.stage.simulator).keys():
+            extent = "wedged between steep faces, with no floor to jump from"
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
         if trap.is_left_behind:
             text = f"the player {fate} here, after getting off {way} and letting it go"

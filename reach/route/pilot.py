@@ -17,6 +17,7 @@ from reach.search.edges import Edge
 from reach.search.nodes import Nodes
 from reach.search.table import MotionTable
 from reach.simulator.player import Input, Player, Simulator
+from reach.simulator.wedges import STILL, hangs, wedges
 from reach.space.faces import FIXED, NONE
 
 # Ticks for which the last input is held if the flight has not quite arrived.
@@ -36,6 +37,8 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
     if target >= nodes.first_thing:
         return lambda player: target - nodes.first_thing in player.touching
     ledge = target % nodes.first_visit
+    if held := wedges(simulator).get(ledge):
+        return lambda player: math.dist(player[:2], held[:2]) < STILL and hangs(simulator, player)
 
     def has_arrived(player: Player) -> bool:
         is_there = simulator.ledge_under(player) == ledge

@@ -61,6 +61,15 @@ def test_a_key_is_taken(level, first):
     assert (found(report), report.game.order) == ([], (("red",),))
 
 
+def test_a_notch_that_holds_the_player_in_godot_is_a_softlock():
+    sides = [[[0, 0], [16, 32], [0, 32]], [[32, 0], [32, 32], [16, 32]]]
+    first = 'engine = "godot-4"\n' + "".join(
+        role("solid", f"polygon = {s}\nalso = true") for s in sides
+    )
+    level = tmx("........ ........ @C.....G ###x.### ###..### ########", x=thing("x"))
+    assert found(check({"a": level}, first=first)) == ["a: softlock"]
+
+
 def test_a_key_over_a_gap_is_taken_with_momentum():
     level = tmx(".......R. ....k..R. @......RG ###...###", **RED)
     player = PLAYER.replace("120", "120, acceleration = 900")
