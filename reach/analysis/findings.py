@@ -98,8 +98,9 @@ class Findings(Struct, frozen=True, dict=True):
         extent = (
             count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
         )
-        if trap.ledges and trap.ledges <= wedges(self.survey.stage.simulator).keys():
-            extent = "wedged between steep faces, with no floor to jump from"
+        wedged = wedges(self.survey.stage.simulator)
+        if trap.ledges and trap.ledges <= wedged.keys():
+            extent = wedged[min(trap.ledges)].words
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
         if trap.is_left_behind:
             text = f"the player {fate} here, after getting off {way} and letting it go"

@@ -10,6 +10,8 @@ from reach.units import Pixels, Table
 EngineName = Literal["godot-4", "phaser-arcade", "python-arcade"]
 PixelsOrZero = Annotated[float, Meta(ge=0, le=1000, description="pixels")]
 
+ONE_WAY_MARGIN = 1.0  # in Godot, a body no deeper than this in a one-way is still on top of it
+
 
 class EngineTable(Table, frozen=True):
     title: ClassVar[str]
@@ -23,6 +25,11 @@ class EngineTable(Table, frozen=True):
     def jams(self, pull: float) -> tuple[bool, bool]:
         """Whether a gap of just a body's width, or height, stops it. `pull` is in px a tick²."""
         return False, False
+
+    @property
+    def pinch(self) -> float:
+        """The px by which a gap over a one-way may be too low, and still hold a body that rises."""
+        return 0
 
     @property
     def renews_coyote_while_rising(self) -> bool:
@@ -46,6 +53,10 @@ class Godot(EngineTable, frozen=True):
     def jams(self, pull: float) -> tuple[bool, bool]:
         """A touch is a collision."""
         return True, True
+
+    @property
+    def pinch(self) -> float:
+        return max(ONE_WAY_MARGIN - self.safe_margin, 0)
 
 
 class Phaser(EngineTable, frozen=True):

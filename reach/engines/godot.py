@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reach.config.engines import Godot
+from reach.config.engines import ONE_WAY_MARGIN, Godot
 from reach.engines.engine import Body
 from reach.engines.shapes import Shape, dot, shapes_of
 from reach.space.world import World
@@ -20,7 +20,6 @@ MAX_SLIDES, RECOVERIES, BISECTIONS = 4, 4, 8
 RECOVERY_SHARE = 0.4  # of its depth, that each contact point pushes back
 IGNORED_DEPTH = 0.05  # of the safe margin
 ANGLE_ALLOWANCE = 0.01  # radians, added to floor_max_angle
-ONE_WAY_MARGIN = 1.0  # a body no deeper than this in a one-way is still on top of it
 ONE_WAY_PROBE = 0.3  # the share of a motion by which it is extended, to see which side it meets
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
+from msgspec import structs
+
 from reach.analysis.findings import bounds_of
 from reach.analysis.traps import Rule
 from reach.config.toml import spell
@@ -92,7 +94,7 @@ def _falls(
                 held = sets.one(some) | link.way.gains
                 places = _joined(states, target, held, bad)
                 ledges = (p.page.chart.ledges[index] for p in places for index in p.part.visits)
-                plain = {Ledge(ledge.points, None, ledge.is_listed) for ledge in ledges}
+                plain = {structs.replace(ledge, part=None) for ledge in ledges}
                 checkpoint = next(filter(None, (p.respawn.checkpoint for p in places)), None)
                 yield Trap(
                     rule, _end(link.way).room, plain, checkpoint, link.way.gains, [(link, some)]
@@ -130,6 +132,7 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
     ledges, is_spring = _count(trap.ledges), way.thing and not way.entry
     extent = count(ledges, "ledge") if ledges else "on a spring" * bool(is_spring)
+    extent = min((ledge.wedge for ledge in trap.ledges), default="") or extent
     text = f"the player {fate} here" + f" ({extent})" * bool(extent)
     text += notes.holding(tale.held) + _difference(states, trap, tale.held)
     if trap.rule == "softlock" and (checkpoint := trap.checkpoint):

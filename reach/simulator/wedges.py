@@ -1,28 +1,40 @@
-"""Where an engine holds the body for ever but finds no floor, as in a V of steep faces."""
+"""Where an engine holds the body for ever, but finds no floor to jump from."""
 
 import math
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from reach.simulator.player import Input, Player, Simulator
+from reach.space.world import CONTACT
 
 STILL = 1.0  # pixels within which a body that is held may jitter
 TICKS = 12  # by which it has gone further than that, if nothing holds it
 
 
+class Wedge(NamedTuple):
+    words: str
+    touching: tuple[int, ...]  # as in `Player`
+
+
 @lru_cache(maxsize=4)
-def wedges(simulator: Simulator) -> dict[int, Player]:
-    """Those among the ledges, each with a player who hangs there.
+def wedges(simulator: Simulator) -> dict[int, Wedge]:
+    """Those among the ledges: the foot of a V, or a one-way on which the head meets a ceiling.
 
     One who steps in from a floor beside it may still count as standing, and has not arrived.
     """
-    ledges, found = simulator.world.ledges, dict[int, Player]()
-    for ledge in np.flatnonzero(ledges.hi - ledges.lo < STILL).tolist() if simulator.engine else ():
-        player = simulator.tick(simulator.place(*ledges.points[ledge][0]), Input())
+    if not simulator.engine:
+        return {}
+    left, y, right, _ = simulator.world.ledge_boxes.T
+    x, found = (left + right) / 2, dict[int, Wedge]()
+    is_low = simulator.world.solids.contain(x, y - CONTACT)
+    for ledge in np.flatnonzero(is_low | (right - left < STILL)).tolist():
+        player = simulator.tick(simulator.place(float(x[ledge]), float(y[ledge])), Input())
         if hangs(simulator, player):
-            found[ledge] = player
+            between = "a one-way and the ceiling" if is_low[ledge] else "steep faces"
+            found[ledge] = Wedge(f"wedged between {between}", player.touching)
     return found
 
 

@@ -135,6 +135,19 @@ def find_ceilings(solids: Pieces, max_slope: float, correction: float) -> Faces:
     )
 
 
+def find_pinches(ceilings: Faces, one_ways: Outline, depth: float) -> Outline:
+    """Where a head on a level ceiling leaves the feet less than `depth` under a one-way's top.
+
+    As much is left out at each end, where the body slips free.
+    """
+    level = one_ways[one_ways.slope == 0]
+    boxes = np.column_stack([level.x0, level.y0, level.x1, level.y0 + depth])
+    stopping = ceilings[(ceilings.slope == 0) & ~ceilings.turns_aside]
+    lines, _ = _either_side(stopping.lines, Pieces.of_boxes(boxes, level.owner))
+    wide = (lines.x1 - lines.x0 > 2 * depth).nonzero()[0]
+    return lines.between(wide, lines.x0[wide] + depth, lines.x1[wide] - depth)
+
+
 def parted(floors: Faces, pieces: Pieces, inside: int, outside: int) -> Faces:
     """Safe floors to rest on are split where pieces begin and end, and the parts get new kinds."""
     chosen = floors.safe & (floors.kind == RESTING)

@@ -26,6 +26,7 @@ from reach.space.faces import (
     Faces,
     find_ceilings,
     find_floors,
+    find_pinches,
     find_solid_floors,
     parted,
 )
@@ -51,6 +52,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     kills: Callable[[Thing], bool]
     stations: tuple[Station, ...]
     timetable: Timetable
+    pinch: float  # as in `EngineTable`
     form: Form = PLAIN
 
     def in_form(self, form: Form) -> "Layout":
@@ -107,13 +109,13 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     def faces(self) -> Faces:
         solids, max_slope = self.solids, self._max_slope
         one_ways = self._tops(self._placed(lambda thing: thing.role == "one-way"))
+        ceilings = find_ceilings(solids, max_slope, self.body.corner_correction)
         fixed = Outline.join([one_ways, self._spring_tops, self._ladder_tops, self._gone_tops])
+        if self.pinch and self.form == PLAIN:
+            fixed = Outline.join([fixed, find_pinches(ceilings, one_ways, self.pinch)])
         platforms = Outline.join([replace(fixed, owner=np.full(len(fixed), FIXED)), self._decks()])
         stoppers = Pieces.join(self.stops, _skin(self._spring_tops))
-        layers = [
-            self._sorted(find_floors(solids, platforms, stoppers, max_slope)),
-            find_ceilings(solids, max_slope, self.body.corner_correction),
-        ]
+        layers = [self._sorted(find_floors(solids, platforms, stoppers, max_slope)), ceilings]
         if DropThrough() in self.areas or any(area.form.through for area in self.areas):
             layers.append(find_solid_floors(solids, max_slope))
         faces = Faces.join(layers)

@@ -160,13 +160,14 @@ def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> Wor
     moves = [move for _, move in settings.moves()]
     heights = tuple(sorted({0.0, *(move.form.height for move in moves)}))
     perils = PERILS - {move.survives for move in moves}
-    body = settings.body
+    body, pinch = settings.body, 0.0
     if engine := settings.engine_table:  # it has its own way with steps
         pull = settings.jump.arc(settings.run.speed).fall_gravity / settings.tick_rate**2
         wider, taller = (4 * CONTACT * jams for jams in engine.jams(pull))
         width, height = body.width + wider, body.height + taller
-        body = replace(body, width=width, height=height, step_height=0)
-    return _kept(level, body, settings.edges, hurt_kills, settings.tick_rate, heights, perils)
+        body, pinch = replace(body, width=width, height=height, step_height=0), engine.pinch
+    edges, tick_rate = settings.edges, settings.tick_rate
+    return _kept(level, body, edges, hurt_kills, tick_rate, heights, perils, pinch)
 
 
 def build_world(
@@ -177,6 +178,7 @@ def build_world(
     tick_rate: float = 60,
     heights: tuple[float, ...] = (0,),
     perils: frozenset[str] = PERILS,
+    pinch: float = 0,
 ) -> World:
     """With `hurt_kills` it is the level as played without taking damage."""
 
@@ -184,7 +186,7 @@ def build_world(
         return thing.role in perils or (thing.role == "hazard" and (thing.lethal or hurt_kills))
 
     stations = find_stations(level, body, tick_rate)
-    plain = Layout(level, body, edges, kills, stations, Timetable(stations))
+    plain = Layout(level, body, edges, kills, stations, Timetable(stations), pinch)
     ways = sorted({PLAIN, *(area.form for area in plain.areas)})
     forms = tuple(form._replace(height=height) for form in ways for height in heights)
     layouts = [plain, *map(plain.in_form, forms[1:])]

@@ -195,3 +195,7 @@ def test_no_route_goes_on_after_a_walk_has_strayed_into_the_goal():
 def test_a_jump_in_coyote_time_is_tried_from_a_point_that_holds_the_player(seed, ledge):
     """In Phaser, a ledge's very end does not."""
     assert ledge in analyse(*seeded("phaser", seed), explain=False).survey.reached
+
+
+def test_a_route_does_not_rest_where_the_body_has_just_slid_off_its_floor():
+    assert analyse(*seeded("godot-slopes", 3254), explain=False).result.error is None

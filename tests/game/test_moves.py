@@ -67,7 +67,9 @@ def test_a_notch_that_holds_the_player_in_godot_is_a_softlock():
         role("solid", f"polygon = {s}\nalso = true") for s in sides
     )
     level = tmx("........ ........ @C.....G ###x.### ###..### ########", x=thing("x"))
-    assert found(check({"a": level}, first=first)) == ["a: softlock"]
+    report = check({"a": level}, first=first)
+    assert found(report) == ["a: softlock"]
+    assert "(wedged between steep faces)" in report.levels[0].findings[0].message
 
 
 def test_a_key_over_a_gap_is_taken_with_momentum():
