@@ -193,7 +193,7 @@ class EngineExplorer(Explorer):
 
     def _has_failed(self, edge: Edge) -> bool:
         """Whether this very flight has been banned."""
-        banned = self.banned.get((*edge[:2], edge.inputs(motion_table(self.physics).steps)))
+        banned = self.banned.get(self._identity(edge))
         return banned is not None and banned.start_x == edge.start_x
 
     def _pilot(self, edge: Edge) -> Pilot:

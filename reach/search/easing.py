@@ -81,7 +81,8 @@ class Easing(Refiner):
         edges = self._between(easy, hard, _may_widen)
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
         for edge in widened(Flight(self.nodes, self.physics), edges, self.budget, least):
-            self._keep(edge)
+            if not self._is_banned(edge):
+                self._keep(edge)
 
     def _pass_over(self, edge: Edge, better: Edge) -> None:
         """It may beat a tight one yet: once measured, or widened if it has other timed inputs."""

@@ -41,7 +41,7 @@ class KnownEdges:
     def ban(self, edge: Edge) -> None:
         """Go on without an edge. Other inputs between its ends may still be found."""
         key = edge.source, edge.target
-        self.banned[*key, edge.inputs(motion_table(self.physics).steps)] = edge
+        self.banned[self._identity(edge)] = edge
         self._rehearsed.pop(key, None)
         self._leaving[edge.source] = {
             target: each for target, each in self._leaving[edge.source].items() if target != key[1]
@@ -65,13 +65,23 @@ class KnownEdges:
         """Says whether there was anything to do."""
         flight = Flight(self.nodes, self.physics)
         measured = rehearse(flight, edges, self.budget, math.inf)
-        for given, edge in zip(edges, measured, strict=True):
-            earlier = self._rehearsed.get((edge.source, edge.target))
-            if not edge.path and given is self._leaving[edge.source].get(edge.target):
+        for given, centred in zip(edges, measured, strict=True):
+            edge, earlier = centred, self._rehearsed.get(given[:2])
+            if self._is_banned(centred):  # all inputs in one window are moved to the same middle
+                as_found = given._replace(window=centred.window, is_measured=True)
+                [edge] = rehearse(flight, [as_found], self.budget)
+            works = edge.path and not self._is_banned(edge)
+            if not works and given is self._leaving[edge.source].get(edge.target):
                 self.ban(given)
-            if rehearsed := edge if edge.path else earlier:
+            if rehearsed := edge if works else earlier:
                 self._keep(rehearsed)
         return bool(edges)
+
+    def _is_banned(self, edge: Edge) -> bool:
+        return bool(self.banned) and self._identity(edge) in self.banned
+
+    def _identity(self, edge: Edge) -> tuple[int, int, Inputs]:
+        return edge.source, edge.target, edge.inputs(motion_table(self.physics).steps)
 
     def _keep(self, edge: Edge) -> None:
         """The better of a rehearsed edge and the one before it."""

@@ -47,6 +47,26 @@ def test_a_sweep_is_repeated_for_other_inputs_once_its_flight_does_not_replay(mo
     assert found.result.status == "pass"
 
 
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {"run": {"speed": 180, "acceleration": 600}},
+        {"jump": {"height": 96, "time_to_apex": 0.38, "coyote_time": 0.1}},
+    ],
+    ids=["momentum", "coyote time"],
+)
+def test_no_rehearsal_turns_new_inputs_into_some_that_did_not_replay(monkeypatch, tables):
+    def is_refused(edge):
+        return edge.source == 0 and (len(refused) < 3 or edge.script in scripts())
+
+    def scripts():
+        return {edge.script for edge in refused}
+
+    refused = refuse(monkeypatch, is_refused)
+    assert analysis(gap(100), **tables).result.status == "pass"
+    assert len(scripts()) == len(refused) == 3
+
+
 def test_a_goal_with_no_route_that_replays_is_neither_a_pass_nor_a_failure(monkeypatch):
     refuse(monkeypatch, lambda edge: edge.end[0] > 310)
     result = analysis(gap(90)).result
