@@ -9,7 +9,7 @@ import numpy as np
 from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
 from reach.route.course import STYLES, Course, Style
-from reach.route.margins import replay, upsets
+from reach.route.margins import upsets
 from reach.route.timing import wait
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, walk
@@ -43,14 +43,9 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
             and hangs(simulator, player)
         )
 
-    def stays(player: Player) -> bool:
-        """An engine still reports a floor that the body has just slid off."""
-        later = replay(simulator, player, [Input()] * SETTLE)
-        return not simulator.engine or ledge in map(simulator.ledge_under, later)
-
     def has_arrived(player: Player) -> bool:
         is_there = simulator.ledge_under(player) == ledge
-        return is_there and (ledge != target or (simulator.is_at_rest(player) and stays(player)))
+        return is_there and (ledge != target or simulator.is_at_rest(player))
 
     return has_arrived
 

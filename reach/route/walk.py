@@ -95,7 +95,8 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
         if not (player.vx or (player.floor == NONE and len(played) < patience)):
             break
         played.append((Input(), player := simulator.tick(player, Input())))
-    return played if simulator.ledge_under(player) == ledge else None
+    stays = simulator.ledge_under(player) == ledge and not simulator.is_slipping(player)
+    return played if stays else None
 
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:

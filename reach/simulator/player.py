@@ -15,6 +15,7 @@ from reach.space.world import DEADLY, World
 from reach.units import EPSILON
 
 NO_BUTTONS: Keys = frozenset()
+BOB = 3  # ticks within which a body that bobs in an engine is back on its floor
 
 
 class Input(NamedTuple):
@@ -77,7 +78,14 @@ class Simulator:
         return NONE if floor == NONE else int(self.world.ledges.of_face[floor])
 
     def is_at_rest(self, player: Player) -> bool:
-        return not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing
+        is_still = not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing
+        return is_still and not self.is_slipping(player)
+
+    def is_slipping(self, player: Player) -> bool:
+        """An engine still reports a floor that the body has just slid off."""
+        if not player.drift.x:
+            return False
+        return all((player := self.tick(player, Input())).floor == NONE for _ in range(BOB))
 
     def contacts(self, player: Player) -> Contacts:
         x, y, physics, form = player.x, player.y, self.physics, self._forms[player.motion.form]

@@ -197,5 +197,6 @@ def test_a_jump_in_coyote_time_is_tried_from_a_point_that_holds_the_player(seed,
     assert ledge in analyse(*seeded("phaser", seed), explain=False).survey.reached
 
 
-def test_a_route_does_not_rest_where_the_body_has_just_slid_off_its_floor():
-    assert analyse(*seeded("godot-slopes", 3254), explain=False).result.error is None
+@pytest.mark.parametrize("seed", [3254, 3450], ids=["after a flight", "after a walk"])
+def test_a_route_does_not_rest_where_the_body_has_just_slid_off_its_floor(seed):
+    assert analyse(*seeded("godot-slopes", seed), explain=False).result.error is None
