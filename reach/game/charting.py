@@ -22,6 +22,8 @@ from reach.simulator.player import Simulator
 from reach.simulator.wedges import wedges
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
+# No replay can stop on a ledge that allows no rest, so a story prefers the flights across it.
+RESTLESS_EFFORT = 10_000
 ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
 
@@ -227,6 +229,7 @@ class Search:
             end = rounded(self.nodes.rest_on(ledge, end[0]))
         origin = self.nodes.describe(edge.source, take_off)
         effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
+        effort += RESTLESS_EFFORT * (kind == "move" and ledge in self.nodes.restless)
         breaks = bool(edge.assumes & BREAK and ledge is not None and self.scene.brittle.boxes)
         ends_ = edge.source, edge.target, take_off, end
         return Exit(kind, *ends_, thing, part, effort=effort, origin=origin, breaks=breaks)

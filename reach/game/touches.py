@@ -65,14 +65,18 @@ class Touches:
         """Of flights from a node, but for those with one of `aims`, which grows."""
         nodes = self._nodes
         first = self._graph.leaving[source][nodes.first_thing + trigger]
-        start = start or at_rest(self._simulator(()), nodes, source, first.start_x)
         for scene, graph, edge in chain(
             [(self._scene, self._graph, first)], self._flights(trigger, source)
         ):
-            aim = self._aim(trigger, graph, edge), edge is first and source
-            if aim in (aims or ()) or not (route := self._rehearsed(scene, graph, edge, start)):
+            if (aim := (self._aim(trigger, graph, edge), edge is first and source)) in (aims or ()):
                 continue
-            for exit_, leg in self._play(start, route):
+            stage, x = self._stage(graph.nodes, scene.physics), first.start_x
+            if source in nodes.restless:  # no walk would get to the take-off
+                x = stage.measured([edge])[0].start_x
+            player = start or at_rest(self._simulator(()), nodes, source, x)
+            if not (route := self._rehearsed(stage, graph, edge, player)):
+                continue
+            for exit_, leg in self._play(player, route):
                 if aims is not None:
                     aims.add(aim)
                 origin = nodes.describe(source, exit_.take_off)
@@ -146,10 +150,9 @@ class Touches:
             return trigger, edge.target - nodes.first_thing
         return trigger, tuple(nodes.world.ledges.points[ledge])
 
-    def _rehearsed(self, scene: Scene, graph: Graph, edge: Edge, start: Player) -> Route | None:
+    def _rehearsed(self, stage: Stage, graph: Graph, edge: Edge, start: Player) -> Route | None:
         if edge.script is None or edge.target == graph.nodes.void:
             return None
-        stage = self._stage(graph.nodes, scene.physics)
         try:
             return stage.play(carried(start, self._simulator(()), stage.simulator), [edge])
         except ReplayError:

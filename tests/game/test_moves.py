@@ -72,6 +72,20 @@ def test_a_notch_that_holds_the_player_in_godot_is_a_softlock():
     assert "(wedged between steep faces)" in report.levels[0].findings[0].message
 
 
+def test_a_key_is_taken_from_a_floor_on_which_a_wind_allows_no_walk():
+    level = """
+        ..................
+        ..................
+        ..................
+        @......x..^.......
+        ############..k..G
+        R#################
+    """
+    first = "tick_rate = 30\n" + role("region", "box = [-16, -48, 48, 64]\npush = [-70, -200]")
+    report = check({"a": tmx(level, x=thing("x"), **RED)}, first=first, game=None)
+    assert (found(report), report.game.order) == ([], (("red",),))
+
+
 def test_a_key_over_a_gap_is_taken_with_momentum():
     level = tmx(".......R. ....k..R. @......RG ###...###", **RED)
     player = PLAYER.replace("120", "120, acceleration = 900")
