@@ -80,7 +80,7 @@ def _route(args: argparse.Namespace, game: Game, wanted: list[Thing]) -> int:
     if not tales:
         return _explain(args, verdict)
     try:
-        played = list(play(min(tales, key=lambda tale: len(tale.ways))))
+        played = list(play(min(tales, key=lambda tale: len(tale.ways)).legs()))
     except Undecided as doubt:
         raise InputError(str(doubt), doubt.room.path) from None
     if args.format == "json":

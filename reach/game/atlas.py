@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from reach.analysis.blocks import Blocks
+from reach.analysis.survey import Inconclusive
 from reach.game.chart import Chart, Exit, Part
 from reach.game.holdings import ALL, Holdings, Set
 from reach.game.modest import ModestScenes, suffices
@@ -28,7 +29,7 @@ MOST_SCENES, MOST_HOLES = 1024, 128  # of one room
 Break = tuple[Page, Exit]
 
 
-class Undecided(Exception):
+class Undecided(Inconclusive):
     """The game has no verdict, for a reason that lies in one room."""
 
     def __init__(self, room: Room, reason: str) -> None:

@@ -1,16 +1,17 @@
 """Plays a whole story in the simulator. Each leg begins where the one before it ended."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reach.analysis.survey import Inconclusive
 from reach.game.atlas import Undecided
 from reach.game.legs import play_leg
 from reach.game.places import Way
-from reach.game.stories import Story
+from reach.game.stories import Leg
 from reach.route.play import Route
 from reach.simulator.player import NO_BUTTONS
 from reach.space.faces import NONE
+from reach.space.movers import Parked
 
 
 class Played(NamedTuple):
@@ -18,19 +19,17 @@ class Played(NamedTuple):
     route: Route | None  # in the pixels of the room that it begins in; None in a hub
 
 
-def play(story: Story) -> Iterator[Played]:
+def play(legs: Iterable[Leg]) -> Iterator[Played]:
     """Raises Undecided if a leg does not replay."""
-    resting, buttons = None, NO_BUTTONS
-    for start, way in story.legs():
-        page = way.place.page
-        try:
-            route = (
-                None
-                if page.room.is_hub
-                else play_leg(page.scene, resting or start, way.exit, buttons).route
-            )
-        except Inconclusive as doubt:
-            raise Undecided(page.room, str(doubt)) from None
+    resting, parked, buttons = None, Parked(), NO_BUTTONS
+    for leg in legs:
+        way, page, route = leg.way, leg.page, None
+        if not page.room.is_hub:
+            try:
+                route, _ = play_leg(leg.scene(parked), resting or leg.start, way.exit, buttons)
+            except Inconclusive as doubt:
+                raise Undecided(page.room, str(doubt)) from None
+            parked = leg.kept(parked + route.started)
         yield Played(way, route)
         resting, buttons = None, NO_BUTTONS
         if route and way.entry and not way.entry.is_put and route.states[-1].floor != NONE:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ from reach.game.chart import Exit
 from reach.game.holdings import Set
 from reach.game.pages import Page
 from reach.game.places import Place, Way
+from reach.game.scenes import Scene
 from reach.game.states import States
 from reach.level.model import Flags, Point
 from reach.level.players import subsets
+from reach.space.movers import Parked
 
 MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
 MOST_STATES = 3000  # past these, the story is a short one with the fewest flags, not the shortest
@@ -31,6 +33,15 @@ class Leg(NamedTuple):
     @property
     def page(self) -> Page:
         return self.way.place.page
+
+    def scene(self, parked: Parked) -> Scene:
+        return replace(self.page.scene, parked=parked) if parked else self.page.scene
+
+    def kept(self, parked: Parked) -> Parked:
+        """For the next leg. Movers go back when the player dies, or leaves their room."""
+        entry, room = self.way.entry, self.page.room
+        stays = entry and entry.spot.room is room and self.way.exit.kind != "death"
+        return (*sorted(mover for mover in parked if stays and self.page.room_of(mover) is room),)
 
 
 @dataclass(frozen=True)

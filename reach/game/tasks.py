@@ -16,6 +16,7 @@ from reach.game.legs import play_leg
 from reach.game.scenes import Scene
 from reach.results import Jump, Miss, Point
 from reach.search.budget import OutOfBudget
+from reach.space.movers import Parked
 
 Result = TypeVar("Result", bound=Struct)
 
@@ -94,6 +95,7 @@ class Proof(Struct, frozen=True):
     jumps: tuple[Jump, ...] = ()  # that need timing
     paths: tuple[tuple[Point, ...], ...] = ()  # of the feet, but for rides
     assumes: tuple[str, ...] = ()
+    started: Parked = ()  # the `once` movers that it rides
     doubt: str = ""
 
 
@@ -113,7 +115,7 @@ class Proving(Task[Proof]):
         paths = tuple(
             tuple((round(at.x, 1), round(at.y, 1)) for at in leg.states) for leg in played
         )
-        return Proof(jumps, paths, assumes)
+        return Proof(jumps, paths, assumes, route.started)
 
 
 class Misses(Struct, frozen=True):

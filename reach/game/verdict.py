@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reach.analysis.findings import bounds_of, label
 from reach.analysis.survey import tightest_allowed
@@ -22,6 +22,7 @@ from reach.game.traps import Trap, report_traps
 from reach.level.model import Point, Thing
 from reach.results import GameResult, Jump, LevelResult, Target, held_up
 from reach.search.budget import OutOfBudget
+from reach.space.movers import Parked
 from reach.text import count, number
 
 MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
@@ -120,9 +121,7 @@ class _Judge:
         best: tuple[Story, list[tuple[Leg, Proof]]] | None = None
         for _ in range(MOST_STORIES):
             tale = story(self._states, self._states.touches[thing], avoided)
-            legs = [leg for leg in tale.legs() if not leg.page.room.is_hub]
-            proofs = self._work([Proving(leg.page.scene, leg.start, leg.way.exit) for leg in legs])
-            played = list(zip(legs, proofs, strict=True))
+            played = list(self._played([leg for leg in tale.legs() if not leg.page.room.is_hub]))
             if not best or _faults(played) < _faults(best[1]):
                 best = tale, played
             bad = {leg.way.key for leg, proof in played if any(_faults([(leg, proof)]))}
@@ -149,6 +148,16 @@ class _Judge:
             )
         if thing.role == "forbidden":
             self._report_break(room, thing, best[0])
+
+    def _played(self, legs: Sequence[Leg]) -> Iterator[tuple[Leg, Proof]]:
+        """All at once, and then again each that follows a ride on a `once` mover."""
+        tasks, parked = [Proving(leg.page.scene, leg.start, leg.way.exit) for leg in legs], Parked()
+        for leg, task, first in zip(legs, tasks, self._work(tasks), strict=True):
+            [proof] = self._work([replace(task, scene=leg.scene(parked))]) if parked else [first]
+            if proof.doubt and not first.doubt:
+                proof = Proof(doubt=_needed_again(leg, parked))
+            yield leg, proof
+            parked = leg.kept(parked + proof.started)
 
     def _note_jump(self, room: Room, jump: Jump, goal: Thing) -> None:
         if jump not in self._jumps[room] and _is_tight(room, jump):
@@ -227,6 +236,11 @@ class _Judge:
                     assumes=tuple(sorted(self._assumes[thing], reverse=True)),
                     replayed=thing in self._stories,
                 )
+
+
+def _needed_again(leg: Leg, parked: Parked) -> str:
+    movers = " or ".join(sorted({label(leg.page.scene.things[mover]) for mover in parked}))
+    return f"the only way that was found needs {movers} again, which goes just once"
 
 
 def _is_tight(room: Room, jump: Jump) -> bool:

@@ -20,6 +20,7 @@ from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
+from reach.space.movers import Parked
 
 WAITS_TRIED = 8
 
@@ -54,6 +55,10 @@ class Route(Struct, frozen=True):
     @property
     def path(self) -> list[Point]:
         return [(state.x, state.y) for state in self.states]
+
+    @property
+    def started(self) -> Parked:
+        return tuple(mover for mover, _ in self.legs[-1].states[-1].started)
 
 
 class ReplayError(Exception):

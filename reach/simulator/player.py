@@ -125,7 +125,8 @@ class Simulator:
     def _time_after(self, player: Player) -> tuple[int, Started]:
         timetable, station, started = self.world.timetable, self._station(player), player.started
         if station in timetable.firsts and not timetable.period[station]:
-            started = tuple(({station: player.clock} | dict(started)).items())
+            mover = int(timetable.mover[station])
+            started = tuple(({mover: player.clock} | dict(started)).items())
         return player.clock + 1, started
 
     def _station(self, player: Player) -> int:

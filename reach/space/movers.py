@@ -19,7 +19,8 @@ from reach.space.intervals import Floats, Ints, Mask
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
 
-Started = tuple[tuple[int, int], ...]  # a `once` mover's first station, and when it was stood on
+Parked = tuple[int, ...]  # the things of `once` movers that were ridden before play began
+Started = tuple[tuple[int, int], ...]  # the thing of a `once` mover, and when it was stood on
 
 
 class Station(Struct, frozen=True):
@@ -32,7 +33,7 @@ class Station(Struct, frozen=True):
 class Timetable:
     """How the timed movers go. Arrays are indexed by station, with a last entry for none."""
 
-    def __init__(self, stations: tuple[Station, ...]) -> None:
+    def __init__(self, stations: tuple[Station, ...], parked: Parked = ()) -> None:
         rows = [(s.thing, s.tick, s.period) for s in stations] + [(NONE, NONE, 0)]
         self.mover, self.tick, self.period = np.array(rows).T
         every, self.is_timed = np.arange(len(rows)), self.tick != NONE
@@ -46,6 +47,7 @@ class Timetable:
         self.lift = np.zeros(len(rows))  # how far it rose to get here
         np.maximum.at(self.lift, self.next, -self.dy)
         firsts = (self.tick == 0).nonzero()[0].tolist()
+        self._may_start = (self.tick == 0) & ~np.isin(self.mover, parked)
         self.firsts = {first: int((self.mover == self.mover[first]).sum()) for first in firsts}
 
     def __bool__(self) -> bool:
@@ -58,7 +60,8 @@ class Timetable:
             if self.period[first]:
                 yield first + clock % count
             else:
-                yield first + min(clock - since.get(first, clock), count - 1)
+                ridden = clock - since.get(self.mover[first], clock)
+                yield first + min(ridden if self._may_start[first] else count, count - 1)
 
     def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
         """Whether a mover can be at `station` while the one last ridden is at `known`.
@@ -72,7 +75,7 @@ class Timetable:
             (tick - self.tick[known]) % np.maximum(shared, 1) == 0,
             tick % every == 0,
         )
-        others = np.where(period > 0, in_step, (tick == 0) | self.is_parked[station])
+        others = np.where(period > 0, in_step, self._may_start[station] | self.is_parked[station])
         is_own = self.mover[known] == self.mover[station]
         return np.asarray(np.where(is_own, known == station, others) | (tick == NONE))
 

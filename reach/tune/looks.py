@@ -21,10 +21,9 @@ from reach.compare.pair import Pair
 from reach.compare.ranges import Outcome
 from reach.compare.trials import GameTrials, Trials
 from reach.config.load import Config
-from reach.game import tasks
+from reach.game import playthrough, tasks
 from reach.game.alone import is_plain, judge_level, plan_alone
 from reach.game.judging import judge_game
-from reach.game.legs import play_leg
 from reach.game.rooms import Room
 from reach.game.stories import story
 from reach.game.tours import tour
@@ -267,12 +266,9 @@ def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
     *before, last = (verdict.stories.get(thing) or story(states, states.touches[thing])).legs()
     stay = list(takewhile(lambda leg: leg.page.room is room, reversed(before)))
     return [
-        Stretch(
-            leg.page.scene.world,
-            play_leg(leg.page.scene, leg.start, leg.way.exit).route,
-            room.offset_of(leg.page.room),
-        )
-        for leg in (*reversed(stay), last)
+        Stretch(way.place.page.scene.world, route, room.offset_of(way.place.room))
+        for way, route in playthrough.play([*reversed(stay), last])
+        if route
     ]
 
 

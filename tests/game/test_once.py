@@ -1,0 +1,46 @@
+"""A `once` mover that was ridden before a flag is at its end in the replay after it."""
+
+from tests.game.kit import PLAYER, check, door, gate, item, thing, tmx
+
+LEGEND = {"m": thing("m"), "k": item("red"), "R": gate("red")}
+
+
+def first_level(rooms, drop, **options):
+    mover = f'[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[0, {drop}]]\n'
+    player = PLAYER + "tick_rate = 30\n"
+    return check(rooms, first=mover + "period = 1\n", player=player, **options).levels[0]
+
+
+def is_proved(result):
+    return [each.replayed for each in result.targets if each.role == "goal"] == [True]
+
+
+def there_and_back(drop):
+    drawing = """
+        .R.............
+        .R.............
+        .R.............
+        GR@...........k
+        #####...m...###
+        #####.......###
+    """
+    return first_level({"a": tmx(drawing, **LEGEND)}, drop, game=None)
+
+
+def test_a_platform_that_has_fallen_is_no_way_back():
+    result = there_and_back(drop=200)
+    assert result.status == "inconclusive"
+    assert 'needs mover "m" again' in result.error
+
+
+def test_one_that_has_only_sunk_is():
+    assert is_proved(there_and_back(drop=12))
+
+
+def test_it_is_back_when_its_room_is_entered_again():
+    hall = "............. ............. @..........DG ###...m...### ###.......###"
+    rooms = {
+        "a": tmx(hall, D=door("b", "in"), G=thing("goal", when="red"), **LEGEND),
+        "b": tmx("EkD ###", E=thing("mark", "in"), D=door("a"), **LEGEND),
+    }
+    assert is_proved(first_level(rooms, drop=200))
