@@ -80,10 +80,12 @@ class Scene:
         return thing.forced and thing.is_there(self.held) and index not in self.spared
 
     def after(self, touched: frozenset[int]) -> "Scene":
-        things = [(index, self.things[index]) for index in sorted(touched)]
-        reached = [index for index, thing in things if thing.role == "checkpoint"]
-        held = self.held.union(*(thing.gives for _, thing in things))
-        return replace(self, held=held, checkpoint=reached[0] if reached else self.checkpoint)
+        """For the rest of a flight. The player may still be in the checkpoint that is replaced."""
+        reached = [index for index in sorted(touched) if self.things[index].role == "checkpoint"]
+        *replaced, checkpoint = self.checkpoint, *reached
+        held = self.held.union(*(self.things[index].gives for index in touched))
+        spared = self.spared.union(index for index in replaced if index is not None)
+        return replace(self, held=held, checkpoint=checkpoint, spared=spared)
 
     def sparing(self, some: frozenset[int]) -> "Scene":
         return replace(self, spared=self.spared | some)

@@ -85,7 +85,8 @@ def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:
     for index in look.snares if entry.is_put or entry.touched else ():
         thing, own = look.view.level.things[index], look.things[index]
         again = thing.gives - held or (thing.role == "checkpoint" and own is not entry.checkpoint)
-        if (entry.is_put and thing.forced) or (own in entry.touched and again):
+        has_touched = own in entry.touched or not entry.is_put
+        if (entry.is_put and thing.forced) or (has_touched and again):
             zone = around(bounds_of(thing.shapes), room.players(held))
             spared += [index] * (thing.is_there(held) and holds(zone, entry.spot.point))
     return frozenset(spared)

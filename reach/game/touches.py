@@ -154,7 +154,9 @@ class Touches:
         if edge.script is None or edge.target == graph.nodes.void:
             return None
         try:
-            return stage.play(carried(start, self._simulator(()), stage.simulator), [edge])
+            # As at a spawn, the first tick may take the body out of a hazard or a goal.
+            player = carried(start, self._simulator(()), stage.simulator)._replace(dead=False)
+            return stage.play(player, [edge])
         except ReplayError:
             return None
 
@@ -184,6 +186,8 @@ class Touches:
                 if self._is_buried(simulator, player):
                     yield outcome("step")
                     return
+            if not (given or touched):
+                continue
             ending = "death" if player.dead else None
             for index in sorted(set(player.touching) - noted):
                 noted.add(index)

@@ -179,7 +179,7 @@ class Pilot:
         has_slipped = (still.x, still.floor) != (player.x, player.floor)
         if self._simulator.engine:  # a body may creep, or bob on its floor
             has_slipped = abs(still.x - player.x) > self._stride / 4
-        if ticks < 1 or has_slipped:
+        if ticks < 1 or has_slipped or still.dead or still.finished:
             return []
         played = [(given, still)]
         while len(played) < ticks:

@@ -84,6 +84,11 @@ def test_a_flight_that_is_found_again_after_its_ban_is_no_pass(monkeypatch):
     assert analysis(gap(90)).result.status == "inconclusive"
 
 
+def test_a_jump_is_replayed_from_a_spawn_that_overlaps_a_hazard_by_a_hair():
+    things = box("solid", 0, 100, 100, 9), box("hazard", 55.5, 99, 9, 1), box("goal", 0, 30, 60, 9)
+    assert analysis(built(100, 109, (50, 100), *things)).result.targets[0].replayed
+
+
 def test_a_graph_can_be_asked_from_any_ledge():
     graph = analysis(gap(60, rise=-200)).survey.graph
     assert 1 in graph.reached_from([0])
