@@ -15,7 +15,7 @@ from reach.game.pages import Entry, Page
 from reach.game.places import Way
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene
-from reach.game.seams import seams
+from reach.game.seams import Seam, seams
 from reach.game.staging import Staging
 from reach.game.tasks import Breaching, Charting, Known, Worker
 from reach.game.touches import kind_of
@@ -55,12 +55,10 @@ class Atlas:
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
         self._counts, self._holes = Counter[Room](), defaultdict[Room, set[Blocks]](set)
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
-        every = list(seams(game.rooms))
-        self._modest = ModestScenes(game, self._staging, every, exact)
-        # In each room, for each that it is open to, those of the doorways.
-        self.sills: dict[Room, dict[Room, list[Point]]] = defaultdict(dict)
-        for seam in every:
-            self.sills[seam.room].setdefault(seam.other, []).extend(filter(None, [seam.sill]))
+        self.doorways = defaultdict[Room, list[Seam]](list)
+        for seam in seams(game.rooms):
+            self.doorways[seam.room].append(seam)
+        self._modest = ModestScenes(game, self._staging, self.doorways, exact)
 
     def find(self, entry: Entry, some: Set) -> Iterator[Found]:
         """For those of some holdings whose charts are there. `fetch` brings the others."""
@@ -136,7 +134,8 @@ class Atlas:
             doors = (
                 self.game.ends[t] for t in room.things if t.role == "link" and t.is_there(held)
             )
-            for other in (*(end.room for end in doors if isinstance(end, Spot)), *self.sills[room]):
+            beside = (seam.other for seam in self.doorways[room])
+            for other in (*(end.room for end in doors if isinstance(end, Spot)), *beside):
                 if (other, held) not in seen:
                     seen.add((other, held))
                     waiting.append((other, held))

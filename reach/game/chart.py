@@ -1,6 +1,7 @@
 """What the search of a scene comes to. It is all that the game needs of it, and what is cached."""
 
 import math
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from reach.analysis.blocks import Blocks
 from reach.game.scenes import NEAR
 from reach.results import Point
+from reach.search.graph import closure
 from reach.space.faces import NONE
 
 Kind = Literal["move", "step", "touch", "door", "goal", "death", "void"]
@@ -58,6 +60,10 @@ class Ledge(Struct, frozen=True, array_like=True):
         return (x0 + x1) / 2, (y0 + y1) / 2
 
 
+def is_on(point: Point, ledges: Iterable[Ledge]) -> bool:
+    return any(ledge.distance(point) <= NEAR for ledge in ledges)
+
+
 class Part(Struct, frozen=True, array_like=True):
     """Places that all lead to each other. One with no nodes is a spring that nobody gets off."""
 
@@ -74,6 +80,15 @@ class Chart(Struct, frozen=True, array_like=True):
     is_cramped: bool = False  # a flight gets to the rim of the view
     is_whole: bool = False  # a modest search found that all of the scene leads to all the rest
     doubt: str = ""  # why the search has no answer
+
+    def around(self, part: Part) -> frozenset[Ledge]:
+        """Where the player can go from a part, with no block broken and no change of scene."""
+
+        def onward(index: int) -> Iterator[int]:
+            return (e.part for e in self.parts[index].exits if e.part is not None and not e.breaks)
+
+        parts = closure([self.parts.index(part)], onward)
+        return frozenset(Ledge(each.points, None) for each in self.ledges if each.part in parts)
 
     def ledge_at(self, point: Point) -> Ledge | None:
         level_with = (each for each in self.ledges if each.points[0][0] - NEAR <= point[0])

@@ -3,7 +3,6 @@
 If all were kept, a room would have a scene for every set of them.
 """
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,11 +10,10 @@ from msgspec import structs
 
 from reach.analysis.blocks import Blocks
 from reach.config.schema import Body
-from reach.game.chart import Chart, Exit, Ledge, Part
+from reach.game.chart import Chart, Exit, Ledge, Part, is_on
 from reach.game.scenes import NEAR
 from reach.level.model import Point
 from reach.route.play import rounded
-from reach.search.graph import closure
 from reach.search.nodes import nodes_of
 from reach.space.faces import NONE
 from reach.space.world import World
@@ -26,9 +24,6 @@ CLEAR = 1  # pixels between a hole and the body that stands beside it
 class Hole(NamedTuple):
     blocks: Blocks
     outside: frozenset[Ledge] = frozenset()  # where the player could go without breaking it
-
-    def is_outside(self, point: Point) -> bool:
-        return any(ledge.distance(point) <= NEAR for ledge in self.outside)
 
 
 Holes = tuple[Hole, ...]
@@ -41,12 +36,12 @@ def blocks_of(holes: Holes) -> Blocks:
 def holes_after(holes: Holes, chart: Chart, part: Part, exit_: Exit, end: Point) -> Holes:
     """A hole is forgotten once the player is outside it, and not on the way in again."""
     if fresh := sorted({*exit_.blocks}.difference(blocks_of(holes))):
-        holes += (Hole(tuple(fresh), _around(chart, part)),)
+        holes += (Hole(tuple(fresh), chart.around(part)),)
     return tuple(
         hole
         for hole in holes
-        if not hole.is_outside(end)
-        if {*hole.blocks}.intersection(exit_.blocks) or not hole.is_outside(exit_.take_off)
+        if not is_on(end, hole.outside)
+        if {*hole.blocks}.intersection(exit_.blocks) or not is_on(exit_.take_off, hole.outside)
     )
 
 
@@ -64,11 +59,3 @@ def is_clear(feet: Point, blocks: Blocks, body: Body) -> bool:
     """Whether the player stands on none of them."""
     (x, y), half = feet, body.width / 2
     return not any(a - half < x < c + half and b - NEAR <= y < d for a, b, c, d in blocks)
-
-
-def _around(chart: Chart, part: Part) -> frozenset[Ledge]:
-    def onward(index: int) -> Sequence[int]:
-        return [e.part for e in chart.parts[index].exits if e.part is not None and not e.breaks]
-
-    parts = closure([chart.parts.index(part)], onward)
-    return frozenset(Ledge(each.points, None) for each in chart.ledges if each.part in parts)

@@ -5,8 +5,7 @@ everywhere to everything, that one cheap chart stands for all who have them.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -30,12 +29,14 @@ CARRYING = ("spring", "refill", "region", "water", "ladder", "mover")  # they dr
 
 class ModestScenes:
     def __init__(
-        self, game: Game, staging: Staging, seams: Iterable[Seam], exact: Collection[Room]
+        self,
+        game: Game,
+        staging: Staging,
+        doorways: Mapping[Room, Sequence[Seam]],
+        exact: Collection[Room],
     ) -> None:
         self._staging, self._exact, self._tested = staging, exact, frozenset(game.flags)
-        self._doorways: dict[Room, list[Seam]] = defaultdict(list)
-        for seam in seams:
-            self._doorways[seam.room].append(seam)
+        self._doorways = doorways
         self._needs, self._modest_scene = cache(self._find_needs), cache(_modest_scene)
 
     def cases(self, room: Room, some: Set, sets: Holdings) -> list[tuple[Flags, Set]]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from reach.game.rooms import Room
 from reach.level.model import Bounds, Point
@@ -30,6 +31,11 @@ class Seam(NamedTuple):
         (x, _, right, y), frame = self.box, self.room.plan.level.bounds
         has_floor = x == right and y < min(frame[3], self.other.bounds_from(self.room)[3])
         return (x + (1 if x == frame[0] else -1), y) if has_floor else None
+
+    def detour(self, start: Point, end: Point) -> float:
+        """How far apart two points are from it, together."""
+        line = shapely.LineString(np.reshape(self.box, (2, 2)))
+        return float(shapely.distance(line, shapely.points([start, end])).sum())
 
 
 def seams(rooms: Sequence[Room]) -> Iterator[Seam]:

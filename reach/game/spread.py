@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reach.game.atlas import Atlas, Break
-from reach.game.chart import Exit
+from reach.game.chart import Exit, is_on
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.holes import Holes
 from reach.game.pages import Entry, Page
 from reach.game.places import NOWHERE, Place, Queue, Respawn, Way, way_out
 from reach.game.rooms import Room, Spot
-from reach.level.model import Flags, Thing
+from reach.game.seams import Seam
+from reach.level.model import Flags, Point, Thing
 
 
 class Spread:
@@ -114,13 +115,8 @@ class Spread:
 
     def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
         """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
-        (x, y), (dx, dy) = way.exit.take_off, spot.room.offset_of(way.place.room)
-        doorways = self._atlas.sills[spot.room]
-        if (sills := doorways.get(way.place.room)) is None and all(doorways.values()):
-            sills = [sill for some in doorways.values() for sill in some]  # through a third room
-        if sills:
-            nearest = min(sills, key=lambda at: (abs(at[0] - x - dx), abs(at[1] - y - dy)))
-            return Respawn(Spot(spot.room, nearest))
+        if sill := _sill(way, spot.room, self._atlas.doorways[spot.room]):
+            return Respawn(Spot(spot.room, sill))
         ledge = page.chart.ledge_at(spot.point)
         key = spot.room, ledge.points if ledge else spot.point
         return self._entrances.setdefault(key, Respawn(spot))
@@ -156,3 +152,19 @@ class Spread:
                 if way.guard != (guard := sets.supersets(some)):
                     way.guard, self._waiting[hub] = guard, None
         return bool(self._waiting)
+
+
+def _sill(way: Way, room: Room, doorways: Sequence[Seam]) -> Point | None:
+    """Of the doorway that a step is likely to pass, if the player could have stood on it."""
+    place, (dx, dy) = way.place, room.offset_of(way.place.room)
+    ledges = place.page.chart.around(place.part)
+    # A leap may pass right through a narrow room.
+    doorways = [each for each in doorways if each.other is place.room] or doorways
+
+    def could_be_passed(doorway: Seam) -> bool:
+        sill = doorway.sill
+        return not sill or is_on((sill[0] - dx, sill[1] - dy), ledges)
+
+    ends = [(x + dx, y + dy) for x, y in (way.exit.take_off, way.exit.end)]
+    likely = min(filter(could_be_passed, doorways), key=lambda d: d.detour(*ends), default=None)
+    return likely.sill if likely else None

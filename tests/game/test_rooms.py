@@ -216,6 +216,22 @@ def test_a_death_leads_back_to_the_doorway_after_a_leap_through_two():
     assert found(check(rooms, world=world)) == ["b: dead-end"]
 
 
+def test_a_death_leads_to_no_sill_that_the_player_could_not_have_got_to():
+    rooms = {
+        "a": tmx("... ... ... ... ... @.. ##."),
+        "b": tmx("...G #### .... .... .... .... .##."),
+    }
+    assert "b: goal-unreachable" in found(check(rooms, world={"a": (0, 0), "b": (3, 0)}))
+
+
+def test_a_death_leads_to_no_sill_that_kills():
+    rooms = {
+        "a": tmx("... ... ... @.. ### ###"),
+        "b": tmx(".... .... .... ^..G #### ####"),
+    }
+    assert found(check(rooms, world={"a": (0, 0), "b": (3, 0)})) == []
+
+
 def test_maps_that_just_miss_each_other_are_pointed_out():
     rooms, world = {"a": tmx("@.. ###"), "b": tmx("..G ###")}, {"a": (0, 0), "b": (3.125, 0)}
     message = finding(check(rooms, world=world), "room-unreachable").message
