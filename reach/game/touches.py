@@ -45,6 +45,7 @@ class Touches:
         self._simulator = cache(self._simulator_after)
         self._proposals = cache(self._propose)
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
+        self._rehearsed = cache(self._rehearse)
 
     def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
         """From nodes that lead to each other. One flight is tried for each aim."""
@@ -70,11 +71,12 @@ class Touches:
         ):
             if (aim := (self._aim(trigger, graph, edge), edge is first and source)) in (aims or ()):
                 continue
-            stage, x = self._stage(graph.nodes, scene.physics), first.start_x
-            if source in nodes.restless:  # no walk would get to the take-off
-                x = stage.measured([edge])[0].start_x
+            stage = self._stage(graph.nodes, scene.physics)
+            rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
+            # On a ledge that allows no rest, no walk would get to the take-off.
+            x = (rehearsed if source in nodes.restless else first).start_x
             player = start or at_rest(self._simulator(()), nodes, source, x)
-            if not (route := self._rehearsed(stage, graph, edge, player)):
+            if not (route := self._flown(stage, rehearsed, player)):
                 continue
             for exit_, leg in self._play(player, route):
                 if aims is not None:
@@ -150,8 +152,15 @@ class Touches:
             return trigger, edge.target - nodes.first_thing
         return trigger, tuple(nodes.world.ledges.points[ledge])
 
-    def _rehearsed(self, stage: Stage, graph: Graph, edge: Edge, start: Player) -> Route | None:
-        if edge.script is None or edge.target == graph.nodes.void:
+    def _rehearse(self, stage: Stage, graph: Graph, source: int) -> dict[Edge, Edge]:
+        """The flights that may be tried from a node. Of the scene's own, those to its triggers."""
+        edges = [edge for edge in graph.leaving[source].values() if edge.target != graph.nodes.void]
+        if graph is self._graph:
+            edges = [e for e in edges if self._nodes.index_of(e.target) in self._scene.triggers]
+        return stage.rehearsed(edges)
+
+    def _flown(self, stage: Stage, edge: Edge, start: Player) -> Route | None:
+        if not edge.path:
             return None
         try:
             # As at a spawn, the first tick may take the body out of a hazard or a goal.

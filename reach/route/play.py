@@ -1,6 +1,6 @@
 """Plays a way through a level's graph in the simulator, which proves it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -82,7 +82,7 @@ class Stage:
 
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
         """Each leg begins with the very player that the one before ended with."""
-        rehearsed = self._rehearsed(edges, 0)
+        rehearsed = self.rehearsed(edges)
         legs: list[Leg] = []
         for is_ride, group in groupby(edges, lambda edge: edge.script is None):
             for some in [list(group)] if is_ride else [[edge] for edge in group]:
@@ -97,7 +97,7 @@ class Stage:
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
         """With windows in place of estimates."""
-        self._measured |= self._rehearsed([e for e in edges if e not in self._measured], np.inf)
+        self._measured |= self.rehearsed([e for e in edges if e not in self._measured], np.inf)
         return [self._measured.get(edge, edge) for edge in edges]
 
     def leg(self, start: Player, played: Played, take_off: int, jump: Jump | None = None) -> Leg:
@@ -105,7 +105,8 @@ class Stage:
         first, last = (self._ids.get(self.simulator.ledge_under(states[at])) for at in (0, -1))
         return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
 
-    def _rehearsed(self, edges: Sequence[Edge], up_to: float) -> dict[Edge, Edge]:
+    def rehearsed(self, edges: Iterable[Edge], up_to: float = 0) -> dict[Edge, Edge]:
+        """For each flight that has no path yet. Many cost little more than one."""
         fresh = [edge for edge in edges if edge.script is not None and not edge.path]
         return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
