@@ -58,7 +58,7 @@ def roomily(
         placed = [(shape, ONE_COPY, DEADLY) for shape in shapes]
         stops = Pieces.join(stops, grow(placed, (-room, top, room, room)))
     zones = Zones([stops, *world.stops.forms[1:]], world.frame, world.level.tile_size[1])
-    wary = Nodes(structs.replace(world, stops=zones), nodes.through, nodes.home)
+    wary = nodes.in_world(structs.replace(world, stops=zones))
     yield from _flights(wary, physics, pairs, ticks)
 
 
@@ -99,7 +99,7 @@ def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift:
         faces=structs.replace(faces, steep=faces.steep | is_sloped_ceiling),
         marks=Zones([marks, *world.marks.forms[1:]], world.frame, world.level.tile_size[1]),
     )
-    return Nodes(generous, nodes.through, nodes.home)
+    return nodes.in_world(generous)
 
 
 def _outline(nodes: Nodes, node: int) -> tuple[list[BaseGeometry], bool]:

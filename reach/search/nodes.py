@@ -46,6 +46,12 @@ class Nodes:
     def __len__(self) -> int:
         return self.void + 1
 
+    def in_world(self, world: World) -> "Nodes":
+        """With the same ledges and starts."""
+        nodes = Nodes(world, self.through, self.home)
+        nodes.starts = self.starts
+        return nodes
+
     def is_ledge(self, node: int) -> bool:
         return node < self.first_visit
 

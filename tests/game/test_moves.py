@@ -86,6 +86,12 @@ def test_a_key_is_taken_from_a_floor_on_which_a_wind_allows_no_walk():
     assert (found(report), report.game.order) == ([], (("red",),))
 
 
+def test_an_engine_is_asked_from_an_arrival_that_is_partly_in_a_wall():
+    room = tmx("#....k# #...... #...... #...... #@...RG #######", **RED)
+    room = room.replace('type="spawn" x="16" y="64"', 'type="spawn" x="11" y="40"')
+    assert found(check({"a": room}, first='engine = "godot-4"\n')) == []
+
+
 def test_a_key_over_a_gap_is_taken_with_momentum():
     level = tmx(".......R. ....k..R. @......RG ###...###", **RED)
     player = PLAYER.replace("120", "120, acceleration = 900")
