@@ -162,8 +162,9 @@ def _sill(way: Way, room: Room, doorways: Sequence[Seam]) -> Point | None:
     doorways = [each for each in doorways if each.other is place.room] or doorways
 
     def could_be_passed(doorway: Seam) -> bool:
-        sill = doorway.sill
-        return not sill or is_on((sill[0] - dx, sill[1] - dy), ledges)
+        """A chart knows nothing of the ledges beyond a trigger."""
+        sill, is_beyond = doorway.sill, bool(way.exit.touched or place.page.scene.spared)
+        return not sill or is_beyond or is_on((sill[0] - dx, sill[1] - dy), ledges)
 
     ends = [(x + dx, y + dy) for x, y in (way.exit.take_off, way.exit.end)]
     likely = min(filter(could_be_passed, doorways), key=lambda d: d.detour(*ends), default=None)

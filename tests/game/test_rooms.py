@@ -216,6 +216,13 @@ def test_a_death_leads_back_to_the_doorway_after_a_leap_through_two():
     assert found(check(rooms, world=world)) == ["b: dead-end"]
 
 
+def test_a_death_leads_back_to_the_doorway_after_a_leap_through_a_key_before_it():
+    pit = tmx("........ " * 5 + "#....... " * 4 + "#.....^. ########")
+    hall = tmx("....k ....k ....k ....k G@..k R##..", k=item("red"), R=gate("red"))
+    report = check({"a": hall, "b": pit}, world={"a": (0, 0), "b": (5, 0)})
+    assert found(report) == ["b: dead-end"]
+
+
 def test_a_death_leads_to_no_sill_that_the_player_could_not_have_got_to():
     rooms = {
         "a": tmx("... ... ... ... ... @.. ##."),
