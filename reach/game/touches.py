@@ -184,7 +184,8 @@ class Touches:
             return Outcome(through(exit_, blocks, simulator.world) or exit_, leg)
 
         idle = repeat(Input(), int(OVERTIME * simulator.physics.tick_rate))
-        for given in chain([None], route.inputs, idle):
+        at_once = [None] if scene.triggers.intersection(start.touching) else []  # before any tick
+        for given in chain(at_once, route.inputs, idle):
             if given:
                 played.append(given)
                 states.append(player := simulator.tick(player, given))
@@ -195,8 +196,6 @@ class Touches:
                 if self._is_buried(simulator, player):
                     yield outcome("step")
                     return
-            if not (given or touched):
-                continue
             ending = "death" if player.dead else None
             for index in sorted(set(player.touching) - noted):
                 noted.add(index)
