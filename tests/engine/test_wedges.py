@@ -80,5 +80,7 @@ def test_godot_itself_holds_a_player_who_follows_the_route_in(level, between):
     struggle = [Input(move, JUMP) for move in (0, -1, 1) for _ in range(40)]
     run = Run(route.path[0], route.inputs + struggle)
     [[rows]] = real.play("godot-4", [scene(level, found.settings, [run])])
-    assert shapely.distance(shapely.LineString(trap.points), shapely.Point(route.path[-1])) < 1
+    assert (
+        shapely.distance(shapely.LineString(trap.points), shapely.points(rows[-100:, :2])).max() < 1
+    )
     assert np.abs(rows[-100:, :2] - route.path[-1]).max() < 0.5
