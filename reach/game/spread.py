@@ -157,15 +157,15 @@ class Spread:
 def _sill(way: Way, room: Room, doorways: Sequence[Seam]) -> Point | None:
     """Of the doorway that a step is likely to pass, if the player could have stood on it."""
     place, (dx, dy) = way.place, room.offset_of(way.place.room)
-    ledges = place.page.chart.around(place.part)
     # A leap may pass right through a narrow room.
     doorways = [each for each in doorways if each.other is place.room] or doorways
-
-    def could_be_passed(doorway: Seam) -> bool:
-        """A chart knows nothing of the ledges beyond a trigger."""
-        sill, is_beyond = doorway.sill, bool(way.exit.touched or place.page.scene.spared)
-        return not sill or is_beyond or is_on((sill[0] - dx, sill[1] - dy), ledges)
-
+    if not (way.exit.touched or place.page.scene.spared):  # a chart has no ledge beyond a trigger
+        ledges = place.page.chart.around(place.part)
+        doorways = [
+            each
+            for each in doorways
+            if not (sill := each.sill) or is_on((sill[0] - dx, sill[1] - dy), ledges)
+        ]
     ends = [(x + dx, y + dy) for x, y in (way.exit.take_off, way.exit.end)]
-    likely = min(filter(could_be_passed, doorways), key=lambda d: d.detour(*ends), default=None)
+    likely = min(doorways, key=lambda each: each.detour(*ends), default=None)
     return likely.sill if likely else None
