@@ -65,7 +65,7 @@ class EngineExplorer(Explorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._simulator = Simulator(nodes.world, physics)
-        self._stride, self._wedges = physics.stride, wedges(self._simulator)
+        self._stride, self._wedges = physics.stride, wedges(nodes.world, physics)
         first = nodes.world.first_faces
         is_plain = (first.form == 0) & (first.kind == RESTING) & (first.station == FIXED)
         self._special = set(np.flatnonzero(~is_plain).tolist()).union(self._wedges)

@@ -98,7 +98,7 @@ class Findings(Struct, frozen=True, dict=True):
         extent = (
             count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
         )
-        wedged = wedges(self.survey.stage.simulator)
+        wedged = wedges(nodes.world, self.survey.physics)
         if trap.ledges and trap.ledges <= wedged.keys():
             extent = wedged[min(trap.ledges)].words
         fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"

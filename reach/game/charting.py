@@ -18,7 +18,6 @@ from reach.search.edges import Edge
 from reach.search.graph import Graph, closure
 from reach.search.look import Look, first_look
 from reach.search.spans import BREAK
-from reach.simulator.player import Simulator
 from reach.simulator.wedges import wedges
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
@@ -97,7 +96,7 @@ class Search:
         if rim is not None and any(each.thing == rim for part in parts for each in part.exits):
             return Chart(is_cramped=True)
         points, listed = nodes.world.ledges.points, set(nodes.listed)
-        words = {n: each.words for n, each in wedges(Simulator(nodes.world, scene.physics)).items()}
+        words = {n: each.words for n, each in wedges(nodes.world, scene.physics).items()}
         ledges = (Ledge((*points[n],), part_of.get(n), n in listed, words.get(n, "")) for n in own)
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)

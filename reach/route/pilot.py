@@ -37,7 +37,7 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
     if target >= nodes.first_thing:
         return lambda player: target - nodes.first_thing in player.touching
     ledge = target % nodes.first_visit
-    if ledge in wedges(simulator):
+    if ledge in wedges(simulator.world, simulator.physics):
         return lambda player: (
             math.dist(player[:2], nodes.rest_on(ledge, player.x)) < STILL
             and hangs(simulator, player)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reach.motion.physics import Physics
 from reach.simulator.player import Input, Player, Simulator
-from reach.space.world import CONTACT
+from reach.space.world import CONTACT, World
 
 STILL = 1.0  # pixels within which a body that is held may jitter
 TICKS = 12  # by which it has gone further than that, if nothing holds it
@@ -20,16 +21,16 @@ class Wedge(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def wedges(simulator: Simulator) -> dict[int, Wedge]:
+def wedges(world: World, physics: Physics) -> dict[int, Wedge]:
     """Those among the ledges: the foot of a V, or a one-way on which the head meets a ceiling.
 
     One who steps in from a floor beside it may still count as standing, and has not arrived.
     """
-    if not simulator.engine:
+    if not physics.engine:
         return {}
-    left, y, right, _ = simulator.world.ledge_boxes.T
+    simulator, (left, y, right, _) = Simulator(world, physics), world.ledge_boxes.T
     x, found = (left + right) / 2, dict[int, Wedge]()
-    is_low = simulator.world.solids.contain(x, y - CONTACT)
+    is_low = world.solids.contain(x, y - CONTACT)
     for ledge in np.flatnonzero(is_low | (right - left < STILL)).tolist():
         player = simulator.tick(simulator.place(float(x[ledge]), float(y[ledge])), Input())
         if hangs(simulator, player):
