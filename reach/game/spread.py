@@ -115,7 +115,7 @@ class Spread:
 
     def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
         """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
-        if sill := _sill(way, spot.room, self._atlas.doorways[spot.room]):
+        if sill := _sill(way, page, self._atlas.doorways[spot.room]):
             return Respawn(Spot(spot.room, sill))
         ledge = page.chart.ledge_at(spot.point)
         key = spot.room, ledge.points if ledge else spot.point
@@ -154,18 +154,19 @@ class Spread:
         return bool(self._waiting)
 
 
-def _sill(way: Way, room: Room, doorways: Sequence[Seam]) -> Point | None:
+def _sill(way: Way, page: Page, doorways: Sequence[Seam]) -> Point | None:
     """Of the doorway that a step is likely to pass, if the player could have stood on it."""
-    place, (dx, dy) = way.place, room.offset_of(way.place.room)
+    place, (dx, dy) = way.place, page.room.offset_of(way.place.room)
+    around = place.page.chart.around(place.part)
+
+    def holds(sill: Point) -> bool:
+        if way.exit.touched or place.page.scene.spared:  # that chart ends at the trigger
+            return is_on(sill, page.chart.ledges)
+        return is_on((sill[0] - dx, sill[1] - dy), around)
+
     # A leap may pass right through a narrow room.
     doorways = [each for each in doorways if each.other is place.room] or doorways
-    if not (way.exit.touched or place.page.scene.spared):  # a chart has no ledge beyond a trigger
-        ledges = place.page.chart.around(place.part)
-        doorways = [
-            each
-            for each in doorways
-            if not (sill := each.sill) or is_on((sill[0] - dx, sill[1] - dy), ledges)
-        ]
+    doorways = [each for each in doorways if not each.sill or holds(each.sill)]
     ends = [(x + dx, y + dy) for x, y in (way.exit.take_off, way.exit.end)]
     likely = min(doorways, key=lambda each: each.detour(*ends), default=None)
     return likely.sill if likely else None

@@ -239,6 +239,14 @@ def test_a_death_leads_to_no_sill_that_kills():
     assert found(check(rooms, world={"a": (0, 0), "b": (3, 0)})) == []
 
 
+def test_a_leap_through_a_key_leads_to_no_such_sill_either():
+    rooms = {
+        "a": tmx("...k ...k ...k @..k ##^^ R###", k=item("red"), R=gate("red")),
+        "b": tmx(".... .... .... ^..G #### ####"),
+    }
+    assert found(check(rooms, world={"a": (0, 0), "b": (4, 0)})) == []
+
+
 def test_maps_that_just_miss_each_other_are_pointed_out():
     rooms, world = {"a": tmx("@.. ###"), "b": tmx("..G ###")}, {"a": (0, 0), "b": (3.125, 0)}
     message = finding(check(rooms, world=world), "room-unreachable").message
