@@ -7,6 +7,7 @@ from reach.analysis.survey import Inconclusive
 from reach.game.atlas import Undecided
 from reach.game.legs import play_leg
 from reach.game.places import Way
+from reach.game.scenes import Scene
 from reach.game.stories import Leg
 from reach.route.play import Route
 from reach.simulator.player import NO_BUTTONS
@@ -16,6 +17,7 @@ from reach.space.movers import Parked
 
 class Played(NamedTuple):
     way: Way  # with which it ends
+    scene: Scene  # with its movers where the legs before have left them
     route: Route | None  # in the pixels of the room that it begins in; None in a hub
 
 
@@ -23,14 +25,14 @@ def play(legs: Iterable[Leg]) -> Iterator[Played]:
     """Raises Undecided if a leg does not replay."""
     resting, parked, buttons = None, Parked(), NO_BUTTONS
     for leg in legs:
-        way, page, route = leg.way, leg.page, None
+        way, page, scene, route = leg.way, leg.page, leg.scene(parked), None
         if not page.room.is_hub:
             try:
-                route, _ = play_leg(leg.scene(parked), resting or leg.start, way.exit, buttons)
+                route, _ = play_leg(scene, resting or leg.start, way.exit, buttons)
             except Inconclusive as doubt:
                 raise Undecided(page.room, str(doubt)) from None
             parked = leg.kept(parked + route.started)
-        yield Played(way, route)
+        yield Played(way, scene, route)
         resting, buttons = None, NO_BUTTONS
         if route and way.entry and not way.entry.is_put and route.states[-1].floor != NONE:
             end, (x, y) = route.states[-1], way.entry.spot.room.offset_of(page.room)

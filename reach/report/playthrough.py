@@ -27,10 +27,10 @@ def playthrough_json(played: Sequence[Played]) -> dict[str, object]:
 
 def playthrough_text(played: Sequence[Played]) -> str:
     seconds, lines = 0.0, []
-    for way, route in played:
+    for way, scene, route in played:
         page = way.place.page
         if route and route.inputs:
-            scene, result = page.scene, LevelResult(page.room.path, "pass")
+            result = LevelResult(page.room.path, "pass")
             analysis = Analysis(
                 scene.view.level, scene.settings, scene.physics, scene.world, result
             )
@@ -38,15 +38,14 @@ def playthrough_text(played: Sequence[Played]) -> str:
             lines += ["", f"{page.room.path}: {heading[0].lower()}{heading[1:]}", *steps]
             seconds += len(route.inputs) * scene.physics.dt
         lines += [f"     then {step}" for step in tell(way)]
-    met = (
-        way.place.page.room_of(way.exit.thing) for way, _ in played if way.exit.thing is not None
-    )
-    rooms = count(len({*(way.place.room for way, _ in played), *met}), "room")
+    ways = [each.way for each in played]
+    met = (way.place.page.room_of(way.exit.thing) for way in ways if way.exit.thing is not None)
+    rooms = count(len({*(way.place.room for way in ways), *met}), "room")
     return "\n".join(map(log_line, [f"Through {rooms} in {number(seconds)} s", *lines]))
 
 
 def _leg(played: Played) -> dict[str, Any]:
-    way, route = played
+    way, route = played.way, played.route
     none: dict[str, Any] = {"start": None, "end": None, "inputs": [], "jumps": []}
     leg: dict[str, Any] = route_json(route) if route else none
     leg.pop("version", None)

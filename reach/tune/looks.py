@@ -266,8 +266,8 @@ def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
     *before, last = (verdict.stories.get(thing) or story(states, states.touches[thing])).legs()
     stay = list(takewhile(lambda leg: leg.page.room is room, reversed(before)))
     return [
-        Stretch(way.place.page.scene.world, route, room.offset_of(way.place.room))
-        for way, route in playthrough.play([*reversed(stay), last])
+        Stretch(scene.world, route, room.offset_of(way.place.room))
+        for way, scene, route in playthrough.play([*reversed(stay), last])
         if route
     ]
 

@@ -1,5 +1,10 @@
 """A `once` mover that was ridden before a flag is at its end in the replay after it."""
 
+from pathlib import Path
+
+from reach.config.load import load_config
+from reach.tune import checks
+from reach.tune.looks import Case
 from tests.game.kit import PLAYER, check, door, gate, item, thing, tmx
 
 LEGEND = {"m": thing("m"), "k": item("red"), "R": gate("red")}
@@ -35,6 +40,16 @@ def test_a_platform_that_has_fallen_is_no_way_back():
 
 def test_one_that_has_only_sunk_is():
     assert is_proved(there_and_back(drop=12))
+
+
+def test_a_watched_route_shows_it_where_it_was_left():
+    goal = next(each for each in there_and_back(drop=12).targets if each.role == "goal")
+    here = Path.cwd()
+    config = load_config(here / "reach.toml")
+    frames = checks.route(Case(here / "a.tmx", (), here, config, config), goal.bounds)
+    drops = [frame.movers[0][1] for frame in frames]
+    assert (drops[0], drops[-1]) == (0, 12)
+    assert drops == sorted(drops)
 
 
 def test_it_is_back_when_its_room_is_entered_again():
