@@ -106,41 +106,49 @@ class Sweeper(KnownEdges):
     def _sweep_for(self, question: Question, ticks: float) -> float:
         spare, history = Budget(question.allowance), self._history[question.sweep]
         sweep = self._sweep(question, ticks, spare)
-        while True:
-            sources, wanted = self._open(question)
-            is_owed = self._is_owed(question, ticks, wanted)
-            if not sweep and not sweep.sources <= question.ask(self.graph)[0]:
-                # The flights of a source that no longer counts may stand in for those of the rest.
-                sweep = self._sweep(question, ticks, spare)
-            for batch in self._batches(question, ticks):
-                sweep.top_up(batch)
-                if sweep:
-                    break
-            if not (sweep and sources and wanted):
-                if not sweep:
-                    rests_on = sweep.sources | sweep.ended_on
-                    history.swept.append(Swept(ticks, sweep.sources, rests_on, sweep.spans))
-                return sweep.spans
-            if self.physics.has_momentum:
-                elsewhere = filter(self.nodes.is_ledge, sources - sweep.sources)
-                sweep.avoided = self.nodes.mask(list(elsewhere))
-            if ticks > self._promised:  # a large level is due its rough search too
-                spare.limit = question.allowance + FIRST_LOOK * len(sweep.sources)
-            sweep.budget = self.budget if is_owed else spare
-            try:
-                sweep.run(None if self._is_simple else self.nodes.mask(wanted))
-            except OutOfBudget:
-                if is_owed:
-                    raise
-                break
-            finally:
-                self._learn(sweep.edges())
+        self._top_up(sweep, question, ticks)
+        while sweep and all(self._open(question)):
+            if not self._run(sweep, question, ticks, spare):
+                history.too_dear.add((ticks, self._needed(question, ticks)))
+                return math.inf
             if not self._open(question)[1]:  # if that rests on an estimate, the sweep may go on
                 question.measure()
             if ticks == 1 and sweep.is_simple and not sweep:
                 history.exhausted |= sweep.sources - sweep.thinned
-        history.too_dear.add((ticks, self._needed(question, ticks)))
-        return math.inf
+            if not sweep and not sweep.sources <= question.ask(self.graph)[0]:
+                # The flights of a source that no longer counts may stand in for those of the rest.
+                sweep = self._sweep(question, ticks, spare)
+            self._top_up(sweep, question, ticks)
+        if not sweep:
+            rests_on = sweep.sources | sweep.ended_on
+            history.swept.append(Swept(ticks, sweep.sources, rests_on, sweep.spans))
+        return sweep.spans
+
+    def _top_up(self, sweep: Sweep, question: Question, ticks: float) -> None:
+        """From the first batch that leaves it something to do."""
+        for batch in self._batches(question, ticks):
+            sweep.top_up(batch)
+            if sweep:
+                return
+
+    def _run(self, sweep: Sweep, question: Question, ticks: float, spare: Budget) -> bool:
+        """Until it has news. False if it is not owed, and the `spare` budget has run out."""
+        sources, wanted = self._open(question)
+        is_owed = self._is_owed(question, ticks, wanted)
+        if self.physics.has_momentum:
+            sweep.avoided = self.nodes.mask([*filter(self.nodes.is_ledge, sources - sweep.sources)])
+        if ticks > self._promised:  # a large level is due its rough search too
+            spare.limit = question.allowance + FIRST_LOOK * len(sweep.sources)
+        sweep.budget = self.budget if is_owed else spare
+        try:
+            sweep.run(None if self._is_simple else self.nodes.mask(wanted))
+        except OutOfBudget:
+            if is_owed:
+                raise
+            return False
+        finally:
+            self._learn(sweep.edges())
+        return True
 
     def _needed(self, question: Question, ticks: float) -> frozenset[int]:
         """All the sources that a sweep would take, if it found nothing."""
