@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reach.analysis.blocks import Blocks
 from reach.analysis.survey import Inconclusive
-from reach.game.chart import Chart, Exit, Part
+from reach.game.chart import Chart, Exit, Part, kind_of
 from reach.game.holdings import ALL, Holdings, Set
 from reach.game.modest import ModestScenes, suffices
 from reach.game.pages import Entry, Page
@@ -18,7 +18,6 @@ from reach.game.scenes import Scene
 from reach.game.seams import Seam, seams
 from reach.game.staging import Staging
 from reach.game.tasks import Breaching, Charting, Known, Worker
-from reach.game.touches import kind_of
 from reach.game.views import Outlook
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Flags, Point

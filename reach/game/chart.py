@@ -8,12 +8,18 @@ from typing import Literal
 from msgspec import Struct
 
 from reach.analysis.blocks import Blocks
-from reach.game.scenes import NEAR
+from reach.game.scenes import NEAR, Scene
 from reach.results import Point
 from reach.search.graph import closure
 from reach.space.faces import NONE
 
 Kind = Literal["move", "step", "touch", "door", "goal", "death", "void"]
+
+
+def kind_of(scene: Scene, index: int) -> Kind:
+    """Of the exit that meets a thing."""
+    role = scene.things[index].role
+    return "door" if role == "link" else "goal" if role == "goal" else "touch"
 
 
 class Exit(Struct, frozen=True, array_like=True):

@@ -2,15 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_springs
-from reach.game.chart import Chart, Exit, Kind, Ledge, Part
+from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of
 from reach.game.scenes import Scene, SceneNodes, holds
-from reach.game.touches import Touches, kind_of
+from reach.game.touches import Touches
 from reach.game.views import NEXT
 from reach.route.play import ReplayError, ends, rounded
 from reach.search.budget import Budget
@@ -24,6 +24,8 @@ MOST_GUESSES = 3  # of the ledges from which a flag was taken
 # No replay can stop on a ledge that allows no rest, so a story prefers the flights across it.
 RESTLESS_EFFORT = 10_000
 ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+
+Ending = tuple[Kind, int]  # of a flight, with the part, the ledge or the thing
 
 
 class Search:
@@ -108,9 +110,8 @@ class Search:
         scene, nodes, graph = self.scene, self.nodes, self.graph
         flights = {n: e for at in sorted(reached) for n, e in graph.leaving[at].items()}
         points = {n: flights[n].end for n in nodes.with_role("spring") if n in flights}
-        things = range(len(scene.things))
-        stops = {i for i in things if i in scene.triggers or scene.forces(i) or i == scene.view.rim}
-        endings = {*range(nodes.first_thing), *nodes.with_role("goal"), nodes.death}
+        stops = scene.triggers.union(filter(scene.ends_play, range(len(scene.things))))
+        endings = {*range(nodes.first_thing), nodes.death}
         endings.update(nodes.first_thing + index for index in stops)
         return {
             spring: tuple(
@@ -184,45 +185,52 @@ class Search:
         ledge = self.nodes.visited(node)
         return ledge if ledge is not None and ledge in self.nodes.restless else node
 
-    def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterable[Exit]:
+    def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterator[Exit]:
         """One for each place that they lead to, by the simplest flight."""
-        scene, nodes, found = self.scene, self.nodes, dict[object, Exit]()
-        edges = [edge for node in sorted(group) for edge in self.graph.leaving[node].values()]
-        setting_off: dict[int, list[Edge]] = defaultdict(list)
-        for edge in sorted(
-            edges, key=lambda edge: (edge.assumes & BREAK, edge.changes, -edge.window)
-        ):
-            index, ledge = nodes.index_of(edge.target), nodes.visited(edge.target)
-            if (target := self._resting(edge.target)) in group:
-                continue
-            if target in part_of:
-                exit_ = self.exit_for("move", edge, index, part_of[target])
-                found.setdefault(("move", exit_.part), exit_)
-            elif ledge is not None:
-                if ledge not in nodes.sources or not holds(nodes.home or ANYWHERE, edge.end):
-                    found.setdefault(("step", ledge), self.exit_for("step", edge))
-            elif index is None:
-                ending: Kind = "void" if target == nodes.void else "death"
-                found.setdefault(ending, self.exit_for(ending, edge))
-            elif index in scene.triggers:
-                found.setdefault(index, self.exit_for("touch", edge, thing=index))
-                setting_off[index].append(edge)
-            elif scene.triggers.isdisjoint(nodes.world.stops.at(*edge.end)):
-                found.setdefault(index, self.exit_for(kind_of(scene, index), edge, thing=index))
-        for index, some in setting_off.items():
-            exits = list(self.touches.exits(index, [edge.source for edge in some]))
-            if not exits and nodes.void not in self.graph.leaving[some[0].source]:
-                raise Inconclusive(f"{ReplayError(nodes, some[0])} in the simulator")
-            found |= {each.gist: each for each in reversed(exits)}
-        for ledge in sorted(group & nodes.crossings.keys()):
-            for point in map(rounded, nodes.crossings[ledge]):
-                origin = nodes.describe(ledge, point)
-                found[point] = Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
-        return found.values()
+        leaving = (edge for node in sorted(group) for edge in self.graph.leaving[node].values())
+        edges = [edge for edge in leaving if self._resting(edge.target) not in group]
+        flights = defaultdict[Ending, list[Edge]](list)
+        for edge in sorted(edges, key=lambda e: (e.assumes & BREAK, e.changes, -e.window)):
+            if ending := self._ending(edge, part_of):
+                flights[ending].append(edge)
+        beyond: dict[object, Exit] = {}
+        for (kind, which), some in flights.items():
+            yield self.exit_for(kind, some[0], part=which if kind == "move" else None)
+            if kind == "touch" and which in self.scene.triggers:
+                beyond |= {each.gist: each for each in reversed(self._through(which, some))}
+        yield from beyond.values()
+        yield from self._walks(group)
 
-    def exit_for(
-        self, kind: Kind, edge: Edge, thing: int | None = None, part: int | None = None
-    ) -> Exit:
+    def _ending(self, edge: Edge, part_of: dict[int, int]) -> Ending | None:
+        """None if the flight leads to nothing that counts."""
+        scene, nodes = self.scene, self.nodes
+        if (target := self._resting(edge.target)) in part_of:
+            return "move", part_of[target]
+        if (ledge := nodes.visited(target)) is not None:
+            is_own = ledge in nodes.sources and holds(nodes.home or ANYWHERE, edge.end)
+            return None if is_own else ("step", ledge)
+        if (index := nodes.index_of(target)) is None:
+            return "void" if target == nodes.void else "death", target
+        if index in scene.triggers:
+            return "touch", index
+        # What is touched together with a trigger is among the outcomes of that.
+        is_alone = scene.triggers.isdisjoint(nodes.world.stops.at(*edge.end))
+        return (kind_of(scene, index), index) if is_alone else None
+
+    def _through(self, trigger: int, edges: list[Edge]) -> list[Exit]:
+        exits = list(self.touches.exits(trigger, [edge.source for edge in edges]))
+        if not exits and self.nodes.void not in self.graph.leaving[edges[0].source]:
+            raise Inconclusive(f"{ReplayError(self.nodes, edges[0])} in the simulator")
+        return exits
+
+    def _walks(self, group: set[int]) -> Iterator[Exit]:
+        """To where a ledge goes on in another scene."""
+        crossings, ledges = self.nodes.crossings, sorted(group & self.nodes.crossings.keys())
+        for point, ledge in {rounded(at): n for n in ledges for at in crossings[n]}.items():
+            origin = self.nodes.describe(ledge, point)
+            yield Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
+
+    def exit_for(self, kind: Kind, edge: Edge, part: int | None = None) -> Exit:
         take_off, end = ends(self.nodes, edge)
         if (ledge := self.nodes.visited(edge.target)) is not None:
             end = rounded(self.nodes.rest_on(ledge, end[0]))
@@ -230,8 +238,8 @@ class Search:
         effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
         effort += RESTLESS_EFFORT * (kind == "move" and ledge in self.nodes.restless)
         breaks = bool(edge.assumes & BREAK and ledge is not None and self.scene.brittle.boxes)
-        ends_ = edge.source, edge.target, take_off, end
-        return Exit(kind, *ends_, thing, part, effort=effort, origin=origin, breaks=breaks)
+        ends_ = edge.source, edge.target, take_off, end, self.nodes.index_of(edge.target)
+        return Exit(kind, *ends_, part, effort=effort, origin=origin, breaks=breaks)
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

@@ -9,7 +9,8 @@ from reach.game.chart import Exit
 from reach.game.charting import Search
 from reach.game.holes import CLEAR, is_clear
 from reach.game.scenes import STEP, Scene
-from reach.game.touches import after_all, at_rest, resting_on
+from reach.game.touches import at_rest
+from reach.game.triggered import resting_on
 from reach.moves.tick import Keys
 from reach.results import Point
 from reach.route.play import Leg, ReplayError, Route, Stage
@@ -114,7 +115,7 @@ class _Legs:
         if not (legs and exit_.blocks):
             return legs
         self._assumes.add("breakable")
-        after, start, x = after_all(self._scene, exit_.touched), legs[-1].states[-1], exit_.end[0]
+        after, start, x = self._scene.after_all(exit_.touched), legs[-1].states[-1], exit_.end[0]
         if is_clear((start.x, start.y), exit_.blocks, after.settings.body):
             return legs
         simulator = Simulator(after.world, after.physics)

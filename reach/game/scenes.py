@@ -1,8 +1,8 @@
 """A view as a player with certain flags meets it. It is what one search is made of."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from hashlib import sha256
 
 import numpy as np
@@ -79,6 +79,10 @@ class Scene:
         thing = self.things[index]
         return thing.forced and thing.is_there(self.held) and index not in self.spared
 
+    def ends_play(self, index: int) -> bool:
+        """In this scene, once the thing is touched."""
+        return self.things[index].role == "goal" or self.forces(index) or index == self.view.rim
+
     def after(self, touched: frozenset[int]) -> "Scene":
         """For the rest of a flight. The player may still be in the checkpoint that is replaced."""
         reached = [index for index in sorted(touched) if self.things[index].role == "checkpoint"]
@@ -86,6 +90,9 @@ class Scene:
         held = self.held.union(*(self.things[index].gives for index in touched))
         spared = self.spared.union(index for index in replaced if index is not None)
         return replace(self, held=held, checkpoint=checkpoint, spared=spared)
+
+    def after_all(self, touched: Iterable[int]) -> "Scene":
+        return reduce(lambda scene, index: scene.after(frozenset([index])), touched, self)
 
     def sparing(self, some: frozenset[int]) -> "Scene":
         return replace(self, spared=self.spared | some)

@@ -7,33 +7,22 @@ very tick, says where each one ends.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, repeat
-from typing import NamedTuple
+from itertools import chain
 
 from msgspec import structs
 
 from reach.analysis.engine import explorer_for
-from reach.game.chart import Exit, Kind
-from reach.game.holes import through
+from reach.game.chart import Exit
 from reach.game.scenes import Scene, SceneNodes, around, holds
+from reach.game.triggered import Outcome, TriggeredFlight, carried
 from reach.game.views import shaping_flags
 from reach.level.geometry import bounds_of
-from reach.moves.tick import PLAIN
-from reach.route.play import Leg, ReplayError, Route, Stage, rounded
+from reach.route.play import ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
-from reach.simulator.player import Input, Player, Simulator
-from reach.space.faces import FIXED, NONE
-from reach.space.world import DEADLY
-
-OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
-MOST_BOUNCES = 2  # on springs, from then on
-
-
-class Outcome(NamedTuple):
-    exit: Exit
-    leg: Leg
+from reach.simulator.player import Player, Simulator
+from reach.space.faces import FIXED
 
 
 class Touches:
@@ -78,7 +67,9 @@ class Touches:
             player = start or at_rest(self._simulator(()), nodes, source, x)
             if not (route := self._flown(stage, rehearsed, player)):
                 continue
-            for exit_, leg in self._play(player, route):
+            for exit_, leg in TriggeredFlight(
+                self._scene, self._simulator, player, route
+            ).outcomes():
                 if aims is not None:
                     aims.add(aim)
                 origin = nodes.describe(source, exit_.take_off)
@@ -97,7 +88,7 @@ class Touches:
         # One that stays a trigger can be passed again only from inside it.
         if not is_in_it and (self._changes_play(trigger) or thing.gives - scene.view.flags):
             return False
-        after = SceneNodes(after_all(scene, exit_.touched))
+        after = SceneNodes(scene.after_all(exit_.touched))
         return after.ledge_at(self._nodes.rest_on(exit_.source, exit_.end[0])) == exit_.ledge
 
     def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:
@@ -169,103 +160,11 @@ class Touches:
         except ReplayError:
             return None
 
-    def _play(self, start: Player, route: Route) -> Iterator[Outcome]:
-        """Until the player is at rest after a touch. Marks on the way are outcomes too."""
-        scene, touched, noted = self._scene, tuple[int, ...](), set[int]()
-        simulator, states, played = self._simulator(()), [start], list[Input]()
-        player, take_off, bounces = start, route.legs[0].take_off, 0
-
-        def outcome(kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
-            leaves = min(take_off, len(played))
-            leg = Leg(None, None, tuple(played), (*states[:-1], player), leaves)
-            first, end = (rounded((each.x, each.y)) for each in (states[leaves], player))
-            exit_ = Exit(kind, 0, 0, first, end, thing, None, touched, ledge)
-            blocks = scene.brittle.passed(states)
-            return Outcome(through(exit_, blocks, simulator.world) or exit_, leg)
-
-        idle = repeat(Input(), int(OVERTIME * simulator.physics.tick_rate))
-        at_once = [None] if scene.triggers.intersection(start.touching) else []  # before any tick
-        for given in chain(at_once, route.inputs, idle):
-            if given:
-                played.append(given)
-                states.append(player := simulator.tick(player, given))
-            while fresh := scene.triggers.intersection(player.touching):
-                touched += tuple(sorted(fresh))
-                scene, before, simulator = scene.after(fresh), simulator, self._simulator(touched)
-                states[-1] = player = carried(player, before, simulator)
-                if self._is_buried(simulator, player):
-                    yield outcome("step")
-                    return
-            ending = "death" if player.dead else None
-            for index in sorted(set(player.touching) - noted):
-                noted.add(index)
-                kind = kind_of(scene, index)
-                if touched:
-                    yield outcome(kind, index)
-                if kind == "goal" or scene.forces(index) or index == scene.view.rim:
-                    ending = kind
-            if touched and ending == "death":
-                yield outcome("death")
-            if ending:
-                return
-            if touched and (ledge := resting_on(simulator, player)) != NONE:
-                yield outcome("step", ledge=ledge)
-                return
-            is_sprung = any(scene.things[index].role == "spring" for index in player.touching)
-            bounces += is_sprung and bool(touched) and len(played) > len(route.inputs)
-            if bounces == MOST_BOUNCES:  # the search goes on from the spring
-                yield outcome("step")
-                return
-
     def _simulator_after(self, touched: Sequence[int]) -> Simulator:
-        scene = after_all(self._scene, touched)
+        scene = self._scene.after_all(touched)
         return Simulator(scene.world, scene.physics)
-
-    @staticmethod
-    def _is_buried(simulator: Simulator, player: Player) -> bool:
-        return player.motion.form == PLAIN and not simulator.world.lifted(player.x, player.y)
-
-
-def after_all(scene: Scene, touched: Iterable[int]) -> Scene:
-    for index in touched:
-        scene = scene.after(frozenset([index]))
-    return scene
-
-
-def kind_of(scene: Scene, index: int) -> Kind:
-    role = scene.things[index].role
-    return "door" if role == "link" else "goal" if role == "goal" else "touch"
 
 
 def at_rest(simulator: Simulator, nodes: SceneNodes, source: int, x: float) -> Player:
     station = nodes.world.ledge_stations[source] if nodes.is_ledge(source) else FIXED
     return simulator.place(*nodes.rest_on(source, x), station)
-
-
-def resting_on(simulator: Simulator, player: Player) -> int:
-    """The ledge, or NONE. A timed mover is no place from which a search can start."""
-    if player.floor == NONE or not simulator.is_at_rest(player):
-        return NONE
-    station = simulator.collider.faces[player.floor].station
-    is_timed = station != FIXED and simulator.world.timetable.is_timed[station]
-    return NONE if is_timed else simulator.ledge_under(player)
-
-
-def carried(player: Player, old: Simulator, new: Simulator) -> Player:
-    """The same player under other rules. A floor may have gone, or a block may have lifted them."""
-    world, motion, point = new.world, player.motion, (player.x, player.y)
-    form = world.forms.index(motion.form) if motion.form in world.forms else 0
-    x, y = point if form else world.lifted(*point) or point
-    station = FIXED if player.floor == NONE else old.collider.faces[player.floor].station
-    is_aloft = player.floor == NONE and (x, y) == point
-    floor = NONE if is_aloft else world.floor_at(x, y, station, form)
-    if motion.arc >= len(new.physics.arcs):
-        motion = motion._replace(arc=0)
-    if not is_aloft and not motion.mode:
-        motion = new.physics.falling if floor == NONE else new.physics.standing
-    dead = DEADLY in world.stops.at(x, y, form)
-    touching = () if dead else tuple(world.marks.at(x, y, form))
-    motion = motion._replace(form=world.forms[form])
-    return player._replace(
-        x=x, y=y, motion=motion, floor=floor, touching=touching, dead=dead, finished=False
-    )
