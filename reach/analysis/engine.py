@@ -2,8 +2,8 @@
 
 The search flies by the built-in rules, from which an engine differs by a few pixels either way. An
 edge that the engine cannot fly is ruled out. A flight that misses by no more than the engine may
-gain is tried in the engine, and becomes an edge if it arrives. So is one that joins the ends of a
-failed edge and grazes nothing.
+gain is tried in the engine, and becomes an edge if it arrives. So are others that join the ends of
+a failed edge: one that grazes nothing, and some that are longer or shorter.
 """
 
 import heapq
@@ -24,7 +24,7 @@ from reach.search.budget import Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
-from reach.search.nearly import nearly, roomily
+from reach.search.nearly import nearly, otherwise, roomily
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.sweeper import Open, Question
@@ -172,6 +172,7 @@ class EngineExplorer(Explorer):
         lift = most_lift(self.physics)
         searches: tuple[tuple[Search, set[tuple[int, int]], Trial], ...] = (
             (roomily, failed, Pilot.searched),
+            (otherwise, failed, Pilot.searched),
             (nearly, pairs, Pilot.searched),
             (partial(nearly, lift=lift), pairs if lift else set(), Pilot.boosted),
         )

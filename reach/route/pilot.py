@@ -110,7 +110,8 @@ class Pilot:
     def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
         corridor = self._course.corridor(Style(0)) or self._course.spans
-        tube = Tube(self._simulator, self._guide(corridor), self._station)
+        taps = bool(((self._steps.press != 0) & (self._steps.up != 0)).any())
+        tube = Tube(self._simulator, self._guide(corridor), self._station, taps)
         for played in self._take_offs(player, corridor[0], tube):
             for flown in tube.flights(played[-1][1] if played else player, has_arrived):
                 grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])

@@ -43,10 +43,16 @@ class Step(NamedTuple):
 
 
 class Tube:
-    """`guide` has a point for each tick. `station` is where a mover waits at its end."""
+    """`guide` has a point for each tick. `station` is where a mover waits at its end.
 
-    def __init__(self, simulator: Simulator, guide: Sequence[Waypoint], station: int) -> None:
+    Only with `taps` is a button let go on the tick of its press, as that costs many more trials.
+    """
+
+    def __init__(
+        self, simulator: Simulator, guide: Sequence[Waypoint], station: int, taps: bool
+    ) -> None:
         assert simulator.engine
+        self._taps = taps
         self._simulator, self._station, self._last = simulator, station, len(guide) - 1
         physics, engine = simulator.physics, simulator.engine.engine
         self._stride = physics.stride
@@ -147,6 +153,8 @@ class Tube:
         for key in self._simulator.physics.step(motion, contacts, held).asked:
             button = frozenset({key.removeprefix(PRESS)}).difference(STICK.values())
             choices[(nothing, button) if button <= held else (button, nothing)] = None
+            if self._taps and key.startswith(PRESS):
+                choices[button, button] = None
         return list(choices)
 
     def _state(self, player: Player) -> object:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -98,11 +98,11 @@ def best_edges(
     seen: Sequence[tuple[int, Arrivals]],
     period: int,
     banned: Collection[tuple[int, int, Inputs]],
-    kinds: int,
+    kind_of: Callable[[Ints, Ints], Ints],
 ) -> list[Edge]:
     """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it.
 
-    Two nodes get an edge for each count of timed inputs, up to so many `kinds`.
+    Two nodes get an edge for each kind of flight, which is told by its timed inputs and its ticks.
     """
     spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
     target = np.concatenate([arrivals.node for _, arrivals in seen])
@@ -116,14 +116,14 @@ def best_edges(
     if not len(spans):
         return []
     presses, ample = scripts.timed[spans.script], ample_window(physics)
-    kind = np.minimum(presses, kinds - 1)
-    _, edge = np.unique((source * len(flight.nodes) + target) * kinds + kind, return_inverse=True)
+    kind = kind_of(presses, ticks := clock - scripts.began[spans.script])
+    pair = source * len(flight.nodes) + target
+    _, edge = np.unique(pair * (kind.max() + 1) + kind, return_inverse=True)
     stride = physics.stride
     room = np.where(
         presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample
     )
     landing = np.minimum((spans.hi - spans.lo) / stride, 4)
-    ticks = clock - scripts.began[spans.script]
     effort = spans.changes + 2 * np.maximum(presses - 2, 0) + 1000 * spans.assumes
     best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
     # Take-offs that need more or fewer presses than the best one are no part of its window.

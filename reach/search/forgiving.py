@@ -11,15 +11,16 @@ from reach.search.spans import Spans
 from reach.search.sweep import SIMPLE, Choices, Sweep
 from reach.search.table import NEW_CHOICE, NEW_CONTACT
 from reach.space.faces import NONE
-from reach.space.intervals import Mask
+from reach.space.intervals import Ints, Mask
 
 # Of a flight from a ledge that was passed on the way. Others would run on across the whole level.
 MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
-    # A tap may have more room to take off than a held jump, and still be tighter for its release.
-    _kinds_of_edge = 5
+    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
+        """A tap may have more room to take off than a held jump, and yet a tighter release."""
+        return np.minimum(timed, 4)
 
     def _tried(self, choices: Choices) -> Mask | bool:
         """No press in the air on the very tick that first allows it.

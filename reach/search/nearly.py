@@ -20,11 +20,13 @@ from reach.search.rehearsal import rehearse
 from reach.search.sweep import Sweep
 from reach.search.sweeper import ALLOWANCE
 from reach.space.faces import CEILINGS
+from reach.space.intervals import Ints
 from reach.space.pieces import Pieces, grow
 from reach.space.world import CONTACT, DEADLY, ONE_COPY
 from reach.space.zones import Zones
 
 SOURCES_TO_AN_ALLOWANCE = 100
+LENGTHS = 6  # that are told apart, up to that of a full jump
 
 
 def nearly(
@@ -39,7 +41,7 @@ def nearly(
     targets = sorted({target for _, target in pairs})
     stand_ins = {target: node for node, target in enumerate(targets, nodes.death)}
     generous = _with_surroundings(nodes, physics, targets, lift)
-    for edge in _flights(generous, physics, {(s, stand_ins[t]) for s, t in pairs}, ticks):
+    for edge in _flights(Sweep, generous, physics, {(s, stand_ins[t]) for s, t in pairs}, ticks):
         yield edge._replace(target=targets[edge.target - nodes.death])
 
 
@@ -59,15 +61,28 @@ def roomily(
         stops = Pieces.join(stops, grow(placed, (-room, top, room, room)))
     zones = Zones([stops, *world.stops.forms[1:]], world.frame, world.level.tile_size[1])
     wary = nodes.in_world(structs.replace(world, stops=zones))
-    yield from _flights(wary, physics, pairs, ticks)
+    yield from _flights(Sweep, wary, physics, pairs, ticks)
+
+
+def otherwise(
+    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+) -> Iterator[Edge]:
+    """Likewise, several that arrive after flights of different lengths."""
+    if pairs:
+        yield from _flights(_VariedSweep, nodes, physics, pairs, ticks)
+
+
+class _VariedSweep(Sweep):
+    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
+        return ticks * LENGTHS // self._resolution.flight
 
 
 def _flights(
-    nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+    kind: type[Sweep], nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
     sources = sorted({source for source, _ in pairs})
     budget = Budget(ALLOWANCE * max(1, len(sources) / SOURCES_TO_AN_ALLOWANCE))
-    sweep, edges = Sweep(nodes, physics, ticks, budget), []
+    sweep, edges = kind(nodes, physics, ticks, budget), []
     sweep.add(sources)
     with suppress(OutOfBudget):
         while sweep:

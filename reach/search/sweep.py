@@ -53,8 +53,6 @@ class Choices(NamedTuple):
 class Sweep:
     """It follows any inputs, and a flight from one source may stand in for one from another."""
 
-    _kinds_of_edge = 1
-
     def __init__(
         self, nodes: Nodes, physics: Physics, ticks: float, budget: Budget, is_rough: bool = False
     ) -> None:
@@ -107,8 +105,8 @@ class Sweep:
         seen, self._arrivals, self._arrived = self._arrivals, [], 0
         if not seen:
             return []
-        period, kinds = self._resolution.ticks, self._kinds_of_edge
-        return best_edges(self._flight, self._scripts, seen, period, self.banned, kinds)
+        period = self._resolution.ticks
+        return best_edges(self._flight, self._scripts, seen, period, self.banned, self._kind)
 
     def finish(self, until: Callable[[], bool] = lambda: False) -> list[Edge]:
         """All the edges that the budget allows. If it ran out, there is still more to do."""
@@ -224,6 +222,9 @@ class Sweep:
     @property
     def _ignores_cues(self) -> bool:
         return self._resolution.is_rough
+
+    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
+        return 0 * timed
 
     def _tried(self, choices: Choices) -> Mask | bool:
         return True

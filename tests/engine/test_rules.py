@@ -63,6 +63,12 @@ def test_a_flight_unlike_the_searchs_own(suite, seed, corner):
     assert any(e.reachable and math.dist(e.points[0], corner) < 0.01 for e in ledges)
 
 
+@pytest.mark.parametrize("suite", ["phaser", "godot-slopes", "arcade"])
+def test_a_jump_is_held_longer_where_the_engine_fails_the_searchs_tap(suite):
+    goal = analyse(*seeded(suite, 5370), explain=False).result.targets[0]
+    assert (goal.role, goal.replayed) == ("goal", True)
+
+
 def test_a_diff_names_a_jump_that_only_the_engine_makes():
     limit = LIMITS["phaser is lifted onto a static body"]
     lower = kit.settings(engine=limit.engine, jump=kit.SNAPPY | {"height": 80})
