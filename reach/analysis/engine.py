@@ -19,7 +19,7 @@ from reach.engines import engine_for
 from reach.motion.physics import Physics
 from reach.route.boosts import most_lift
 from reach.route.margins import window
-from reach.route.pilot import Flown, HasArrived, Pilot, arrival
+from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
@@ -36,6 +36,7 @@ from reach.text import number
 
 # So many edges between two nodes may be left in doubt, before no more are looked for.
 MOST_DOUBTS = 3
+LAST_TRIAL = 10 * MOST_TICKS  # of an edge that would leave the level inconclusive
 
 Search = Callable[[Nodes, Physics, set[tuple[int, int]], int], Iterator[Edge]]
 Trial = Callable[[Pilot, Player, HasArrived], Iterator[Flown]]
@@ -78,6 +79,11 @@ class EngineExplorer(Explorer):
     def doubted(self) -> list[Edge]:
         return [edge for edge in super().doubted if edge[:2] not in self._ruled_out]
 
+    def rules_out(self, edge: Edge) -> bool:
+        if edge[:2] not in self._ruled_out and edge.script is not None:
+            self._settle(self._rehearsed_once([edge])[0], LAST_TRIAL)
+        return edge[:2] in self._ruled_out
+
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
@@ -103,7 +109,7 @@ class EngineExplorer(Explorer):
     def ban(self, edge: Edge) -> None:
         super().ban(edge)
         if edge.script is not None:
-            self._settle(*self._rehearsed_once([edge]))
+            self._settle(self._rehearsed_once([edge])[0])
 
     def _ways_out(self, sources: set[int], exits: Collection[int]) -> Iterator[Edge]:
         """The first edge of a way to an exit from each source, over confirmed edges if possible."""
@@ -134,11 +140,12 @@ class EngineExplorer(Explorer):
                 super().ban(edge)
         return len(self.banned) == failures
 
-    def _settle(self, edge: Edge) -> bool:
+    def _settle(self, edge: Edge, most_ticks: int = MOST_TICKS) -> bool:
         """Whether the engine has a flight near an edge's. If it surely has none, note that."""
         if not (edge.path and self._is_plain(edge)):
             return False
         pilot = self._pilot(edge)
+        pilot.most_ticks = most_ticks
         flown = self._flown(pilot, edge)
         if not (flown or pilot.is_cut_short):
             self._ruled_out.add(edge[:2])

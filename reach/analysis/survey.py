@@ -203,7 +203,8 @@ def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int]) -> None:
         return [*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)]
 
     for edge in doubted:
-        if edge.source in reached and (closure([edge.target], onward) - reached) & stakes:
+        matters = edge.source in reached and (closure([edge.target], onward) - reached) & stakes
+        if matters and not explorer.rules_out(edge):
             raise Inconclusive(_doubt(explorer.nodes, edge))
 
 

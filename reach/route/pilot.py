@@ -26,6 +26,7 @@ OVERTIME = 6
 SETTLE = 3
 # Of the flights that are found by trial, so many are compared for their margins.
 MOST_SEARCHED = 24
+MOST_TICKS = 25_000  # of all the trials for one flight
 
 HasArrived = Callable[[Player], bool]
 Flown = tuple[Played, int]  # a walk and the flight after it, and the tick at which that begins
@@ -60,6 +61,7 @@ class Pilot:
         is_thing, stations = edge.target >= nodes.first_thing, nodes.world.ledge_stations
         self._station = FIXED if is_thing else stations[edge.target % nodes.first_visit]
         self._path = path
+        self.most_ticks = MOST_TICKS
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.stride
         self._steps = steps = table.steps[path.step[1:]]
@@ -111,7 +113,7 @@ class Pilot:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
         corridor = self._course.corridor(Style(0)) or self._course.spans
         taps = bool(((self._steps.press != 0) & (self._steps.up != 0)).any())
-        tube = Tube(self._simulator, self._guide(corridor), self._station, taps)
+        tube = Tube(self._simulator, self._guide(corridor), self._station, taps, self.most_ticks)
         for played in self._take_offs(player, corridor[0], tube):
             for flown in tube.flights(played[-1][1] if played else player, has_arrived):
                 grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])

@@ -15,7 +15,6 @@ from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 
 JUMP = frozenset({"jump"})
-MOST_TICKS = 25_000
 LINGER = 4  # ticks for which a body may stay in what counts as one state
 CELLS = 3  # across the tube's radius
 SPEEDS = 8  # cells of vertical speed in a jump's; the tube holds those next to the guide's
@@ -46,13 +45,14 @@ class Tube:
     """`guide` has a point for each tick. `station` is where a mover waits at its end.
 
     Only with `taps` is a button let go on the tick of its press, as that costs many more trials.
+    No more than so many `ticks` are played in all.
     """
 
     def __init__(
-        self, simulator: Simulator, guide: Sequence[Waypoint], station: int, taps: bool
+        self, simulator: Simulator, guide: Sequence[Waypoint], station: int, taps: bool, ticks: int
     ) -> None:
         assert simulator.engine
-        self._taps = taps
+        self._taps, self._ticks_left = taps, ticks
         self._simulator, self._station, self._last = simulator, station, len(guide) - 1
         physics, engine = simulator.physics, simulator.engine.engine
         self._stride = physics.stride
@@ -68,13 +68,12 @@ class Tube:
         holds = min(self._rise_ticks, 8) if physics.jump.is_variable else 1
         self._hop_holds = [*range(1, holds + 1)] if engine.early_jump else []
         self._seen: set[object] = set()
-        self._ticks = 0
         # With momentum there are far more states, and one tick of input changes far less.
         self._period = 3 if physics.has_momentum else 1
 
     @property
     def is_cut_short(self) -> bool:
-        return self._ticks > MOST_TICKS
+        return self._ticks_left < 0
 
     def flights(self, player: Player, has_arrived: Callable[[Player], bool]) -> Iterator[Played]:
         """Those with few changes of input come first. No state is tried twice, in any call."""
@@ -116,7 +115,7 @@ class Tube:
         progress, state = self._progress_at(step.player) or 0, None
         lingered = 0
         for tick in range(4 * self._last + 120):
-            self._ticks += 1
+            self._ticks_left -= 1
             is_near_end = progress >= self._last - 1
             given = given._replace(station=self._station if is_near_end else FIXED)
             before, player = step.player, self._simulator.tick(step.player, given)

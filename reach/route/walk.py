@@ -48,8 +48,9 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
         return played[-1][1].x if played else player.x
 
     def is_past(ticks: int) -> bool:
-        played = stopped(ticks)
-        return played is None or side * (end(played) - aim) > 0
+        if (played := stopped(ticks)) is None:  # it slides off, or stands on what has lifted it
+            return simulator.ledge_under(run[ticks - 1][1] if ticks else player) in (ledge, NONE)
+        return side * (end(played) - aim) > 0
 
     past = bisect_left(range(len(run) + 1), True, key=is_past)
     options = (stopped(ticks) for ticks in (past - 1, past) if 0 <= ticks <= len(run))
@@ -100,10 +101,10 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
 
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
-    """In an engine, a run down a slope may be a series of hops."""
+    """In an engine, a run may hop down a slope, or be lifted over a low one-way."""
     if player.dead or player.finished:
         return False
-    if player.floor != NONE or ledge == NONE or not simulator.engine:
+    if ledge == NONE or not simulator.engine or simulator.ledge_under(player) == ledge:
         return simulator.ledge_under(player) == ledge
     left, _, right, bottom = simulator.world.ledge_boxes[ledge]
     return bool(left <= player.x <= right and player.y <= bottom)

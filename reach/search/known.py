@@ -38,6 +38,10 @@ class KnownEdges:
         """The banned edges that may yet be possible."""
         return list(self.banned.values())
 
+    def rules_out(self, edge: Edge) -> bool:
+        """Whether a last, long trial shows that a doubted edge is not possible."""
+        return False
+
     def ban(self, edge: Edge) -> None:
         """Go on without an edge. Other inputs between its ends may still be found."""
         key = edge.source, edge.target

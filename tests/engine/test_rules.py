@@ -206,3 +206,12 @@ def test_a_jump_in_coyote_time_is_tried_from_a_point_that_holds_the_player(seed,
 @pytest.mark.parametrize("seed", [3254, 3450], ids=["after a flight", "after a walk"])
 def test_a_route_does_not_rest_where_the_body_has_just_slid_off_its_floor(seed):
     assert analyse(*seeded("godot-slopes", seed), explain=False).result.error is None
+
+
+def test_a_walk_goes_on_over_a_phaser_one_way_that_lifts_the_body():
+    assert analyse(*seeded("phaser", 5269), explain=False).result.targets[0].replayed
+
+
+def test_a_longer_trial_settles_the_doubt_that_a_verdict_rests_on():
+    result = analyse(*seeded("phaser", 3008), explain=False).result
+    assert (result.status, result.targets[0].reachable) == ("fail", False)
