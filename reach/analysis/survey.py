@@ -194,18 +194,20 @@ def measure_windows(
 
 
 def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int]) -> None:
-    """What only an edge that did not replay leads to is neither reachable nor unreachable."""
-    graph = explorer.graph
-    reached = graph.reached_from([spawn])
-    doubted = [edge for edge in explorer.doubted if edge.target not in reached]
+    """No verdict may rest on the absence of an edge that did not replay, but may be possible."""
+    graph, nodes, doubted = explorer.graph, explorer.nodes, explorer.doubted
+    reached, goals = graph.reached_from([spawn]), nodes.with_role("goal")
+    finishing = graph.leading_to(goals)
+    stuck = reached - graph.leading_to([*goals, nodes.death]) if spawn in finishing else set()
 
-    def onward(node: int) -> list[int]:
-        return [*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)]
+    def onward(node: int) -> set[int]:
+        return {*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)}
 
-    for edge in doubted:
-        matters = edge.source in reached and (closure([edge.target], onward) - reached) & stakes
-        if matters and not explorer.rules_out(edge):
-            raise Inconclusive(_doubt(explorer.nodes, edge))
+    for edge in (edge for edge in doubted if edge.source in reached):
+        beyond = closure({edge.target} - reached, lambda node: onward(node) - reached)
+        frees = edge.source in stuck and not finishing.isdisjoint({edge.target, *beyond})
+        if (frees or beyond & stakes) and not explorer.rules_out(edge):
+            raise Inconclusive(_doubt(nodes, edge))
 
 
 def _doubt(nodes: Nodes, edge: Edge) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby, islice
 
 import numpy as np
 import shapely
@@ -27,6 +28,7 @@ from reach.space.zones import Zones
 
 SOURCES_TO_AN_ALLOWANCE = 100
 LENGTHS = 6  # that are told apart, up to that of a full jump
+MOST_LENGTHS = 5  # for a pair; the longest flights only dawdle
 
 
 def nearly(
@@ -67,9 +69,12 @@ def roomily(
 def otherwise(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
-    """Likewise, several that arrive after flights of different lengths."""
-    if pairs:
-        yield from _flights(_VariedSweep, nodes, physics, pairs, ticks)
+    """Likewise, a few that arrive after flights of different lengths, the shortest first."""
+    if not pairs:
+        return
+    edges = _flights(_VariedSweep, nodes, physics, pairs, ticks)
+    for _, some in groupby(sorted(edges, key=lambda e: (e[:2], e.ticks)), lambda e: e[:2]):
+        yield from islice(some, MOST_LENGTHS)
 
 
 class _VariedSweep(Sweep):

@@ -10,6 +10,8 @@ from reach.compare.causes import explained
 from reach.compare.pair import Pair
 from reach.motion.physics import derive_physics
 from reach.route.margins import replay
+from reach.route.pilot import Pilot
+from reach.route.tube import Tube
 from reach.simulator.player import Input, Simulator
 from reach.space.world import world_for
 from tests import kit
@@ -30,6 +32,14 @@ UNDER_A_PLATFORM = """
     ........
     @.......
     ########
+"""
+PIT = """
+    ..........
+    @........G
+    ###.######
+    ##...#####
+    ##...#####
+    ##########
 """
 HILL = """
     ..........
@@ -85,20 +95,26 @@ def test_a_phaser_one_way_catches_a_body_up_to_the_tile_bias_below_it(bias, is_r
 
 
 def test_a_way_out_that_the_engine_cannot_take_leaves_a_softlock():
-    pit = """
-        ..........
-        @........G
-        ###.######
-        ##...#####
-        ##...#####
-        ##########
-    """
     tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 48, "time_to_apex": 0.3}}
-    assert kit.findings(pit, engine="godot-4", **tables) == []
+    assert kit.findings(PIT, engine="godot-4", **tables) == []
     # Phaser's gravity comes before its first move, so that the same jump is 5 px lower.
     tables["jump"]["height"] = 46
-    assert kit.findings(pit, engine="godot-4", **tables) == []
-    assert kit.findings(pit, engine="phaser-arcade", **tables) == ["softlock"]
+    assert kit.findings(PIT, engine="godot-4", **tables) == []
+    assert kit.findings(PIT, engine="phaser-arcade", **tables) == ["softlock"]
+
+
+@pytest.mark.parametrize(("is_cut_short", "status"), [(False, "fail"), (True, "inconclusive")])
+def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short, status):
+    steered = Pilot.steered
+
+    def not_from_the_pit(pilot, player, has_arrived):
+        return iter(()) if player.y > 64 else steered(pilot, player, has_arrived)
+
+    monkeypatch.setattr(Pilot, "steered", not_from_the_pit)
+    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
+    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 60, "time_to_apex": 0.3}}
+    assert kit.verdict(PIT, engine="godot-4", **tables).result.status == status
 
 
 @pytest.mark.parametrize(("cap", "notes"), [({}, 1), ({"max_fall_speed": 900}, 0)])
