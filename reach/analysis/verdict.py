@@ -28,9 +28,8 @@ class Verdict(Struct, frozen=True):
         findings = Findings(survey, self.settings, ledges, targets).all(
             traps, self.unhurt, self.misses
         )
-        ways = (survey.way(node) for node in nodes.with_role("goal", "pickup"))
-        edges = {edge.target: edge for way in ways for edge in way}
-        jumps = tuple(filter(None, map(survey.jump, edges.values())))
+        edges = survey.graph.way(survey.entrance, *nodes.with_role("goal", "pickup"))
+        jumps = tuple(filter(None, map(survey.jump, edges)))
         return LevelResult(
             path,
             "fail" if any(finding.severity == "error" for finding in findings) else "pass",

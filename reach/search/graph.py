@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -78,18 +79,21 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         leaving[edge.source] = {t: e for t, e in leaving[edge.source].items() if t != edge.target}
         return replace(self, leaving=tuple(leaving))
 
-    def way(self, start: int, end: int) -> list[Edge]:
-        """Empty if there is none."""
-        ways, edges = self.ways_from(start), []
-        while end in ways:
-            edges.append(ways[end])
-            end = ways[end].source
-        return edges[::-1]
+    def way(self, start: int, *ends: int) -> list[Edge]:
+        """Empty if there is none. The ways to several ends follow each other, each edge once."""
+        ways, edges, passed = self.ways_from(start), list[Edge](), set[int]()
+        for node in ends:
+            back = []
+            while node in ways and node not in passed:
+                passed.add(node)
+                back.append(ways[node])
+                node = ways[node].source
+            edges += reversed(back)
+        return edges
 
     def tightest(self, start: int, *ends: int) -> Edge | None:
         """Of the edges on the ways to some nodes."""
-        edges = (edge for end in ends for edge in self.way(start, end))
-        return min(edges, key=lambda edge: edge.window, default=None)
+        return min(self.way(start, *ends), key=attrgetter("window"), default=None)
 
     @cached_property
     def entering(self) -> list[list[int]]:

@@ -55,14 +55,8 @@ class KnownEdges:
     def measure_ways(self, entrance: int, targets: Collection[int]) -> None:
         """Until the most forgiving ways to the targets have no edge that is not rehearsed."""
         while True:
-            ways, edges = self.graph.ways_from(entrance), {}
-            for node in targets:
-                while node in ways and node not in edges:
-                    edges[node] = ways[node]
-                    node = ways[node].source
-            if not self._rehearse(
-                [e for e in edges.values() if e.script is not None and not e.path]
-            ):
+            edges = self.graph.way(entrance, *targets)
+            if not self._rehearse([e for e in edges if e.script is not None and not e.path]):
                 return
 
     def _rehearse(self, edges: list[Edge]) -> bool:
