@@ -173,6 +173,11 @@ class SceneNodes(Nodes):
         """The ledge that the player is on at a node, at rest or not."""
         return node % self.first_visit if node < self.first_thing else None
 
+    def place(self, node: int) -> object:
+        """What a node stands for, in terms that hold for every scene of the view."""
+        ledge = self.visited(node)
+        return node - self.first_thing if ledge is None else (*self.world.ledges.points[ledge],)
+
     def _free(self, point: Point) -> Point | None:
         """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
         (x, y), world = point, self.world

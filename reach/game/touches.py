@@ -1,28 +1,30 @@
 """What follows the touch of a key, a switch or a checkpoint.
 
 The rules change in the middle of a flight, where no search can follow. So searches under the old
-rules and under the new only propose flights, and the simulator, which changes its rules on the
-very tick, says where each one ends.
+rules, under the new, and in a relay of both only propose flights. The simulator, which changes its
+rules on the very tick, says where each one ends.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
 
 from msgspec import structs
 
 from reach.analysis.engine import explorer_for
 from reach.game.chart import Exit
+from reach.game.relay import Try, sequels, touching
 from reach.game.scenes import Scene, SceneNodes, around, holds
+from reach.game.staging import modest
 from reach.game.triggered import Outcome, TriggeredFlight, carried
-from reach.game.views import shaping_flags
+from reach.game.views import is_physical, shaping_flags
 from reach.level.geometry import bounds_of
 from reach.route.play import ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.simulator.player import Player, Simulator
-from reach.space.faces import FIXED
+from reach.space.faces import FIXED, NONE
 
 
 class Touches:
@@ -33,6 +35,7 @@ class Touches:
         self._scene, self._graph, self._nodes, self._budget = scene, graph, graph.nodes, budget
         self._simulator = cache(self._simulator_after)
         self._proposals = cache(self._propose)
+        self._touching = cache(partial(touching, scene, graph))
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
         self._rehearsed = cache(self._rehearse)
 
@@ -40,42 +43,67 @@ class Touches:
         """From nodes that lead to each other. One flight is tried for each aim."""
         aims: set[object] = set()
         for source in sources:
-            for exit_, _ in self.outcomes(trigger, source, aims=aims):
+            for aim, (exit_, _) in self._outcomes(trigger, source, None, aims):
+                aims.add(aim)
                 yield exit_
                 if self._is_back(trigger, exit_):
                     return
 
-    def outcomes(
-        self,
-        trigger: int,
-        source: int,
-        start: Player | None = None,
-        aims: set[object] | None = None,
-    ) -> Iterator[Outcome]:
-        """Of flights from a node, but for those with one of `aims`, which grows."""
-        nodes = self._nodes
-        first = self._graph.leaving[source][nodes.first_thing + trigger]
-        for scene, graph, edge in chain(
-            [(self._scene, self._graph, first)], self._flights(trigger, source)
-        ):
-            if (aim := (self._aim(trigger, graph, edge), edge is first and source)) in (aims or ()):
-                continue
-            stage = self._stage(graph.nodes, scene.physics)
-            rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
-            # On a ledge that allows no rest, no walk would get to the take-off.
-            x = (rehearsed if source in nodes.restless else first).start_x
-            player = start or at_rest(self._simulator(()), nodes, source, x)
-            if not (route := self._flown(stage, rehearsed, player)):
-                continue
-            for exit_, leg in TriggeredFlight(
-                self._scene, self._simulator, player, route
-            ).outcomes():
-                if aims is not None:
-                    aims.add(aim)
-                origin = nodes.describe(source, exit_.take_off)
-                yield Outcome(
-                    structs.replace(exit_, source=source, target=first.target, origin=origin), leg
-                )
+    def outcomes(self, trigger: int, source: int, start: Player) -> Iterator[Outcome]:
+        """Of all flights from a node."""
+        return (outcome for _, outcome in self._outcomes(trigger, source, start, ()))
+
+    def _outcomes(
+        self, trigger: int, source: int, start: Player | None, done: Container[object]
+    ) -> Iterator[tuple[object, Outcome]]:
+        """Each with the aim of its flight, which is none of those that are `done`."""
+        target, asked = self._nodes.first_thing + trigger, (trigger, source, start, done)
+        for aim, player, route in chain(self._proposed(*asked), self._relayed(*asked)):
+            flight = TriggeredFlight(self._scene, self._simulator, player, route)
+            for exit_, leg in flight.outcomes():
+                origin = self._nodes.describe(source, exit_.take_off)
+                placed = structs.replace(exit_, source=source, target=target, origin=origin)
+                yield aim, Outcome(placed, leg)
+
+    def _proposed(
+        self, trigger: int, source: int, start: Player | None, done: Container[object]
+    ) -> Iterator[Try]:
+        """Whole flights, as they would go under one set of rules."""
+        first = self._graph.leaving[source][self._nodes.first_thing + trigger]
+        own = self._scene, self._graph, first
+        for scene, graph, edge in chain([own], self._flights(trigger, source)):
+            assert isinstance(graph.nodes, SceneNodes)
+            if (aim := (graph.nodes.place(edge.target), edge is first and source)) not in done:
+                stage = self._stage(graph.nodes, scene.physics)
+                rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
+                player = start or self._waiting(first, rehearsed)
+                if route := self._flown(stage, rehearsed, player):
+                    yield aim, player, route
+
+    def _relayed(
+        self, trigger: int, source: int, start: Player | None, done: Container[object]
+    ) -> Iterator[Try]:
+        """Flights to the trigger under the old rules, each with a sequel under the new."""
+        if not self._changes_play(trigger):
+            return
+        scene, target = self._scene, self._nodes.first_thing + trigger
+        first, leads = self._graph.leaving[source][target], dict[Player, tuple[Player, Route]]()
+        for edge in (edge for edge in self._touching(target) if edge.source == source):
+            player = start or self._waiting(first, edge)
+            if lead := self._flown(self._stage(self._nodes, scene.physics), edge, player):
+                touch = carried(lead.states[-1], self._simulator(()), self._simulator((trigger,)))
+                leads[touch] = player, lead
+                if touch.floor != NONE and (aim := ("floor", touch.floor)) not in done:
+                    yield aim, player, lead  # the floor may be a block that has just come
+        after = scene.after_all([trigger])
+        for sequel_aim, touch, sequel in sequels(scene, after, leads, self._budget, done):
+            player, lead = leads[touch]
+            yield sequel_aim, player, Route(lead.legs + sequel.legs)
+
+    def _waiting(self, first: Edge, edge: Edge) -> Player:
+        """At the first flight's take-off. On a ledge that allows no rest, no walk leads further."""
+        x = (edge if first.source in self._nodes.restless else first).start_x
+        return at_rest(self._simulator(()), self._nodes, first.source, x)
 
     def _is_back(self, trigger: int, exit_: Exit) -> bool:
         """Whether the player can now do all that another flight through the trigger could have."""
@@ -87,6 +115,8 @@ class Touches:
             return True
         # One that stays a trigger can be passed again only from inside it.
         if not is_in_it and (self._changes_play(trigger) or thing.gives - scene.view.flags):
+            return False
+        if self._hinders(trigger):
             return False
         after = SceneNodes(scene.after_all(exit_.touched))
         return after.ledge_at(self._nodes.rest_on(exit_.source, exit_.end[0])) == exit_.ledge
@@ -114,6 +144,13 @@ class Touches:
         matters = shaping_flags(scene.things) | max(scene.players, key=len)
         return bool(scene.things[trigger].gives & matters - scene.held)
 
+    def _hinders(self, trigger: int) -> bool:
+        """Whether it may: by bringing something in, or by more than new moves for the player."""
+        scene, after = self._scene, self._scene.after_all([trigger])
+        brought = (t for t in scene.things if t.is_there(after.held) and not t.is_there(scene.held))
+        is_changed = modest(after.settings, scene.settings) != scene.settings
+        return is_changed or any(map(is_physical, brought))
+
     def _through(self, scene: Scene, trigger: int) -> tuple[Scene, Graph]:
         nodes = SceneNodes(scene, trigger, like=self._scene)
         explorer = explorer_for(
@@ -135,13 +172,6 @@ class Touches:
         flights = self._graph.leaving[source].items()
         x = next(e.start_x for node, e in flights if nodes.index_of(node) in self._scene.triggers)
         return other.ledge_at(nodes.rest_on(source, x))
-
-    def _aim(self, trigger: int, graph: Graph, edge: Edge) -> object:
-        nodes = graph.nodes
-        assert isinstance(nodes, SceneNodes)
-        if (ledge := nodes.visited(edge.target)) is None:
-            return trigger, edge.target - nodes.first_thing
-        return trigger, tuple(nodes.world.ledges.points[ledge])
 
     def _rehearse(self, stage: Stage, graph: Graph, source: int) -> dict[Edge, Edge]:
         """The flights that may be tried from a node. Of the scene's own, those to its triggers."""

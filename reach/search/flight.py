@@ -77,6 +77,9 @@ class Flight(Touch):
         for spawn in self.nodes.with_role("spawn") if periodic else ():
             spans.station[(spans.face == NONE) & (sources == spawn)] = periodic[0]
         motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
+        for source, (launch, vx) in self.nodes.launches.items():
+            motion[sources == source] = self.table.motions.number(launch)
+            spans.vx[sources == source] = vx * self.table.physics.has_momentum
         return spans.set(motion=motion, left=sources, y_before=spans.y).restart()
 
     def take_steps(self, spans: Spans) -> Spans:

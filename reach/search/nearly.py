@@ -43,7 +43,7 @@ def nearly(
     targets = sorted({target for _, target in pairs})
     stand_ins = {target: node for node, target in enumerate(targets, nodes.death)}
     generous = _with_surroundings(nodes, physics, targets, lift)
-    for edge in _flights(Sweep, generous, physics, {(s, stand_ins[t]) for s, t in pairs}, ticks):
+    for edge in flights(Sweep, generous, physics, {(s, stand_ins[t]) for s, t in pairs}, ticks):
         yield edge._replace(target=targets[edge.target - nodes.death])
 
 
@@ -63,7 +63,7 @@ def roomily(
         stops = Pieces.join(stops, grow(placed, (-room, top, room, room)))
     zones = Zones([stops, *world.stops.forms[1:]], world.frame, world.level.tile_size[1])
     wary = nodes.in_world(structs.replace(world, stops=zones))
-    yield from _flights(Sweep, wary, physics, pairs, ticks)
+    yield from flights(Sweep, wary, physics, pairs, ticks)
 
 
 def otherwise(
@@ -72,7 +72,7 @@ def otherwise(
     """Likewise, a few that arrive after flights of different lengths, the shortest first."""
     if not pairs:
         return
-    edges = _flights(_VariedSweep, nodes, physics, pairs, ticks)
+    edges = flights(_VariedSweep, nodes, physics, pairs, ticks)
     for _, some in groupby(sorted(edges, key=lambda e: (e[:2], e.ticks)), lambda e: e[:2]):
         yield from islice(some, MOST_LENGTHS)
 
@@ -82,9 +82,10 @@ class _VariedSweep(Sweep):
         return ticks * LENGTHS // self._resolution.flight
 
 
-def _flights(
+def flights(
     kind: type[Sweep], nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
+    """Those that a sweep finds between some pairs, rehearsed, with the widest window first."""
     sources = sorted({source for source, _ in pairs})
     budget = Budget(ALLOWANCE * max(1, len(sources) / SOURCES_TO_AN_ALLOWANCE))
     sweep, edges = kind(nodes, physics, ticks, budget), []

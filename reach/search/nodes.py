@@ -1,13 +1,14 @@
 """The places between which the player moves. Their numbers depend only on the map and the body."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
 
 from reach.level.model import Bounds, Point, Thing
+from reach.moves.tick import Motion
 from reach.space.faces import FIXED, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask, order_of
 from reach.space.world import CONTACT, DEADLY, FAR, World
@@ -39,6 +40,7 @@ class Nodes:
         self.starts = {
             node: free for node, at in points.items() if at and (free := world.lifted(*at))
         }
+        self.launches: Mapping[int, tuple[Motion, float]] = {}  # of starts in mid-flight, with vx
         self.sources = frozenset([*self.ledges, *self.starts])
         self._mark_nodes = self.first_thing + world.marks.pieces.owner
         self.marked = frozenset(self._mark_nodes.tolist())

@@ -36,7 +36,8 @@ def play_trials(
     sources, targets, lengths = np.array(
         [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
     ).T
-    lengths += np.array([trial.overtime for trial in trials]) + lengths // 4 + 4
+    may_be_late = np.array([not edges[trial.edge].is_prompt for trial in trials])
+    lengths += np.array([trial.overtime for trial in trials]) + (lengths // 4 + 4) * may_be_late
     lengths = np.maximum(
         lengths, [trial.inputs[-1].tick + 1 if trial.inputs else 0 for trial in trials]
     )
