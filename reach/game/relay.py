@@ -8,6 +8,8 @@ from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from reach.analysis.engine import explorer_for
 from reach.game.scenes import Scene, SceneNodes
 from reach.moves.tick import PLAIN
@@ -17,16 +19,19 @@ from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.search.look import promised_ticks
 from reach.search.nearly import flights
+from reach.search.seen import cells
 from reach.search.simple import SimpleSweep
+from reach.search.spans import Spans
+from reach.search.sweep import Choices
 from reach.simulator.player import Player
 from reach.space.faces import NONE
-from reach.space.intervals import Ints
+from reach.space.intervals import Ints, Mask
 
 Try = tuple[object, Player, Route]  # the aim of a flight, its start and its inputs
 
 
 def touching(scene: Scene, graph: Graph, target: int) -> list[Edge]:
-    """Simple flights to a trigger's node, rehearsed: from each source, some of each length."""
+    """Rehearsed flights to a trigger's node: from each source, one for each state of arrival."""
     pairs = {(source, target) for source in graph.entering[target]}
     ticks = promised_ticks(scene.physics, scene.settings.search.resolution)
     return list(flights(_TouchSweep, graph.nodes, scene.physics, pairs, ticks))
@@ -36,9 +41,15 @@ class _TouchSweep(SimpleSweep):
     def edges(self) -> list[Edge]:
         return [edge._replace(is_prompt=True) for edge in super().edges()]
 
-    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
-        """A jump may take as long as a walk, and arrive with more to spend."""
-        return ticks // self._resolution.ticks * 2 + (timed > 0)
+    def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
+        size, vy = self._resolution, self._table.steps.vy[arrivals.step]
+        cell = cells(arrivals.y // size.y, vy // size.vy, arrivals.vx // size.vx_on_cue)
+        return np.unique(cell, return_inverse=True)[1]
+
+    def _tried(self, choices: Choices) -> Mask:
+        """No release in the air: the sequel can make it, and it would multiply the touches."""
+        presses: Mask = self._table.steps.press[choices.step] != 0
+        return super()._tried(choices) & (presses | ~choices.is_in_air)
 
 
 def sequels(

@@ -99,11 +99,11 @@ def best_edges(
     seen: Sequence[tuple[int, Arrivals]],
     period: int,
     banned: Collection[tuple[int, int, Inputs]],
-    kind_of: Callable[[Ints, Ints], Ints],
+    kind_of: Callable[[Spans, Ints], Ints],
 ) -> list[Edge]:
     """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it.
 
-    Two nodes get an edge for each kind of flight, which is told by its timed inputs and its ticks.
+    Two nodes get an edge for each kind of flight, which is told by its arrival and its ticks.
     """
     spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
     target = np.concatenate([arrivals.node for _, arrivals in seen])
@@ -117,7 +117,7 @@ def best_edges(
     if not len(spans):
         return []
     presses, ample = scripts.timed[spans.script], ample_window(physics)
-    kind = kind_of(presses, ticks := clock - scripts.began[spans.script])
+    kind = kind_of(spans, ticks := clock - scripts.began[spans.script])
     pair = source * len(flight.nodes) + target
     _, edge = np.unique(pair * (kind.max() + 1) + kind, return_inverse=True)
     stride = physics.stride

@@ -18,9 +18,9 @@ MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
-    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
+    def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
         """A tap may have more room to take off than a held jump, and yet a tighter release."""
-        return np.minimum(timed, 4)
+        return np.minimum(self._scripts.timed[arrivals.script], 4)
 
     def _tried(self, choices: Choices) -> Mask | bool:
         """No press in the air on the very tick that first allows it.

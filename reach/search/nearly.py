@@ -18,6 +18,7 @@ from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
+from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.search.sweeper import ALLOWANCE
 from reach.space.faces import CEILINGS
@@ -78,7 +79,7 @@ def otherwise(
 
 
 class _VariedSweep(Sweep):
-    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
+    def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
         return ticks * LENGTHS // self._resolution.flight
 
 

@@ -223,8 +223,8 @@ class Sweep:
     def _ignores_cues(self) -> bool:
         return self._resolution.is_rough
 
-    def _kind(self, timed: Ints, ticks: Ints) -> Ints:
-        return 0 * timed
+    def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
+        return 0 * ticks
 
     def _tried(self, choices: Choices) -> Mask | bool:
         return True

@@ -50,7 +50,24 @@ def test_a_jump_leads_from_a_block_that_goes_to_one_that_comes(run):
     assert has_way(SWAP, player=PLAYER.replace("120", run))
 
 
-def test_but_not_to_one_that_is_too_far():
+@pytest.mark.parametrize(
+    ("run", "jump", "least"),
+    [("", "", 112), (", acceleration = 900", "", 112), ("", ", coyote_time = 0.1", 100)],
+)
+def test_such_a_jump_needs_no_more_than_three_ticks_to_spare(run, jump, least):
+    """The gap takes the `least` speed if the blocks are fixed, and a jump lasts 36 ticks."""
+
+    def player(speed):
+        return PLAYER.replace("120", f"{speed}{run}").replace("0.3", f"0.3{jump}")
+
+    gap = "......s........ " * 3 + "@.....s.......G RRRR..s..BB####"
+    fixed = gap.replace("s", ".").replace("R", "#").replace("B", "#")
+    assert has_way(fixed, player=player(least))
+    assert not has_way(fixed, player=player(least - 2))
+    assert has_way(gap, player=player(least * 39 / 36))
+
+
+def test_no_jump_leads_to_a_block_that_comes_too_far_off():
     assert not has_way(SWAP.replace("RR...BB.", "R......B"))
 
 
