@@ -153,7 +153,7 @@ def survey(
                 has_failed = True  # an edge that was banned before adds no ban
                 explorer.ban(error.edge)
         if not has_failed and len(explorer.banned) == bans:
-            _refuse_doubt(explorer, spawn, stakes)
+            _refuse_doubt(explorer, spawn, stakes, settings.rules.softlock != "off")
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
 
@@ -193,11 +193,11 @@ def measure_windows(
     return True
 
 
-def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int]) -> None:
+def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int], minds_traps: bool) -> None:
     """No verdict may rest on the absence of an edge that did not replay, but may be possible."""
     graph, nodes, doubted = explorer.graph, explorer.nodes, explorer.doubted
     reached, goals = graph.reached_from([spawn]), nodes.with_role("goal")
-    finishing = graph.leading_to(goals)
+    finishing = graph.leading_to(goals) if minds_traps else set()
     stuck = reached - graph.leading_to([*goals, nodes.death]) if spawn in finishing else set()
 
     def onward(node: int) -> set[int]:

@@ -108,7 +108,7 @@ def best_edges(
     spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
     target = np.concatenate([arrivals.node for _, arrivals in seen])
     clock = np.repeat([clock for clock, _ in seen], [len(arrivals.node) for _, arrivals in seen])
-    source, physics = scripts.source[spans.script], flight.table.physics
+    source = scripts.source[spans.script]
     usable = (source != target) | (flight.nodes.through is not None)
     for one, other, inputs in banned:
         for row in ((source == one) & (target == other)).nonzero()[0].tolist():
@@ -116,26 +116,17 @@ def best_edges(
     spans, source, target, clock = spans.only(usable), source[usable], target[usable], clock[usable]
     if not len(spans):
         return []
-    presses, ample = scripts.timed[spans.script], ample_window(physics)
-    kind = kind_of(spans, ticks := clock - scripts.began[spans.script])
-    pair = source * len(flight.nodes) + target
+    presses, ticks = scripts.timed[spans.script], clock - scripts.began[spans.script]
+    pair, kind = source * len(flight.nodes) + target, kind_of(spans, ticks)
     _, edge = np.unique(pair * (kind.max() + 1) + kind, return_inverse=True)
-    stride = physics.stride
-    room = np.where(
-        presses > 0, np.minimum((spans.start_hi - spans.start_lo) / stride, ample), ample
-    )
-    landing = np.minimum((spans.hi - spans.lo) / stride, 4)
-    effort = spans.changes + 2 * np.maximum(presses - 2, 0) + 1000 * spans.assumes
-    best = best_of(edge, room + landing - ample / 3 * effort - ticks / 100)
+    best = best_of(edge, _merit(flight.table.physics, spans, presses, ticks))
     # Take-offs that need more or fewer presses than the best one are no part of its window.
     window, alike = np.zeros(len(best)), (presses == presses[best][edge]).nonzero()[0]
     take_offs = source[alike], spans.start_lo[alike], spans.start_hi[alike]
     np.maximum.at(window, edge[alike], stretches(flight, edge[alike], *take_offs)[2])
     spans, presses = spans[best], presses[best]
-    window[presses == 0] = np.inf
     # Whatever a search of this period finds is likely to have about that much leeway.
-    has_more = presses > 1
-    window[has_more] = np.minimum(window[has_more], period)
+    window = np.where(presses > 1, np.minimum(window, period), np.where(presses, window, np.inf))
     scripts, rows = scripts.ancestry(spans.script)
     columns = (
         source[best], target[best], window, spans.changes, (spans.start_lo + spans.start_hi) / 2,
@@ -148,6 +139,16 @@ def best_edges(
             *(column.tolist() for column in columns), strict=True
         )
     ]
+
+
+def _merit(physics: Physics, arrivals: Spans, presses: Ints, ticks: Ints) -> Floats:
+    """Ticks of room to take off and to land, less what the inputs cost."""
+    ample, stride = ample_window(physics), physics.stride
+    take_offs = np.minimum((arrivals.start_hi - arrivals.start_lo) / stride, ample)
+    landing = np.minimum((arrivals.hi - arrivals.lo) / stride, 4)
+    effort = arrivals.changes + 2 * np.maximum(presses - 2, 0) + 1000 * arrivals.assumes
+    room = np.where(presses > 0, take_offs, ample) + landing
+    return np.asarray(room - ample / 3 * effort - ticks / 100)
 
 
 def stretches(

@@ -1,4 +1,4 @@
-"""Flights for an engine to try, besides the search's own: near misses, and those with room."""
+"""Flights to try in the simulator, besides the graph's own: near misses, roomy and varied ones."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -103,8 +103,11 @@ def test_a_way_out_that_the_engine_cannot_take_leaves_a_softlock():
     assert kit.findings(PIT, engine="phaser-arcade", **tables) == ["softlock"]
 
 
-@pytest.mark.parametrize(("is_cut_short", "status"), [(False, "fail"), (True, "inconclusive")])
-def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short, status):
+@pytest.mark.parametrize(
+    ("is_cut_short", "rule", "status"),
+    [(False, "error", "fail"), (True, "error", "inconclusive"), (True, "off", "pass")],
+)
+def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short, rule, status):
     steered = Pilot.steered
 
     def not_from_the_pit(pilot, player, has_arrived):
@@ -114,7 +117,8 @@ def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short,
     monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
     monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
     tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 60, "time_to_apex": 0.3}}
-    assert kit.verdict(PIT, engine="godot-4", **tables).result.status == status
+    found = kit.verdict(PIT, engine="godot-4", rules={"softlock": rule}, **tables)
+    assert found.result.status == status
 
 
 @pytest.mark.parametrize(("cap", "notes"), [({}, 1), ({"max_fall_speed": 900}, 0)])
