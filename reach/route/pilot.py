@@ -25,7 +25,7 @@ OVERTIME = 6
 # Ticks on the ground before a jump. An engine may land later than we do, and would miss the press.
 SETTLE = 3
 # Of the flights that are found by trial, so many are compared for their margins.
-MOST_SEARCHED = 24
+MOST_SEARCHED, MOST_OFF_BEAT = 24, 12
 MOST_TICKS = 25_000  # of all the trials for one flight
 
 HasArrived = Callable[[Player], bool]
@@ -92,22 +92,24 @@ class Pilot:
     def _as_confirmed(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """From the very point at which the edge was tried, which may lie between two strides."""
         x, _ = self._nodes.rest_on(self._edge.source, self._edge.start_x)
-        hair = self._stride / 256
+        return self._from_near(x, self._stride / 256, player, has_arrived)
+
+    def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+        """After part of a stride, for where whole ones end exactly at a corner or a wall."""
+        for side in (1, -1):
+            x = player.x + side * 0.4 * self._stride
+            yield from islice(
+                self._from_near(x, self._stride / 32, player, has_arrived), MOST_OFF_BEAT
+            )
+
+    def _from_near(
+        self, x: float, hair: float, player: Player, has_arrived: HasArrived
+    ) -> Iterator[Flown]:
         to = x - hair, x + hair
         if self._starts_on_floor and (played := walk(self._simulator, player, to, analog=True)):
             for trial in (self.steered, self.searched):
                 for flown, take_off in trial(played[-1][1], has_arrived):
                     yield played + flown, len(played) + take_off
-
-    def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
-        """After part of a stride, for where whole ones end exactly at a corner."""
-        ledge = self._simulator.ledge_under(player)
-        for stick in (0.4, -0.4) if self._starts_on_floor else ():
-            given = Input(stick, release=player.held)
-            moved = self._simulator.tick(player, given)
-            if not moved.vx and self._simulator.ledge_under(moved) == ledge:
-                for played, take_off in self.steered(moved, has_arrived):
-                    yield [(given, moved), *played], take_off + 1
 
     def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
