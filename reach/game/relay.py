@@ -30,6 +30,14 @@ from reach.space.intervals import Ints, Mask
 Try = tuple[object, Player, Route]  # the aim of a flight, its start and its inputs
 
 
+def landings(scene: Scene, nodes: SceneNodes, budget: Budget) -> Graph:
+    """Where one flight from each source leads."""
+    explorer = explorer_for(nodes, scene.physics, scene.settings.search.resolution, budget)
+    explorer.look_from_everywhere()
+    explorer.find_landings(nodes.sources)
+    return explorer.graph
+
+
 def touching(scene: Scene, graph: Graph, target: int) -> list[Edge]:
     """Rehearsed flights to a trigger's node: from each source, one for each state of arrival."""
     pairs = {(source, target) for source in graph.entering[target]}
@@ -67,12 +75,9 @@ def sequels(
     sources = {node: aloft[at] for node, at in nodes.starts.items() if at in aloft}
     nodes.sources = frozenset(sources)
     nodes.launches = {node: (player.motion, player.vx) for node, player in sources.items()}
-    explorer = explorer_for(nodes, after.physics, after.settings.search.resolution, budget)
-    explorer.look_from_everywhere()
-    explorer.find_landings(sources)
-    stage = Stage(nodes, after.physics)
+    graph, stage = landings(after, nodes, budget), Stage(nodes, after.physics)
     for node, player in sources.items():
-        aims = {e: ("sequel", nodes.place(e.target)) for e in explorer.graph.leaving[node].values()}
+        aims = {e: ("sequel", nodes.place(e.target)) for e in graph.leaving[node].values()}
         fresh = [edge for edge in aims if aims[edge] not in done and edge.target != nodes.void]
         for edge, rehearsed in stage.rehearsed(fresh).items():
             with suppress(ReplayError):

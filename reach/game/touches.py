@@ -11,9 +11,8 @@ from itertools import chain
 
 from msgspec import structs
 
-from reach.analysis.engine import explorer_for
 from reach.game.chart import Exit
-from reach.game.relay import Try, sequels, touching
+from reach.game.relay import Try, landings, sequels, touching
 from reach.game.scenes import Scene, SceneNodes, around, holds
 from reach.game.staging import modest
 from reach.game.triggered import Outcome, TriggeredFlight, carried
@@ -23,6 +22,7 @@ from reach.route.play import ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
+from reach.search.nodes import Nodes
 from reach.simulator.player import Player, Simulator
 from reach.space.faces import FIXED, NONE
 
@@ -123,7 +123,7 @@ class Touches:
 
     def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:
         for scene, graph in self._proposals(trigger):
-            if (own := self._counterpart(graph, source)) is not None:
+            if (own := self._counterpart(graph.nodes, source)) is not None:
                 edges = sorted(graph.leaving[own].values(), key=lambda edge: edge.changes)
                 yield from ((scene, graph, edge) for edge in edges)
 
@@ -153,19 +153,14 @@ class Touches:
 
     def _through(self, scene: Scene, trigger: int) -> tuple[Scene, Graph]:
         nodes = SceneNodes(scene, trigger, like=self._scene)
-        explorer = explorer_for(
-            nodes, scene.physics, scene.settings.search.resolution, self._budget
-        )
         before = self._graph.entering[self._nodes.first_thing + trigger]
-        sources = {self._counterpart(explorer.graph, node) for node in before}
+        sources = {self._counterpart(nodes, node) for node in before}
         nodes.sources = nodes.sources.intersection(sources)
-        explorer.look_from_everywhere()
-        explorer.find_landings(nodes.sources)
-        return scene, explorer.graph
+        return scene, landings(scene, nodes, self._budget)
 
-    def _counterpart(self, graph: Graph, source: int) -> int | None:
-        """A node of the scene, in the graph of a scene with other things."""
-        nodes, other = self._nodes, graph.nodes
+    def _counterpart(self, other: Nodes, source: int) -> int | None:
+        """A node of the scene, among those of a scene with other things."""
+        nodes = self._nodes
         assert isinstance(other, SceneNodes)
         if not nodes.is_ledge(source):
             return source - nodes.first_thing + other.first_thing
