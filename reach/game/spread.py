@@ -157,10 +157,11 @@ class Spread:
 def _sill(way: Way, page: Page, doorways: Sequence[Seam]) -> Point | None:
     """Of the doorway that a step is likely to pass, if the player could have stood on it."""
     place, (dx, dy) = way.place, page.room.offset_of(way.place.room)
-    around = place.page.chart.around(place.part)
+    is_cut_off = way.exit.touched or place.page.scene.spared  # that chart ends at the trigger
+    around = () if is_cut_off else place.page.chart.around(place.part)
 
     def holds(sill: Point) -> bool:
-        if way.exit.touched or place.page.scene.spared:  # that chart ends at the trigger
+        if is_cut_off:
             return is_on(sill, page.chart.ledges)
         return is_on((sill[0] - dx, sill[1] - dy), around)
 

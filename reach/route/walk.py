@@ -104,7 +104,8 @@ def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
     """In an engine, a run may hop down a slope, or be lifted over a low one-way."""
     if player.dead or player.finished:
         return False
-    if ledge == NONE or not simulator.engine or simulator.ledge_under(player) == ledge:
-        return simulator.ledge_under(player) == ledge
+    is_on_it = simulator.ledge_under(player) == ledge
+    if is_on_it or ledge == NONE or not simulator.engine:
+        return is_on_it
     left, _, right, bottom = simulator.world.ledge_boxes[ledge]
     return bool(left <= player.x <= right and player.y <= bottom)

@@ -87,7 +87,7 @@ class Edge(NamedTuple):
     assumes: int = 0  # as in `Spans`
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
     is_widened: bool = False  # `widened` has been given it
-    is_prompt: bool = False  # a rehearsal may take no more than its `ticks`, for more room
+    is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()
