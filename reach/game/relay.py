@@ -4,19 +4,18 @@ Neither the old rules nor the new propose a jump from a block that the trigger r
 it brings. This does, but only from the touches that it samples.
 """
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from reach.analysis.engine import explorer_for
+from reach.game.proposals import landings
 from reach.game.scenes import Scene, SceneNodes
 from reach.moves.tick import PLAIN
 from reach.route.play import ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
-from reach.search.graph import Graph
 from reach.search.look import promised_ticks
 from reach.search.nearly import flights
 from reach.search.seen import cells
@@ -27,22 +26,12 @@ from reach.simulator.player import Player
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask
 
-Try = tuple[object, Player, Route]  # the aim of a flight, its start and its inputs
 
-
-def landings(scene: Scene, nodes: SceneNodes, budget: Budget) -> Graph:
-    """Where one flight from each source leads."""
-    explorer = explorer_for(nodes, scene.physics, scene.settings.search.resolution, budget)
-    explorer.look_from_everywhere()
-    explorer.find_landings(nodes.sources)
-    return explorer.graph
-
-
-def touching(scene: Scene, graph: Graph, target: int) -> list[Edge]:
+def touching(scene: Scene, nodes: SceneNodes, sources: Iterable[int], target: int) -> list[Edge]:
     """Rehearsed flights to a trigger's node: from each source, one for each state of arrival."""
-    pairs = {(source, target) for source in graph.entering[target]}
+    pairs = {(source, target) for source in sources}
     ticks = promised_ticks(scene.physics, scene.settings.search.resolution)
-    return list(flights(_TouchSweep, graph.nodes, scene.physics, pairs, ticks))
+    return list(flights(_TouchSweep, nodes, scene.physics, pairs, ticks))
 
 
 class _TouchSweep(SimpleSweep):
@@ -66,13 +55,14 @@ def sequels(
     touches: Collection[Player],
     budget: Budget,
     done: Container[object],
-) -> Iterator[Try]:
+) -> Iterator[tuple[object, Player, Route]]:
     """How the flights of those who are in the air can go on, but for aims that are `done`."""
-    aloft = {(p.x, p.y): p for p in touches if p.floor == NONE and p.motion.form == PLAIN}
-    if not (starts := (*aloft,)):
+    aloft = [each for each in touches if each.floor == NONE and each.motion.form == PLAIN]
+    if not (starts := tuple((each.x, each.y) for each in aloft)):
         return
     nodes = SceneNodes(replace(after, starts=starts), like=replace(before, starts=starts))
-    sources = {node: aloft[at] for node, at in nodes.starts.items() if at in aloft}
+    placed = enumerate(aloft, nodes.first_thing + len(after.things))
+    sources = {node: each for node, each in placed if nodes.starts.get(node) == (each.x, each.y)}
     nodes.sources = frozenset(sources)
     nodes.launches = {node: (player.motion, player.vx) for node, player in sources.items()}
     graph, stage = landings(after, nodes, budget), Stage(nodes, after.physics)

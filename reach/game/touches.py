@@ -5,26 +5,39 @@ rules, under the new, and in a relay of both only propose flights. The simulator
 rules on the very tick, says where each one ends.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain
+from typing import NamedTuple
 
 from msgspec import structs
 
 from reach.game.chart import Exit
-from reach.game.relay import Try, landings, sequels, touching
-from reach.game.scenes import Scene, SceneNodes, around, holds
-from reach.game.staging import modest
+from reach.game.effects import Effects
+from reach.game.proposals import Proposals
+from reach.game.relay import sequels, touching
+from reach.game.scenes import Scene, SceneNodes
 from reach.game.triggered import Outcome, TriggeredFlight, carried
-from reach.game.views import is_physical, shaping_flags
-from reach.level.geometry import bounds_of
 from reach.route.play import ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
-from reach.search.nodes import Nodes
 from reach.simulator.player import Player, Simulator
 from reach.space.faces import FIXED, NONE
+
+
+class _Request(NamedTuple):
+    trigger: int
+    sources: list[int]  # it may shrink while flights are tried,
+    done: set[object]  # and these aims grow
+    start: Player | None = None  # else the player waits at a take-off
+
+
+class _Try(NamedTuple):
+    source: int
+    aim: object
+    start: Player
+    route: Route
 
 
 class Touches:
@@ -34,139 +47,77 @@ class Touches:
         assert isinstance(graph.nodes, SceneNodes)
         self._scene, self._graph, self._nodes, self._budget = scene, graph, graph.nodes, budget
         self._simulator = cache(self._simulator_after)
-        self._proposals = cache(self._propose)
-        self._touching = cache(partial(touching, scene, graph))
+        self._effects = cache(partial(Effects, scene, graph))
+        self._proposals = cache(
+            lambda trigger: Proposals(
+                scene, graph, budget, trigger, self._effects(trigger).change_play
+            )
+        )
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
         self._rehearsed = cache(self._rehearse)
 
     def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
         """From nodes that lead to each other. One flight is tried for each aim."""
-        aims: set[object] = set()
-        for source in sources:
-            for aim, (exit_, _) in self._outcomes(trigger, source, None, aims):
-                aims.add(aim)
-                yield exit_
-                if self._is_back(trigger, exit_):
-                    return
+        request = _Request(trigger, list(sources), set())
+        for aim, (exit_, _) in self._outcomes(request):
+            yield exit_
+            request.done.add(aim)
+            regained = self._effects(trigger).sources_regained(exit_)
+            request.sources[:] = [source for source in request.sources if source not in regained]
 
     def outcomes(self, trigger: int, source: int, start: Player) -> Iterator[Outcome]:
         """Of all flights from a node."""
-        return (outcome for _, outcome in self._outcomes(trigger, source, start, ()))
+        return (outcome for _, outcome in self._outcomes(_Request(trigger, [source], set(), start)))
 
-    def _outcomes(
-        self, trigger: int, source: int, start: Player | None, done: Container[object]
-    ) -> Iterator[tuple[object, Outcome]]:
-        """Each with the aim of its flight, which is none of those that are `done`."""
-        target, asked = self._nodes.first_thing + trigger, (trigger, source, start, done)
-        for aim, player, route in chain(self._proposed(*asked), self._relayed(*asked)):
+    def _outcomes(self, request: _Request) -> Iterator[tuple[object, Outcome]]:
+        """Each with the aim of its flight."""
+        target = self._nodes.first_thing + request.trigger
+        for source, aim, player, route in chain(self._proposed(request), self._relayed(request)):
             flight = TriggeredFlight(self._scene, self._simulator, player, route)
             for exit_, leg in flight.outcomes():
                 origin = self._nodes.describe(source, exit_.take_off)
                 placed = structs.replace(exit_, source=source, target=target, origin=origin)
                 yield aim, Outcome(placed, leg)
 
-    def _proposed(
-        self, trigger: int, source: int, start: Player | None, done: Container[object]
-    ) -> Iterator[Try]:
-        """Whole flights, as they would go under one set of rules."""
-        first = self._graph.leaving[source][self._nodes.first_thing + trigger]
-        own = self._scene, self._graph, first
-        for scene, graph, edge in chain([own], self._flights(trigger, source)):
+    def _proposed(self, request: _Request) -> Iterator[_Try]:
+        """The scene's own flights to the trigger come first, as they need no search."""
+        left, proposals = request.sources, self._proposals(request.trigger)
+        own = [(at, self._scene, self._graph, self._first(request, at)) for at in left]
+        others = ((at, *each) for at in [*left] if at in left for each in proposals.flights(at))
+        for source, scene, graph, edge in chain(own, others):
             assert isinstance(graph.nodes, SceneNodes)
-            if (aim := (graph.nodes.place(edge.target), edge is first and source)) not in done:
+            aim = source if graph is self._graph else ("whole", graph.nodes.place(edge.target))
+            if source in left and aim not in request.done:
                 stage = self._stage(graph.nodes, scene.physics)
                 rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
-                player = start or self._waiting(first, rehearsed)
+                player = self._start(request, source, rehearsed)
                 if route := self._flown(stage, rehearsed, player):
-                    yield aim, player, route
+                    yield _Try(source, aim, player, route)
 
-    def _relayed(
-        self, trigger: int, source: int, start: Player | None, done: Container[object]
-    ) -> Iterator[Try]:
+    def _relayed(self, request: _Request) -> Iterator[_Try]:
         """Flights to the trigger under the old rules, each with a sequel under the new."""
-        if not self._changes_play(trigger):
+        scene, (trigger, sources, done, _) = self._scene, request
+        if not (sources and self._effects(trigger).change_play):
             return
-        scene, target = self._scene, self._nodes.first_thing + trigger
-        first, leads = self._graph.leaving[source][target], dict[Player, tuple[Player, Route]]()
-        for edge in (edge for edge in self._touching(target) if edge.source == source):
-            player = start or self._waiting(first, edge)
-            if lead := self._flown(self._stage(self._nodes, scene.physics), edge, player):
-                touch = carried(lead.states[-1], self._simulator(()), self._simulator((trigger,)))
-                leads[touch] = player, lead
-                if touch.floor != NONE and (aim := ("floor", touch.floor)) not in done:
-                    yield aim, player, lead  # the floor may be a block that has just come
+        leads: dict[Player, _Try] = {}
+        for edge in touching(scene, self._nodes, sources, self._nodes.first_thing + trigger):
+            player = self._start(request, edge.source, edge)
+            if route := self._flown(self._stage(self._nodes, scene.physics), edge, player):
+                touch = carried(route.states[-1], self._simulator(()), self._simulator((trigger,)))
+                leads[touch] = lead = _Try(edge.source, ("floor", touch.floor), player, route)
+                if touch.floor != NONE and lead.aim not in done:
+                    yield lead  # the floor may be a block that has just come
         after = scene.after_all([trigger])
-        for sequel_aim, touch, sequel in sequels(scene, after, leads, self._budget, done):
-            player, lead = leads[touch]
-            yield sequel_aim, player, Route(lead.legs + sequel.legs)
+        for aim, touch, sequel in sequels(scene, after, leads, self._budget, done):
+            yield leads[touch]._replace(aim=aim, route=Route(leads[touch].route.legs + sequel.legs))
 
-    def _waiting(self, first: Edge, edge: Edge) -> Player:
+    def _first(self, request: _Request, source: int) -> Edge:
+        return self._graph.leaving[source][self._nodes.first_thing + request.trigger]
+
+    def _start(self, request: _Request, source: int, edge: Edge) -> Player:
         """At the first flight's take-off. On a ledge that allows no rest, no walk leads further."""
-        x = (edge if first.source in self._nodes.restless else first).start_x
-        return at_rest(self._simulator(()), self._nodes, first.source, x)
-
-    def _is_back(self, trigger: int, exit_: Exit) -> bool:
-        """Whether the player can now do all that another flight through the trigger could have."""
-        scene, thing = self._scene, self._scene.things[trigger]
-        if exit_.kind != "step" or exit_.touched != (trigger,):
-            return False
-        is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
-        if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
-            return True
-        # One that stays a trigger can be passed again only from inside it.
-        if not is_in_it and (self._changes_play(trigger) or thing.gives - scene.view.flags):
-            return False
-        if self._hinders(trigger):
-            return False
-        after = SceneNodes(scene.after_all(exit_.touched))
-        return after.ledge_at(self._nodes.rest_on(exit_.source, exit_.end[0])) == exit_.ledge
-
-    def _flights(self, trigger: int, source: int) -> Iterator[tuple[Scene, Graph, Edge]]:
-        for scene, graph in self._proposals(trigger):
-            if (own := self._counterpart(graph.nodes, source)) is not None:
-                edges = sorted(graph.leaving[own].values(), key=lambda edge: edge.changes)
-                yield from ((scene, graph, edge) for edge in edges)
-
-    def _propose(self, trigger: int) -> list[tuple[Scene, Graph]]:
-        scene, one = self._scene, frozenset([trigger])
-        found = [self._through(scene.sparing(one), trigger)]
-        if self._changes_play(trigger):
-            found.append(self._through(scene.after(one), trigger))
-        graph = found[0][1]
-        assert isinstance(graph.nodes, SceneNodes)
-        met = {graph.nodes.index_of(node) for edges in graph.leaving for node in edges}
-        if met & scene.triggers - one:
-            found.append(self._through(scene.sparing(scene.triggers), trigger))
-        return found
-
-    def _changes_play(self, trigger: int) -> bool:
-        scene = self._scene
-        matters = shaping_flags(scene.things) | max(scene.players, key=len)
-        return bool(scene.things[trigger].gives & matters - scene.held)
-
-    def _hinders(self, trigger: int) -> bool:
-        """Whether it may: by bringing something in, or by more than new moves for the player."""
-        scene, after = self._scene, self._scene.after_all([trigger])
-        brought = (t for t in scene.things if t.is_there(after.held) and not t.is_there(scene.held))
-        is_changed = modest(after.settings, scene.settings) != scene.settings
-        return is_changed or any(map(is_physical, brought))
-
-    def _through(self, scene: Scene, trigger: int) -> tuple[Scene, Graph]:
-        nodes = SceneNodes(scene, trigger, like=self._scene)
-        before = self._graph.entering[self._nodes.first_thing + trigger]
-        sources = {self._counterpart(nodes, node) for node in before}
-        nodes.sources = nodes.sources.intersection(sources)
-        return scene, landings(scene, nodes, self._budget)
-
-    def _counterpart(self, other: Nodes, source: int) -> int | None:
-        """A node of the scene, among those of a scene with other things."""
-        nodes = self._nodes
-        assert isinstance(other, SceneNodes)
-        if not nodes.is_ledge(source):
-            return source - nodes.first_thing + other.first_thing
-        flights = self._graph.leaving[source].items()
-        x = next(e.start_x for node, e in flights if nodes.index_of(node) in self._scene.triggers)
-        return other.ledge_at(nodes.rest_on(source, x))
+        x = (edge if source in self._nodes.restless else self._first(request, source)).start_x
+        return request.start or at_rest(self._simulator(()), self._nodes, source, x)
 
     def _rehearse(self, stage: Stage, graph: Graph, source: int) -> dict[Edge, Edge]:
         """The flights that may be tried from a node. Of the scene's own, those to its triggers."""

@@ -24,6 +24,7 @@ from reach.level.model import Bounds, Flags, Level, Point, Thing
 from reach.level.players import fingerprint
 from reach.motion.physics import Physics, derive_physics
 from reach.search.open_air import open_air_range
+from reach.space.intervals import Floats
 from reach.space.layout import SIDES
 
 GROWTH = 3  # of the margin, from one view to the next
@@ -129,6 +130,18 @@ def shaping_flags(things: Sequence[Thing]) -> Flags:
     return frozenset(flag for t in things if is_physical(t) for flag in t.when | t.unless)
 
 
+def extents(thing: Thing) -> tuple[Floats, Floats]:
+    """The top left and bottom right of each of its copies, with all of its path."""
+    corners, track = (
+        shapely.get_coordinates(thing.shapes),
+        np.reshape(thing.path or (0, 0), (-1, 2)),
+    )
+    return (
+        thing.offsets + corners.min(0) + track.min(0),
+        thing.offsets + corners.max(0) + track.max(0),
+    )
+
+
 def run_up(physics: Physics) -> float:
     """The distance in which the player gets up to speed."""
     return physics.ground.speed**2 / physics.ground.accelerate * physics.dt
@@ -158,12 +171,7 @@ def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bou
 
 def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
     """Only its copies that lie in a window."""
-    corners = shapely.get_coordinates(thing.shapes) + by
-    track = np.reshape(thing.path or (0, 0), (-1, 2))
-    lows, highs = (
-        thing.offsets + corners.min(0) + track.min(0),
-        thing.offsets + corners.max(0) + track.max(0),
-    )
+    lows, highs = (corners + by for corners in extents(thing))
     seen = np.zeros(len(lows), bool)
     for window in windows:
         seen |= ((lows <= window[2:]) & (highs >= window[:2])).all(1)

@@ -1,0 +1,88 @@
+"""What a trigger changes, and so which flights through it need no search of their own.
+
+Most triggers change nothing nearby. A flight through one is then an ordinary flight of the next
+scene, whose search finds it if the player can get back to the take-off.
+"""
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from reach.analysis.survey import tightest_allowed
+from reach.game.chart import Exit, Ledge, is_on
+from reach.game.scenes import Scene, SceneNodes, around, holds
+from reach.game.staging import modest
+from reach.game.views import extents, is_physical, run_up
+from reach.level.geometry import bounds_of
+from reach.search.edges import Edge
+from reach.search.graph import Graph
+from reach.search.open_air import open_air_range
+from reach.space.faces import NONE
+
+# A flight loses nothing when these go, unless it stood on one or jumped off its side.
+OBSTACLES = ("solid", "one-way", "breakable", "hazard")
+
+
+class Effects:
+    def __init__(self, scene: Scene, graph: Graph, trigger: int) -> None:
+        self._scene, self._graph, self._trigger = scene, graph, trigger
+        self._after = after = scene.after_all([trigger])
+        physical = [thing for thing in scene.things if is_physical(thing)]
+        self._changed = [t for t in physical if t.is_there(after.held) != t.is_there(scene.held)]
+        self._lasts = cache(self._is_whole_after)
+
+    @property
+    def change_play(self) -> bool:
+        return bool(self._changed) or self._after.settings != self._scene.settings
+
+    def sources_regained(self, exit_: Exit) -> set[int]:
+        """Those whose flights through the trigger can all be made again, once it has led here."""
+        scene, graph, thing = self._scene, self._graph, self._scene.things[self._trigger]
+        if exit_.kind != "step" or exit_.touched != (self._trigger,):
+            return set()
+        target = graph.nodes.first_thing + self._trigger
+        is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
+        if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
+            return set(graph.entering[target])
+        # One that stays a trigger can be passed again only from inside it.
+        is_passable = is_in_it or thing.gives <= scene.view.flags
+        only_adds_moves = modest(self._after.settings, scene.settings) == scene.settings
+        if exit_.ledge == NONE or not (is_passable and only_adds_moves):
+            return set()
+        landing = [Ledge((*self._next_nodes.world.ledges.points[exit_.ledge],), None)]
+        ledges = filter(graph.nodes.is_ledge, graph.nodes.sources)
+        here = [n for n in ledges if is_on(graph.nodes.rest_on(n, exit_.end[0]), landing)]
+        back = graph.reached_from(here, self._is_easy_after).intersection(graph.entering[target])
+        return {source for source in back if self._is_kept(graph.leaving[source][target])}
+
+    def _is_easy_after(self, edge: Edge) -> bool:
+        is_easy = edge.window >= tightest_allowed(self._scene.settings) and not edge.assumes
+        return is_easy and self._graph.nodes.is_ledge(edge.target) and self._is_kept(edge)
+
+    def _is_kept(self, edge: Edge) -> bool:
+        """Whether its ledge is still there, and it keeps far from all else that changes."""
+        left, right = sorted((edge.start_x, edge.end[0]))
+        is_far = all(hi < left or right < lo for lo, hi in self._disturbed)
+        return is_far and (not self._changed or self._lasts(edge.source))
+
+    def _is_whole_after(self, ledge: int) -> bool:
+        ends = (self._graph.nodes.rest_on(ledge, x) for x in (-np.inf, np.inf))
+        first, last = map(self._next_nodes.ledge_at, ends)
+        return first is not None and first == last
+
+    @cached_property
+    def _disturbed(self) -> list[tuple[float, float]]:
+        """The stretches of x that lie within one flight of a change."""
+        scene, physics = self._scene, self._scene.physics
+        _, top, _, bottom = scene.view.level.bounds
+        far = float(open_air_range(physics).distance(np.array(bottom - top))) + run_up(physics)
+        boxes = (
+            extents(thing)
+            for thing in self._changed
+            if thing.role not in OBSTACLES or physics.feels_walls or not thing.is_there(scene.held)
+        )
+        return [(lows[:, 0].min() - far, highs[:, 0].max() + far) for lows, highs in boxes]
+
+    @cached_property
+    def _next_nodes(self) -> SceneNodes:
+        return SceneNodes(self._after)
