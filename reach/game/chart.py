@@ -40,6 +40,7 @@ class Exit(Struct, frozen=True, array_like=True):
     ledge: int = NONE  # on which they leave the player, in the scene as it is then
     is_walk: bool = False  # along the ledge, to `end`
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
+    tightness: float = 0.0  # as in `Scene.tightness`, by an estimate of its window
     origin: str = ""  # the take-off, in words
     blocks: Blocks = ()  # the breakable ones that it passes through, broken already or not
     breaks: bool = False  # every flight to where it leads breaks blocks, which it takes for whole
@@ -71,7 +72,10 @@ def is_on(point: Point, ledges: Iterable[Ledge]) -> bool:
 
 
 class Part(Struct, frozen=True, array_like=True):
-    """Places that all lead to each other. One with no nodes is a spring that nobody gets off."""
+    """Places that lead to each other with no tight jump.
+
+    One with no nodes is a spring that nobody gets off.
+    """
 
     nodes: tuple[int, ...]
     exits: tuple[Exit, ...]

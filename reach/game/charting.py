@@ -74,11 +74,12 @@ class Search:
             return Chart(is_cramped=True)
         if scene.is_modest and not ((is_whole := self._is_whole()) and not scene.triggers):
             return Chart(is_whole=is_whole)  # what follows a touch depends on the player
+        easy = self.graph.only(lambda edge: not scene.tightness(edge.window))
         groups: list[set[int]] = []
         part_of: dict[int, int] = {}
         for node in sorted(reached):
             if node not in part_of:
-                groups.append(_component(self.graph, node) & reached)
+                groups.append(_component(easy, node) & reached)
                 part_of |= dict.fromkeys(groups[-1], len(groups) - 1)
         own = sorted(filter(nodes.is_ledge, nodes.sources))
         numbers = {ledge: number for number, ledge in enumerate(own)}
@@ -190,15 +191,18 @@ class Search:
         leaving = (edge for node in sorted(group) for edge in self.graph.leaving[node].values())
         edges = [edge for edge in leaving if self._resting(edge.target) not in group]
         flights = defaultdict[Ending, list[Edge]](list)
-        for edge in sorted(edges, key=lambda e: (e.assumes & BREAK, e.changes, -e.window)):
+        tightness = self.scene.tightness
+        edges.sort(key=lambda e: (e.assumes & BREAK, tightness(e.window), e.changes, -e.window))
+        for edge in edges:
             if ending := self._ending(edge, part_of):
                 flights[ending].append(edge)
-        beyond: dict[object, Exit] = {}
+        beyond: list[Exit] = []
         for (kind, which), some in flights.items():
             yield self.exit_for(kind, some[0], part=which if kind == "move" else None)
             if kind == "touch" and which in self.scene.triggers:
-                beyond |= {each.gist: each for each in reversed(self._through(which, some))}
-        yield from beyond.values()
+                beyond += self._through(which, some)
+        beyond.sort(key=lambda each: each.tightness)
+        yield from {each.gist: each for each in reversed(beyond)}.values()
         yield from self._walks(group)
 
     def _ending(self, edge: Edge, part_of: dict[int, int]) -> Ending | None:
@@ -239,7 +243,10 @@ class Search:
         effort += RESTLESS_EFFORT * (kind == "move" and ledge in self.nodes.restless)
         breaks = bool(edge.assumes & BREAK and ledge is not None and self.scene.brittle.boxes)
         ends_ = edge.source, edge.target, take_off, end, self.nodes.index_of(edge.target)
-        return Exit(kind, *ends_, part, effort=effort, origin=origin, breaks=breaks)
+        tightness = self.scene.tightness(edge.window)
+        return Exit(
+            kind, *ends_, part, effort=effort, tightness=tightness, origin=origin, breaks=breaks
+        )
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

@@ -8,7 +8,6 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from reach.analysis.survey import tightest_allowed
 from reach.game.chart import Exit, Ledge, is_on
 from reach.game.scenes import Scene, SceneNodes, around, holds
 from reach.game.staging import modest
@@ -26,24 +25,25 @@ OBSTACLES = ("solid", "one-way", "breakable", "hazard")
 class Effects:
     def __init__(self, scene: Scene, graph: Graph, trigger: int) -> None:
         self._scene, self._graph, self._trigger = scene, graph, trigger
+        self._node = graph.nodes.first_thing + trigger
         self._after = after = scene.after_all([trigger])
         physical = [thing for thing in scene.things if is_physical(thing)]
         self._changed = [t for t in physical if t.is_there(after.held) != t.is_there(scene.held)]
         self._lasts = cache(self._is_whole_after)
 
-    @property
-    def change_play(self) -> bool:
-        return bool(self._changed) or self._after.settings != self._scene.settings
+    def matter_to(self, source: int) -> bool:
+        """Whether a flight from a node to the trigger might go otherwise under the new rules."""
+        flight = self._graph.leaving[source][self._node]
+        return self._after.settings != self._scene.settings or not self._is_kept(flight)
 
     def sources_regained(self, exit_: Exit) -> set[int]:
         """Those whose flights through the trigger can all be made again, once it has led here."""
         scene, graph, thing = self._scene, self._graph, self._scene.things[self._trigger]
-        if exit_.kind != "step" or exit_.touched != (self._trigger,):
+        if exit_.kind != "step" or exit_.touched != (self._trigger,) or exit_.tightness:
             return set()
-        target = graph.nodes.first_thing + self._trigger
         is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
         if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
-            return set(graph.entering[target])
+            return set(graph.entering[self._node])
         # One that stays a trigger can be passed again only from inside it.
         is_passable = is_in_it or thing.gives <= scene.view.flags
         only_adds_moves = modest(self._after.settings, scene.settings) == scene.settings
@@ -52,11 +52,14 @@ class Effects:
         landing = [Ledge((*self._next_nodes.world.ledges.points[exit_.ledge],), None)]
         ledges = filter(graph.nodes.is_ledge, graph.nodes.sources)
         here = [n for n in ledges if is_on(graph.nodes.rest_on(n, exit_.end[0]), landing)]
-        back = graph.reached_from(here, self._is_easy_after).intersection(graph.entering[target])
-        return {source for source in back if self._is_kept(graph.leaving[source][target])}
+        back = graph.reached_from(here, self._is_easy_after)
+        flights = (
+            graph.leaving[at][self._node] for at in back.intersection(graph.entering[self._node])
+        )
+        return {flight.source for flight in flights if self._is_kept(flight)}
 
     def _is_easy_after(self, edge: Edge) -> bool:
-        is_easy = edge.window >= tightest_allowed(self._scene.settings) and not edge.assumes
+        is_easy = not (self._scene.tightness(edge.window) or edge.assumes)
         return is_easy and self._graph.nodes.is_ledge(edge.target) and self._is_kept(edge)
 
     def _is_kept(self, edge: Edge) -> bool:

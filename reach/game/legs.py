@@ -1,6 +1,9 @@
 """Plays one leg of a story in the simulator: from where a scene is entered to one of its exits."""
 
+import math
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from reach.analysis.breaches import breaches
@@ -12,8 +15,8 @@ from reach.game.scenes import STEP, Scene
 from reach.game.touches import at_rest
 from reach.game.triggered import resting_on
 from reach.moves.tick import Keys
-from reach.results import Point
-from reach.route.play import Leg, ReplayError, Route, Stage
+from reach.results import Jump, Point
+from reach.route.play import Leg, ReplayError, Route, Stage, timed_jump
 from reach.route.walk import Played, walk
 from reach.search.spans import BREAK, RIDE
 from reach.simulator.player import NO_BUTTONS, Input, Player, Simulator
@@ -85,19 +88,30 @@ class _Legs:
 
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """From where the player stands, or else from the very point that the chart began at."""
-        nodes, search = self._nodes, self._search
-        search.explorer.find_all([exit_.source], {exit_.target}, only_stakes=True)
-        if exit_.target not in search.graph.leaving[exit_.source]:
+        search, source, trigger = self._search, exit_.source, exit_.target
+        search.explorer.find_all([source], {trigger}, only_stakes=True)
+        measure_windows(search.explorer, self._scene.settings, source, [trigger])
+        if not (first := search.graph.leaving[source].get(trigger)):
             return None
-        x = nodes.rest_on(exit_.source, search.graph.leaving[exit_.source][exit_.target].start_x)[0]
+        # No flight through the trigger is easier than the easiest way to it.
+        is_easiest = search.graph.way(source, trigger) == [first]
+        touch = timed_jump(self._nodes, self._scene.physics, first) if is_easiest else None
+        x, _ = self._nodes.rest_on(source, first.start_x)
         for is_exact in (False, True):
             steps = walk(self._stage.simulator, player, (x, x), analog=True) if is_exact else []
-            start = steps[-1][1] if steps else player
-            trigger = exit_.target - nodes.first_thing
-            for outcome in search.touches.outcomes(trigger, exit_.source, start):
-                if outcome.exit.gist == exit_.gist and {*outcome.exit.blocks} >= {*exit_.blocks}:
-                    return [*([self._leg(player, steps)] if steps else []), outcome.leg]
+            if leg := self._easiest(search.touches.legs(exit_, steps[-1][1] if steps else player)):
+                leg = replace(leg, jump=min(leg.jump, touch, key=_window))
+                return [self._leg(player, steps), leg] if steps else [leg]
         return None
+
+    def _easiest(self, legs: Iterable[Leg]) -> Leg | None:
+        """The first that is not tight, or else the least so."""
+        tight = []
+        for leg in legs:
+            if not self._scene.tightness(_window(leg.jump)):
+                return leg
+            tight.append(leg)
+        return max(tight, key=lambda leg: _window(leg.jump), default=None)
 
     def _break(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """By the easiest flight if that can make the same hole, and else by the chart's own."""
@@ -149,3 +163,7 @@ class _Legs:
 
     def _leg(self, start: Player, steps: Played) -> Leg:
         return self._stage.leg(start, steps, len(steps))
+
+
+def _window(jump: Jump | None) -> float:
+    return jump.window_ticks if jump else math.inf

@@ -65,7 +65,7 @@ def sequels(
     sources = {node: each for node, each in placed if nodes.starts.get(node) == (each.x, each.y)}
     nodes.sources = frozenset(sources)
     nodes.launches = {node: (player.motion, player.vx) for node, player in sources.items()}
-    graph, stage = landings(after, nodes, budget), Stage(nodes, after.physics)
+    graph, stage = landings(after, nodes, budget).graph, Stage(nodes, after.physics)
     for node, player in sources.items():
         aims = {e: ("sequel", nodes.place(e.target)) for e in graph.leaving[node].values()}
         fresh = [edge for edge in aims if aims[edge] not in done and edge.target != nodes.void]

@@ -10,6 +10,7 @@ import shapely
 from msgspec import structs
 
 from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
+from reach.analysis.survey import tightest_allowed
 from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.views import View, is_physical, run_up
 from reach.level.geometry import bounds_of
@@ -74,6 +75,11 @@ class Scene:
             if thing.is_there(self.held) and index not in self.spared
             if thing.gives - self.held or (thing.role == "checkpoint" and index != self.checkpoint)
         )
+
+    def tightness(self, window: float) -> float:
+        """The share of `min_window` that so many ticks lack. It is 0 if they are no finding."""
+        least = tightest_allowed(self.settings) * (self.settings.rules.tight_jump != "off")
+        return 1 - window / least if window < least else 0.0
 
     def forces(self, index: int) -> bool:
         thing = self.things[index]

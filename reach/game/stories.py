@@ -21,7 +21,7 @@ MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest fir
 MOST_STATES = 3000  # past these, the story is a short one with the fewest flags, not the shortest
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
-MOVE, DOOR, DEATH, LEAP, AVOIDED = 0.01, 1, 1e3, 1e5, 1e7
+MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e3, 1e5, 1e7
 
 
 class Leg(NamedTuple):
@@ -97,9 +97,15 @@ def listed(flags: Iterable[str], joint: str = "and") -> str:
 
 
 def story(
-    states: States, endings: Sequence[tuple[Way, Set]], avoided: Collection[tuple[Page, Exit]] = ()
+    states: States,
+    endings: Sequence[tuple[Way, Set]],
+    avoided: Collection[tuple[Page, Exit]] = (),
+    is_forgiving: bool = True,
 ) -> Story:
-    """It ends with one of these ways, taken with one of its holdings."""
+    """It ends with one of these ways, taken with one of its holdings.
+
+    A forgiving one goes a long way round a jump that seems tight.
+    """
     sets, every = states.sets, 0
     for _, some in endings:
         every = sets.either(every, some)
@@ -111,6 +117,10 @@ def story(
     ]
 
     def cost(way: Way) -> float:
+        tightness = way.exit.tightness * is_forgiving
+        return length(way) + TIGHT * (bool(tightness) + tightness)
+
+    def length(way: Way) -> float:
         if way.key in avoided:
             return AVOIDED
         if way.is_return and way.entry:

@@ -6,6 +6,7 @@ rules on the very tick, says where each one ends.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
@@ -17,13 +18,14 @@ from reach.game.effects import Effects
 from reach.game.proposals import Proposals
 from reach.game.relay import sequels, touching
 from reach.game.scenes import Scene, SceneNodes
-from reach.game.triggered import Outcome, TriggeredFlight, carried
-from reach.route.play import ReplayError, Route, Stage
+from reach.game.triggered import Outcome, TriggeredFlight, carried, is_buried
+from reach.results import Jump
+from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.simulator.player import Player, Simulator
-from reach.space.faces import FIXED, NONE
+from reach.space.faces import FIXED
 
 
 class _Request(NamedTuple):
@@ -31,6 +33,7 @@ class _Request(NamedTuple):
     sources: list[int]  # it may shrink while flights are tried,
     done: set[object]  # and these aims grow
     start: Player | None = None  # else the player waits at a take-off
+    wanted: Exit | None = None
 
 
 class _Try(NamedTuple):
@@ -38,6 +41,8 @@ class _Try(NamedTuple):
     aim: object
     start: Player
     route: Route
+    window: float  # of what it aims at
+    jump: Jump | None = None  # if that is measured
 
 
 class Touches:
@@ -48,11 +53,7 @@ class Touches:
         self._scene, self._graph, self._nodes, self._budget = scene, graph, graph.nodes, budget
         self._simulator = cache(self._simulator_after)
         self._effects = cache(partial(Effects, scene, graph))
-        self._proposals = cache(
-            lambda trigger: Proposals(
-                scene, graph, budget, trigger, self._effects(trigger).change_play
-            )
-        )
+        self._proposals = cache(self._propose)
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
         self._rehearsed = cache(self._rehearse)
 
@@ -61,27 +62,40 @@ class Touches:
         request = _Request(trigger, list(sources), set())
         for aim, (exit_, _) in self._outcomes(request):
             yield exit_
-            request.done.add(aim)
+            request.done.update([] if exit_.tightness else [aim])
             regained = self._effects(trigger).sources_regained(exit_)
             request.sources[:] = [source for source in request.sources if source not in regained]
 
-    def outcomes(self, trigger: int, source: int, start: Player) -> Iterator[Outcome]:
-        """Of all flights from a node."""
-        return (outcome for _, outcome in self._outcomes(_Request(trigger, [source], set(), start)))
+    def legs(self, wanted: Exit, start: Player) -> Iterator[Leg]:
+        """Each flight from its source that comes to the same as an exit."""
+        trigger = wanted.target - self._nodes.first_thing
+        for _, (exit_, leg) in self._outcomes(
+            _Request(trigger, [wanted.source], set(), start, wanted)
+        ):
+            if exit_.gist == wanted.gist and {*exit_.blocks} >= {*wanted.blocks}:
+                yield leg
 
     def _outcomes(self, request: _Request) -> Iterator[tuple[object, Outcome]]:
         """Each with the aim of its flight."""
         target = self._nodes.first_thing + request.trigger
-        for source, aim, player, route in chain(self._proposed(request), self._relayed(request)):
+        for source, aim, player, route, window, jump in chain(
+            self._proposed(request), self._relayed(request)
+        ):
             flight = TriggeredFlight(self._scene, self._simulator, player, route)
             for exit_, leg in flight.outcomes():
                 origin = self._nodes.describe(source, exit_.take_off)
-                placed = structs.replace(exit_, source=source, target=target, origin=origin)
-                yield aim, Outcome(placed, leg)
+                placed = structs.replace(
+                    exit_,
+                    source=source,
+                    target=target,
+                    origin=origin,
+                    tightness=self._scene.tightness(window),
+                )
+                yield aim, Outcome(placed, replace(leg, jump=jump))
 
     def _proposed(self, request: _Request) -> Iterator[_Try]:
         """The scene's own flights to the trigger come first, as they need no search."""
-        left, proposals = request.sources, self._proposals(request.trigger)
+        left, proposals = request.sources, self._proposals(request.trigger, request.wanted)
         own = [(at, self._scene, self._graph, self._first(request, at)) for at in left]
         others = ((at, *each) for at in [*left] if at in left for each in proposals.flights(at))
         for source, scene, graph, edge in chain(own, others):
@@ -92,24 +106,32 @@ class Touches:
                 rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
                 player = self._start(request, source, rehearsed)
                 if route := self._flown(stage, rehearsed, player):
-                    yield _Try(source, aim, player, route)
+                    is_measured = edge.path and graph is not self._graph
+                    jump = route.legs[0].jump if is_measured else None
+                    yield _Try(source, aim, player, route, edge.window, jump)
 
     def _relayed(self, request: _Request) -> Iterator[_Try]:
         """Flights to the trigger under the old rules, each with a sequel under the new."""
-        scene, (trigger, sources, done, _) = self._scene, request
-        if not (sources and self._effects(trigger).change_play):
+        scene, trigger, done = self._scene, request.trigger, request.done
+        if not (sources := [*filter(self._effects(trigger).matter_to, request.sources)]):
             return
         leads: dict[Player, _Try] = {}
         for edge in touching(scene, self._nodes, sources, self._nodes.first_thing + trigger):
             player = self._start(request, edge.source, edge)
             if route := self._flown(self._stage(self._nodes, scene.physics), edge, player):
                 touch = carried(route.states[-1], self._simulator(()), self._simulator((trigger,)))
-                leads[touch] = lead = _Try(edge.source, ("floor", touch.floor), player, route)
-                if touch.floor != NONE and lead.aim not in done:
-                    yield lead  # the floor may be a block that has just come
+                # It may find itself on a block, a hazard or a wall that has just come.
+                fate = touch.floor, touch.dead, is_buried(touch, self._simulator((trigger,)))
+                leads[touch] = lead = _Try(edge.source, fate, player, route, edge.window)
+                if lead.aim not in done:
+                    yield lead
         after = scene.after_all([trigger])
         for aim, touch, sequel in sequels(scene, after, leads, self._budget, done):
             yield leads[touch]._replace(aim=aim, route=Route(leads[touch].route.legs + sequel.legs))
+
+    def _propose(self, trigger: int, wanted: Exit | None) -> Proposals:
+        effects = self._effects(trigger)
+        return Proposals(self._scene, self._graph, self._budget, trigger, effects, wanted)
 
     def _first(self, request: _Request, source: int) -> Edge:
         return self._graph.leaving[source][self._nodes.first_thing + request.trigger]

@@ -120,7 +120,7 @@ def _joined(states: States, first: Place, held: Flags, bad: Mapping[Place, Set])
 
 
 def _report(states: States, notes: Notes, trap: Trap) -> None:
-    tale = story(states, [(link.way, some) for link, some in trap.ways_in])
+    tale = story(states, [(link.way, some) for link, some in trap.ways_in], is_forgiving=False)
     way = tale.ways[-1]
     steps = tale.words()
     origin = way.exit.origin.replace("the spawn", "the arrival")

@@ -76,7 +76,7 @@ class TriggeredFlight:
             before, self._scene = self._simulator, self._scene.after(fresh)
             self._touched += tuple(sorted(fresh))
             self._states[-1] = player = carried(self._states[-1], before, self._simulator)
-            if player.motion.form == PLAIN and not self._simulator.world.lifted(player.x, player.y):
+            if is_buried(player, self._simulator):
                 return False
         return True
 
@@ -95,6 +95,10 @@ def resting_on(simulator: Simulator, player: Player) -> int:
     station = simulator.collider.faces[player.floor].station
     is_timed = station != FIXED and simulator.world.timetable.is_timed[station]
     return NONE if is_timed else simulator.ledge_under(player)
+
+
+def is_buried(player: Player, simulator: Simulator) -> bool:
+    return player.motion.form == PLAIN and not simulator.world.lifted(player.x, player.y)
 
 
 def carried(player: Player, old: Simulator, new: Simulator) -> Player:

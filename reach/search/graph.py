@@ -74,6 +74,10 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
                 onward[edge.source].append(target)
         return closure([start], onward.__getitem__)
 
+    def only(self, allowed: Callable[[Edge], bool]) -> "Graph":
+        kept = ({t: edge for t, edge in edges.items() if allowed(edge)} for edges in self.leaving)
+        return replace(self, leaving=tuple(kept))
+
     def without(self, edge: Edge) -> "Graph":
         leaving = list(self.leaving)
         leaving[edge.source] = {t: e for t, e in leaving[edge.source].items() if t != edge.target}
