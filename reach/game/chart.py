@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from reach.analysis.blocks import Blocks
 from reach.game.scenes import NEAR, Scene
 from reach.results import Point
+from reach.search.edges import Edge
 from reach.search.graph import closure
 from reach.space.faces import NONE
 
@@ -48,6 +49,12 @@ class Exit(Struct, frozen=True, array_like=True):
     @property
     def gist(self) -> object:
         return self.kind, self.thing, self.touched, self.ledge
+
+
+def timed(exit_: Exit, scene: Scene, edge: Edge) -> Exit:
+    """With the effort and the tightness of a flight."""
+    effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * scene.physics.dt), 2)
+    return structs.replace(exit_, effort=effort, tightness=scene.tightness(edge.window))
 
 
 class Ledge(Struct, frozen=True, array_like=True):

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from msgspec import structs
+
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_springs
-from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of
+from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
 from reach.game.scenes import Scene, SceneNodes, holds
 from reach.game.touches import Touches
 from reach.game.views import NEXT
@@ -201,7 +203,7 @@ class Search:
             yield self.exit_for(kind, some[0], part=which if kind == "move" else None)
             if kind == "touch" and which in self.scene.triggers:
                 beyond += self._through(which, some)
-        beyond.sort(key=lambda each: each.tightness)
+        beyond.sort(key=lambda each: (each.tightness, each.effort))
         yield from {each.gist: each for each in reversed(beyond)}.values()
         yield from self._walks(group)
 
@@ -222,6 +224,7 @@ class Search:
         return (kind_of(scene, index), index) if is_alone else None
 
     def _through(self, trigger: int, edges: list[Edge]) -> list[Exit]:
+        edges = sorted(edges, key=lambda e: (e.assumes & BREAK, -min(e.window, self.graph.ample)))
         exits = list(self.touches.exits(trigger, [edge.source for edge in edges]))
         if not exits and self.nodes.void not in self.graph.leaving[edges[0].source]:
             raise Inconclusive(f"{ReplayError(self.nodes, edges[0])} in the simulator")
@@ -239,14 +242,11 @@ class Search:
         if (ledge := self.nodes.visited(edge.target)) is not None:
             end = rounded(self.nodes.rest_on(ledge, end[0]))
         origin = self.nodes.describe(edge.source, take_off)
-        effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * self.scene.physics.dt), 2)
-        effort += RESTLESS_EFFORT * (kind == "move" and ledge in self.nodes.restless)
         breaks = bool(edge.assumes & BREAK and ledge is not None and self.scene.brittle.boxes)
         ends_ = edge.source, edge.target, take_off, end, self.nodes.index_of(edge.target)
-        tightness = self.scene.tightness(edge.window)
-        return Exit(
-            kind, *ends_, part, effort=effort, tightness=tightness, origin=origin, breaks=breaks
-        )
+        exit_ = timed(Exit(kind, *ends_, part, origin=origin, breaks=breaks), self.scene, edge)
+        is_restless = kind == "move" and ledge in self.nodes.restless
+        return structs.replace(exit_, effort=exit_.effort + RESTLESS_EFFORT * is_restless)
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

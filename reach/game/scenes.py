@@ -185,12 +185,9 @@ class SceneNodes(Nodes):
         return node - self.first_thing if ledge is None else (*self.world.ledges.points[ledge],)
 
     def _free(self, point: Point) -> Point | None:
-        """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
-        (x, y), world = point, self.world
-        if world.lifted(x, y) != point and self.ledge_at(point) is not None:
+        if self.world.lifted(*point) != point and self.ledge_at(point) is not None:
             return None  # it is on a ledge, such as one that only a crouch fits
-        shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
-        return next(filter(None, (world.lifted(x + shift, y) for shift in shifts)), None)
+        return freed(self.world, point)
 
     def _share(self, scene: Scene, ledge: int) -> bool:
         """Whether any of a ledge is the scene's own. It notes where the rest begins."""
@@ -207,6 +204,12 @@ class SceneNodes(Nodes):
         if beside:
             self.crossings[ledge] = beside
         return any(own)
+
+
+def freed(world: World, point: Point) -> Point | None:
+    """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
+    shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
+    return next(filter(None, (world.lifted(point[0] + shift, point[1]) for shift in shifts)), None)
 
 
 def around(bounds: Bounds, settings: Settings) -> Bounds:

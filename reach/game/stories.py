@@ -75,7 +75,8 @@ def tell(way: Way) -> Iterator[str]:
         gives = listed(thing.gives)
         yield f"get {gives}" if gives else f"touch the checkpoint {spell(thing.name)}"
     room = way.entry.spot.room if way.entry else page.room
-    if exit_.thing is not None and (there := page.room_of(exit_.thing)) is not page.room:
+    there = page.room if exit_.thing is None else page.room_of(exit_.thing)
+    if there is not page.room and exit_.kind != "step":
         yield f"cross into {there.name}"
     if exit_.kind == "death":
         yield "die"
@@ -128,8 +129,8 @@ def story(
             return DOOR if way.entry.spot in sure else LEAP
         if way.exit.kind == "move":
             return MOVE * (1 + way.exit.effort)
-        # A leap over a seam must not beat a walk by skipping a room.
-        is_leap = way.exit.kind == "step" and not way.exit.touched
+        # A leap must not beat a walk by skipping a room, or by taking a flag on the way.
+        is_leap = way.exit.kind == "step" or bool(way.exit.touched)
         return DEATH if way.exit.kind == "death" else DOOR + is_leap * way.exit.effort
 
     shortest = islice(_back(states, ends, cost, lambda spent, _: (spent,)), MOST_STATES)

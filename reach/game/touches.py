@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from reach.game.chart import Exit
+from reach.game.chart import Exit, timed
 from reach.game.effects import Effects
 from reach.game.proposals import Proposals
 from reach.game.relay import sequels, touching
@@ -41,8 +41,8 @@ class _Try(NamedTuple):
     aim: object
     start: Player
     route: Route
-    window: float  # of what it aims at
-    jump: Jump | None = None  # if that is measured
+    edge: Edge  # with which it begins
+    jump: Jump | None = None  # if the whole flight is measured
 
 
 class Touches:
@@ -62,36 +62,28 @@ class Touches:
         request = _Request(trigger, list(sources), set())
         for aim, (exit_, _) in self._outcomes(request):
             yield exit_
-            request.done.update([] if exit_.tightness else [aim])
+            request.done.add(aim)
             regained = self._effects(trigger).sources_regained(exit_)
             request.sources[:] = [source for source in request.sources if source not in regained]
 
     def legs(self, wanted: Exit, start: Player) -> Iterator[Leg]:
         """Each flight from its source that comes to the same as an exit."""
         trigger = wanted.target - self._nodes.first_thing
-        for _, (exit_, leg) in self._outcomes(
-            _Request(trigger, [wanted.source], set(), start, wanted)
-        ):
+        request = _Request(trigger, [wanted.source], set(), start, wanted)
+        for _, (exit_, leg) in self._outcomes(request):
             if exit_.gist == wanted.gist and {*exit_.blocks} >= {*wanted.blocks}:
                 yield leg
 
     def _outcomes(self, request: _Request) -> Iterator[tuple[object, Outcome]]:
         """Each with the aim of its flight."""
         target = self._nodes.first_thing + request.trigger
-        for source, aim, player, route, window, jump in chain(
-            self._proposed(request), self._relayed(request)
-        ):
+        tries = chain(self._proposed(request), self._relayed(request))
+        for source, aim, player, route, edge, jump in tries:
             flight = TriggeredFlight(self._scene, self._simulator, player, route)
             for exit_, leg in flight.outcomes():
                 origin = self._nodes.describe(source, exit_.take_off)
-                placed = structs.replace(
-                    exit_,
-                    source=source,
-                    target=target,
-                    origin=origin,
-                    tightness=self._scene.tightness(window),
-                )
-                yield aim, Outcome(placed, replace(leg, jump=jump))
+                placed = structs.replace(exit_, source=source, target=target, origin=origin)
+                yield aim, Outcome(timed(placed, self._scene, edge), replace(leg, jump=jump))
 
     def _proposed(self, request: _Request) -> Iterator[_Try]:
         """The scene's own flights to the trigger come first, as they need no search."""
@@ -100,29 +92,30 @@ class Touches:
         others = ((at, *each) for at in [*left] if at in left for each in proposals.flights(at))
         for source, scene, graph, edge in chain(own, others):
             assert isinstance(graph.nodes, SceneNodes)
-            aim = source if graph is self._graph else ("whole", graph.nodes.place(edge.target))
+            is_own, is_tight = graph is self._graph, bool(scene.tightness(edge.window))
+            aim = source if is_own else (graph.nodes.place(edge.target), is_tight)
             if source in left and aim not in request.done:
                 stage = self._stage(graph.nodes, scene.physics)
                 rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
                 player = self._start(request, source, rehearsed)
                 if route := self._flown(stage, rehearsed, player):
-                    is_measured = edge.path and graph is not self._graph
-                    jump = route.legs[0].jump if is_measured else None
-                    yield _Try(source, aim, player, route, edge.window, jump)
+                    jump = route.legs[0].jump if edge.path and not is_own else None
+                    yield _Try(source, aim, player, route, edge, jump)
 
     def _relayed(self, request: _Request) -> Iterator[_Try]:
         """Flights to the trigger under the old rules, each with a sequel under the new."""
         scene, trigger, done = self._scene, request.trigger, request.done
+        old, new = self._simulator(()), self._simulator((trigger,))
         if not (sources := [*filter(self._effects(trigger).matter_to, request.sources)]):
             return
         leads: dict[Player, _Try] = {}
         for edge in touching(scene, self._nodes, sources, self._nodes.first_thing + trigger):
             player = self._start(request, edge.source, edge)
             if route := self._flown(self._stage(self._nodes, scene.physics), edge, player):
-                touch = carried(route.states[-1], self._simulator(()), self._simulator((trigger,)))
+                touch = carried(route.states[-1], old, new)
                 # It may find itself on a block, a hazard or a wall that has just come.
-                fate = touch.floor, touch.dead, is_buried(touch, self._simulator((trigger,)))
-                leads[touch] = lead = _Try(edge.source, fate, player, route, edge.window)
+                fate = touch.floor, touch.dead, is_buried(touch, new)
+                leads[touch] = lead = _Try(edge.source, fate, player, route, edge)
                 if lead.aim not in done:
                     yield lead
         after = scene.after_all([trigger])

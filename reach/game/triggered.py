@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reach.game.chart import Exit, Kind, kind_of
 from reach.game.holes import through
-from reach.game.scenes import Scene
+from reach.game.scenes import Scene, freed
 from reach.moves.tick import PLAIN
 from reach.route.play import Leg, Route, rounded
 from reach.simulator.player import Input, Player, Simulator
@@ -49,11 +49,13 @@ class TriggeredFlight:
             if player.dead or any(map(scene.ends_play, marks)):
                 return
             if self._touched:
-                is_sprung = any(scene.things[index].role == "spring" for index in player.touching)
-                bounces += is_sprung and len(self._played) > planned
-                ledge = resting_on(self._simulator, player)
-                if ledge != NONE or bounces == MOST_BOUNCES:  # a search can go on from a spring
+                springs = [i for i in player.touching if scene.things[i].role == "spring"]
+                bounces += bool(springs) and len(self._played) > planned
+                if (ledge := resting_on(self._simulator, player)) != NONE:
                     yield self._outcome("step", ledge=ledge)
+                    return
+                if bounces == MOST_BOUNCES:  # a search can go on from there
+                    yield self._outcome("step", springs[0])
                     return
 
     @property
@@ -102,12 +104,12 @@ def is_buried(player: Player, simulator: Simulator) -> bool:
 
 
 def carried(player: Player, old: Simulator, new: Simulator) -> Player:
-    """The same player under other rules. A floor may have gone, or a block may have lifted them."""
+    """The same player under other rules. A floor may have gone, or a block may have moved them."""
     world, motion, point = new.world, player.motion, (player.x, player.y)
     form = world.forms.index(motion.form) if motion.form in world.forms else 0
-    x, y = point if form else world.lifted(*point) or point
+    x, y = point if form else freed(world, point) or point
     station = FIXED if player.floor == NONE else old.collider.faces[player.floor].station
-    is_aloft = player.floor == NONE and (x, y) == point
+    is_aloft = player.floor == NONE and y == point[1]
     floor = NONE if is_aloft else world.floor_at(x, y, station, form)
     if motion.arc >= len(new.physics.arcs):
         motion = motion._replace(arc=0)
