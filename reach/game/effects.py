@@ -9,7 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from reach.game.chart import Exit, Ledge, is_on
-from reach.game.scenes import Scene, SceneNodes, around, holds
+from reach.game.scenes import NEAR, Scene, SceneNodes, around, holds
 from reach.game.staging import modest
 from reach.game.views import extents, is_physical, run_up
 from reach.level.geometry import bounds_of
@@ -33,30 +33,35 @@ class Effects:
 
     def matter_to(self, source: int) -> bool:
         """Whether a flight from a node to the trigger might go otherwise under the new rules."""
-        flight = self._graph.leaving[source][self._node]
-        return self._after.settings != self._scene.settings or not self._is_kept(flight)
+        is_changed = self._after.settings != self._scene.settings
+        return is_changed or not self._is_kept(self._flight(source))
 
     def sources_regained(self, exit_: Exit) -> set[int]:
         """Those whose flights through the trigger can all be made again, once it has led here."""
         scene, graph, thing = self._scene, self._graph, self._scene.things[self._trigger]
         if exit_.kind != "step" or exit_.touched != (self._trigger,) or exit_.tightness:
             return set()
+        sources = set(graph.entering[self._node])
         is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
         if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
-            return set(graph.entering[self._node])
-        # One that stays a trigger can be passed again only from inside it.
-        is_passable = is_in_it or thing.gives <= scene.view.flags
-        only_adds_moves = modest(self._after.settings, scene.settings) == scene.settings
-        if exit_.ledge == NONE or not (is_passable and only_adds_moves):
+            return sources
+        if exit_.ledge == NONE or modest(self._after.settings, scene.settings) != scene.settings:
             return set()
-        landing = [Ledge((*self._next_nodes.world.ledges.points[exit_.ledge],), None)]
-        ledges = filter(graph.nodes.is_ledge, graph.nodes.sources)
-        here = [n for n in ledges if is_on(graph.nodes.rest_on(n, exit_.end[0]), landing)]
-        back = graph.reached_from(here, self._is_easy_after)
-        flights = (
-            graph.leaving[at][self._node] for at in back.intersection(graph.entering[self._node])
-        )
-        return {flight.source for flight in flights if self._is_kept(flight)}
+        if not thing.gives <= scene.view.flags:
+            # It stays a trigger. A jump from inside it stands in for those from no higher up.
+            tops = graph.nodes.start_boxes[:, 1]
+            sources = {at for at in sources if is_in_it and tops[at] > exit_.end[1] - NEAR}
+        return {at for at in sources & self._back_from(exit_) if self._is_kept(self._flight(at))}
+
+    def _flight(self, source: int) -> Edge:
+        return self._graph.leaving[source][self._node]
+
+    def _back_from(self, exit_: Exit) -> set[int]:
+        """The nodes that its landing leads to in the next scene, as far as this one can tell."""
+        nodes, landing = self._graph.nodes, self._next_nodes.world.ledges.points[exit_.ledge]
+        ledges, ground = filter(nodes.is_ledge, nodes.sources), [Ledge((*landing,), None)]
+        here = [ledge for ledge in ledges if is_on(nodes.rest_on(ledge, exit_.end[0]), ground)]
+        return self._graph.reached_from(here, self._is_easy_after)
 
     def _is_easy_after(self, edge: Edge) -> bool:
         is_easy = not (self._scene.tightness(edge.window) or edge.assumes)

@@ -76,10 +76,14 @@ class Scene:
             if thing.gives - self.held or (thing.role == "checkpoint" and index != self.checkpoint)
         )
 
+    @cached_property
+    def least_window(self) -> float:
+        """In ticks, of a jump that is no finding."""
+        return tightest_allowed(self.settings) * (self.settings.rules.tight_jump != "off")
+
     def tightness(self, window: float) -> float:
-        """The share of `min_window` that so many ticks lack. It is 0 if they are no finding."""
-        least = tightest_allowed(self.settings) * (self.settings.rules.tight_jump != "off")
-        return 1 - window / least if window < least else 0.0
+        """The share of the `least_window` that another lacks."""
+        return 1 - window / self.least_window if window < self.least_window else 0.0
 
     def forces(self, index: int) -> bool:
         thing = self.things[index]
@@ -137,6 +141,8 @@ class SceneNodes(Nodes):
             own = [ledge for ledge in own if self._share(scene, ledge)]
             left, top, right, bottom = scene.zone or scene.view.frames[0]
             boxes, pad = world.ledge_boxes[own], run_up(scene.physics) + STEP
+            if not scene.zone:  # or a seam would cut a jump's window, and make it seem tight
+                pad += scene.least_window * scene.physics.stride
             top, bottom = boxes[:, 3].min(initial=top), boxes[:, 1].max(initial=bottom)
             self.home = left - pad, top - pad, right + pad, bottom + pad
         self.starts, self._start_nodes = {}, dict[Point, int]()

@@ -103,19 +103,15 @@ def _falls(
 
 def _joined(states: States, first: Place, held: Flags, bad: Mapping[Place, Set]) -> list[Place]:
     """The places of the room that share the fate of one, and lead to it or from it."""
-    found, fresh = {first: None}, [first]
+    found, fresh = {first: None}, [(first, held)]
     while fresh:
-        place = fresh.pop()
-        onward = [link.target for way in place.ways for link in way.links if not way.gains]
-        back = [link.way.place for link in place.entering if not link.way.gains]
-        for other in (*onward, *back):
-            if (
-                other.room is first.room
-                and other not in found
-                and states.sets.has(bad[other], held)
-            ):
+        place, held = fresh.pop()
+        onward = [(link.target, held | way.gains) for way in place.ways for link in way.links]
+        back = [(link.way.place, held) for link in place.entering if not link.way.gains]
+        for other, had in (*onward, *back):
+            if other.room is first.room and other not in found and states.sets.has(bad[other], had):
                 found[other] = None
-                fresh.append(other)
+                fresh.append((other, had))
     return list(found)
 
 

@@ -116,22 +116,8 @@ class _Judge:
         return bool(finding and finding.severity == "error")
 
     def _prove(self, room: Room, thing: Thing) -> None:
-        """Replays a story that ends at the thing: one with no tight jump, if that can be found."""
-        avoided: set[tuple[Page, Exit]] = set()
-        best: tuple[Story, list[tuple[Leg, Proof]]] | None = None
-        for _ in range(MOST_STORIES):
-            tale = story(self._states, self._states.touches[thing], avoided)
-            played = list(self._played([leg for leg in tale.legs() if not leg.page.room.is_hub]))
-            if not best or _faults(played) < _faults(best[1]):
-                best = tale, played
-            bad = {leg.way.key for leg, proof in played if any(_faults([(leg, proof)]))}
-            if modest := {page.room for page, _ in bad if page.scene.is_modest}:
-                raise _TooModest(modest)
-            if bad <= avoided:
-                break
-            avoided |= bad
-        assert best
-        self._stories[thing], played = best
+        tale, played = self._best_story(thing)
+        self._stories[thing] = tale
         for leg, proof in played:
             if proof.doubt:
                 raise Undecided(leg.page.room, proof.doubt)
@@ -140,14 +126,32 @@ class _Judge:
                 self._paths[leg.page.room] += proof.paths
                 for jump in proof.jumps:
                     self._note_jump(leg.page.room, jump, thing)
-        for way in best[0].leaps():
+        for way in tale.leaps():
             assert way.entry
             self._remarks[room].append(
                 f"the way to {label(thing)} goes from {way.place.room.name} back to "
                 f"{way.entry.spot.room.name}, and assumes an earlier visit"
             )
         if thing.role == "forbidden":
-            self._report_break(room, thing, best[0])
+            self._report_break(room, thing, tale)
+
+    def _best_story(self, thing: Thing) -> tuple[Story, list[tuple[Leg, Proof]]]:
+        """Replayed. It ends at the thing, and has no tight jump if such a one can be found."""
+        avoided, tried = set[tuple[Page, Exit]](), []
+        for _ in range(MOST_STORIES):
+            tale = story(self._states, self._states.touches[thing], avoided)
+            played = list(self._played([leg for leg in tale.legs() if not leg.page.room.is_hub]))
+            tried.append((tale, played))
+            faulty = [at for at, each in enumerate(played) if any(_faults([each]))]
+            pages = (played[at][0].page for at in faulty)
+            if modest := {page.room for page in pages if page.scene.is_modest}:
+                raise _TooModest(modest)
+            # A leg may be to blame, or the place in which the one before it left the player.
+            bad = {leg.way.key for at in faulty for leg, _ in played[max(at - 1, 0) : at + 1]}
+            if bad <= avoided:
+                break
+            avoided |= bad
+        return min(tried, key=lambda each: _faults(each[1]))
 
     def _played(self, legs: Sequence[Leg]) -> Iterator[tuple[Leg, Proof]]:
         """All at once, and then again each that follows a ride on a `once` mover."""

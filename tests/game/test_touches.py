@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.game.kit import PLAYER, check, thing, tmx
+import reach
+from tests.game.kit import PLAYER, check, found, thing, tmx, write_game
 
 LEGEND = {
     "s": thing("switch", gives="on"),
@@ -84,3 +85,54 @@ def test_a_jump_keeps_its_speed_under_the_gravity_that_a_flag_brings():
     cliff = "..s.G" + " ..s##" * 3 + " @.s## #####"
     assert has_way(cliff, "[flag.on]\njump = { height = 20 }\n")
     assert not has_way(cliff, "[flag.on]\njump = { height = 36 }\n")
+
+
+def test_a_switch_that_buries_the_player_is_a_softlock():
+    report = check({"a": tmx(".BBB.. .BBB.. .BBB.. @.sB.G ######", **LEGEND)}, game=None)
+    assert "a: softlock" in found(report)
+
+
+@pytest.mark.parametrize("trigger", [thing("checkpoint"), thing("switch", gives="on")])
+def test_a_trigger_that_changes_nothing_nearby_costs_no_search(monkeypatch, trigger):
+    monkeypatch.delattr("reach.game.proposals.landings")
+    monkeypatch.delattr("reach.game.relay.landings")
+    row = "{}" + "." * 30 + "{}"
+    rows = ("......", "R."), ("...t..", "R."), ("#.....", "R."), ("#@..#.", "RG")
+    drawing = " ".join([*(row.format(*ends) for ends in rows), "#" * 38])
+    gate = thing("solid", unless=trigger.get("gives", "")) if "gives" in trigger else thing("mark")
+    write_game({"a": tmx(drawing, t=trigger, R=gate)}, '[rules]\ntight-jump = "off"\n', game=None)
+    assert reach.check(cache=False).levels[0].status == "pass"
+
+
+def among_switches(drawing):
+    """With so many flags that do nothing here, one scene stands for all holdings."""
+    legend = {letter: thing("switch", gives=letter) for letter in "stu"}
+    legend["F"] = thing("forbidden", when="s,t,u", unless="s")
+    return found(check({"a": tmx(drawing, **legend)}, game=None))
+
+
+def test_a_leap_passes_through_one_of_many_switches():
+    drawing = """
+        .......s.......
+        .......s.......
+        .......s......G
+        ....#..s.######
+        ....#..s.......
+        .#.....s.......
+        @......s..tu..F
+        ###############
+    """
+    assert among_switches(drawing) == []
+
+
+def test_a_pit_is_one_softlock_however_many_switches_lie_in_it():
+    drawing = """
+        ......s......
+        ......s.....G
+        ....#.s..####
+        ...##.s......
+        ..###.s......
+        @####.s.tu..F
+        #############
+    """
+    assert among_switches(drawing) == ["a: softlock"]
