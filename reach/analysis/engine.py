@@ -144,8 +144,7 @@ class EngineExplorer(Explorer):
         """Whether the engine has a flight near an edge's. If it surely has none, note that."""
         if not (edge.path and self._is_plain(edge)):
             return False
-        pilot = self._pilot(edge)
-        pilot.most_ticks = most_ticks
+        pilot = self._pilot(edge, most_ticks)
         flown = self._flown(pilot, edge)
         if not (flown or pilot.is_cut_short):
             self._ruled_out.add(edge[:2])
@@ -204,8 +203,8 @@ class EngineExplorer(Explorer):
         banned = self.banned.get(self._identity(edge))
         return banned is not None and banned.start_x == edge.start_x
 
-    def _pilot(self, edge: Edge) -> Pilot:
-        return Pilot(self._simulator, motion_table(self.physics), self.nodes, edge)
+    def _pilot(self, edge: Edge, most_ticks: int = MOST_TICKS) -> Pilot:
+        return Pilot(self._simulator, motion_table(self.physics), self.nodes, edge, most_ticks)
 
     def _is_plain(self, edge: Edge) -> bool:
         """Whether it can be flown by itself: from a plain ledge, and whatever the movers' time."""

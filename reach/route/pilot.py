@@ -54,14 +54,20 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
 class Pilot:
     """The edge has been rehearsed: its path has a span for the start, and one for each tick."""
 
-    def __init__(self, simulator: Simulator, table: MotionTable, nodes: Nodes, edge: Edge) -> None:
+    def __init__(
+        self,
+        simulator: Simulator,
+        table: MotionTable,
+        nodes: Nodes,
+        edge: Edge,
+        most_ticks: int = MOST_TICKS,
+    ) -> None:
         path = edge.path
         assert path
         self._simulator, self._table, self._nodes, self._edge = simulator, table, nodes, edge
         is_thing, stations = edge.target >= nodes.first_thing, nodes.world.ledge_stations
         self._station = FIXED if is_thing else stations[edge.target % nodes.first_visit]
-        self._path = path
-        self.most_ticks = MOST_TICKS
+        self._path, self._most_ticks = path, most_ticks
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.stride
         self._steps = steps = table.steps[path.step[1:]]
@@ -115,7 +121,7 @@ class Pilot:
         """By trial in an engine, which may stray from the rehearsal or get further than it."""
         corridor = self._course.corridor(Style(0)) or self._course.spans
         taps = bool(((self._steps.press != 0) & (self._steps.up != 0)).any())
-        tube = Tube(self._simulator, self._guide(corridor), self._station, taps, self.most_ticks)
+        tube = Tube(self._simulator, self._guide(corridor), self._station, taps, self._most_ticks)
         for played in self._take_offs(player, corridor[0], tube):
             for flown in tube.flights(played[-1][1] if played else player, has_arrived):
                 grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])

@@ -19,7 +19,8 @@ from reach.report.verdict import Verdict, losses
 from reach.results import Bounds, Finding, Ledge, Miss, Point, Status
 from reach.route.play import ReplayError
 from reach.text import plain
-from reach.tune.looks import Case, Judged, look_at
+from reach.tune.cases import Case, look_at
+from reach.tune.looks import Judged
 from reach.tune.play import Frame, route_frames
 from reach.tune.scene import as_png, scale_for
 

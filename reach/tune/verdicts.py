@@ -12,9 +12,9 @@ from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.text import plain
 from reach.tune import checks
+from reach.tune.cases import Case
 from reach.tune.checks import Fault, Game, Row, Rows, View
 from reach.tune.draft import Draft
-from reach.tune.looks import Case
 from reach.tune.project import Source
 from reach.tune.ranges import Range, RangeSearch
 from reach.tune.saving import ConfigFile

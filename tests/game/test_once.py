@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reach.config.load import load_config
 from reach.tune import checks
-from reach.tune.looks import Case
+from reach.tune.cases import Case
 from tests.game.kit import PLAYER, check, door, gate, item, thing, tmx
 
 LEGEND = {"m": thing("m"), "k": item("red"), "R": gate("red")}

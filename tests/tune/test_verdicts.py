@@ -6,9 +6,9 @@ from reach.config.load import load_config
 from reach.run.cache import FOLDER_VARIABLE
 from reach.search.sweep import Sweep
 from reach.tune import checks, verdicts
+from reach.tune.cases import Case
 from reach.tune.checks import Row, Rows, View
 from reach.tune.draft import Draft
-from reach.tune.looks import Case
 from reach.tune.project import Source
 from reach.tune.verdicts import State, Verdicts, Workers
 from tests.benchmarks.levels import write_game

@@ -1,0 +1,163 @@
+"""A game under a draft, beside the same under the saved config."""
+
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reach.analysis.analyse import Analysis
+from reach.analysis.findings import bounds_of
+from reach.compare.change import compare, slack_between
+from reach.compare.ranges import Outcome
+from reach.compare.trials import GameTrials
+from reach.config.load import Config
+from reach.game import playthrough, tasks
+from reach.game.alone import judge_level
+from reach.game.judging import judge_game
+from reach.game.rooms import Room
+from reach.game.stories import story
+from reach.game.tours import tour
+from reach.game.verdict import Verdict
+from reach.level.players import Players
+from reach.results import Bounds, GameResult, LevelResult
+from reach.run.worker import worker
+from reach.tiled.model import Map
+from reach.tune.looks import Judged, Stretch, route_in
+
+MOST_TASKS = 4096  # whose results are kept
+_done: OrderedDict[str, Any] = OrderedDict()
+
+
+class _Judgement(NamedTuple):
+    results: Mapping[Path, LevelResult]
+    plays: Sequence[Analysis | Verdict]  # the worst first; a game has just one
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """Those of a game, or one that has flags or several spawns."""
+
+    maps: Mapping[Path, Map]
+    saved: Config
+    is_game: bool
+    use_cache: bool
+
+    @cached_property
+    def today(self) -> _Judgement:
+        with worker(1, self.use_cache) as work:
+            return self.judged(self.saved, explain=False, work=work)
+
+    @cached_property
+    def trials(self) -> GameTrials:
+        def judge(config: Config, _: bool) -> list[LevelResult]:
+            return list(self.quick(config).results.values())
+
+        return GameTrials(next(iter(self.maps.values())), self.saved, judge=judge)
+
+    def quick(self, config: Config) -> _Judgement:
+        is_saved = config.digest == self.saved.digest
+        return self.today if is_saved else self.judged(config, explain=False)
+
+    def judged(
+        self, config: Config, explain: bool, work: tasks.Worker = tasks.in_turn
+    ) -> _Judgement:
+        work = _sparing(work)
+        if self.is_game:
+            verdict = judge_game(config, self.maps, work, explain)
+            return _Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
+        [(path, tiled_map)] = self.maps.items()
+        found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), work, explain)
+        plays = sorted(found.plays, key=lambda play: play is not found.worst)
+        return _Judgement({path: found.result}, plays)
+
+
+@dataclass(frozen=True, eq=False)
+class GameLook:
+    maps: Maps
+    config: Config
+
+    @property
+    def games(self) -> tuple[GameResult, GameResult] | None:
+        """As saved, and now."""
+        old, new = self.maps.today.plays[0], self._quick.plays[0]
+        if self.maps.is_game and isinstance(old, Verdict) and isinstance(new, Verdict):
+            return old.summary, new.summary
+        return None
+
+    @property
+    def first(self) -> dict[Path, Judged]:
+        return self.quick
+
+    @cached_property
+    def quick(self) -> dict[Path, Judged]:
+        return {path: self._against_today(self._quick, path) for path in self.maps.maps}
+
+    def explained(self, path: Path) -> Judged:
+        return self._against_today(self._full, path)
+
+    def outcome(self) -> Outcome | None:
+        is_judged = not any(result.error for result in self.maps.trials.todays)
+        return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
+
+    def extent(self, path: Path, is_first: bool) -> Analysis:
+        play = self._quick.plays[0]
+        return play if isinstance(play, Analysis) else tour(play, _room(play, path)).analysis()
+
+    def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
+        routes = (
+            route_in(play, bounds)
+            if isinstance(play, Analysis)
+            else _last_stay(play, _room(play, path), bounds)
+            for play in self._quick.plays
+        )
+        return next(filter(None, routes), [])
+
+    @cached_property
+    def _quick(self) -> _Judgement:
+        return self.maps.quick(self.config)
+
+    @cached_property
+    def _full(self) -> _Judgement:
+        return self.maps.judged(self.config, explain=True)
+
+    def _against_today(self, now: _Judgement, path: Path) -> Judged:
+        before, after = self.maps.today.results[path], now.results[path]
+        slack = slack_between(self.maps.saved.settings(path), self.config.settings(path))
+        return Judged(after, compare(before, after, slack))
+
+
+def _sparing(work: tasks.Worker) -> tasks.Worker:
+    """A room that a slider does not bear on is not searched again."""
+
+    def spared(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[tasks.Result]:
+        found = []
+        for task in some:
+            found.append(_done.pop(task.key, None) or work([task])[0])
+            _done[task.key] = found[-1]
+            if len(_done) > MOST_TASKS:
+                _done.popitem(last=False)
+        return found
+
+    return spared
+
+
+def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
+    """The end of the game's story to a thing, from where it last enters the thing's room."""
+    states = verdict.states
+    met = (t for t in room.things if states and states.meets(t) and bounds_of(t) == bounds)
+    if not (states and (thing := next(met, None))):
+        return []
+    *before, last = (verdict.stories.get(thing) or story(states, states.touches[thing])).legs()
+    stay = list(takewhile(lambda leg: leg.page.room is room, reversed(before)))
+    return [
+        Stretch(scene.world, route, room.offset_of(way.place.room))
+        for way, scene, route in playthrough.play([*reversed(stay), last])
+        if route
+    ]
+
+
+def _room(verdict: Verdict, path: Path) -> Room:
+    return next(room for room in verdict.results if Path(room.path) == path)
