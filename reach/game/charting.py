@@ -48,6 +48,8 @@ class Search:
         self._stakes = set(self._marks)
         if scene.settings.rules.ledge_unreachable != "off":
             self._stakes.update(filter(self.nodes.is_ledge, self.nodes.sources))
+        if scene.is_thorough and not scene.zone:  # the landings in the next rooms
+            self._stakes |= {*self.nodes.ledges} - self.nodes.sources
         self.explorer.begin_with(look)
         is_quick |= scene.is_modest and not self._is_whole()
         for entrance in () if is_quick else self._entrances():
@@ -67,7 +69,7 @@ class Search:
 
     @cached_property
     def touches(self) -> Touches:
-        return Touches(self.scene, self.graph, self.explorer.budget)
+        return Touches(self.scene, self.graph)
 
     def chart(self) -> Chart:
         scene, nodes, reached = self.scene, self.nodes, self._reached()

@@ -14,7 +14,6 @@ from reach.game.proposals import landings
 from reach.game.scenes import Scene, SceneNodes
 from reach.moves.tick import PLAIN
 from reach.route.play import ReplayError, Route, Stage
-from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.look import promised_ticks
 from reach.search.nearly import flights
@@ -53,7 +52,6 @@ def sequels(
     before: Scene,
     after: Scene,
     touches: Collection[Player],
-    budget: Budget,
     done: Container[object],
 ) -> Iterator[tuple[object, Player, Route]]:
     """How the flights of those who are in the air can go on, but for aims that are `done`."""
@@ -65,7 +63,7 @@ def sequels(
     sources = {node: each for node, each in placed if nodes.starts.get(node) == (each.x, each.y)}
     nodes.sources = frozenset(sources)
     nodes.launches = {node: (player.motion, player.vx) for node, player in sources.items()}
-    graph, stage = landings(after, nodes, budget).graph, Stage(nodes, after.physics)
+    graph, stage = landings(after, nodes).graph, Stage(nodes, after.physics)
     for node, player in sources.items():
         aims = {e: ("sequel", nodes.place(e.target)) for e in graph.leaving[node].values()}
         fresh = [edge for edge in aims if aims[edge] not in done and edge.target != nodes.void]

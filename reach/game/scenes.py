@@ -34,7 +34,8 @@ class Scene:
     checkpoint: int | None = None  # the one in force
     spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
     starts: tuple[Point, ...] = ()
-    is_thorough: bool = False  # each ledge that is reached is searched from as if it were a start
+    # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
+    is_thorough: bool = False
     is_modest: bool = False  # it is charted only if a first look shows it whole
     hurt_kills: bool = False
     broken: Blocks = ()
@@ -153,16 +154,18 @@ class SceneNodes(Nodes):
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
         closed = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
-        self._roofs = {
+        self._ignored = {
             ledge
             for ledge, (left, top, right, _) in enumerate(closed)
             if not any(a < right and left < c and b < top <= d for a, b, c, d in scene.view.frames)
         }
+        if scene.is_modest:  # one step into the next room will do, if that is whole too
+            self._ignored |= {*self.ledges} - self.sources
         self.marked -= {self.first_thing + index for index in scene.view.remote}
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Free space leaks out where the view ends, and so seems to lead to the roofs."""
-        return super().unsealed(set(nodes) - self._roofs, reached)
+        return super().unsealed(set(nodes) - self._ignored, reached)
 
     def at(self, point: Point) -> int | None:
         """The source at one of the scene's starts, or else the ledge under a point."""

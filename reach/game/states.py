@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit
@@ -13,6 +13,8 @@ from reach.game.rooms import Room, Spot
 from reach.game.spread import Spread
 from reach.level.model import Flags, Thing
 from reach.search.graph import closure
+
+MARKS = ("goal", "pickup", "switch", "forbidden", "link")
 
 
 class States:
@@ -30,9 +32,9 @@ class States:
             self.surviving = self._leading_to_goals(lambda way: way.exit.kind != "death")
             if room_from:
                 break
-            if stuck := [place for place in self._seemingly_stuck() if place not in doubted]:
-                doubted.update(stuck)
-                spread.look_closer(stuck)
+            if doubtful := [place for place in self._doubtful() if place not in doubted]:
+                doubted.update(doubtful)
+                spread.look_closer(doubtful)
             elif ways := [w for w in self._breaks_that_matter() if w.key not in holed]:
                 holed |= atlas.holed(ways)
                 spread = Spread(atlas, start, self.held_at_first, False, holed)
@@ -105,13 +107,30 @@ class States:
                 if has_flag or (is_stuck and self.finishing[way.place]):
                     yield way
 
-    def _seemingly_stuck(self) -> Iterator[Place]:
+    def _doubtful(self) -> Iterator[Place]:
         """Where a closer search might yet find a way on."""
-        best = self.surviving if self.surviving[self.start] else self.finishing
-        for place in self.places if best[self.start] else ():
-            is_final = place.page.scene.is_thorough or place.page.chart.is_whole
-            if best[place] != place.reached and place.part.nodes and not is_final:
+        for place in dict.fromkeys([*self._seemingly_stuck(), *self._beside_the_unmet()]):
+            if place.part.nodes and not (place.page.scene.is_thorough or place.page.chart.is_whole):
                 yield place
+
+    def _seemingly_stuck(self) -> list[Place]:
+        best = self.surviving if self.surviving[self.start] else self.finishing
+        return [place for place in self.places if best[self.start] and best[place] != place.reached]
+
+    def _beside_the_unmet(self) -> Iterator[Place]:
+        """Those from which the player gets over a seam, into a room that has more to reach."""
+        taken = [way for way in self.ways() if way.exit.thing is not None and self.taken(way)]
+        passed = {way: way.place.page.room_of(way.exit.thing or 0) for way in taken}
+        met = {each for way in taken for each in (way.thing, way.place.room, passed[way])}
+
+        @cache
+        def has_more(room: Room) -> bool:
+            beyond = (seam.other for seam in self.atlas.doorways[room])
+            return not met.issuperset([*beyond, *(t for t in room.things if t.role in MARKS)])
+
+        for way, room in passed.items():
+            if room is not way.place.room and has_more(room):
+                yield way.place
 
     def _leading_to_goals(self, allowed: Callable[[Way], bool]) -> dict[Place, Set]:
         sets, leading = self.sets, dict.fromkeys(self.places, NONE)

@@ -8,20 +8,19 @@ rules on the very tick, says where each one ends.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from msgspec import structs
 
 from reach.game.chart import Exit, timed
 from reach.game.effects import Effects
-from reach.game.proposals import Proposals
+from reach.game.proposals import Proposal, proposals
 from reach.game.relay import sequels, touching
 from reach.game.scenes import Scene, SceneNodes
 from reach.game.triggered import Outcome, TriggeredFlight, carried, is_buried
 from reach.results import Jump
 from reach.route.play import Leg, ReplayError, Route, Stage
-from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.simulator.player import Player, Simulator
@@ -48,12 +47,11 @@ class _Try(NamedTuple):
 class Touches:
     """The ways through one scene's triggers."""
 
-    def __init__(self, scene: Scene, graph: Graph, budget: Budget) -> None:
+    def __init__(self, scene: Scene, graph: Graph) -> None:
         assert isinstance(graph.nodes, SceneNodes)
-        self._scene, self._graph, self._nodes, self._budget = scene, graph, graph.nodes, budget
+        self._scene, self._graph, self._nodes = scene, graph, graph.nodes
         self._simulator = cache(self._simulator_after)
         self._effects = cache(partial(Effects, scene, graph))
-        self._proposals = cache(self._propose)
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
         self._rehearsed = cache(self._rehearse)
 
@@ -86,15 +84,11 @@ class Touches:
                 yield aim, Outcome(timed(placed, self._scene, edge), replace(leg, jump=jump))
 
     def _proposed(self, request: _Request) -> Iterator[_Try]:
-        """The scene's own flights to the trigger come first, as they need no search."""
-        left, proposals = request.sources, self._proposals(request.trigger, request.wanted)
-        own = [(at, self._scene, self._graph, self._first(request, at)) for at in left]
-        others = ((at, *each) for at in [*left] if at in left for each in proposals.flights(at))
-        for source, scene, graph, edge in chain(own, others):
+        for source, scene, graph, edge in self._proposals(request):
             assert isinstance(graph.nodes, SceneNodes)
             is_own, is_tight = graph is self._graph, bool(scene.tightness(edge.window))
             aim = source if is_own else (graph.nodes.place(edge.target), is_tight)
-            if source in left and aim not in request.done:
+            if source in request.sources and aim not in request.done:
                 stage = self._stage(graph.nodes, scene.physics)
                 rehearsed = self._rehearsed(stage, graph, edge.source).get(edge, edge)
                 player = self._start(request, source, rehearsed)
@@ -119,12 +113,17 @@ class Touches:
                 if lead.aim not in done:
                     yield lead
         after = scene.after_all([trigger])
-        for aim, touch, sequel in sequels(scene, after, leads, self._budget, done):
+        for aim, touch, sequel in sequels(scene, after, leads, done):
             yield leads[touch]._replace(aim=aim, route=Route(leads[touch].route.legs + sequel.legs))
 
-    def _propose(self, trigger: int, wanted: Exit | None) -> Proposals:
-        effects = self._effects(trigger)
-        return Proposals(self._scene, self._graph, self._budget, trigger, effects, wanted)
+    def _proposals(self, request: _Request) -> Iterator[Proposal]:
+        """The scene's own flights to the trigger come first, as they need no search."""
+        scene, left = self._scene, request.sources
+        yield from [Proposal(at, scene, self._graph, self._first(request, at)) for at in left]
+        if leads := [self._first(request, source) for source in left]:
+            differ = any(map(self._effects(request.trigger).matter_to, left))
+            found = proposals(scene, self._nodes, leads, differ, request.wanted)
+            yield from takewhile(lambda _: left, found)
 
     def _first(self, request: _Request, source: int) -> Edge:
         return self._graph.leaving[source][self._nodes.first_thing + request.trigger]

@@ -1,12 +1,17 @@
 """Plays a flight whose rules change on the way, with each trigger that it touches."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
+import numpy as np
+from msgspec import structs
+
 from reach.game.chart import Exit, Kind, kind_of
 from reach.game.holes import through
 from reach.game.scenes import Scene, freed
+from reach.level.geometry import bounds_of
 from reach.moves.tick import PLAIN
 from reach.route.play import Leg, Route, rounded
 from reach.simulator.player import Input, Player, Simulator
@@ -54,8 +59,8 @@ class TriggeredFlight:
                 if (ledge := resting_on(self._simulator, player)) != NONE:
                     yield self._outcome("step", ledge=ledge)
                     return
-                if bounces == MOST_BOUNCES:  # a search can go on from there
-                    yield self._outcome("step", springs[0])
+                if bounces == MOST_BOUNCES:
+                    yield self._on_spring(springs[0])
                     return
 
     @property
@@ -81,6 +86,14 @@ class TriggeredFlight:
             if is_buried(player, self._simulator):
                 return False
         return True
+
+    def _on_spring(self, spring: int) -> Outcome:
+        """A search goes on from there. Each point costs one, so it is the middle of a tile."""
+        (exit_, leg), level = self._outcome("step", spring), self._scene.view.level
+        (x, y), (left, _, right, _) = exit_.end, bounds_of(level.things[spring].shapes)
+        middles = np.linspace(left, right, 2 * math.ceil((right - left) / level.tile_size[0]) + 1)
+        x = min(middles[1::2].tolist(), key=lambda middle: abs(middle - x), default=x)
+        return Outcome(structs.replace(exit_, end=(x, y)), leg)
 
     def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
         states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))

@@ -172,7 +172,7 @@ class Nodes:
     @cached_property
     def _rooms(self) -> tuple[Ints, Mask, Ints]:
         """Pairs of a node and a connected part of free space that it is left from, or lies in."""
-        world, sources = self.world, sorted(self.sources)
+        world, sources = self.world, sorted({*self.ledges, *self.starts})
         # Solids shrink a little, or their union would close the gaps that the body just fits.
         solids = [
             shapely.disjoint_subset_union_all(

@@ -20,6 +20,16 @@ def test_a_ladder_climbs_over_a_seam():
     assert found(check(rooms, world={"a": (0, 4), "b": (0, 0)}, first=first)) == []
 
 
+def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam():
+    """It is no simple flight, and the room above is touched whether it lands there or not."""
+    above = "########## #........# #......G.# #........# #........# #........#"
+    below = "#....##..# #........# #@.......# #...s....# ##########"
+    spring = '[[match]]\nrole = "spring"\nclass = "s"\nspeed = 380\n'
+    player = PLAYER.replace("120", "120, acceleration = 500") + "tick_rate = 30\n"
+    rooms = {"a": tmx(below, s=thing("s")), "b": tmx(above)}
+    assert found(check(rooms, world={"a": (0, 6), "b": (0, 0)}, first=spring, player=player)) == []
+
+
 def test_a_slope_runs_over_a_seam():
     slope = role("solid", "polygon = [[0, 16], [192, -80], [192, 16]]")
     sky = "........ " * 7
