@@ -56,6 +56,12 @@ class Way:
         return self.place.page.thing(self.exit.thing)
 
     @property
+    def far_room(self) -> Room:
+        """That of the thing which it meets, or else its own."""
+        index = self.exit.thing
+        return self.place.room if index is None else self.place.page.room_of(index)
+
+    @property
     def key(self) -> tuple[Page, Exit]:
         """The same for all places of a part."""
         return self.place.page, self.exit

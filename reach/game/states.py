@@ -14,7 +14,7 @@ from reach.game.spread import Spread
 from reach.level.model import Flags, Thing
 from reach.search.graph import closure
 
-MARKS = ("goal", "pickup", "switch", "forbidden", "link")
+MARKS = ("goal", "pickup", "switch", "link")
 
 
 class States:
@@ -57,7 +57,7 @@ class States:
         touches = defaultdict(list)
         for way in self.ways():
             if way.exit.thing is not None and (some := self.taken(way)):
-                touches[way.thing or way.place.page.room_of(way.exit.thing)].append((way, some))
+                touches[way.thing or way.far_room].append((way, some))
         return dict(touches)
 
     @cached_property
@@ -93,17 +93,15 @@ class States:
         """
         if not (breaks := [way for way in self.ways() if way.exit.breaks]):
             return
-        taken = [way for way in self.ways() if self.taken(way)]
         before_flags = closure(
-            (way.place for way in taken if way.gains),
+            (way.place for way in self.ways() if way.gains and self.taken(way)),
             lambda place: (link.way.place for link in place.entering),
         )
-        met = {each for way in taken for each in (way.thing, way.place.room)}
-        wanted = {*self.game.rooms, *(thing for _, thing in self.game.things("goal", "pickup"))}
+        is_all_met = self._wanted <= self._met()
         for way in breaks:
             for behind in (link.target for link in way.links):
                 is_stuck = self.surviving[behind] != behind.reached
-                has_flag = behind in before_flags and (is_stuck or not wanted <= met)
+                has_flag = behind in before_flags and (is_stuck or not is_all_met)
                 if has_flag or (is_stuck and self.finishing[way.place]):
                     yield way
 
@@ -118,19 +116,26 @@ class States:
         return [place for place in self.places if best[self.start] and best[place] != place.reached]
 
     def _beside_the_unmet(self) -> Iterator[Place]:
-        """Those from which the player gets over a seam, into a room that has more to reach."""
-        taken = [way for way in self.ways() if way.exit.thing is not None and self.taken(way)]
-        passed = {way: way.place.page.room_of(way.exit.thing or 0) for way in taken}
-        met = {each for way in taken for each in (way.thing, way.place.room, passed[way])}
+        """If something is missed: those that lead over a seam, into a room with more to reach."""
+        met = self._met()
 
         @cache
         def has_more(room: Room) -> bool:
             beyond = (seam.other for seam in self.atlas.doorways[room])
             return not met.issuperset([*beyond, *(t for t in room.things if t.role in MARKS)])
 
-        for way, room in passed.items():
-            if room is not way.place.room and has_more(room):
+        for way in () if self._wanted <= met else filter(self.taken, self.ways()):
+            if (room := way.far_room) is not way.place.room and has_more(room):
                 yield way.place
+
+    @cached_property
+    def _wanted(self) -> set[Room | Thing]:
+        return {*self.game.rooms, *(thing for _, thing in self.game.things("goal", "pickup"))}
+
+    def _met(self) -> set[Room | Thing | None]:
+        """So far."""
+        taken = filter(self.taken, self.ways())
+        return {each for way in taken for each in (way.thing, way.place.room, way.far_room)}
 
     def _leading_to_goals(self, allowed: Callable[[Way], bool]) -> dict[Place, Set]:
         sets, leading = self.sets, dict.fromkeys(self.places, NONE)

@@ -75,9 +75,8 @@ def tell(way: Way) -> Iterator[str]:
         gives = listed(thing.gives)
         yield f"get {gives}" if gives else f"touch the checkpoint {spell(thing.name)}"
     room = way.entry.spot.room if way.entry else page.room
-    there = page.room if exit_.thing is None else page.room_of(exit_.thing)
-    if there is not page.room and exit_.kind != "step":
-        yield f"cross into {there.name}"
+    if way.far_room is not page.room and exit_.kind != "step":
+        yield f"cross into {way.far_room.name}"
     if exit_.kind == "death":
         yield "die"
     elif way.is_return:

@@ -77,9 +77,9 @@ def _end(way: Way) -> Spot:
     """A move onto a thing ends on a spring, which may lie in the next room."""
     if way.entry:
         return way.entry.spot
-    if way.thing and way.exit.thing is not None:
+    if way.thing:
         left, top, right, _ = bounds_of(way.thing)
-        return Spot(way.place.page.room_of(way.exit.thing), ((left + right) / 2, top))
+        return Spot(way.far_room, ((left + right) / 2, top))
     return Spot(way.place.room, way.exit.end)
 
 

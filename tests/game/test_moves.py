@@ -11,6 +11,11 @@ def role(name, options=""):
     return f'[[match]]\nrole = "{name}"\nclass = "x"\n{options}\n'
 
 
+def is_owed(refiner, question, ticks, _is_cheap):
+    sources, wanted = refiner._open(question)
+    return bool(sources and wanted) and refiner._is_owed(question, ticks, wanted)
+
+
 def test_a_ladder_climbs_over_a_seam():
     rooms = {
         "a": tmx("#x# #x# #x# @x# ###", x=thing("x")),
@@ -20,8 +25,11 @@ def test_a_ladder_climbs_over_a_seam():
     assert found(check(rooms, world={"a": (0, 4), "b": (0, 0)}, first=first)) == []
 
 
-def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam():
+@pytest.mark.parametrize("is_dear", [False, True])
+def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam(monkeypatch, is_dear):
     """It is no simple flight, and the room above is touched whether it lands there or not."""
+    if is_dear:  # as in a large room, where only what is at stake gets a finer search
+        monkeypatch.setattr("reach.search.refiner.Refiner._is_due", is_owed)
     above = "########## #........# #......G.# #........# #........# #........#"
     below = "#....##..# #........# #@.......# #...s....# ##########"
     spring = '[[match]]\nrole = "spring"\nclass = "s"\nspeed = 380\n'
