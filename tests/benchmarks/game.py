@@ -68,11 +68,11 @@ def room(seed, row, column, rows, is_world):
     return tmx(" ".join(map("".join, grid)), **legend)
 
 
-def timed(*arguments):
+def timed(*arguments, statuses=(0,)):
     """Seconds of CPU and of the clock, and the megabytes of the largest process so far."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode in statuses, done.stdout + done.stderr
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return cpu, time.perf_counter() - start, after.ru_maxrss / 1024
