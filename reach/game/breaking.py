@@ -6,8 +6,9 @@ from msgspec import structs
 
 from reach.analysis.breaches import breaches
 from reach.game.chart import Exit
-from reach.game.charting import Search
+from reach.game.charting import exit_for
 from reach.game.holes import through
+from reach.game.search import Search
 from reach.game.touches import at_rest
 from reach.route.play import Stage
 
@@ -26,7 +27,7 @@ def holed_steps(search: Search, before: Sequence[int], behind: Sequence[int]) ->
             if not breach.blocks:
                 return ()
             (x, _), end = breach.ends
-            step = search.exit_for("step", edge._replace(start_x=x))
+            step = exit_for(search, "step", edge._replace(start_x=x))
             step = structs.replace(step, end=end, ledge=breach.ledge, breaks=False)
             if breach.ledge not in nodes.decks and (
                 kept := through(step, breach.blocks, nodes.world)

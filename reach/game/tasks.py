@@ -11,9 +11,10 @@ from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey
 from reach.game.breaking import holed_steps
 from reach.game.chart import Chart, Exit
-from reach.game.charting import Search
+from reach.game.charting import chart_of
 from reach.game.legs import play_leg
 from reach.game.scenes import Scene
+from reach.game.search import Search
 from reach.results import Jump, Miss, Point
 from reach.search.budget import OutOfBudget
 from reach.space.movers import Parked
@@ -71,7 +72,7 @@ class Charting(Task[Chart]):
     returns = Chart
 
     def answer(self) -> Chart:
-        return Search(self.scene).chart()
+        return chart_of(Search(self.scene))
 
 
 class Breaches(Struct, frozen=True):

@@ -37,6 +37,10 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
     def leading_to(self, ends: Iterable[int]) -> set[int]:
         return set(self._backward(frozenset(ends)))
 
+    def component(self, node: int) -> set[int]:
+        """The nodes that it leads to, and that lead back."""
+        return self.reached_from([node]) & self.leading_to([node])
+
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
         """Some nodes, grouped by the edges among them, whichever way those go."""
         among, left = set(nodes), set(nodes)

@@ -1,0 +1,130 @@
+"""Searches a scene from all its entrances."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from reach.analysis.engine import explorer_for
+from reach.game.scenes import Scene, SceneNodes, holds
+from reach.game.touches import Touches
+from reach.game.views import NEXT
+from reach.search.budget import Budget
+from reach.search.edges import Edge
+from reach.search.graph import Graph, closure
+from reach.search.look import Look, first_look
+
+MOST_GUESSES = 3  # of the ledges from which a flag was taken
+ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+
+
+class Search:
+    """The same scene always gives the same graph, so a chart's nodes can be found again."""
+
+    def __init__(self, scene: Scene, is_quick: bool = False) -> None:
+        """A quick one only has a first look, and leaves the rest to whoever needs a way."""
+        self.scene, (self.nodes, look) = scene, _first_look(scene)
+        search = scene.settings.search
+        self.explorer = explorer_for(
+            self.nodes, scene.physics, search.resolution, Budget(search.budget)
+        )
+        self.settled: set[int] = set()  # all that these lead to has been looked for
+        self._marks, self._stakes = self._own_marks(), self._ledges_at_stake()
+        self._stakes |= self._marks
+        self.explorer.begin_with(look)
+        is_quick |= scene.is_modest and not self.is_whole()
+        for entrance in () if is_quick else self._entrances():
+            self._settle(entrance)
+        while (
+            scene.is_thorough and not self.is_cramped() and (left := self.reached() - self.settled)
+        ):
+            self._settle(min(left))
+        if scene.is_thorough and not is_quick:
+            self.explorer.find_ways_out(self.settled, [])
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.explorer.graph
+
+    @cached_property
+    def touches(self) -> Touches:
+        return Touches(self.scene, self.graph)
+
+    def is_whole(self) -> bool:
+        """Whether more moves could add nothing: each way in leads to all, and all ledges join."""
+        nodes, graph, frames = self.nodes, self.explorer.graph, self.scene.view.frames
+        entrances, ledges = set(self._entrances()), set(filter(nodes.is_ledge, nodes.sources))
+        if len(frames) > 1:  # a stronger player may come in anywhere
+            points = nodes.world.ledges.points
+            ledges = {
+                n for n in ledges if any(holds(frames[0], (x, y - 0.01)) for x, y in points[n])
+            }
+        else:
+            ledges = nodes.unsealed(ledges, entrances)
+        if not (entrances and ledges):
+            return False
+
+        def is_plain(edge: Edge) -> bool:
+            return not edge.assumes and edge.target not in nodes.decks
+
+        def before(node: int) -> Iterator[int]:
+            return (at for at in graph.entering[node] if is_plain(graph.leaving[at][node]))
+
+        wanted = ledges | self._marks
+        wanted |= {nodes.void} if nodes.world.edges.bottom == "open" else set()
+        onward, back = graph.reached_from([min(ledges)], is_plain), closure([min(ledges)], before)
+        return wanted <= onward and entrances | ledges <= back
+
+    def _own_marks(self) -> set[int]:
+        """With the one that fills each next room."""
+        view, things = self.scene.view, enumerate(self.scene.things)
+        own = {i for i, t in things if (t.name == NEXT or not view.owners[i]) and i != view.rim}
+        return {node for node in self.nodes.marked if node - self.nodes.first_thing in own}
+
+    def _ledges_at_stake(self) -> set[int]:
+        scene, ledges, own = self.scene, {*self.nodes.ledges}, self.nodes.sources
+        stakes = ledges & own if scene.settings.rules.ledge_unreachable != "off" else set()
+        return stakes | (ledges - own) if scene.is_thorough and not scene.zone else stakes
+
+    def _entrances(self) -> Iterator[int]:
+        """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
+        nodes, things = self.nodes, self.scene.things
+        yield from (node for node in map(nodes.at, self.scene.starts) if node is not None)
+        frames = [self.scene.zone and ANYWHERE, *self.scene.view.frames[1:]]
+        for ledge, points in nodes.crossings.items():  # but not a roof, which lies in no room
+            if any(f and holds(f, (x, y - 0.01)) for f in frames for x, y in points):
+                yield ledge
+        for node in sorted(nodes.marked):
+            thing = things[node - nodes.first_thing]
+            if (thing.gives or thing.role == "checkpoint") and not self.scene.zone:
+                taken = node - nodes.first_thing not in self.scene.triggers
+                yield from sorted(self.explorer.graph.entering[node])[:MOST_GUESSES] * taken
+
+    def _settle(self, entrance: int) -> None:
+        if entrance not in self.settled:
+            self.settled.add(entrance)
+            if not self.is_cramped():
+                self.explorer.find_all([entrance], self._stakes)
+                self.explorer.find_ways_in([entrance], self._stakes)
+            self.settled |= self.explorer.graph.component(entrance)
+
+    def is_cramped(self) -> bool:
+        if (rim := self.scene.view.rim) is None:
+            return False
+        touching = self.explorer.graph.entering[self.nodes.first_thing + rim]
+        return bool(touching and self.reached().intersection(touching))
+
+    def reached(self) -> set[int]:
+        leaving, sources = self.explorer.graph.leaving, self.nodes.sources
+        onward = closure(self.settled, lambda at: sources & set(map(self.resting, leaving[at])))
+        return onward & sources
+
+    def resting(self, node: int) -> int:
+        """On a ledge that allows no rest, to get there is as good."""
+        ledge = self.nodes.visited(node)
+        return ledge if ledge is not None and ledge in self.nodes.restless else node
+
+
+@lru_cache(maxsize=8)  # a room that has just been charted has its legs played next
+def _first_look(scene: Scene) -> tuple[SceneNodes, Look]:
+    nodes, search = SceneNodes(scene), scene.settings.search
+    return nodes, first_look(nodes, scene.physics, search.resolution, search.budget)
