@@ -36,7 +36,8 @@ class Trap:
         if self.room is not other.room or not (meet or is_same):
             return False
         if other.gains and other.gains != self.gains:
-            return not self.gains and any(each.distance(other.end) < 1 for each in self.ledges)
+            is_within = any(each.distance(other.end) < 1 for each in self.ledges)
+            return not self.gains and (is_within or self.end == other.end)
         return True
 
     @property
@@ -74,13 +75,15 @@ def overlap(one: Ledge, other: Ledge) -> bool:
 
 
 def _end(way: Way) -> Spot:
-    """A move onto a thing ends on a spring, which may lie in the next room."""
-    if way.entry:
-        return way.entry.spot
-    if way.thing:
-        left, top, right, _ = bounds_of(way.thing)
+    """All ways onto a spring end at its middle, which may lie in the next room."""
+    if spring := _spring(way):
+        left, top, right, _ = bounds_of(spring)
         return Spot(way.far_room, ((left + right) / 2, top))
-    return Spot(way.place.room, way.exit.end)
+    return way.entry.spot if way.entry else Spot(way.place.room, way.exit.end)
+
+
+def _spring(way: Way) -> Thing | None:
+    return way.thing if way.thing and way.thing.role == "spring" else None
 
 
 def _falls(
@@ -126,8 +129,8 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
             f"having left {origin} of {way.place.room.name}" if crosses else f"go on from {origin}",
         )
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
-    ledges, is_spring = _count(trap.ledges), way.thing and not way.entry
-    extent = count(ledges, "ledge") if ledges else "on a spring" * bool(is_spring)
+    ledges = _count(trap.ledges)
+    extent = count(ledges, "ledge") if ledges else "on a spring" * bool(_spring(way))
     extent = min((ledge.wedge for ledge in trap.ledges), default="") or extent
     text = f"the player {fate} here" + f" ({extent})" * bool(extent)
     text += notes.holding(tale.held) + _difference(states, trap, tale.held)

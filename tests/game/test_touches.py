@@ -3,6 +3,11 @@
 import pytest
 
 import reach
+from reach.game.triggered import carried, is_buried
+from reach.motion.physics import derive_physics
+from reach.simulator.player import Simulator
+from reach.space.world import world_for
+from tests import kit
 from tests.game.kit import PLAYER, check, found, thing, tmx, write_game
 
 LEGEND = {
@@ -90,6 +95,25 @@ def test_a_jump_keeps_its_speed_under_the_gravity_that_a_flag_brings():
 def test_a_switch_that_buries_the_player_is_a_softlock():
     report = check({"a": tmx(".BBB.. .BBB.. .BBB.. @.sB.G ######", **LEGEND)}, game=None)
     assert "a: softlock" in found(report)
+
+
+def test_each_spring_that_a_switch_drops_the_player_on_is_one_softlock():
+    drawing = "....... ...s... @.....G ##R#R## ##.#.## ##.#.## ##.#.## ##T#T## #######"
+    spring = '[[match]]\nrole = "spring"\nclass = "T"\nspeed = 100\n'
+    [level] = check({"a": tmx(drawing, T=thing("T"), **LEGEND)}, first=spring, game=None).levels
+    assert sorted((f.rule, f.tile) for f in level.findings) == [
+        ("softlock", (2, 6)),
+        ("softlock", (4, 6)),
+    ]
+
+
+@pytest.mark.parametrize(("overlap", "moved_to"), [(3, 26), (12, None)])
+def test_a_block_that_comes_pushes_the_player_aside_or_buries_them(overlap, moved_to):
+    levels = (kit.level(f"{row}\n" * 5 + "@.....\n######") for row in ("......", "..###."))
+    physics = derive_physics(kit.settings())
+    old, new = (Simulator(world_for(each, kit.settings()), physics) for each in levels)
+    player = carried(old.place(26 + overlap, 70), old, new)
+    assert (None if is_buried(player, new) else round(player.x)) == moved_to
 
 
 @pytest.mark.parametrize("trigger", [thing("checkpoint"), thing("switch", gives="on")])
