@@ -1,7 +1,7 @@
 """Whole flights through a trigger, as they would go if the rules stayed the same all the way."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ from reach.analysis.survey import measure_windows
 from reach.game.chart import Exit
 from reach.game.scenes import Scene, SceneNodes
 from reach.search.budget import Budget
-from reach.search.edges import Edge
+from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph
+from reach.search.table import motion_table
 
 
 class Proposal(NamedTuple):
@@ -38,8 +39,7 @@ def proposals(
         others = SceneNodes(rules, trigger, like)
         own = {lead.source: _counterpart(nodes, others, lead) for lead in leads}
         others.sources = others.sources.intersection(own.values())
-        key = rules.key, like.key, trigger, others.sources
-        graph = _searched(_Search(key, rules, others, wanted))
+        graph = _searched(rules, like, others, wanted)
         for source, node in own.items():
             edges = () if node is None else graph.leaving[node].values()
             for edge in sorted(edges, key=lambda edge: (not edge.path, edge.changes)):
@@ -62,21 +62,22 @@ def landings(scene: Scene, nodes: SceneNodes) -> Explorer:
     return explorer
 
 
-@dataclass(frozen=True)
-class _Search:
-    key: object
-    scene: Scene = field(compare=False)
-    nodes: SceneNodes = field(compare=False)
-    wanted: Exit | None
+def _searched(rules: Scene, like: Scene, nodes: SceneNodes, wanted: Exit | None) -> Graph:
+    """A room is often charted again, from another start or more thoroughly, so this is kept."""
+    table = motion_table(rules.physics)  # whose rows the edges name
+    leaving = _kept((rules.key, like.key, nodes.through, nodes.sources, wanted, table))
+    if not leaving:
+        explorer, ends = landings(rules, nodes), _ends(nodes, wanted) if wanted else []
+        for source in nodes.sources if ends else ():
+            measure_windows(explorer, rules.settings, source, ends)
+        leaving += explorer.graph.leaving
+    return Graph(nodes, tuple(leaving), ample_window(rules.physics))
 
 
-@lru_cache(maxsize=64)  # a room is often charted again, from another start or more thoroughly
-def _searched(search: _Search) -> Graph:
-    nodes, explorer = search.nodes, landings(search.scene, search.nodes)
-    ends = _ends(nodes, search.wanted) if search.wanted else []
-    for source in nodes.sources if ends else ():
-        measure_windows(explorer, search.scene.settings, source, ends)
-    return explorer.graph
+@lru_cache(maxsize=64)
+def _kept(_key: Hashable) -> list[Mapping[int, Edge]]:
+    """Room for a graph's edges. The graph itself would keep its whole world in memory."""
+    return []
 
 
 def _counterpart(nodes: SceneNodes, others: SceneNodes, lead: Edge) -> int | None:

@@ -2,13 +2,12 @@
 
 import pytest
 
-import reach
 from reach.game.triggered import carried, is_buried
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Simulator
 from reach.space.world import world_for
 from tests import kit
-from tests.game.kit import PLAYER, check, found, thing, tmx, write_game
+from tests.game.kit import PLAYER, check, found, thing, tmx
 
 LEGEND = {
     "s": thing("switch", gives="on"),
@@ -118,14 +117,13 @@ def test_a_block_that_comes_pushes_the_player_aside_or_buries_them(overlap, move
 
 @pytest.mark.parametrize("trigger", [thing("checkpoint"), thing("switch", gives="on")])
 def test_a_trigger_that_changes_nothing_nearby_costs_no_search(monkeypatch, trigger):
-    monkeypatch.delattr("reach.game.proposals.landings")
-    monkeypatch.delattr("reach.game.relay.landings")
+    monkeypatch.delattr("reach.game.touches.proposals")
+    monkeypatch.delattr("reach.game.touches.touching")
     row = "{}" + "." * 30 + "{}"
     rows = ("......", "R."), ("...t..", "R."), ("#.....", "R."), ("#@..#.", "RG")
     drawing = " ".join([*(row.format(*ends) for ends in rows), "#" * 38])
-    gate = thing("solid", unless=trigger.get("gives", "")) if "gives" in trigger else thing("mark")
-    write_game({"a": tmx(drawing, t=trigger, R=gate)}, '[rules]\ntight-jump = "off"\n', game=None)
-    assert reach.check(cache=False).levels[0].status == "pass"
+    gate = LEGEND["R"] if "gives" in trigger else thing("mark")
+    assert found(check({"a": tmx(drawing, t=trigger, R=gate)}, game=None)) == []
 
 
 def among_switches(drawing):
