@@ -16,7 +16,7 @@ from reach.search.spans import BREAK
 from reach.simulator.wedges import wedges
 
 # No replay can stop on a ledge that allows no rest, so a story prefers the flights across it.
-RESTLESS_EFFORT = 10_000
+RESTLESS_EFFORT = 100_000
 
 Ending = tuple[Kind, int]  # of a flight, with the part, the ledge or the thing
 

@@ -94,7 +94,7 @@ class _Legs:
         if not (first := search.graph.leaving[source].get(trigger)):
             return None
         # No flight through the trigger is easier than the easiest way to it.
-        is_easiest = search.graph.way(source, trigger) == [first]
+        is_easiest = first.is_measured and search.graph.way(source, trigger) == [first]
         touch = timed_jump(self._nodes, self._scene.physics, first) if is_easiest else None
         x, _ = self._nodes.rest_on(source, first.start_x)
         for is_exact in (False, True):

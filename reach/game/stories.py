@@ -21,7 +21,7 @@ MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest fir
 MOST_STATES = 3000  # past these, the story is a short one with the fewest flags, not the shortest
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
-MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e3, 1e5, 1e7
+MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e5, 1e7, 1e9
 
 
 class Leg(NamedTuple):
