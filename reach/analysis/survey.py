@@ -107,7 +107,9 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
 
 
 def tightest_allowed(settings: Settings) -> float:
-    """In ticks."""
+    """In ticks. With the rule off, any window will do."""
+    if settings.rules.tight_jump == "off":
+        return 0
     return settings.rules.min_window * settings.tick_rate - ROUNDING
 
 

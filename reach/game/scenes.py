@@ -77,14 +77,10 @@ class Scene:
             if thing.gives - self.held or (thing.role == "checkpoint" and index != self.checkpoint)
         )
 
-    @cached_property
-    def least_window(self) -> float:
-        """In ticks, of a jump that is no finding."""
-        return tightest_allowed(self.settings) * (self.settings.rules.tight_jump != "off")
-
     def tightness(self, window: float) -> float:
-        """The share of the `least_window` that another lacks."""
-        return 1 - window / self.least_window if window < self.least_window else 0.0
+        """The share of the tightest allowed window that another lacks."""
+        least = tightest_allowed(self.settings)
+        return 1 - window / least if window < least else 0.0
 
     def forces(self, index: int) -> bool:
         thing = self.things[index]
@@ -143,7 +139,7 @@ class SceneNodes(Nodes):
             left, top, right, bottom = scene.zone or scene.view.frames[0]
             boxes, pad = world.ledge_boxes[own], run_up(scene.physics) + STEP
             if not scene.zone:  # or a seam would cut a jump's window, and make it seem tight
-                pad += scene.least_window * scene.physics.stride
+                pad += tightest_allowed(scene.settings) * scene.physics.stride
             top, bottom = boxes[:, 3].min(initial=top), boxes[:, 1].max(initial=bottom)
             self.home = left - pad, top - pad, right + pad, bottom + pad
         self.starts, self._start_nodes = {}, dict[Point, int]()
@@ -154,6 +150,7 @@ class SceneNodes(Nodes):
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
         closed = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
+        # Free space leaks out where the view ends, and so seems to lead to the roofs.
         self._ignored = {
             ledge
             for ledge, (left, top, right, _) in enumerate(closed)
@@ -164,7 +161,6 @@ class SceneNodes(Nodes):
         self.marked -= {self.first_thing + index for index in scene.view.remote}
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
-        """Free space leaks out where the view ends, and so seems to lead to the roofs."""
         return super().unsealed(set(nodes) - self._ignored, reached)
 
     def at(self, point: Point) -> int | None:

@@ -9,7 +9,6 @@ from reach.game.scenes import Scene, SceneNodes, holds
 from reach.game.touches import Touches
 from reach.game.views import NEXT
 from reach.search.budget import Budget
-from reach.search.edges import Edge
 from reach.search.graph import Graph, closure
 from reach.search.look import Look, first_look
 
@@ -62,16 +61,10 @@ class Search:
             ledges = nodes.unsealed(ledges, entrances)
         if not (entrances and ledges):
             return False
-
-        def is_plain(edge: Edge) -> bool:
-            return not edge.assumes and edge.target not in nodes.decks
-
-        def before(node: int) -> Iterator[int]:
-            return (at for at in graph.entering[node] if is_plain(graph.leaving[at][node]))
-
+        plain = graph.only(lambda edge: not edge.assumes and edge.target not in nodes.decks)
         wanted = ledges | self._marks
         wanted |= {nodes.void} if nodes.world.edges.bottom == "open" else set()
-        onward, back = graph.reached_from([min(ledges)], is_plain), closure([min(ledges)], before)
+        onward, back = plain.reached_from([min(ledges)]), plain.leading_to([min(ledges)])
         return wanted <= onward and entrances | ledges <= back
 
     def _own_marks(self) -> set[int]:

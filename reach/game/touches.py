@@ -8,7 +8,7 @@ rules on the very tick, says where each one ends.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, takewhile
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import structs
@@ -99,9 +99,9 @@ class Touches:
     def _relayed(self, request: _Request) -> Iterator[_Try]:
         """Flights to the trigger under the old rules, each with a sequel under the new."""
         scene, trigger, done = self._scene, request.trigger, request.done
-        old, new = self._simulator(()), self._simulator((trigger,))
         if not (sources := [*filter(self._effects(trigger).matter_to, request.sources)]):
             return
+        old, new = self._simulator(()), self._simulator((trigger,))
         leads: dict[Player, _Try] = {}
         for edge in touching(scene, self._nodes, sources, self._nodes.first_thing + trigger):
             player = self._start(request, edge.source, edge)
@@ -122,8 +122,10 @@ class Touches:
         yield from [Proposal(at, scene, self._graph, self._first(request, at)) for at in left]
         if leads := [self._first(request, source) for source in left]:
             differ = any(map(self._effects(request.trigger).matter_to, left))
-            found = proposals(scene, self._nodes, leads, differ, request.wanted)
-            yield from takewhile(lambda _: left, found)
+            for proposal in proposals(scene, self._nodes, leads, differ, request.wanted):
+                yield proposal
+                if not left:  # to ask for the next one may begin a search
+                    return
 
     def _first(self, request: _Request, source: int) -> Edge:
         return self._graph.leaving[source][self._nodes.first_thing + request.trigger]

@@ -248,8 +248,7 @@ def _needed_again(leg: Leg, parked: Parked) -> str:
 
 
 def _is_tight(room: Room, jump: Jump) -> bool:
-    settings = room.players()
-    return settings.rules.tight_jump != "off" and jump.window_ticks < tightest_allowed(settings)
+    return jump.window_ticks < tightest_allowed(room.players())
 
 
 def _faults(played: Sequence[tuple[Leg, Proof]]) -> tuple[int, int]:
