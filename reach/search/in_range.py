@@ -9,7 +9,7 @@ import numpy as np
 from reach.motion.physics import Physics
 from reach.search.nodes import Nodes
 from reach.search.open_air import DEEP, Range, open_air_range
-from reach.space.faces import FLOORS
+from reach.space.faces import FLOORS, NONE
 from reach.space.intervals import Floats, Mask, subtract, union
 from reach.space.pieces import Segments
 from reach.space.world import CONTACT
@@ -27,13 +27,13 @@ class InRange:
         self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
     def possible(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """Any of them, where the level may carry a flight further than open air does."""
+        """Any of them, where walls, areas or steep faces may carry a flight further."""
         world = self._nodes.world
-        goes_far = self._physics.feels_walls or world.areas or world.timetable
-        return sorted(among) if goes_far or world.faces.steep.any() else self.sources(among, wanted)
+        goes_far = self._physics.feels_walls or world.areas or world.faces.steep.any()
+        return sorted(among) if goes_far else self.sources(among, wanted)
 
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """In open air. Those that need the shortest fall come first."""
+        """In open air, or over timed movers. Those that need the shortest fall come first."""
         if (asked := (set(among), set(wanted))) != self._last[0]:
             self._last = asked, self._sources(among, wanted)
         return self._last[1]
@@ -57,7 +57,8 @@ class InRange:
             return []
         ordered = np.array(sorted(among), np.int64)
         starts, targets = self._nodes.start_boxes[ordered], self._nodes.boxes(wanted)
-        flight, longest = open_air_range(self._physics), np.full(len(targets), np.inf)
+        targets = self._with_movers(targets, flight := open_air_range(self._physics))
+        longest = np.full(len(targets), np.inf)
         falls = self._falls(starts, targets, flight, longest)
         for depth in LONG_FALLS if self._falls_steeply else ():
             fall = depth * self._physics.jump.height + self._margin
@@ -70,6 +71,24 @@ class InRange:
             falls[some] = self._falls(starts[some], targets, flight, longest)
         nearest: list[int] = ordered[falls.argsort(kind="stable")].tolist()
         return nearest[: np.count_nonzero(falls < np.inf)]
+
+    def _with_movers(self, targets: Floats, flight: Range) -> Floats:
+        """With the track of each timed mover from which a flight might go on to one of them."""
+        tracks, fresh = self._tracks, targets
+        while len(tracks) and len(fresh):
+            is_near = self._falls(tracks, fresh, flight, np.full(len(fresh), np.inf)) < np.inf
+            tracks, fresh = tracks[~is_near], tracks[is_near]
+            targets = np.concatenate([targets, fresh])
+        return targets
+
+    @cached_property
+    def _tracks(self) -> Floats:
+        """A box around the decks of each timed mover."""
+        world = self._nodes.world
+        station, timetable = world.first_faces.station, world.timetable
+        mover = np.where(timetable.is_timed[station], timetable.mover[station], NONE)
+        decks = (world.ledge_boxes[mover == each] for each in {*mover.tolist()} - {NONE})
+        return np.reshape([(*box[:, :2].min(0), *box[:, 2:].max(0)) for box in decks], (-1, 4))
 
     def _falls(self, starts: Floats, targets: Floats, flight: Range, longest: Floats) -> Floats:
         """For each start, the least fall to a target in range that allows one so long, or inf."""

@@ -9,7 +9,7 @@ from reach.search.nodes import Nodes
 from reach.search.sweep import Sweep
 from reach.space.world import world_for
 from tests.generate import cluttered
-from tests.kit import SNAPPY, box, built, level, settings, verdict
+from tests.kit import SNAPPY, area, box, built, level, settings, verdict
 
 LOW = SNAPPY | {"height": 24, "time_to_apex": 0.2, "time_to_fall": 0.15}
 PLAYERS = [
@@ -72,3 +72,12 @@ def test_sources_whose_falls_were_shared_are_not_swept_again(monkeypatch):
     monkeypatch.setattr(in_range, "WORTH_SPARING", 10**6)
     verdict(cluttered(1, 60, 60, density=1.6), jump=SNAPPY | {"height": 68, "time_to_apex": 0.3})
     assert len(started) == len(set(started)) > 20
+
+
+@pytest.mark.parametrize(("ferries", "is_in_range"), [([100, 700], True), ([100], False)])
+def test_timed_movers_carry_a_flight_as_far_as_they_join_up(ferries, is_in_range):
+    movers = (area("mover", x, 300, 40, 8, ((0, 0), (500, 0)), period=4) for x in ferries)
+    shores = box("solid", 0, 300, 60, 8), box("solid", 1300, 300, 60, 8)
+    nodes, physics = prepared(built(1400, 320, (20, 300), *shores, *movers))
+    near, far = sorted(nodes.listed, key=lambda ledge: nodes.world.ledges.lo[ledge])
+    assert in_range.InRange(nodes, physics).possible([near], [far]) == [near] * is_in_range
