@@ -2,65 +2,89 @@
 its end. The graph remembers neither, so what it says of traps is asked again there."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from reach.analysis.blocks import Blocks, brittle_of, without
+from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
 from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Survey
 from reach.config.schema import Settings
-from reach.level.model import Point, Thing
-from reach.route.play import ReplayError, ends
+from reach.level.model import Point
+from reach.route.play import ReplayError
 from reach.search.budget import Budget
+from reach.search.detours import look_after
 from reach.search.edges import Edge
-from reach.search.nodes import nodes_of
+from reach.search.explorer import Explorer
+from reach.search.nodes import Nodes, nodes_of
 from reach.simulator.player import Player, Simulator
-from reach.space.movers import track
+from reach.space.movers import Parked
 from reach.space.world import world_for
 
 
-class Aftermath(Struct, frozen=True):
+class Changes(NamedTuple):
+    blocks: Blocks = ()
+    parked: Parked = ()
+
+
+class Aftermath(Struct, frozen=True, dict=True):
     survey: Survey
     settings: Settings
     budget: Budget
 
     def trapped(self, stuck: Collection[int]) -> dict[int, list[Edge]]:
-        """The ledges from which, after some way there, its holes are no way out; with that way."""
-        things, trapped = self.survey.nodes.world.level.things, dict[int, list[Edge]]()
-        behind = defaultdict[Blocks, dict[int, list[Edge]]](dict)
+        """The ledges from which, after some way there, what it changed is no way out; with that
+        way."""
+        behind, trapped = defaultdict[Changes, dict[int, list[Edge]]](dict), dict[int, list[Edge]]()
         for ledge in sorted(stuck):
-            for blocks, landing, way in self._ways_onto(ledge):
+            for changes, landing, way in self._ways_onto(ledge):
                 if landing in stuck:
-                    behind[blocks].setdefault(landing, way)
-        for blocks, ways in sorted(behind.items()):
+                    behind[changes].setdefault(landing, way)
+        for changes, ways in sorted(behind.items()):
             points = {ledge: way[-1].end for ledge, way in ways.items() if ledge not in trapped}
-            holed = [without(thing, blocks) for thing in things]
-            left = self._stuck(holed, points) if blocks and points else points
+            left = self._still_stuck(changes, points) if any(changes) and points else [*points]
             trapped |= {ledge: ways[ledge] for ledge in left}
-        return trapped
+        # A ride is no trap if the place that it leads to is none.
+        freed = self.survey.graph.leading_to({*stuck} - trapped.keys()) & self._moving
+        return {ledge: way for ledge, way in trapped.items() if ledge not in freed}
 
-    def _ways_onto(self, ledge: int) -> Iterator[tuple[Blocks, int, list[Edge]]]:
-        """The easiest, and each step that cannot be taken back: its holes, and where it lands."""
-        survey, node = self.survey, self.survey.arrival_at(ledge)
-        graph, brittle = (
-            survey.graph,
-            brittle_of(survey.nodes.world.level.things, self.settings.body),
-        )
+    def _ways_onto(self, ledge: int) -> Iterator[tuple[Changes, int, list[Edge]]]:
+        """The easiest, and each step that cannot be taken back; each with where it lands."""
+        survey, graph, node = self.survey, self.survey.graph, self.survey.arrival_at(ledge)
         *way, last = survey.way(node)
-        states = self._played(node) if "breakable" in survey.assumes(node) else []
-        blocks = brittle.passed(states)
-        yield blocks, ledge, [*way, last._replace(end=states[-1][:2]) if blocks else last]
-        sources = survey.reached.intersection(graph.entering[node]) if blocks else set()
+        may_change = "breakable" in survey.assumes(node) or (
+            survey.assumes(node) and survey.nodes.parking
+        )
+        states = self._played(node) if may_change and ledge not in self._moving else []
+        changes = self._changes(states)
+        yield changes, ledge, [*way, last._replace(end=states[-1][:2]) if any(changes) else last]
+        sources = survey.reached.intersection(graph.entering[node]) if changes.blocks else set()
         for source in sorted(sources - graph.reached_from([ledge])):
             edge, states = graph.leaving[source][node], self._played(source)
-            for breach in breaches(survey.stage, brittle, states[-1], edge) if states else ():
+            for breach in breaches(survey.stage, self._brittle, states[-1], edge) if states else ():
                 (x, _), end = breach.ends
                 last = edge._replace(target=breach.ledge, start_x=x, end=end)
-                blocks = brittle.passed([*states, *breach.leg.states])
-                yield blocks, breach.ledge, [*survey.way(source), last]
+                changes = self._changes([*states, *breach.leg.states])
+                yield changes, breach.ledge, [*survey.way(source), last]
+
+    def _changes(self, states: Sequence[Player]) -> Changes:
+        started = (mover for last in states[-1:] for mover, _ in last.started)
+        return Changes(
+            self._brittle.passed(states), (*sorted(self.survey.nodes.parking & {*started}),)
+        )
+
+    @property
+    def _brittle(self) -> Brittle:
+        return brittle_of(self.survey.nodes.world.level.things, self.settings.body)
+
+    @cached_property
+    def _moving(self) -> set[int]:
+        """The decks of timed movers that are under way."""
+        return {*self.survey.nodes.decks_at(self.survey.nodes.world.timetable.moves)}
 
     def _played(self, node: int) -> list[Player]:
         """Along the route to a node. Empty if none replays."""
@@ -73,37 +97,43 @@ class Aftermath(Struct, frozen=True):
     def left_behind(self) -> Iterator[tuple[Edge, bool]]:
         """For each `once` mover, a way off it after which no goal can be reached, and whether
         the player can still die."""
-        survey, nodes, world = self.survey, self.survey.nodes, self.survey.nodes.world
-        for deck in sorted(nodes.decks & nodes.stood_on(survey.reached) - survey.reached):
-            station = world.stations[world.ledge_stations[deck]]
-            if station.tick or station.period:
-                continue
-            things, leaving = list(world.level.things), survey.graph.leaving[deck]
-            things[station.thing] = _at_its_end(things[station.thing])
+        survey, nodes, leeway = self.survey, self.survey.nodes, self.settings.search.resolution
+        for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
+            leaving = survey.graph.leaving[deck]
             landings = leaving.keys() & survey.finishing & {*nodes.listed}
-            stuck = self._stuck(things, {at: ends(nodes, leaving[at])[1] for at in landings})
-            if stuck:
-                ledge = min(stuck, key=lambda ledge: (stuck[ledge], leaving[ledge].ticks, ledge))
-                yield leaving[ledge], stuck[ledge]
+            if landings and deck + nodes.first_visit in survey.reached:
+                after, look = look_after(
+                    survey.graph, mover, survey.physics, leeway, self.budget.limit
+                )
+                (explorer := self._explorer(after)).begin_with(look)
+                if stuck := _stuck(explorer, landings):
+                    ledge = min(stuck, key=lambda at: (stuck[at], leaving[at].ticks, at))
+                    yield leaving[ledge], stuck[ledge]
 
-    def _stuck(self, things: Sequence[Thing], points: Mapping[int, Point]) -> dict[int, bool]:
-        """The points that lead to no goal among these things, and whether they lead to a death."""
-        level, physics = (
-            replace(self.survey.nodes.world.level, things=(*things,)),
-            self.survey.physics,
-        )
-        nodes = nodes_of(world_for(level, self.settings))
-        explorer = explorer_for(nodes, physics, self.settings.search.resolution, self.budget)
-        simulator, goals = Simulator(nodes.world, physics), nodes.with_role("goal")
-        under = {key: simulator.ledge_under(simulator.place(*at)) for key, at in points.items()}
-        stuck, asked = nodes.sources.intersection(under.values()), frozenset[int]()
+    def _still_stuck(self, changes: Changes, points: Mapping[int, Point]) -> list[int]:
+        """Of some ledges, each with a point on it."""
+        world = self.survey.nodes.world
+        things = tuple(without(thing, changes.blocks) for thing in world.level.things)
+        holed = world_for(replace(world.level, things=things), self.settings)
+        explorer = self._explorer(nodes_of(holed.with_parked(changes.parked)))
         explorer.look_from_everywhere()
-        while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
-            explorer.find_all(asked := stuck, set(goals), only_stakes=True)
-            explorer.find_ways_out(stuck, goals)
-        mortal = explorer.graph.leading_to([nodes.death])
-        return {key: ledge in mortal for key, ledge in under.items() if ledge in stuck}
+        simulator = Simulator(holed, self.survey.physics)
+        placed = {at: simulator.place(*points[at], world.ledge_stations[at]) for at in points}
+        under = {at: simulator.ledge_under(player) for at, player in placed.items()}
+        stuck = _stuck(explorer, under.values())
+        return [at for at in points if under[at] in stuck]
+
+    def _explorer(self, nodes: Nodes) -> Explorer:
+        leeway = self.settings.search.resolution
+        return explorer_for(nodes, self.survey.physics, leeway, self.budget)
 
 
-def _at_its_end(mover: Thing) -> Thing:
-    return Thing("one-way", mover.shapes, track(mover)[-1:])
+def _stuck(explorer: Explorer, ledges: Iterable[int]) -> dict[int, bool]:
+    """Those that lead to no goal, and whether they lead to a death."""
+    nodes, goals = explorer.nodes, explorer.nodes.with_role("goal")
+    stuck, asked = nodes.sources.intersection(ledges), frozenset[int]()
+    while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
+        explorer.find_all(asked := stuck, set(goals), only_stakes=True)
+        explorer.find_ways_out(stuck, goals)
+    mortal = explorer.graph.leading_to([nodes.death])
+    return {ledge: ledge in mortal for ledge in stuck}

@@ -21,6 +21,7 @@ from reach.route.boosts import most_lift
 from reach.route.margins import window
 from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget
+from reach.search.detours import DetourExplorer
 from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
@@ -43,7 +44,7 @@ Trial = Callable[[Pilot, Player, HasArrived], Iterator[Flown]]
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
-    return (EngineExplorer if physics.engine else Explorer)(nodes, physics, leeway, budget)
+    return (EngineExplorer if physics.engine else DetourExplorer)(nodes, physics, leeway, budget)
 
 
 def engine_notes(nodes: Nodes, physics: Physics, reached: Collection[int]) -> Iterator[str]:
@@ -62,7 +63,7 @@ def engine_notes(nodes: Nodes, physics: Physics, reached: Collection[int]) -> It
         )
 
 
-class EngineExplorer(Explorer):
+class EngineExplorer(DetourExplorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._simulator = Simulator(nodes.world, physics)

@@ -56,7 +56,7 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
         return []
     start = nodes.point_on(edge.source, edge.start_x)
     player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
-    return survey.stage.play(player, [edge]).legs[0].flight
+    return next(leg.flight for leg in survey.stage.play(player, [edge]).legs if leg.jump == jump)
 
 
 def refly(analysis: Analysis, leg: Leg) -> list[Point]:

@@ -128,7 +128,10 @@ def survey(
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
     wanted, proved = nodes.with_role("goal", "pickup"), nodes.with_role("goal", "forbidden")
-    proved = sorted({*proved, *wanted}) if physics.engine else proved  # the search is not its own
+    # The search is not an engine's own, and forgets that a `once` mover has left.
+    proved = (
+        sorted({*proved, *wanted}) if physics.engine or world.timetable.may_start.any() else proved
+    )
     stakes = {
         *wanted,
         *proved,

@@ -12,7 +12,7 @@ from reach.game.chart import Chart, Exit, Part, kind_of
 from reach.game.holdings import ALL, Holdings, Set
 from reach.game.modest import ModestScenes, suffices
 from reach.game.pages import Entry, Page
-from reach.game.places import Way
+from reach.game.places import Place, Way
 from reach.game.rooms import Game, Room, Spot
 from reach.game.scenes import Scene
 from reach.game.seams import Seam, seams
@@ -95,6 +95,15 @@ class Atlas:
                 raise Undecided(page.room, found.doubt)
             steps |= {(page, exit_): each for exit_, each in zip(some, found.steps, strict=True)}
         return steps
+
+    def set_off(self, places: Iterable[Place]) -> bool:
+        """Whether these lead onto more `once` movers. New charts have those at their ends too."""
+        known, before = self._staging.set_off, dict(self._staging.set_off)
+        for page, part in ((place.page, place.part) for place in places if place.reached):
+            movers = (page.thing(page.chart.ledges[ledge].sets_off) for ledge in part.visits)
+            if some := frozenset(filter(None, movers)):
+                known[page.room] = some.union(known.get(page.room, ()))
+        return known != before
 
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""

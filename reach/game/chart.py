@@ -62,6 +62,7 @@ class Ledge(Struct, frozen=True, array_like=True):
     part: int | None  # None if no start leads to it
     is_listed: bool = True  # it is no mover's deck, and the plain body stands on it
     wedge: str = ""  # in words, if it is one
+    sets_off: int | None = None  # the `once` mover that starts here, if it can be met at its end
 
     def distance(self, point: Point) -> float:
         x = min(max(point[0], self.points[0][0]), self.points[-1][0])

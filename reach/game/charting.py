@@ -48,16 +48,21 @@ class _Charting:
         part_of = {node: index for index, group in members for node in group}
         parts = [self._part(group, part_of) for group in groups]
         parts += [Part((), exits, (), True) for exits in springs.values()]
-        points, listed = nodes.world.ledges.points, set(nodes.listed)
-        words = {n: each.words for n, each in wedges(nodes.world, scene.physics).items()}
-        ledges = (
-            Ledge((*points[n],), part_of.get(n), n in listed, words.get(n, ""))
-            for n in self._numbers
-        )
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
         )
-        return Chart(tuple(ledges), tuple(parts), tuple(starts), is_whole=scene.is_modest)
+        return Chart(self._ledges(part_of), tuple(parts), tuple(starts), is_whole=scene.is_modest)
+
+    def _ledges(self, part_of: dict[int, int]) -> tuple[Ledge, ...]:
+        scene, nodes = self._scene, self._nodes
+        points, listed = nodes.world.ledges.points, set(nodes.listed)
+        words = {n: each.words for n, each in wedges(nodes.world, scene.physics).items()}
+        starts = nodes.decks_at(nodes.world.timetable.may_start)
+        movers = {deck: mover for deck, mover in starts.items() if mover in nodes.parking}
+        return tuple(
+            Ledge((*points[n],), part_of.get(n), n in listed, words.get(n, ""), movers.get(n))
+            for n in self._numbers
+        )
 
     def _groups(self) -> list[set[int]]:
         """The nodes of each part."""

@@ -17,7 +17,7 @@ from reach.level.geometry import bounds_of
 from reach.level.model import Bounds, Flags, Point, Thing
 from reach.motion.physics import Physics, derive_physics
 from reach.search.nodes import Nodes
-from reach.space.movers import Parked, Timetable
+from reach.space.movers import Parked
 from reach.space.world import World, world_for
 
 NEAR = 0.25  # pixels from a ledge within which feet are on it; an engine keeps a margin
@@ -39,13 +39,14 @@ class Scene:
     is_modest: bool = False  # it is charted only if a first look shows it whole
     hurt_kills: bool = False
     broken: Blocks = ()
-    parked: Parked = ()  # only a replay remembers these; they change no node's number
+    parked: Parked = ()  # only a replay knows these
+    may_be_parked: Parked = ()  # for a chart, in their place
 
     @cached_property
     def key(self) -> str:
         """Equal for scenes that give the same results."""
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
-        left = self.broken, self.parked
+        left = self.broken, self.parked, self.may_be_parked
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
         facts = self.view.digest, players, state, self.is_thorough, self.is_modest, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
@@ -111,7 +112,8 @@ class Scene:
         world = _world(
             self.view, self.settings, present, stops, self.starts, self.broken, self.hurt_kills
         )
-        return _with_parked(world, self.parked) if self.parked else world
+        movers = self.parked, self.may_be_parked
+        return world.with_parked(*movers) if any(movers) else world
 
     @cached_property
     def zone(self) -> Bounds | None:
@@ -250,11 +252,6 @@ def _world(
         bottom: EdgeKind = "open" if settings.edges.bottom == "open" else "kill"
         settings = structs.replace(settings, edges=Edges("open", "open", "open", bottom))
     return world_for(replace(view.level, things=tuple(things)), settings, hurt_kills)
-
-
-@lru_cache(maxsize=8)
-def _with_parked(world: World, parked: Parked) -> World:
-    return structs.replace(world, timetable=Timetable(world.stations, parked))
 
 
 @lru_cache(maxsize=256)

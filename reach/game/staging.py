@@ -26,6 +26,7 @@ class Staging:
     def __init__(self, game: Game, hurt_kills: bool) -> None:
         self._game, self._hurt_kills = game, hurt_kills
         self._widths = Counter[Room]()
+        self.set_off: dict[Room, frozenset[Thing]] = {}  # `once` movers that some player gets onto
         self._outlook, self._scene = cache(self._make_outlook), cache(self._make_scene)
         self._starts: dict[Room, set[Point]] = {room: set() for room in game.rooms}
         for end in (game.start, *game.ends.values()):
@@ -44,11 +45,13 @@ class Staging:
         self._widths[room] += look is self.outlook(room)
 
     def scene(self, look: Outlook, held: Flags, entry: Entry | None = None) -> Scene:
+        movers = self.set_off.get(look.rooms[0], frozenset())
         if not entry:
-            return self._scene(look, held, None, frozenset(), None, ())
+            return self._scene(look, held, movers, None, frozenset(), None, ())
         spared = _spared(look, held, entry)
         put_at = entry.spot.point if spared and entry.is_put else None
-        return self._scene(look, held, entry.checkpoint, spared, put_at, blocks_of(entry.holes))
+        broken = blocks_of(entry.holes)
+        return self._scene(look, held, movers, entry.checkpoint, spared, put_at, broken)
 
     def _make_outlook(self, room: Room, width: int, is_modest: bool) -> Outlook:
         player = modest(room.players(frozenset(self._game.flags)), room.players())
@@ -58,6 +61,7 @@ class Staging:
         self,
         look: Outlook,
         held: Flags,
+        movers: frozenset[Thing],
         checkpoint: Thing | None,
         spared: frozenset[int],
         put_at: Point | None,
@@ -73,9 +77,16 @@ class Staging:
         else:
             starts = [feet_at(checkpoint)] if checkpoint else sorted(self._starts[room])
         index = look.things.index(checkpoint) if checkpoint else None
-        hurt_kills = self._hurt_kills and _hurts(look)
         return Scene(
-            view, players, held, index, spared, tuple(starts), hurt_kills=hurt_kills, broken=broken
+            view,
+            players,
+            held,
+            index,
+            spared,
+            tuple(starts),
+            hurt_kills=self._hurt_kills and _hurts(look),
+            broken=broken,
+            may_be_parked=tuple(sorted(map(look.things.index, movers))),
         )
 
 

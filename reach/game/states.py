@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit
@@ -24,8 +24,11 @@ class States:
         start, held = room_from or (self.game.start, self.game.assumed)
         self.held_at_first = held.intersection(self.game.flags)
         holed, doubted = dict[Break, tuple[Exit, ...]](), set[Place]()
-        spread = Spread(atlas, start, self.held_at_first, bool(room_from), holed)
+        anew = partial(Spread, atlas, start, self.held_at_first, bool(room_from), holed)
+        spread = anew()
         while True:
+            while atlas.set_off(spread.places):
+                spread = anew()
             self.start, self.places, self.walled = spread.start, spread.places, spread.walled
             # The holdings with which each place leads to a goal; then those that need no death.
             self.finishing = self._leading_to_goals(lambda _: True)
@@ -37,7 +40,7 @@ class States:
                 spread.look_closer(doubtful)
             elif ways := [w for w in self._breaks_that_matter() if w.key not in holed]:
                 holed |= atlas.holed(ways)
-                spread = Spread(atlas, start, self.held_at_first, False, holed)
+                spread = anew()
             else:
                 break
 

@@ -35,7 +35,12 @@ class Leg(NamedTuple):
         return self.way.place.page
 
     def scene(self, parked: Parked) -> Scene:
-        return replace(self.page.scene, parked=parked) if parked else self.page.scene
+        scene = self.page.scene
+        return (
+            replace(scene, parked=parked, may_be_parked=())
+            if parked or scene.may_be_parked
+            else scene
+        )
 
     def kept(self, parked: Parked) -> Parked:
         """For the next leg. Movers go back when the player dies, or leaves their room."""

@@ -155,7 +155,7 @@ class _Judge:
 
     def _played(self, legs: Sequence[Leg]) -> Iterator[tuple[Leg, Proof]]:
         """All at once, and then again each that follows a ride on a `once` mover."""
-        tasks, parked = [Proving(leg.page.scene, leg.start, leg.way.exit) for leg in legs], Parked()
+        tasks, parked = [Proving(leg.scene(()), leg.start, leg.way.exit) for leg in legs], Parked()
         for leg, task, first in zip(legs, tasks, self._work(tasks), strict=True):
             [proof] = self._work([replace(task, scene=leg.scene(parked))]) if parked else [first]
             if proof.doubt and not first.doubt:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 from msgspec import Struct
@@ -77,7 +79,7 @@ class Stage:
         self._nodes, self.simulator = nodes, Simulator(nodes.world, physics)
         self._flight = Flight(nodes, physics)
         self._ids = {node: id_ for id_, node in enumerate(nodes.listed)}
-        self._legs: dict[tuple[Player, Edge], Leg] = {}
+        self._flown = cache(self._fly)
         self._measured: dict[Edge, Edge] = {}
 
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
@@ -89,10 +91,10 @@ class Stage:
                 player, edge = legs[-1].states[-1] if legs else start, some[0]
                 if is_ride:
                     legs.append(self._ride(player, some))
-                    continue
-                if (player, edge) not in self._legs:
-                    self._legs[player, edge] = self._fly(player, edge, rehearsed.get(edge, edge))
-                legs.append(self._legs[player, edge])
+                elif edge.parts:
+                    legs += self._detour(player, edge)
+                else:
+                    legs.append(self._flown(player, edge, rehearsed.get(edge, edge)))
         return Route(tuple(legs))
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
@@ -110,6 +112,12 @@ class Stage:
         fresh = [edge for edge in edges if edge.script is not None and not edge.path]
         return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
+    def _detour(self, start: Player, edge: Edge) -> tuple[Leg, ...]:
+        try:
+            return self.play(start, edge.parts).legs
+        except ReplayError:
+            raise ReplayError(self._nodes, edge) from None
+
     def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
         checkpoint.get()()
         nodes, simulator = self._nodes, self.simulator
@@ -117,9 +125,9 @@ class Stage:
         if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
         pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)
-        # A timed mover that the flight has no use for may be in its way, for a while.
-        longest = int(nodes.world.timetable.period.max())
-        for ticks in range(0, longest + 1, max(1, longest // WAITS_TRIED)):
+        # A timed mover may be in the way for a while, or still be on its way to where it parks.
+        longest = max(nodes.world.timetable.firsts.values(), default=0)
+        for ticks in sorted({*range(0, longest, max(1, longest // WAITS_TRIED)), longest}):
             lead = stand(simulator, start, ticks)
             lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)
             if flown := pilot.fly(lead[-1][1] if lead else start, has_arrived):
@@ -166,6 +174,7 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
 
 
 def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:
+    edge = min(edge.parts, key=attrgetter("window"), default=edge)
     if edge.window == np.inf:
         return None
     ticks = float(edge.window)

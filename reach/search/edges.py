@@ -88,6 +88,7 @@ class Edge(NamedTuple):
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
     is_widened: bool = False  # `widened` has been given it
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
+    parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()

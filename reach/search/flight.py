@@ -11,7 +11,7 @@ from reach.search.budget import resolution
 from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
 from reach.search.columns import Lookup
 from reach.search.nodes import Nodes
-from reach.search.spans import BREAK, PARKED, RIDE, Spans
+from reach.search.spans import BREAK, RIDE, Spans
 from reach.search.table import FALLING
 from reach.search.touch import Touch
 from reach.space.faces import (
@@ -156,7 +156,9 @@ class Flight(Touch):
     def _board(self, spans: Spans) -> None:
         timetable, station = self.world.timetable, self._station[spans.face]
         boards = timetable.is_timed[station] & (station != spans.station)
-        spans.assumes[boards] |= RIDE | PARKED * timetable.is_parked[station[boards]]
+        spans.assumes[boards] |= RIDE
+        if self.nodes.through is not None:
+            spans.has_passed |= timetable.mover[station] == self.nodes.through
         spans.station[boards] = station[boards]
 
     def _move_y(self, spans: Spans) -> Spans:

@@ -11,7 +11,6 @@ from reach.search.graph import Graph
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
-from reach.search.spans import PARKED
 from reach.search.table import motion_table
 
 
@@ -22,9 +21,6 @@ class KnownEdges:
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
-        # A `once` mover is at its end only for a player who has ridden it there.
-        self._after_parking: set[int] = set()
-        self._too_early: list[Edge] = []
 
     @property
     def graph(self) -> Graph:
@@ -101,9 +97,6 @@ class KnownEdges:
             return -edge.assumes, min(edge.window, ample), -edge.changes
 
         for edge in edges:
-            if edge.assumes & PARKED and edge.source not in self._after_parking:
-                self._too_early.append(edge)
-                continue
             leaving = better.get(edge.source) or self._leaving[edge.source]
             if edge.target not in leaving or merit(edge) > merit(leaving[edge.target]):
                 # A graph that has been handed out keeps the tables that it was made from.
@@ -114,9 +107,3 @@ class KnownEdges:
                 self._pass_over(edge, leaving[edge.target])
         for source, leaving in better.items():
             self._leaving[source], self._graph = leaving, None
-        if self._too_early and better:
-            world = self.nodes.world
-            parked = world.timetable.is_parked[world.first_faces.station].nonzero()[0].tolist()
-            self._after_parking = self.graph.reached_from(parked)
-            waiting, self._too_early = self._too_early, []
-            self._learn(waiting)

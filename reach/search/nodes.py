@@ -18,7 +18,7 @@ from reach.units import EPSILON
 class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
-    With `through`, the index of a marked thing, only a flight that has touched it arrives anywhere.
+    With `through`, the index of a mark or a mover, only flights that have met it arrive anywhere.
     With `home`, flights begin only inside that box, and end on any ledge outside it.
     """
 
@@ -48,10 +48,10 @@ class Nodes:
     def __len__(self) -> int:
         return self.void + 1
 
-    def in_world(self, world: World) -> "Nodes":
-        """With the same ledges and starts."""
-        nodes = Nodes(world, self.through, self.home)
-        nodes.starts = self.starts
+    def in_world(self, world: World, through: int | None = None) -> "Nodes":
+        """With the same sources."""
+        nodes = Nodes(world, self.through if through is None else through, self.home)
+        nodes.starts, nodes.sources = self.starts, self.sources
         return nodes
 
     def is_ledge(self, node: int) -> bool:
@@ -74,6 +74,16 @@ class Nodes:
         """The ledges that results list, by id. A mover's decks are not among them."""
         form = self.world.first_faces.form
         return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
+
+    def decks_at(self, stations: Mask) -> dict[int, int]:
+        """Each with the index of its mover."""
+        at, movers = self.world.first_faces.station, self.world.timetable.mover
+        return {deck: int(movers[at[deck]]) for deck in sorted(self.decks) if stations[at[deck]]}
+
+    @cached_property
+    def parking(self) -> set[int]:
+        """The `once` movers that can be stood on at their ends."""
+        return {*self.decks_at(self.world.timetable.is_parked).values()}
 
     def nearest(self, sources: Collection[int], box: Floats) -> list[int]:
         """The sources, by their distance from a box."""

@@ -7,8 +7,8 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, subtract
 from reach.space.ledges import MARGIN
 
-# What a flight can rest on: a timed mover, a `once` mover that has arrived, and broken blocks.
-RIDE, PARKED, BREAK = 1, 2, 4
+# What a flight can rest on: a timed mover, and broken blocks.
+RIDE, BREAK = 1, 2
 # What can change in the air at no cue.
 STICK, BUTTONS, ANY = 1, 2, 3
 
@@ -44,7 +44,7 @@ class Spans(Trail):
     form = IntColumn()  # an index of `World.forms`
     left = IntColumn()  # the ledge that it was last on, or else its source
     at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
-    assumes = IntColumn()  # bits: RIDE, PARKED and BREAK
+    assumes = IntColumn()  # bits: RIDE and BREAK
     contacts = IntColumn()  # their number in the MotionTable
     phase = IntColumn()  # of the last tick, in the MotionTable
     cell = IntColumn()  # when it was last compared with others

@@ -31,9 +31,16 @@ class Station(Struct, frozen=True):
 
 
 class Timetable:
-    """How the timed movers go. Arrays are indexed by station, with a last entry for none."""
+    """How the timed movers go. Arrays are indexed by station, with a last entry for none.
 
-    def __init__(self, stations: tuple[Station, ...], parked: Parked = ()) -> None:
+    A `once` mover waits at its start, or at its end if it is `parked`. One that `may_be_parked` is
+    met at either.
+    """
+
+    def __init__(
+        self, stations: tuple[Station, ...], parked: Parked = (), may_be_parked: Parked = ()
+    ) -> None:
+        self.parked = parked
         rows = [(s.thing, s.tick, s.period) for s in stations] + [(NONE, NONE, 0)]
         self.mover, self.tick, self.period = np.array(rows).T
         every, self.is_timed = np.arange(len(rows)), self.tick != NONE
@@ -47,7 +54,10 @@ class Timetable:
         self.lift = np.zeros(len(rows))  # how far it rose to get here
         np.maximum.at(self.lift, self.next, -self.dy)
         firsts = (self.tick == 0).nonzero()[0].tolist()
-        self._may_start = (self.tick == 0) & ~np.isin(self.mover, parked)
+        self.may_start = (self.tick == 0) & (self.period == 0) & ~np.isin(self.mover, parked)
+        self.waits = self.may_start | self.is_parked & np.isin(self.mover, parked + may_be_parked)
+        self.is_away = self.is_timed & (self.period == 0) & ~self.waits  # until it is set off
+        self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
         self.firsts = {first: int((self.mover == self.mover[first]).sum()) for first in firsts}
 
     def __bool__(self) -> bool:
@@ -61,7 +71,7 @@ class Timetable:
                 yield first + clock % count
             else:
                 ridden = clock - since.get(self.mover[first], clock)
-                yield first + min(ridden if self._may_start[first] else count, count - 1)
+                yield first + min(ridden if self.may_start[first] else count, count - 1)
 
     def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
         """Whether a mover can be at `station` while the one last ridden is at `known`.
@@ -75,7 +85,7 @@ class Timetable:
             (tick - self.tick[known]) % np.maximum(shared, 1) == 0,
             tick % every == 0,
         )
-        others = np.where(period > 0, in_step, self._may_start[station] | self.is_parked[station])
+        others = np.where(period > 0, in_step, self.waits[station])
         is_own = self.mover[known] == self.mover[station]
         return np.asarray(np.where(is_own, known == station, others) | (tick == NONE))
 
@@ -83,7 +93,8 @@ class Timetable:
         """Of the stations that may be met, those that no waiting avoids."""
         period = self.period[station]
         keeps_step = (self.period[known] > 0) & (self.period[known] % np.maximum(period, 1) == 0)
-        return np.asarray(keeps_step & (period > 0) | self.is_timed[station] & (known == station))
+        is_ridden = self.is_timed[station] & (known == station)
+        return np.asarray(keeps_step & (period > 0) | is_ridden | self._surely_waits[station])
 
 
 def find_stations(level: Level, body: Body, tick_rate: float) -> tuple[Station, ...]:
@@ -126,7 +137,8 @@ def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:
     seconds = options.period or _lengths(points)[-1] / USUAL_SPEED * (2 - is_loop)
     ticks = max(2, round(seconds * tick_rate))
     if options.once:
-        share = np.linspace(0, 1, ticks // (2 - is_loop) + 1)
+        # Its end is there twice: on arriving it still scoops up a body, but not once it is parked.
+        share = np.append(np.linspace(0, 1, ticks // (2 - is_loop) + 1), 1)
     else:
         share = (np.arange(ticks) / ticks + options.phase) % 1
         share = share if is_loop else 1 - np.abs(1 - 2 * share)

@@ -17,7 +17,7 @@ from reach.space.grid import Grid
 from reach.space.intervals import Floats, exact_groups, union
 from reach.space.layout import CONTACT, DEADLY, FAR, ONE_COPY, Layout
 from reach.space.ledges import Ledges, find_ledges, standing_room
-from reach.space.movers import Station, Timetable, find_stations
+from reach.space.movers import Parked, Station, Timetable, find_stations
 from reach.space.pieces import Pieces, Segments
 from reach.space.walls import Walls
 from reach.space.zones import Zones
@@ -52,6 +52,11 @@ class World(Struct, frozen=True, eq=False, dict=True):
     @property
     def solids(self) -> Pieces:
         return self.solids_by_form[0]
+
+    @lru_cache(maxsize=8)  # noqa: B019
+    def with_parked(self, parked: Parked, may_be_parked: Parked = ()) -> "World":
+        """Its nodes have the same numbers."""
+        return replace(self, timetable=Timetable(self.stations, parked, may_be_parked))
 
     def lifted(self, x: float, y: float) -> Point | None:
         """The first free point at or above a point, up to the body's height away."""

@@ -1,4 +1,5 @@
-"""A `once` mover that was ridden before a flag is at its end in the replay after it."""
+"""`once` movers in games: a chart has one at its end only if some player gets onto it, and the
+replay knows which have left."""
 
 from pathlib import Path
 
@@ -10,8 +11,8 @@ from tests.game.kit import PLAYER, check, door, gate, item, thing, tmx
 LEGEND = {"m": thing("m"), "k": item("red"), "R": gate("red")}
 
 
-def first_level(rooms, drop, **options):
-    mover = f'[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[0, {drop}]]\n'
+def first_level(rooms, drop, aside=0, **options):
+    mover = f'[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[{aside}, {drop}]]\n'
     player = PLAYER + "tick_rate = 30\n"
     return check(rooms, first=mover + "period = 1\n", player=player, **options).levels[0]
 
@@ -59,3 +60,15 @@ def test_it_is_back_when_its_room_is_entered_again():
         "b": tmx("EkD ###", E=thing("mark", "in"), D=door("a"), **LEGEND),
     }
     assert is_proved(first_level(rooms, drop=200))
+
+
+def step_up(start):
+    """The mover ends as a step to the goal, on the far side of a checkpoint."""
+    rows = [".m......." if row == start else "........." for row in range(2, 6)]
+    drawing = " ".join([".........", "......G..", *rows, "@..C..... #########"])
+    return first_level({"a": tmx(drawing, **LEGEND)}, 80 - 16 * start, aside=80, game=None)
+
+
+def test_one_that_nobody_can_set_off_is_no_step():
+    assert is_proved(step_up(start=5))
+    assert [finding.rule for finding in step_up(start=2).findings] == ["goal-unreachable"]

@@ -353,42 +353,6 @@ def test_a_timed_lift_carries_the_player_up_and_down():
     assert not reaches_goal(gap(0, 361, extra=[lift]), jump=EVEN)
 
 
-def test_a_mover_that_goes_once_can_strand_the_player():
-    def island(**options):
-        ferry = area("mover", 200, 600, 40, 8, ((0, 0), (400, 0)), **options)
-        shores = box("solid", 0, 600, 200, 9), box("solid", 640, 600, 60, 9)
-        return built(700, 700, (100, 600), *shores, ferry, box("goal", 0, 590, 9, 9))
-
-    assert findings(island(period=6), jump=EVEN) == []
-    assert findings(island(period=6, once=True), jump=EVEN) == ["dead-end"]
-
-
-def test_a_mover_that_went_once_stays_as_a_step():
-    things = (
-        box("solid", 0, 600, 700, 9),
-        area("mover", 330, 590, 40, 8, ((0, 0), (0, -290)), once=True),
-        box("solid", 160, 300, 60, 9),
-        box("solid", 480, 300, 60, 9),
-        box("goal", 530, 290, 9, 9),
-        box("pickup", 160, 290, 9, 9),
-    )
-    result = verdict(built(700, 609, (20, 600), *things), jump=EVEN).result
-    assert all(ledge.finishes for ledge in result.ledges)
-    [finding] = result.findings
-    assert (finding.rule, finding.severity, finding.y) == ("softlock", "warning", 600)
-    assert "after getting off the mover" in finding.message
-
-
-@pytest.mark.parametrize(("rise", "rules"), [(49, []), (51, ["softlock"])])
-def test_a_mover_that_went_without_the_player_is_no_loss_if_it_can_be_jumped_onto(rise, rules):
-    lift = area("mover", 160, 590, 40, 8, ((0, 0), (0, -rise)), once=True)
-    things = box("solid", 0, 600, 300, 9), box("solid", 200, 500, 100, 100), lift
-    assert (
-        findings(built(300, 609, (20, 600), *things, box("goal", 290, 490, 9, 9)), jump=EVEN)
-        == rules
-    )
-
-
 def test_a_smooth_path_cuts_its_corners():
     def top(smooth):
         lift = area("mover", 300, 600, 40, 8, ((0, 0), (200, -450), (400, 0)), smooth=smooth)

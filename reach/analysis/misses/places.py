@@ -49,6 +49,7 @@ class Places:
         nodes, world = self._nodes, self._nodes.world
         (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
         mover = world.timetable.mover[world.ledge_stations].tolist()
+        is_away = world.timetable.is_away[world.ledge_stations].tolist()
         deck_of = {mover[deck]: deck for deck in nodes.decks if not form[deck]}
         for ledge, points in enumerate(world.ledges.points):
             line = [(min(max(x, left), right), y) for x, y in points]
@@ -56,8 +57,10 @@ class Places:
                 self.footings[ledge] = line
             # One deck stands for a timed mover, wherever it is met.
             place = ledge if ledge in nodes.sources else deck_of.get(mover[ledge])
+            if place is None or form[ledge] or is_away[ledge]:
+                continue
             # A ledge that is run across, but cannot be stopped on, is not what is missed.
-            if place is not None and not form[ledge] and place + nodes.first_visit not in reached:
+            if place + nodes.first_visit not in reached:
                 self.outlines[place].append(line)
 
     def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
