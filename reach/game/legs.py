@@ -48,14 +48,17 @@ class _Legs:
             raise Inconclusive(failure)
         player = at_rest(self._stage.simulator, nodes, source, start[0])._replace(held=buttons)
         is_exact = exit_.touched or exit_.blocks  # no other flight would lead to the same scene
-        legs = self._to(source, player, exit_.source if is_exact else exit_.target)
+        legs, origin = self._to(source, player, exit_.source if is_exact else exit_.target), player
         player = legs[-1].states[-1] if legs else player
         if exit_.touched:
             last = self._off_the_blocks(self._through(player, exit_), exit_)
         elif exit_.blocks:
             last = self._off_the_blocks(self._break(player, exit_), exit_)
+        elif exit_.is_walk:
+            last = self._cross(player, exit_)
         elif exit_.kind == "step":
-            last = self._cross(player, exit_) if exit_.is_walk else self._stop(player)
+            if (last := self._stop(player)) is None:  # another flight may land with room to stop
+                legs, last = self._to(source, origin, exit_.target % nodes.first_visit), []
         else:
             last = []
         if last is None:

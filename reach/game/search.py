@@ -27,7 +27,8 @@ class Search:
             self.nodes, scene.physics, search.resolution, Budget(search.budget)
         )
         self.settled: set[int] = set()  # all that these lead to has been looked for
-        self._marks, self._stakes = self._own_marks(), self._ledges_at_stake()
+        self._looks_beyond = scene.is_thorough and not scene.zone  # its seams
+        self._marks, self._stakes = self._marks_at_stake(), self._ledges_at_stake()
         self._stakes |= self._marks
         self.explorer.begin_with(look)
         is_quick |= scene.is_modest and not self.is_whole()
@@ -67,16 +68,17 @@ class Search:
         onward, back = plain.reached_from([min(ledges)]), plain.leading_to([min(ledges)])
         return wanted <= onward and entrances | ledges <= back
 
-    def _own_marks(self) -> set[int]:
-        """With the one that fills each next room."""
+    def _marks_at_stake(self) -> set[int]:
+        """Its own, and the one that fills each next room."""
         view, things = self.scene.view, enumerate(self.scene.things)
-        own = {i for i, t in things if (t.name == NEXT or not view.owners[i]) and i != view.rim}
+        own = {i for i, t in things if self._looks_beyond or t.name == NEXT or not view.owners[i]}
+        own -= {view.rim}
         return {node for node in self.nodes.marked if node - self.nodes.first_thing in own}
 
     def _ledges_at_stake(self) -> set[int]:
         scene, ledges, own = self.scene, {*self.nodes.ledges}, self.nodes.sources
         stakes = ledges & own if scene.settings.rules.ledge_unreachable != "off" else set()
-        return stakes | (ledges - own) if scene.is_thorough and not scene.zone else stakes
+        return stakes | (ledges - own) if self._looks_beyond else stakes
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""

@@ -14,7 +14,7 @@ from reach.game.spread import Spread
 from reach.level.model import Flags, Thing
 from reach.search.graph import closure
 
-MARKS = ("goal", "pickup", "switch", "link")
+MARKS = ("goal", "pickup", "forbidden", "switch", "link")
 
 
 class States:
@@ -127,7 +127,9 @@ class States:
             beyond = (seam.other for seam in self.atlas.doorways[room])
             return not met.issuperset([*beyond, *(t for t in room.things if t.role in MARKS)])
 
-        for way in () if self._wanted <= met else filter(self.taken, self.ways()):
+        forbidden = (thing for _, thing in self.game.things("forbidden"))
+        is_all_met = met.issuperset([*self._wanted, *forbidden])
+        for way in () if is_all_met else filter(self.taken, self.ways()):
             if (room := way.far_room) is not way.place.room and has_more(room):
                 yield way.place
 

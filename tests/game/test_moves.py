@@ -38,6 +38,27 @@ def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam(monkeypatch, is_dea
     assert found(check(rooms, world={"a": (0, 6), "b": (0, 0)}, first=spring, player=player)) == []
 
 
+def test_a_forbidden_place_beyond_a_seam_is_searched_for_as_promised(monkeypatch):
+    monkeypatch.setattr("reach.search.refiner.Refiner._is_due", is_owed)
+    above = "########## #........# #......F.# #........# #........# #........#"
+    below = "#....##..# #........# #@.G.....# #...s....# ##########"
+    spring = '[[match]]\nrole = "spring"\nclass = "s"\nspeed = 380\n'
+    player = PLAYER.replace("120", "120, acceleration = 500") + "tick_rate = 30\n"
+    rooms = {"a": tmx(below, s=thing("s")), "b": tmx(above, F=thing("forbidden"))}
+    report = check(rooms, world={"a": (0, 6), "b": (0, 0)}, first=spring, player=player)
+    assert found(report) == ["b: forbidden-reachable"]
+
+
+def test_a_leap_over_a_seam_is_made_again_if_it_lands_too_fast_to_stop():
+    above = ".G......... ........... ..........."
+    below = ".#........@ ......##### ........... ..........."
+    player = PLAYER.replace("120", "120, acceleration = 300").replace(
+        "0.3", "0.3, release_cut = 0.5"
+    )
+    rooms, world = {"a": tmx(below), "b": tmx(above)}, {"a": (0, 3), "b": (0, 0)}
+    assert found(check(rooms, world=world, player=player + "tick_rate = 30\n")) == []
+
+
 def test_a_slope_runs_over_a_seam():
     slope = role("solid", "polygon = [[0, 16], [192, -80], [192, 16]]")
     sky = "........ " * 7
