@@ -135,7 +135,9 @@ class _Charting:
     def _through(self, trigger: int, edges: list[Edge]) -> list[Exit]:
         edges = sorted(edges, key=lambda e: (e.assumes & BREAK, -min(e.window, self._graph.ample)))
         exits = list(self._search.touches.exits(trigger, [edge.source for edge in edges]))
-        if not exits and self._nodes.void not in self._graph.leaving[edges[0].source]:
+        # Where nobody can rest, a flight may need a wait that nobody can make.
+        edges = [edge for edge in edges if edge.source not in self._nodes.restless]
+        if edges and not exits and self._nodes.void not in self._graph.leaving[edges[0].source]:
             raise Inconclusive(f"{ReplayError(self._nodes, edges[0])} in the simulator")
         return exits
 

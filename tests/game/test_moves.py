@@ -183,3 +183,30 @@ def test_no_estimate_is_shown_as_a_window_where_the_search_for_easier_ways_ran_o
     # A standing jump gets onto the shelf, which only a rehearsal tells.
     rooms = {"a": tmx("......... ......... .......G. ......### @........ ######...")}
     assert check(rooms).levels[0].jumps == ()
+
+
+def test_a_key_is_not_in_doubt_for_a_ride_that_cannot_be_waited_for_on_a_conveyor():
+    drawing = """
+        R#####################
+        #....................#
+        #....................#
+        #...y###......##....##
+        #..........#####..##.#
+        #...........###....k.#
+        #....................#
+        #...........yyy......#
+        #...................##
+        #.....zzz....y.....x.#
+        #............#...zzzG#
+        #.@.......zzz......###
+        #######............###
+        ######################
+    """
+    first = role("mover", "path = [[0, -96]]\nperiod = 3")
+    first += '[[match]]\nrole = "solid"\nclass = "y"\nconveyor = 60\n'
+    first += '[[match]]\nrole = "one-way"\nclass = "z"\n'
+    rooms = {"a": tmx(drawing, **RED, **{name: thing(name) for name in "xyz"})}
+    player = PLAYER + 'tick_rate = 30\nrules = { tight-jump = "off" }\n'
+    [level] = check(rooms, first=first, player=player, game=None).levels
+    assert level.error is None
+    assert all(target.reachable for target in level.targets)
