@@ -54,6 +54,9 @@ class Atlas:
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
         self._counts, self._holes = Counter[Room](), defaultdict[Room, set[Blocks]](set)
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
+        self._unplaced = defaultdict[tuple[Outlook, Scene], set[Point]](
+            set
+        )  # for the next of those
         self.doorways = defaultdict[Room, list[Seam]](list)
         for seam in seams(game.rooms):
             self.doorways[seam.room].append(seam)
@@ -107,6 +110,10 @@ class Atlas:
 
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""
+        while self._unplaced:
+            (look, scene), points = self._unplaced.popitem()
+            self._further[scene].append(further := replace(scene, starts=(*sorted(points),)))
+            self._page(look, further)
         wanted, fronts, self._wanted, self._fronts = self._wanted, self._fronts, {}, {}
         tasks = [Charting(page.scene) for page in wanted.values()]
         charts = self._work(tasks, partial(self._likely, fronts))
@@ -162,15 +169,14 @@ class Atlas:
         return [self._staging.scene(look, held & look.view.flags)]
 
     def _page_at(self, look: Outlook, scene: Scene, point: Point) -> Page | None:
-        further = self._further.setdefault(scene, [scene])
-        for each in further:
+        for each in self._further.setdefault(scene, [scene]):
             page = self._page(look, each)
             if not page or page.chart.is_cramped or point in each.starts:
                 return page
             if page.part_at(point) is not None:
                 return page
-        further.append(replace(scene, starts=(point,)))
-        return self._page(look, further[-1])
+        self._unplaced[look, scene].add(point)
+        return None
 
     def _page(self, look: Outlook, scene: Scene) -> Page | None:
         key = room, _ = look.rooms[0], scene.key
