@@ -52,6 +52,8 @@ def run(args: argparse.Namespace) -> int:
 
         return through_level(args, plan, players)
     analysis = analyse(plan.level_from(plan.spawns[0], settings), settings, args.level.as_posix())
+    if analysis.result.error:
+        raise InputError(analysis.result.error, analysis.result.path)
     objects = {
         item.object_id: bottom_centre(footprint(item))
         for item in tiled_map.items
@@ -107,8 +109,6 @@ def _candidates(
 
 
 def _explain(wanted: Sequence[Target | Point], result: LevelResult) -> None:
-    if result.error:
-        raise InputError(result.error, result.path)
     targets = [each for each in wanted if isinstance(each, Target)]
     subjects = {(f"{each.role}-unreachable", each.object_id) for each in targets}
     reasons = [

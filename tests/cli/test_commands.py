@@ -49,6 +49,10 @@ def test_no_route_exits_1_with_the_findings_reason(reach):
     assert (done.status, done.json["inputs"]) == (1, None)
 
 
+def test_a_route_in_an_inconclusive_level_gives_that_reason(reach):
+    assert "search.budget" in reach("route", "maps/good.tmx", "--set", "search.budget=1").err
+
+
 @pytest.mark.parametrize(
     "arguments", [["--to", "99"], ["--to", "nan,1"], ["--to", "exit"], ["--set", "search.budget=1"]]
 )
