@@ -113,15 +113,24 @@ class Stage:
         return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
     def _detour(self, start: Player, edge: Edge) -> tuple[Leg, ...]:
+        world, (ride, *rest) = self._nodes.world, edge.parts
         try:
-            return self.play(start, edge.parts).legs
+            first = self._fly(
+                start, ride, ride, world.stations[world.ledge_stations[edge.target]].thing
+            )
+            return first, *self.play(first.states[-1], rest).legs
         except ReplayError:
             raise ReplayError(self._nodes, edge) from None
 
-    def _fly(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
+    def _fly(self, start: Player, edge: Edge, rehearsed: Edge, sets_off: int | None = None) -> Leg:
+        """With `sets_off`, a `once` mover, it is no arrival until that has been stood on."""
         checkpoint.get()()
         nodes, simulator = self._nodes, self.simulator
-        has_arrived = arrival(nodes, simulator, edge.target)
+        is_there = arrival(nodes, simulator, edge.target)
+
+        def has_arrived(player: Player) -> bool:
+            return is_there(player) and (sets_off is None or sets_off in dict(player.started))
+
         if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
         pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)

@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import filterfalse, islice
+from itertools import filterfalse
 
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
@@ -41,8 +41,8 @@ class DetourExplorer(Explorer):
             if only_stakes and stakes <= reached:
                 return
             for end in sorted(nodes.unsealed(ends.keys() - reached, reached)):
-                detours = self._detours(ends[end], end, reached)
-                self._learn(islice(filterfalse(self._is_banned, detours), 1))
+                if not reached.isdisjoint(boarding(self.graph)[ends[end]]):
+                    self._learn(filterfalse(self._is_banned, self._detours(ends[end], end)))
             if self.graph.reached_from(entrances) == reached:
                 return
 
@@ -50,7 +50,7 @@ class DetourExplorer(Explorer):
         super().ban(edge)
         if edge.assumes & RIDE and not edge.parts:
             for mover, sources in boarding(self.graph).items():
-                if edge.source in (sources := sources - {*self.nodes.restless}):
+                if edge.source in sources:
                     self._spent.add(edge[:2])
                     # One by one, or the flights from that source would hide the others.
                     rides = (ride for at in sorted(sources) for ride in self._rides(mover, at))
@@ -61,26 +61,32 @@ class DetourExplorer(Explorer):
             edges = (e for e in edges if not (e.assumes & RIDE and e[:2] in self._spent))
         super()._learn(edges)
 
-    def _detours(self, mover: int, end: int, reached: set[int]) -> Iterator[Edge]:
-        """To a deck at a mover's end, the most forgiving first."""
-        if not (sources := reached.intersection(boarding(self.graph)[mover])):
-            return
-        rides = [e for e in self._rides(mover, *sorted(sources)) if self.nodes.is_ledge(e.target)]
-        after, flight = self._after(mover), Flight(self._across(mover), self.physics)
-        after.find_all({ride.target for ride in rides}, {end}, only_stakes=True)
-        for found in sorted(rides, key=lambda ride: (-ride.window, ride.changes, ride.ticks)):
-            after.measure_ways(found.target, [end])
-            if way := after.graph.way(found.target, end):
-                [ride] = rehearse(flight, [found], self.budget, math.inf)
+    def _detours(self, mover: int, end: int) -> Iterator[Edge]:
+        """To a deck at a mover's end: one from each source, by its most forgiving ride."""
+        found = self._rides(mover, *sorted(boarding(self.graph)[mover]))
+        found, after = [e for e in found if self.nodes.is_ledge(e.target)], self._after(mover)
+        after.find_all({ride.target for ride in found}, {end}, only_stakes=True)
+        leading = after.graph.leading_to([end])
+        usable = (
+            e for e in found if e.target in leading and not self._is_banned(e._replace(target=end))
+        )
+        best = {e.source: e for e in sorted(usable, key=lambda e: (e.window, -e.changes, -e.ticks))}
+        flight = Flight(self._across(mover), self.physics)
+        for ride in rehearse(flight, [*best.values()], self.budget, math.inf):
+            after.measure_ways(ride.target, [end])
+            if ride.path and (way := after.graph.way(ride.target, end)):
                 window = min(edge.window for edge in (ride, *way))
                 detour = ride._replace(target=end, end=way[-1].end, parts=(ride, *way))
-                yield from [detour._replace(window=window, is_widened=True)] if ride.path else ()
+                yield detour._replace(window=window, is_widened=True)
 
     def _across(self, mover: int) -> Nodes:
         return self.nodes.in_world(self.nodes.world, through=mover)
 
     def _search_rides(self, mover: int, *sources: int) -> list[Edge]:
-        explorer = Explorer(self._across(mover), self.physics, self._leeway, self.budget)
+        nodes = self._across(mover)
+        nodes.sources = frozenset(sources)
+        explorer = Explorer(nodes, self.physics, self._leeway, self.budget)
+        explorer.look_from_everywhere()
         explorer.find_landings(sources)
         return [edge for source in sources for edge in explorer.graph.leaving[source].values()]
 
