@@ -17,10 +17,10 @@ from reach.config.schema import Settings
 from reach.level.model import Point
 from reach.route.play import ReplayError
 from reach.search.budget import Budget
-from reach.search.detours import look_after
 from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.nodes import Nodes, nodes_of
+from reach.search.once import look_after
 from reach.simulator.player import Player, Simulator
 from reach.space.movers import Parked
 from reach.space.world import world_for

@@ -21,12 +21,12 @@ from reach.route.boosts import most_lift
 from reach.route.margins import window
 from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget
-from reach.search.detours import DetourExplorer
 from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
 from reach.search.nearly import nearly, otherwise, roomily
 from reach.search.nodes import Nodes
+from reach.search.once import OnceExplorer
 from reach.search.rehearsal import rehearse
 from reach.search.sweeper import Open, Question
 from reach.search.table import motion_table
@@ -44,7 +44,7 @@ Trial = Callable[[Pilot, Player, HasArrived], Iterator[Flown]]
 
 
 def explorer_for(nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> Explorer:
-    return (EngineExplorer if physics.engine else DetourExplorer)(nodes, physics, leeway, budget)
+    return (EngineExplorer if physics.engine else OnceExplorer)(nodes, physics, leeway, budget)
 
 
 def engine_notes(nodes: Nodes, physics: Physics, reached: Collection[int]) -> Iterator[str]:
@@ -63,7 +63,7 @@ def engine_notes(nodes: Nodes, physics: Physics, reached: Collection[int]) -> It
         )
 
 
-class EngineExplorer(DetourExplorer):
+class EngineExplorer(OnceExplorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._simulator = Simulator(nodes.world, physics)

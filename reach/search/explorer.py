@@ -47,6 +47,14 @@ class Explorer(Easing):
             Question(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
         )
 
+    def find_flights(self, sources: set[int], wanted: set[int], stakes: set[int]) -> None:
+        """Search for a single flight to each wanted node."""
+
+        def missing(graph: Graph) -> Open:
+            return sources, wanted.difference(*(graph.leaving[source] for source in sources))
+
+        self._refine(Question(missing, lambda wanted: not wanted.isdisjoint(stakes)))
+
     def find_ways_in(self, entrances: Collection[int], stakes: set[int]) -> None:
         """After `find_all`: a verdict rests too on each ledge or link that would be a new trap."""
         nodes, graph = self.nodes, self.graph

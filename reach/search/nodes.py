@@ -41,6 +41,7 @@ class Nodes:
             node: free for node, at in points.items() if at and (free := world.lifted(*at))
         }
         self.launches: Mapping[int, tuple[Motion, float]] = {}  # of starts in mid-flight, with vx
+        self.follows = False  # a rest ends no flight while the mover of `through` passes nearby
         self.sources = frozenset([*self.ledges, *self.starts])
         self._mark_nodes = self.first_thing + world.marks.pieces.owner
         self.marked = frozenset(self._mark_nodes.tolist())

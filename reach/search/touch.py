@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reach.level.geometry import bounds_of
+from reach.motion.figures import measure
 from reach.motion.physics import Physics
 from reach.search.collide import wall_ahead
 from reach.search.nodes import Nodes
@@ -22,6 +24,8 @@ from reach.space.intervals import Floats, Ints, Mask, union
 from reach.space.world import CONTACT, DEADLY
 from reach.space.zones import Zones
 from reach.units import EPSILON
+
+FOLLOWED = 3  # jumps' lengths by which a player on foot may be ahead of a mover, or behind it
 
 
 class Arrivals(NamedTuple):
@@ -82,6 +86,8 @@ class Touch:
         is_still = spans.motion[rows] == self._standing[spans.form[rows]]
         rests = is_still & (spans.vx[rows] == 0) & (kind == RESTING)
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
+        if self.nodes.follows:
+            rests &= ~self._is_beside_its_mover(spans[rows])
         is_new = lands | rests | (kind == RESTLESS)
         lo, hi = (
             np.maximum(spans.lo[rows], own_lo[ledge]),
@@ -97,6 +103,24 @@ class Touch:
             beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
             goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
         return spans.only(goes_on)
+
+    def _is_beside_its_mover(self, spans: Spans) -> Mask:
+        left, right = self._beside_mover[:, spans.station]
+        is_beside: Mask = (left < spans.hi) & (spans.lo < right)
+        return is_beside
+
+    @cached_property
+    def _beside_mover(self) -> Floats:
+        """By station, the x within a few jumps of it, while the mover has a deck yet to come."""
+        world, mover, physics = self.world, self.nodes.through, self.table.physics
+        assert mover is not None
+        timetable, decks = world.timetable, world.first_faces.station
+        last = decks[timetable.mover[decks] == mover].max()
+        is_coming = (timetable.mover == mover) & (np.arange(len(timetable.mover)) < last)
+        left, _, right, _ = bounds_of(world.level.things[mover].shapes)
+        x = np.array([*(station.offset[0] for station in world.stations), 0])
+        far = FOLLOWED * measure(physics).air_ticks * physics.stride
+        return np.where(is_coming, [x + left - far, x + right + far], np.nan)
 
     def _end_play(self, spans: Spans) -> Spans:
         stops = self.world.stops

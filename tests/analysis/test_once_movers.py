@@ -149,3 +149,16 @@ def test_a_way_that_takes_one_mover_twice_gives_way_to_a_single_ride():
     assert result.error is None
     assert all(target.replayed == target.reachable for target in result.targets)
     assert any(target.assumes for target in result.targets)
+
+
+@pytest.mark.parametrize(("period", "is_caught"), [(16, True), (2, False)])
+def test_a_player_runs_over_a_block_while_a_slow_ferry_passes_under_it(period, is_caught):
+    things = (
+        box("solid", 0, 300, 60, 9),
+        once(60, 300, (900, 0), period),
+        box("solid", 350, 260, 200, 36),
+        box("solid", 1000, 300, 60, 9),
+        box("goal", 1050, 290, 9, 9),
+    )
+    result = analysis(built(1060, 400, (20, 300), *things), jump=EVEN).result
+    assert (result.error, result.targets[0].replayed) == (None, is_caught)
