@@ -1,8 +1,9 @@
 """A level as the player leaves it: without the blocks that were broken, or with a `once` mover at
 its end. The graph remembers neither, so what it says of traps is asked again there."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,8 +19,8 @@ from reach.level.model import Point
 from reach.route.play import ReplayError
 from reach.search.budget import Budget
 from reach.search.edges import Edge
-from reach.search.explorer import Explorer
-from reach.search.nodes import Nodes, nodes_of
+from reach.search.graph import Graph
+from reach.search.nodes import nodes_of
 from reach.search.once import look_after
 from reach.simulator.player import Player, Simulator
 from reach.space.movers import Parked
@@ -96,44 +97,42 @@ class Aftermath(Struct, frozen=True, dict=True):
 
     def left_behind(self) -> Iterator[tuple[Edge, bool]]:
         """For each `once` mover, a way off it after which no goal can be reached, and whether
-        the player can still die."""
-        survey, nodes, leeway = self.survey, self.survey.nodes, self.settings.search.resolution
+        the player can still die. A row of them that strands on one ledge counts once."""
+        survey, nodes, reported = self.survey, self.survey.nodes, set[int]()
         for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
             leaving = survey.graph.leaving[deck]
-            landings = leaving.keys() & survey.finishing & {*nodes.listed}
-            if landings and deck + nodes.first_visit in survey.reached:
-                after, look = look_after(
-                    survey.graph, mover, survey.physics, leeway, self.budget.limit
-                )
-                (explorer := self._explorer(after)).begin_with(look)
-                if stuck := _stuck(explorer, landings):
-                    ledge = min(stuck, key=lambda at: (stuck[at], leaving[at].ticks, at))
-                    yield leaving[ledge], stuck[ledge]
+            landings = leaving.keys() & survey.finishing & {*nodes.listed} - reported
+            if not (landings and deck + nodes.first_visit in survey.reached):
+                continue
+            graph = self._ways_on(mover, landings)
+            mortal = graph.leading_to([nodes.death])
+            if stuck := landings - graph.leading_to(nodes.with_role("goal")):
+                ledge = min(stuck, key=lambda at: (at in mortal, leaving[at].ticks, at))
+                reported |= stuck
+                yield leaving[ledge], ledge in mortal
+
+    def _ways_on(self, mover: int, landings: set[int]) -> Graph:
+        """Once it has left. Only a warning rests on this, so the search stays a cheap one."""
+        physics, leeway = self.survey.physics, self.settings.search.resolution
+        nodes, look = look_after(self.survey.graph, mover, physics, leeway, self.budget.limit)
+        explorer = explorer_for(nodes, physics, leeway, Budget(math.inf))
+        explorer.begin_with(look)
+        explorer.find_ways_out(landings, nodes.with_role("goal"), is_at_stake=False)
+        return explorer.graph
 
     def _still_stuck(self, changes: Changes, points: Mapping[int, Point]) -> list[int]:
         """Of some ledges, each with a point on it."""
-        world = self.survey.nodes.world
+        world, physics = self.survey.nodes.world, self.survey.physics
         things = tuple(without(thing, changes.blocks) for thing in world.level.things)
         holed = world_for(replace(world.level, things=things), self.settings)
-        explorer = self._explorer(nodes_of(holed.with_parked(changes.parked)))
-        explorer.look_from_everywhere()
-        simulator = Simulator(holed, self.survey.physics)
+        nodes, simulator = nodes_of(holed.with_parked(changes.parked)), Simulator(holed, physics)
+        explorer = explorer_for(nodes, physics, self.settings.search.resolution, self.budget)
         placed = {at: simulator.place(*points[at], world.ledge_stations[at]) for at in points}
         under = {at: simulator.ledge_under(player) for at, player in placed.items()}
-        stuck = _stuck(explorer, under.values())
+        stuck, asked = nodes.sources.intersection(under.values()), frozenset[int]()
+        goals = nodes.with_role("goal")
+        explorer.look_from_everywhere()
+        while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
+            explorer.find_all(asked := stuck, set(goals), only_stakes=True)
+            explorer.find_ways_out(stuck, goals)
         return [at for at in points if under[at] in stuck]
-
-    def _explorer(self, nodes: Nodes) -> Explorer:
-        leeway = self.settings.search.resolution
-        return explorer_for(nodes, self.survey.physics, leeway, self.budget)
-
-
-def _stuck(explorer: Explorer, ledges: Iterable[int]) -> dict[int, bool]:
-    """Those that lead to no goal, and whether they lead to a death."""
-    nodes, goals = explorer.nodes, explorer.nodes.with_role("goal")
-    stuck, asked = nodes.sources.intersection(ledges), frozenset[int]()
-    while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
-        explorer.find_all(asked := stuck, set(goals), only_stakes=True)
-        explorer.find_ways_out(stuck, goals)
-    mortal = explorer.graph.leading_to([nodes.death])
-    return {ledge: ledge in mortal for ledge in stuck}

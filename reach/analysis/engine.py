@@ -99,9 +99,11 @@ class EngineExplorer(OnceExplorer):
             if (only_stakes and stakes <= reached) or not self._add_near_misses(reached, missing):
                 return
 
-    def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
+    def find_ways_out(
+        self, entrances: Collection[int], exits: Collection[int], is_at_stake: bool = True
+    ) -> None:
         while True:
-            super().find_ways_out(entrances, exits)
+            super().find_ways_out(entrances, exits, is_at_stake)
             reached, ending = self.graph.reached_from(entrances), self.graph.leading_to(exits)
             is_settled = self._confirm(self._ways_out(reached, exits))
             if is_settled and not self._add_near_misses(reached - ending, ending):

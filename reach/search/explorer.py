@@ -63,7 +63,9 @@ class Explorer(Easing):
         if pits := nodes.unsealed(nodes.sources - harmless - reached, reached) - stakes:
             self.find_all(entrances, stakes | pits)
 
-    def find_ways_out(self, entrances: Collection[int], exits: Collection[int]) -> None:
+    def find_ways_out(
+        self, entrances: Collection[int], exits: Collection[int], is_at_stake: bool = True
+    ) -> None:
         """Search on from what seems to be a trap: for an exit, and failing that for a death.
 
         The way may lead over places that nothing else reaches, and that have hardly been searched.
@@ -78,4 +80,4 @@ class Explorer(Easing):
                 unknown = nodes.unsealed(nodes.sources - reached, trapped) if trapped else set()
                 return trapped, ending | nodes.arrivals_at(unknown)
 
-            self._refine(Question(stuck, lambda _: True))
+            self._refine(Question(stuck, lambda _: is_at_stake))

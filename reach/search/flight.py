@@ -54,6 +54,11 @@ class Flight(Touch):
             walled.append(holds & (wall != NONE))
         return walled
 
+    @cached_property
+    def is_under_way(self) -> Mask:
+        """For each node, whether it is a deck of a timed mover that moves."""
+        return self.nodes.mask(self.nodes.decks_at(self.world.timetable.moves))
+
     def start(self, sources: Ints, points: Mapping[int, Point]) -> Spans:
         """One span for each source, in order: a whole ledge at rest, or the point that it has."""
         world, ledges = self.world, self.world.ledges

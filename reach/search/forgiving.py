@@ -26,14 +26,20 @@ class ForgivingSweep(Sweep):
         """No press in the air on the very tick that first allows it.
 
         But the coarsest sweep has few other ticks to press on, and its flights can be widened.
+        Among timed movers it holds every jump, as the short hop that boards one first hides those.
         """
-        if self._resolution.ticks >= coarsest(self._table.physics):
+        steps, step = self._table.steps, choices.step
+        if self._resolution.ticks < coarsest(self._table.physics):
+            is_first = choices.is_in_air & np.isin(choices.event, (NEW_CHOICE, NEW_CONTACT))
+            tried: Mask = ~is_first | (steps.press[step] == 0)
+        elif self._flight.world.timetable:
+            tried = steps.timed[step] <= (steps.press[step] != 0)
+        else:
             return True
-        is_first = choices.is_in_air & np.isin(choices.event, (NEW_CHOICE, NEW_CONTACT))
-        tried: Mask = ~is_first | (self._table.steps.press[choices.step] == 0)
         self.is_simple &= bool(tried.all())
         return tried
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
+        runs_on &= ~self._flight.is_under_way[spans.left]  # a row of movers has no place to start
         return super()._followed(spans.only(~runs_on | (spans.changes <= MOST_CHANGES)))

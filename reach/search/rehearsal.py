@@ -56,7 +56,7 @@ def _rehearsed(
     for index, ends in ends_of(flight, edges, trials, ways).items():
         edge, chosen, path = edges[index], 0, log.path(ways, ends.number[0])
         if measure and not edge.is_measured:
-            window, chosen = judge(table, separated(table, edge.inputs(table.steps)), ends, path)
+            window, chosen = judge(flight, separated(table, edge.inputs(table.steps)), ends, path)
             edge = edge._replace(window=window, is_measured=True)
             path = log.path(ways, ends.number[chosen]) if chosen else path
         edges[index] = edge._replace(

@@ -106,14 +106,14 @@ class Run(NamedTuple):
     ticks: Floats  # their count, less what an unlucky starting point takes from it
 
 
-def judge(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[float, int]:
+def judge(flight: Flight, inputs: Inputs, ends: Ends, path: Trail) -> tuple[float, int]:
     """The narrowest window of some inputs, and the row of `ends` that leaves the most leeway.
 
     All are measured from one starting point, the best. Were each trial to have its own, a player
     who starts further back could make good any late press.
     """
-    physics, own = table.physics, (ends.moved == NONE) & (ends.still == 0)
-    limited, take_off = _limited(table, inputs, ends, path)
+    physics, own = flight.table.physics, (ends.moved == NONE) & (ends.still == 0)
+    limited, take_off = _limited(flight, inputs, ends, path)
     if own[0] and not limited:
         return math.inf, 0
     ample = math.ceil(ample_window(physics))
@@ -166,15 +166,25 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     return some[works], holds[works], begins[works]
 
 
-def _limited(table: MotionTable, inputs: Inputs, ends: Ends, path: Trail) -> tuple[list[int], int]:
+def _limited(flight: Flight, inputs: Inputs, ends: Ends, path: Trail) -> tuple[list[int], int]:
     """The inputs that cannot be made at leisure, and the one that leaves the ground, or NONE."""
+    table, on_deck = flight.table, flight.is_moving[path.face]
     timed, waits = timed_changes(table, inputs), table.steps.can_wait[path.step[1:]].tolist()
+    boardings = (on_deck[1:] & ~on_deck[:-1]).nonzero()[0]
     take_off = timed[0] if timed and ends.is_grounded.any() else NONE
 
     def can_wait(moved: int) -> bool:
+        tick = inputs[moved].tick
+        # A player times each hop between movers anew, which a mere shift of inputs cannot show.
+        if (
+            len(boardings) > 1
+            and (moved != take_off or tick > boardings[0])
+            and tick <= boardings[-1]
+        ):
+            return True
         if moved == take_off:
             return bool(ends.still.any())  # a standing jump works
-        return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
+        return tick >= len(waits) or bool(waits[tick])
 
     return [moved for moved in timed if not can_wait(moved)], take_off
 
