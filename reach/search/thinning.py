@@ -59,7 +59,9 @@ class Thinning:
         flight, size, steps = self._flight, self._size, self._flight.table.steps
         height, vy, is_in_air = spans.y / size.y, steps.vy[spans.step], spans.face == NONE
         place = np.where(is_in_air, np.floor(height), flight.ledge[spans.face])
-        place[flight.is_moving[spans.face]] = 0  # its station tells where it is
+        # Its station tells where a rider is. One who slides off is no stand-in for one who waits.
+        rides = flight.is_moving[spans.face]
+        place[rides] = spans.vx[rides] == 0
         # Without the apex, each stand-in might be a little slower than the last.
         apex = (spans.y + steps.to_apex[spans.step]) / np.where(
             spans.off_cue < BUTTONS, FINE, size.apex
