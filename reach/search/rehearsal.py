@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from reach.search.budget import BELOW_A_TICK, Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.flight import Flight
-from reach.search.inputs import separated
 from reach.search.playback import Trial, play_trials
+from reach.search.spans import RIDE
 from reach.search.windows import ends_of, judge, trials_of
 
 TRIALS_AT_ONCE = 4000
@@ -20,6 +20,10 @@ def rehearse(flight: Flight, edges: Sequence[Edge], budget: Budget, up_to: float
 
     An estimated window is measured `up_to` so many ticks, and the inputs move toward its middle.
     """
+    # A ride may be long, and its path tells which few of its inputs need measuring.
+    if up_to and (rides := [edge for edge in edges if edge.assumes & RIDE and not edge.path]):
+        played = dict(zip(rides, rehearse(flight, rides, budget), strict=True))
+        edges = [played.get(edge, edge) for edge in edges]
     rehearsed, lost = list(edges), list(range(len(edges)))
     for most, ticks in TRIES:
         if not lost or (ticks < 1 and not flight.world.faces.slope.any()):
@@ -38,7 +42,7 @@ def rehearse_once(
     """With about `most` spans for each trial. An edge that does not arrive is given back as is."""
     some, trials = list[Edge](), list[Trial]()
     for count, edge in enumerate(edges, 1):
-        trials += trials_of(flight.table, len(some), edge, up_to)
+        trials += trials_of(flight, len(some), edge, up_to)
         some.append(edge)
         if len(trials) >= TRIALS_AT_ONCE or count == len(edges):
             yield from _rehearsed(flight, some, trials, budget, up_to > 0, most)
@@ -48,7 +52,7 @@ def rehearse_once(
 def _rehearsed(
     flight: Flight, edges: list[Edge], trials: list[Trial], budget: Budget, measure: bool, most: int
 ) -> list[Edge]:
-    table, physics = flight.table, flight.table.physics
+    physics = flight.table.physics
     # A run-up leaves a ledge on any tick of coyote time, and each is a span.
     most += int(min(physics.coyote_ticks, ample_window(physics))) * physics.has_momentum
     log, ways = play_trials(flight, edges, trials, budget, most)
@@ -56,7 +60,7 @@ def _rehearsed(
     for index, ends in ends_of(flight, edges, trials, ways).items():
         edge, chosen, path = edges[index], 0, log.path(ways, ends.number[0])
         if measure and not edge.is_measured:
-            window, chosen = judge(flight, separated(table, edge.inputs(table.steps)), ends, path)
+            window, chosen = judge(flight, edge, ends, path)
             edge = edge._replace(window=window, is_measured=True)
             path = log.path(ways, ends.number[chosen]) if chosen else path
         edges[index] = edge._replace(

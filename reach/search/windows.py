@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from reach.search.inputs import Inputs, separated, shifted, timed_changes
 from reach.search.log import Ways
 from reach.search.playback import Trial
 from reach.search.spans import Trail
-from reach.search.table import MotionTable
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, firsts
 from reach.space.table import Table
@@ -25,16 +25,18 @@ RELEASE_GAIN = 3  # a release that is a tick later goes higher, and may fall so 
 MOST_POINTS = 500  # that are tried as the start; each is held against every arrival
 
 
-def trials_of(table: MotionTable, index: int, edge: Edge, up_to: float) -> Iterator[Trial]:
+def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[Trial]:
     """The edge's own inputs first, and then those that measure its window up to so many ticks."""
-    physics, inputs = table.physics, separated(table, edge.inputs(table.steps))
+    table, physics = flight.table, flight.table.physics
+    inputs = separated(table, edge.inputs(table.steps))
     yield Trial(index, inputs)
     timed = timed_changes(table, inputs) if up_to and not edge.is_measured else []
+    judged = _judged(flight, inputs, edge.path) if timed else []
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
-    share = min(max(4 / max(len(timed), 1), 0.2), 1)
+    share = min(max(4 / max(len(judged), 1), 0.2), 1)
     reach = math.ceil(min(ample_window(physics) * share, up_to))
-    for order, moved in enumerate(timed):
-        tick = inputs[moved].tick
+    for moved in judged:
+        order, tick = timed.index(moved), inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
         # A ledge is one span, so with no run-up a jump from it is moved only through coyote time.
         is_from_ledge = not order and tick <= physics.coyote_ticks and edge.changes > 0
@@ -106,14 +108,14 @@ class Run(NamedTuple):
     ticks: Floats  # their count, less what an unlucky starting point takes from it
 
 
-def judge(flight: Flight, inputs: Inputs, ends: Ends, path: Trail) -> tuple[float, int]:
-    """The narrowest window of some inputs, and the row of `ends` that leaves the most leeway.
+def judge(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[float, int]:
+    """The narrowest window of an edge's inputs, and the row of `ends` that leaves the most leeway.
 
     All are measured from one starting point, the best. Were each trial to have its own, a player
     who starts further back could make good any late press.
     """
     physics, own = flight.table.physics, (ends.moved == NONE) & (ends.still == 0)
-    limited, take_off = _limited(flight, inputs, ends, path)
+    limited, take_off = _limited(flight, edge, ends, path)
     if own[0] and not limited:
         return math.inf, 0
     ample = math.ceil(ample_window(physics))
@@ -166,27 +168,33 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     return some[works], holds[works], begins[works]
 
 
-def _limited(flight: Flight, inputs: Inputs, ends: Ends, path: Trail) -> tuple[list[int], int]:
+def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
+    """The timed changes that get a window. A player times each hop between two pauses anew, as on
+    movers or ladders, which a mere shift of inputs cannot show."""
+    timed = timed_changes(flight.table, inputs)
+    if not (timed and path):
+        return timed
+    is_pausing = flight.is_moving[path.face[1:]] | (flight.table.steps.can_wait[path.step[1:]] == 1)
+    if len(pauses := (np.diff(is_pausing, prepend=False) & is_pausing).nonzero()[0]) < 2:
+        return timed
+    # The jump onto a mover with a period depends on how long the player has waited for it.
+    is_fixed = not flight.world.timetable.period[path.station[pauses[0] + 1]]
+    first = timed[:1] if is_fixed and inputs[timed[0]].tick <= pauses[0] else []
+    return first + [moved for moved in timed if inputs[moved].tick > pauses[-1]]
+
+
+def _limited(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[list[int], int]:
     """The inputs that cannot be made at leisure, and the one that leaves the ground, or NONE."""
-    table, on_deck = flight.table, flight.is_moving[path.face]
+    table, inputs = flight.table, separated(flight.table, edge.inputs(flight.table.steps))
     timed, waits = timed_changes(table, inputs), table.steps.can_wait[path.step[1:]].tolist()
-    boardings = (on_deck[1:] & ~on_deck[:-1]).nonzero()[0]
     take_off = timed[0] if timed and ends.is_grounded.any() else NONE
 
     def can_wait(moved: int) -> bool:
-        tick = inputs[moved].tick
-        # A player times each hop between movers anew, which a mere shift of inputs cannot show.
-        if (
-            len(boardings) > 1
-            and (moved != take_off or tick > boardings[0])
-            and tick <= boardings[-1]
-        ):
-            return True
         if moved == take_off:
             return bool(ends.still.any())  # a standing jump works
-        return tick >= len(waits) or bool(waits[tick])
+        return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
 
-    return [moved for moved in timed if not can_wait(moved)], take_off
+    return [*filterfalse(can_wait, _judged(flight, inputs, edge.path or path))], take_off
 
 
 def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:

@@ -162,21 +162,3 @@ def test_a_player_runs_over_a_block_while_a_slow_ferry_passes_under_it(period, i
     )
     result = analysis(built(1060, 400, (20, 300), *things), jump=EVEN).result
     assert (result.error, result.targets[0].replayed) == (None, is_caught)
-
-
-def falling_row(count, first_gap=70, **run):
-    row = [once(160 + 110 * index, 300, (0, 200), period=8) for index in range(count)]
-    end = 160 + 110 * count
-    shores = box("solid", 0, 300, 160 - first_gap, 9), box("solid", end, 300, 100, 9)
-    drawn = built(end + 100, 420, (20, 300), *shores, *row, box("goal", end + 80, 280, 9, 20))
-    result = analysis(drawn, tick_rate=30, run={"speed": 180} | run).result
-    return result.error or [finding.rule for finding in result.findings]
-
-
-@pytest.mark.parametrize("run", [{}, {"acceleration": 1500}])
-def test_a_row_of_falling_platforms_is_no_tight_jump_and_gets_one_warning(run):
-    assert falling_row(7, **run) == ["dead-end"]
-
-
-def test_a_tight_jump_onto_the_first_of_a_row_is_found():
-    assert "tight-jump" in falling_row(3, first_gap=128)

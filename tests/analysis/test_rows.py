@@ -1,0 +1,59 @@
+"""A row of movers or pools has no ledge in it, so it is one long flight with many inputs."""
+
+import pytest
+
+from tests.kit import analysis, area, box, built
+
+MOMENTUM = {"acceleration": 1500}
+
+
+def judged(drawn, run, **tables):
+    result = analysis(drawn, tick_rate=30, run={"speed": 180} | run, **tables).result
+    return result.error or [finding.rule for finding in result.findings]
+
+
+def row(count, step, thing, first_gap=70):
+    end = 160 + step * count
+    shores = box("solid", 0, 300, 160 - first_gap, 9), box("solid", end, 300, 100, 9)
+    things = (thing(160 + step * index, index) for index in range(count))
+    return built(end + 100, 420, (20, 300), *shores, *things, box("goal", end + 80, 280, 9, 20))
+
+
+def falling(x, _):
+    return area("mover", x, 300, 40, 8, ((0, 0), (0, 200)), once=True, period=8)
+
+
+def ferry(x, index):
+    return area("mover", x - 60, 300, 40, 8, ((0, 0), (140, 0)), period=4, phase=index % 2 / 2)
+
+
+def pool(x, _):
+    return area("water", x, 270, 60, 60)
+
+
+@pytest.mark.parametrize("run", [{}, MOMENTUM])
+def test_falling_platforms_are_no_tight_jump_and_get_one_warning(run):
+    assert judged(row(7, 110, falling), run) == ["dead-end"]
+
+
+def test_a_tight_jump_onto_the_first_of_them_is_found():
+    assert "tight-jump" in judged(row(3, 110, falling, first_gap=128), {})
+
+
+@pytest.mark.parametrize(("step", "thing"), [(220, ferry), (110, pool)])
+def test_ferries_and_pools_are_no_tight_jump(step, thing):
+    assert judged(row(8, step, thing), {}, swim={"speed": 90}) == []
+
+
+def test_a_player_with_momentum_waits_on_each_lift_of_a_tower_within_a_small_budget():
+    path, floor = ((0, 0), (0, -120)), 650
+    lifts = (
+        area(
+            "mover", 90 + 80 * (n % 2), floor - 30 - 150 * n, 40, 8, path, period=3, phase=n / 2 % 1
+        )
+        for n in range(3)
+    )
+    things = box("solid", 0, floor, 300, 20), *lifts, box("goal", 120, 140, 60, 10)
+    drawn = built(300, floor + 20, (150, floor), *things)
+    result = analysis(drawn, run={"speed": 180} | MOMENTUM, search={"budget": 3_000_000}).result
+    assert (result.error, result.status) == (None, "pass")
