@@ -3,7 +3,7 @@
 The search flies by the built-in rules, from which an engine differs by a few pixels either way. An
 edge that the engine cannot fly is ruled out. A flight that misses by no more than the engine may
 gain is tried in the engine, and becomes an edge if it arrives. So are others that join the ends of
-a failed edge: one that grazes nothing, and some that are longer or shorter.
+a failed edge: the same one centred, one that grazes nothing, and some that are longer or shorter.
 """
 
 import heapq
@@ -30,6 +30,7 @@ from reach.search.once import OnceExplorer
 from reach.search.rehearsal import rehearse
 from reach.search.sweeper import Open, Question
 from reach.search.table import motion_table
+from reach.search.widening import widened
 from reach.simulator.player import Player, Simulator
 from reach.simulator.wedges import wedges
 from reach.space.faces import FIXED, RESTING
@@ -180,6 +181,7 @@ class EngineExplorer(OnceExplorer):
         ticks = 1 if self._is_simple else self._promised
         lift = most_lift(self.physics)
         searches: tuple[tuple[Search, set[tuple[int, int]], Trial], ...] = (
+            (self._centred, failed, Pilot.searched),
             (roomily, failed, Pilot.searched),
             (otherwise, failed, Pilot.searched),
             (nearly, pairs, Pilot.searched),
@@ -200,6 +202,14 @@ class EngineExplorer(OnceExplorer):
                     window = self._window(edge, flown)
                     super()._learn([edge._replace(window=window, is_measured=True)])
         return bool(found)
+
+    def _centred(
+        self, nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
+    ) -> Iterator[Edge]:
+        """The failed flights between some pairs, with their inputs moved off the rim."""
+        failed = [edge for edge in self.banned.values() if edge[:2] in pairs and edge.path]
+        flight, tight = Flight(nodes, physics), [edge for edge in failed if edge.window < ticks]
+        return (e for edge in tight for e in widened(flight, [edge], Budget(np.inf), ticks))
 
     def _has_failed(self, edge: Edge) -> bool:
         """Whether this very flight has been banned."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit import analysis, area, box, built
+from tests.kit import SNAPPY, analysis, area, box, built, verdict
 
 MOMENTUM = {"acceleration": 1500}
 
@@ -57,3 +57,10 @@ def test_a_player_with_momentum_waits_on_each_lift_of_a_tower_within_a_small_bud
     drawn = built(300, floor + 20, (150, floor), *things)
     result = analysis(drawn, run={"speed": 180} | MOMENTUM, search={"budget": 3_000_000}).result
     assert (result.error, result.status) == (None, "pass")
+
+
+def test_an_engine_does_not_rule_out_a_row_of_refills_for_one_flight_at_the_rim():
+    drawn = row(5, 110, lambda x, _: box("refill", x + 10, 250, 16, 16))
+    player = {"run": {"speed": 180} | MOMENTUM, "air_jump": [SNAPPY | {"height": 64}]}
+    [goal] = verdict(drawn, engine="godot-4", **player).result.targets
+    assert goal.replayed
