@@ -126,41 +126,50 @@ def survey(
     timing = explain or settings.rules.tight_jump != "off"
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
-    [spawn], goals = nodes.with_role("spawn"), nodes.with_role("goal")
-    wanted, proved = nodes.with_role("goal", "pickup"), nodes.with_role("goal", "forbidden")
+    [spawn], wanted = nodes.with_role("spawn"), nodes.with_role("goal", "pickup")
+    targets = sorted({*wanted, *nodes.with_role("forbidden")})
     # The search is not an engine's own, and forgets that a `once` mover has left.
-    proved = (
-        sorted({*proved, *wanted}) if physics.engine or world.timetable.may_start.any() else proved
-    )
-    stakes = {
-        *wanted,
-        *proved,
-        *(nodes.listed if settings.rules.ledge_unreachable != "off" else ()),
-    }
+    is_unsure = physics.engine or world.timetable.may_start.any()
+    proved = targets if is_unsure else nodes.with_role("goal", "forbidden")
+    stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
     explorer.look_from_everywhere()
     for _ in range(MOST_FAILED_REPLAYS):
-        has_failed, bans = False, len(explorer.banned)
-        if every_ledge or not _is_settled(explorer.graph, spawn, stakes):
-            explorer.find_all([spawn], stakes)
-        if spawn in explorer.graph.leading_to(goals):
-            explorer.find_ways_in([spawn], stakes)
-            explorer.find_ways_out([spawn], goals)
+        bans = len(explorer.banned)
+        _explore(explorer, spawn, stakes, every_ledge)
         shown = wanted if explain else ()
         knows_windows = timing and measure_windows(
             explorer, settings, spawn, [*wanted, *proved], shown
         )
-        graph, proofs = explorer.graph, {}
-        for node in proved if proves or physics.engine else ():
-            try:
-                if way := graph.way(spawn, node):
-                    proofs[node] = stage.play(stage.simulator.place(*nodes.starts[spawn]), way)
-            except ReplayError as error:
-                has_failed = True  # an edge that was banned before adds no ban
-                explorer.ban(error.edge)
-        if not has_failed and len(explorer.banned) == bans:
+        graph = explorer.graph
+        proofs = _proofs(explorer, stage, spawn, proved if proves or physics.engine else ())
+        if proofs is not None and len(explorer.banned) == bans:
             _refuse_doubt(explorer, spawn, stakes, settings.rules.softlock != "off")
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
+
+
+def _explore(explorer: Explorer, spawn: int, stakes: set[int], every_ledge: bool) -> None:
+    goals = explorer.nodes.with_role("goal")
+    if every_ledge or not _is_settled(explorer.graph, spawn, stakes):
+        explorer.find_all([spawn], stakes)
+    if spawn in explorer.graph.leading_to(goals):
+        explorer.find_ways_in([spawn], stakes)
+        explorer.find_ways_out([spawn], goals)
+
+
+def _proofs(
+    explorer: Explorer, stage: Stage, spawn: int, targets: Collection[int]
+) -> dict[int, Route] | None:
+    """Of those that are reached. None if any does not replay; the edges to blame are banned."""
+    graph, proofs, has_failed = explorer.graph, {}, False
+    for node in targets:
+        try:
+            if way := graph.way(spawn, node):
+                proofs[node] = stage.play(stage.simulator.place(*graph.nodes.starts[spawn]), way)
+        except ReplayError as error:
+            has_failed = True
+            explorer.ban(error.edge)
+    return None if has_failed else proofs
 
 
 def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:

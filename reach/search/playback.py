@@ -33,14 +33,8 @@ def play_trials(
     Of each one's spans, about `most` are followed: those nearest to where the search passed.
     """
     table = flight.table
-    sources, targets, lengths = np.array(
-        [(edges[t.edge].source, edges[t.edge].target, edges[t.edge].ticks) for t in trials]
-    ).T
-    may_be_late = np.array([not edges[trial.edge].is_prompt for trial in trials])
-    lengths += np.array([trial.overtime for trial in trials]) + (lengths // 4 + 4) * may_be_late
-    lengths = np.maximum(
-        lengths, [trial.inputs[-1].tick + 1 if trial.inputs else 0 for trial in trials]
-    )
+    sources, targets = np.array([edges[trial.edge][:2] for trial in trials]).T
+    lengths = np.array([_length(edges[trial.edge], trial) for trial in trials])
     keys, presses = _by_tick(trials, lengths.max() + 1)
     still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
@@ -81,6 +75,14 @@ def play_trials(
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
     first_presses = np.array([first_press(table, each.inputs) for each in trials])
     return log, log.ways(rows[arrival], trial, first_presses[trial])
+
+
+def _length(edge: Edge, trial: Trial) -> int:
+    """The ticks within which it has to arrive."""
+    grace = 0 if edge.is_prompt else edge.ticks // 4 + 4
+    return max(
+        edge.ticks + trial.overtime + grace, trial.inputs[-1].tick + 1 if trial.inputs else 0
+    )
 
 
 def _by_tick(trials: Sequence[Trial], ticks: int) -> tuple[Ints, Ints]:
