@@ -38,8 +38,7 @@ class Aftermath(Struct, frozen=True, dict=True):
     budget: Budget
 
     def trapped(self, stuck: Collection[int]) -> dict[int, list[Edge]]:
-        """The ledges from which, after some way there, what it changed is no way out; with that
-        way."""
+        """The ledges that some way there leaves with no way out, each with that way."""
         behind, trapped = defaultdict[Changes, dict[int, list[Edge]]](dict), dict[int, list[Edge]]()
         for ledge in sorted(stuck):
             for changes, landing, way in self._ways_onto(ledge):
@@ -57,9 +56,8 @@ class Aftermath(Struct, frozen=True, dict=True):
         """The easiest, and each step that cannot be taken back; each with where it lands."""
         survey, graph, node = self.survey, self.survey.graph, self.survey.arrival_at(ledge)
         *way, last = survey.way(node)
-        may_change = "breakable" in survey.assumes(node) or (
-            survey.assumes(node) and survey.nodes.parking
-        )
+        assumed = survey.assumes(node)
+        may_change = "breakable" in assumed or ("mover" in assumed and survey.nodes.parking)
         states = self._played(node) if may_change and ledge not in self._moving else []
         changes = self._changes(states)
         yield changes, ledge, [*way, last._replace(end=states[-1][:2]) if any(changes) else last]
@@ -74,9 +72,8 @@ class Aftermath(Struct, frozen=True, dict=True):
 
     def _changes(self, states: Sequence[Player]) -> Changes:
         started = (mover for last in states[-1:] for mover, _ in last.started)
-        return Changes(
-            self._brittle.passed(states), (*sorted(self.survey.nodes.parking & {*started}),)
-        )
+        parked = self.survey.nodes.parking.intersection(started)
+        return Changes(self._brittle.passed(states), tuple(sorted(parked)))
 
     @property
     def _brittle(self) -> Brittle:

@@ -54,9 +54,7 @@ class Atlas:
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
         self._counts, self._holes = Counter[Room](), defaultdict[Room, set[Blocks]](set)
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
-        self._unplaced = defaultdict[tuple[Outlook, Scene], set[Point]](
-            set
-        )  # for the next of those
+        self._unplaced: dict[tuple[Outlook, Scene], set[Point]] = {}  # the next of those starts
         self.doorways = defaultdict[Room, list[Seam]](list)
         for seam in seams(game.rooms):
             self.doorways[seam.room].append(seam)
@@ -101,12 +99,11 @@ class Atlas:
 
     def set_off(self, places: Iterable[Place]) -> bool:
         """Whether these lead onto more `once` movers. New charts have those at their ends too."""
-        known, before = self._staging.set_off, dict(self._staging.set_off)
+        known, before = self._staging.set_off, len(self._staging.set_off)
         for page, part in ((place.page, place.part) for place in places if place.reached):
             movers = (page.thing(page.chart.ledges[ledge].sets_off) for ledge in part.visits)
-            if some := frozenset(filter(None, movers)):
-                known[page.room] = some.union(known.get(page.room, ()))
-        return known != before
+            known.update(filter(None, movers))
+        return len(known) > before
 
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""
@@ -175,7 +172,7 @@ class Atlas:
                 return page
             if page.part_at(point) is not None:
                 return page
-        self._unplaced[look, scene].add(point)
+        self._unplaced.setdefault((look, scene), set()).add(point)
         return None
 
     def _page(self, look: Outlook, scene: Scene) -> Page | None:

@@ -15,6 +15,7 @@ from reach.game.views import Outlook, outlook
 from reach.level.geometry import bounds_of
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import subsets
+from reach.space.movers import Parked
 
 # Moves that do nothing until they are asked for, and take no button from another.
 OPTIONAL = ("air_jump", "dash", "glide")
@@ -26,7 +27,7 @@ class Staging:
     def __init__(self, game: Game, hurt_kills: bool) -> None:
         self._game, self._hurt_kills = game, hurt_kills
         self._widths = Counter[Room]()
-        self.set_off: dict[Room, frozenset[Thing]] = {}  # `once` movers that some player gets onto
+        self.set_off: set[Thing] = set()  # the `once` movers that some player gets onto
         self._outlook, self._scene = cache(self._make_outlook), cache(self._make_scene)
         self._starts: dict[Room, set[Point]] = {room: set() for room in game.rooms}
         for end in (game.start, *game.ends.values()):
@@ -45,7 +46,7 @@ class Staging:
         self._widths[room] += look is self.outlook(room)
 
     def scene(self, look: Outlook, held: Flags, entry: Entry | None = None) -> Scene:
-        movers = self.set_off.get(look.rooms[0], frozenset())
+        movers = tuple(index for index in look.movers if look.things[index] in self.set_off)
         if not entry:
             return self._scene(look, held, movers, None, frozenset(), None, ())
         spared = _spared(look, held, entry)
@@ -61,7 +62,7 @@ class Staging:
         self,
         look: Outlook,
         held: Flags,
-        movers: frozenset[Thing],
+        movers: Parked,
         checkpoint: Thing | None,
         spared: frozenset[int],
         put_at: Point | None,
@@ -86,7 +87,7 @@ class Staging:
             tuple(starts),
             hurt_kills=self._hurt_kills and _hurts(look),
             broken=broken,
-            may_be_parked=tuple(sorted(map(look.things.index, movers))),
+            may_be_parked=movers,
         )
 
 

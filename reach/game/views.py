@@ -71,6 +71,10 @@ class Outlook:
     things: Sequence[Thing | None]  # None for what the view has added
 
     @cached_property
+    def movers(self) -> list[int]:
+        return [i for i, thing in enumerate(self.view.level.things) if thing.role == "mover"]
+
+    @cached_property
     def snares(self) -> list[int]:
         """The things that a touch may set off."""
         things = enumerate(self.view.level.things)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
@@ -79,7 +78,7 @@ class Stage:
         self._nodes, self.simulator = nodes, Simulator(nodes.world, physics)
         self._flight = Flight(nodes, physics)
         self._ids = {node: id_ for id_, node in enumerate(nodes.listed)}
-        self._flown = cache(self._fly)
+        self._legs: dict[tuple[Player, Edge], Leg] = {}
         self._measured: dict[Edge, Edge] = {}
 
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
@@ -112,12 +111,16 @@ class Stage:
         fresh = [edge for edge in edges if edge.script is not None and not edge.path]
         return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
+    def _flown(self, start: Player, edge: Edge, rehearsed: Edge) -> Leg:
+        if (start, edge) not in self._legs:
+            self._legs[start, edge] = self._fly(start, edge, rehearsed)
+        return self._legs[start, edge]
+
     def _detour(self, start: Player, edge: Edge) -> tuple[Leg, ...]:
         world, (ride, *rest) = self._nodes.world, edge.parts
+        mover = world.stations[world.ledge_stations[edge.target]].thing
         try:
-            first = self._fly(
-                start, ride, ride, world.stations[world.ledge_stations[edge.target]].thing
-            )
+            first = self._fly(start, ride, ride, sets_off=mover)
             return first, *self.play(first.states[-1], rest).legs
         except ReplayError:
             raise ReplayError(self._nodes, edge) from None

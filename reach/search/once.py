@@ -8,7 +8,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from itertools import filterfalse
 
 from reach.motion.physics import Physics
@@ -27,7 +26,8 @@ from reach.search.spans import RIDE
 class OnceExplorer(Explorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
-        self._rides, self._after = cache(self._search_rides), cache(self._search_after)
+        self._ridden: dict[tuple[int, frozenset[int]], list[Edge]] = {}  # by mover and sources
+        self._parked: dict[int, Explorer] = {}  # by mover
         self._spent: set[tuple[int, int]] = set()  # pairs whose ride did not replay
         self._chased: set[tuple[int, frozenset[int]]] = set()  # movers, each with its sources
 
@@ -53,7 +53,7 @@ class OnceExplorer(Explorer):
                 if edge.source in sources:
                     self._spent.add(edge[:2])
                     # One by one, or the flights from that source would hide the others.
-                    rides = (ride for at in sorted(sources) for ride in self._rides(mover, at))
+                    rides = (ride for at in sorted(sources) for ride in self._rides(mover, {at}))
                     self._learn(ride for ride in rides if ride.target == edge.target)
 
     def _learn(self, edges: Iterable[Edge]) -> None:
@@ -70,7 +70,7 @@ class OnceExplorer(Explorer):
 
     def _detours_to(self, end: int, mover: int, sources: set[int]) -> Iterator[Edge]:
         """One from each source, by its most forgiving ride."""
-        rides = [e for e in self._rides(mover, *sorted(sources)) if self.nodes.is_ledge(e.target)]
+        rides = [e for e in self._rides(mover, sources) if self.nodes.is_ledge(e.target)]
         after = self._after(mover)
         after.find_all({ride.target for ride in rides}, {end}, only_stakes=True)
         leading = after.graph.leading_to([end])
@@ -93,22 +93,29 @@ class OnceExplorer(Explorer):
             sources = near & every
             if sources and mover not in ridden_out and (mover, sources) not in self._chased:
                 self._chased.add((mover, sources))
-                (across := self._across(mover)).follows = True
-                (explorer := self._explorer(across)).find_flights({*sources}, wanted, stakes)
+                explorer = self._explorer(across := self._across(mover))
+                across.follows = True
+                explorer.find_flights({*sources}, wanted, stakes)
                 chases = [edge for edge in _edges(explorer.graph) if edge.target in wanted]
                 for edge in self._rehearsed_in(across, chases, 0):
                     yield edge._replace(window=math.inf, is_measured=True)
 
-    def _search_rides(self, mover: int, *sources: int) -> list[Edge]:
-        (across := self._across(mover)).sources = frozenset(sources)
-        (explorer := self._explorer(across)).look_from_everywhere()
-        explorer.find_landings(sources)
-        return [edge for edge in _edges(explorer.graph) if edge.assumes & RIDE]
+    def _rides(self, mover: int, sources: set[int]) -> list[Edge]:
+        if (key := (mover, frozenset(sources))) not in self._ridden:
+            explorer = self._explorer(self._across(mover))
+            explorer.nodes.sources = frozenset(sources)
+            explorer.look_from_everywhere()
+            explorer.find_landings(sources)
+            self._ridden[key] = [edge for edge in _edges(explorer.graph) if edge.assumes & RIDE]
+        return self._ridden[key]
 
-    def _search_after(self, mover: int) -> Explorer:
-        nodes, look = look_after(self.graph, mover, self.physics, self._leeway, self.budget.limit)
-        (explorer := self._explorer(nodes)).begin_with(look)
-        return explorer
+    def _after(self, mover: int) -> Explorer:
+        if mover not in self._parked:
+            limit = self.budget.limit
+            nodes, look = look_after(self.graph, mover, self.physics, self._leeway, limit)
+            self._parked[mover] = self._explorer(nodes)
+            self._parked[mover].begin_with(look)
+        return self._parked[mover]
 
     def _rehearsed_in(self, nodes: Nodes, edges: list[Edge], up_to: float) -> list[Edge]:
         """Those that arrive. They count as widened, since this explorer could not play them."""
