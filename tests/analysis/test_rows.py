@@ -45,6 +45,13 @@ def test_ferries_and_pools_are_no_tight_jump(step, thing):
     assert judged(row(8, step, thing), {}, swim={"speed": 90}) == []
 
 
+def test_the_player_stays_on_a_lift_until_the_next_one_is_in_step():
+    def lift(x, index):
+        return area("mover", x, 260, 40, 8, ((0, 0), (0, 80)), period=2 + index % 3)
+
+    assert judged(row(10, 110, lift), {}) == []
+
+
 def test_a_player_with_momentum_waits_on_each_lift_of_a_tower_within_a_small_budget():
     path, floor = ((0, 0), (0, -120)), 650
     lifts = (
