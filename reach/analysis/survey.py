@@ -128,8 +128,8 @@ def survey(
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], wanted = nodes.with_role("spawn"), nodes.with_role("goal", "pickup")
     targets = sorted({*wanted, *nodes.with_role("forbidden")})
-    # The search is not an engine's own, and forgets that a `once` mover has left.
-    is_unsure = physics.engine or world.timetable.may_start.any()
+    # The search is not an engine's own, and knows where only one timed mover is at a time.
+    is_unsure = physics.engine or world.timetable
     proved = targets if is_unsure else nodes.with_role("goal", "forbidden")
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
     explorer.look_from_everywhere()

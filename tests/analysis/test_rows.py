@@ -52,6 +52,12 @@ def test_the_player_stays_on_a_lift_until_the_next_one_is_in_step():
     assert judged(row(10, 110, lift), {}) == []
 
 
+def test_a_pickup_over_a_timed_mover_is_replayed():
+    things = box("solid", 0, 300, 90, 9), ferry(160, 0), box("pickup", 260, 270, 9, 9)
+    [pickup] = verdict(built(400, 420, (20, 300), *things)).result.targets
+    assert (pickup.assumes, pickup.replayed) == (("mover",), True)
+
+
 def test_a_player_with_momentum_waits_on_each_lift_of_a_tower_within_a_small_budget():
     path, floor = ((0, 0), (0, -120)), 650
     lifts = (
