@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial, reduce
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit
-from reach.game.holdings import NONE, Set
+from reach.game.holdings import ALL, NONE, Set
 from reach.game.pages import Page
 from reach.game.places import Place, Queue, Way
 from reach.game.rooms import Room, Spot
@@ -14,7 +14,7 @@ from reach.game.spread import Spread
 from reach.level.model import Flags, Thing
 from reach.search.graph import closure
 
-MARKS = ("goal", "pickup", "forbidden", "switch", "link")
+MARKS = ("goal", "pickup", "switch", "link")
 
 
 class States:
@@ -119,18 +119,23 @@ class States:
         return [place for place in self.places if best[self.start] and best[place] != place.reached]
 
     def _beside_the_unmet(self) -> Iterator[Place]:
-        """If something is missed: those that lead over a seam, into a room with more to reach."""
-        met = self._met()
+        """Those that lead over a seam into a room with a forbidden place, or, if something is
+        missed, with more to reach."""
+        sets, met = self.sets, self._met()
+        is_all_met = self._wanted <= met
 
         @cache
-        def has_more(room: Room) -> bool:
+        def open_with(room: Room) -> Set:
             beyond = (seam.other for seam in self.atlas.doorways[room])
-            return not met.issuperset([*beyond, *(t for t in room.things if t.role in MARKS)])
+            more = [*beyond, *(t for t in room.things if t.role in MARKS)]
+            if not (is_all_met or met.issuperset(more)):
+                return ALL
+            forbidden = (t for t in room.things if t.role == "forbidden" and t not in met)
+            return reduce(sets.either, (sets.where(t.when, t.unless) for t in forbidden), NONE)
 
-        forbidden = (thing for _, thing in self.game.things("forbidden"))
-        is_all_met = met.issuperset([*self._wanted, *forbidden])
-        for way in () if is_all_met else filter(self.taken, self.ways()):
-            if (room := way.far_room) is not way.place.room and has_more(room):
+        for way in self.ways():
+            room = way.far_room
+            if room is not way.place.room and sets.both(self.taken(way), open_with(room)):
                 yield way.place
 
     @cached_property
