@@ -5,7 +5,6 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -32,7 +31,7 @@ class Changes(NamedTuple):
     parked: Parked = ()
 
 
-class Aftermath(Struct, frozen=True, dict=True):
+class Aftermath(Struct, frozen=True):
     survey: Survey
     settings: Settings
     budget: Budget
@@ -49,7 +48,9 @@ class Aftermath(Struct, frozen=True, dict=True):
             left = self._still_stuck(changes, points) if any(changes) and points else [*points]
             trapped |= {ledge: ways[ledge] for ledge in left}
         # A ride is no trap if the place that it leads to is none.
-        freed = self.survey.graph.leading_to({*stuck} - trapped.keys()) & self._moving
+        freed = (
+            self.survey.graph.leading_to({*stuck} - trapped.keys()) & self.survey.nodes.departing
+        )
         return {ledge: way for ledge, way in trapped.items() if ledge not in freed}
 
     def _ways_onto(self, ledge: int) -> Iterator[tuple[Changes, int, list[Edge]]]:
@@ -58,7 +59,7 @@ class Aftermath(Struct, frozen=True, dict=True):
         *way, last = survey.way(node)
         assumed = survey.assumes(node)
         may_change = "breakable" in assumed or ("mover" in assumed and survey.nodes.parking)
-        states = self._played(node) if may_change and ledge not in self._moving else []
+        states = self._played(node) if may_change and ledge not in survey.nodes.departing else []
         changes = self._changes(states)
         yield changes, ledge, [*way, last._replace(end=states[-1][:2]) if any(changes) else last]
         sources = survey.reached.intersection(graph.entering[node]) if changes.blocks else set()
@@ -78,11 +79,6 @@ class Aftermath(Struct, frozen=True, dict=True):
     @property
     def _brittle(self) -> Brittle:
         return brittle_of(self.survey.nodes.world.level.things, self.settings.body)
-
-    @cached_property
-    def _moving(self) -> set[int]:
-        """The decks of timed movers that are under way."""
-        return {*self.survey.nodes.decks_at(self.survey.nodes.world.timetable.moves)}
 
     def _played(self, node: int) -> list[Player]:
         """Along the route to a node. Empty if none replays."""

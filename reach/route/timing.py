@@ -27,7 +27,8 @@ def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Pl
     waits = np.arange(min(math.lcm(*periods.tolist()), LONGEST_WAIT))
     clocks = player.clock + lead + waits[:, None] + ticks
     suits = clocks % periods == due
-    waits = waits[suits.all(axis=1) if suits.all(axis=1).any() else suits[:, ticks.argmin()]]
+    suits_all = suits.all(axis=1)
+    waits = waits[suits_all if suits_all.any() else suits[:, ticks.argmin()]]
     if not len(waits) or (waits[0] and player.floor == NONE):
         return None
     return stand(simulator, player, int(waits[0]))

@@ -55,9 +55,8 @@ class Flight(Touch):
         return walled
 
     @cached_property
-    def is_under_way(self) -> Mask:
-        """For each node, whether it is a deck of a timed mover that moves."""
-        return self.nodes.mask(self.nodes.decks_at(self.world.timetable.moves))
+    def is_departing(self) -> Mask:
+        return self.nodes.mask(self.nodes.departing)
 
     def start(self, sources: Ints, points: Mapping[int, Point]) -> Spans:
         """One span for each source, in order: a whole ledge at rest, or the point that it has."""

@@ -25,6 +25,9 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
     leaving: tuple[Mapping[int, Edge], ...]  # by source, then by target
     ample: float  # ticks of window beyond which all ways are equally forgiving
 
+    def edges(self) -> Iterator[Edge]:
+        return (edge for leaving in self.leaving for edge in leaving.values())
+
     def reached_from(
         self, starts: Iterable[int], allowed: Callable[[Edge], bool] | None = None
     ) -> set[int]:

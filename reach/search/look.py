@@ -1,7 +1,6 @@
 """A first look at a level: the simple flights from every source, with few changes of input."""
 
 import math
-from collections.abc import Collection
 from typing import NamedTuple
 
 from reach.motion.physics import Physics
@@ -29,22 +28,14 @@ def promised_ticks(physics: Physics, leeway: float) -> int:
 
 
 def first_look(
-    nodes: Nodes,
-    physics: Physics,
-    leeway: float,
-    limit: float,
-    sources: Collection[int] | None = None,
-    while_simple: bool = False,
+    nodes: Nodes, physics: Physics, leeway: float, limit: float, while_simple: bool = False
 ) -> Look:
     """It only saves finer sweeps their work, so it is cut short where it would cost more."""
-    promised, sources = (
-        promised_ticks(physics, leeway),
-        nodes.sources if sources is None else sources,
-    )
+    promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
-    budget = Budget(min(limit, look_allowance(len(sources))))
+    budget = Budget(min(limit, look_allowance(len(nodes.sources))))
     sweep = SimpleSweep(nodes, physics, ticks, budget, is_rough=ticks > promised)
-    sweep.add(sources)
+    sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)
     edges = *rides(nodes.world, nodes.decks), *flights
     return Look(edges, sweep.is_simple and not sweep, budget.spent)

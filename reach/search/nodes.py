@@ -82,6 +82,11 @@ class Nodes:
         return {deck: int(movers[at[deck]]) for deck in sorted(self.decks) if stations[at[deck]]}
 
     @cached_property
+    def departing(self) -> set[int]:
+        """The decks at the first station of each timed mover, which stand for the whole ride."""
+        return {*self.decks_at(self.world.timetable.moves)}
+
+    @cached_property
     def parking(self) -> set[int]:
         """The `once` movers that can be stood on at their ends."""
         return {*self.decks_at(self.world.timetable.is_parked).values()}

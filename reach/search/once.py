@@ -96,7 +96,7 @@ class OnceExplorer(Explorer):
                 explorer = self._explorer(across := self._across(mover))
                 across.follows = True
                 explorer.find_flights({*sources}, wanted, stakes)
-                chases = [edge for edge in _edges(explorer.graph) if edge.target in wanted]
+                chases = [edge for edge in explorer.graph.edges() if edge.target in wanted]
                 for edge in self._rehearsed_in(across, chases, 0):
                     yield edge._replace(window=math.inf, is_measured=True)
 
@@ -106,7 +106,7 @@ class OnceExplorer(Explorer):
             explorer.nodes.sources = frozenset(sources)
             explorer.look_from_everywhere()
             explorer.find_landings(sources)
-            self._ridden[key] = [edge for edge in _edges(explorer.graph) if edge.assumes & RIDE]
+            self._ridden[key] = [edge for edge in explorer.graph.edges() if edge.assumes & RIDE]
         return self._ridden[key]
 
     def _after(self, mover: int) -> Explorer:
@@ -146,10 +146,8 @@ def look_after(
     decks = nodes.decks_at(timetable.mover == mover).keys()
     ends = decks & nodes.decks_at(timetable.is_parked).keys()
     near = boarding(graph)[mover].union(decks, InRange(nodes, physics).sources(nodes.sources, ends))
-    look = first_look(nodes, physics, leeway, limit, near & nodes.sources)
-    kept = (edge for edge in _edges(graph) if edge.source not in near)
+    nearby = nodes.in_world(nodes.world)
+    nearby.sources &= near
+    look = first_look(nearby, physics, leeway, limit)
+    kept = (edge for edge in graph.edges() if edge.source not in near)
     return nodes, Look((*kept, *look.edges), False, look.spent)
-
-
-def _edges(graph: Graph) -> Iterator[Edge]:
-    return (edge for leaving in graph.leaving for edge in leaving.values())

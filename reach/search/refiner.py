@@ -99,7 +99,7 @@ class Refiner(Sweeper):
     def _ask_bound(self, question: Question) -> "Refiner":
         assert self._bound
         self._bound.budget = self.budget
-        self._bound._learn(edge for edges in self._leaving for edge in edges.values())
+        self._bound._learn(self.graph.edges())
         self._bound._refine(Question(question.ask, question.is_at_stake))
         return self._bound
 
