@@ -54,7 +54,7 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
     edge = next((e for e in alike if timed_jump(nodes, analysis.physics, e) == jump), None)
     if not (survey and edge and nodes.is_ledge(edge.source)):
         return []
-    start = nodes.point_on(edge.source, edge.start_x)
+    start = nodes.rest_on(edge.source, edge.start_x)
     player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
     return next(leg.flight for leg in survey.stage.play(player, [edge]).legs if leg.jump == jump)
 

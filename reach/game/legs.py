@@ -151,16 +151,16 @@ class _Legs:
         return None if steps is None else [self._leg(player, steps)]
 
     def _stop(self, start: Player) -> list[Leg] | None:
-        """Brake, where a flight has landed with speed."""
+        """Brake, where a flight has landed with speed, or ride on to a seat's first station."""
         simulator, steps, player = self._stage.simulator, Played(), start
-        ledge, ground = simulator.ledge_under(player), simulator.physics.ground
-        while simulator.ledge_under(player) == ledge and resting_on(simulator, player) == NONE:
+        place, ground = simulator.place_under(player), simulator.physics.ground
+        while simulator.place_under(player) == place and resting_on(simulator, player) == NONE:
             brakes = ground.decelerate < ground.turn < abs(player.vx)
             given = Input(brakes * (-1 if player.vx > 0 else 1), release=player.held)
             steps.append((given, player := simulator.tick(player, given)))
             if len(steps) > 60 * simulator.physics.tick_rate:
                 return None
-        if simulator.ledge_under(player) != ledge:
+        if simulator.place_under(player) != place:
             return None
         return [self._leg(start, steps)] if steps else []
 

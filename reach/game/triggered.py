@@ -69,7 +69,8 @@ class TriggeredFlight:
 
     def _ticks(self) -> Iterator[None]:
         """Yields after each, and before the first if the player starts in a trigger."""
-        idle = repeat(Input(), int(OVERTIME * self._simulator.physics.tick_rate))
+        fall = int(OVERTIME * self._simulator.physics.tick_rate)
+        idle = repeat(Input(), fall + self._simulator.world.timetable.period.max())
         if self._scene.triggers.intersection(self._states[0].touching):
             yield
         for given in chain(self._route.inputs, idle):
@@ -104,12 +105,12 @@ class TriggeredFlight:
 
 
 def resting_on(simulator: Simulator, player: Player) -> int:
-    """The ledge, or NONE. A timed mover is no place from which a search can start."""
+    """The ledge, or NONE. On a timed mover, a search starts only from a seat's first station."""
     if player.floor == NONE or not simulator.is_at_rest(player):
         return NONE
-    station = simulator.collider.faces[player.floor].station
-    is_timed = station != FIXED and simulator.world.timetable.is_timed[station]
-    return NONE if is_timed else simulator.ledge_under(player)
+    ledge, station = simulator.ledge_under(player), simulator.collider.faces[player.floor].station
+    is_timed = simulator.world.timetable.is_timed[station]
+    return NONE if is_timed and simulator.seat_under(player) != ledge else ledge
 
 
 def is_buried(player: Player, simulator: Simulator) -> bool:

@@ -76,9 +76,11 @@ class _Teller:
         take_off = leg.states[leg.take_off]
         if any("use" in given.press for given in leg.inputs):
             yield f"use the link at {self.tile(start)}"
+        elif self._is_riding(start):
+            yield from self._ride(leg)
         elif take_off.x != start.x:
             yield from self._approach(leg)
-        still = takewhile(lambda state: state.x == take_off.x, leg.states[leg.take_off :: -1])
+        still = takewhile(lambda state: state[:2] == take_off[:2], leg.states[leg.take_off :: -1])
         if take_off.clock and (ticks := len(list(still)) - 1) > SETTLE:
             yield f"wait {self.time(ticks)} for the mover"
         yield from self._flight(leg)
@@ -88,6 +90,16 @@ class _Teller:
             verb = "land at" if end.floor != NONE and not end.finished else "arrive at"
             window = f" (window {number(leg.jump.window_ms, 0)} ms)" if leg.jump else ""
             yield f"{verb} {self.tile(end)}{window}"
+
+    def _is_riding(self, player: Player) -> bool:
+        world = self.analysis.world
+        return player.floor != NONE and world.timetable.moves[world.faces.station[player.floor]]
+
+    def _ride(self, leg: Leg) -> Iterator[str]:
+        if walked := sum(given.move for given in leg.inputs[: leg.take_off]):
+            yield f"go {_side(walked)} on the mover"
+        if leg.take_off:
+            yield f"ride {self.time(leg.take_off)} to {self.tile(leg.states[leg.take_off])}"
 
     def _approach(self, leg: Leg) -> Iterator[str]:
         """The walk before a flight. With momentum it ends in a run-up from a standstill."""

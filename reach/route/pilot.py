@@ -10,7 +10,7 @@ from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
 from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
-from reach.route.timing import ride_on, wait
+from reach.route.timing import ride_on, wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, walk
 from reach.search.edges import Edge
@@ -37,6 +37,10 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
         return lambda player: player.dead
     if target >= nodes.first_thing:
         return lambda player: target - nodes.first_thing in player.touching
+    if target in nodes.seated:
+        return lambda player: (
+            simulator.seat_under(player) == target and simulator.is_at_rest(player)
+        )
     ledge = target % nodes.first_visit
     if ledge in wedges(simulator.world, simulator.physics):
         return lambda player: (
@@ -65,8 +69,11 @@ class Pilot:
         path = edge.path
         assert path
         self._simulator, self._table, self._nodes, self._edge = simulator, table, nodes, edge
-        is_thing, stations = edge.target >= nodes.first_thing, nodes.world.ledge_stations
-        self._station = FIXED if is_thing else stations[edge.target % nodes.first_visit]
+        is_own, stations = (
+            edge.target >= nodes.first_thing or edge.target in nodes.seated,
+            nodes.world.ledge_stations,
+        )
+        self._station = FIXED if is_own else stations[edge.target % nodes.first_visit]
         self._path, self._most_ticks = path, most_ticks
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.stride
@@ -165,7 +172,10 @@ class Pilot:
     def _approach(self, player: Player, to: Interval, analog: bool) -> Played | None:
         if not self._starts_on_floor:
             return []
-        played = walk(self._simulator, player, to, analog)
+        if self._edge.source in self._nodes.seated:
+            played = walk_on_seat(self._simulator, player, to, self._path.station[0], analog)
+        else:
+            played = walk(self._simulator, player, to, analog)
         if played is None:
             return None
         played += self._settle(played[-1][1] if played else player, SETTLE - len(played))

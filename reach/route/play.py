@@ -181,8 +181,12 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
     if edge.script is None:
         x = float(nodes.world.ledges.lo[edge.source])
         return nodes.point_on(edge.source, x), nodes.point_on(edge.target, x)
-    end = nodes.point_on(edge.target, edge.end[0]) if nodes.is_ledge(edge.target) else edge.end
-    return rounded(nodes.point_on(edge.source, edge.start_x)), rounded(end)
+    is_fixed = nodes.is_ledge(edge.target) and edge.target not in nodes.seated
+    end = nodes.point_on(edge.target, edge.end[0]) if is_fixed else edge.end
+    source = edge.source
+    if source in nodes.seated:
+        source = nodes.seats.ledge[edge.first_station(nodes)]
+    return rounded(nodes.point_on(source, edge.start_x)), rounded(end)
 
 
 def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:

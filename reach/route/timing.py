@@ -1,13 +1,16 @@
 """Waiting until the timed movers are where a flight needs them."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
-from reach.route.walk import Played
+from reach.route.walk import Interval, Played, walk
 from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
+from reach.space.movers import Station, Timetable
 
 LONGEST_WAIT = 100_000  # ticks
 
@@ -48,6 +51,27 @@ def ride_on(simulator: Simulator, player: Player, path: Trail, tick: int) -> Pla
         for _ in range(waits[(clocks == timetable.tick[ahead[later]]).argmax()]):
             played.append((Input(), player := simulator.tick(player, Input())))
     return played
+
+
+def walk_on_seat(
+    simulator: Simulator, player: Player, to: Interval, station: int, analog: bool
+) -> Played | None:
+    """To the part of it that is within an interval when its mover is at a station."""
+    world, played = simulator.world, Played()
+    offsets = world.timetable.offset[[world.faces.station[player.floor], station], 0]
+    shift = float(offsets[0] - offsets[1])
+    steps = walk(_halted(simulator), player, (to[0] + shift, to[1] + shift), analog)
+    for given, _ in steps or ():
+        played.append((given, player := simulator.tick(player, given)))
+    return None if steps is None else played
+
+
+@lru_cache(maxsize=4)
+def _halted(simulator: Simulator) -> Simulator:
+    """Its movers stay wherever they are."""
+    world = simulator.world
+    timetable = Timetable(tuple(Station(each.thing, each.offset) for each in world.stations))
+    return Simulator(replace(world, timetable=timetable), simulator.physics)
 
 
 def stand(simulator: Simulator, player: Player, ticks: int) -> Played:

@@ -66,7 +66,7 @@ class AimedSweep(Sweep):
         # A wall or an area may give back what has been used up.
         motion = np.where(spans.contacts > 1, STANDING, spans.motion)
         may_arrive = spans.y + self._outlook.depth(motion, spans.vx, gap) <= bottom
-        ledge = self._flight.ledge[spans.face]
+        ledge = self._flight.place[spans.face]
         runs_up = ledge == self._scripts.source[spans.script]
         runs_up &= self._table.steps.on_floor[spans.step] == 1
         return spans[np.where(ledge == NONE, may_arrive, runs_up | (ledge == target))]

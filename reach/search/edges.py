@@ -13,6 +13,7 @@ from reach.motion.physics import Physics
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
 from reach.search.inputs import Change, Inputs
+from reach.search.nodes import Nodes
 from reach.search.spans import Spans, Trail
 from reach.search.table import Steps
 from reach.search.touch import Arrivals
@@ -65,10 +66,10 @@ class Script(NamedTuple):
         rows = [self.row]
         while (parent := self.tree.parent[rows[-1]]) != NONE:
             rows.append(parent)
-        return np.array(rows[-2::-1], np.int64)
+        return np.array(rows[::-1], np.int64)
 
     def inputs(self, steps: Steps) -> Inputs:
-        rows = self.tree[self.rows()]
+        rows = self.tree[self.rows()[1:]]
         rows = rows[rows.step != NONE]
         keys = (column[rows.step].tolist() for column in (steps.press, steps.down, steps.up))
         return tuple(map(Change, rows.tick.tolist(), *keys))
@@ -89,6 +90,14 @@ class Edge(NamedTuple):
     is_widened: bool = False  # `widened` has been given it
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
+
+    def first_station(self, nodes: Nodes) -> int:
+        """Of the mover that it leaves, if its source is a seat."""
+        if self.source not in nodes.seated:
+            return NONE
+        if isinstance(self.script, Script):
+            return int(self.script.tree.station[self.script.rows()[0]])
+        return int(self.path.station[0]) if self.path else NONE
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()

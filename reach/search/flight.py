@@ -22,7 +22,7 @@ from reach.space.faces import (
     PASSING,
     SOLID_FLOORS,
 )
-from reach.space.intervals import Floats, Ints, Mask
+from reach.space.intervals import Floats, Ints, Mask, expand
 
 
 class Flight(Touch):
@@ -55,11 +55,23 @@ class Flight(Touch):
         return walled
 
     @cached_property
-    def is_departing(self) -> Mask:
-        return self.nodes.mask(self.nodes.departing)
+    def is_unseated(self) -> Mask:
+        """By node: the decks of timed movers from which no flight begins."""
+        return self.nodes.mask(
+            np.flatnonzero(self.world.timetable.moves[self.world.ledge_stations])
+        ) & ~self.nodes.mask(self.nodes.seated)
 
-    def start(self, sources: Ints, points: Mapping[int, Point]) -> Spans:
-        """One span for each source, in order: a whole ledge at rest, or the point that it has."""
+    def departures(self, sources: Ints) -> tuple[Ints, Ints]:
+        """Each source with NONE; but a seat many times, with stations all along its round."""
+        stations, count = np.full(len(sources), NONE), np.ones(len(sources), np.int64)
+        seated = np.isin(sources, [*self.nodes.seated])
+        stations[seated] = first = self.world.first_faces.station[sources[seated]]
+        count[seated] = -(-self.world.timetable.period[first] // self._every)
+        rows, turn = expand(0 * count, count)
+        return sources[rows], stations[rows] + turn * self._every
+
+    def start(self, sources: Ints, stations: Ints, points: Mapping[int, Point]) -> Spans:
+        """One span for each source, in order: a whole ledge or seat at rest, or its point."""
         world, ledges = self.world, self.world.ledges
         spans = Spans.zeros(len(sources))
         rows = (sources < len(ledges)).nonzero()[0]
@@ -69,6 +81,9 @@ class Flight(Touch):
             spans.lo[rows] = np.clip(home[0], ledges.lo[ledge], ledges.hi[ledge])
             spans.hi[rows] = np.clip(home[2], ledges.lo[ledge], ledges.hi[ledge])
         spans.face[rows] = ledges.end_face(ledge, -1)
+        seats, seated = self.nodes.seats, (stations != NONE).nonzero()[0]
+        spans.lo[seated], spans.hi[seated] = seats.lo[stations[seated]], seats.hi[stations[seated]]
+        spans.face[seated] = ledges.end_face(seats.ledge[stations[seated]], -1)
         spans.y[rows] = world.faces.y0[spans.face[rows]]
         for row in (sources >= len(ledges)).nonzero()[0].tolist():
             x, y = points[int(sources[row])]

@@ -41,5 +41,5 @@ class ForgivingSweep(Sweep):
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
-        runs_on &= ~self._flight.is_departing[spans.left]  # a row of movers has no place to start
+        runs_on &= ~self._flight.is_unseated[spans.left]  # a row of them has no place to start
         return super()._followed(spans.only(~runs_on | (spans.changes <= MOST_CHANGES)))

@@ -9,7 +9,7 @@ import numpy as np
 from reach.motion.physics import Physics
 from reach.search.nodes import Nodes
 from reach.search.open_air import DEEP, Range, open_air_range
-from reach.space.faces import FLOORS, NONE
+from reach.space.faces import FLOORS
 from reach.space.intervals import Floats, Mask, subtract, union
 from reach.space.pieces import Segments
 from reach.space.world import CONTACT
@@ -74,21 +74,12 @@ class InRange:
 
     def _with_movers(self, targets: Floats, flight: Range) -> Floats:
         """With the track of each timed mover from which a flight might go on to one of them."""
-        tracks, fresh = self._tracks, targets
+        tracks, fresh = np.reshape([*self._nodes.world.tracks.values()], (-1, 4)), targets
         while len(tracks) and len(fresh):
             is_near = self._falls(tracks, fresh, flight, np.full(len(fresh), np.inf)) < np.inf
             tracks, fresh = tracks[~is_near], tracks[is_near]
             targets = np.concatenate([targets, fresh])
         return targets
-
-    @cached_property
-    def _tracks(self) -> Floats:
-        """A box around the decks of each timed mover."""
-        world = self._nodes.world
-        station, timetable = world.first_faces.station, world.timetable
-        mover = np.where(timetable.is_timed[station], timetable.mover[station], NONE)
-        decks = (world.ledge_boxes[mover == each] for each in {*mover.tolist()} - {NONE})
-        return np.reshape([(*box[:, :2].min(0), *box[:, 2:].max(0)) for box in decks], (-1, 4))
 
     def _falls(self, starts: Floats, targets: Floats, flight: Range, longest: Floats) -> Floats:
         """For each start, the least fall to a target in range that allows one so long, or inf."""

@@ -33,7 +33,8 @@ def first_look(
     """It only saves finer sweeps their work, so it is cut short where it would cost more."""
     promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
-    budget = Budget(min(limit, look_allowance(len(nodes.sources))))
+    rounds = nodes.world.timetable.period[nodes.world.first_faces.station[[*nodes.seated]]]
+    budget = Budget(min(limit, look_allowance(len(nodes.sources) + rounds.sum() // ticks)))
     sweep = SimpleSweep(nodes, physics, ticks, budget, is_rough=ticks > promised)
     sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)

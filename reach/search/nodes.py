@@ -9,8 +9,9 @@ import shapely
 
 from reach.level.model import Bounds, Point, Thing
 from reach.moves.tick import Motion
-from reach.space.faces import FIXED, PASSING, RESTLESS
+from reach.space.faces import FIXED, NONE, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask, order_of
+from reach.space.seats import find_seats
 from reach.space.world import CONTACT, DEADLY, FAR, World
 from reach.units import EPSILON
 
@@ -28,8 +29,10 @@ class Nodes:
         self.world, self.through, self.home = world, through, home
         kind = world.first_faces.kind
         self.ledges: list[int] = (kind != PASSING).nonzero()[0].tolist()
+        self.seats = find_seats(world)
+        self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # they stand for their seats
         # The player can be on these, but never at rest.
-        self.restless: list[int] = (kind == RESTLESS).nonzero()[0].tolist()
+        self.restless = sorted({*(kind == RESTLESS).nonzero()[0].tolist()} - self.seated)
         self.first_visit, self.first_thing = len(kind), 2 * len(kind)
         self.death = self.first_thing + len(world.level.things)
         self.void = self.death + 1  # below an open bottom edge
@@ -150,7 +153,10 @@ class Nodes:
 
     def rest_on(self, source: int, x: float) -> Point:
         """As `point_on`, but where the player can rest: a ledge's very end may hold nobody."""
-        if self.is_ledge(source):
+        if source in self.seated:
+            station = self.world.ledge_stations[source]
+            x = min(max(x, self.seats.lo[station] + CONTACT), self.seats.hi[station] - CONTACT)
+        elif self.is_ledge(source):
             x = min(max(x, self.world.ledge_boxes[source, 0]), self.world.ledge_boxes[source, 2])
         return self.point_on(source, x)
 

@@ -12,7 +12,7 @@ from reach.search.inputs import Inputs, first_press
 from reach.search.log import Log, Ways
 from reach.search.spans import Spans
 from reach.space.faces import NONE
-from reach.space.intervals import Ints, matches, sort_within
+from reach.space.intervals import Ints, Mask, matches, sort_within
 from reach.units import EPSILON
 
 
@@ -38,15 +38,17 @@ def play_trials(
     keys, presses = _by_tick(trials, lengths.max() + 1)
     still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
-    spans = flight.start(sources[forks.roots], flight.nodes.starts)
+    stations = np.array([edge.first_station(flight.nodes) for edge in edges])
+    spans = flight.start(sources[forks.roots], stations, flight.nodes.starts)
     spans.set(script=forks.roots, parent=NONE)
-    log, guide, tick = Log(), _Guide(edges, trials, len(keys)), 0
+    log, guide, tick = Log(), _Guide(flight, edges, trials, len(keys)), 0
     arrived = [np.zeros((2, 0), np.int64)]  # rows of the log, and their trials
     while True:
         # Contacts split the spans of the tick before, so the log holds them as they were split.
         spans = flight.sense(spans, True).narrow_start()
         for found, node in flight.arrivals:
-            if len(ends := found.only(node == targets[found.script])):
+            arrives = node == targets[found.script]
+            if len(ends := found.only(arrives & guide.is_in_step(found, tick))):
                 arrived.append(np.stack([log.add(ends.narrow_start()), ends.script]))
         flight.arrivals.clear()
         spans.parent = log.add(spans)
@@ -70,6 +72,7 @@ def play_trials(
         spans = flight.move(spans, tick < still)
         tick += 1
         spans = flight.settle(spans)
+        flight.seat_riders(spans)  # they play on, as their inputs may be yet to come
         spans = spans.only(tick < lengths[spans.script])
     rows, trial = np.concatenate(arrived, axis=1)
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
@@ -131,18 +134,32 @@ class _Forks:
 class _Guide:
     """Keeps the spans of each trial near where its edge passed, or they would scatter."""
 
-    def __init__(self, edges: Sequence[Edge], trials: Sequence[Trial], ticks: int) -> None:
-        self._edge = np.array([trial.edge for trial in trials])
+    def __init__(
+        self, flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], ticks: int
+    ) -> None:
+        self._edge, self._timetable = np.array([t.edge for t in trials]), flight.world.timetable
+        self._boarded = np.full(len(edges), NONE)  # the station of a target seat on the first tick
         self._ends = np.array([(edge.end[0], *edge.end, NONE) for edge in edges]).T
         self._waypoints = waypoints = np.full((4, ticks, len(edges)), np.nan)
         for index, edge in enumerate(edges):
             if isinstance(edge.script, Script):
-                rows = edge.script.tree[edge.script.rows()]
+                rows = edge.script.tree[edge.script.rows()[1:]]
                 waypoints[:, rows.tick, index] = rows.lo, rows.hi, rows.y, rows.station
             elif path := edge.path:
                 columns = np.array([path.lo, path.hi, path.y, path.station])
                 waypoints[:, : len(path) : 4, index] = columns[:, ::4]
+                if edge.target in flight.nodes.seated:
+                    self._boarded[index] = self._timetable.after(path.station[-1], 1 - len(path))
         self._is_known = np.isfinite(waypoints[0])
+
+    def is_in_step(self, arrivals: Spans, tick: int) -> Mask | bool:
+        """A shifted input has to do without the movers' being shifted too."""
+        if not self._timetable:
+            return True
+        boarded = self._boarded[self._edge[arrivals.script]]
+        return np.asarray(
+            (boarded == NONE) | (arrivals.station == self._timetable.after(boarded, tick))
+        )
 
     def pruned(self, spans: Spans, tick: int, most: int) -> Spans:
         edge, since = self._edge[spans.script], max(0, tick - WAYPOINT_TICKS // 3)
@@ -156,8 +173,8 @@ class _Guide:
             return spans
         (lo, hi, y, station), some = goal[:, rows], spans[rows]
         apart = np.maximum(np.maximum(some.lo - hi, lo - some.hi), 0) + np.abs(some.y - y)
-        # A shifted input has to do without the movers' being shifted too.
-        apart[(some.station != station) & (np.minimum(some.station, station) > NONE)] = np.inf
+        mover = self._timetable.mover[[some.station, station.astype(np.int64)]]
+        apart[(some.station != station) & (mover[0] == mover[1])] = np.inf  # it is out of step
         order = sort_within(some.script, apart)
         trial, apart, rows = some.script[order], apart[order], rows[order]
         is_near = (np.arange(len(order)) - trial.searchsorted(trial) < most) & (apart < np.inf)

@@ -16,7 +16,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, OutOfBudget, resolution
-from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, best_edges
+from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, ample_window, best_edges
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
@@ -135,13 +135,13 @@ class Sweep:
             ended = (arrivals.spans for arrivals in flight.arrivals)
             self.watch(Spans.join([spans, *ended]), self._scripts)
         self._clock += 1
-        self._spans = self._followed(flight.settle(spans))
+        self._spans = self._followed(flight.seat_riders(flight.settle(spans)))
         self._note_arrivals()
 
     def _followed(self, spans: Spans) -> Spans:
         if self.avoided is None:
             return spans
-        ends = self.avoided[ledge := self._flight.ledge[spans.face]]
+        ends = self.avoided[ledge := self._flight.place[spans.face]]
         self.ended_on.update(ledge[ends].tolist())
         return spans.only(~ends)
 
@@ -173,8 +173,14 @@ class Sweep:
     def _start(self) -> Spans:
         count = min(len(self._waiting), SOURCES_AT_ONCE)
         sources = np.array([self._waiting.popleft() for _ in range(count)], np.int64)
-        roots = Scripts.zeros(count).set(parent=NONE, source=sources, began=self._clock)
-        return self._flight.start(sources, self.points).set(script=self._scripts.extend(roots))
+        flight, (sources, stations) = self._flight, self._flight.departures(sources)
+        roots = Scripts.zeros(len(sources)).set(parent=NONE, source=sources, began=self._clock)
+        # A script from a seat begins with a wait, so that its inputs can be tried earlier too.
+        lead = math.ceil(ample_window(self._table.physics))
+        roots.began -= lead * (stations != NONE)
+        roots.station = flight.world.timetable.after(stations, -lead)
+        spans = flight.start(sources, stations, self.points)
+        return spans.set(script=self._scripts.extend(roots))
 
     def _branch(self, spans: Spans, is_due: bool) -> Spans:
         """Keys may change when it is due, and on a cue, such as a landing or the apex."""

@@ -41,6 +41,8 @@ class Touch:
         # Indexed by face, with one more entry for NONE.
         self.ledge = np.append(world.ledges.of_face, NONE)
         self.is_sloping = np.append(world.ledges.is_sloping, False)[self.ledge]
+        self.seat = nodes.seats.deck[self.ledge]
+        self.place = np.where(self.seat == NONE, self.ledge, self.seat)  # the node that it is of
         self._kind = np.append(world.faces.kind, RESTING)
         self._grips = np.append(world.walls.grips, False)
         standing = (physics.standing._replace(form=form) for form in world.forms)
@@ -81,10 +83,9 @@ class Touch:
         if not len(rows):
             return spans
         face, ledge = spans.face[rows], ledge[rows]
-        spans.left[rows] = ledge
+        spans.left[rows] = self.place[face]
         kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
-        is_still = spans.motion[rows] == self._standing[spans.form[rows]]
-        rests = is_still & (spans.vx[rows] == 0) & (kind == RESTING)
+        rests = self._is_still(spans, rows) & (kind == RESTING)
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
         if self.nodes.follows:
             rests &= ~self._is_beside_its_mover(spans[rows])
@@ -104,6 +105,20 @@ class Touch:
             goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
         return spans.only(goes_on)
 
+    def seat_riders(self, spans: Spans) -> Spans:
+        """Note who is at rest on a mover's seat, and give all the others."""
+        if not (self.nodes.seated and len(rows := (self.seat[spans.face] != NONE).nonzero()[0])):
+            return spans
+        rows = rows[self._is_still(spans, rows)]
+        lo, hi = self.nodes.seats.lo[spans.station[rows]], self.nodes.seats.hi[spans.station[rows]]
+        riders, _ = spans.within(rows, lo, hi)
+        self._arrive(riders, self.seat[riders.face])
+        return spans.without(rows, lo, hi)
+
+    def _is_still(self, spans: Spans, rows: Ints) -> Mask:
+        is_standing = spans.motion[rows] == self._standing[spans.form[rows]]
+        return np.asarray(is_standing & (spans.vx[rows] == 0))
+
     def _is_beside_its_mover(self, spans: Spans) -> Mask:
         left, right = self._beside_mover[:, spans.station]
         is_beside: Mask = (left < spans.hi) & (spans.lo < right)
@@ -118,7 +133,7 @@ class Touch:
         last = decks[timetable.mover[decks] == mover].max()
         is_coming = (timetable.mover == mover) & (np.arange(len(timetable.mover)) < last)
         left, _, right, _ = bounds_of(world.level.things[mover].shapes)
-        x = np.array([*(station.offset[0] for station in world.stations), 0])
+        x = timetable.offset[:, 0]
         far = FOLLOWED * measure(physics).air_ticks * physics.stride
         return np.where(is_coming, [x + left - far, x + right + far], np.nan)
 

@@ -22,6 +22,7 @@ from reach.units import EPSILON
 
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
 RELEASE_GAIN = 3  # a release that is a tick later goes higher, and may fall so many ticks longer
+ALL = -2  # of `Trial.moved`: the whole flight, against the movers' time
 MOST_POINTS = 500  # that are tried as the start; each is held against every arrival
 
 
@@ -31,7 +32,7 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
     inputs = separated(table, edge.inputs(table.steps))
     yield Trial(index, inputs)
     timed = timed_changes(table, inputs) if up_to and not edge.is_measured else []
-    judged = _judged(flight, inputs, edge.path) if timed else []
+    judged = _judged(flight, edge, inputs, edge.path) if timed else []
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
     share = min(max(4 / max(len(judged), 1), 0.2), 1)
     reach = math.ceil(min(ample_window(physics) * share, up_to))
@@ -49,9 +50,12 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
                 overtime += min(max(RELEASE_GAIN * shift, 0), measure(physics).air_ticks)
             for way in shifted(inputs, moved, shift):
                 yield Trial(index, way, moved, shift, overtime=overtime)
-    if timed and not inputs[timed[0]].tick:
+    start = inputs[0].tick if timed and edge.source in flight.nodes.seated else 0
+    for shift in filter(None, range(-min(reach, start), reach + 1)) if start else ():
+        yield Trial(index, shifted(inputs, 0, shift)[0], ALL, shift, overtime=abs(shift))
+    if timed and inputs[timed[0]].tick == start:
         rise = math.floor(physics.jump.rise_time * physics.tick_rate)
-        yield Trial(index, inputs, still=rise, overtime=rise)
+        yield Trial(index, inputs, still=start + rise, overtime=rise)
 
 
 class Ends(Table, frozen=True):
@@ -83,15 +87,20 @@ def ends_of(
     kinds = np.array([(each.edge, each.moved, each.shift, each.still) for each in trials])
     edge, moved, shift, still = kinds[trial].T
     source = np.array([each.source for each in edges])[edge]
-    left, right, start = ways.press_lo, ways.press_hi, (ways.lo, ways.hi)
+    left, right = ways.press_lo, ways.press_hi
     room = (right - left) / stride
     merit = np.minimum(room, 16) + np.minimum(ways.landing / stride, 4) - ways.ticks / 100
+    # What a mover carries its rider is no room to take off.
+    station = np.array([each.first_station(flight.nodes) for each in edges])[edge]
+    timetable = flight.world.timetable
+    at_start, at_press = (timetable.carried(station, ticks) for ticks in (0, ways.press))
+    start, press = (ways.lo - at_start, ways.hi - at_start), (left - at_press, right - at_press)
     lo, hi, ticks = stretches(flight, trial, source, *start)
     # It takes no aim to stand at a wall, or where the player appears.
     margin = np.where((ticks == np.inf) | (source >= flight.nodes.first_visit), stride / 2, EPSILON)
     ends = Ends(
         np.arange(len(trial)), moved, shift, still, merit,
-        (left + right) / 2, room, stretches(flight, edge, source, left, right)[2],
+        (left + right) / 2, room, stretches(flight, edge, source, *press)[2],
         ways.is_grounded == 1,
         *start, lo - margin, hi + margin, stretches(flight, edge, source, *start)[2],
     )  # fmt: skip
@@ -168,14 +177,15 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     return some[works], holds[works], begins[works]
 
 
-def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
+def _judged(flight: Flight, edge: Edge, inputs: Inputs, path: Trail | None) -> list[int]:
     """The timed changes that get a window. A player times each hop between two pauses anew, as on
     movers or ladders, which a mere shift of inputs cannot show."""
-    timed = timed_changes(flight.table, inputs)
+    timed, seated = timed_changes(flight.table, inputs), flight.nodes.seated
     if not (timed and path):
         return timed
     is_pausing = flight.is_moving[path.face[1:]] | (flight.table.steps.can_wait[path.step[1:]] == 1)
-    if len(pauses := (np.diff(is_pausing, prepend=False) & is_pausing).nonzero()[0]) < 2:
+    pauses = (np.diff(is_pausing, prepend=edge.source in seated) & is_pausing).nonzero()[0]
+    if len(pauses := pauses[: len(pauses) - (edge.target in seated)]) < 2:
         return timed
     # The jump onto a mover with a period depends on how long the player has waited for it.
     is_fixed = not flight.world.timetable.period[path.station[pauses[0] + 1]]
@@ -194,7 +204,9 @@ def _limited(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[list[
             return bool(ends.still.any())  # a standing jump works
         return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
 
-    return [*filterfalse(can_wait, _judged(flight, inputs, edge.path or path))], take_off
+    judged = _judged(flight, edge, inputs, edge.path or path)
+    is_timed = edge.source in flight.nodes.seated and take_off in judged
+    return [*filterfalse(can_wait, judged), *[ALL] * is_timed], take_off
 
 
 def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:

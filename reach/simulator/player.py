@@ -11,6 +11,7 @@ from reach.simulator.collide import Collider
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, RESTING, SOLID_FLOORS
 from reach.space.movers import Started
+from reach.space.seats import find_seats
 from reach.space.world import DEADLY, World
 from reach.units import EPSILON
 
@@ -76,6 +77,16 @@ class Simulator:
             # A ledge may be one point, at the very end of a floor that a goal or hazard covers.
             floor = self.world.floor_at(player.x, player.y, face.station, face.form)
         return NONE if floor == NONE else int(self.world.ledges.of_face[floor])
+
+    def seat_under(self, player: Player) -> int:
+        """The deck that stands for it, or NONE."""
+        seats, station = find_seats(self.world), self._station(player)
+        is_in_it = seats.lo[station] - EPSILON <= player.x <= seats.hi[station] + EPSILON
+        return int(seats.deck[self.ledge_under(player)]) if is_in_it else NONE
+
+    def place_under(self, player: Player) -> int:
+        """The node of the seat, or else of the ledge."""
+        return self.ledge_under(player) if (seat := self.seat_under(player)) == NONE else seat
 
     def is_at_rest(self, player: Player) -> bool:
         is_still = not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing

@@ -192,10 +192,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return thing.role == "breakable" and self.form.through in thing.options.ways
 
     def _decks(self) -> Outline:
-        offsets, mover = (
-            np.array([station.offset for station in self.stations]),
-            self.timetable.mover,
-        )
+        offsets, mover = self.timetable.offset, self.timetable.mover
         return self._tops(
             [
                 (shape, offsets[stations], stations)

@@ -49,8 +49,8 @@ class Timetable:
         self.next[-1] = NONE
         self.is_parked = self.is_timed & (self.next == every)
         self.moves = self.is_timed & ~self.is_parked
-        offsets = np.array([*(station.offset for station in stations), (0, 0)], float)
-        self.dx, self.dy = (offsets[self.next] - offsets).T
+        self.offset = np.array([*(station.offset for station in stations), (0, 0)], float)
+        self.dx, self.dy = (self.offset[self.next] - self.offset).T
         self.lift = np.zeros(len(rows))  # how far it rose to get here
         np.maximum.at(self.lift, self.next, -self.dy)
         firsts = (self.tick == 0).nonzero()[0].tolist()
@@ -72,6 +72,16 @@ class Timetable:
             else:
                 ridden = clock - since.get(self.mover[first], clock)
                 yield first + min(ridden if self.may_start[first] else count, count - 1)
+
+    def after(self, station: Ints, ticks: Ints | int) -> Ints:
+        """Where movers with a period are so many ticks on. Other stations stay as they are."""
+        tick, period = self.tick[station], self.period[station]
+        return np.where(period > 0, station - tick + (tick + ticks) % period.clip(1), station)
+
+    def carried(self, station: Ints, ticks: Ints | int) -> Floats:
+        """How far to the right of their first stations they are then."""
+        first = self.after(station, -self.tick[station])
+        return np.asarray(self.offset[self.after(station, ticks), 0] - self.offset[first, 0])
 
     def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
         """Whether a mover can be at `station` while the one last ridden is at `known`.

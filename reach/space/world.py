@@ -150,6 +150,14 @@ class World(Struct, frozen=True, eq=False, dict=True):
         return np.column_stack([ledges.lo, top, ledges.hi, bottom])
 
     @cached_property
+    def tracks(self) -> dict[int, Floats]:
+        """For each timed mover, a box around all its decks."""
+        station, timetable = self.first_faces.station, self.timetable
+        mover = np.where(timetable.is_timed[station], timetable.mover[station], NONE)
+        decks = {each: self.ledge_boxes[mover == each] for each in {*mover.tolist()} - {NONE}}
+        return {each: np.r_[box[:, :2].min(0), box[:, 2:].max(0)] for each, box in decks.items()}
+
+    @cached_property
     def first_faces(self) -> Faces:
         """Of each ledge. All its faces have the same station, kind and form."""
         return self.faces[self.ledges.end_face(np.arange(len(self.ledges)), -1)]

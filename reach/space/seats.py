@@ -1,0 +1,87 @@
+"""Seats: where a player can keep still on a mover with a period, for round after round.
+
+A seat is as good as a ledge, since whoever is on it can wait for any moment and go to any point.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from msgspec import Struct
+
+from reach.space.faces import FIXED, FLOORS, NONE
+from reach.space.intervals import Floats, Ints
+from reach.space.world import CONTACT, World
+
+
+class Seats(Struct, frozen=True, eq=False):
+    """A mover has one at most. Arrays have a last entry for none."""
+
+    deck: Ints  # by ledge: the one that holds the same seat at the first station, or NONE
+    ledge: Ints  # by station, as are the ends: the one that holds the seat, or NONE
+    lo: Floats
+    hi: Floats
+
+
+@lru_cache(maxsize=4)
+def find_seats(world: World) -> Seats:
+    timetable, faces, count = world.timetable, world.first_faces, len(world.stations) + 1
+    seats = Seats(np.full(len(faces) + 1, NONE), np.full(count, NONE), *np.zeros((2, count)))
+    if not timetable.period.any():
+        return seats
+    is_deck = timetable.is_timed[faces.station] & (faces.form == 0)
+    mover = np.where(is_deck, timetable.mover[faces.station], NONE)
+    others, owner = _other_floors(world, mover)
+    for first in np.flatnonzero((timetable.tick == 0) & (timetable.period > 0)):
+        decks = np.flatnonzero((mover == timetable.mover[first]) & ~world.ledges.is_sloping)
+        if not len(decks):
+            continue
+        station = faces.station[decks]
+        boxes = world.ledge_boxes[decks] - np.tile(timetable.offset[station], 2)
+        is_top = boxes[:, 1] <= boxes[:, 1].min() + CONTACT
+        decks, station, (lo, _, hi, _) = decks[is_top], station[is_top], boxes[is_top].T
+        cuts = _taken(world, decks, others[owner != timetable.mover[first]])
+        left, right = _widest(lo, hi, *cuts, timetable.period[first])
+        # A rider moves in x first, and so may meet a wall a tick before the deck does.
+        room = np.abs(timetable.dx[station]).max() + CONTACT
+        left += room * (left > lo.min() + CONTACT)
+        right -= room * (right < hi.max() - CONTACT)
+        if right - left > world.body.width / 2:
+            holds = (lo <= left) & (right <= hi)
+            decks, station = decks[holds], station[holds]
+            seats.deck[decks], seats.ledge[station] = decks[station.argmin()], decks
+            seats.lo[station], seats.hi[station] = timetable.offset[station, 0] + [[left], [right]]
+    return seats
+
+
+def _other_floors(world: World, mover: Ints) -> tuple[Floats, Ints]:
+    """Boxes around all that might take a rider off a deck, each with its mover or NONE."""
+    faces = world.faces
+    fixed = faces[(faces.station == FIXED) & (faces.layer == FLOORS) & (faces.form == 0)]
+    pushing = (zones.pieces for area, zones in world.areas.items() if not area.allows_rest)
+    boxes = [np.column_stack(each) for each in (fixed.boxes, *(p.bounds for p in pushing))]
+    owner = [NONE] * sum(map(len, boxes)) + [*world.tracks]
+    return np.vstack([*boxes, *world.tracks.values()]), np.array(owner)
+
+
+def _taken(world: World, decks: Ints, boxes: Floats) -> tuple[Floats, Floats]:
+    """Where riders of some decks would meet the boxes on the next tick, less the mover's offset."""
+    timetable, station = world.timetable, world.first_faces.station[decks]
+    left, y, right, _ = world.ledge_boxes[decks].T
+    dx, dy = timetable.dx[station], timetable.dy[station]
+    swept = shapely.box(left + dx, y + dy.clip(max=0), right + dx, y + dy.clip(min=0))
+    deck, box = shapely.STRtree(np.asarray(shapely.box(*boxes.T))).query(swept)
+    shift = (timetable.offset[station, 0] + dx)[deck]
+    return boxes[box, 0] - shift, boxes[box, 2] - shift
+
+
+def _widest(
+    lo: Floats, hi: Floats, cut_lo: Floats, cut_hi: Floats, count: int
+) -> tuple[float, float]:
+    """The stretch that `count` of the intervals share, outside all cuts. It may have no width."""
+    x = np.concatenate([lo, cut_hi, hi, cut_lo])
+    order = x.argsort(kind="stable")
+    depth = np.where(order < len(x) // 2, 1, -1).cumsum()
+    widths = np.diff(x[order]) * (depth[:-1] == count)
+    start = x[order[widths.argmax()]]
+    return start, start + widths.max()
