@@ -10,7 +10,7 @@ from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
 from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
-from reach.route.timing import ride_on, wait, walk_on_seat
+from reach.route.timing import wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, walk
 from reach.search.edges import Edge
@@ -221,11 +221,6 @@ class Pilot:
             if (played and has_arrived(player)) or player.dead or player.finished:
                 break
             at = min(tick, len(sticks) - 1)
-            if self._path.station[at] != NONE and (
-                rounds := ride_on(self._simulator, player, self._path, at)
-            ):
-                played += rounds
-                player = rounds[-1][1]
             press, down, up = map(names, keys[at])
             pressed = {key[1:] for key in press if key.startswith(PRESS) and at == tick}
             # A button that nothing asks about is let go once the body has stopped rising.

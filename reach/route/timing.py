@@ -1,4 +1,4 @@
-"""Waiting until the timed movers are where a flight needs them."""
+"""Getting ready for a flight among timed movers: the walk on a seat, and the wait."""
 
 import math
 from functools import lru_cache
@@ -16,10 +16,7 @@ LONGEST_WAIT = 100_000  # ticks
 
 
 def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Played | None:
-    """Stand until the flight can begin in `lead` ticks. None if that time never comes.
-
-    If no time suits all its movers, it suits the first, and `ride_on` sees to the others.
-    """
+    """Stand until the flight can begin in `lead` ticks. None if that time never comes."""
     timetable = simulator.world.timetable
     ridden = (timetable.period[path.station] > 0).nonzero()[0].tolist()
     first = {int(timetable.mover[path.station[tick]]): tick for tick in reversed(ridden)}
@@ -29,28 +26,10 @@ def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Pl
     periods, due = timetable.period[path.station[ticks]], timetable.tick[path.station[ticks]]
     waits = np.arange(min(math.lcm(*periods.tolist()), LONGEST_WAIT))
     clocks = player.clock + lead + waits[:, None] + ticks
-    suits = clocks % periods == due
-    suits_all = suits.all(axis=1)
-    waits = waits[suits_all if suits_all.any() else suits[:, ticks.argmin()]]
+    waits = waits[(clocks % periods == due).all(axis=1)]
     if not len(waits) or (waits[0] and player.floor == NONE):
         return None
     return stand(simulator, player, int(waits[0]))
-
-
-def ride_on(simulator: Simulator, player: Player, path: Trail, tick: int) -> Played:
-    """At a tick of a flight: whole rounds on the mover underfoot, until the next one is in step."""
-    timetable, played = simulator.world.timetable, Played()
-    station, ahead = path.station[tick], path.station[tick:]
-    if player.floor == NONE or player.vx or not (period := int(timetable.period[station])):
-        return played
-    is_next = (timetable.period[ahead] > 0) & (timetable.mover[ahead] != timetable.mover[station])
-    if is_next.any():
-        later = int(is_next.argmax())
-        waits = np.arange(0, LONGEST_WAIT, period)
-        clocks = (player.clock + later + waits) % timetable.period[ahead[later]]
-        for _ in range(waits[(clocks == timetable.tick[ahead[later]]).argmax()]):
-            played.append((Input(), player := simulator.tick(player, Input())))
-    return played
 
 
 def walk_on_seat(

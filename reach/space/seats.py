@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from reach.space.faces import FIXED, FLOORS, NONE
 from reach.space.intervals import Floats, Ints
+from reach.space.pieces import Segments
 from reach.space.world import CONTACT, World
 
 
@@ -40,12 +41,9 @@ def find_seats(world: World) -> Seats:
         boxes = world.ledge_boxes[decks] - np.tile(timetable.offset[station], 2)
         is_top = boxes[:, 1] <= boxes[:, 1].min() + CONTACT
         decks, station, (lo, _, hi, _) = decks[is_top], station[is_top], boxes[is_top].T
-        cuts = _taken(world, decks, others[owner != timetable.mover[first]])
-        left, right = _widest(lo, hi, *cuts, timetable.period[first])
-        # A rider moves in x first, and so may meet a wall a tick before the deck does.
-        room = np.abs(timetable.dx[station]).max() + CONTACT
-        left += room * (left > lo.min() + CONTACT)
-        right -= room * (right < hi.max() - CONTACT)
+        taken = _taken(world, decks, others[owner != timetable.mover[first]])
+        cuts = np.hstack([taken, _blocked(world, decks)])
+        left, right = _widest(lo, hi, cuts[0], cuts[1], timetable.period[first])
         if right - left > world.body.width / 2:
             holds = (lo <= left) & (right <= hi)
             decks, station = decks[holds], station[holds]
@@ -72,7 +70,17 @@ def _taken(world: World, decks: Ints, boxes: Floats) -> tuple[Floats, Floats]:
     swept = shapely.box(left + dx, y + dy.clip(max=0), right + dx, y + dy.clip(min=0))
     deck, box = shapely.STRtree(np.asarray(shapely.box(*boxes.T))).query(swept)
     shift = (timetable.offset[station, 0] + dx)[deck]
-    return boxes[box, 0] - shift, boxes[box, 2] - shift
+    return boxes[box, 0] - shift - CONTACT, boxes[box, 2] - shift + CONTACT
+
+
+def _blocked(world: World, decks: Ints) -> tuple[Floats, Floats]:
+    """Likewise for walls. A rider moves in x first, and so may meet one that the deck passes."""
+    timetable, station = world.timetable, world.first_faces.station[decks]
+    left, y, right, _ = world.ledge_boxes[decks].T
+    back, on = timetable.dx[station].clip(max=0), timetable.dx[station].clip(min=0)
+    deck, _, entry, exit_ = world.solids.clip(Segments(left + back, y, right + on, y, decks))
+    start = (left + back - timetable.offset[station, 0])[deck]
+    return start + entry - on[deck], start + exit_ - back[deck]
 
 
 def _widest(
@@ -82,6 +90,6 @@ def _widest(
     x = np.concatenate([lo, cut_hi, hi, cut_lo])
     order = x.argsort(kind="stable")
     depth = np.where(order < len(x) // 2, 1, -1).cumsum()
-    widths = np.diff(x[order]) * (depth[:-1] == count)
-    start = x[order[widths.argmax()]]
-    return start, start + widths.max()
+    is_shared = depth[:-1] == count
+    best = (np.diff(x[order]) * is_shared).argmax()
+    return x[order[best]], x[order[best + is_shared[best]]]

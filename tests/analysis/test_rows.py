@@ -1,7 +1,9 @@
-"""A row of movers or pools has no ledge in it, so it is one long flight with many inputs."""
+"""Rows of movers or pools, with no ledge between them."""
 
 import pytest
 
+from reach.analysis.routes import route_to
+from reach.report.route import route_text
 from tests.kit import SNAPPY, analysis, area, box, built, verdict
 
 MOMENTUM = {"acceleration": 1500}
@@ -40,16 +42,52 @@ def test_a_tight_jump_onto_the_first_of_them_is_found():
     assert "tight-jump" in judged(row(3, 110, falling, first_gap=128), {})
 
 
-@pytest.mark.parametrize(("step", "thing"), [(220, ferry), (110, pool)])
-def test_ferries_and_pools_are_no_tight_jump(step, thing):
-    assert judged(row(8, step, thing), {}, swim={"speed": 90}) == []
+@pytest.mark.parametrize(
+    ("step", "thing", "run"), [(220, ferry, {}), (220, ferry, MOMENTUM), (110, pool, {})]
+)
+def test_ferries_and_pools_are_no_tight_jump(step, thing, run):
+    assert judged(row(10, step, thing), run, swim={"speed": 90}) == []
 
 
-def test_the_player_stays_on_a_lift_until_the_next_one_is_in_step():
+@pytest.mark.parametrize(("travel", "widest"), [((0, 20), 127), ((30, 0), 136)])
+@pytest.mark.parametrize(("spare", "rules"), [(20, []), (2, ["tight-jump"])])
+def test_a_hop_from_the_very_rim_is_tight_in_the_middle_of_a_row(travel, widest, spare, rules):
+    """A jump clears 127 px, and meanwhile a ferry comes 9 px nearer."""
+
+    def mover(x, index):
+        x += (widest - spare - 70) * (index >= 2)
+        return area("mover", x, 300, 40, 8, ((0, 0), travel), period=4)
+
+    assert judged(row(4, 110, mover), {}) == rules
+
+
+@pytest.mark.parametrize(("period", "rules"), [(8, []), (1, ["tight-jump"])])
+def test_a_jump_into_a_shaft_that_a_ferry_passes_under_is_tight_if_that_is_fast(period, rules):
+    roof = box("solid", 50, 100, 190, 175), box("solid", 256, 100, 244, 175)
+    passing = area("mover", 26, 300, 8, 8, ((0, 0), (440, 0)), period=period)
+    things = box("solid", 0, 290, 12, 9), *roof, passing, box("goal", 240, 200, 16, 9)
+    assert judged(built(500, 320, (6, 290), *things), {}) == rules
+
+
+@pytest.mark.parametrize("engine", ["godot-4", "phaser-arcade"])
+def test_an_engine_replays_a_row_of_ferries(engine):
+    drawn, run = row(5, 220, ferry), {"speed": 180} | MOMENTUM
+    [goal] = verdict(drawn, engine=engine, run=run).result.targets
+    assert (goal.replayed, goal.assumes) == (True, ("mover",))
+
+
+def test_a_route_tells_each_ride_and_each_hop():
+    found = analysis(row(3, 220, ferry))
+    steps = route_text(route_to(found, found.result.targets[0]), found).splitlines()[1:]
+    assert [("ride " in step, "jump at" in step) for step in steps[1:4]] == [(True, True)] * 3
+
+
+@pytest.mark.parametrize("run", [{}, MOMENTUM])
+def test_the_player_stays_on_a_lift_until_the_next_one_is_in_step(run):
     def lift(x, index):
         return area("mover", x, 260, 40, 8, ((0, 0), (0, 80)), period=2 + index % 3)
 
-    assert judged(row(10, 110, lift), {}) == []
+    assert judged(row(10, 110, lift), run) == []
 
 
 def test_a_pickup_over_a_timed_mover_is_replayed():

@@ -210,3 +210,31 @@ def test_a_key_is_not_in_doubt_for_a_ride_that_cannot_be_waited_for_on_a_conveyo
     [level] = check(rooms, first=first, player=player, game=None).levels
     assert level.error is None
     assert all(target.reachable for target in level.targets)
+
+
+FERRY = role("mover", "path = [[160, 0]]\nperiod = 12")
+FAR_SHORE = """
+    ......................
+    ......................
+    ..........k.......R...
+    ..................R...
+    @.................R..G
+    ###.x............#####
+    ^^^^^^^^^^^^^^^^^^^^^^
+"""
+
+
+def test_a_key_is_taken_by_a_hop_on_a_slow_ferry():
+    drawing = FAR_SHORE.replace("." * 22, "." * 18 + "R...")
+    report = check({"a": tmx(drawing, **RED, x=thing("x"))}, first=FERRY)
+    assert found(report) == []
+    assert [target.replayed for target in report.levels[0].targets if target.role == "goal"] == [
+        True
+    ]
+
+
+def test_a_jump_over_a_seam_lands_on_a_ferry_and_goes_on_from_there():
+    shore = ".... .... @... #### ^^^^"
+    sea = "................ ................ ...............G .x............## ^^^^^^^^^^^^^^^^"
+    rooms = {"a": tmx(shore), "b": tmx(sea, x=thing("x"))}
+    assert found(check(rooms, world={"a": (0, 0), "b": (4, 0)}, first=FERRY)) == []
