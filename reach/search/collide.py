@@ -3,7 +3,7 @@
 import numpy as np
 
 from reach.search.spans import Spans
-from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
 from reach.space.intervals import (
     Floats,
     Ints,
@@ -132,7 +132,8 @@ def move_y(
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
     level = faces.level[face]
     if np.count_nonzero((index[1:] == index[:-1]) & (level[1:] != level[:-1])):
-        pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed)
+        ridden = np.where(spans.is_riding, spans.station, FIXED)[index]
+        pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed, ridden)
         index, face = index[pair], face[pair]
     lo = np.maximum(np.maximum(lo, spans.lo[index]), faces.lo[face] + MARGIN)
     hi = np.minimum(np.minimum(hi, spans.hi[index]), faces.hi[face] - MARGIN)
@@ -246,7 +247,14 @@ def _crossings(
 
 
 def _first_met(
-    world: World, index: Ints, face: Ints, lo: Floats, hi: Floats, layer: Ints, fixed: Mask
+    world: World,
+    index: Ints,
+    face: Ints,
+    lo: Floats,
+    hi: Floats,
+    layer: Ints,
+    fixed: Mask,
+    ridden: Ints,
 ) -> tuple[Ints, Floats, Floats]:
     """The parts of the crossings that no nearer face hides."""
     faces = world.faces
@@ -261,8 +269,8 @@ def _first_met(
     x, sign = (left + right) / 2, np.where(layer[index[hidden]] == CEILINGS, -1, 1)
 
     def depth(of: Ints) -> Floats:
-        yields: Mask = faces.steep[of] | (faces.station[of] != FIXED)
-        return sign * faces.y_at(of, x) + EPSILON * yields
+        late = EPSILON * faces.steep[of] + handicap(faces.station[of], ridden[hidden])
+        return np.asarray(sign * faces.y_at(of, x) + late)
 
     hides = (left < right) & (depth(face[hider]) < depth(face[hidden]) - MARGIN)
     return subtract(lo, hi, hidden[hides], lo[hider[hides]], hi[hider[hides]])

@@ -36,6 +36,7 @@ class Flight(Touch):
         self._is_odd = np.append(~world.faces.safe, False)
         self._is_ceiling = np.append(world.faces.layer == CEILINGS, False)
         self.is_moving = world.timetable.moves[self._station]
+        self.is_unseated = self.is_moving & (self.seat == NONE)
         forms = self.table.forms.values
         self._form = Lookup(lambda form: world.forms.index(forms[form]))
         self._breaks = np.array([BREAK * bool(form.through) for form in world.forms])
@@ -53,13 +54,6 @@ class Flight(Touch):
             _, wall = wall_ahead(world, x, y, x, np.full(len(x), side), faces.form[end])
             walled.append(holds & (wall != NONE))
         return walled
-
-    @cached_property
-    def is_unseated(self) -> Mask:
-        """By node: the decks of timed movers from which no flight begins."""
-        return self.nodes.mask(
-            np.flatnonzero(self.world.timetable.moves[self.world.ledge_stations])
-        ) & ~self.nodes.mask(self.nodes.seated)
 
     def departures(self, sources: Ints) -> tuple[Ints, Ints]:
         """Each source with NONE; but a seat many times, with stations all along its round."""

@@ -4,6 +4,8 @@ The first flight through a place stands in for all later ones. So one that is li
 to be left out, or it would hide the easy ones.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from reach.search.budget import coarsest
@@ -18,6 +20,12 @@ MOST_CHANGES = 4 * SIMPLE
 
 
 class ForgivingSweep(Sweep):
+    @cached_property
+    def _is_unseated(self) -> Mask:
+        """By node. A row of such decks has no place from which to start afresh."""
+        flight = self._flight
+        return flight.nodes.mask({*flight.ledge[flight.is_unseated].tolist()} - {NONE})
+
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
         """A tap may have more room to take off than a held jump, and yet a tighter release."""
         return np.minimum(self._scripts.timed[arrivals.script], 4)
@@ -41,5 +49,5 @@ class ForgivingSweep(Sweep):
 
     def _followed(self, spans: Spans) -> Spans:
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
-        runs_on &= ~self._flight.is_unseated[spans.left]  # a row of them has no place to start
+        runs_on &= ~self._is_unseated[spans.left]
         return super()._followed(spans.only(~runs_on | (spans.changes <= MOST_CHANGES)))

@@ -32,7 +32,7 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
     inputs = separated(table, edge.inputs(table.steps))
     yield Trial(index, inputs)
     timed = timed_changes(table, inputs) if up_to and not edge.is_measured else []
-    judged = _judged(flight, edge, inputs, edge.path) if timed else []
+    judged = _judged(flight, inputs, edge.path) if timed else []
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
     share = min(max(4 / max(len(judged), 1), 0.2), 1)
     reach = math.ceil(min(ample_window(physics) * share, up_to))
@@ -177,15 +177,16 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     return some[works], holds[works], begins[works]
 
 
-def _judged(flight: Flight, edge: Edge, inputs: Inputs, path: Trail | None) -> list[int]:
+def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
     """The timed changes that get a window. A player times each hop between two pauses anew, as on
-    movers or ladders, which a mere shift of inputs cannot show."""
-    timed, seated = timed_changes(flight.table, inputs), flight.nodes.seated
+    ladders or on movers without a seat, which a mere shift of inputs cannot show."""
+    timed = timed_changes(flight.table, inputs)
     if not (timed and path):
         return timed
-    is_pausing = flight.is_moving[path.face[1:]] | (flight.table.steps.can_wait[path.step[1:]] == 1)
-    pauses = (np.diff(is_pausing, prepend=edge.source in seated) & is_pausing).nonzero()[0]
-    if len(pauses := pauses[: len(pauses) - (edge.target in seated)]) < 2:
+    is_pausing = flight.is_unseated[path.face[1:]] | (
+        flight.table.steps.can_wait[path.step[1:]] == 1
+    )
+    if len(pauses := (np.diff(is_pausing, prepend=False) & is_pausing).nonzero()[0]) < 2:
         return timed
     # The jump onto a mover with a period depends on how long the player has waited for it.
     is_fixed = not flight.world.timetable.period[path.station[pauses[0] + 1]]
@@ -204,7 +205,7 @@ def _limited(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[list[
             return bool(ends.still.any())  # a standing jump works
         return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
 
-    judged = _judged(flight, edge, inputs, edge.path or path)
+    judged = _judged(flight, inputs, edge.path or path)
     is_timed = edge.source in flight.nodes.seated and take_off in judged
     return [*filterfalse(can_wait, judged), *[ALL] * is_timed], take_off
 

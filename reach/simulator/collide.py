@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
 from reach.space.table import Table
 from reach.space.world import World
 from reach.units import EPSILON
@@ -116,11 +116,17 @@ class Collider:
         return stop, y, True
 
     def move_y(
-        self, x: float, y: float, to_y: float, layer: int, stations: Collection[int] = ()
+        self,
+        x: float,
+        y: float,
+        to_y: float,
+        layer: int,
+        stations: Collection[int] = (),
+        ridden: int = FIXED,
     ) -> tuple[float, float, int]:
         """Move up or down, sliding along steep faces: x, y, and the face that was met or NONE."""
         sign = -1 if layer == CEILINGS else 1
-        while (index := self._first_face(x, y, to_y, layer, stations)) != NONE:
+        while (index := self._first_face(x, y, to_y, layer, stations, ridden)) != NONE:
             face = self.faces[index]
             if not math.isnan(face.corner):
                 x, y = face.corner, face.y0
@@ -132,7 +138,13 @@ class Collider:
         return x, to_y, NONE
 
     def _first_face(
-        self, x: float, y: float, to_y: float, layer: int, stations: Collection[int]
+        self,
+        x: float,
+        y: float,
+        to_y: float,
+        layer: int,
+        stations: Collection[int] = (),
+        ridden: int = FIXED,
     ) -> int:
         # Depths grow along the move. To touch a floor is to land; a ceiling has to be passed.
         sign = -1 if layer == CEILINGS else 1
@@ -150,7 +162,7 @@ class Collider:
                 if room > EPSILON and depth >= sign * y - EPSILON * (3 + abs(face.slope)):
                     hits.append((depth + EPSILON, index))
             elif near - face.lift <= depth <= far:
-                hits.append((depth + EPSILON * (face.station != FIXED), index))
+                hits.append((depth + handicap(face.station, ridden), index))
         return min(hits)[1] if hits else NONE
 
 

@@ -153,12 +153,13 @@ class Simulator:
         if self.engine and not form and self._is_known_to_engines(player, step, given, stations):
             return self.engine.move(x, y, player.drift, step, vx)
         collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
-        dx, dy = vx * physics.dt + step.push, step.dy
+        dx, dy, ridden = vx * physics.dt + step.push, step.dy, FIXED
         if floor != NONE and (world.timetable or motion.form != player.motion.form):
             station = self._station(player)
             dx += float(world.timetable.dx[station])
             dy = max(dy, float(world.timetable.dy[station]))
             is_carried = world.timetable.moves[station]  # then it lands anew on every tick
+            ridden = world.timetable.next[station] if is_carried else FIXED
             floor = NONE if is_carried else self._floor_in(form, player, station)
         if floor != NONE:
             x, y, floor, is_blocked = collider.walk(x, floor, dx)
@@ -167,7 +168,7 @@ class Simulator:
         if floor == NONE and step.passes != "floors":
             floors = SOLID_FLOORS if step.passes == "one-ways" else FLOORS
             layer = CEILINGS if dy < -EPSILON else floors
-            x, y, floor = collider.move_y(x, y, y + dy, layer, stations)
+            x, y, floor = collider.move_y(x, y, y + dy, layer, stations, ridden)
             if floor != NONE and layer == CEILINGS:
                 motion, floor = physics.bumped(motion), NONE
             elif floor != NONE and layer == SOLID_FLOORS:

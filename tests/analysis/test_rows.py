@@ -4,6 +4,7 @@ import pytest
 
 from reach.analysis.routes import route_to
 from reach.report.route import route_text
+from reach.simulator.player import Input, Simulator
 from tests.kit import SNAPPY, analysis, area, box, built, verdict
 
 MOMENTUM = {"acceleration": 1500}
@@ -59,6 +60,37 @@ def test_a_hop_from_the_very_rim_is_tight_in_the_middle_of_a_row(travel, widest,
         return area("mover", x, 300, 40, 8, ((0, 0), travel), period=4)
 
     assert judged(row(4, 110, mover), {}) == rules
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_rider_stays_on_the_deck_underfoot_where_two_overlap(side):
+    decks = [
+        area("mover", x, 300, 60, 8, ((0, 0), (-side * dx, 0)), period=2)
+        for x, dx in ((200 - 15 * side, 90), (200 + 15 * side, -90))
+    ]
+    found = verdict(built(460, 420, (230, 100), *decks))
+    simulator = Simulator(found.world, found.physics)
+    for first, dx in zip(found.world.timetable.firsts, (-90, 90), strict=True):
+        rider = simulator.place(230, 300, first)
+        for _ in range(60):
+            rider = simulator.tick(rider, Input())
+        assert rider.x == pytest.approx(230 + side * dx)
+
+
+def test_a_run_across_ferries_that_dock_is_replayed():
+    def docking(x, index):
+        return area("mover", x - 60, 300, 48, 8, ((0, 0), (120, 0)), period=2, phase=index % 2 / 2)
+
+    player = {"body": {"width": 12, "height": 14}, "jump": {"height": 40, "time_to_apex": 0.3}}
+    result = verdict(row(4, 178, docking), run={"speed": 120, "acceleration": 900}, **player).result
+    assert result.error is None
+
+
+def test_a_bounce_across_the_ferries_does_not_hide_a_tight_hop_between_them():
+    def mover(x, index):
+        return area("mover", x + 55 * (index >= 2), 300, 40, 8, ((0, 0), (0, 20)), period=2)
+
+    assert judged(row(4, 110, mover), MOMENTUM) == ["tight-jump"]
 
 
 @pytest.mark.parametrize(("period", "rules"), [(8, []), (1, ["tight-jump"])])
