@@ -92,13 +92,14 @@ class Pilot:
         flights = self.steered(player, has_arrived)
         if not self._simulator.engine:
             return next(flights, None)
+        enough = math.inf if (self._path.station != NONE).any() else 0  # no engine plays a mover
         best, fewest = None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
         others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
         for flown in chain(flights, searched, *others):
             if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
-            if not fewest:
+            if fewest <= enough:
                 break
         return best or next(self._as_confirmed(player, has_arrived), None)
 

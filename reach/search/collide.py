@@ -128,7 +128,7 @@ def move_y(
         return spans
     fixed = faces.station[face] == FIXED
     if world.timetable:
-        fixed |= world.timetable.must_meet(spans.station[index], faces.station[face])
+        fixed |= world.timetable.must_meet(spans.stations(index), faces.station[face])
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
     level = faces.level[face]
     if np.count_nonzero((index[1:] == index[:-1]) & (level[1:] != level[:-1])):
@@ -217,7 +217,7 @@ def _crossings(
         spans.lo, spans.hi, np.minimum(y, to_y), np.abs(to_y - y), layer + LAYERS * spans.form
     )
     if world.timetable:
-        near = world.timetable.may_meet(spans.station[index], faces.station[face], every)
+        near = world.timetable.may_meet(spans.stations(index), faces.station[face], every)
         index, face = index[near], face[near]
     if not len(index):
         return index, face, y[:0], y[:0]

@@ -93,7 +93,7 @@ class Flight(Touch):
         for source, (launch, vx) in self.nodes.launches.items():
             motion[sources == source] = self.table.motions.number(launch)
             spans.vx[sources == source] = vx * self.table.physics.has_momentum
-        return spans.set(motion=motion, left=sources, y_before=spans.y).restart()
+        return spans.set(motion=motion, earlier=NONE, left=sources, y_before=spans.y).restart()
 
     def take_steps(self, spans: Spans) -> Spans:
         """Give each span the motion and the keys of its `step`, and lift it off the floor."""
@@ -153,7 +153,7 @@ class Flight(Touch):
         walkers = []
         if np.count_nonzero(stands := spans.face != NONE):
             on, off = walk(world, spans[stands], lo[stands], hi[stands], self.spacing)
-            walkers = [on.set(station=timetable.next[on.station])]
+            walkers = [self._a_tick_on(on) if timetable else on]
             spans, lo, hi = spans[~stands], lo[~stands], hi[~stands]
             spans = Spans.join([move_x(world, spans, lo, hi, steps.step_height[spans.step]), off])
         else:
@@ -166,10 +166,15 @@ class Flight(Touch):
         spans.motion[stands_on] = self.table.landed(spans.motion[stands_on])
         return self._end_play(spans).narrow_start()
 
+    def _a_tick_on(self, spans: Spans) -> Spans:
+        following = self.world.timetable.next
+        return spans.set(station=following[spans.station], earlier=following[spans.earlier])
+
     def _board(self, spans: Spans) -> None:
         timetable, station = self.world.timetable, self._station[spans.face]
-        boards = timetable.is_timed[station] & (station != spans.station)
+        boards = (timetable.is_timed[station] & (station != spans.station)).nonzero()[0]
         spans.assumes[boards] |= RIDE
+        spans.earlier[boards] = timetable.remembered(spans.stations(boards), station[boards])
         if self.nodes.through is not None:
             spans.has_passed |= timetable.mover[station] == self.nodes.through
         spans.station[boards] = station[boards]
@@ -180,7 +185,7 @@ class Flight(Touch):
         dy = steps.dy[spans.step]
         if world.timetable:
             dy = np.where(spans.is_riding, np.maximum(dy, world.timetable.dy[spans.station]), dy)
-            spans.station = world.timetable.next[spans.station]
+            self._a_tick_on(spans)
         moves = layer != NONE
         if np.count_nonzero(moves) == len(spans):
             return self._stop_at_faces(spans, dy, layer)

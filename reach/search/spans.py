@@ -54,12 +54,17 @@ class Spans(Trail):
     off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
+    earlier = IntColumn()  # as `station`, of a mover before that one which tells the time better
     vx = FloatColumn()
 
     @staticmethod
     def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
         spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE, station=NONE)
-        return spans.restart()
+        return spans.set(earlier=NONE).restart()
+
+    def stations(self, rows: Ints) -> Ints:
+        """What is known of the movers' time."""
+        return np.array([self.station[rows], self.earlier[rows]])
 
     def parts(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":
         parts = self[rows]

@@ -73,7 +73,7 @@ class Thinning:
             place,
             # Only from right against a wall does a body get into a shaft of its own width.
             spans.contacts << 8 | spans.assumes << 2 | spans.at_wall << 1 | spans.has_passed,
-            spans.station // size.ticks,
+            spans.station // size.ticks + (spans.earlier // size.flight << 24),
             np.floor(vy / size.vy),
             np.round(apex) * ((vy < 0) & is_in_air),
             speed,

@@ -150,7 +150,11 @@ class Simulator:
         physics, world, motion, x, y = self.physics, self.world, step.motion, player.x, player.y
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
         form = self._forms[motion.form]
-        if self.engine and not form and self._is_known_to_engines(player, step, given, stations):
+        if (
+            self.engine
+            and not form
+            and self._is_known_to_engines(player, step, vx, given, stations)
+        ):
             return self.engine.move(x, y, player.drift, step, vx)
         collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
         dx, dy, ridden = vx * physics.dt + step.push, step.dy, FIXED
@@ -177,14 +181,13 @@ class Simulator:
         return x, y, motion if floor == NONE else physics.landed(motion), vx, floor, NO_DRIFT
 
     def _is_known_to_engines(
-        self, player: Player, step: Step, given: Input, stations: list[int]
+        self, player: Player, step: Step, vx: float, given: Input, stations: list[int]
     ) -> bool:
         """They play no mover, push or pull-up."""
         assert self.engine
         if stations and step.dy >= 0:
-            floor = self.collider.move_y(player.x, player.y, player.y + step.dy, FLOORS, stations)[
-                2
-            ]
+            x, y, _ = self.collider.move_x(player.x, player.y, vx * self.physics.dt)
+            _, _, floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)
             if floor != NONE and self.collider.faces[floor].station != FIXED:
                 return False
         return self.engine.decides(player.floor, given.station) and not (

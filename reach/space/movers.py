@@ -83,27 +83,35 @@ class Timetable:
         first = self.after(station, -self.tick[station])
         return np.asarray(self.offset[self.after(station, ticks), 0] - self.offset[first, 0])
 
+    def remembered(self, known: Ints, boarded: Ints) -> Ints:
+        """Of two rows of stations, the one with the longest period that `boarded` does not tell."""
+        period, own = self.period[known], self.period[boarded]
+        is_told = (own > 0) & (own % period.clip(1) == 0)
+        first, second = np.where(is_told, 0, period)
+        return np.where(first > second, known[0], np.where(second > 0, known[1], NONE))
+
     def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
-        """Whether a mover can be at `station` while the one last ridden is at `known`.
+        """Whether a mover can be at `station`. `known` has a row for the one that was last ridden,
+        and one for an earlier one.
 
         Where the player has the choice by waiting, only one tick in `every` is tried.
         """
-        tick, period = self.tick[station], self.period[station]
-        shared = np.gcd(self.period[known], period)
+        tick, period, periods = self.tick[station], self.period[station], self.period[known]
+        shared = np.where(periods > 0, np.gcd(periods, period), 1)
         in_step = np.where(
-            self.period[known] > 0,
-            (tick - self.tick[known]) % np.maximum(shared, 1) == 0,
+            periods.any(axis=0),
+            ((tick - self.tick[known]) % shared == 0).all(axis=0),
             tick % every == 0,
         )
         others = np.where(period > 0, in_step, self.waits[station])
-        is_own = self.mover[known] == self.mover[station]
-        return np.asarray(np.where(is_own, known == station, others) | (tick == NONE))
+        is_own = self.mover[known[0]] == self.mover[station]
+        return np.asarray(np.where(is_own, known[0] == station, others) | (tick == NONE))
 
     def must_meet(self, known: Ints, station: Ints) -> Mask:
         """Of the stations that may be met, those that no waiting avoids."""
-        period = self.period[station]
-        keeps_step = (self.period[known] > 0) & (self.period[known] % np.maximum(period, 1) == 0)
-        is_ridden = self.is_timed[station] & (known == station)
+        period, periods = self.period[station], self.period[known]
+        keeps_step = ((periods > 0) & (periods % period.clip(1) == 0)).any(axis=0)
+        is_ridden = self.is_timed[station] & (known[0] == station)
         return np.asarray(keeps_step & (period > 0) | is_ridden | self._surely_waits[station])
 
 

@@ -108,6 +108,29 @@ def test_an_engine_replays_a_row_of_ferries(engine):
     assert (goal.replayed, goal.assumes) == (True, ("mover",))
 
 
+@pytest.mark.parametrize("engine", ["godot-4", "phaser-arcade", "python-arcade"])
+def test_an_engine_lets_the_player_walk_onto_a_ferry_that_has_docked(engine):
+    docked = area("mover", 90, 300, 90, 8, ((0, 0), (9, 0)), period=9)
+    found = verdict(built(300, 420, (20, 300), box("solid", 0, 300, 90, 9), docked), engine=engine)
+    simulator = Simulator(found.world, found.physics)
+    player = simulator.place(61, 300)
+    for _ in range(25):
+        player = simulator.tick(player, Input(1))
+    assert simulator.seat_under(player) in found.nodes.seated
+
+
+@pytest.mark.parametrize(("phase", "is_reached"), [(0.6, False), (0.2, True)])
+def test_ferries_keep_their_timing_across_a_falling_platform(phase, is_reached):
+    """It drops out of reach within a second, and each ferry is near for less than that."""
+    first = area("mover", 100, 300, 40, 8, ((0, 0), (400, 0)), period=4)
+    between = area("mover", 600, 300, 20, 8, ((0, 0), (0, 200)), once=True, period=2)
+    second = area("mover", 660, 300, 40, 8, ((0, 0), (400, 0)), period=4, phase=phase)
+    shores = box("solid", 0, 300, 90, 9), box("solid", 1110, 300, 90, 9)
+    things = *shores, first, between, second, box("goal", 1180, 280, 9, 20)
+    result = verdict(built(1200, 420, (20, 300), *things), tick_rate=30).result
+    assert (result.error, result.targets[0].reachable) == (None, is_reached)
+
+
 def test_a_route_tells_each_ride_and_each_hop():
     found = analysis(row(3, 220, ferry))
     steps = route_text(route_to(found, found.result.targets[0]), found).splitlines()[1:]
