@@ -16,7 +16,7 @@ from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
-from reach.search.spans import BREAK, RIDE
+from reach.search.spans import BREAK
 from reach.simulator.player import Player
 from reach.space.world import World
 
@@ -75,7 +75,7 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         """For each role that is taken on trust, the nodes that are not reached without it."""
         decks = self.nodes.decks
         uses: dict[str, Callable[[Edge], bool]] = {
-            "mover": lambda edge: edge.target in decks or bool(edge.assumes & RIDE),
+            "mover": lambda edge: edge.target in decks or edge.needs_ride,
             "breakable": lambda edge: bool(edge.assumes & BREAK),
         }
         return {

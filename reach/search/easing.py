@@ -27,7 +27,6 @@ class Easing(Refiner):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._spares: dict[int, list[Edge]] = {}  # by source
-        self._tight_under = 0.0  # ticks of window
 
     def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
         """Search on wherever a target seems to need a window of under `least` ticks."""

@@ -14,7 +14,7 @@ from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
 from reach.search.inputs import Change, Inputs
 from reach.search.nodes import Nodes
-from reach.search.spans import Spans, Trail
+from reach.search.spans import RIDE, Spans, Trail
 from reach.search.table import Steps
 from reach.search.touch import Arrivals
 from reach.space.faces import NONE
@@ -89,7 +89,12 @@ class Edge(NamedTuple):
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
     is_widened: bool = False  # `widened` has been given it
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
+    is_ride_optional: bool = False  # a tighter flight does without its mover
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
+
+    @property
+    def needs_ride(self) -> bool:
+        return bool(self.assumes & RIDE) and not self.is_ride_optional
 
     def first_station(self, nodes: Nodes) -> int:
         """Of the mover that it leaves, if its source is a seat."""

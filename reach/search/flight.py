@@ -1,6 +1,6 @@
 """The simulator's tick for spans: where their steps take them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,7 @@ from reach.space.faces import (
     PASSING,
     SOLID_FLOORS,
 )
-from reach.space.intervals import Floats, Ints, Mask, expand
+from reach.space.intervals import Floats, Ints, Mask
 
 
 class Flight(Touch):
@@ -55,14 +55,15 @@ class Flight(Touch):
             walled.append(holds & (wall != NONE))
         return walled
 
-    def departures(self, sources: Ints) -> tuple[Ints, Ints]:
+    def departures(self, sources: Iterable[int]) -> Iterator[tuple[int, int]]:
         """Each source with NONE; but a seat many times, with stations all along its round."""
-        stations, count = np.full(len(sources), NONE), np.ones(len(sources), np.int64)
-        seated = np.isin(sources, [*self.nodes.seated])
-        stations[seated] = first = self.world.first_faces.station[sources[seated]]
-        count[seated] = -(-self.world.timetable.period[first] // self._every)
-        rows, turn = expand(0 * count, count)
-        return sources[rows], stations[rows] + turn * self._every
+        for source in sources:
+            if source in self.nodes.seated:
+                first = self.world.ledge_stations[source]
+                last = first + self.world.timetable.firsts[first]
+                yield from ((source, station) for station in range(first, last, self._every))
+            else:
+                yield source, NONE
 
     def start(self, sources: Ints, stations: Ints, points: Mapping[int, Point]) -> Spans:
         """One span for each source, in order: a whole ledge or seat at rest, or its point."""

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from reach.search.budget import coarsest
-from reach.search.spans import Spans
+from reach.search.spans import RIDE, Spans
 from reach.search.sweep import SIMPLE, Choices, Sweep
 from reach.search.table import NEW_CHOICE, NEW_CONTACT
 from reach.space.faces import NONE
@@ -27,8 +27,12 @@ class ForgivingSweep(Sweep):
         return flight.nodes.mask({*flight.ledge[flight.is_unseated].tolist()} - {NONE})
 
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
-        """A tap may have more room to take off than a held jump, and yet a tighter release."""
-        return np.minimum(self._scripts.timed[arrivals.script], 4)
+        """A tap may have more room to take off than a held jump, and yet a tighter release.
+
+        And a ride may be easier than a jump across.
+        """
+        timed = np.minimum(self._scripts.timed[arrivals.script], 4)
+        return np.asarray(2 * timed + (arrivals.assumes & RIDE))
 
     def _tried(self, choices: Choices) -> Mask | bool:
         """No press in the air on the very tick that first allows it.

@@ -11,6 +11,7 @@ from reach.search.graph import Graph
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
+from reach.search.spans import BREAK
 from reach.search.table import motion_table
 
 
@@ -21,6 +22,7 @@ class KnownEdges:
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
+        self._tight_under = 0.0  # ticks of window
 
     @property
     def graph(self) -> Graph:
@@ -78,11 +80,18 @@ class KnownEdges:
         return edge.source, edge.target, edge.inputs(motion_table(self.physics).steps)
 
     def _keep(self, edge: Edge) -> None:
-        """The better of a rehearsed edge and the one before it."""
+        """The better of a rehearsed edge and the one before it. A ride beats only a tight jump."""
+
+        def rank(edge: Edge) -> tuple[float, ...]:
+            ease = min(edge.window, self._tight_under)
+            return edge.assumes & BREAK, -ease, edge.assumes, -edge.window, -edge.is_widened
+
         source, target = edge.source, edge.target
         if other := self._rehearsed.get((source, target)):
-            edge, other = sorted((other, edge), key=lambda e: (e.assumes, -e.window, -e.is_widened))
+            edge, other = sorted((other, edge), key=rank)
             self._pass_over(other, edge)
+            if edge.needs_ride and not other.needs_ride:
+                edge = edge._replace(is_ride_optional=True)
         self._rehearsed[source, target] = edge
         self._leaving[source], self._graph = self._leaving[source] | {target: edge}, None
 

@@ -10,7 +10,7 @@ from reach.search.edges import WAYPOINT_TICKS, Edge, Script
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs, first_press
 from reach.search.log import Log, Ways
-from reach.search.spans import Spans
+from reach.search.spans import RIDE, Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, matches, sort_within
 from reach.units import EPSILON
@@ -36,6 +36,7 @@ def play_trials(
     sources, targets = np.array([edges[trial.edge][:2] for trial in trials]).T
     lengths = np.array([_length(edges[trial.edge], trial) for trial in trials])
     keys, presses = _by_tick(trials, lengths.max() + 1)
+    may_ride = np.array([edges[trial.edge].assumes & RIDE > 0 for trial in trials])
     still = np.array([trial.still for trial in trials])
     forks = _Forks(trials, keys, presses)
     stations = np.array([edge.first_station(flight.nodes) for edge in edges])
@@ -73,7 +74,8 @@ def play_trials(
         tick += 1
         spans = flight.settle(spans)
         flight.seat_riders(spans)  # they play on, as their inputs may be yet to come
-        spans = spans.only(tick < lengths[spans.script])
+        rides = spans.assumes & RIDE > 0
+        spans = spans.only((tick < lengths[spans.script]) & (may_ride[spans.script] | ~rides))
     rows, trial = np.concatenate(arrived, axis=1)
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
     first_presses = np.array([first_press(table, each.inputs) for each in trials])

@@ -36,6 +36,7 @@ SIMPLE = ON_CUE + IN_AIR  # inputs that count no more than a jump and its releas
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
+FROM_A_SEAT = 16  # what each of its stations counts: their flights never stand in for each other
 MOST_ARRIVALS = 80_000
 
 
@@ -68,7 +69,7 @@ class Sweep:
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, all inputs that were possible have been simple, and tried
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
-        self._waiting: deque[int] = deque()
+        self._waiting: deque[tuple[int, int]] = deque()  # as in `Flight.departures`
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
         self._pressing: list[Spans] = []
         self._next_presses = size.flight
@@ -83,7 +84,7 @@ class Sweep:
     def add(self, sources: Iterable[int]) -> None:
         fresh = sorted(set(sources) - self.sources)
         self.sources.update(fresh)
-        self._waiting.extend(fresh)
+        self._waiting.extend(self._flight.departures(fresh))
 
     def top_up(self, sources: Iterable[int]) -> None:
         """Add only the first few that are new. What they find may make the others needless."""
@@ -171,9 +172,11 @@ class Sweep:
         self._flight.arrivals.clear()
 
     def _start(self) -> Spans:
-        count = min(len(self._waiting), SOURCES_AT_ONCE)
-        sources = np.array([self._waiting.popleft() for _ in range(count)], np.int64)
-        flight, (sources, stations) = self._flight, self._flight.departures(sources)
+        flight, starting, room = self._flight, [], SOURCES_AT_ONCE
+        while self._waiting and room > 0:
+            starting.append(self._waiting.popleft())
+            room -= 1 if starting[-1][1] == NONE else FROM_A_SEAT
+        sources, stations = np.array(starting).T
         roots = Scripts.zeros(len(sources)).set(parent=NONE, source=sources, began=self._clock)
         # A script from a seat begins with a wait, so that its inputs can be tried earlier too.
         lead = math.ceil(ample_window(self._table.physics))

@@ -96,16 +96,18 @@ class Timetable:
 
         Where the player has the choice by waiting, only one tick in `every` is tried.
         """
-        tick, period, periods = self.tick[station], self.period[station], self.period[known]
-        shared = np.where(periods > 0, np.gcd(periods, period), 1)
-        in_step = np.where(
-            periods.any(axis=0),
-            ((tick - self.tick[known]) % shared == 0).all(axis=0),
-            tick % every == 0,
-        )
-        others = np.where(period > 0, in_step, self.waits[station])
         is_own = self.mover[known[0]] == self.mover[station]
-        return np.asarray(np.where(is_own, known[0] == station, others) | (tick == NONE))
+        may = np.where(is_own, known[0] == station, self.waits[station]) | ~self.is_timed[station]
+        rows = (~is_own & (self.period[station] > 0)).nonzero()[0]
+        known, station = known.take(rows, axis=1), station[rows]
+        tick, periods = self.tick[station], self.period[known]
+        in_step = (tick % every == 0) | periods.any(axis=0)
+        for period, own in zip(periods, known, strict=True):
+            some = period.nonzero()[0]
+            shared = np.gcd(period[some], self.period[station[some]])
+            in_step[some] &= (tick[some] - self.tick[own[some]]) % shared == 0
+        may[rows] = in_step
+        return np.asarray(may)
 
     def must_meet(self, known: Ints, station: Ints) -> Mask:
         """Of the stations that may be met, those that no waiting avoids."""

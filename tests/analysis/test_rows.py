@@ -39,6 +39,14 @@ def test_falling_platforms_are_no_tight_jump_and_get_one_warning(run):
     assert judged(row(7, 110, falling), run) == ["dead-end"]
 
 
+def test_a_falling_platform_eases_a_gap_that_can_just_be_jumped_without_it():
+    shores = box("solid", 0, 300, 90, 9), box("solid", 215, 300, 185, 9)
+    things = *shores, box("goal", 380, 280, 9, 20)
+    assert judged(built(400, 420, (20, 300), *things), {}) == ["tight-jump"]
+    result = analysis(built(400, 420, (20, 300), *things, falling(135, 0))).result
+    assert (result.findings, result.targets[0].assumes) == ((), ())
+
+
 def test_a_tight_jump_onto_the_first_of_them_is_found():
     assert "tight-jump" in judged(row(3, 110, falling, first_gap=128), {})
 
