@@ -79,6 +79,7 @@ class Flight(Touch):
         seats, seated = self.nodes.seats, (stations != NONE).nonzero()[0]
         spans.lo[seated], spans.hi[seated] = seats.lo[stations[seated]], seats.hi[stations[seated]]
         spans.face[seated] = ledges.end_face(seats.ledge[stations[seated]], -1)
+        spans.assumes[seated] = RIDE
         spans.y[rows] = world.faces.y0[spans.face[rows]]
         for row in (sources >= len(ledges)).nonzero()[0].tolist():
             x, y = points[int(sources[row])]

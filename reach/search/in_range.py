@@ -8,7 +8,7 @@ import numpy as np
 
 from reach.motion.physics import Physics
 from reach.search.nodes import Nodes
-from reach.search.open_air import DEEP, Range, open_air_range
+from reach.search.open_air import DEEP, Range, is_like_open_air, open_air_range
 from reach.space.faces import FLOORS
 from reach.space.intervals import Floats, Mask, subtract, union
 from reach.space.pieces import Segments
@@ -27,10 +27,9 @@ class InRange:
         self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
     def possible(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """Any of them, where walls, areas or steep faces may carry a flight further."""
-        world = self._nodes.world
-        goes_far = self._physics.feels_walls or world.areas or world.faces.steep.any()
-        return sorted(among) if goes_far else self.sources(among, wanted)
+        """Any of them, where a flight may go further than in open air."""
+        is_open = is_like_open_air(self._nodes.world, self._physics)
+        return self.sources(among, wanted) if is_open else sorted(among)
 
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
         """In open air, or over timed movers. Those that need the shortest fall come first."""

@@ -49,8 +49,9 @@ class OnceExplorer(Explorer):
     def ban(self, edge: Edge) -> None:
         super().ban(edge)
         if edge.assumes & RIDE and not edge.parts:
+            movers = self.nodes.world.timetable.mover
             for mover, sources in boarding(self.graph).items():
-                if edge.source in sources:
+                if edge.source in sources and (not edge.path or mover in movers[edge.path.station]):
                     self._spent.add(edge[:2])
                     # One by one, or the flights from that source would hide the others.
                     rides = (ride for at in sorted(sources) for ride in self._rides(mover, {at}))

@@ -11,6 +11,7 @@ from reach.search.seen import cells
 from reach.search.table import NO_EVENT, STANDING, motion_table
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, expand, order_of
+from reach.space.world import World
 
 DEPTH = 3  # in jump heights: how far below the take-off flights are followed, unless it is said
 DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
@@ -94,3 +95,8 @@ def _run_ups(physics: Physics, most_ticks: int) -> tuple[Ints, Floats]:
 def _fastest(motion: Ints, vx: Floats) -> tuple[Ints, Floats]:
     rows = best_of(motion, vx)
     return motion[rows], vx[rows]
+
+
+def is_like_open_air(world: World, physics: Physics) -> bool:
+    """Whether no wall, area or steep face can carry a flight further."""
+    return not (physics.feels_walls or world.areas or world.faces.steep.any())

@@ -1,9 +1,12 @@
 """Which spans add nothing: those in a cell of the resolution whose x has been followed before."""
 
+from functools import cached_property
+
 import numpy as np
 
 from reach.search.budget import Resolution, resolution
 from reach.search.flight import Flight
+from reach.search.open_air import is_like_open_air, open_air_range
 from reach.search.seen import Seen, cells
 from reach.search.spans import BUTTONS, Spans
 from reach.space.faces import NONE
@@ -54,6 +57,19 @@ class Thinning:
             kept[slow] = self._flown.cover(cell[slow], lo[slow], hi[slow])
         return kept, cell
 
+    def _time(self, spans: Spans) -> Ints:
+        """Of the movers, for as long as one may yet be met."""
+        if not self._flight.world.timetable:
+            return spans.station
+        time = spans.station // self._size.ticks + (spans.earlier // self._size.flight << 24)
+        return np.where((spans.face == NONE) & (spans.y > self._under_the_movers), NONE, time)
+
+    @cached_property
+    def _under_the_movers(self) -> float:
+        world, physics = self._flight.world, self._flight.table.physics
+        lowest = max((box[3] for box in world.tracks.values()), default=-np.inf)
+        return lowest + open_air_range(physics).rise if is_like_open_air(world, physics) else np.inf
+
     def _cells(self, spans: Spans, kind: Ints) -> tuple[Ints, Floats, Floats]:
         """Each span's cell, and the x that it counts as covering."""
         flight, size, steps = self._flight, self._size, self._flight.table.steps
@@ -73,7 +89,7 @@ class Thinning:
             place,
             # Only from right against a wall does a body get into a shaft of its own width.
             spans.contacts << 8 | spans.assumes << 2 | spans.at_wall << 1 | spans.has_passed,
-            spans.station // size.ticks + (spans.earlier // size.flight << 24),
+            self._time(spans),
             np.floor(vy / size.vy),
             np.round(apex) * ((vy < 0) & is_in_air),
             speed,
