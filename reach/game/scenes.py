@@ -208,7 +208,7 @@ class SceneNodes(Nodes):
         points = list(zip(xs.tolist(), ys.tolist(), strict=True))
         own = [False, *map(scene.owns, points), False]
         beside = [at for n, at in enumerate(points) if not own[n + 1] and (own[n] or own[n + 2])]
-        if beside:
+        if beside and ledge not in self.departing:  # no walk leads to one point of a moving deck
             self.crossings[ledge] = beside
         return any(own)
 

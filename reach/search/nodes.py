@@ -20,7 +20,8 @@ class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
     With `through`, the index of a mark or a mover, only flights that have met it arrive anywhere.
-    With `home`, flights begin only inside that box, and end on any ledge outside it.
+    With `home`, flights begin only inside that box, and end on any ledge outside it. A seat counts
+    with its whole track.
     """
 
     def __init__(

@@ -102,7 +102,8 @@ class Touch:
         if home := self.nodes.home:
             _, top, _, bottom = self.world.ledge_boxes[ledge].T
             beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
-            goes_on[rows[beside | (bottom < home[1]) | (top > home[3])]] = False
+            is_outside = beside | (bottom < home[1]) | (top > home[3])
+            goes_on[rows[is_outside & (self.seat[face] == NONE)]] = False
         return spans.only(goes_on)
 
     def seat_riders(self, spans: Spans) -> Spans:

@@ -238,3 +238,13 @@ def test_a_jump_over_a_seam_lands_on_a_ferry_and_goes_on_from_there():
     sea = "................ ................ ...............G .x............## ^^^^^^^^^^^^^^^^"
     rooms = {"a": tmx(shore), "b": tmx(sea, x=thing("x"))}
     assert found(check(rooms, world={"a": (0, 0), "b": (4, 0)}, first=FERRY)) == []
+
+
+@pytest.mark.parametrize("seam", [5, 10])
+def test_a_ferry_carries_the_player_over_a_seam(seam):
+    rows = ["." * 19, "." * 19, "@" + "." * 17 + "G", "###.x" + "." * 12 + "##", "^" * 19]
+    rooms = {
+        name: tmx(" ".join(row[part] for row in rows), x=thing("x"))
+        for name, part in (("a", slice(seam)), ("b", slice(seam, None)))
+    }
+    assert found(check(rooms, world={"a": (0, 0), "b": (seam, 0)}, first=FERRY)) == []
