@@ -76,7 +76,7 @@ class _Teller:
         take_off = leg.states[leg.take_off]
         if any("use" in given.press for given in leg.inputs):
             yield f"use the link at {self.tile(start)}"
-        elif self._is_riding(start):
+        elif self.analysis.world.is_moving(start.floor):
             yield from self._ride(leg)
         elif take_off.x != start.x:
             yield from self._approach(leg)
@@ -90,10 +90,6 @@ class _Teller:
             verb = "land at" if end.floor != NONE and not end.finished else "arrive at"
             window = f" (window {number(leg.jump.window_ms, 0)} ms)" if leg.jump else ""
             yield f"{verb} {self.tile(end)}{window}"
-
-    def _is_riding(self, player: Player) -> bool:
-        world = self.analysis.world
-        return player.floor != NONE and world.timetable.moves[world.faces.station[player.floor]]
 
     def _ride(self, leg: Leg) -> Iterator[str]:
         if walked := sum(given.move for given in leg.inputs[: leg.take_off]):

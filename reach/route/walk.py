@@ -16,6 +16,8 @@ def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Pl
     lo, hi = to[0] - NOISE, to[1] + NOISE
     if lo <= player.x <= hi:
         return []
+    if simulator.world.is_moving(player.floor):
+        return None
     physics = simulator.physics
     inset = min((hi - lo) / 2, 4 * physics.stride)
     aim = min(max(player.x, lo + inset), hi - inset)

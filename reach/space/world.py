@@ -84,6 +84,9 @@ class World(Struct, frozen=True, eq=False, dict=True):
                 found = face if found == NONE else found
         return found
 
+    def is_moving(self, floor: int) -> bool:
+        return floor != NONE and bool(self.timetable.moves[self.faces.station[floor]])
+
     @cached_property
     def standing_room(self) -> tuple[Floats, Floats]:
         return standing_room(self.faces)
