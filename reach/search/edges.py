@@ -47,6 +47,12 @@ class Scripts(Columns):
     hi = FloatColumn()
     y = FloatColumn()
 
+    def last_change(self, rows: Ints) -> Ints:
+        """The tick of each one's, or NONE."""
+        while (is_waypoint := (self.step[rows] == NONE) & (self.parent[rows] != NONE)).any():
+            rows = np.where(is_waypoint, self.parent[rows], rows)
+        return np.where(self.parent[rows] == NONE, NONE, self.tick[rows])
+
     def ancestry(self, rows: Ints) -> tuple["Scripts", Ints]:
         """A tree of just these rows and their forebears, and their numbers in it."""
         kept, fresh = np.zeros(len(self), bool), rows
@@ -126,7 +132,9 @@ def best_edges(
     source = scripts.source[spans.script]
     usable = (source != target) | (flight.nodes.through is not None)
     for one, other, inputs in banned:
-        for row in ((source == one) & (target == other)).nonzero()[0].tolist():
+        rows = ((source == one) & (target == other)).nonzero()[0]
+        last = scripts.last_change(spans.script[rows])
+        for row in rows[last == (inputs[-1].tick if inputs else NONE)].tolist():
             usable[row] &= Script(scripts, spans.script[row]).inputs(flight.table.steps) != inputs
     spans, source, target, clock = spans.only(usable), source[usable], target[usable], clock[usable]
     if not len(spans):
@@ -162,7 +170,9 @@ def _merit(physics: Physics, arrivals: Spans, presses: Ints, ticks: Ints) -> Flo
     take_offs = np.minimum((arrivals.start_hi - arrivals.start_lo) / stride, ample)
     landing = np.minimum((arrivals.hi - arrivals.lo) / stride, 4)
     effort = arrivals.changes + 2 * np.maximum(presses - 2, 0) + 1000 * arrivals.assumes
-    room = np.where(presses > 0, take_offs, ample) + landing
+    # With momentum, a walk hardly ends at one very point.
+    is_exact = (take_offs < CONTACT) & physics.has_momentum
+    room = np.where(presses > 0, take_offs, np.where(is_exact, -ample, ample)) + landing
     return np.asarray(room - ample / 3 * effort - ticks / 100)
 
 

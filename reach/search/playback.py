@@ -176,7 +176,8 @@ class _Guide:
         (lo, hi, y, station), some = goal[:, rows], spans[rows]
         apart = np.maximum(np.maximum(some.lo - hi, lo - some.hi), 0) + np.abs(some.y - y)
         mover = self._timetable.mover[[some.station, station.astype(np.int64)]]
-        apart[(some.station != station) & (mover[0] == mover[1])] = np.inf  # it is out of step
+        repeats = (mover[0] == mover[1]) & (self._timetable.period[some.station] > 0)
+        apart[repeats & (some.station != station)] = np.inf  # it is out of step
         order = sort_within(some.script, apart)
         trial, apart, rows = some.script[order], apart[order], rows[order]
         is_near = (np.arange(len(order)) - trial.searchsorted(trial) < most) & (apart < np.inf)

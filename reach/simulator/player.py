@@ -183,16 +183,17 @@ class Simulator:
     def _is_known_to_engines(
         self, player: Player, step: Step, vx: float, given: Input, stations: list[int]
     ) -> bool:
-        """They play no mover, push or pull-up."""
+        """They play no mover, push, pull-up or walk under water."""
         assert self.engine
         if stations and step.dy >= 0:
             x, y, _ = self.collider.move_x(player.x, player.y, vx * self.physics.dt)
             _, _, floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)
             if floor != NONE and self.collider.faces[floor].station != FIXED:
                 return False
-        return self.engine.decides(player.floor, given.station) and not (
-            step.push or step.step_height
-        )
+        # With no pull downward, an engine would not report the floor.
+        wades = step.can_wait and step.on_floor and not step.dy
+        is_own = step.push or step.step_height or wades
+        return self.engine.decides(player.floor, given.station) and not is_own
 
     def _floor_in(self, form: int, player: Player, station: int) -> int:
         if self.collider.faces[player.floor].form == form:

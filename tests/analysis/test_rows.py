@@ -5,9 +5,11 @@ import pytest
 from reach.analysis.routes import route_to
 from reach.report.route import route_text
 from reach.simulator.player import Input, Simulator
+from reach.space.faces import NONE
 from tests.kit import SNAPPY, analysis, area, box, built, verdict
 
 MOMENTUM = {"acceleration": 1500}
+SMALL = {"body": {"width": 12, "height": 14}, "jump": {"height": 44, "time_to_apex": 0.33}}
 
 
 def judged(drawn, run, **tables):
@@ -178,3 +180,29 @@ def test_an_engine_does_not_rule_out_a_row_of_refills_for_one_flight_at_the_rim(
     player = {"run": {"speed": 180} | MOMENTUM, "air_jump": [SNAPPY | {"height": 64}]}
     [goal] = verdict(drawn, engine="godot-4", **player).result.targets
     assert goal.replayed
+
+
+def test_a_jump_from_a_conveyor_onto_a_falling_platform_is_not_tied_to_one_tick():
+    things = (
+        box("solid", 0, 500, 90, 16),
+        area("solid", 90, 468, 48, 16, conveyor=60),
+        area("mover", 186, 484, 64, 8, ((0, 0), (0, 200)), period=8, once=True),
+        box("solid", 266, 452, 134, 16),
+        box("goal", 380, 432, 9, 20),
+    )
+    assert "tight-jump" not in judged(built(400, 700, (20, 500), *things), {"speed": 130}, **SMALL)
+
+
+@pytest.mark.parametrize("engine", ["phaser-arcade", "python-arcade"])
+def test_an_engine_lets_the_player_wade_along_the_floor_of_a_pool(engine):
+    drawn = built(300, 400, (20, 300), box("solid", 0, 300, 300, 16), box("water", 40, 250, 99, 50))
+    found = verdict(drawn, engine=engine, swim={"speed": 80})
+    route = route_to(found, (100, 300))
+    assert (route.states[-1].floor != NONE, round(route.states[-1].x, -1)) == (True, 100)
+
+
+def test_the_route_out_of_a_tunnel_does_not_begin_at_its_very_mouth():
+    things = box("solid", 0, 300, 130, 16), box("solid", 60, 0, 32, 290)
+    player = {"run": {"speed": 130, "acceleration": 900}, "crouch": {"height": 8, "speed": 60}}
+    found = verdict(built(130, 400, (20, 300), *things), **SMALL, **player)
+    assert route_to(found, found.result.ledges[-1]).states[-1].x >= 98
