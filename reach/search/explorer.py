@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from reach.search.easing import Easing
 from reach.search.graph import Graph
+from reach.search.open_air import is_like_open_air
 from reach.search.sweeper import ALLOWANCE, Open, Question
 
 
@@ -57,11 +58,21 @@ class Explorer(Easing):
 
     def find_ways_in(self, entrances: Collection[int], stakes: set[int]) -> None:
         """After `find_all`: a verdict rests too on each ledge or link that would be a new trap."""
-        nodes, graph = self.nodes, self.graph
-        reached = nodes.stood_on(graph.reached_from(entrances))
-        harmless = graph.leading_to([*filter(nodes.is_ledge, reached), *nodes.with_role("goal")])
-        if pits := nodes.unsealed(nodes.sources - harmless - reached, reached) - stakes:
-            self.find_all(entrances, stakes | pits)
+        nodes = self.nodes
+        reached = nodes.stood_on(self.graph.reached_from(entrances))
+        ends = [*filter(nodes.is_ledge, reached), *nodes.with_role("goal")]
+        others = nodes.sources - self.graph.leading_to(ends) - reached
+        unsure = nodes.unsealed(others, reached) - stakes
+
+        def pits(graph: Graph) -> Open:
+            harmless = graph.leading_to(ends)
+            return unsure - harmless, harmless
+
+        # Where any source might lead to them, it costs less to show that they lead back.
+        if not is_like_open_air(nodes.world, self.physics):
+            self._refine(Question(pits, lambda _: False, ALLOWANCE // 8))
+        if left := pits(self.graph)[0]:
+            self.find_all(entrances, stakes | left)
 
     def find_ways_out(
         self, entrances: Collection[int], exits: Collection[int], is_at_stake: bool = True

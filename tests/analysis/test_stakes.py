@@ -12,7 +12,7 @@ from reach.game.verdict import judge
 from reach.level.build import Plan
 from reach.level.model import Thing
 from reach.level.players import Players
-from tests.kit import area, box, built, findings, settings
+from tests.kit import area, box, built, findings, settings, verdict
 
 
 def behind_a_wall(floor, *things, **options):
@@ -61,3 +61,19 @@ def test_a_way_out_of_a_pit_may_lead_over_a_ledge_that_nothing_else_reaches():
     drawn = built(700, 700, (50, 60), *terraces, *lobby, *links)
     assert findings(drawn, rules={"ledge-unreachable": "error"}) == []
     assert findings(drawn) == []
+
+
+def test_the_top_of_a_wall_far_overhead_is_no_pit_worth_a_whole_search():
+    """The first look ends before so long a fall does, and a block to break might lead anywhere."""
+    things = (
+        box("solid", 0, 500, 90, 16),
+        area("mover", 122, 500, 16, 8, ((0, 0), (0, -80)), period=3),
+        box("solid", 170, 420, 130, 16),
+        area("breakable", 194, 388, 16, 32),
+        box("solid", 194, 0, 16, 388),
+        box("goal", 280, 400, 9, 20),
+    )
+    player = {"jump": {"height": 44, "time_to_apex": 0.33, "release_cut": 0.5}, "tick_rate": 30}
+    player |= {"run": {"speed": 130, "acceleration": 900}, "search": {"budget": 1_500_000}}
+    result = verdict(built(300, 700, (20, 500), *things), **player).result
+    assert (result.error, result.status) == (None, "pass")

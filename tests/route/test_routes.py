@@ -6,8 +6,9 @@ import pytest
 from reach.analysis.routes import flight_of, refly, route_to
 from reach.report.route import route_json, route_text
 from reach.simulator.player import Input, Simulator
+from reach.space.faces import NONE
 from tests.generate import cluttered
-from tests.kit import SNAPPY, analysis, box, gap
+from tests.kit import SNAPPY, analysis, box, built, gap, verdict
 
 
 def to_goal(drawn, **tables):
@@ -86,3 +87,18 @@ def test_a_leg_flown_again_with_a_weaker_jump_peaks_lower():
     again = refly(analysis(gap(100), jump=SNAPPY | {"height": 48}), leg)
     assert again[0] == leg.flight[0]
     assert min(y for _, y in again) == pytest.approx(600 - 48, abs=0.1)
+
+
+@pytest.mark.parametrize("engine", ["phaser-arcade", "python-arcade"])
+def test_an_engine_lets_the_player_wade_along_the_floor_of_a_pool(engine):
+    drawn = built(300, 400, (20, 300), box("solid", 0, 300, 300, 16), box("water", 40, 250, 99, 50))
+    found = verdict(drawn, engine=engine, swim={"speed": 80})
+    route = route_to(found, (100, 300))
+    assert (route.states[-1].floor != NONE, round(route.states[-1].x, -1)) == (True, 100)
+
+
+def test_the_route_out_of_a_tunnel_does_not_begin_at_its_very_mouth():
+    things = box("solid", 0, 300, 130, 16), box("solid", 60, 0, 32, 290)
+    player = {"run": {"speed": 130, "acceleration": 900}, "crouch": {"height": 8, "speed": 60}}
+    found = verdict(built(130, 400, (20, 300), *things), body={"width": 12, "height": 14}, **player)
+    assert route_to(found, found.result.ledges[-1]).states[-1].x >= 98
