@@ -123,7 +123,10 @@ class _Charting:
             return "move", part_of[target]
         if (ledge := nodes.visited(target)) is not None:
             is_own = ledge in nodes.sources and holds(nodes.home or ANYWHERE, edge.end)
-            return None if is_own else ("step", ledge)
+            # The next room's movers are at their starts, and a ride on one is told from there.
+            is_parked = nodes.world.timetable.is_parked[nodes.world.ledge_stations[ledge]]
+            is_gone = is_parked and ledge not in nodes.sources and not scene.zone
+            return None if is_own or is_gone else ("step", ledge)
         if (index := nodes.index_of(target)) is None:
             return "void" if target == nodes.void else "death", target
         if index in scene.triggers:

@@ -56,7 +56,7 @@ class _Legs:
             last = self._off_the_blocks(self._break(player, exit_), exit_)
         elif exit_.is_walk:
             last = self._cross(player, exit_)
-        elif exit_.kind == "step":
+        elif exit_.kind == "step" and nodes.visited(exit_.target) not in nodes.unseated:
             if (last := self._stop(player)) is None:  # another flight may land with room to stop
                 legs, last = self._to(source, origin, exit_.target % nodes.first_visit), []
         else:

@@ -90,6 +90,10 @@ class Nodes:
         """The decks at the first station of each timed mover, which stand for the whole ride."""
         return {*self.decks_at(self.world.timetable.moves)}
 
+    @property
+    def unseated(self) -> set[int]:
+        return self.departing - self.seated
+
     @cached_property
     def parking(self) -> set[int]:
         """The `once` movers that can be stood on at their ends."""

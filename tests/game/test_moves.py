@@ -248,3 +248,13 @@ def test_a_ferry_carries_the_player_over_a_seam(seam):
         for name, part in (("a", slice(seam)), ("b", slice(seam, None)))
     }
     assert found(check(rooms, world={"a": (0, 0), "b": (seam, 0)}, first=FERRY)) == []
+
+
+def test_a_jump_over_a_seam_lands_on_a_falling_platform_and_not_where_it_parks():
+    deep = " ............" * 6
+    pit = "............ ............ ...........G .x...x....##" + deep
+    shore = ".... .... @... ####" + " ...." * 6
+    first = role("mover", "path = [[0, 80]]\nonce = true\nperiod = 4")
+    rooms, player = {"a": tmx(shore), "b": tmx(pit, x=thing("x"))}, PLAYER + "tick_rate = 30\n"
+    report = check(rooms, world={"a": (0, 0), "b": (4, 0)}, first=first, player=player)
+    assert found(report) == ["b: dead-end"]
