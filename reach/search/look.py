@@ -8,6 +8,7 @@ from reach.search.budget import Budget, coarsest
 from reach.search.edges import Edge, rides
 from reach.search.nodes import Nodes
 from reach.search.simple import SimpleSweep
+from reach.space.faces import NONE
 
 FIRST_LOOK = 16_000  # spans for each source
 
@@ -33,8 +34,8 @@ def first_look(
     """It only saves finer sweeps their work, so it is cut short where it would cost more."""
     promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
-    rounds = nodes.world.timetable.period[nodes.world.first_faces.station[[*nodes.seated]]]
-    budget = Budget(min(limit, look_allowance(len(nodes.sources) + rounds.sum() // ticks)))
+    from_seats = int((nodes.seats.ledge != NONE).sum()) // ticks
+    budget = Budget(min(limit, look_allowance(len(nodes.sources) + from_seats)))
     sweep = SimpleSweep(nodes, physics, ticks, budget, is_rough=ticks > promised)
     sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)

@@ -92,6 +92,7 @@ class Nodes:
 
     @property
     def unseated(self) -> set[int]:
+        """Those of them on which no flight ends."""
         return self.departing - self.seated
 
     @cached_property

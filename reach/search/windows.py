@@ -183,9 +183,8 @@ def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
     timed = timed_changes(flight.table, inputs)
     if not (timed and path):
         return timed
-    is_pausing = flight.is_unseated[path.face[1:]] | (
-        flight.table.steps.can_wait[path.step[1:]] == 1
-    )
+    can_wait = flight.table.steps.can_wait[path.step[1:]] == 1
+    is_pausing = flight.is_unseated[path.face[1:]] | can_wait
     if len(pauses := (np.diff(is_pausing, prepend=False) & is_pausing).nonzero()[0]) < 2:
         return timed
     # The jump onto a mover with a period depends on how long the player has waited for it.

@@ -1,16 +1,19 @@
 """Moving one point through the world, an axis at a time."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.table import Table
 from reach.space.world import World
 from reach.units import EPSILON
+
+Decks = Mapping[int, float]  # the stations at which movers are, each with its `handicap`
+NO_DECKS: Decks = {}
 
 
 class Wall(NamedTuple):
@@ -50,7 +53,7 @@ class Face(NamedTuple):
 
 
 class Collider:
-    """For one form of the body. Of the movers' decks, it meets those at the given `stations`."""
+    """For one form of the body. Of the movers' decks, it meets those that it is given."""
 
     def __init__(self, world: World, form: int = 0) -> None:
         self._world, self._form = world, form
@@ -103,12 +106,12 @@ class Collider:
         step_height = max(step_height, self._world.body.step_height)
         if step_height and not wall.walkable:
             lifted = y - step_height
-            if (ceiling := self._first_face(stop, y, lifted, CEILINGS, ())) != NONE:
+            if (ceiling := self._first_face(stop, y, lifted, CEILINGS, NO_DECKS)) != NONE:
                 lifted = self.faces[ceiling].y_at(stop)
             if self.wall_ahead(stop, lifted, side, 0.0)[1]:  # a lintel: rise only to the sill
                 lifted = max(lifted, wall.top - 1.5 * EPSILON)
             over, _ = self.wall_ahead(stop, lifted, side, abs(target - stop))
-            floor = self._first_face(over, lifted, y, FLOORS, ())
+            floor = self._first_face(over, lifted, y, FLOORS, NO_DECKS)
             if side * (over - stop) > EPSILON and floor != NONE and not self.faces[floor].steep:
                 top = self.faces[floor].y_at(over)
                 if top < y - EPSILON:
@@ -116,17 +119,11 @@ class Collider:
         return stop, y, True
 
     def move_y(
-        self,
-        x: float,
-        y: float,
-        to_y: float,
-        layer: int,
-        stations: Collection[int] = (),
-        ridden: int = FIXED,
+        self, x: float, y: float, to_y: float, layer: int, decks: Decks = NO_DECKS
     ) -> tuple[float, float, int]:
         """Move up or down, sliding along steep faces: x, y, and the face that was met or NONE."""
         sign = -1 if layer == CEILINGS else 1
-        while (index := self._first_face(x, y, to_y, layer, stations, ridden)) != NONE:
+        while (index := self._first_face(x, y, to_y, layer, decks)) != NONE:
             face = self.faces[index]
             if not math.isnan(face.corner):
                 x, y = face.corner, face.y0
@@ -137,15 +134,7 @@ class Collider:
             x = face.x0 + (y - face.y0) / face.slope
         return x, to_y, NONE
 
-    def _first_face(
-        self,
-        x: float,
-        y: float,
-        to_y: float,
-        layer: int,
-        stations: Collection[int] = (),
-        ridden: int = FIXED,
-    ) -> int:
+    def _first_face(self, x: float, y: float, to_y: float, layer: int, decks: Decks) -> int:
         # Depths grow along the move. To touch a floor is to land; a ceiling has to be passed.
         sign = -1 if layer == CEILINGS else 1
         near = sign * y - (EPSILON if sign > 0 else 3 * EPSILON)
@@ -155,14 +144,14 @@ class Collider:
         for index in self._world.face_grid.near(x, x, top, bottom, layer + LAYERS * self._form):
             face = self.faces[index]
             depth = sign * face.y_at(x)
-            if not (face.lo < x < face.hi and (face.station == FIXED or face.station in stations)):
+            if not (face.lo < x < face.hi and (face.station == FIXED or face.station in decks)):
                 continue
             if face.steep:
                 room = min(sign * to_y, max(sign * face.y0, sign * face.y1)) - max(depth, sign * y)
                 if room > EPSILON and depth >= sign * y - EPSILON * (3 + abs(face.slope)):
                     hits.append((depth + EPSILON, index))
             elif near - face.lift <= depth <= far:
-                hits.append((depth + handicap(face.station, ridden), index))
+                hits.append((depth + decks.get(face.station, 0), index))
         return min(hits)[1] if hits else NONE
 
 

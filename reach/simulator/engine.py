@@ -74,7 +74,7 @@ class EngineCollider:
         most = self._world.body.corner_correction
         if not most or dy >= 0:
             return 0.0
-        shift = self._collider.move_y(x, y, y + dy, CEILINGS, [])[0] - x
+        shift = self._collider.move_y(x, y, y + dy, CEILINGS)[0] - x
         return math.copysign(abs(shift) + self.engine.gap, shift) if 0 < abs(shift) <= most else 0.0
 
     def _speed_after(self, motion: Motion, vy: float) -> float:

@@ -1,17 +1,17 @@
 """One player, a tick at a time: the moves say where the body goes, and the world stops it."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from reach.level.model import Point
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
 from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys, Motion
-from reach.simulator.collide import Collider
+from reach.simulator.collide import NO_DECKS, Collider, Decks
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, RESTING, SOLID_FLOORS
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, RESTING, SOLID_FLOORS, handicap
 from reach.space.movers import Started
-from reach.space.seats import find_seats
+from reach.space.seats import Seats, find_seats
 from reach.space.world import DEADLY, World
 from reach.units import EPSILON
 
@@ -60,6 +60,10 @@ class Simulator:
         self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
         self._step = lru_cache(maxsize=4096)(partial(_step, physics))
 
+    @cached_property
+    def _seats(self) -> Seats:
+        return find_seats(self.world)
+
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
         """A player at rest: standing if there is a floor, in the first form that has one."""
         world, physics = self.world, self.physics
@@ -80,7 +84,7 @@ class Simulator:
 
     def seat_under(self, player: Player) -> int:
         """The deck that stands for it, or NONE."""
-        seats, station = find_seats(self.world), self._station(player)
+        seats, station = self._seats, self._station(player)
         is_in_it = seats.lo[station] - EPSILON <= player.x <= seats.hi[station] + EPSILON
         return int(seats.deck[self.ledge_under(player)]) if is_in_it else NONE
 
@@ -119,13 +123,8 @@ class Simulator:
         else:
             side = (given.move > 0) - (given.move < 0)
             step = self._step(before.motion, self.contacts(before), held, given.press, side)
-            stations = [*world.timetable.present(clock, started)] if world.timetable else []
-            if given.station != FIXED and not world.timetable.is_timed[given.station]:
-                stations.append(given.station)
-            (x, y, motion, vx, floor, drift), did = (
-                self._move(before, step, given, stations),
-                step.did,
-            )
+            decks = self._decks(before, given, clock, started) if world.stations else NO_DECKS
+            (x, y, motion, vx, floor, drift), did = self._move(before, step, given, decks), step.did
         form = self._forms[motion.form]
         stops = world.stops.at(x, y, form)
         dead = DEADLY in stops
@@ -140,30 +139,33 @@ class Simulator:
             started = tuple(({mover: player.clock} | dict(started)).items())
         return player.clock + 1, started
 
+    def _decks(self, before: Player, given: Input, clock: int, started: Started) -> Decks:
+        timetable = self.world.timetable
+        stations = [*timetable.present(clock, started)]
+        if given.station != FIXED and not timetable.is_timed[given.station]:
+            stations.append(given.station)
+        ridden = int(timetable.next[self._station(before)])
+        return {station: handicap(station, ridden) for station in stations}
+
     def _station(self, player: Player) -> int:
         return FIXED if player.floor == NONE else self.collider.faces[player.floor].station
 
     def _move(
-        self, player: Player, step: Step, given: Input, stations: list[int]
+        self, player: Player, step: Step, given: Input, decks: Decks
     ) -> tuple[float, float, Motion, float, int, Drift]:
         """In x, and then in y; or as an engine does, where it is only the plain body that moves."""
         physics, world, motion, x, y = self.physics, self.world, step.motion, player.x, player.y
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
         form = self._forms[motion.form]
-        if (
-            self.engine
-            and not form
-            and self._is_known_to_engines(player, step, vx, given, stations)
-        ):
+        if self.engine and not form and self._is_known_to_engines(player, step, vx, given, decks):
             return self.engine.move(x, y, player.drift, step, vx)
         collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
-        dx, dy, ridden = vx * physics.dt + step.push, step.dy, FIXED
+        dx, dy = vx * physics.dt + step.push, step.dy
         if floor != NONE and (world.timetable or motion.form != player.motion.form):
             station = self._station(player)
             dx += float(world.timetable.dx[station])
             dy = max(dy, float(world.timetable.dy[station]))
             is_carried = world.timetable.moves[station]  # then it lands anew on every tick
-            ridden = world.timetable.next[station] if is_carried else FIXED
             floor = NONE if is_carried else self._floor_in(form, player, station)
         if floor != NONE:
             x, y, floor, is_blocked = collider.walk(x, floor, dx)
@@ -172,7 +174,7 @@ class Simulator:
         if floor == NONE and step.passes != "floors":
             floors = SOLID_FLOORS if step.passes == "one-ways" else FLOORS
             layer = CEILINGS if dy < -EPSILON else floors
-            x, y, floor = collider.move_y(x, y, y + dy, layer, stations, ridden)
+            x, y, floor = collider.move_y(x, y, y + dy, layer, decks)
             if floor != NONE and layer == CEILINGS:
                 motion, floor = physics.bumped(motion), NONE
             elif floor != NONE and layer == SOLID_FLOORS:
@@ -181,13 +183,13 @@ class Simulator:
         return x, y, motion if floor == NONE else physics.landed(motion), vx, floor, NO_DRIFT
 
     def _is_known_to_engines(
-        self, player: Player, step: Step, vx: float, given: Input, stations: list[int]
+        self, player: Player, step: Step, vx: float, given: Input, decks: Decks
     ) -> bool:
         """They play no mover, push, pull-up or walk under water."""
         assert self.engine
-        if stations and step.dy >= 0:
+        if decks and step.dy >= 0:
             x, y, _ = self.collider.move_x(player.x, player.y, vx * self.physics.dt)
-            _, _, floor = self.collider.move_y(x, y, y + step.dy, FLOORS, stations)
+            _, _, floor = self.collider.move_y(x, y, y + step.dy, FLOORS, decks)
             if floor != NONE and self.collider.faces[floor].station != FIXED:
                 return False
         # With no pull downward, an engine would not report the floor.

@@ -32,7 +32,7 @@ def find_seats(world: World) -> Seats:
         return seats
     is_deck = timetable.is_timed[faces.station] & (faces.form == 0)
     mover = np.where(is_deck, timetable.mover[faces.station], NONE)
-    others, owner = _other_floors(world, mover)
+    others, owner = _other_floors(world)
     for first in np.flatnonzero((timetable.tick == 0) & (timetable.period > 0)):
         decks = np.flatnonzero((mover == timetable.mover[first]) & ~world.ledges.is_sloping)
         if not len(decks):
@@ -52,7 +52,7 @@ def find_seats(world: World) -> Seats:
     return seats
 
 
-def _other_floors(world: World, mover: Ints) -> tuple[Floats, Ints]:
+def _other_floors(world: World) -> tuple[Floats, Ints]:
     """Boxes around all that might take a rider off a deck, each with its mover or NONE."""
     faces = world.faces
     fixed = faces[(faces.station == FIXED) & (faces.layer == FLOORS) & (faces.form == 0)]
