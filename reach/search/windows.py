@@ -36,11 +36,12 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
     share = min(max(4 / max(len(judged), 1), 0.2), 1)
     reach = math.ceil(min(ample_window(physics) * share, up_to))
+    start = inputs[0].tick if timed and edge.source in flight.nodes.seated else 0  # after its wait
     for moved in judged:
         order, tick = timed.index(moved), inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
         # A ledge is one span, so with no run-up a jump from it is moved only through coyote time.
-        is_from_ledge = not order and tick <= physics.coyote_ticks and edge.changes > 0
+        is_from_ledge = not order and tick - start <= physics.coyote_ticks and edge.changes > 0
         most = reach
         if is_from_ledge and not physics.has_momentum:
             most = int(min(reach, physics.coyote_ticks))
@@ -50,7 +51,6 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
                 overtime += min(max(RELEASE_GAIN * shift, 0), measure(physics).air_ticks)
             for way in shifted(inputs, moved, shift):
                 yield Trial(index, way, moved, shift, overtime=overtime)
-    start = inputs[0].tick if timed and edge.source in flight.nodes.seated else 0
     for shift in filter(None, range(-min(reach, start), reach + 1)) if start else ():
         yield Trial(index, shifted(inputs, 0, shift)[0], ALL, shift, overtime=abs(shift))
     if timed and inputs[timed[0]].tick == start:
