@@ -142,7 +142,7 @@ def best_edges(
     presses, ticks = scripts.timed[spans.script], clock - scripts.began[spans.script]
     pair, kind = source * len(flight.nodes) + target, kind_of(spans, ticks)
     _, edge = np.unique(pair * (kind.max() + 1) + kind, return_inverse=True)
-    best = best_of(edge, _merit(flight.table.physics, spans, presses, ticks))
+    best = best_of(edge, _merit(flight, spans, source, presses, ticks))
     # Take-offs that need more or fewer presses than the best one are no part of its window.
     window, alike = np.zeros(len(best)), (presses == presses[best][edge]).nonzero()[0]
     take_offs = source[alike], spans.start_lo[alike], spans.start_hi[alike]
@@ -164,14 +164,16 @@ def best_edges(
     ]
 
 
-def _merit(physics: Physics, arrivals: Spans, presses: Ints, ticks: Ints) -> Floats:
+def _merit(flight: Flight, arrivals: Spans, source: Ints, presses: Ints, ticks: Ints) -> Floats:
     """Ticks of room to take off and to land, less what the inputs cost."""
+    physics, ledges = flight.table.physics, flight.world.ledges
     ample, stride = ample_window(physics), physics.stride
     take_offs = np.minimum((arrivals.start_hi - arrivals.start_lo) / stride, ample)
     landing = np.minimum((arrivals.hi - arrivals.lo) / stride, 4)
     effort = arrivals.changes + 2 * np.maximum(presses - 2, 0) + 1000 * arrivals.assumes
-    # With momentum, a walk hardly ends at one very point.
-    is_exact = (take_offs < CONTACT) & physics.has_momentum
+    # With momentum, a walk along a ledge hardly ends at one very point.
+    length = np.append(ledges.hi - ledges.lo, 0)[np.minimum(source, len(ledges))]
+    is_exact = (take_offs < CONTACT) & (length > stride) & physics.has_momentum
     room = np.where(presses > 0, take_offs, np.where(is_exact, -ample, ample)) + landing
     return np.asarray(room - ample / 3 * effort - ticks / 100)
 

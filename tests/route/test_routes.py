@@ -102,3 +102,10 @@ def test_the_route_out_of_a_tunnel_does_not_begin_at_its_very_mouth():
     player = {"run": {"speed": 130, "acceleration": 900}, "crouch": {"height": 8, "speed": 60}}
     found = verdict(built(130, 400, (20, 300), *things), body={"width": 12, "height": 14}, **player)
     assert route_to(found, found.result.ledges[-1]).states[-1].x >= 98
+
+
+def test_a_player_with_momentum_walks_from_the_spawn_with_no_needless_jump():
+    _, route = to_goal(
+        "\n".join(["......"] * 9 + [".@...G", "######"]), run={"speed": 180, "acceleration": 900}
+    )
+    assert not any(given.press for given in route.inputs)
