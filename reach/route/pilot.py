@@ -69,11 +69,9 @@ class Pilot:
         path = edge.path
         assert path
         self._simulator, self._table, self._nodes, self._edge = simulator, table, nodes, edge
-        is_own, stations = (
-            edge.target >= nodes.first_thing or edge.target in nodes.seated,
-            nodes.world.ledge_stations,
-        )
-        self._station = FIXED if is_own else stations[edge.target % nodes.first_visit]
+        self._station = FIXED  # at which a mover is taken to wait for the arrival
+        if edge.target < nodes.first_thing and edge.target not in nodes.seated:
+            self._station = nodes.world.ledge_stations[edge.target % nodes.first_visit]
         self._path, self._most_ticks = path, most_ticks
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._stride = simulator.physics.stride
@@ -92,14 +90,15 @@ class Pilot:
         flights = self.steered(player, has_arrived)
         if not self._simulator.engine:
             return next(flights, None)
-        enough = math.inf if (self._path.station != NONE).any() else 0  # no engine plays a mover
         best, fewest = None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
         others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
         for flown in chain(flights, searched, *others):
+            if (self._path.station != NONE).any():  # no engine plays a mover, so none has margins
+                return flown
             if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
-            if fewest <= enough:
+            if not fewest:
                 break
         return best or next(self._as_confirmed(player, has_arrived), None)
 

@@ -30,8 +30,7 @@ def find_seats(world: World) -> Seats:
     seats = Seats(np.full(len(faces) + 1, NONE), np.full(count, NONE), *np.zeros((2, count)))
     if not timetable.period.any():
         return seats
-    is_deck = timetable.is_timed[faces.station] & (faces.form == 0)
-    mover = np.where(is_deck, timetable.mover[faces.station], NONE)
+    mover = np.where(faces.form == 0, timetable.mover[faces.station], NONE)
     others, owner = _other_floors(world)
     for first in np.flatnonzero((timetable.tick == 0) & (timetable.period > 0)):
         decks = np.flatnonzero((mover == timetable.mover[first]) & ~world.ledges.is_sloping)

@@ -213,24 +213,22 @@ def test_a_key_is_not_in_doubt_for_a_ride_that_cannot_be_waited_for_on_a_conveyo
 
 
 FERRY = role("mover", "path = [[160, 0]]\nperiod = 12")
-FAR_SHORE = """
-    ......................
-    ......................
-    ..........k.......R...
-    ..................R...
-    @.................R..G
-    ###.x............#####
-    ^^^^^^^^^^^^^^^^^^^^^^
-"""
 
 
 def test_a_key_is_taken_by_a_hop_on_a_slow_ferry():
-    drawing = FAR_SHORE.replace("." * 22, "." * 18 + "R...")
+    drawing = """
+        ..................R...
+        ..................R...
+        ..........k.......R...
+        ..................R...
+        @.................R..G
+        ###.x............#####
+        ^^^^^^^^^^^^^^^^^^^^^^
+    """
     report = check({"a": tmx(drawing, **RED, x=thing("x"))}, first=FERRY)
     assert found(report) == []
-    assert [target.replayed for target in report.levels[0].targets if target.role == "goal"] == [
-        True
-    ]
+    [goal] = (target for target in report.levels[0].targets if target.role == "goal")
+    assert goal.replayed
 
 
 def test_a_jump_over_a_seam_lands_on_a_ferry_and_goes_on_from_there():
