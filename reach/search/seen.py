@@ -54,10 +54,7 @@ class Seen:
         From then on they count as followed, with a `fringe` at either end.
         """
         start, end = cell + self._packed(lo), cell + self._packed(hi)
-        rows = order_of(start)
-        for starts, ends in self._lists:
-            before = starts.searchsorted(start[rows], "right") - 1
-            rows = rows[(before < 0) | (ends[before] < end[rows])]
+        rows = self._unseen(start, end)
         rows = rows[self._needed(start[rows], end[rows])]
         if len(rows):
             cell, fringe = cell[rows], fringe[rows]
@@ -68,12 +65,26 @@ class Seen:
         fresh[rows] = True
         return fresh
 
+    def holds(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
+        """Which intervals have been followed."""
+        held = np.ones(len(lo), bool)
+        held[self._unseen(cell + self._packed(lo), cell + self._packed(hi))] = False
+        return held
+
     def cover(self, cell: Ints, lo: Floats, hi: Floats) -> Mask:
         """Which intervals add anything to each other. Nothing is remembered."""
         start, end = cell + self._packed(lo), cell + self._packed(hi)
         rows, needed = order_of(start), np.zeros(len(cell), bool)
         needed[rows[self._needed(start[rows], end[rows])]] = True
         return needed
+
+    def _unseen(self, start: Ints, end: Ints) -> Ints:
+        """The indices of the intervals that add anything, by their starts."""
+        rows = order_of(start)
+        for starts, ends in self._lists:
+            before = starts.searchsorted(start[rows], "right") - 1
+            rows = rows[(before < 0) | (ends[before] < end[rows])]
+        return rows
 
     def _packed(self, x: Floats) -> Ints:
         packed: Ints = ((x - self._least) * self._scale).astype(np.int64)

@@ -41,7 +41,8 @@ class Thinning:
         """Once their steps are taken; also gives their cells. Only a group's spans are compared."""
         table = self._flight.table
         is_on_cue = spans.off_cue == 0
-        cell, lo, hi = self._cells(spans, cells(group, table.steps.kind[spans.step], is_on_cue))
+        kind = cells(group, table.steps.kind[spans.step], is_on_cue)
+        cell, lo, hi = self._cells(spans, kind)
         fringe = np.where(is_on_cue, CREEP, self._fringe + CREEP)
         kept = self._flown.claim(cell, lo, hi, fringe)
         # One that is slowly crossing its cell has been seen there: as itself.
@@ -55,7 +56,17 @@ class Thinning:
             is_moving = (some.y != some.y_before) | gains
             slow = crossing[is_moving & (some.lingers * self._size.ticks < 3 * self._size.flight)]
             kept[slow] = self._flown.cover(cell[slow], lo[slow], hi[slow])
+        if len(rows := (kept & (spans.assumes != 0)).nonzero()[0]):
+            kept[rows] = ~self._was_flown_freely(spans[rows], kind[rows])
         return kept, cell
+
+    def _was_flown_freely(self, spans: Spans, kind: Ints) -> Mask:
+        """By a player who rode and broke nothing, and so could pick any time of the movers."""
+        flight = self._flight
+        repeats = flight.world.timetable.period[spans.station] > 0
+        may_be = (spans.station == NONE) | repeats & ~flight.is_moving[spans.face]
+        free = spans.set(station=NONE, earlier=NONE, assumes=0)
+        return np.asarray(may_be & self._flown.holds(*self._cells(free, kind)))
 
     def _time(self, spans: Spans) -> Ints:
         """Of the movers, for as long as one may yet be met."""
