@@ -9,9 +9,10 @@ from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_springs
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
 from reach.game.scenes import holds
-from reach.game.search import ANYWHERE, Search
+from reach.game.search import Search
 from reach.route.play import ReplayError, ends, rounded
 from reach.search.edges import Edge
+from reach.search.nodes import ANYWHERE
 from reach.search.spans import BREAK
 from reach.simulator.wedges import wedges
 

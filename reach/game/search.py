@@ -1,6 +1,5 @@
 """Searches a scene from all its entrances."""
 
-import math
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -11,9 +10,9 @@ from reach.game.views import NEXT
 from reach.search.budget import Budget
 from reach.search.graph import Graph, closure
 from reach.search.look import Look, first_look
+from reach.search.nodes import ANYWHERE
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
-ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
 
 class Search:

@@ -192,8 +192,8 @@ def stretches(
     ticks = ((right - left) / physics.stride).round(PLACES)
     rows = (source[first] < len(ledges)).nonzero()[0]
     ledge = source[first[rows]]
-    at_left = left[rows] <= ledges.lo[ledge] + CONTACT
-    at_right = right[rows] >= ledges.hi[ledge] - CONTACT
+    at_left = left[rows] <= ledges.lo[ledge] + 2 * CONTACT
+    at_right = right[rows] >= ledges.hi[ledge] - 2 * CONTACT
     walled_left, walled_right = (walled[ledge] for walled in flight.walled)
     ticks[rows[at_left & (at_right | walled_left) | at_right & walled_right]] = np.inf
     # numpy orders complex numbers by their real part first.

@@ -10,7 +10,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import resolution
 from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
 from reach.search.columns import Lookup
-from reach.search.nodes import Nodes
+from reach.search.nodes import ANYWHERE, Nodes
 from reach.search.spans import BREAK, RIDE, Spans
 from reach.search.table import FALLING
 from reach.search.touch import Touch
@@ -71,10 +71,10 @@ class Flight(Touch):
         spans = Spans.zeros(len(sources))
         rows = (sources < len(ledges)).nonzero()[0]
         ledge = sources[rows]
-        spans.lo[rows], spans.hi[rows] = ledges.lo[ledge], ledges.hi[ledge]
-        if home := self.nodes.home:
-            spans.lo[rows] = np.clip(home[0], ledges.lo[ledge], ledges.hi[ledge])
-            spans.hi[rows] = np.clip(home[2], ledges.lo[ledge], ledges.hi[ledge])
+        left, _, right, _ = self.nodes.home or ANYWHERE
+        own_lo, own_hi = (ends[ledge].clip(left, right) for ends in world.own_stretch)
+        spans.lo[rows] = own_lo.clip(ledges.lo[ledge], ledges.hi[ledge])
+        spans.hi[rows] = own_hi.clip(spans.lo[rows], ledges.hi[ledge])
         spans.face[rows] = ledges.end_face(ledge, -1)
         seats, seated = self.nodes.seats, (stations != NONE).nonzero()[0]
         spans.lo[seated], spans.hi[seated] = seats.lo[stations[seated]], seats.hi[stations[seated]]

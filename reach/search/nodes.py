@@ -15,6 +15,8 @@ from reach.space.seats import find_seats
 from reach.space.world import CONTACT, DEADLY, FAR, World
 from reach.units import EPSILON
 
+ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
+
 
 class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.

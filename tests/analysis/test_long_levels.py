@@ -1,0 +1,42 @@
+"""Levels of many set pieces, where a flight can go on and on over ladders and walls."""
+
+import pytest
+
+from tests.kit import analysis, area, box, built, verdict
+
+SMALL = {
+    "tick_rate": 30,
+    "body": {"width": 12, "height": 14},
+    "jump": {"height": 44, "time_to_apex": 0.33},
+    "run": {"speed": 130},
+    "climb": {"speed": 90},
+}
+
+
+def vines(count, *extra):
+    """A row of ladders, each over a ledge, and a pickup that hangs out of reach."""
+    things = [box("solid", 0, 400, 60, 16), box("pickup", 30, 40, 8, 8), *extra]
+    for x in range(160, 160 + 64 * count, 64):
+        things += box("ladder", x, 300, 16, 80), box("solid", x, 400, 16, 16)
+    return built(x + 60, 700, (20, 400), *things, box("goal", x, 380, 16, 20))
+
+
+def test_one_lift_does_not_multiply_the_search_of_all_that_lies_beyond_it():
+    lift = area("mover", 90, 400, 32, 8, ((0, 0), (0, -60)), period=4)
+    result = verdict(vines(12, lift), search={"budget": 3_000_000}, **SMALL).result
+    assert (result.error, [each.rule for each in result.findings]) == (None, ["pickup-unreachable"])
+
+
+@pytest.mark.parametrize("rate", [30, 60])
+@pytest.mark.parametrize("roof", [box("solid", 90, 0, 32, 190), area("breakable", 90, 0, 16, 200)])
+def test_every_way_out_of_a_tunnel_replays(roof, rate):
+    """None may begin on the very joint with the open floor, where nobody can stop."""
+    things = box("solid", 0, 200, 200, 16), roof, box("goal", 190, 180, 9, 20)
+    player = SMALL | {"tick_rate": rate, "crouch": {"height": 8, "speed": 60}}
+    survey = analysis(built(200, 220, (20, 200), *things), **player).survey
+    nodes, stage = survey.nodes, survey.stage
+    [tunnel, *_] = sorted(survey.reached.intersection(nodes.ledges) - {*nodes.listed})
+    start = stage.simulator.place(*nodes.rest_on(tunnel, 100))
+    ways = [edge for edge in survey.graph.leaving[tunnel].values() if edge.target in nodes.listed]
+    ends = [stage.simulator.ledge_under(stage.play(start, [way]).states[-1]) for way in ways]
+    assert ends == [way.target for way in ways] != []
