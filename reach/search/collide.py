@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reach.search.decks import decks_of
 from reach.search.spans import Spans
 from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
 from reach.space.intervals import (
@@ -213,12 +214,13 @@ def _crossings(
 ) -> tuple[Ints, Ints, Floats, Floats]:
     """Each span and face that it would cross, with the open interval of x in which it does."""
     faces, y = world.faces, spans.y
-    index, face = world.face_grid.within(
-        spans.lo, spans.hi, np.minimum(y, to_y), np.abs(to_y - y), layer + LAYERS * spans.form
-    )
+    swept = np.minimum(y, to_y), np.abs(to_y - y)
     if world.timetable:
-        near = world.timetable.may_meet(spans.stations(index), faces.station[face], every)
-        index, face = index[near], face[near]
+        index, face = decks_of(world, every).near(spans, *swept, layer)
+    else:
+        index, face = world.face_grid.within(
+            spans.lo, spans.hi, *swept, layer + LAYERS * spans.form
+        )
     if not len(index):
         return index, face, y[:0], y[:0]
     lo, hi = faces.lo[face] - MARGIN, faces.hi[face] + MARGIN
