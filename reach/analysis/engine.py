@@ -226,7 +226,7 @@ class EngineExplorer(OnceExplorer):
 
     def _steered(self, edge: Edge) -> bool:
         start = self._standing(edge.source, edge.start_x)
-        return any(self._pilot(edge).steered(start, self._arrival(edge.target)))
+        return bool(self._pilot(edge).follow(start, self._arrival(edge.target)))
 
     def _flown(self, pilot: Pilot, edge: Edge, trial: Trial = Pilot.searched) -> Flown | None:
         start = self._standing(edge.source, edge.start_x)

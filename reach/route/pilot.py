@@ -85,12 +85,15 @@ class Pilot:
         ).tolist()
         self._course = Course(simulator, steps, path)
 
+    def follow(self, player: Player, has_arrived: HasArrived) -> Flown | None:
+        """With no trials."""
+        return next(self.steered(player, has_arrived), None)
+
     def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
         """In an engine, the first way that no likely error upsets; failing that, the surest."""
-        flights = self.steered(player, has_arrived)
         if not self._simulator.engine:
-            return next(flights, None)
-        best, fewest = None, math.inf
+            return self.follow(player, has_arrived)
+        flights, best, fewest = self.steered(player, has_arrived), None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
         others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
         for flown in chain(flights, searched, *others):

@@ -142,7 +142,9 @@ class Stage:
         for ticks in sorted({*range(0, longest, max(1, longest // WAITS_TRIED)), longest}):
             lead = stand(simulator, start, ticks)
             lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)
-            if flown := pilot.fly(lead[-1][1] if lead else start, has_arrived):
+            player, is_end = lead[-1][1] if lead else start, ticks in (0, longest)
+            # Trials in an engine take seconds, so they are made for only two of the waits.
+            if flown := (pilot.fly if is_end else pilot.follow)(player, has_arrived):
                 break
         else:
             raise ReplayError(nodes, edge)
