@@ -23,8 +23,8 @@ class ForgivingSweep(Sweep):
     @cached_property
     def _is_unseated(self) -> Mask:
         """By node. A row of such decks has no place from which to start afresh."""
-        flight = self._flight
-        return flight.nodes.mask({*flight.ledge[flight.is_unseated].tolist()} - {NONE})
+        nodes = self._flight.nodes
+        return nodes.is_moving & ~nodes.mask(nodes.seated)
 
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
         """A tap may have more room to take off than a held jump, and yet a tighter release.

@@ -64,7 +64,7 @@ class Nodes:
     def is_ledge(self, node: int) -> bool:
         return node < self.first_visit
 
-    def mask(self, nodes: Collection[int]) -> Mask:
+    def mask(self, nodes: Collection[int] | Ints) -> Mask:
         mask = np.zeros(len(self), bool)
         mask[list(nodes)] = True
         return mask
@@ -86,6 +86,11 @@ class Nodes:
         """Each with the index of its mover."""
         at, movers = self.world.first_faces.station, self.world.timetable.mover
         return {deck: int(movers[at[deck]]) for deck in sorted(self.decks) if stations[at[deck]]}
+
+    @cached_property
+    def is_moving(self) -> Mask:
+        """By node: the decks of timed movers, all along their way."""
+        return self.mask(self.world.timetable.moves[self.world.ledge_stations].nonzero()[0])
 
     @cached_property
     def departing(self) -> set[int]:

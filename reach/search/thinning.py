@@ -8,7 +8,7 @@ from reach.search.budget import Resolution, resolution
 from reach.search.flight import Flight
 from reach.search.open_air import is_like_open_air, open_air_range
 from reach.search.seen import Seen, cells
-from reach.search.spans import BUTTONS, Spans
+from reach.search.spans import ANY, BUTTONS, RIDE, Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask
 
@@ -57,23 +57,42 @@ class Thinning:
             slow = crossing[is_moving & (some.lingers * self._size.ticks < 3 * self._size.flight)]
             kept[slow] = self._flown.cover(cell[slow], lo[slow], hi[slow])
         if len(rows := (kept & (spans.assumes != 0)).nonzero()[0]):
-            kept[rows] = ~self._was_flown_freely(spans[rows], kind[rows])
+            kept[rows] = ~self._was_flown_freely(spans[rows], kind[rows], cell[rows])
         return kept, cell
 
-    def _was_flown_freely(self, spans: Spans, kind: Ints) -> Mask:
-        """By a player who rode and broke nothing, and so could pick any time of the movers."""
-        flight = self._flight
-        repeats = flight.world.timetable.period[spans.station] > 0
-        may_be = (spans.station == NONE) | repeats & ~flight.is_moving[spans.face]
-        free = spans.set(station=NONE, earlier=NONE, assumes=0)
-        return np.asarray(may_be & self._flown.holds(*self._cells(free, kind)))
+    def _was_flown_freely(self, spans: Spans, kind: Ints, cell: Ints) -> Mask:
+        """By a player who broke nothing and rode less, and so could pick the time of the movers."""
+        flight, station = self._flight, self._station(spans)
+        repeats = flight.world.timetable.period[station] > 0
+        station = np.where(repeats & ~flight.is_moving[spans.face], NONE, station)
+        spans.set(station=station, earlier=NONE, assumes=RIDE * (station != NONE))
+        free, lo, hi = self._cells(spans, kind)
+        return np.asarray((free != cell) & self._flown.holds(free, lo, hi))
+
+    def _station(self, spans: Spans) -> Ints:
+        """Without a falling platform that has been left for something else."""
+        is_held = (spans.contacts > 1) & (spans.face == NONE)  # by a ladder, a wall or an area
+        has_left = is_held | ~self._flight.nodes.is_moving[spans.left]
+        return np.where(has_left & self._falls[spans.station], NONE, spans.station)
 
     def _time(self, spans: Spans) -> Ints:
         """Of the movers, for as long as one may yet be met."""
         if not self._flight.world.timetable:
             return spans.station
-        time = spans.station // self._size.ticks + (spans.earlier // self._size.flight << 24)
+        size = self._size
+        time = self._station(spans) // size.ticks + (spans.earlier // size.flight << 24)
+        if size.is_rough:
+            is_loose = (spans.contacts == 0) & (spans.off_cue == ANY)
+            # To get back on such a mover seldom gains anything over staying on it.
+            is_seated = self._flight.nodes.seats.ledge[spans.station] != NONE
+            time[is_loose & (is_seated | self._falls[spans.station])] = NONE
         return np.where((spans.face == NONE) & (spans.y > self._under_the_movers), NONE, time)
+
+    @cached_property
+    def _falls(self) -> Mask:
+        """By station: the falling platforms, unless this is a chase."""
+        nodes = self._flight.nodes
+        return np.asarray(nodes.world.timetable.falls & (not nodes.follows))
 
     @cached_property
     def _under_the_movers(self) -> float:

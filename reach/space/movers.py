@@ -51,6 +51,8 @@ class Timetable:
         self.moves = self.is_timed & ~self.is_parked
         self.offset = np.array([*(station.offset for station in stations), (0, 0)], float)
         self.dx, self.dy = (self.offset[self.next] - self.offset).T
+        others = self.mover[(self.dx != 0) | (self.dy < 0)]
+        self.falls = self.is_timed & ~np.isin(self.mover, others)  # straight down, and only once
         self.lift = np.zeros(len(rows))  # how far it rose to get here
         np.maximum.at(self.lift, self.next, -self.dy)
         firsts = (self.tick == 0).nonzero()[0].tolist()

@@ -21,10 +21,23 @@ def vines(count, *extra):
     return built(x + 60, 700, (20, 400), *things, box("goal", x, 380, 16, 20))
 
 
-def test_one_lift_does_not_multiply_the_search_of_all_that_lies_beyond_it():
-    lift = area("mover", 90, 400, 32, 8, ((0, 0), (0, -60)), period=4)
-    result = verdict(vines(12, lift), search={"budget": 3_000_000}, **SMALL).result
-    assert (result.error, [each.rule for each in result.findings]) == (None, ["pickup-unreachable"])
+@pytest.mark.parametrize(("travel", "once"), [(-60, False), (200, True)])
+def test_one_mover_does_not_multiply_the_search_of_all_that_lies_beyond_it(travel, once):
+    mover = area("mover", 90, 400, 32, 8, ((0, 0), (0, travel)), period=4 + 4 * once, once=once)
+    result = verdict(vines(12, mover), search={"budget": 3_000_000}, **SMALL).result
+    assert result.error is None
+    assert {each.role: each.reachable for each in result.targets} == {"goal": True, "pickup": False}
+
+
+@pytest.mark.parametrize("once", [False, True])
+def test_a_ferry_is_still_waited_for_on_a_ladder_over_a_wall(once):
+    ferry = area("mover", 100, 400, 32, 8, ((0, 0), (370, 0)), period=12, once=once)
+    wall = box("hazard", 270, 336, 8, 60), box("ladder", 238, 300, 16, 70)
+    shores = box("solid", 0, 400, 90, 16), box("solid", 502, 400, 90, 16)
+    drawn = built(592, 460, (20, 400), ferry, *wall, *shores, box("goal", 570, 380, 9, 20))
+    player = SMALL | {"run": {"speed": 130, "acceleration": 900}, "search": {"budget": 3_000_000}}
+    result = verdict(drawn, **player).result
+    assert (result.error, result.status) == (None, "pass")
 
 
 @pytest.mark.parametrize("rate", [30, 60])
