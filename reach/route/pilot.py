@@ -74,6 +74,7 @@ class Pilot:
             self._station = nodes.world.ledge_stations[edge.target % nodes.first_visit]
         self._path, self._most_ticks = path, most_ticks
         self.is_cut_short = False  # `searched` ended with inputs left to try
+        self._no_walks: set[object] = set()  # a wait does not help these, and each took many trials
         self._stride = simulator.physics.stride
         self._steps = steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
@@ -177,8 +178,10 @@ class Pilot:
             return []
         if self._edge.source in self._nodes.seated:
             played = walk_on_seat(self._simulator, player, to, self._path.station[0], analog)
-        else:
-            played = walk(self._simulator, player, to, analog)
+        elif (asked := (player._replace(clock=0), to, analog)) in self._no_walks:
+            return None
+        elif (played := walk(self._simulator, player, to, analog)) is None:
+            self._no_walks.add(asked)
         if played is None:
             return None
         played += self._settle(played[-1][1] if played else player, SETTLE - len(played))

@@ -12,7 +12,7 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
-from reach.route.timing import stand, wait
+from reach.route.timing import longest_wait, stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
 from reach.search.edges import PLACES, Edge
@@ -137,8 +137,7 @@ class Stage:
         if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
         pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)
-        # A timed mover may be in the way for a while, or still be on its way to where it parks.
-        longest = max(nodes.world.timetable.firsts.values(), default=0)
+        longest = longest_wait(nodes, edge.source, path)
         for ticks in sorted({*range(0, longest, max(1, longest // WAITS_TRIED)), longest}):
             lead = stand(simulator, start, ticks)
             lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)

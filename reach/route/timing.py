@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reach.route.walk import Interval, Played, walk
+from reach.search.nodes import Nodes
 from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
@@ -30,6 +31,17 @@ def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Pl
     if not len(waits) or (waits[0] and player.floor == NONE):
         return None
     return stand(simulator, player, int(waits[0]))
+
+
+def longest_wait(nodes: Nodes, source: int, path: Trail) -> int:
+    """That may help a flight: a mover may be in its way, or still on the way to where it parks."""
+    world, (left, top, right, bottom) = nodes.world, nodes.start_boxes[source]
+    lows = np.array([path.lo.min(initial=left), path.y.min(initial=top)]) - world.body.width
+    highs = np.array([path.hi.max(initial=right), path.y.max(initial=bottom)]) + world.body.width
+    tracks = world.tracks.items()
+    near = {mover for mover, box in tracks if (box[:2] < highs).all() and (lows < box[2:]).all()}
+    firsts = world.timetable.firsts
+    return max((firsts[at] for at in firsts if world.timetable.mover[at] in near), default=0)
 
 
 def walk_on_seat(

@@ -1,5 +1,6 @@
 """Getting from one standstill on a ledge to another, by trying inputs in the simulator."""
 
+import math
 from bisect import bisect_left
 
 from reach.simulator.player import Input, Player, Simulator
@@ -9,6 +10,7 @@ Interval = tuple[float, float]
 Played = list[tuple[Input, Player]]  # each tick's input, and the player after it
 
 NOISE = 1e-8
+FINER = 256  # than the interval: where the stick is aimed so well and still misses, it is no use
 
 
 def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Played | None:
@@ -79,9 +81,10 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
         return played is not None and side * (aim - played[-1][1].x) > 0
 
     # An engine's own errors make fine aim pointless.
-    holds, halvings = ((1, 4, 16), 10) if simulator.engine else ((1, 2, 4, 16, 64), 60)
-    for ticks in holds:
+    for ticks in (1, 4, 16) if simulator.engine else (1, 2, 4, 16, 64):
         least, most = -1.0, 1.0
+        steps = FINER * ticks * simulator.physics.stride / (to[1] - to[0])
+        halvings = 10 if simulator.engine else math.ceil(math.log2(steps + 2))
         for _ in range(0 if is_short(play(most, ticks)) else halvings):
             played = play(stick := (least + most) / 2, ticks)
             if played and to[0] <= played[-1][1].x <= to[1]:

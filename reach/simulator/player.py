@@ -55,6 +55,7 @@ class Simulator:
     def __init__(self, world: World, physics: Physics) -> None:
         self.world, self.physics = world, physics
         self._forms = {form: index for index, form in enumerate(world.forms)}
+        self._areas = [*world.areas]
         self._colliders = [Collider(world, form) for form in self._forms.values()]
         self.collider = self._colliders[0]
         self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
@@ -106,11 +107,12 @@ class Simulator:
         x, y, physics, form = player.x, player.y, self.physics, self._forms[player.motion.form]
         is_on_floor, grips = player.floor != NONE, self._colliders[form].grips
         feels_walls = physics.feels_walls and not is_on_floor
-        feels_speed, areas = physics.feels_speed and player.motion.coyote, self.world.areas
+        feels_speed, areas = physics.feels_speed and player.motion.coyote, self._areas
+        within = sorted({*self.world.any_area.at(x, y, form)}) if areas else ()
         return Contacts(
             is_on_floor,
             tuple(side for side in STICK if grips(x, y, side)) if feels_walls else (),
-            tuple(area for area in areas if areas[area].at(x, y, form)) if areas else (),
+            tuple(map(areas.__getitem__, within)),
             physics.felt_speed(physics.speed_steps(player.vx)) if feels_speed else 0,
         )
 
