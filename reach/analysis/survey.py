@@ -16,7 +16,7 @@ from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
-from reach.search.spans import BREAK
+from reach.search.spans import BREAK, RIDE
 from reach.simulator.player import Player
 from reach.space.world import World
 
@@ -132,6 +132,7 @@ def survey(
     is_unsure = physics.engine or world.timetable
     proved = targets if is_unsure else nodes.with_role("goal", "forbidden")
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
+    explorer.avoids = RIDE | BREAK
     explorer.look_from_everywhere()
     for _ in range(MOST_FAILED_REPLAYS):
         bans = len(explorer.banned)

@@ -41,6 +41,7 @@ class _Legs:
         self._stage = Stage(search.nodes, search.scene.physics)
         self._assumes: set[str] = set()
         self._charted = search.explorer.graph  # before any way is eased
+        search.explorer.avoids = RIDE | BREAK
 
     def play(self, start: Point, exit_: Exit, buttons: Keys) -> Performance:
         nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"

@@ -11,6 +11,7 @@ from reach.search.budget import Budget
 from reach.search.graph import Graph, closure
 from reach.search.look import Look, first_look
 from reach.search.nodes import ANYWHERE
+from reach.search.spans import BREAK
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
 
@@ -25,6 +26,7 @@ class Search:
         self.explorer = explorer_for(
             self.nodes, scene.physics, search.resolution, Budget(search.budget)
         )
+        self.explorer.avoids = BREAK  # a chart tells only which ways break blocks
         self.settled: set[int] = set()  # all that these lead to has been looked for
         self._looks_beyond = scene.is_thorough and not scene.zone  # its seams
         self._marks, self._stakes = self._marks_at_stake(), self._ledges_at_stake()

@@ -9,7 +9,6 @@ from reach.search.edges import Edge
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
 
-MOST_SPANS = 6_000_000  # of one look; a sweep may take half
 NEAREST = 12  # sources, for each target
 
 
@@ -32,12 +31,14 @@ class CloserLook:
         stakes: set[int],
         is_wanted: Callable[[Attempt], bool],
         finest: float,
+        most: float,
     ) -> Iterator[list[Edge]]:
-        """Those of each sweep. `aims` has the sources to try for each target.
+        """Those of each sweep. `aims` has the sources to try for each target. A sweep may take
+        half of the `most` spans.
 
         What comes near is tried again more finely: down to a tick, and for `stakes` below that.
         """
-        attempts, spare = self._attempts(aims), MOST_SPANS
+        attempts, spare = self._attempts(aims), most
         nearest = {each.target: each for each in reversed(attempts) if each.target in stakes}
         for ticks in (ticks for ticks in self._periods if ticks >= finest):
             due, attempts = [each for each in attempts if ticks >= 1 or each.target in stakes], []
@@ -45,7 +46,7 @@ class CloserLook:
                 if (ticks, attempt) not in self._failed:
                     if spare <= 0:
                         return
-                    budget = Budget(min(spare, MOST_SPANS / 2))
+                    budget = Budget(min(spare, most / 2))
                     sweep = AimedSweep(self._nodes, self._physics, ticks, budget, attempt)
                     sweep.banned = self._banned
                     yield sweep.finish(sweep.has_arrived)

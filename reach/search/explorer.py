@@ -5,10 +5,13 @@ from collections.abc import Collection
 from reach.search.easing import Easing
 from reach.search.graph import Graph
 from reach.search.open_air import is_like_open_air
+from reach.search.spans import BREAK, RIDE
 from reach.search.sweeper import ALLOWANCE, Open, Question
 
 
 class Explorer(Easing):
+    avoids = 0  # bits of `Edge.assumes`, round which `find_all` looks for other ways
+
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
@@ -28,12 +31,13 @@ class Explorer(Easing):
             return reached, nodes.arrivals_at(wanted) - reached
 
         def assumed(graph: Graph) -> Open:
-            free = graph.reached_from(entrances, lambda edge: not edge.assumes)
+            free = graph.reached_from(entrances, lambda edge: not edge.assumes & self.avoids)
             others = graph.reached_from(entrances) - free
             return free, others & graph.leading_to(others & stakes)
 
         self._refine(Question(missing, lambda wanted: not wanted.isdisjoint(stakes)))
-        if nodes.world.timetable or any(form.through for form in nodes.world.forms):
+        breaks = any(form.through for form in nodes.world.forms)
+        if self.avoids & (RIDE * bool(nodes.world.timetable) | BREAK * breaks):
             self._refine(Question(assumed, lambda _: False, ALLOWANCE // 4))
 
     def find_landings(self, sources: Collection[int]) -> None:
@@ -44,9 +48,8 @@ class Explorer(Easing):
             found = {target for source in sources for target in graph.leaving[source]}
             return set(sources), nodes.unsealed({*nodes.ledges, *nodes.marked} - found, sources)
 
-        self._refine(
-            Question(missing, lambda wanted: wanted >= nodes.unsealed(nodes.ledges, sources))
-        )
+        ledges = nodes.unsealed(nodes.ledges, sources)
+        self._refine(Question(missing, ledges.issubset))
 
     def find_flights(self, sources: set[int], wanted: set[int], stakes: set[int]) -> None:
         """Search for a single flight to each wanted node."""

@@ -10,7 +10,9 @@ from reach.search.closer import CloserLook
 from reach.search.graph import Graph
 from reach.search.look import first_look
 from reach.search.relaxed import relaxed
-from reach.search.sweeper import Open, Question, Sweeper
+from reach.search.sweeper import ALLOWANCE, Open, Question, Sweeper
+
+CLOSER_LOOK = 4  # allowances that one may take
 
 
 class Refiner(Sweeper):
@@ -64,7 +66,7 @@ class Refiner(Sweeper):
         # Other nodes are worth it only where nothing but momentum seems to be in the way.
         if missing - stakes and self._bound:
             if not finest:  # the last look: no sweep may have been cheap enough to ask the bound
-                self._ask_bound(question)
+                self._ask_bound(question._replace(allowance=question.allowance // 4))
             entering = self._bound.graph.entering
             aims |= {node: [*sources.intersection(entering[node])] for node in missing - stakes}
 
@@ -72,7 +74,8 @@ class Refiner(Sweeper):
             sources, wanted = self._open(question)
             return attempt.target in wanted and not sources.isdisjoint(attempt.sources)
 
-        for edges in self._closer.edges(aims, stakes, is_wanted, finest):
+        most = CLOSER_LOOK * min(question.allowance, ALLOWANCE)
+        for edges in self._closer.edges(aims, stakes, is_wanted, finest, most):
             self._learn(edges)
         return self._open(question) != before
 
@@ -100,7 +103,9 @@ class Refiner(Sweeper):
         assert self._bound
         self._bound.budget = self.budget
         self._bound._learn(self.graph.edges())
-        self._bound._refine(Question(question.ask, question.is_at_stake))
+        self._bound._refine(
+            Question(question.ask, question.is_at_stake, min(question.allowance, ALLOWANCE))
+        )
         return self._bound
 
     @cached_property
