@@ -79,8 +79,9 @@ class Atlas:
         if some:
             yield from self._searched(entry, some)
 
-    def thorough(self, page: Page) -> Page | None:
-        return self._page(page.outlook, replace(page.scene, is_thorough=True))
+    def thorough(self, page: Page, doubted: Iterable[int]) -> Page | None:
+        scene = replace(page.scene, is_thorough=True, doubted=tuple(sorted(doubted)))
+        return self._page(page.outlook, scene)
 
     def holed(self, ways: Iterable[Way]) -> dict[Break, tuple[Exit, ...]]:
         """The steps that stand for some ways which break blocks, once their holes are kept."""
@@ -97,12 +98,14 @@ class Atlas:
             steps |= {(page, exit_): each for exit_, each in zip(some, found.steps, strict=True)}
         return steps
 
-    def set_off(self, places: Iterable[Place]) -> bool:
-        """Whether these lead onto more `once` movers. New charts have those at their ends too."""
-        known, before = self._staging.set_off, len(self._staging.set_off)
-        for page, part in ((place.page, place.part) for place in places if place.reached):
-            movers = (page.thing(page.chart.ledges[ledge].sets_off) for ledge in part.visits)
-            known.update(filter(None, movers))
+    def set_off(self, place: Place) -> bool:
+        """Whether it leads onto more `once` movers. New charts have those at their ends too."""
+        known, before, page = self._staging.set_off, len(self._staging.set_off), place.page
+        for part in (
+            page.chart.beyond(place.part) if page.outlook.movers and place.part.nodes else ()
+        ):
+            ledges = (page.chart.ledges[ledge] for ledge in page.chart.parts[part].visits)
+            known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
         return len(known) > before
 
     def fetch(self) -> bool:

@@ -99,13 +99,16 @@ class Chart(Struct, frozen=True, array_like=True):
     is_whole: bool = False  # a modest search found that all of the scene leads to all the rest
     doubt: str = ""  # why the search has no answer
 
-    def around(self, part: Part) -> frozenset[Ledge]:
+    def beyond(self, part: Part) -> set[int]:
         """Where the player can go from a part, with no block broken and no change of scene."""
 
         def onward(index: int) -> Iterator[int]:
             return (e.part for e in self.parts[index].exits if e.part is not None and not e.breaks)
 
-        parts = closure([self.parts.index(part)], onward)
+        return closure([self.parts.index(part)], onward)
+
+    def around(self, part: Part) -> frozenset[Ledge]:
+        parts = self.beyond(part)
         return frozenset(Ledge(each.points, None) for each in self.ledges if each.part in parts)
 
     def ledge_at(self, point: Point) -> Ledge | None:

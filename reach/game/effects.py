@@ -39,25 +39,29 @@ class Effects:
     def sources_regained(self, exit_: Exit) -> set[int]:
         """Those whose flights through the trigger can all be made again, once it has led here."""
         scene, graph, thing = self._scene, self._graph, self._scene.things[self._trigger]
-        if exit_.kind != "step" or exit_.touched != (self._trigger,) or exit_.tightness:
+        if not self._is_plain(exit_):
             return set()
         sources = set(graph.entering[self._node])
         is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
         if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
             return sources
-        if exit_.ledge == NONE or modest(self._after.settings, scene.settings) != scene.settings:
-            return set()
         if not thing.gives <= scene.view.flags:
             # It stays a trigger. A jump from inside it stands in for those from no higher up.
             tops = graph.nodes.start_boxes[:, 1]
             sources = {at for at in sources if is_in_it and tops[at] > exit_.end[1] - NEAR}
-        return {at for at in sources & self._back_from(exit_) if self._is_kept(self._flight(at))}
+        return {at for at in sources & self.ledges_beyond(exit_) if self._is_kept(self._flight(at))}
 
     def _flight(self, source: int) -> Edge:
         return self._graph.leaving[source][self._node]
 
-    def _back_from(self, exit_: Exit) -> set[int]:
-        """The nodes that its landing leads to in the next scene, as far as this one can tell."""
+    def _is_plain(self, exit_: Exit) -> bool:
+        return exit_.kind == "step" and exit_.touched == (self._trigger,) and not exit_.tightness
+
+    def ledges_beyond(self, exit_: Exit) -> set[int]:
+        """Those that its landing leads to in the next scene, as far as this one can tell."""
+        keeps_moves = modest(self._after.settings, self._scene.settings) == self._scene.settings
+        if not (self._is_plain(exit_) and exit_.ledge != NONE and keeps_moves):
+            return set()
         nodes, landing = self._graph.nodes, self._next_nodes.world.ledges.points[exit_.ledge]
         ledges, ground = filter(nodes.is_ledge, nodes.sources), [Ledge((*landing,), None)]
         here = [ledge for ledge in ledges if is_on(nodes.rest_on(ledge, exit_.end[0]), ground)]

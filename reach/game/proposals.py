@@ -5,15 +5,21 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import shapely
+
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import measure_windows
 from reach.game.chart import Exit
 from reach.game.scenes import Scene, SceneNodes
+from reach.level.geometry import bounds_of
+from reach.motion.figures import measure
 from reach.search.budget import Budget
 from reach.search.edges import Edge, ample_window
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph
 from reach.search.table import motion_table
+
+FAR = 2  # jumps' lengths
 
 
 class Proposal(NamedTuple):
@@ -33,7 +39,9 @@ def proposals(
     trigger, met = leads[0].target - nodes.first_thing, set[int]()
     if all(nodes.is_ledge(lead.source) for lead in leads):
         scene = replace(scene, starts=())
-    like, one = replace(scene, is_thorough=False), frozenset([trigger])
+    far, one = _far_checkpoints(scene, trigger), frozenset([trigger])
+    like = replace(scene, is_thorough=False, doubted=())
+    like = replace(like, checkpoint=None) if scene.checkpoint in far else like
 
     def under(rules: Scene) -> Iterator[Proposal]:
         others = SceneNodes(rules, trigger, like)
@@ -46,11 +54,22 @@ def proposals(
                 met.add(edge.target - others.first_thing)
                 yield Proposal(source, rules, graph, edge)
 
-    yield from under(like.after(one))
+    yield from under(like.after(one).sparing(far))
     if rules_differ:
-        yield from under(like.sparing(one))
-    if met & scene.triggers - one:
-        yield from under(like.sparing(scene.triggers))
+        yield from under(like.sparing(one | far))
+    if met & scene.triggers - one - far:
+        yield from under(like.sparing(scene.triggers | far))
+
+
+def _far_checkpoints(scene: Scene, trigger: int) -> frozenset[int]:
+    """Proposals pass through these, and so are the same whichever of them is in force."""
+    far = FAR * measure(scene.physics).air_ticks * scene.physics.stride
+    boxes = {
+        index: shapely.box(*bounds_of(thing.shapes))
+        for index, thing in enumerate(scene.things)
+        if thing.role == "checkpoint" or index == trigger
+    }
+    return frozenset(index for index in boxes if boxes[index].distance(boxes[trigger]) > far)
 
 
 def landings(scene: Scene, nodes: SceneNodes) -> Explorer:

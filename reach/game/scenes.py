@@ -36,6 +36,7 @@ class Scene:
     starts: tuple[Point, ...] = ()
     # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
     is_thorough: bool = False
+    doubted: tuple[int, ...] = ()  # nodes: if there are any, it is thorough from these alone
     is_modest: bool = False  # it is charted only if a first look shows it whole
     hurt_kills: bool = False
     broken: Blocks = ()
@@ -48,7 +49,8 @@ class Scene:
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
         left = self.broken, self.parked, self.may_be_parked
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
-        facts = self.view.digest, players, state, self.is_thorough, self.is_modest, self.hurt_kills
+        care = self.is_thorough, self.doubted, self.is_modest
+        facts = self.view.digest, players, state, care, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
 
     @property

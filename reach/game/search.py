@@ -35,8 +35,11 @@ class Search:
         is_quick |= scene.is_modest and not self.is_whole()
         for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
+        doubted = set(scene.doubted or self.nodes.sources)
         while (
-            scene.is_thorough and not self.is_cramped() and (left := self.reached() - self.settled)
+            scene.is_thorough
+            and not self.is_cramped()
+            and (left := doubted & self.reached() - self.settled)
         ):
             self._settle(min(left))
         if scene.is_thorough and not is_quick:

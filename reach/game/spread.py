@@ -1,7 +1,7 @@
 """Plays a game forward: finds each place, and the holdings with which it is reached."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit, is_on
@@ -25,6 +25,7 @@ class Spread:
     ) -> None:
         """With `stays_in`, the first room is never left. The `holed` steps replace their breaks."""
         self._holed = holed
+        self.is_stale = False  # it has used charts from before a `once` mover was set off
         self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
         self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
@@ -44,13 +45,16 @@ class Spread:
     def places(self) -> Iterable[Place]:
         return self._places.values()
 
-    def look_closer(self, places: Sequence[Place]) -> None:
-        """Each leads on to itself in a thorough search of its scene."""
+    def look_closer(self, places: Sequence[Place], wholly: Container[Page]) -> None:
+        """Each leads on to itself in a search that is thorough from these, or in the whole page."""
+        doubted = defaultdict[Page, set[int]](set)
         for place in places:
-            self._atlas.thorough(place.page)
+            doubted[place.page].update(() if place.page in wholly else place.part.nodes)
+        for base, nodes in doubted.items():
+            self._atlas.thorough(base, nodes)
         self._atlas.fetch()
         for place in places:
-            page = self._atlas.thorough(place.page)
+            page = self._atlas.thorough(place.page, doubted[place.page])
             for index, part in enumerate(page.chart.parts if page else ()):
                 if page and place.part.nodes[0] in part.nodes:
                     place.ways.append(way := Way(place, Exit("move")))
@@ -87,6 +91,7 @@ class Spread:
     def _reach(self, place: Place, some: Set) -> None:
         if (reached := self._sets.either(place.reached, some)) != place.reached:
             if not place.reached:
+                self.is_stale |= self._atlas.set_off(place)
                 place.ways = [self._way(place, each) for each in self._exits(place)]
             place.reached = reached
             self._moves.add(place)

@@ -27,7 +27,7 @@ class States:
         anew = partial(Spread, atlas, start, self.held_at_first, bool(room_from), holed)
         spread = anew()
         while True:
-            while atlas.set_off(spread.places):
+            while spread.is_stale:
                 spread = anew()
             self.start, self.places, self.walled = spread.start, spread.places, spread.walled
             # The holdings with which each place leads to a goal; then those that need no death.
@@ -35,9 +35,11 @@ class States:
             self.surviving = self._leading_to_goals(lambda way: way.exit.kind != "death")
             if room_from:
                 break
-            if doubtful := [place for place in self._doubtful() if place not in doubted]:
+            beside = [*self._beside_the_unmet()]
+            if doubtful := [place for place in self._doubtful(beside) if place not in doubted]:
                 doubted.update(doubtful)
-                spread.look_closer(doubtful)
+                again = (place for place in doubtful if place.page.scene.is_thorough)
+                spread.look_closer(doubtful, {place.page for place in (*beside, *again)})
             elif ways := [w for w in self._breaks_that_matter() if w.key not in holed]:
                 holed |= atlas.holed(ways)
                 spread = anew()
@@ -108,10 +110,11 @@ class States:
                 if has_flag or (is_stuck and self.finishing[way.place]):
                     yield way
 
-    def _doubtful(self) -> Iterator[Place]:
+    def _doubtful(self, beside: list[Place]) -> Iterator[Place]:
         """Where a closer search might yet find a way on."""
-        for place in dict.fromkeys([*self._seemingly_stuck(), *self._beside_the_unmet()]):
-            if place.part.nodes and not (place.page.scene.is_thorough or place.page.chart.is_whole):
+        for place in dict.fromkeys([*self._seemingly_stuck(), *beside]):
+            is_done = place.page.scene.is_thorough and place.part.is_settled
+            if place.part.nodes and not (is_done or place.page.chart.is_whole):
                 yield place
 
     def _seemingly_stuck(self) -> list[Place]:

@@ -8,7 +8,7 @@ rules on the very tick, says where each one ends.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from msgspec import structs
@@ -61,7 +61,10 @@ class Touches:
         for aim, (exit_, _) in self._outcomes(request):
             yield exit_
             request.done.add(aim)
-            regained = self._effects(trigger).sources_regained(exit_)
+            effects = self._effects(trigger)
+            beyond = map(self._nodes.place, effects.ledges_beyond(exit_))
+            request.done.update(product(beyond, (False, True)))
+            regained = effects.sources_regained(exit_)
             request.sources[:] = [source for source in request.sources if source not in regained]
 
     def legs(self, wanted: Exit, start: Player) -> Iterator[Leg]:

@@ -1,0 +1,62 @@
+"""How many searches a long level with checkpoints takes."""
+
+import pytest
+
+from reach.game import proposals, tasks
+from reach.game.search import Search
+from tests.game.kit import PLAYER, check, found, thing, tmx
+
+STEP, DROP = 16, 3  # tiles; no jump leads back up
+
+
+def stairs(count, first="."):
+    """Down to the right, with a checkpoint at the foot of each cliff."""
+    rows = [["."] * STEP * (count + 1) for _ in range(DROP * count + 5)]
+    for step in range(count + 1):
+        left, floor = STEP * step, 4 + DROP * step
+        for row in rows[floor:]:
+            row[left : left + STEP] = "#" * STEP
+        rows[floor - 1][left + 2] = "C" if step else "@"
+    rows[floor - 1][-1], rows[3][6] = "G", first
+    return rows
+
+
+def judged(rows, **options):
+    drawn = tmx(" ".join(map("".join, rows)), m=thing("m"))
+    return found(check({"a": drawn}, game=None, player=PLAYER + "tick_rate = 30\n", **options))
+
+
+@pytest.fixture
+def charted(monkeypatch):
+    searches = []
+    monkeypatch.setattr(
+        tasks, "Search", lambda scene: searches.append(Search(scene)) or searches[-1]
+    )
+    return searches
+
+
+def test_the_flights_through_a_checkpoint_are_sought_once_whichever_is_in_force(monkeypatch):
+    asked, real = [], proposals.landings
+    monkeypatch.setattr(proposals, "landings", lambda *of: asked.append(of[1].through) or real(*of))
+    assert judged(stairs(5)) == []
+    assert len(asked) == len(set(asked)) == 5
+
+
+def test_a_once_mover_does_not_have_each_later_scene_charted_twice(charted):
+    mover = '[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[32, 0]]\nperiod = 1\n'
+    assert judged(stairs(3, first="m"), first=mover) == []
+    assert len([each for each in charted if not each.scene.may_be_parked]) == 1
+
+
+def test_a_pit_has_no_other_ledges_searched_from(charted):
+    rows = stairs(4)
+    for row in rows:
+        row[:] = "".join(row).replace("C", ".")
+    rows[3][4] = "C"
+    for row in rows[-4:]:
+        row[STEP * 3 + 8 : STEP * 3 + 10] = ".."
+    rows.append(["#"] * len(rows[0]))
+    assert judged(rows) == ["a: softlock"]
+    thorough = [each for each in charted if each.scene.is_thorough]
+    assert thorough
+    assert all(each.reached() - each.settled for each in thorough)
