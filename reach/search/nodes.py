@@ -189,7 +189,8 @@ class Nodes:
         first, last = (ledges.end_face(np.array(source), side) for side in (-1, 1))
         lo, hi = lo + inset * (lo > faces.x0[first]), hi - inset * (hi < faces.x1[last])
         tile = self.tile(self.point_on(source, min(max(point[0], lo), hi)))
-        return "the {} at tile {}, {}".format("mover" if source in self.decks else "ledge", *tile)
+        what = "ledge" if self.world.ledge_stations[source] == FIXED else "mover"
+        return "the {} at tile {}, {}".format(what, *tile)
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Those of `nodes` that free space and links join to a source that has been reached."""

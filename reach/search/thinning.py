@@ -72,7 +72,8 @@ class Thinning:
     def _station(self, spans: Spans) -> Ints:
         """Without a falling platform that has been left for something else."""
         is_held = (spans.contacts > 1) & (spans.face == NONE)  # by a ladder, a wall or an area
-        has_left = is_held | ~self._flight.nodes.is_moving[spans.left]
+        # A flight may begin at a point that is no node.
+        has_left = is_held | ~self._flight.nodes.is_moving.take(spans.left, mode="clip")
         return np.where(has_left & self._falls[spans.station], NONE, spans.station)
 
     def _time(self, spans: Spans) -> Ints:

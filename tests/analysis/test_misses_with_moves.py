@@ -49,3 +49,9 @@ def test_movers_that_are_out_of_step_are_named():
 def test_what_no_crouch_and_no_break_gets_into_is_sealed():
     cell = "....###\n@...#G#\n....#.#\n#B#####"
     assert only(cell, jump=JUMP, crouch=CROUCH).miss.kind == "sealed"
+
+
+def test_a_miss_is_explained_where_a_ladder_hangs_beside_a_lift():
+    drawn = gap(0, 370, extra=[LIFT, box("ladder", 200, 400, 16, 100)])
+    miss = only(drawn, jump=EVEN, climb={"speed": 90}).miss
+    assert miss.text == "10 px too high from the mover at tile 18, 18"
