@@ -12,7 +12,7 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
-from reach.route.timing import longest_wait, stand, wait
+from reach.route.timing import delays, stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
 from reach.search.edges import PLACES, Edge
@@ -22,8 +22,6 @@ from reach.search.rehearsal import rehearse
 from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.movers import Parked
-
-WAITS_TRIED = 8
 
 
 @dataclass(frozen=True)
@@ -137,11 +135,10 @@ class Stage:
         if not (path := rehearsed.path) or start.dead or start.finished:
             raise ReplayError(nodes, edge)
         pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)
-        longest = longest_wait(nodes, edge.source, path)
-        for ticks in sorted({*range(0, longest, max(1, longest // WAITS_TRIED)), longest}):
+        for ticks in (tried := delays(nodes, edge.source, path)):
             lead = stand(simulator, start, ticks)
             lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)
-            player, is_end = lead[-1][1] if lead else start, ticks in (0, longest)
+            player, is_end = lead[-1][1] if lead else start, ticks in (0, tried[-1])
             # Trials in an engine take seconds, so they are made for only two of the waits.
             if flown := (pilot.fly if is_end else pilot.follow)(player, has_arrived):
                 break

@@ -14,6 +14,7 @@ from reach.space.faces import NONE
 from reach.space.movers import Station, Timetable
 
 LONGEST_WAIT = 100_000  # ticks
+WAITS_TRIED = 8
 
 
 def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Played | None:
@@ -33,15 +34,23 @@ def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Pl
     return stand(simulator, player, int(waits[0]))
 
 
-def longest_wait(nodes: Nodes, source: int, path: Trail) -> int:
-    """That may help a flight: a mover may be in its way, or still on the way to where it parks."""
+def delays(nodes: Nodes, source: int, path: Trail) -> list[int]:
+    """Those to try before a flight: a mover may be in its way, or not yet where it parks.
+
+    One that is out of step with the flight's own mover may clear the way only after some rounds.
+    """
     world, (left, top, right, bottom) = nodes.world, nodes.start_boxes[source]
     lows = np.array([path.lo.min(initial=left), path.y.min(initial=top)]) - world.body.width
     highs = np.array([path.hi.max(initial=right), path.y.max(initial=bottom)]) + world.body.width
     tracks = world.tracks.items()
     near = {mover for mover, box in tracks if (box[:2] < highs).all() and (lows < box[2:]).all()}
-    firsts = world.timetable.firsts
-    return max((firsts[at] for at in firsts if world.timetable.mover[at] in near), default=0)
+    timetable = world.timetable
+    firsts = [first for first in timetable.firsts if timetable.mover[first] in near]
+    if not (longest := max(map(timetable.firsts.__getitem__, firsts), default=0)):
+        return [0]
+    together = math.lcm(*filter(None, timetable.period[firsts].tolist()))
+    rounds = range(2 * longest, together, longest)[:WAITS_TRIED]
+    return [*range(0, longest, max(1, longest // WAITS_TRIED)), longest, *rounds]
 
 
 def walk_on_seat(

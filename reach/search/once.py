@@ -94,12 +94,25 @@ class OnceExplorer(Explorer):
             sources = near & every
             if sources and mover not in ridden_out and (mover, sources) not in self._chased:
                 self._chased.add((mover, sources))
-                explorer = self._explorer(across := self._across(mover))
-                across.follows = True
-                explorer.find_flights({*sources}, wanted, stakes)
-                chases = [edge for edge in explorer.graph.edges() if edge.target in wanted]
-                for edge in self._rehearsed_in(across, chases, 0):
-                    yield edge._replace(window=math.inf, is_measured=True)
+                yield from self._chases_of(mover, {*sources}, wanted, stakes)
+
+    def _chases_of(
+        self, mover: int, sources: set[int], wanted: set[int], stakes: set[int]
+    ) -> Iterator[Edge]:
+        """Its time multiplies the search, so that goes on at any cost only where it may well help:
+        for a mover that does not merely fall, and that passes within a flight of what is missed."""
+        timetable = self.nodes.world.timetable
+        falls = timetable.falls[timetable.mover == mover].any()
+        decks = self.nodes.decks_at(timetable.mover == mover)
+        of_use = wanted & self.graph.leading_to(stakes) if falls else wanted
+        is_near = bool(self._range.sources(decks, of_use))
+        if is_near or not falls:
+            explorer = self._explorer(across := self._across(mover))
+            across.follows = True
+            explorer.find_flights(sources, wanted, stakes if is_near and not falls else set())
+            chases = [edge for edge in explorer.graph.edges() if edge.target in wanted]
+            for edge in self._rehearsed_in(across, chases, 0):
+                yield edge._replace(window=math.inf, is_measured=True)
 
     def _rides(self, mover: int, sources: set[int]) -> list[Edge]:
         if (key := (mover, frozenset(sources))) not in self._ridden:

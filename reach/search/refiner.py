@@ -38,8 +38,9 @@ class Refiner(Sweeper):
             elif ticks < 1:
                 break
             may_bound = not is_bounded and self._is_due(question, ticks, is_cheap(ticks))
-            # A rough sweep costs less than any bound but a simple one.
-            if may_bound and self._bound and (ticks <= self._promised or self._bound._is_simple):
+            # A cheap, rough sweep costs less than any bound but a simple one.
+            is_dear = ticks <= self._promised or not is_cheap(ticks)
+            if may_bound and self._bound and (is_dear or self._bound._is_simple):
                 question, is_bounded = self._bounded(question), True
             if not self._is_due(question, ticks, is_cheap(ticks)):
                 break

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reach.route.timing import delays
 from tests.kit import analysis, area, box, built, verdict
 
 SMALL = {
@@ -27,6 +28,27 @@ def test_one_mover_does_not_multiply_the_search_of_all_that_lies_beyond_it(trave
     result = verdict(vines(12, mover), search={"budget": 3_000_000}, **SMALL).result
     assert result.error is None
     assert {each.role: each.reachable for each in result.targets} == {"goal": True, "pickup": False}
+
+
+@pytest.mark.parametrize("height", [40, 320])
+def test_a_pickup_out_of_reach_does_not_have_a_falling_platform_chased_at_any_cost(height):
+    """It sinks through the floor, so that it cannot be ridden to its end."""
+    mover = area("mover", 90, 400, 32, 8, ((0, 0), (0, 200)), period=8, once=True)
+    cage = box("solid", 60, 560, 100, 99), box("pickup", 60, height, 8, 8)
+    player = SMALL | {"run": {"speed": 130, "acceleration": 900}, "search": {"budget": 4_000_000}}
+    result = verdict(vines(4, mover, *cage), **player).result
+    assert (result.error, result.status) == (None, "fail")
+
+
+def test_a_hop_from_a_ferry_is_tried_in_each_round_of_a_lift_that_is_out_of_step():
+    ferry = area("mover", 100, 300, 32, 8, ((0, 0), (96, 0)), period=4)
+    lift = area("mover", 240, 200, 32, 8, ((0, 0), (0, 90)), period=3)
+    shores = box("solid", 0, 300, 90, 9), box("solid", 300, 310, 40, 9)
+    drawn = built(400, 360, (20, 300), ferry, lift, *shores, box("goal", 330, 300, 9, 9))
+    survey = analysis(drawn, **SMALL).survey
+    way = survey.way(*survey.nodes.with_role("goal"))
+    hop = next(edge for edge in way if edge.source in survey.nodes.seated)
+    assert {ticks // 120 for ticks in delays(survey.nodes, hop.source, hop.path)} == {0, 1, 2}
 
 
 @pytest.mark.parametrize("once", [False, True])
