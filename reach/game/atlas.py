@@ -101,9 +101,9 @@ class Atlas:
     def set_off(self, place: Place) -> bool:
         """Whether it leads onto more `once` movers. New charts have those at their ends too."""
         known, before, page = self._staging.set_off, len(self._staging.set_off), place.page
-        for part in (
-            page.chart.beyond(place.part) if page.outlook.movers and place.part.nodes else ()
-        ):
+        if not (page.outlook.movers and place.part.nodes):
+            return False
+        for part in page.chart.beyond(place.part):
             ledges = (page.chart.ledges[ledge] for ledge in page.chart.parts[part].visits)
             known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
         return len(known) > before

@@ -10,7 +10,7 @@ Interval = tuple[float, float]
 Played = list[tuple[Input, Player]]  # each tick's input, and the player after it
 
 NOISE = 1e-8
-FINER = 256  # than the interval: where the stick is aimed so well and still misses, it is no use
+FINEST = 256  # a nudge is aimed to one part in so many of its interval, and then given up
 
 
 def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Played | None:
@@ -83,8 +83,8 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
     # An engine's own errors make fine aim pointless.
     for ticks in (1, 4, 16) if simulator.engine else (1, 2, 4, 16, 64):
         least, most = -1.0, 1.0
-        steps = FINER * ticks * simulator.physics.stride / (to[1] - to[0])
-        halvings = 10 if simulator.engine else math.ceil(math.log2(steps + 2))
+        widths = ticks * simulator.physics.stride / (to[1] - to[0])
+        halvings = 10 if simulator.engine else math.ceil(math.log2(FINEST * widths + 2))
         for _ in range(0 if is_short(play(most, ticks)) else halvings):
             played = play(stick := (least + most) / 2, ticks)
             if played and to[0] <= played[-1][1].x <= to[1]:
