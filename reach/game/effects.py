@@ -30,6 +30,7 @@ class Effects:
         physical = [thing for thing in scene.things if is_physical(thing)]
         self._changed = [t for t in physical if t.is_there(after.held) != t.is_there(scene.held)]
         self._lasts = cache(self._is_whole_after)
+        self.ledges_beyond = cache(self._ledges_beyond)
 
     def matter_to(self, source: int) -> bool:
         """Whether a flight from a node to the trigger might go otherwise under the new rules."""
@@ -57,7 +58,7 @@ class Effects:
     def _is_plain(self, exit_: Exit) -> bool:
         return exit_.kind == "step" and exit_.touched == (self._trigger,) and not exit_.tightness
 
-    def ledges_beyond(self, exit_: Exit) -> set[int]:
+    def _ledges_beyond(self, exit_: Exit) -> set[int]:
         """Those that its landing leads to in the next scene, as far as this one can tell."""
         keeps_moves = modest(self._after.settings, self._scene.settings) == self._scene.settings
         if not (self._is_plain(exit_) and exit_.ledge != NONE and keeps_moves):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reach.search.decks import decks_of
+from reach.search.decks import deck_grid
 from reach.search.spans import Spans
 from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
 from reach.space.intervals import (
@@ -216,7 +216,7 @@ def _crossings(
     faces, y = world.faces, spans.y
     swept = np.minimum(y, to_y), np.abs(to_y - y)
     if world.timetable:
-        index, face = decks_of(world, every).near(spans, *swept, layer)
+        index, face = deck_grid(world, every).near(spans, *swept, layer)
     else:
         index, face = world.face_grid.within(
             spans.lo, spans.hi, *swept, layer + LAYERS * spans.form

@@ -17,7 +17,7 @@ from reach.space.world import World
 MOST_BEATS = 60  # and it has many divisors
 
 
-class Decks:
+class DeckGrid:
     """`every` is as in `Timetable.may_meet`."""
 
     def __init__(self, world: World, every: int) -> None:
@@ -32,12 +32,12 @@ class Decks:
         beat = np.append(tick[decks] % beats, np.full(len(tried), beats))
         height, others, decks = world.level.tile_size[1] / 4, faces[self._others], self._decks
         layer = others.layer + LAYERS * others.form
-        self._other_grid = Grid(others.boxes, world.frame, height, layer, LAYERS * forms)
+        self._rest = Grid(others.boxes, world.frame, height, layer, LAYERS * forms)
         left, top, right, bottom = boxes = faces[decks].boxes
         frame = world.frame
         if len(decks):
             frame = left.min(), top.min(), right.max(), bottom.max()
-        self._deck_grid = Grid(
+        self._by_beat = Grid(
             boxes, frame, height, beat * forms + faces.form[decks], (beats + 1) * forms
         )
 
@@ -45,14 +45,14 @@ class Decks:
         """As `Grid.within`, without the decks that are elsewhere at the time."""
         world, timetable = self._world, self._world.timetable
         lo, hi, form = spans.lo, spans.hi, spans.form
-        index, face = self._other_grid.within(lo, hi, top, height, layer + LAYERS * form)
+        index, face = self._rest.within(lo, hi, top, height, layer + LAYERS * form)
         face = self._others[face]
         if len(self._decks) and len(rows := (layer == FLOORS).nonzero()[0]):
             station = spans.station[rows]
             known = np.where(timetable.period[station] > 0, station, spans.earlier[rows])
             beat = np.where(known < 0, self._beats, timetable.tick[known] % self._beats)
             layer = beat * len(world.forms) + form[rows]
-            near, deck = self._deck_grid.within(lo[rows], hi[rows], top[rows], height[rows], layer)
+            near, deck = self._by_beat.within(lo[rows], hi[rows], top[rows], height[rows], layer)
             index, face = np.append(index, rows[near]), np.append(face, self._decks[deck])
             order = index.argsort(kind="stable")
             index, face = index[order], face[order]
@@ -60,4 +60,4 @@ class Decks:
         return index[met], face[met]
 
 
-decks_of = lru_cache(maxsize=8)(Decks)
+deck_grid = lru_cache(maxsize=8)(DeckGrid)

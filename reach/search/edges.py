@@ -192,6 +192,7 @@ def stretches(
     ticks = ((right - left) / physics.stride).round(PLACES)
     rows = (source[first] < len(ledges)).nonzero()[0]
     ledge = source[first[rows]]
+    # At a joint with another ledge, flights begin a CONTACT further in.
     at_left = left[rows] <= ledges.lo[ledge] + 2 * CONTACT
     at_right = right[rows] >= ledges.hi[ledge] - 2 * CONTACT
     walled_left, walled_right = (walled[ledge] for walled in flight.walled)

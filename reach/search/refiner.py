@@ -10,7 +10,7 @@ from reach.search.closer import CloserLook
 from reach.search.graph import Graph
 from reach.search.look import first_look
 from reach.search.relaxed import relaxed
-from reach.search.sweeper import ALLOWANCE, Open, Question, Sweeper
+from reach.search.sweeper import Open, Question, Sweeper
 
 CLOSER_LOOK = 4  # allowances that one may take
 
@@ -75,7 +75,7 @@ class Refiner(Sweeper):
             sources, wanted = self._open(question)
             return attempt.target in wanted and not sources.isdisjoint(attempt.sources)
 
-        most = CLOSER_LOOK * min(question.allowance, ALLOWANCE)
+        most = CLOSER_LOOK * question.aid_allowance
         for edges in self._closer.edges(aims, stakes, is_wanted, finest, most):
             self._learn(edges)
         return self._open(question) != before
@@ -104,9 +104,7 @@ class Refiner(Sweeper):
         assert self._bound
         self._bound.budget = self.budget
         self._bound._learn(self.graph.edges())
-        self._bound._refine(
-            Question(question.ask, question.is_at_stake, min(question.allowance, ALLOWANCE))
-        )
+        self._bound._refine(Question(question.ask, question.is_at_stake, question.aid_allowance))
         return self._bound
 
     @cached_property

@@ -32,6 +32,11 @@ class Question(NamedTuple):
     measure: Callable[[], bool] = lambda: False
     sweep: type[Sweep] = Sweep
 
+    @property
+    def aid_allowance(self) -> int:
+        """For the bound and the closer look. A larger allowance is for its own sweeps alone."""
+        return min(self.allowance, ALLOWANCE)
+
 
 class Swept(NamedTuple):
     """A sweep that ran to its end. It holds for any question that asks from all it `rests_on`."""

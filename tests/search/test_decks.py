@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reach.search.decks import Decks
+from reach.search.decks import DeckGrid
 from reach.search.spans import Spans
 from reach.space.faces import CEILINGS, FLOORS, LAYERS, NONE
 from reach.space.world import world_for
@@ -36,4 +36,4 @@ def test_filing_decks_by_their_tick_loses_none_that_may_be_met(periods, every):
     may &= timetable.may_meet(spans.stations(index), faces.station[face], every)
     expected = crossing(index[may], face[may])
     assert len(expected) > 100
-    assert crossing(*Decks(world, every).near(spans, top, height, layer)) == expected
+    assert crossing(*DeckGrid(world, every).near(spans, top, height, layer)) == expected
