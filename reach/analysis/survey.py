@@ -25,9 +25,6 @@ ROUNDING = 1e-4
 MOST_FAILED_REPLAYS = 12
 # Windows decide no reachability, so they get this share of the budget, and may go unmeasured.
 WINDOWS_SHARE = 1 / 6
-# The first inputs that are found for a jump may be far from the most forgiving. So a level's
-# tightest is widened up to so many seconds, though it is no finding.
-COMFORTABLE = 0.15
 
 
 class Inconclusive(Exception):
@@ -188,17 +185,13 @@ def measure_windows(
     targets: Collection[int],
     shown: Collection[int] = (),
 ) -> bool:
-    """Of the ways to some targets. False if that is too dear, and they stay estimates.
-
-    The tightest on the ways to those that are `shown` is worked on even if it is no finding.
-    """
+    """Of the ways to some targets. False if that is too dear, and they stay estimates."""
     budget, least = explorer.budget, tightest_allowed(settings)
     try:
         if settings.rules.tight_jump != "off":
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
             with suppress(OutOfBudget):
-                explorer.find_easier_ways(entrance, targets, least)
-                explorer.widen_tightest(entrance, shown, least, COMFORTABLE * settings.tick_rate)
+                explorer.find_easier_ways(entrance, targets, least, shown)
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

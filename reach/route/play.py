@@ -189,6 +189,7 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
 
 def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:
     edge = min(edge.parts, key=attrgetter("window"), default=edge)
+    edge = edge.hop or edge
     if edge.window == np.inf:
         return None
     ticks = float(edge.window)

@@ -21,6 +21,9 @@ from reach.search.widening import widened
 MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
 # The tightest window is widened again while that gains this factor, so many times at most.
 GAIN, MOST_WIDENINGS = 1.1, 5
+# The first inputs that are found for a jump may be far from the most forgiving. So the tightest
+# that is shown is widened up to so many seconds, though it is no finding.
+COMFORTABLE = 0.15
 
 
 class Easing(Refiner):
@@ -28,8 +31,13 @@ class Easing(Refiner):
         super().__init__(nodes, physics, leeway, budget)
         self._spares: dict[int, list[Edge]] = {}  # by source
 
-    def find_easier_ways(self, entrance: int, targets: Collection[int], least: float) -> None:
-        """Search on wherever a target seems to need a window of under `least` ticks."""
+    def find_easier_ways(
+        self, entrance: int, targets: Collection[int], least: float, shown: Collection[int] = ()
+    ) -> None:
+        """Search on wherever a target seems to need a window of under `least` ticks.
+
+        The tightest on the ways to those that are `shown` is worked on even if it is wider.
+        """
         self._search(entrance, targets, least)
         # That gets only as far as a jump that stays tight, and a finding may name one behind it.
         for target in targets:
@@ -38,14 +46,13 @@ class Easing(Refiner):
                 if not edge or edge.window >= least or edge.is_widened:
                     break
                 self._search(entrance, [target], min(_wider(edge), least))
+        self._widen_tightest(entrance, shown, least)
 
-    def widen_tightest(
-        self, entrance: int, targets: Collection[int], least: float, enough: float
-    ) -> None:
-        """Work on the tightest jump to some targets while it is in a range, with no new search."""
+    def _widen_tightest(self, entrance: int, targets: Collection[int], least: float) -> None:
+        """While it is neither under `least` nor comfortable, and with no new search."""
         for _ in range(MOST_WIDENINGS):
             edge = self.graph.tightest(entrance, *targets)
-            if not (edge and least <= edge.window < enough):
+            if not (edge and least <= edge.window < COMFORTABLE * self.physics.tick_rate):
                 return
             self._ease(entrance, targets, least := _wider(edge))
 

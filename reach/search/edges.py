@@ -97,6 +97,7 @@ class Edge(NamedTuple):
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
     is_ride_optional: bool = False  # a tighter flight does without its mover
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
+    hop: "Edge | None" = None  # over falling platforms: the one whose window it has
 
     @property
     def needs_ride(self) -> bool:

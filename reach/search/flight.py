@@ -75,6 +75,9 @@ class Flight(Touch):
         own_lo, own_hi = (ends[ledge].clip(left, right) for ends in world.own_stretch)
         spans.lo[rows] = own_lo.clip(ledges.lo[ledge], ledges.hi[ledge])
         spans.hi[rows] = own_hi.clip(spans.lo[rows], ledges.hi[ledge])
+        for deck, (lo, hi) in self.nodes.landings.items():
+            on = sources == deck
+            spans.lo[on], spans.hi[on] = spans.lo[on].clip(lo, hi), spans.hi[on].clip(lo, hi)
         spans.face[rows] = ledges.end_face(ledge, -1)
         seats, seated = self.nodes.seats, (stations != NONE).nonzero()[0]
         spans.lo[seated], spans.hi[seated] = seats.lo[stations[seated]], seats.hi[stations[seated]]

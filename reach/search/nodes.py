@@ -17,25 +17,34 @@ from reach.units import EPSILON
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
 
+Landings = dict[int, tuple[float, float]]  # by the deck of each falling platform
+
 
 class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
     With `through`, the index of a mark or a mover, only flights that have met it arrive anywhere.
     With `home`, flights begin only inside that box, and end on any ledge outside it. A seat counts
-    with its whole track.
+    with its whole track. With `landings`, they end on any falling platform, and begin on one only
+    between its two x.
     """
 
     def __init__(
-        self, world: World, through: int | None = None, home: Bounds | None = None
+        self,
+        world: World,
+        through: int | None = None,
+        home: Bounds | None = None,
+        landings: Landings | None = None,
     ) -> None:
         self.world, self.through, self.home = world, through, home
+        self.landings = landings or {}
         kind = world.first_faces.kind
         self.ledges: list[int] = (kind != PASSING).nonzero()[0].tolist()
         self.seats = find_seats(world)
         self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # they stand for their seats
         # The player can be on these, but never at rest.
-        self.restless = sorted({*(kind == RESTLESS).nonzero()[0].tolist()} - self.seated)
+        restless = {*(kind == RESTLESS).nonzero()[0].tolist()}
+        self.restless = sorted(restless.difference(self.seated, self.landings))
         self.first_visit, self.first_thing = len(kind), 2 * len(kind)
         self.death = self.first_thing + len(world.level.things)
         self.void = self.death + 1  # below an open bottom edge
@@ -101,6 +110,11 @@ class Nodes:
     def unseated(self) -> set[int]:
         """Those of them on which no flight ends."""
         return self.departing - self.seated
+
+    @cached_property
+    def falling(self) -> set[int]:
+        """The decks of the falling platforms, where they wait."""
+        return {*self.decks_at(self.world.timetable.falls & self.world.timetable.may_start)}
 
     @cached_property
     def parking(self) -> set[int]:

@@ -178,6 +178,8 @@ class _Guide:
         mover = self._timetable.mover[[some.station, station.astype(np.int64)]]
         repeats = (mover[0] == mover[1]) & (self._timetable.period[some.station] > 0)
         apart[repeats & (some.station != station)] = np.inf  # it is out of step
+        # A sinking deck takes a late jumper further from the way than those who have walked off it.
+        apart[(some.face != NONE) & (self._timetable.dy[some.station] > 0) & (apart < np.inf)] = 0
         order = sort_within(some.script, apart)
         trial, apart, rows = some.script[order], apart[order], rows[order]
         is_near = (np.arange(len(order)) - trial.searchsorted(trial) < most) & (apart < np.inf)

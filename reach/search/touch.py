@@ -89,6 +89,9 @@ class Touch:
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
         if self.nodes.follows:
             rests &= ~self._is_beside_its_mover(spans[rows])
+        if self.nodes.landings:
+            falls = self.world.timetable.falls[self.world.faces.station[face]]
+            rests |= falls & (lands | (kind == RESTLESS))
         is_new = lands | rests | (kind == RESTLESS)
         lo, hi = (
             np.maximum(spans.lo[rows], own_lo[ledge]),

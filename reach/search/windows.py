@@ -36,7 +36,8 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
     # Where many inputs are timed, each is tried less far, and a wide window is understated.
     share = min(max(4 / max(len(judged), 1), 0.2), 1)
     reach = math.ceil(min(ample_window(physics) * share, up_to))
-    start = inputs[0].tick if timed and edge.source in flight.nodes.seated else 0  # after its wait
+    is_timed = bool(timed) and _leaves_a_mover(flight, edge)
+    start = inputs[0].tick if is_timed else 0  # after its wait
     for moved in judged:
         order, tick = timed.index(moved), inputs[moved].tick
         earliest = inputs[timed[order - 1]].tick + bool(inputs[moved].press) if order else 0
@@ -51,7 +52,7 @@ def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[
                 overtime += min(max(RELEASE_GAIN * shift, 0), measure(physics).air_ticks)
             for way in shifted(inputs, moved, shift):
                 yield Trial(index, way, moved, shift, overtime=overtime)
-    for shift in filter(None, range(-min(reach, start), reach + 1)) if start else ():
+    for shift in filter(None, range(-min(reach, start), reach + 1)) if is_timed else ():
         yield Trial(index, shifted(inputs, 0, shift)[0], ALL, shift, overtime=abs(shift))
     if timed and inputs[timed[0]].tick == start:
         rise = math.floor(physics.jump.rise_time * physics.tick_rate)
@@ -183,9 +184,9 @@ def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
     timed = timed_changes(flight.table, inputs)
     if not (timed and path):
         return timed
-    can_wait = flight.table.steps.can_wait[path.step[1:]] == 1
-    is_pausing = flight.is_unseated[path.face[1:]] | can_wait
-    if len(pauses := (np.diff(is_pausing, prepend=False) & is_pausing).nonzero()[0]) < 2:
+    is_pausing = flight.is_unseated[path.face[:-1]]
+    is_pausing[1:] |= flight.table.steps.can_wait[path.step[1:-1]] == 1
+    if len(pauses := (np.diff(is_pausing) & is_pausing[1:]).nonzero()[0]) < 2:
         return timed
     # The jump onto a mover with a period depends on how long the player has waited for it.
     is_fixed = not flight.world.timetable.period[path.station[pauses[0] + 1]]
@@ -205,8 +206,12 @@ def _limited(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[list[
         return inputs[moved].tick >= len(waits) or bool(waits[inputs[moved].tick])
 
     judged = _judged(flight, inputs, edge.path or path)
-    is_timed = edge.source in flight.nodes.seated and take_off in judged
+    is_timed = _leaves_a_mover(flight, edge) and take_off in judged
     return [*filterfalse(can_wait, judged), *[ALL] * is_timed], take_off
+
+
+def _leaves_a_mover(flight: Flight, edge: Edge) -> bool:
+    return edge.source in flight.nodes.seated or edge.source in flight.nodes.landings
 
 
 def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:

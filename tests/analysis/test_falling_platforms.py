@@ -1,0 +1,78 @@
+"""Each hop along a row of falling platforms has its own window."""
+
+import pytest
+
+from reach.analysis.routes import flight_of, route_to
+from tests.kit import analysis, area, box, built
+
+# A jump lasts 0.66 s, and takes the feet 85.8 px: over a gap of 97.8 px.
+SMALL = {"body": {"width": 12, "height": 14}, "jump": {"height": 44, "time_to_apex": 0.33}}
+WIDEST = 97
+
+
+def row(gaps, width=32, speed=60, rise=0, shore=90, falls=True):
+    """The far shore is `rise` higher than the rest."""
+    things, x = [box("solid", 90 - shore, 300, shore, 16)], 90
+    for gap in gaps[:-1]:
+        track = {"once": True, "period": 200 / speed}
+        mover = area("mover", x + gap, 300, width, 8, ((0, 0), (0, 100)), **track)
+        things.append(mover if falls else box("one-way", x + gap, 300, width, 8))
+        x += gap + width
+    x += gaps[-1]
+    things += box("solid", x, 300 - rise, 90, 16), box("goal", x + 70, 280 - rise, 9, 20)
+    return built(x + 90, 360, (88, 300), *things)
+
+
+def checked(drawn, tick_rate=30, **run):
+    return analysis(drawn, tick_rate=tick_rate, run={"speed": 130} | run, **SMALL)
+
+
+def tight_jumps(found):
+    return [finding for finding in found.result.findings if finding.rule == "tight-jump"]
+
+
+@pytest.mark.parametrize("run", [{}, {"acceleration": 2000}])
+@pytest.mark.parametrize("hard", range(4))
+def test_the_tight_hop_is_found_where_it_is(hard, run):
+    gaps = [WIDEST - 4 if index == hard else 60 for index in range(4)]
+    [finding], [fixed] = (tight_jumps(checked(row(gaps, falls=f), **run)) for f in (True, False))
+    assert finding.message == fixed.message
+    assert finding.x == pytest.approx(fixed.x, abs=3)
+
+
+def test_a_long_row_of_fair_hops_is_not_tight():
+    found = checked(row([88, 60, 70, 50, 65, 60], speed=20), tick_rate=60)
+    assert found.result.tightest_jump.window_ticks == pytest.approx(4.5, abs=0.5)
+
+
+@pytest.mark.parametrize(("rise", "is_tight"), [(20, False), (40, True)])
+def test_a_platform_that_drops_fast_leaves_little_time_for_a_high_jump(rise, is_tight):
+    """The jump clears the shore by 4 px, which the platform loses in a tick."""
+    assert bool(tight_jumps(checked(row([50, 50, 10], speed=150, rise=rise)))) == is_tight
+
+
+@pytest.mark.parametrize(("first_gap", "is_tight"), [(30, False), (80, True)])
+def test_the_run_across_a_platform_counts_from_where_the_player_can_land(first_gap, is_tight):
+    """After the wider gap it takes 17 ticks, and from 34 px lower a jump barely gets across."""
+    found = checked(row([first_gap, 75, 30], width=80))
+    assert (found.result.targets[0].reachable, bool(tight_jumps(found))) == (True, is_tight)
+
+
+@pytest.mark.parametrize(("shore", "is_tight"), [(90, False), (8, True)])
+def test_the_first_hop_has_only_the_run_up_that_there_is(shore, is_tight):
+    """After a run of 20 px, a jump clears a gap of about 89."""
+    found = checked(row([88, 40, 40], shore=shore), acceleration=150)
+    assert bool(tight_jumps(found)) == is_tight
+
+
+def test_a_platform_need_not_be_skipped():
+    assert not tight_jumps(checked(row([30, 31, 30, 31, 30])))
+
+
+def test_the_route_and_the_picture_have_the_same_tight_hop():
+    found = checked(row([60, WIDEST - 4, 60]))
+    jump, [goal] = found.result.tightest_jump, found.result.targets
+    assert jump == goal.tightest_jump
+    assert jump in [leg.jump for leg in route_to(found, goal).legs]
+    xs = [x for x, _ in flight_of(found, jump)]
+    assert min(xs) < jump.start[0] < jump.end[0] < max(xs)
