@@ -50,14 +50,18 @@ class OnceExplorer(Explorer):
 
     def ban(self, edge: Edge) -> None:
         super().ban(edge)
-        if edge.assumes & RIDE and not edge.parts:
-            movers = self.nodes.world.timetable.mover
-            for mover, sources in boarding(self.graph).items():
-                if edge.source in sources and (not edge.path or mover in movers[edge.path.station]):
+        if not edge.assumes & RIDE or edge.parts:
+            return
+        graph, movers = self.graph, self.nodes.world.timetable.mover
+        before = graph.leading_to([edge.source])
+        # The mover can have left only if a ride leads here.
+        earlier = {e.source for e in graph.edges() if e.assumes & RIDE and e.target in before}
+        for mover, sources in boarding(graph).items():
+            if edge.source in sources and (not edge.path or mover in movers[edge.path.station]):
+                # One by one, or the flights from one source would hide the others.
+                for source in sorted(sources & earlier - {edge.source} - self.nodes.departing):
                     self._spent.add(edge[:2])
-                    # One by one, or the flights from that source would hide the others.
-                    rides = (ride for at in sorted(sources) for ride in self._rides(mover, {at}))
-                    self._learn(ride for ride in rides if ride.target == edge.target)
+                    self._learn(e for e in self._rides(mover, {source}) if e.target == edge.target)
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         if self._spent:
