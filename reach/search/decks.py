@@ -56,7 +56,8 @@ class DeckGrid:
             index, face = np.append(index, rows[near]), np.append(face, self._decks[deck])
             order = index.argsort(kind="stable")
             index, face = index[order], face[order]
-        met = timetable.may_meet(spans.stations(index), world.faces.station[face], self._every)
+        known, station = spans.stations(index), world.faces.station[face]
+        met = timetable.may_meet(known, spans.gone[index], station, self._every)
         return index[met], face[met]
 
 

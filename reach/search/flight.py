@@ -180,6 +180,7 @@ class Flight(Touch):
         boards = (timetable.is_timed[station] & (station != spans.station)).nonzero()[0]
         spans.assumes[boards] |= RIDE
         spans.earlier[boards] = timetable.remembered(spans.stations(boards), station[boards])
+        spans.gone[boards] = timetable.gone_after(spans.gone[boards], spans.station[boards])
         if self.nodes.through is not None:
             spans.has_passed |= timetable.mover[station] == self.nodes.through
         spans.station[boards] = station[boards]

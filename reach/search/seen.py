@@ -22,7 +22,8 @@ def cells(*columns: Ints | Floats) -> Ints:
 def states(spans: Spans, *more: Ints) -> Ints:
     """Cells in which spans differ only in x, if `more` tells their motions apart."""
     place = spans.face, spans.station + (spans.earlier << 24), spans.y.view(np.int64)
-    return cells(*more, *place, spans.vx * 2**20, spans.has_passed + 2 * spans.assumes)
+    past = spans.has_passed + 2 * spans.assumes + 8 * spans.gone
+    return cells(*more, *place, spans.vx * 2**20, past)
 
 
 def distinct(spans: Spans, state: Ints) -> Mask:

@@ -55,6 +55,7 @@ class Spans(Trail):
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
     earlier = IntColumn()  # as `station`, of a mover before that one which tells the time better
+    gone = IntColumn()  # the `once` movers that it has left: see `Timetable.gone_after`
     vx = FloatColumn()
 
     @staticmethod

@@ -11,6 +11,7 @@ from reach.search.seen import Seen, cells
 from reach.search.spans import ANY, BUTTONS, RIDE, Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask
+from reach.space.movers import GONE_BASE
 
 # Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
 HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
@@ -70,23 +71,28 @@ class Thinning:
         return np.asarray((free != cell) & self._flown.holds(free, lo, hi))
 
     def _station(self, spans: Spans) -> Ints:
-        """Without a falling platform that has been left for something else."""
+        """Of a falling platform, the time counts only while it is ridden, and nothing does once it
+        has been left for something else."""
+        station, falls = spans.station, self._falls[spans.station]
+        since = self._flight.world.timetable.tick[station] * (falls & (spans.face == NONE))
         is_held = (spans.contacts > 1) & (spans.face == NONE)  # by a ladder, a wall or an area
         # A flight may begin at a point that is no node.
         has_left = is_held | ~self._flight.nodes.is_moving.take(spans.left, mode="clip")
-        return np.where(has_left & self._falls[spans.station], NONE, spans.station)
+        return np.where(has_left & falls, NONE, station - since)
 
     def _time(self, spans: Spans) -> Ints:
         """Of the movers, for as long as one may yet be met."""
         if not self._flight.world.timetable:
             return spans.station
-        size = self._size
-        time = self._station(spans) // size.ticks + (spans.earlier // size.flight << 24)
+        size, station = self._size, self._station(spans)
+        time = station // size.ticks + (spans.earlier // size.flight << 24)
         if size.is_rough:
             is_loose = (spans.contacts == 0) & (spans.off_cue == ANY)
             # To get back on such a mover seldom gains anything over staying on it.
             is_seated = self._flight.nodes.seats.ledge[spans.station] != NONE
             time[is_loose & (is_seated | self._falls[spans.station])] = NONE
+        else:  # whoever has come from another `once` mover may yet take the one that is gone here
+            time += (spans.gone % GONE_BASE << 40) * (station != NONE)
         return np.where((spans.face == NONE) & (spans.y > self._under_the_movers), NONE, time)
 
     @cached_property

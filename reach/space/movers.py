@@ -18,6 +18,8 @@ from reach.space.intervals import Floats, Ints, Mask
 # In pixels a second, of a `once` mover that has no period.
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
+# A flight keeps in mind the last few `once` movers that it has left, as the digits of one number.
+MOST_GONE, GONE_BASE = 3, 2**20
 
 Parked = tuple[int, ...]  # the things of `once` movers that were ridden before play began
 Started = tuple[tuple[int, int], ...]  # the thing of a `once` mover, and when it was stood on
@@ -92,14 +94,22 @@ class Timetable:
         first, second = np.where(is_told, 0, period)
         return np.where(first > second, known[0], np.where(second > 0, known[1], NONE))
 
-    def may_meet(self, known: Ints, station: Ints, every: int) -> Mask:
+    def gone_after(self, gone: Ints, left: Ints) -> Ints:
+        """With the movers of the stations that are `left`, of those that go just once."""
+        more = gone % GONE_BASE ** (MOST_GONE - 1) * GONE_BASE + self.mover[left] + 1
+        return np.where(self.is_timed[left] & (self.period[left] == 0), more, gone)
+
+    def may_meet(self, known: Ints, gone: Ints, station: Ints, every: int) -> Mask:
         """Whether a mover can be at `station`. `known` has a row for the one that was last ridden,
-        and one for an earlier one.
+        and one for an earlier one. Those that are `gone` do not wait at their starts.
 
         Where the player has the choice by waiting, only one tick in `every` is tried.
         """
         is_own = self.mover[known[0]] == self.mover[station]
         may = np.where(is_own, known[0] == station, self.waits[station]) | ~self.is_timed[station]
+        if len(rows := (self.may_start[station] & (gone != 0)).nonzero()[0]):
+            digits = gone[rows, None] // GONE_BASE ** np.arange(MOST_GONE) % GONE_BASE
+            may[rows] &= (digits != self.mover[station[rows], None] + 1).all(axis=1)
         rows = (~is_own & (self.period[station] > 0)).nonzero()[0]
         known, station = known.take(rows, axis=1), station[rows]
         tick, periods = self.tick[station], self.period[known]

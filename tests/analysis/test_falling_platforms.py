@@ -76,3 +76,20 @@ def test_the_route_and_the_picture_have_the_same_tight_hop():
     assert jump in [leg.jump for leg in route_to(found, goal).legs]
     xs = [x for x, _ in flight_of(found, jump)]
     assert min(xs) < jump.start[0] < jump.end[0] < max(xs)
+
+
+@pytest.mark.parametrize("run", [{}, {"acceleration": 2000}])
+def test_a_platform_that_has_fallen_is_not_there_for_a_second_try(run):
+    """From the second one, the first would be at its start again, and give a deeper landing."""
+    result = checked(row([64, 80, 80], width=64), tick_rate=60, **run).result
+    assert (result.error, result.status) == (None, "fail")
+
+
+def test_a_platform_that_was_skipped_is_still_there():
+    """Only from the far one does a jump get onto the high one, and only from that to the goal."""
+    track = {"once": True, "period": 4}
+    movers = [(110, 300), (180, 280), (130, 245)]
+    things = [area("mover", x, y, 24, 8, ((0, 0), (0, 100)), **track) for x, y in movers]
+    things += box("solid", 0, 300, 90, 16), box("goal", 135, 180, 9, 9)
+    [goal] = checked(built(300, 360, (20, 300), *things)).result.targets
+    assert goal.replayed

@@ -33,7 +33,7 @@ def test_filing_decks_by_their_tick_loses_none_that_may_be_met(periods, every):
 
     index, face = np.indices((count, len(faces))).reshape(2, -1)
     may = (faces.layer + LAYERS * faces.form)[face] == (layer + LAYERS * spans.form)[index]
-    may &= timetable.may_meet(spans.stations(index), faces.station[face], every)
+    may &= timetable.may_meet(spans.stations(index), spans.gone[index], faces.station[face], every)
     expected = crossing(index[may], face[may])
     assert len(expected) > 100
     assert crossing(*DeckGrid(world, every).near(spans, top, height, layer)) == expected
