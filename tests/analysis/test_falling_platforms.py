@@ -93,3 +93,13 @@ def test_a_platform_that_was_skipped_is_still_there():
     things += box("solid", 0, 300, 90, 16), box("goal", 135, 180, 9, 9)
     [goal] = checked(built(300, 360, (20, 300), *things)).result.targets
     assert goal.replayed
+
+
+def test_a_miss_is_measured_to_the_shore_that_a_fresh_platform_would_reach():
+    def goal_is_missed(last_gap):
+        found = checked(row([64, 80, last_gap], width=64), tick_rate=60)
+        return next((finding.miss for finding in found.result.findings if finding.miss), None)
+
+    shortfall = goal_is_missed(84).shortfall
+    assert shortfall < 10
+    assert not goal_is_missed(84 - shortfall - 0.05)

@@ -62,6 +62,8 @@ class Places:
             # A ledge that is run across, but cannot be stopped on, is not what is missed.
             if place + nodes.first_visit not in reached:
                 self.outlines[place].append(line)
+            elif place not in reached:
+                self.onward[place] = []  # these flights begin where the player may never be
 
     def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
         """A tunnel that is entered from a ledge is entered as low as the body can get."""
