@@ -21,6 +21,7 @@ from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.search.nodes import nodes_of
 from reach.search.once import look_after
+from reach.search.spans import RIDE
 from reach.simulator.player import Player, Simulator
 from reach.space.movers import Parked
 from reach.space.world import world_for
@@ -95,6 +96,8 @@ class Aftermath(Struct, frozen=True):
         for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
             leaving = survey.graph.leaving[deck]
             landings = leaving.keys() & survey.finishing & {*nodes.listed} - reported
+            if mover not in nodes.parking:  # at its end, it might be in the way of any flight
+                landings -= self._finishing_without(mover)
             if not (landings and deck + nodes.first_visit in survey.reached):
                 continue
             graph = self._ways_on(mover, landings)
@@ -103,6 +106,17 @@ class Aftermath(Struct, frozen=True):
                 ledge = min(stuck, key=lambda at: (at in mortal, leaving[at].ticks, at))
                 reported |= stuck
                 yield leaving[ledge], ledge in mortal
+
+    def _finishing_without(self, mover: int) -> set[int]:
+        """By the ways that are known."""
+        nodes = self.survey.nodes
+
+        def spares(edge: Edge) -> bool:
+            if edge.path and not edge.parts:
+                return mover not in nodes.world.timetable.mover[edge.path.station]
+            return not edge.assumes & RIDE
+
+        return self.survey.graph.only(spares).leading_to(nodes.with_role("goal"))
 
     def _ways_on(self, mover: int, landings: set[int]) -> Graph:
         """Once it has left. Only a warning rests on this, so the search stays a cheap one."""

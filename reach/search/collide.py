@@ -274,7 +274,10 @@ def _first_met(
         late = EPSILON * faces.steep[of] + handicap(faces.station[of], ridden[hidden])
         return np.asarray(sign * faces.y_at(of, x) + late)
 
-    hides = (left < right) & (depth(face[hider]) < depth(face[hidden]) - MARGIN)
+    # Of two timed decks at one height, the simulator takes the first.
+    wins_ties = world.timetable.is_timed[faces.station[face[hider]]] & (face[hider] < face[hidden])
+    lead = depth(face[hidden]) - depth(face[hider])
+    hides = (left < right) & (lead > np.where(wins_ties, -MARGIN, MARGIN))
     return subtract(lo, hi, hidden[hides], lo[hider[hides]], hi[hider[hides]])
 
 

@@ -50,7 +50,9 @@ class DeckGrid:
         if len(self._decks) and len(rows := (layer == FLOORS).nonzero()[0]):
             station = spans.station[rows]
             known = np.where(timetable.period[station] > 0, station, spans.earlier[rows])
-            beat = np.where(known < 0, self._beats, timetable.tick[known] % self._beats)
+            beat = np.where(
+                timetable.period[known], timetable.tick[known] % self._beats, self._beats
+            )
             layer = beat * len(world.forms) + form[rows]
             near, deck = self._by_beat.within(lo[rows], hi[rows], top[rows], height[rows], layer)
             index, face = np.append(index, rows[near]), np.append(face, self._decks[deck])

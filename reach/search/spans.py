@@ -54,7 +54,7 @@ class Spans(Trail):
     off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
-    earlier = IntColumn()  # as `station`, of a mover before that one which tells the time better
+    earlier = IntColumn()  # as `station`, of a mover before that one: see `Timetable.remembered`
     gone = IntColumn()  # the `once` movers that it has left: see `Timetable.gone_after`
     vx = FloatColumn()
 

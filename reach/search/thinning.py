@@ -11,7 +11,6 @@ from reach.search.seen import Seen, cells
 from reach.search.spans import ANY, BUTTONS, RIDE, Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask
-from reach.space.movers import GONE_BASE
 
 # Of two spans that are alike, the higher and then the simpler counts as wider, by up to these px.
 HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
@@ -82,17 +81,18 @@ class Thinning:
 
     def _time(self, spans: Spans) -> Ints:
         """Of the movers, for as long as one may yet be met."""
-        if not self._flight.world.timetable:
+        if not (timetable := self._flight.world.timetable):
             return spans.station
         size, station = self._size, self._station(spans)
-        time = station // size.ticks + (spans.earlier // size.flight << 24)
+        # Whoever has come from another `once` mover may yet take the one that is gone here.
+        once = np.where((station == NONE) | size.is_rough, NONE, timetable.mover[spans.earlier])
+        earlier = np.where(timetable.period[spans.earlier], spans.earlier // size.flight, once)
+        time = station // size.ticks + (earlier << 24)
         if size.is_rough:
             is_loose = (spans.contacts == 0) & (spans.off_cue == ANY)
             # To get back on such a mover seldom gains anything over staying on it.
             is_seated = self._flight.nodes.seats.ledge[spans.station] != NONE
             time[is_loose & (is_seated | self._falls[spans.station])] = NONE
-        else:  # whoever has come from another `once` mover may yet take the one that is gone here
-            time += (spans.gone % GONE_BASE << 40) * (station != NONE)
         return np.where((spans.face == NONE) & (spans.y > self._under_the_movers), NONE, time)
 
     @cached_property

@@ -18,8 +18,7 @@ from reach.space.intervals import Floats, Ints, Mask
 # In pixels a second, of a `once` mover that has no period.
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
-# A flight keeps in mind the last few `once` movers that it has left, as the digits of one number.
-MOST_GONE, GONE_BASE = 3, 2**20
+GONE_BITS = 60  # of the number in which a flight keeps the `once` movers that it has left
 
 Parked = tuple[int, ...]  # the things of `once` movers that were ridden before play began
 Started = tuple[tuple[int, int], ...]  # the thing of a `once` mover, and when it was stood on
@@ -62,6 +61,10 @@ class Timetable:
         self.waits = self.may_start | self.is_parked & np.isin(self.mover, parked + may_be_parked)
         self.is_away = self.is_timed & (self.period == 0) & ~self.waits  # until it is set off
         self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
+        goes_once = self.is_timed & (self.period == 0)
+        self._digit = (goes_once & (self.tick == 0)).cumsum() * goes_once
+        self._base = int(self._digit.max(initial=1)) + 1
+        self._places = self._base ** np.arange(int(GONE_BITS / math.log2(self._base)))
         self.firsts = {first: int((self.mover == self.mover[first]).sum()) for first in firsts}
 
     def __bool__(self) -> bool:
@@ -88,16 +91,19 @@ class Timetable:
         return np.asarray(self.offset[self.after(station, ticks), 0] - self.offset[first, 0])
 
     def remembered(self, known: Ints, boarded: Ints) -> Ints:
-        """Of two rows of stations, the one with the longest period that `boarded` does not tell."""
+        """Of two rows of stations, the one with the longest period that `boarded` does not tell.
+        Failing that the first, if it is of a `once` mover, which may yet catch the player."""
         period, own = self.period[known], self.period[boarded]
         is_told = (own > 0) & (own % period.clip(1) == 0)
         first, second = np.where(is_told, 0, period)
-        return np.where(first > second, known[0], np.where(second > 0, known[1], NONE))
+        is_first = (first > second) | (second == 0) & (self._digit[known[0]] > 0)
+        return np.where(is_first, known[0], np.where(second > 0, known[1], NONE))
 
     def gone_after(self, gone: Ints, left: Ints) -> Ints:
-        """With the movers of the stations that are `left`, of those that go just once."""
-        more = gone % GONE_BASE ** (MOST_GONE - 1) * GONE_BASE + self.mover[left] + 1
-        return np.where(self.is_timed[left] & (self.period[left] == 0), more, gone)
+        """With the `once` movers of the stations that are `left`. Each is a digit of the number,
+        which loses the oldest when it is full."""
+        digit = self._digit[left]
+        return np.where(digit > 0, gone % self._places[-1] * self._base + digit, gone)
 
     def may_meet(self, known: Ints, gone: Ints, station: Ints, every: int) -> Mask:
         """Whether a mover can be at `station`. `known` has a row for the one that was last ridden,
@@ -108,8 +114,9 @@ class Timetable:
         is_own = self.mover[known[0]] == self.mover[station]
         may = np.where(is_own, known[0] == station, self.waits[station]) | ~self.is_timed[station]
         if len(rows := (self.may_start[station] & (gone != 0)).nonzero()[0]):
-            digits = gone[rows, None] // GONE_BASE ** np.arange(MOST_GONE) % GONE_BASE
-            may[rows] &= (digits != self.mover[station[rows], None] + 1).all(axis=1)
+            digits = gone[rows, None] // self._places % self._base
+            may[rows] &= (digits != self._digit[station[rows], None]).all(axis=1)
+        may |= known[1] == station
         rows = (~is_own & (self.period[station] > 0)).nonzero()[0]
         known, station = known.take(rows, axis=1), station[rows]
         tick, periods = self.tick[station], self.period[known]
@@ -125,7 +132,7 @@ class Timetable:
         """Of the stations that may be met, those that no waiting avoids."""
         period, periods = self.period[station], self.period[known]
         keeps_step = ((periods > 0) & (periods % period.clip(1) == 0)).any(axis=0)
-        is_ridden = self.is_timed[station] & (known[0] == station)
+        is_ridden = self.is_timed[station] & (known == station).any(axis=0)
         return np.asarray(keeps_step & (period > 0) | is_ridden | self._surely_waits[station])
 
 

@@ -1,9 +1,15 @@
 """Each hop along a row of falling platforms has its own window."""
 
+import numpy as np
 import pytest
 
+from reach.analysis import aftermath
 from reach.analysis.routes import flight_of, route_to
-from tests.kit import analysis, area, box, built
+from reach.search.flight import Flight
+from reach.search.once import look_after
+from reach.simulator.player import Input, Simulator
+from reach.space.faces import NONE
+from tests.kit import analysis, area, box, built, verdict
 
 # A jump lasts 0.66 s, and takes the feet 85.8 px: over a gap of 97.8 px.
 SMALL = {"body": {"width": 12, "height": 14}, "jump": {"height": 44, "time_to_apex": 0.33}}
@@ -103,3 +109,39 @@ def test_a_miss_is_measured_to_the_shore_that_a_fresh_platform_would_reach():
     shortfall = goal_is_missed(84).shortfall
     assert shortfall < 10
     assert not goal_is_missed(84 - shortfall - 0.05)
+
+
+def bridges(*gaps):
+    """Each of four tiles, which fall one by one."""
+    return row([each for gap in gaps[:-1] for each in (gap, 0, 0, 0)] + [gaps[-1]], width=16)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_search_follows_a_walk_off_the_seam_of_two_tiles(side):
+    """The body sets off one and then the other, and the first may catch it again."""
+    track = {"once": True, "period": 10}
+    tiles = [area("mover", x, 100, 16, 8, ((0, 0), (0, 100)), **track) for x in (100, 116)]
+    found = verdict(
+        built(300, 200, (116, 99), *tiles), **SMALL, run={"speed": 130, "acceleration": 400}
+    )
+    simulator, flight = Simulator(found.world, found.physics), Flight(found.nodes, found.physics)
+    table, spawn = flight.table, np.array(found.nodes.with_role("spawn"))
+    player = simulator.place(116, 99)
+    spans = flight.start(spawn, np.array([NONE]), found.nodes.starts)
+    for _ in range(40):
+        player = simulator.tick(player, Input({"left": -1, "right": 1}[side]))
+        spans = flight.sense(spans, True)
+        keys = np.full(len(spans), table.bits([side]))
+        spans.step = table.steady(table.situation(spans.motion, spans.contacts), keys)
+        spans = flight.move(flight.take_steps(spans))
+        assert [*spans.lo, *spans.y] == pytest.approx([player.x, player.y])
+    assert len(player.started) == 2
+
+
+def test_a_tile_that_the_way_on_does_without_is_not_searched(monkeypatch):
+    searched = []
+    monkeypatch.setattr(
+        aftermath, "look_after", lambda *args: searched.append(args) or look_after(*args)
+    )
+    found = checked(bridges(50, 50))
+    assert 0 < len(searched) <= len(route_to(found, found.result.targets[0]).started) < 4
