@@ -96,10 +96,10 @@ class Pilot:
             return self.follow(player, has_arrived)
         flights, best, fewest = self.steered(player, has_arrived), None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
-        if (self._path.station != NONE).any():  # no engine plays a mover, so none has margins
-            return next(chain(flights, searched), None)
         others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
         for flown in chain(flights, searched, *others):
+            if (self._path.station != NONE).any():  # no engine plays a mover, so none has margins
+                return flown
             if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
             if not fewest:
