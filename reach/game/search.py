@@ -118,9 +118,17 @@ class Search:
         return onward & sources
 
     def resting(self, node: int) -> int:
-        """On a ledge that allows no rest, to get there is as good."""
+        """On a ledge that allows no rest, to get there is as good. But what a mover without a seat
+        leads to depends on where and when it was boarded, so it counts only if that is nothing."""
         ledge = self.nodes.visited(node)
-        return ledge if ledge is not None and ledge in self.nodes.restless else node
+        if ledge is None or ledge not in self.nodes.restless:
+            return node
+        return node if ledge in self.nodes.unseated and self._leads_on(ledge) else ledge
+
+    def _leads_on(self, deck: int) -> bool:
+        nodes = self.nodes
+        ends = {nodes.death, nodes.void, *(each + nodes.first_visit for each in nodes.unseated)}
+        return not ends.issuperset(self.explorer.graph.leaving[deck])
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

@@ -3,6 +3,8 @@ replay knows which have left."""
 
 from pathlib import Path
 
+import pytest
+
 from reach.config.load import load_config
 from reach.tune import checks
 from reach.tune.cases import Case
@@ -72,3 +74,16 @@ def step_up(start):
 def test_one_that_nobody_can_set_off_is_no_step():
     assert is_proved(step_up(start=5))
     assert [finding.rule for finding in step_up(start=2).findings] == ["goal-unreachable"]
+
+
+@pytest.mark.parametrize("last", "Go")
+@pytest.mark.parametrize(("drop", "is_reached"), [(120, False), (4, True)])
+def test_a_flight_goes_on_from_where_it_has_landed_on_a_falling_platform(last, drop, is_reached):
+    """From the far end of a fresh one a jump would do, but the way there costs too much height."""
+    room = tmx(
+        f"{'.' * 20} " * 3 + f"@C................{last}. ##.....m.....#######",
+        o=thing("item"),
+        **LEGEND,
+    )
+    result = first_level({"a": room}, drop, game=None)
+    assert (result.error, [each.reachable for each in result.targets]) == (None, [is_reached])
