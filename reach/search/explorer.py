@@ -51,13 +51,17 @@ class Explorer(Easing):
         ledges = nodes.unsealed(nodes.ledges, sources)
         self._refine(Question(missing, ledges.issubset))
 
-    def find_flights(self, sources: set[int], wanted: set[int], stakes: set[int]) -> None:
-        """Search for a single flight to each wanted node."""
+    def find_flights(
+        self, sources: set[int], wanted: set[int], stakes: set[int], share: float
+    ) -> None:
+        """Search for a single flight to each wanted node, with a `share` of the allowance."""
 
         def missing(graph: Graph) -> Open:
             return sources, wanted.difference(*(graph.leaving[source] for source in sources))
 
-        self._refine(Question(missing, lambda wanted: not wanted.isdisjoint(stakes)))
+        self._refine(
+            Question(missing, lambda wanted: not wanted.isdisjoint(stakes), int(share * ALLOWANCE))
+        )
 
     def find_ways_in(self, entrances: Collection[int], stakes: set[int]) -> None:
         """After `find_all`: a verdict rests too on each ledge or link that would be a new trap."""

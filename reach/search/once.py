@@ -124,7 +124,10 @@ class OnceExplorer(Explorer):
         if is_near or not falls:
             explorer = self._explorer(across := self._across(mover))
             across.follows = True
-            explorer.find_flights(sources, wanted, stakes if is_near and not falls else set())
+            # In a row of falling platforms, the chase of each would cover the whole row.
+            row = self._range.sources(self.nodes.falling, of_use) if falls else ()
+            owed = stakes if is_near and not falls else set()
+            explorer.find_flights(sources, wanted, owed, 1 / max(len(row), 1))
             chases = [edge for edge in explorer.graph.edges() if edge.target in wanted]
             for edge in self._rehearsed_in(across, chases, 0):
                 yield edge._replace(window=math.inf, is_measured=True)
