@@ -8,7 +8,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.flight import Flight
-from reach.search.forgiving import ForgivingSweep
+from reach.search.forgiving import EasyEntrySweep, ForgivingSweep
 from reach.search.graph import Graph, closure
 from reach.search.inputs import timed_changes
 from reach.search.nodes import Nodes
@@ -61,7 +61,10 @@ class Easing(Refiner):
         ease = partial(self._ease, entrance, targets, least)
         ease()
         tight = _tight(entrance, targets, least)
-        self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep))
+        for sweep in (
+            (EasyEntrySweep, ForgivingSweep) if self.nodes.world.areas else (ForgivingSweep,)
+        ):
+            self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, sweep))
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""

@@ -17,6 +17,7 @@ from reach.space.intervals import Ints, Mask
 
 # Of a flight from a ledge that was passed on the way. Others would run on across the whole level.
 MOST_CHANGES = 4 * SIMPLE
+LEAST_ROOM = 0.06  # for the take-off of a flight into an area, in seconds of running
 
 
 class ForgivingSweep(Sweep):
@@ -55,3 +56,16 @@ class ForgivingSweep(Sweep):
         runs_on = (spans.face == NONE) & (spans.left != self._scripts.source[spans.script])
         runs_on &= ~self._is_unseated[spans.left]
         return super()._followed(spans.only(~runs_on | (spans.changes <= MOST_CHANGES)))
+
+
+class EasyEntrySweep(ForgivingSweep):
+    """All flights go on alike from a pool or a spring, so one that barely gets in hides the rest.
+
+    This one leaves those out, though some of them could be widened.
+    """
+
+    def _followed(self, spans: Spans) -> Spans:
+        table, room = self._table, spans.start_hi - spans.start_lo
+        is_narrow = (room > 0) & (room < LEAST_ROOM * table.physics.top_speed)
+        is_narrow &= self._scripts.timed[spans.script] > 0
+        return super()._followed(spans.only(~is_narrow | (table.is_in_area(spans.contacts) == 0)))

@@ -106,6 +106,7 @@ class MotionTable:
         motions, number = self.motions.values, self.motions.number
         self.landed = Lookup(lambda motion: number(physics.landed(motions[motion])))
         self.bumped = Lookup(lambda motion: number(physics.bumped(motions[motion])))
+        self.is_in_area = Lookup(lambda contacts: bool(self.contacts.values[contacts].areas))
         self._has_coyote = Lookup(lambda motion: motions[motion].coyote > 0)
 
     def situation(self, motion: Ints, contacts: Ints) -> Ints:

@@ -109,3 +109,10 @@ def test_an_engine_does_not_rule_out_a_row_of_refills_for_one_flight_at_the_rim(
     player = {"run": {"speed": 180} | MOMENTUM, "air_jump": [SNAPPY | {"height": 64}]}
     [goal] = verdict(drawn, engine="godot-4", **player).result.targets
     assert goal.replayed
+
+
+def test_a_plain_jump_that_barely_gets_to_a_spring_does_not_hide_an_easy_one_with_a_dash():
+    springs = (box("spring", x, 300, 16, 8, speed=330) for x in (186, 310, 440))
+    shores = box("solid", 0, 300, 90, 16), box("solid", 550, 300, 90, 16)
+    drawn = built(640, 400, (20, 300), *shores, *springs, box("goal", 620, 280, 9, 20))
+    assert judged(drawn, {"speed": 130}, **SMALL, dash={"speed": 300, "time": 0.15}) == []
