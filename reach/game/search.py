@@ -126,9 +126,10 @@ class Search:
         return node if ledge in self.nodes.unseated and self._leads_on(ledge) else ledge
 
     def _leads_on(self, deck: int) -> bool:
-        nodes = self.nodes
-        ends = {nodes.death, nodes.void, *(each + nodes.first_visit for each in nodes.unseated)}
-        return not ends.issuperset(self.explorer.graph.leaving[deck])
+        nodes, leaving = self.nodes, self.explorer.graph.leaving
+        decks = {each + nodes.first_visit: each for each in nodes.unseated}
+        met = closure([deck], lambda at: (decks.get(node, node) for node in leaving[at]))
+        return not met <= {nodes.death, nodes.void, *decks.values()}
 
 
 @lru_cache(maxsize=8)  # a room that has just been charted has its legs played next

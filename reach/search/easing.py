@@ -61,10 +61,18 @@ class Easing(Refiner):
         ease = partial(self._ease, entrance, targets, least)
         ease()
         tight = _tight(entrance, targets, least)
-        for sweep in (
-            (EasyEntrySweep, ForgivingSweep) if self.nodes.world.areas else (ForgivingSweep,)
+        question = Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep)
+        if any(
+            e.window < least and self._meets_an_area(e) for e in self.graph.way(entrance, *targets)
         ):
-            self._refine(Question(tight, lambda _: False, 2 * ALLOWANCE, ease, sweep))
+            self._refine(question._replace(sweep=EasyEntrySweep))
+        self._refine(question)
+
+    def _meets_an_area(self, edge: Edge) -> bool:
+        world, path = self.nodes.world, edge.path
+        if not (world.areas and path):
+            return False
+        return len(world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)[0]) > 0
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""

@@ -13,9 +13,9 @@ from tests.game.kit import PLAYER, check, door, gate, item, thing, tmx
 LEGEND = {"m": thing("m"), "k": item("red"), "R": gate("red")}
 
 
-def first_level(rooms, drop, aside=0, **options):
+def first_level(rooms, drop, aside=0, run="speed = 120", **options):
     mover = f'[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[{aside}, {drop}]]\n'
-    player = PLAYER + "tick_rate = 30\n"
+    player = PLAYER.replace("speed = 120", run) + "tick_rate = 30\n"
     return check(rooms, first=mover + "period = 1\n", player=player, **options).levels[0]
 
 
@@ -87,3 +87,16 @@ def test_a_flight_goes_on_from_where_it_has_landed_on_a_falling_platform(last, d
     )
     result = first_level({"a": room}, drop, game=None)
     assert (result.error, [each.reachable for each in result.targets]) == (None, [is_reached])
+
+
+def test_the_first_of_a_row_is_no_seeming_trap_from_which_to_start_afresh():
+    drawing = """
+        ..................................
+        ..................................
+        ..................................
+        GC@.............................o.
+        ####...m.....m.....m...m...#######
+    """
+    room, run = tmx(drawing, o=thing("item"), **LEGEND), "speed = 120, acceleration = 4000"
+    result = first_level({"a": room}, 120, run=run, game=None)
+    assert {each.role: each.reachable for each in result.targets} == {"goal": True, "pickup": False}
