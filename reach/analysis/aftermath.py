@@ -96,7 +96,7 @@ class Aftermath(Struct, frozen=True):
         for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
             leaving = survey.graph.leaving[deck]
             landings = leaving.keys() & survey.finishing & {*nodes.listed} - reported
-            if mover not in nodes.parking:  # at its end, it might be in the way of any flight
+            if landings and mover not in nodes.parking:  # parked, it might block any flight
                 landings -= self._finishing_without(mover)
             if not (landings and deck + nodes.first_visit in survey.reached):
                 continue

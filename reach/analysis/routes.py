@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import shapely
 
 from reach.analysis.analyse import Analysis, analyse
@@ -57,6 +58,16 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
     start = nodes.rest_on(edge.source, edge.start_x)
     player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
     return next(leg.flight for leg in survey.stage.play(player, [edge]).legs if leg.jump == jump)
+
+
+def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:
+    """Of a flight over falling platforms, the hop that a jump stands for. Of any other, all."""
+    survey = analysis.survey
+    edges = survey.graph.ways_from(survey.entrance).values() if survey else ()
+    if not (survey and flight and any(e.hop and survey.jump(e) == jump for e in edges)):
+        return flight
+    first, last = (np.hypot(*np.subtract(flight, at).T).argmin() for at in (jump.start, jump.end))
+    return flight[first : last + 1] if first < last else flight
 
 
 def refly(analysis: Analysis, leg: Leg) -> list[Point]:

@@ -13,7 +13,7 @@ from msgspec import structs
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.envelope import envelope
-from reach.analysis.routes import flight_of, route_to
+from reach.analysis.routes import flight_of, route_to, timed_part
 from reach.config.schema import Body
 from reach.draw import style
 from reach.draw.canvas import Canvas
@@ -169,7 +169,7 @@ def _tightest_flight(analysis: Analysis, route: Route | None) -> list[Point]:
     if jump is None:
         return []
     on_the_route = (leg.flight for leg in (route.legs if route else ()) if leg.jump == jump)
-    return next(on_the_route, None) or flight_of(analysis, jump)
+    return timed_part(analysis, jump, next(on_the_route, []) or flight_of(analysis, jump))
 
 
 def _ledge_style(ledge: Ledge) -> Style:

@@ -59,9 +59,9 @@ class Timetable:
         firsts = (self.tick == 0).nonzero()[0].tolist()
         self.may_start = (self.tick == 0) & (self.period == 0) & ~np.isin(self.mover, parked)
         self.waits = self.may_start | self.is_parked & np.isin(self.mover, parked + may_be_parked)
-        self.is_away = self.is_timed & (self.period == 0) & ~self.waits  # until it is set off
-        self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
         goes_once = self.is_timed & (self.period == 0)
+        self.is_away = goes_once & ~self.waits  # until it is set off
+        self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
         self._digit = (goes_once & (self.tick == 0)).cumsum() * goes_once
         self._base = int(self._digit.max(initial=1)) + 1
         self._places = self._base ** np.arange(int(GONE_BITS / math.log2(self._base)))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reach.analysis import aftermath
-from reach.analysis.routes import flight_of, route_to
+from reach.analysis.routes import flight_of, route_to, timed_part
 from reach.search.flight import Flight
 from reach.search.once import look_after
 from reach.simulator.player import Input, Simulator
@@ -80,8 +80,8 @@ def test_the_route_and_the_picture_have_the_same_tight_hop():
     jump, [goal] = found.result.tightest_jump, found.result.targets
     assert jump == goal.tightest_jump
     assert jump in [leg.jump for leg in route_to(found, goal).legs]
-    xs = [x for x, _ in flight_of(found, jump)]
-    assert min(xs) < jump.start[0] < jump.end[0] < max(xs)
+    first, *_, last = timed_part(found, jump, flight_of(found, jump))
+    assert (first[0], last[0]) == pytest.approx((jump.start[0], jump.end[0]), abs=8)
 
 
 @pytest.mark.parametrize("run", [{}, {"acceleration": 2000}])
