@@ -1,5 +1,6 @@
 """Routes to what a result speaks of: a target, a ledge, a jump or a point."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from reach.level.model import Point, Thing
 from reach.results import Jump, Ledge, Target
 from reach.route.play import Leg, ReplayError, Route, timed_jump
 from reach.route.walk import walk
+from reach.search.edges import Edge
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import FIXED, NONE
 
@@ -50,9 +52,7 @@ def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | N
 def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
     """The path of one of a result's jumps, played from its own ledge."""
     survey, nodes = analysis.survey, analysis.nodes
-    edges = survey.graph.ways_from(survey.entrance).values() if survey else ()
-    alike = (edge for edge in edges if round(edge.window, 2) == jump.window_ticks)
-    edge = next((e for e in alike if timed_jump(nodes, analysis.physics, e) == jump), None)
+    edge = next(_edges_with(analysis, jump), None)
     if not (survey and edge and nodes.is_ledge(edge.source)):
         return []
     start = nodes.rest_on(edge.source, edge.start_x)
@@ -62,12 +62,17 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
 
 def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:
     """Of a flight over falling platforms, the hop that a jump stands for. Of any other, all."""
-    survey = analysis.survey
-    edges = survey.graph.ways_from(survey.entrance).values() if survey else ()
-    if not (survey and flight and any(e.hop and survey.jump(e) == jump for e in edges)):
+    if not (flight and any(edge.hop for edge in _edges_with(analysis, jump))):
         return flight
     first, last = (np.hypot(*np.subtract(flight, at).T).argmin() for at in (jump.start, jump.end))
     return flight[first : last + 1] if first < last else flight
+
+
+def _edges_with(analysis: Analysis, jump: Jump) -> Iterator[Edge]:
+    survey = analysis.survey
+    edges = survey.graph.ways_from(survey.entrance).values() if survey else ()
+    alike = (edge for edge in edges if round(edge.window, 2) == jump.window_ticks)
+    return (edge for edge in alike if timed_jump(analysis.nodes, analysis.physics, edge) == jump)
 
 
 def refly(analysis: Analysis, leg: Leg) -> list[Point]:

@@ -13,6 +13,7 @@ from reach.search.graph import Graph, closure
 from reach.search.inputs import timed_changes
 from reach.search.nodes import Nodes
 from reach.search.refiner import Refiner
+from reach.search.spans import Trail
 from reach.search.sweeper import ALLOWANCE, Open, Question
 from reach.search.table import motion_table
 from reach.search.widening import widened
@@ -62,17 +63,14 @@ class Easing(Refiner):
         ease()
         tight = _tight(entrance, targets, least)
         question = Question(tight, lambda _: False, 2 * ALLOWANCE, ease, ForgivingSweep)
-        if any(
-            e.window < least and self._meets_an_area(e) for e in self.graph.way(entrance, *targets)
-        ):
+        edges = self.graph.way(entrance, *targets) if self.nodes.world.areas else ()
+        if any(e.window < least and e.path and self._meets_an_area(e.path) for e in edges):
             self._refine(question._replace(sweep=EasyEntrySweep))
         self._refine(question)
 
-    def _meets_an_area(self, edge: Edge) -> bool:
-        world, path = self.nodes.world, edge.path
-        if not (world.areas and path):
-            return False
-        return len(world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)[0]) > 0
+    def _meets_an_area(self, path: Trail) -> bool:
+        rows, *_ = self.nodes.world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)
+        return len(rows) > 0
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""

@@ -18,7 +18,7 @@ from reach.search.in_range import InRange
 from reach.search.nodes import Landings, Nodes
 from reach.search.relaxed import relaxed
 from reach.search.simple import SimpleSweep
-from reach.search.spans import Spans
+from reach.search.spans import Spans, Trail
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask
 
@@ -35,7 +35,7 @@ class Hops:
         None if it passes no falling platform, or if no hops are found.
         """
         nodes, physics, source = self._nodes, self._physics, edge.source
-        passed = self._passed(edge)
+        passed = self._passed(edge.path) if edge.path else set()
         if nodes.falling.isdisjoint(passed - {source}):
             return None
 
@@ -55,9 +55,9 @@ class Hops:
             return None
         return edge._replace(window=hop.window, hop=hop, is_measured=True, is_widened=True)
 
-    def _passed(self, edge: Edge) -> set[int]:
+    def _passed(self, path: Trail) -> set[int]:
         """The ledges and seats that it is on before it arrives."""
-        nodes, faces = self._nodes, edge.path.face[:-1] if edge.path else np.zeros(0, np.int64)
+        nodes, faces = self._nodes, path.face[:-1]
         ledges = nodes.world.ledges.of_face[faces[faces != NONE]]
         return {*ledges.tolist(), *nodes.seats.deck[ledges].tolist()}.intersection(nodes.ledges)
 

@@ -106,7 +106,7 @@ class Nodes:
         """The decks at the first station of each timed mover, which stand for the whole ride."""
         return {*self.decks_at(self.world.timetable.moves)}
 
-    @property
+    @cached_property
     def unseated(self) -> set[int]:
         """Those of them on which no flight ends."""
         return self.departing - self.seated
