@@ -9,8 +9,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from reach.analysis.blocks import GRAZE, Blocks, Brittle
-from reach.level.model import Point
-from reach.route.play import Leg, ReplayError, Stage, rounded
+from reach.level.model import Point, rounded
+from reach.route.play import Leg, ReplayError, Stage
 from reach.route.walk import Played, walk
 from reach.search.edges import Edge
 from reach.simulator.player import Input, Player, Simulator

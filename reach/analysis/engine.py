@@ -20,8 +20,8 @@ from reach.motion.physics import Physics
 from reach.route.boosts import most_lift
 from reach.route.margins import window
 from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
-from reach.search.budget import Budget
-from reach.search.edges import Edge, ample_window
+from reach.search.budget import Budget, ample_window
+from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
 from reach.search.nearly import nearly, otherwise, roomily

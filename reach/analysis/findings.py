@@ -10,9 +10,9 @@ from msgspec import Struct, structs
 from reach.analysis.survey import Survey, tightest_allowed
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
-from reach.level.model import Thing
+from reach.level.model import Thing, rounded
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
-from reach.route.play import ends, rounded
+from reach.search.edges import ends
 from reach.simulator.wedges import wedges
 from reach.text import count, number
 

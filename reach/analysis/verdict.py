@@ -9,8 +9,8 @@ from reach.analysis.findings import Findings, bounds_of, label
 from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
+from reach.level.model import rounded
 from reach.results import Ledge, LevelResult, Miss, Target
-from reach.route.play import rounded
 from reach.text import count
 
 

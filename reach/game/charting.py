@@ -10,8 +10,9 @@ from reach.analysis.traps import endless_springs
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
 from reach.game.scenes import holds
 from reach.game.search import Search
-from reach.route.play import ReplayError, ends, rounded
-from reach.search.edges import Edge
+from reach.level.model import rounded
+from reach.route.play import ReplayError
+from reach.search.edges import Edge, ends
 from reach.search.nodes import ANYWHERE
 from reach.search.spans import BREAK
 from reach.simulator.wedges import wedges

@@ -12,8 +12,7 @@ from reach.analysis.blocks import Blocks
 from reach.config.schema import Body
 from reach.game.chart import Chart, Exit, Ledge, Part, is_on
 from reach.game.scenes import NEAR
-from reach.level.model import Point
-from reach.route.play import rounded
+from reach.level.model import Point, rounded
 from reach.search.nodes import nodes_of
 from reach.space.faces import NONE
 from reach.space.world import World

@@ -8,8 +8,8 @@ from reach.game.rooms import Room
 from reach.game.scenes import holds
 from reach.game.states import States
 from reach.game.traps import Trap, overlap
+from reach.level.model import rounded
 from reach.results import Ledge
-from reach.route.play import rounded
 
 
 def ledges_of(states: States, room: Room, traps: Sequence[Trap], has_goal: bool) -> Iterator[Ledge]:

@@ -12,9 +12,8 @@ from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.stories import listed
 from reach.level.geometry import bottom_centre
-from reach.level.model import Flags, Point, Thing
+from reach.level.model import Flags, Point, Thing, rounded
 from reach.results import Cause, Finding
-from reach.route.play import rounded
 from reach.space.world import CONTACT
 
 MOST_TOLD = 12  # steps of a story in a message

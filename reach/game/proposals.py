@@ -13,8 +13,8 @@ from reach.game.chart import Exit
 from reach.game.scenes import Scene, SceneNodes
 from reach.level.geometry import bounds_of
 from reach.motion.figures import measure
-from reach.search.budget import Budget
-from reach.search.edges import Edge, ample_window
+from reach.search.budget import Budget, ample_window
+from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph
 from reach.search.table import motion_table

@@ -12,8 +12,9 @@ from reach.game.chart import Exit, Kind, kind_of
 from reach.game.holes import through
 from reach.game.scenes import Scene, freed
 from reach.level.geometry import bounds_of
+from reach.level.model import rounded
 from reach.moves.tick import PLAIN
-from reach.route.play import Leg, Route, rounded
+from reach.route.play import Leg, Route
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
 from reach.space.world import DEADLY

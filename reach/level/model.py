@@ -16,6 +16,10 @@ Flags = frozenset[str]
 NO_OPTIONS = Assignment("ignore")
 
 
+def rounded(point: Point) -> Point:
+    return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0
+
+
 class Door(Struct, frozen=True):
     """Where a link leads, as it is written, if its own map cannot settle that."""
 

@@ -1,12 +1,15 @@
 """Ladders: `up` or `down` takes hold, and jumping or moving off lets go."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from reach.moves.tick import Area, Mode, Move, Steering, Thing, Tick
 from reach.units import Speed
 
 
 class Ladder(Area, frozen=True):
+    is_hold: ClassVar[bool] = True
+
     @classmethod
     def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls()] * (thing.role == "ladder"))

@@ -10,6 +10,7 @@ from reach.units import EPSILON, Speed
 
 class Water(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "centre"
+    is_hold: ClassVar[bool] = True
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator[Area]:

@@ -233,6 +233,7 @@ class Area(Move, frozen=True):
 
     felt_by: ClassVar[Feeler] = "body"
     allows_rest: ClassVar[bool] = True  # else the player cannot keep still in it
+    is_hold: ClassVar[bool] = False  # the player can wait anywhere in it
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator["Area"]:

@@ -15,7 +15,7 @@ from reach.route.pilot import Pilot, arrival
 from reach.route.timing import delays, stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
-from reach.search.edges import PLACES, Edge
+from reach.search.edges import PLACES, Edge, ends
 from reach.search.flight import Flight
 from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
@@ -174,27 +174,9 @@ class Stage:
         return self.leg(start, played, 0)
 
 
-def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
-    """Where an edge's flight takes off and arrives."""
-    if edge.script is None:
-        x = float(nodes.world.ledges.lo[edge.source])
-        return nodes.point_on(edge.source, x), nodes.point_on(edge.target, x)
-    is_fixed = nodes.is_ledge(edge.target) and edge.target not in nodes.seated
-    end = nodes.point_on(edge.target, edge.end[0]) if is_fixed else edge.end
-    source = edge.source
-    if source in nodes.seated:
-        source = nodes.seats.ledge[edge.first_station(nodes)]
-    return rounded(nodes.point_on(source, edge.start_x)), rounded(end)
-
-
 def timed_jump(nodes: Nodes, physics: Physics, edge: Edge) -> Jump | None:
     edge = min(edge.parts, key=attrgetter("window"), default=edge)
-    edge = edge.hop or edge
     if edge.window == np.inf:
         return None
-    ticks = float(edge.window)
-    return Jump(*ends(nodes, edge), round(ticks, PLACES), round(ticks * physics.dt * 1000, 1))
-
-
-def rounded(point: Point) -> Point:
-    return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0
+    ticks, points = float(edge.window), edge.hop or ends(nodes, edge)
+    return Jump(*points, round(ticks, PLACES), round(ticks * physics.dt * 1000, 1))

@@ -18,6 +18,7 @@ MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 # For the ways that take an exact height, as shares of a tick. Points on a slope come no closer than
 # the first. Speeds and holes in x get no finer, or their number would leave no room for heights.
 BELOW_A_TICK = 1 / 16, 1 / 256
+AMPLE = 0.25  # seconds
 
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
 checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
@@ -86,6 +87,11 @@ def growth(physics: Physics, coarse: Resolution, fine: Resolution) -> float:
     """About how many times the spans of a coarse sweep a finer one takes."""
     speeds = coarse.vx / fine.vx if physics.has_momentum else 1
     return coarse.y / fine.y * max(coarse.ticks / fine.ticks, speeds)
+
+
+def ample_window(physics: Physics) -> float:
+    """In choosing between ways, ticks of window beyond this count for nothing."""
+    return AMPLE * physics.tick_rate
 
 
 def coarsest(physics: Physics) -> int:

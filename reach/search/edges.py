@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reach.level.model import Point
-from reach.motion.physics import Physics
+from reach.level.model import Point, rounded
+from reach.search.budget import ample_window
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.flight import Flight
 from reach.search.inputs import Change, Inputs
@@ -21,14 +21,8 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, union
 from reach.space.world import CONTACT, World
 
-AMPLE = 0.25  # seconds
 PLACES = 2  # of a window, so that rounding errors do not rank one way above another
 WAYPOINT_TICKS = 12
-
-
-def ample_window(physics: Physics) -> float:
-    """In choosing between ways, ticks of window beyond this count for nothing."""
-    return AMPLE * physics.tick_rate
 
 
 class Scripts(Columns):
@@ -97,7 +91,7 @@ class Edge(NamedTuple):
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
     is_ride_optional: bool = False  # a tighter flight does without its mover
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
-    hop: "Edge | None" = None  # over falling platforms: the one whose window it has
+    hop: tuple[Point, Point] | None = None  # the `ends` of the one whose window it has
 
     @property
     def needs_ride(self) -> bool:
@@ -113,6 +107,19 @@ class Edge(NamedTuple):
 
     def inputs(self, steps: Steps) -> Inputs:
         return self.script.inputs(steps) if isinstance(self.script, Script) else self.script or ()
+
+
+def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
+    """Where an edge's flight takes off and arrives."""
+    if edge.script is None:
+        x = float(nodes.world.ledges.lo[edge.source])
+        return nodes.point_on(edge.source, x), nodes.point_on(edge.target, x)
+    is_fixed = nodes.is_ledge(edge.target) and edge.target not in nodes.seated
+    end = nodes.point_on(edge.target, edge.end[0]) if is_fixed else edge.end
+    source = edge.source
+    if source in nodes.seated:
+        source = nodes.seats.ledge[edge.first_station(nodes)]
+    return rounded(nodes.point_on(source, edge.start_x)), rounded(end)
 
 
 def best_edges(

@@ -1,13 +1,15 @@
 """The simulator's tick for spans: where their steps take them."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
 from reach.level.model import Point
 from reach.motion.physics import Physics
-from reach.search.budget import resolution
+from reach.search.budget import ample_window, resolution
 from reach.search.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
 from reach.search.columns import Lookup
 from reach.search.nodes import ANYWHERE, Nodes
@@ -32,7 +34,10 @@ class Flight(Touch):
         super().__init__(nodes, physics)
         size, world = resolution(physics, ticks), nodes.world
         self.spacing, self._every = size.x, size.ticks
+        # A script from a seat begins with a wait, so that its inputs can be tried earlier too.
+        self.lead = math.ceil(ample_window(physics))
         self._station = np.append(world.faces.station, FIXED)
+        self._is_hold = nodes.mask(nodes.holds)
         self._is_odd = np.append(~world.faces.safe, False)
         self._is_ceiling = np.append(world.faces.layer == CEILINGS, False)
         self.is_moving = world.timetable.moves[self._station]
@@ -59,11 +64,16 @@ class Flight(Touch):
         """Each source with NONE; but a seat many times, with stations all along its round."""
         for source in sources:
             if source in self.nodes.seated:
-                first = self.world.ledge_stations[source]
-                last = first + self.world.timetable.firsts[first]
-                yield from ((source, station) for station in range(first, last, self._every))
+                yield from zip(repeat(source), self._stations_of(source)[:: self._every].tolist())
             else:
                 yield source, NONE
+
+    def _stations_of(self, seat: int) -> Ints:
+        """Those at which it is there, and has been for as long as a script from it waits."""
+        seats, timetable = self.nodes.seats, self.world.timetable
+        stations = (seats.deck[seats.ledge] == seat).nonzero()[0]
+        before = timetable.after(stations[:, None], -np.arange(self.lead + 1))
+        return np.compress((seats.ledge[before] != NONE).all(axis=1), stations)
 
     def start(self, sources: Ints, stations: Ints, points: Mapping[int, Point]) -> Spans:
         """One span for each source, in order: a whole ledge or seat at rest, or its point."""
@@ -102,6 +112,8 @@ class Flight(Touch):
 
     def take_steps(self, spans: Spans) -> Spans:
         """Give each span the motion and the keys of its `step`, and lift it off the floor."""
+        if self.nodes.holds:
+            spans = self._not_held(spans)
         steps, step = self.table.steps, spans.step
         spans.motion = steps.after[step]
         spans.keys = spans.keys & ~steps.up[step] | steps.down[step]
@@ -114,6 +126,14 @@ class Flight(Touch):
             goes_on = ~(stands & stays & (self.ledge[spans.face] == NONE))
             spans = self._off_floor(spans.only(goes_on), (stands & ~stays)[goes_on])
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
+
+    def _not_held(self, spans: Spans) -> Spans:
+        """Without those that can wait in a hold, unless they began there."""
+        rows, thing, lo, hi = self._crossed(self.world.marks, spans)
+        node = self.nodes.first_thing + thing
+        ends = self._is_hold[node] & (node != spans.left[rows])
+        ends &= self.table.steps.can_wait[spans.step[rows]] == 1
+        return spans.without(rows[ends], lo[ends], hi[ends])
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:
         if np.count_nonzero(self.is_sloping[spans.face[leaves]]):

@@ -1,90 +1,151 @@
-"""The window of a flight over falling platforms, on which the player times each hop anew.
+"""The window of a flight with pauses, after each of which the player times the next hop anew.
 
-Shifted inputs cannot show that. So each hop is searched as a flight of its own. It begins as its
-platform sets off, wherever the player can have landed on that.
+Shifted inputs cannot show that. So each hop is searched as a flight of its own.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
 
+from reach.level.model import Point, rounded
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
-from reach.search.edges import Edge, Scripts
+from reach.search.edges import Edge, Scripts, ends
 from reach.search.explorer import Explorer
+from reach.search.flight import Flight
 from reach.search.graph import closure
 from reach.search.in_range import InRange
-from reach.search.nodes import Landings, Nodes
+from reach.search.inputs import first_press
+from reach.search.nodes import Nodes
 from reach.search.relaxed import relaxed
 from reach.search.simple import SimpleSweep
 from reach.search.spans import Spans, Trail
+from reach.search.table import motion_table
+from reach.search.windows import pauses_of
 from reach.space.faces import NONE
+from reach.space.holds import with_holds
 from reach.space.intervals import Ints, Mask
+from reach.space.world import World
+
+Landings = Mapping[int, tuple[float, float]]
 
 
-class Hops:
-    def __init__(self, nodes: Nodes, physics: Physics, leeway: float) -> None:
-        self._nodes, self._physics, self._leeway = nodes, physics, leeway
-        self._range = InRange(nodes, physics)
-        self._explorers: dict[tuple[Physics, int, frozenset[int]], Explorer] = {}
+class HopNodes(Nodes):
+    """Flights end at each pause, and begin there as well as the player could ever have it:
 
-    def timed(self, edge: Edge, least: float, budget: Budget) -> Edge | None:
-        """A rehearsed edge, with the window of the most forgiving hops between its ends.
+    - in a hold, from any point;
+    - on a mover with a period, as if it had a seat;
+    - on a `once` mover as it sets off, between the two x of its `landings`.
+    """
 
-        None if it passes no falling platform, or if no hops are found.
-        """
-        nodes, physics, source = self._nodes, self._physics, edge.source
-        passed = self._passed(edge.path) if edge.path else set()
-        if nodes.falling.isdisjoint(passed - {source}):
-            return None
+    ends_hops = True
 
-        def way(physics: Physics, sources: set[int], target: int) -> list[Edge]:
-            explorer = self._explorer(physics, source, frozenset({source, *sources}), budget)
-            explorer.find_all([source], {target}, only_stakes=True)
-            explorer.find_easier_ways(source, [target], least, shown=[target])
-            explorer.measure_ways(source, [target])
-            return explorer.graph.way(source, target)
+    def __init__(self, world: World, like: Nodes, landings: Landings | None = None) -> None:
+        """`world` is that of `like`, with its holds."""
+        once = like.decks_at(world.timetable.may_start)
+        self.landings = dict.fromkeys(once, (-np.inf, np.inf)) | dict(landings or {})
+        super().__init__(world, home=like.home)
+        self.holds = frozenset(range(like.death, self.death))
+        self.starts = {
+            hold: self.starts[hold] for hold in self.holds & self.starts.keys()
+        } | like.starts
+        self.launches, self.sources = like.launches, frozenset()
+        self.pauses = {*self.holds, *self.landings, *self.seated - like.seated}
 
-        # Nothing tells the speed on a platform, so it may be any. Only the first hop's is known.
-        sources = passed.union(self._range.sources(nodes.falling, {edge.target}))
-        hops = way(relaxed(physics) if physics.has_momentum else physics, sources, self._end(edge))
-        if physics.has_momentum and hops and hops[0].target in nodes.falling:
-            hops += way(physics, set(), hops[0].target)
+    def passed(self, path: Trail) -> set[int]:
+        """The ledges, seats and holds that it is at before it arrives."""
+        world, path = self.world, path[np.arange(len(path) - 1)]
+        ledges = world.ledges.of_face[path.face[path.face != NONE]]
+        _, things, _, _ = world.marks.crossed(path.lo, path.hi, path.y, 0 * path.face)
+        places = np.concatenate([ledges, self.seats.deck[ledges], self.first_thing + things])
+        return {*places.tolist()} & {*self.ledges, *self.holds}
+
+    def ends(self, physics: Physics, hop: Edge) -> tuple[Point, Point]:
+        """A hold is left from where the first button is pressed."""
+        take_off, arrival = ends(self, hop)
+        if hop.source in self.holds and hop.path:
+            table = motion_table(physics)
+            take_off = rounded(
+                (hop.start_x, hop.path.y[first_press(table, hop.inputs(table.steps))])
+            )
+        return take_off, arrival
+
+
+class HopExplorer(Explorer):
+    def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
+        super().__init__(nodes, physics, leeway, budget)
+        self._hops: dict[object, _Hops] = {}  # by player and landings
+
+    def _keep(self, edge: Edge) -> None:
+        super()._keep(self._timed_by_hops(edge) if self._needs_hops(edge) else edge)
+
+    def _needs_hops(self, edge: Edge) -> bool:
+        """One pause in a hold does not, unless it seems tight: all its inputs have been shifted."""
+        if edge.hop or not (edge.path and (self.nodes.world.timetable or self.nodes.world.areas)):
+            return False
+        flight = Flight(self.nodes, self.physics)
+        pauses = pauses_of(flight, edge.path)
+        rides = bool(flight.is_unseated[edge.path.face[pauses + 1]].any())
+        return rides or len(pauses) + (edge.window < self._tight_under) > 1
+
+    @cached_property
+    def _hop_nodes(self) -> HopNodes:
+        return HopNodes(with_holds(self.nodes.world), self.nodes)
+
+    def _timed_by_hops(self, edge: Edge) -> Edge:
+        """With the window of the most forgiving hops between its ends, if any are found."""
+        assert edge.path
+        nodes, physics, source = self._hop_nodes, self.physics, edge.source
+        passed = nodes.passed(edge.path)
+        parked = nodes.decks_at(nodes.world.timetable.is_parked).keys()
+        near = InRange(nodes, physics).sources(nodes.pauses | parked, {*passed, edge.target})
+        # Nothing tells the speed on a mover, so it may be any. Only the first hop's is known.
+        is_relaxed = physics.has_momentum and bool(passed & nodes.pauses - nodes.holds)
+        player = relaxed(physics) if is_relaxed else physics
+        hops = self._way(player, source, passed.union(near), self._end(edge))
+        if is_relaxed and hops and hops[0].target in nodes.pauses:
+            hops += self._way(physics, source, set(), hops[0].target)
         if not (hop := min(hops, key=attrgetter("window"), default=None)):
-            return None
-        return edge._replace(window=hop.window, hop=hop, is_measured=True, is_widened=True)
-
-    def _passed(self, path: Trail) -> set[int]:
-        """The ledges and seats that it is on before it arrives."""
-        nodes, faces = self._nodes, path.face[:-1]
-        ledges = nodes.world.ledges.of_face[faces[faces != NONE]]
-        return {*ledges.tolist(), *nodes.seats.deck[ledges].tolist()}.intersection(nodes.ledges)
+            return edge
+        return edge._replace(window=hop.window, hop=hop.hop, is_measured=True, is_widened=True)
 
     def _end(self, edge: Edge) -> int:
         """A player who has no inertia rests on what another only visits."""
-        nodes = self._nodes
+        nodes = self._hop_nodes
         ledge = edge.target - nodes.first_visit
-        rests = 0 <= ledge < nodes.first_visit and ledge not in {*nodes.restless} - nodes.falling
+        rests = 0 <= ledge < nodes.first_visit and ledge not in nodes.restless
         return ledge if rests else edge.target
 
-    def _explorer(
-        self, physics: Physics, source: int, sources: frozenset[int], budget: Budget
-    ) -> Explorer:
-        if (key := (physics, source, sources)) not in self._explorers:
-            anywhere = dict.fromkeys(self._nodes.falling, (-np.inf, np.inf))
-            landings = _landings(self._with(sources, anywhere), physics, source, budget)
-            nodes = self._with(sources, anywhere | landings)
-            self._explorers[key] = Explorer(nodes, physics, self._leeway, budget)
-            self._explorers[key].look_from_everywhere()
-        self._explorers[key].budget = budget
-        return self._explorers[key]
+    def _way(self, physics: Physics, source: int, others: set[int], target: int) -> list[Edge]:
+        nodes, sources = self._hop_nodes, frozenset({source, *others})
+        landings = _landings(nodes, physics, source, sources, self.budget)
+        if (key := (physics, *landings.items())) not in self._hops:
+            own = HopNodes(nodes.world, self.nodes, landings)
+            self._hops[key] = _Hops(own, physics, self._leeway, self.budget)
+        hops = self._hops[key]
+        hops.budget = self.budget
+        hops.look_from(sources)
+        hops.find_all([source], {target}, only_stakes=True)
+        hops.find_easier_ways(source, [target], self._tight_under, shown=[target])
+        hops.measure_ways(source, [target])
+        return [
+            hop._replace(hop=nodes.ends(physics, hop)) for hop in hops.graph.way(source, target)
+        ]
 
-    def _with(self, sources: frozenset[int], landings: Landings) -> Nodes:
-        nodes = Nodes(self._nodes.world, home=self._nodes.home, landings=landings)
-        nodes.starts, nodes.launches = self._nodes.starts, self._nodes.launches
-        nodes.sources = sources
-        return nodes
+
+class _Hops(Explorer):
+    """Its sources are those that flights have needed so far, as most of them share their hops."""
+
+    def look_from(self, sources: frozenset[int]) -> None:
+        known, was_simple = self.nodes.sources, self._is_simple
+        if fresh := sources - known:
+            self.nodes.sources = fresh
+            self.look_from_everywhere()
+            self.nodes.sources |= known
+            self._is_simple &= was_simple or not known
 
 
 class _PromptSweep(SimpleSweep):
@@ -95,23 +156,30 @@ class _PromptSweep(SimpleSweep):
         return super()._worth_following(spans, age) & ~stays
 
 
-def _landings(nodes: Nodes, physics: Physics, source: int, budget: Budget) -> Landings:
-    """On each falling platform, from the places that can be reached without it."""
+def _landings(
+    nodes: HopNodes, physics: Physics, source: int, sources: frozenset[int], budget: Budget
+) -> Landings:
+    """On each falling platform, from the places that can be reached without it.
+
+    After any other pause, the best hop may not be a prompt one.
+    """
+    if not (decks := nodes.pauses & sources - {source}) or not decks <= nodes.falling:
+        return {}
     sweep, ledge = _PromptSweep(nodes, physics, 1, budget), nodes.world.ledges.of_face
     xs = defaultdict[int, dict[int, list[float]]](lambda: defaultdict(list))  # by source and ledge
 
     def note(spans: Spans, scripts: Scripts) -> None:
         landed = spans[spans.face != NONE]
         columns = scripts.source[landed.script], ledge[landed.face], landed.lo, landed.hi
-        for start, end, *ends in zip(*(column.tolist() for column in columns), strict=True):
-            xs[start][end] += ends
+        for start, end, *between in zip(*(column.tolist() for column in columns), strict=True):
+            xs[start][end] += between
 
     def found_on(deck: int) -> list[float]:
         before = closure([source], lambda at: xs[at].keys() - {deck})
         return [x for at in before for x in xs[at].get(deck, ())]
 
     sweep.watch = note
-    sweep.add(nodes.sources)
+    sweep.add(sources)
     sweep.finish()
-    found = {deck: found_on(deck) for deck in nodes.falling & nodes.sources - {source}}
+    found = {deck: found_on(deck) for deck in sorted(decks)}
     return {deck: (min(each), max(each)) for deck, each in found.items() if each}

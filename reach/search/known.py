@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Iterable
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget
-from reach.search.edges import Edge, ample_window
+from reach.search.budget import Budget, ample_window
+from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.graph import Graph
 from reach.search.inputs import Inputs
@@ -60,7 +60,8 @@ class KnownEdges:
     def _rehearse(self, edges: list[Edge]) -> bool:
         """Says whether there was anything to do."""
         flight = Flight(self.nodes, self.physics)
-        for given, centred in zip(edges, self._measured(flight, edges), strict=True):
+        measured = rehearse(flight, edges, self.budget, math.inf)
+        for given, centred in zip(edges, measured, strict=True):
             edge, earlier = centred, self._rehearsed.get(given[:2])
             if self._is_banned(centred):  # all inputs in one window are moved to the same middle
                 as_found = given._replace(window=centred.window, is_measured=True)
@@ -71,9 +72,6 @@ class KnownEdges:
             if rehearsed := edge if works else earlier:
                 self._keep(rehearsed)
         return bool(edges)
-
-    def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
-        return rehearse(flight, edges, self.budget, math.inf)
 
     def _is_banned(self, edge: Edge) -> bool:
         return bool(self.banned) and self._identity(edge) in self.banned

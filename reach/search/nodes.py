@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache, partial
+from types import MappingProxyType
 
 import numpy as np
 import shapely
@@ -17,31 +18,30 @@ from reach.units import EPSILON
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
 
-Landings = dict[int, tuple[float, float]]  # by the deck of each falling platform
-
 
 class Nodes:
     """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
 
     With `through`, the index of a mark or a mover, only flights that have met it arrive anywhere.
     With `home`, flights begin only inside that box, and end on any ledge outside it. A seat counts
-    with its whole track. With `landings`, they end on any falling platform, and begin on one only
-    between its two x.
+    with its whole track.
     """
+
+    ends_hops = False  # see `HopNodes`
+    holds = frozenset[int]()
+    landings: Mapping[int, tuple[float, float]] = MappingProxyType({})
 
     def __init__(
         self,
         world: World,
         through: int | None = None,
         home: Bounds | None = None,
-        landings: Landings | None = None,
     ) -> None:
         self.world, self.through, self.home = world, through, home
-        self.landings = landings or {}
         kind = world.first_faces.kind
-        self.ledges: list[int] = (kind != PASSING).nonzero()[0].tolist()
-        self.seats = find_seats(world)
+        self.seats = find_seats(world, self.ends_hops)
         self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # they stand for their seats
+        self.ledges: list[int] = sorted(self.seated.union((kind != PASSING).nonzero()[0].tolist()))
         # The player can be on these, but never at rest.
         restless = {*(kind == RESTLESS).nonzero()[0].tolist()}
         self.restless = sorted(restless.difference(self.seated, self.landings))

@@ -16,7 +16,7 @@ from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
 from reach.search.graph import Graph
-from reach.search.hops import Hops
+from reach.search.hops import HopExplorer
 from reach.search.in_range import InRange
 from reach.search.look import Look, first_look
 from reach.search.nodes import Nodes
@@ -24,14 +24,13 @@ from reach.search.rehearsal import rehearse
 from reach.search.spans import RIDE
 
 
-class OnceExplorer(Explorer):
+class OnceExplorer(HopExplorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._ridden: dict[tuple[int, frozenset[int]], list[Edge]] = {}  # by mover and sources
         self._parked: dict[int, Explorer] = {}  # by mover
         self._spent: set[tuple[int, int]] = set()  # pairs whose ride did not replay
         self._chased: set[tuple[int, frozenset[int]]] = set()  # movers, each with its sources
-        self._hops = Hops(nodes, physics, leeway)
 
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
@@ -67,15 +66,6 @@ class OnceExplorer(Explorer):
         if self._spent:
             edges = (e for e in edges if not (e.assumes & RIDE and e[:2] in self._spent))
         super()._learn(edges)
-
-    def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
-        """A ride over falling platforms is timed hop by hop."""
-        rides = [edge for edge in edges if edge.assumes & RIDE and self.nodes.falling]
-        played = dict(zip(rides, rehearse(flight, rides, self.budget), strict=True))
-        timed = {e: self._hops.timed(played[e], self._tight_under, self.budget) for e in rides}
-        others = [played.get(edge, edge) for edge in edges if not timed.get(edge)]
-        measured = iter(super()._measured(flight, others))
-        return [timed.get(edge) or next(measured) for edge in edges]
 
     def _detours(self, reached: set[int]) -> Iterator[Edge]:
         nodes, timetable, sources = self.nodes, self.nodes.world.timetable, boarding(self.graph)

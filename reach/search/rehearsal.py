@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from reach.search.budget import BELOW_A_TICK, Budget
-from reach.search.edges import Edge, ample_window
+from reach.search.budget import BELOW_A_TICK, Budget, ample_window
+from reach.search.edges import Edge
 from reach.search.flight import Flight
 from reach.search.playback import Trial, play_trials
 from reach.search.spans import RIDE

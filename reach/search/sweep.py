@@ -16,7 +16,7 @@ import numpy as np
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, OutOfBudget, resolution
-from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, ample_window, best_edges
+from reach.search.edges import WAYPOINT_TICKS, Edge, Scripts, best_edges
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs
 from reach.search.nodes import Nodes
@@ -178,10 +178,8 @@ class Sweep:
             room -= 1 if starting[-1][1] == NONE else FROM_A_SEAT
         sources, stations = np.array(starting).T
         roots = Scripts.zeros(len(sources)).set(parent=NONE, source=sources, began=self._clock)
-        # A script from a seat begins with a wait, so that its inputs can be tried earlier too.
-        lead = math.ceil(ample_window(self._table.physics))
-        roots.began -= lead * (stations != NONE)
-        roots.station = flight.world.timetable.after(stations, -lead)
+        roots.began -= flight.lead * (stations != NONE)
+        roots.station = flight.world.timetable.after(stations, -flight.lead)
         spans = flight.start(sources, stations, self.points)
         return spans.set(script=self._scripts.extend(roots))
 

@@ -89,9 +89,10 @@ class Touch:
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
         if self.nodes.follows:
             rests &= ~self._is_beside_its_mover(spans[rows])
-        if self.nodes.landings:
-            falls = self.world.timetable.falls[self.world.faces.station[face]]
-            rests |= falls & (lands | (kind == RESTLESS))
+        if self.nodes.ends_hops:
+            timetable, station = self.world.timetable, self.world.faces.station[face]
+            goes_once = timetable.moves[station] & (timetable.period[station] == 0)
+            rests |= goes_once & (lands | (kind == RESTLESS))
         is_new = lands | rests | (kind == RESTLESS)
         lo, hi = (
             np.maximum(spans.lo[rows], own_lo[ledge]),

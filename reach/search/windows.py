@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.motion.figures import measure
-from reach.search.edges import PLACES, Edge, ample_window, stretches
+from reach.search.budget import ample_window
+from reach.search.edges import PLACES, Edge, stretches
 from reach.search.flight import Flight
 from reach.search.inputs import Inputs, separated, shifted, timed_changes
 from reach.search.log import Ways
@@ -178,15 +179,20 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
     return some[works], holds[works], begins[works]
 
 
+def pauses_of(flight: Flight, path: Trail) -> Ints:
+    """The ticks on which it gets to where it can wait, or onto a mover without a seat."""
+    is_pausing = flight.is_unseated[path.face[:-1]]
+    is_pausing[1:] |= flight.table.steps.can_wait[path.step[1:-1]] == 1
+    return np.flatnonzero(np.diff(is_pausing) & is_pausing[1:])
+
+
 def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
     """The timed changes that get a window. A player times each hop between two pauses anew, as on
     ladders or on movers without a seat, which a mere shift of inputs cannot show."""
     timed = timed_changes(flight.table, inputs)
     if not (timed and path):
         return timed
-    is_pausing = flight.is_unseated[path.face[:-1]]
-    is_pausing[1:] |= flight.table.steps.can_wait[path.step[1:-1]] == 1
-    if len(pauses := (np.diff(is_pausing) & is_pausing[1:]).nonzero()[0]) < 2:
+    if len(pauses := pauses_of(flight, path)) < 2:
         return timed
     # The jump onto a mover with a period depends on how long the player has waited for it.
     is_fixed = not flight.world.timetable.period[path.station[pauses[0] + 1]]

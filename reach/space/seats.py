@@ -10,7 +10,7 @@ import shapely
 from msgspec import Struct
 
 from reach.space.faces import FIXED, FLOORS, NONE
-from reach.space.intervals import Floats, Ints
+from reach.space.intervals import Floats, Ints, best_of
 from reach.space.pieces import Segments
 from reach.space.world import CONTACT, World
 
@@ -25,7 +25,8 @@ class Seats(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=4)
-def find_seats(world: World) -> Seats:
+def find_seats(world: World, on_every_mover: bool = False) -> Seats:
+    """With `on_every_mover`, one that has no seat gets its widest deck at each station instead."""
     timetable, faces, count = world.timetable, world.first_faces, len(world.stations) + 1
     seats = Seats(np.full(len(faces) + 1, NONE), np.full(count, NONE), *np.zeros((2, count)))
     if not timetable.period.any():
@@ -45,9 +46,15 @@ def find_seats(world: World) -> Seats:
         left, right = _widest(lo, hi, cuts[0], cuts[1], timetable.period[first])
         if right - left > world.body.width / 2:
             holds = (lo <= left) & (right <= hi)
-            decks, station = decks[holds], station[holds]
-            seats.deck[decks], seats.ledge[station] = decks[station.argmin()], decks
-            seats.lo[station], seats.hi[station] = timetable.offset[station, 0] + [[left], [right]]
+            kept, ends = holds.nonzero()[0], np.array([[left], [right]])
+        elif on_every_mover:
+            kept = best_of(station, hi - lo)
+            ends = np.stack([lo[kept], hi[kept]])
+        else:
+            continue
+        decks, station = decks[kept], station[kept]
+        seats.deck[decks], seats.ledge[station] = decks[station.argmin()], decks
+        seats.lo[station], seats.hi[station] = timetable.offset[station, 0] + ends
     return seats
 
 

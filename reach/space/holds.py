@@ -1,0 +1,43 @@
+"""Holds: the ladders and pools in which a player can wait, and go to any point."""
+
+import numpy as np
+import shapely
+from msgspec.structs import replace
+
+from reach.level.model import Level, Thing
+from reach.space.layout import CONTACT, ONE_COPY
+from reach.space.pieces import Pieces, grow
+from reach.space.world import World
+from reach.space.zones import Zones
+
+
+def with_holds(world: World) -> World:
+    """Each is a link to a point inside itself, after the level's own things."""
+    level, holds = world.level, _holds(world)
+    if not len(holds):
+        return world
+    points = shapely.get_coordinates(shapely.point_on_surface(holds)).tolist()
+    links = (Thing("link", (hold,), to=(x, y)) for hold, (x, y) in zip(holds, points, strict=True))
+    placed = ((hold, ONE_COPY, index) for index, hold in enumerate(holds, len(level.things)))
+    pieces = grow(placed, (0, 0, 0, 0))
+    marks = [Pieces.join(own, pieces) for own in world.marks.forms]
+    return replace(
+        world,
+        level=Level(level.bounds, level.tile_size, (*level.things, *links)),
+        marks=Zones(marks, world.frame, level.tile_size[1]),
+    )
+
+
+def _holds(world: World) -> list[shapely.Polygon]:
+    """Where the feet can be. A wall or a hazard parts one hold from the next."""
+    areas = [zones.pieces.polygons for area, zones in world.areas.items() if area.is_hold]
+    if not areas:
+        return []
+    whole = shapely.union_all(np.concatenate(areas))
+    barriers = np.concatenate([world.solids.polygons, world.stops.pieces.polygons])
+    # They shrink a little, or they would close the gaps that the body just fits.
+    met = shapely.buffer(
+        barriers[shapely.intersects(barriers, whole)], -CONTACT, join_style="mitre"
+    )
+    parts = shapely.get_parts(whole.difference(shapely.union_all(met)))
+    return [part for part in parts if not part.is_empty]
