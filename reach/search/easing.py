@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from itertools import filterfalse
 
+import numpy as np
+
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
 from reach.search.edges import Edge
@@ -17,6 +19,7 @@ from reach.search.spans import Trail
 from reach.search.sweeper import ALLOWANCE, Open, Question
 from reach.search.table import motion_table
 from reach.search.widening import widened
+from reach.space.faces import NONE
 
 # Of the edges that might replace a tight one.
 MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
@@ -69,8 +72,11 @@ class Easing(Refiner):
         self._refine(question)
 
     def _meets_an_area(self, path: Trail) -> bool:
-        rows, *_ = self.nodes.world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)
-        return len(rows) > 0
+        """Between its take-off and its arrival. A hold does not count, as it ends a hop."""
+        world, path = self.nodes.world, path[np.arange((path.face == NONE).argmax(), len(path) - 1)]
+        rows, met, _, _ = world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)
+        is_hold = np.array([area.is_hold for area in world.areas])
+        return not np.isin(rows, rows[is_hold[met]]).all()
 
     def _ease(self, entrance: int, targets: Collection[int], least: float) -> bool:
         """Try the remedies in turn, anew whenever one helps. Says whether any did."""

@@ -59,7 +59,7 @@ class ForgivingSweep(Sweep):
 
 
 class EasyEntrySweep(ForgivingSweep):
-    """All flights go on alike from a pool or a spring, so one that barely gets in hides the rest.
+    """All flights go on alike from a spring, so one that barely gets in hides the rest.
 
     This one leaves those out, though some of them could be widened.
     """

@@ -5,6 +5,7 @@ Shifted inputs cannot show that. So each hop is searched as a flight of its own.
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from reach.level.model import Point, rounded
 from reach.motion.physics import Physics
-from reach.search.budget import Budget
+from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge, Scripts, ends
 from reach.search.explorer import Explorer
 from reach.search.flight import Flight
@@ -20,9 +21,10 @@ from reach.search.graph import closure
 from reach.search.in_range import InRange
 from reach.search.inputs import first_press
 from reach.search.nodes import Nodes
+from reach.search.rehearsal import rehearse
 from reach.search.relaxed import relaxed
 from reach.search.simple import SimpleSweep
-from reach.search.spans import Spans, Trail
+from reach.search.spans import RIDE, Spans, Trail
 from reach.search.table import motion_table
 from reach.search.windows import pauses_of
 from reach.space.faces import NONE
@@ -79,17 +81,23 @@ class HopExplorer(Explorer):
         super().__init__(nodes, physics, leeway, budget)
         self._hops: dict[object, _Hops] = {}  # by player and landings
 
-    def _keep(self, edge: Edge) -> None:
-        super()._keep(self._timed_by_hops(edge) if self._needs_hops(edge) else edge)
+    def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
+        """The inputs of a flight with a single pause in a hold can be shifted, which costs less."""
+        rides = [edge for edge in edges if edge.assumes & RIDE and flight.is_unseated.any()]
+        known = dict(zip(rides, rehearse(flight, rides, self.budget), strict=True))
+        for given, edge in known.items():
+            if (
+                edge.path
+                and flight.is_unseated[edge.path.face[pauses_of(flight, edge.path) + 1]].any()
+            ):
+                known[given] = self._timed_by_hops(edge)
+        edges = [known.get(edge, edge) for edge in edges]
+        shifted = iter(super()._measured(flight, [edge for edge in edges if not edge.hop]))
+        return [edge if edge.hop else self._in_holds(flight, next(shifted)) for edge in edges]
 
-    def _needs_hops(self, edge: Edge) -> bool:
-        """One pause in a hold does not, unless it seems tight: all its inputs have been shifted."""
-        if edge.hop or not (edge.path and (self.nodes.world.timetable or self.nodes.world.areas)):
-            return False
-        flight = Flight(self.nodes, self.physics)
-        pauses = pauses_of(flight, edge.path)
-        rides = bool(flight.is_unseated[edge.path.face[pauses + 1]].any())
-        return rides or len(pauses) + (edge.window < self._tight_under) > 1
+    def _in_holds(self, flight: Flight, edge: Edge) -> Edge:
+        pauses = len(pauses_of(flight, edge.path)) if edge.path else 0
+        return self._timed_by_hops(edge) if pauses + (edge.window < self._tight_under) > 1 else edge
 
     @cached_property
     def _hop_nodes(self) -> HopNodes:
@@ -129,7 +137,12 @@ class HopExplorer(Explorer):
         hops.budget = self.budget
         hops.look_from(sources)
         hops.find_all([source], {target}, only_stakes=True)
-        hops.find_easier_ways(source, [target], self._tight_under, shown=[target])
+        # If that costs too much, enough has to be left to measure what it has found.
+        hops.budget = spare = Budget((self.budget.limit - self.budget.spent) / 2)
+        with suppress(OutOfBudget):
+            hops.find_easier_ways(source, [target], self._tight_under, shown=[target])
+        self.budget.spent += spare.spent
+        hops.budget = self.budget
         hops.measure_ways(source, [target])
         return [
             hop._replace(hop=nodes.ends(physics, hop)) for hop in hops.graph.way(source, target)

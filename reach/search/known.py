@@ -60,8 +60,7 @@ class KnownEdges:
     def _rehearse(self, edges: list[Edge]) -> bool:
         """Says whether there was anything to do."""
         flight = Flight(self.nodes, self.physics)
-        measured = rehearse(flight, edges, self.budget, math.inf)
-        for given, centred in zip(edges, measured, strict=True):
+        for given, centred in zip(edges, self._measured(flight, edges), strict=True):
             edge, earlier = centred, self._rehearsed.get(given[:2])
             if self._is_banned(centred):  # all inputs in one window are moved to the same middle
                 as_found = given._replace(window=centred.window, is_measured=True)
@@ -72,6 +71,9 @@ class KnownEdges:
             if rehearsed := edge if works else earlier:
                 self._keep(rehearsed)
         return bool(edges)
+
+    def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
+        return rehearse(flight, edges, self.budget, math.inf)
 
     def _is_banned(self, edge: Edge) -> bool:
         return bool(self.banned) and self._identity(edge) in self.banned
