@@ -61,7 +61,7 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
 
 
 def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:
-    """Of a flight over falling platforms, the hop that a jump stands for. Of any other, all."""
+    """Of a flight with pauses, the hop that a jump stands for. Of any other, all."""
     if not (flight and any(edge.hop for edge in _edges_with(analysis, jump))):
         return flight
     first, last = (np.hypot(*np.subtract(flight, at).T).argmin() for at in (jump.start, jump.end))

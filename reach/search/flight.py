@@ -128,11 +128,16 @@ class Flight(Touch):
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
 
     def _not_held(self, spans: Spans) -> Spans:
-        """Without those that can wait in a hold, unless they began there."""
+        """Without those that can wait in a hold, unless they have kept to it from the start.
+
+        Those that take hold of it again gain nothing, and would hide easier flights.
+        """
+        can_wait = self.table.steps.can_wait[spans.step] == 1
+        lets_go = self._is_hold[spans.left] & ~can_wait & (spans.y != spans.y_before)
+        spans.left[lets_go] = self.nodes.void
         rows, thing, lo, hi = self._crossed(self.world.marks, spans)
         node = self.nodes.first_thing + thing
-        ends = self._is_hold[node] & (node != spans.left[rows])
-        ends &= self.table.steps.can_wait[spans.step[rows]] == 1
+        ends = can_wait[rows] & self._is_hold[node] & (node != spans.left[rows])
         return spans.without(rows[ends], lo[ends], hi[ends])
 
     def _off_floor(self, spans: Spans, leaves: Mask) -> Spans:

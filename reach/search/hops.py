@@ -66,9 +66,9 @@ class HopNodes(Nodes):
         return {*places.tolist()} & {*self.ledges, *self.holds}
 
     def ends(self, physics: Physics, hop: Edge) -> tuple[Point, Point]:
-        """A hold is left from where the first button is pressed."""
+        """A hold or a `once` mover is left from wherever the first button is pressed."""
         take_off, arrival = ends(self, hop)
-        if hop.source in self.holds and hop.path:
+        if hop.source in {*self.holds, *self.landings} and hop.path:
             table = motion_table(physics)
             take_off = rounded(
                 (hop.start_x, hop.path.y[first_press(table, hop.inputs(table.steps))])

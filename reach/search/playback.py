@@ -175,6 +175,8 @@ class _Guide:
             return spans
         (lo, hi, y, station), some = goal[:, rows], spans[rows]
         apart = np.maximum(np.maximum(some.lo - hi, lo - some.hi), 0) + np.abs(some.y - y)
+        # An area splits slivers off a wide span. They lie within it, but do not get as far.
+        apart += (some.cell != 0) * np.maximum((hi - lo) - (some.hi - some.lo), 0)
         mover = self._timetable.mover[[some.station, station.astype(np.int64)]]
         repeats = (mover[0] == mover[1]) & (self._timetable.period[some.station] > 0)
         apart[repeats & (some.station != station)] = np.inf  # it is out of step

@@ -187,8 +187,8 @@ def pauses_of(flight: Flight, path: Trail) -> Ints:
 
 
 def _judged(flight: Flight, inputs: Inputs, path: Trail | None) -> list[int]:
-    """The timed changes that get a window. A player times each hop between two pauses anew, as on
-    ladders or on movers without a seat, which a mere shift of inputs cannot show."""
+    """The timed changes that get a window. A player times each hop between two pauses anew,
+    which a mere shift of inputs cannot show: see `hops.py`."""
     timed = timed_changes(flight.table, inputs)
     if not (timed and path):
         return timed
