@@ -80,16 +80,14 @@ class HopExplorer(Explorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._hops: dict[object, _Hops] = {}  # by player and landings
+        self._landings: dict[tuple[Physics, int, frozenset[int]], Landings] = {}
 
     def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
         """The inputs of a flight with a single pause in a hold can be shifted, which costs less."""
         rides = [edge for edge in edges if edge.assumes & RIDE and flight.is_unseated.any()]
         known = dict(zip(rides, rehearse(flight, rides, self.budget), strict=True))
         for given, edge in known.items():
-            if (
-                edge.path
-                and flight.is_unseated[edge.path.face[pauses_of(flight, edge.path) + 1]].any()
-            ):
+            if edge.path and _boards_unseated(flight, edge.path):
                 known[given] = self._timed_by_hops(edge)
         edges = [known.get(edge, edge) for edge in edges]
         shifted = iter(super()._measured(flight, [edge for edge in edges if not edge.hop]))
@@ -129,7 +127,9 @@ class HopExplorer(Explorer):
 
     def _way(self, physics: Physics, source: int, others: set[int], target: int) -> list[Edge]:
         nodes, sources = self._hop_nodes, frozenset({source, *others})
-        landings = _landings(nodes, physics, source, sources, self.budget)
+        if (asked := (physics, source, sources)) not in self._landings:
+            self._landings[asked] = _landings(nodes, *asked, self.budget)
+        landings = self._landings[asked]
         if (key := (physics, *landings.items())) not in self._hops:
             own = HopNodes(nodes.world, self.nodes, landings)
             self._hops[key] = _Hops(own, physics, self._leeway, self.budget)
@@ -147,6 +147,10 @@ class HopExplorer(Explorer):
         return [
             hop._replace(hop=nodes.ends(physics, hop)) for hop in hops.graph.way(source, target)
         ]
+
+
+def _boards_unseated(flight: Flight, path: Trail) -> bool:
+    return bool(flight.is_unseated[path.face[pauses_of(flight, path) + 1]].any())
 
 
 class _Hops(Explorer):
