@@ -39,7 +39,7 @@ class Nodes:
     ) -> None:
         self.world, self.through, self.home = world, through, home
         kind = world.first_faces.kind
-        self.seats = find_seats(world, self.ends_hops)
+        self.seats = find_seats(world, on_every_mover=self.ends_hops)
         self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # they stand for their seats
         self.ledges: list[int] = sorted(self.seated.union((kind != PASSING).nonzero()[0].tolist()))
         # The player can be on these, but never at rest.

@@ -63,7 +63,7 @@ class Simulator:
 
     @cached_property
     def _seats(self) -> Seats:
-        return find_seats(self.world)
+        return find_seats(self.world, on_every_mover=False)
 
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
         """A player at rest: standing if there is a floor, in the first form that has one."""

@@ -25,7 +25,7 @@ class Seats(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=4)
-def find_seats(world: World, on_every_mover: bool = False) -> Seats:
+def find_seats(world: World, *, on_every_mover: bool = False) -> Seats:
     """With `on_every_mover`, one that has no seat gets its widest deck at each station instead."""
     timetable, faces, count = world.timetable, world.first_faces, len(world.stations) + 1
     seats = Seats(np.full(len(faces) + 1, NONE), np.full(count, NONE), *np.zeros((2, count)))
