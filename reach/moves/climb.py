@@ -9,6 +9,7 @@ from reach.units import Speed
 
 class Ladder(Area, frozen=True):
     is_hold: ClassVar[bool] = True
+    foothold: ClassVar[str] = "ladder"
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator[Area]:

@@ -29,6 +29,8 @@ class Spring(Platform, frozen=True):
 
     speed: float
 
+    foothold: ClassVar[str] = "spring"
+
     @classmethod
     def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls(thing.speed)] * (thing.role == "spring"))

@@ -11,6 +11,7 @@ from reach.units import EPSILON, Speed
 class Water(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "centre"
     is_hold: ClassVar[bool] = True
+    foothold: ClassVar[str] = "water"
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator[Area]:
@@ -19,6 +20,7 @@ class Water(Area, frozen=True):
 
 class Depths(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "head"
+    leads_on: ClassVar[bool] = False
 
 
 class Swim(Move, frozen=True):

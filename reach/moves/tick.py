@@ -234,6 +234,8 @@ class Area(Move, frozen=True):
     felt_by: ClassVar[Feeler] = "body"
     allows_rest: ClassVar[bool] = True  # else the player cannot keep still in it
     is_hold: ClassVar[bool] = False  # the player can wait anywhere in it
+    leads_on: ClassVar[bool] = True  # else it only tells a move where the body is
+    foothold: ClassVar[str] = ""  # what to call it, if a flight begins anew from it
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator["Area"]:
@@ -254,3 +256,5 @@ class NoRoom(Area, frozen=True):
     """Where the body cannot take a form."""
 
     lacking: Form
+
+    leads_on: ClassVar[bool] = False

@@ -13,7 +13,7 @@ from reach.space.zones import Zones
 
 def with_holds(world: World) -> World:
     """Each is a link to a point inside itself, after the level's own things."""
-    level, holds = world.level, _holds(world)
+    level, holds = world.level, find_holds(world)
     if not len(holds):
         return world
     points = shapely.get_coordinates(shapely.point_on_surface(holds)).tolist()
@@ -28,7 +28,7 @@ def with_holds(world: World) -> World:
     )
 
 
-def _holds(world: World) -> list[shapely.Polygon]:
+def find_holds(world: World) -> list[shapely.Polygon]:
     """Where the feet can be. A wall or a hazard parts one hold from the next."""
     areas = [zones.pieces.polygons for area, zones in world.areas.items() if area.is_hold]
     if not areas:

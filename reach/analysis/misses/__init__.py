@@ -53,21 +53,22 @@ def _falls_short(survey: Survey, step: Step, way: Way) -> Miss:
     far, high = abs(step.needed[0] - step.closest[0]), step.closest[1] - step.needed[1]
     shortfall = round(math.hypot(far, high), 2)
     kind: Literal["short", "blocked"] = "blocked"
-    if step.arrives and way.entry in survey.nodes.decks:
-        how = f"{survey.nodes.describe(way.entry, step.needed)} is never there in time,"
-    elif step.obstacle == CLEAR:
-        kind = "short"
+    if step.obstacle == CLEAR:
+        kind = "blocked" if step.mistimed else "short"
         parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
         how = " and ".join(f"{_pixels(amount)} {word}" for amount, word in parts if amount > TINY)
     else:
         how = f"{_pixels(shortfall)} behind {NAMES[step.obstacle]},"
-    text = f"{how or 'just out of reach'} from {survey.nodes.describe(step.source, step.take_off)}"
+    text = f"{how or 'just out of reach'} from {step.source}"
+    if step.mistimed:
+        text = f"{step.mistimed} is never there in time: {text}"
     return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, way.is_last)
 
 
 def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Miss:
     height, lack, (x, y) = survey.nodes.world.body.height, passage.lack, passage.mouth
-    source, take_off = (approach.source, approach.take_off) if approach else (way.entry, (x, y))
+    take_off = approach.take_off if approach else (x, y)
+    source = approach.source if approach else survey.nodes.describe(way.entry, take_off)
     if passage.is_shaft:
         how, needed = f"the gap is {_pixels(lack)} too narrow", (x + lack, y)
     else:
@@ -76,7 +77,7 @@ def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None
             how += ", even for a crouch"
         elif not approach and height - lack >= CROUCH * height:
             how = f"needs a crouch: {how}"
-    text = f"{how}, from {survey.nodes.describe(source, take_off)}"
+    text = f"{how}, from {source}"
     return Miss("too-tight", text, take_off, (x, y), needed, round(lack, 2), way.is_last)
 
 

@@ -47,8 +47,10 @@ class Estimate(NamedTuple):
 def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> list[Estimate]:
     """One for each two places that are near, or that have no other place between them."""
     flight = open_air_range(physics)
-    starts = sides_of(places.footings.items())
-    ends = sides_of((place, line) for place, all_ in places.outlines.items() for line in all_)
+    starts, ends = (
+        sides_of((place, line) for place, all_ in by_place.items() for line in all_)
+        for by_place in (places.footings, places.outlines)
+    )
     # The upright sides of a mark are no nearer to a floor than its corners are.
     ends = ends[(ends.x0 != ends.x1) | (ends.y0 == ends.y1)]
     known = np.sort([-1, *(at << 32 | to for at, all_ in enumerate(places.onward) for to in all_)])

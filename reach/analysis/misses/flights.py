@@ -9,30 +9,34 @@ import numpy as np
 
 from reach.analysis.misses.estimates import TINY, step_length
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
+from reach.analysis.misses.places import Places
+from reach.analysis.misses.take_offs import TrackedSweep
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, OutOfBudget, coarsest
 from reach.search.edges import Scripts
 from reach.search.seen import cells
 from reach.search.spans import Spans
-from reach.search.sweep import Sweep
 from reach.space.faces import NONE
-from reach.space.intervals import Floats, Ints, best_of, order_of
+from reach.space.intervals import Floats, Ints, Mask, best_of, order_of
 from reach.space.pieces import Segments
 from reach.space.table import Table
+from reach.space.world import FAR
 
 # Steps to a place are tried from no more than about so many of the nearest spans.
 MOST_TRIED = 20_000
+MOST_PAIRS = 200_000  # of a span and a side, at once
 
 
 class Step(NamedTuple):
     length: float
     obstacle: int
     origin: int  # where the flight begins,
-    source: int  # and what it leaves last
+    source: str  # and what it leaves last, in words
     take_off: Point
     closest: Point
     needed: Point
+    mistimed: str = ""  # the mover that it misses, if it crosses that one's track
 
     @property
     def arrives(self) -> bool:
@@ -54,6 +58,8 @@ class _Moves(Table, frozen=True):
     changes: Ints
     source: Ints
     left: Ints
+    station: Ints
+    earlier: Ints
 
 
 class Flights:
@@ -63,24 +69,27 @@ class Flights:
     def __init__(
         self,
         survey: Survey,
+        places: Places,
         obstacles: Obstacles,
         sources: Collection[int],
         ticks: int,
         allowance: float,
     ) -> None:
-        self._survey, self._obstacles, self.sources, self.ticks = survey, obstacles, sources, ticks
+        self._nodes, self._obstacles = survey.nodes, obstacles
+        self.sources, self.ticks = sources, ticks
         world, budget, seen = survey.nodes.world, Budget(math.inf), []
         is_sloping = np.append(world.ledges.is_sloping, False)
         has_height = ~is_sloping[np.append(world.ledges.of_face, NONE)]
         is_upright = np.array([not form.height for form in world.forms])
         is_rough = ticks >= coarsest(survey.physics) > 3
-        sweep = Sweep(survey.nodes, survey.physics, ticks, budget, is_rough=is_rough)
+        sweep = TrackedSweep(survey.nodes, survey.physics, ticks, budget, is_rough, places)
 
         def keep(spans: Spans, scripts: Scripts) -> None:
             budget.limit = math.inf if sweep.is_simple else allowance
             moves = _Moves(
                 spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
                 spans.changes, scripts.source[spans.script], spans.left,
+                spans.station, spans.earlier,
             )  # fmt: skip
             seen.append(moves[has_height[spans.face] & is_upright[spans.form]])
 
@@ -92,41 +101,56 @@ class Flights:
             while sweep:
                 sweep.run()
         sweep.watch = None  # each holds the other, which would keep all the spans in memory
-        self._moves = _Moves.join(seen)
+        self._moves, self._take_offs, self.passed = _Moves.join(seen), sweep.take_offs, sweep.passed
         self.spans, self.is_whole = sweep.spans, not sweep
 
     def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
 
         What is met `in_passing`, as a floor is, counts anywhere in a tick's move, not just its end.
+        Each side counts only while the mover of its owner, a station, can be there.
         """
-        xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
-        left, right, top, bottom = xs.min(), xs.max(), ys.min(), ys.max()
+        xs, ys = np.sort([[outline.x0, outline.x1], [outline.y0, outline.y1]], axis=1)
         moves = self._moves
-        is_level = (moves.y >= top - within) & (moves.y <= bottom + within)
-        moves = moves[is_level & (moves.hi >= left - within) & (moves.lo <= right + within)]
+        is_level = (moves.y >= ys.min() - within) & (moves.y <= ys.max() + within)
+        moves = moves[is_level & (moves.hi >= xs.min() - within) & (moves.lo <= xs.max() + within)]
+        time, is_there = self._times(moves, outline.owner)
+        left, top = (np.where(is_there, each[0], FAR).min(axis=1)[time] for each in (xs, ys))
+        right, bottom = (np.where(is_there, each[1], -FAR).max(axis=1)[time] for each in (xs, ys))
         before = moves.y_before if in_passing else moves.y
         upper, lower = np.minimum(before, moves.y), np.maximum(before, moves.y)
         far = np.maximum(left - moves.hi, moves.lo - right).clip(0)
         least = step_length(far, np.maximum(top - lower, upper - bottom).clip(0))
         order, best, done = np.lexsort((moves.changes, least.round(3))), None, 0
+        order = order[left[order] < FAR]
         while done < min(len(order), MOST_TRIED):
             if best and best.obstacle == CLEAR and best.length < least[order[done]] - 1e-3:
                 break
-            rows = order[done : 4 * done + 64]
-            step = self._shortest(moves[rows], upper[rows], lower[rows], outline)
+            rows = order[done : done + min(3 * done + 64, MOST_PAIRS // len(outline) + 1)]
+            row, side = is_there[time[rows]].nonzero()
+            row = rows[row]
+            steps = _steps(moves.lo[row], moves.hi[row], upper[row], lower[row], outline[side], row)
+            step = self._shortest(moves, steps)
             best, done = min(best or step, step, key=Step.rank), done + len(rows)
         return best
 
-    def _shortest(self, moves: _Moves, upper: Floats, lower: Floats, outline: Segments) -> Step:
-        row = np.arange(len(moves)).repeat(len(outline))
-        sides = outline[np.tile(np.arange(len(outline)), len(moves))]
-        steps = _steps(moves.lo[row], moves.hi[row], upper[row], lower[row], sides, row)
+    def _times(self, moves: _Moves, stations: Ints) -> tuple[Ints, Mask]:
+        """For each move a number, and for each number the stations that may be met then."""
+        timetable = self._nodes.world.timetable
+        if not timetable.period[stations].any():
+            return np.zeros(len(moves), np.int64), np.ones((1, len(stations)), bool)
+        known = np.stack([moves.station, moves.earlier])
+        _, first, time = np.unique(cells(*known), return_index=True, return_inverse=True)
+        known, each = known[:, first].repeat(len(stations), axis=1), np.tile(stations, len(first))
+        return time, timetable.may_meet(known, 0 * each, each, 1).reshape(len(first), len(stations))
+
+    def _shortest(self, moves: _Moves, steps: Segments) -> Step:
+        """Each step is owned by its move."""
         row = steps.owner
         length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
         take_off = steps.x1.clip(moves.start_lo[row], moves.start_hi[row])
         # Of a run over several ledges, the last one's nearest point is named.
-        take_off = np.where((moves.left == moves.source)[row], take_off, steps.x1)
+        take_off = np.where(moves.left[row] == moves.source[row], take_off, steps.x1)
         # Of equal steps, that of the simplest and shortest flight is named.
         score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
         # Many spans stop at the same point of a wall, and one of them will do.
@@ -138,13 +162,11 @@ class Flights:
             if met.min() == CLEAR:
                 break
         best = tried[met.argmin()]
-        source = int(moves.left[row[best]])
         return Step(
             float(length[best]),
             int(met.min()),
             int(moves.source[row[best]]),
-            source,
-            self._survey.nodes.point_on(source, take_off[best]),
+            *self._take_offs.nearest(int(moves.left[row[best]]), take_off[best]),
             (float(steps.x0[best]), float(steps.y0[best])),
             (float(steps.x1[best]), float(steps.y1[best])),
         )

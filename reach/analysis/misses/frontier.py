@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
+from msgspec.structs import replace
 
-from reach.analysis.misses.estimates import Estimate
+from reach.analysis.misses.estimates import TINY, Estimate
 from reach.analysis.misses.flights import Flights, Step
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
@@ -16,6 +17,7 @@ from reach.search.budget import coarsest, growth, resolution
 from reach.search.in_range import InRange
 from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
+from reach.space.faces import FIXED
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
 SOURCES = 3
@@ -39,8 +41,15 @@ class Frontier:
         # By the place that they lead to. Places and their estimates come best first.
         self.estimated: dict[int, list[Estimate]] = defaultdict(list)
         self.measured: dict[int, Step | None] = {}
-        for step in sorted(steps, key=lambda step: (step.obstacle, step.length)):
-            if self._origins(step.source):
+        # Areas and movers that are no node, but that a flight gets to; each with its origin.
+        self.passed: dict[int, int] = {}
+        self._steps = sorted(steps, key=lambda step: (step.obstacle, step.length))
+        self._estimate()
+
+    def _estimate(self) -> None:
+        self.estimated.clear()
+        for step in self._steps:
+            if step.target not in self.passed and self._origins(step.source):
                 self.estimated[step.target].append(step)
 
     def measure(self, places: Collection[int]) -> None:
@@ -58,14 +67,15 @@ class Frontier:
             if not flights.is_whole:
                 flights = self._sweep(sources, coarsest(self._survey.physics), ROUGH_ALLOWANCE)
         found = {}
-        for place in places:
+        for place in (place for place in places if place not in self.passed):
             within = 2 * (self.estimated[place][0].length + self._rise)
             found[place] = self._step(flights, place, within) or self._step(
                 flights, place, math.inf
             )
         if goes_far and flights is not self._flights:
             # Estimates know nothing of such flights, so all that they come near is measured.
-            for place in self._places.outlines.keys() - found.keys() - self.measured.keys():
+            known = {*found, *self.measured, *self.passed}
+            for place in self._places.outlines.keys() - known:
                 if (step := self._step(flights, place, self._rise)) and step.obstacle == CLEAR:
                     found[place] = step
         self._flights = flights
@@ -102,8 +112,10 @@ class Frontier:
     def _origins(self, place: int) -> list[int]:
         """Where the flights that leave a place begin: earlier, if there is no stopping on it."""
         survey, nodes = self._survey, self._survey.nodes
-        is_passed = place not in survey.reached and nodes.is_ledge(place)
-        origins = survey.graph.entering[place + nodes.first_visit] if is_passed else [place]
+        if place in self.passed:
+            return [self.passed[place]]
+        is_run_over = place not in survey.reached and nodes.is_ledge(place)
+        origins = survey.graph.entering[place + nodes.first_visit] if is_run_over else [place]
         return [each for each in origins if each in survey.reached and each in nodes.sources]
 
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
@@ -114,19 +126,29 @@ class Frontier:
             among, entering = set(self._sources), survey.graph.entering
             more = sources.union(InRange(nodes, physics).with_run_ups(short, among, entering))
             sources, allowance = more, min(allowance * len(more) / len(sources), ROUGH_ALLOWANCE)
-        return Flights(survey, self._obstacles, sources, ticks, allowance)
+        flights = Flights(survey, self._places, self._obstacles, sources, ticks, allowance)
+        if fresh := flights.passed.keys() - self.passed.keys() - survey.reached:
+            self.passed |= {place: flights.passed[place] for place in fresh}
+            self._estimate()
+        return flights
 
     def _step(self, flights: Flights, place: int, within: float) -> Step | None:
         """The wall under a ledge will do instead, as far down as the body can step up."""
         nodes, places, low = self._survey.nodes, self._places, self._survey.physics.step_height
-        parts = [(places.outline(place), place not in nodes.marked)]
+        outline = places.outline(place)
+        parts = [(outline, place not in nodes.marked and place not in places.areas.in_the_air)]
         if nodes.is_ledge(place):
             parts += [(places.walls_under(place, low), True)] if low else []
             # A higher step is a move of its own, which begins once a tick has ended at the wall.
             if self._climb > low:
                 parts.append((places.walls_under(place, self._climb, to_grip=True), False))
         steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
-        return min(filter(None, steps), key=Step.rank, default=None)
+        step = min(filter(None, steps), key=Step.rank, default=None)
+        if step and place in places.movers:
+            track = replace(outline, owner=np.full(len(outline), FIXED))
+            if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
+                return step._replace(mistimed=nodes.describe(places.movers[place], step.needed))
+        return step
 
     def _nearest_sources(self, place: int, count: int) -> list[int]:
         points = np.concatenate(self._places.outlines[place])

@@ -1,26 +1,27 @@
 """The places that a way to a target may lead through, whether or not the player gets to them.
 
-They are the graph's nodes, and after those the mouths of passages and the areas, such as ladders.
+They are the graph's nodes, and after those the mouths of passages, the areas, such as ladders, and
+the timed movers that have no node.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 
 import numpy as np
 import shapely
 
+from reach.analysis.misses.areas import Areas, inner
 from reach.analysis.misses.obstacles import lines
 from reach.analysis.misses.passages import Passage, find_shafts, find_tunnels
 from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
-from reach.search.budget import Budget, coarsest
-from reach.search.look import look_allowance
-from reach.search.simple import SimpleSweep
-from reach.space.faces import NONE
-from reach.space.pieces import Pieces, Segments
+from reach.motion.physics import Physics
+from reach.search.open_air import open_air_range
+from reach.space.faces import FIXED, NONE
+from reach.space.pieces import Segments
 from reach.space.walls import TERRAIN
 from reach.space.world import CONTACT
 
@@ -28,42 +29,61 @@ from reach.space.world import CONTACT
 class Places:
     def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._nodes = nodes = survey.nodes
-        # For each place: the line that the feet leave it from, and the one they have to get to.
-        self.footings: dict[int, list[Point]] = {n: [at] for n, at in nodes.starts.items()}
+        # For each place: the lines that the feet leave it from, and those they have to get to.
+        self.footings: dict[int, list[list[Point]]] = defaultdict(list)
+        self.footings |= {node: [[at]] for node, at in nodes.starts.items()}
         self.outlines: dict[int, list[list[Point]]] = defaultdict(list)
         self.onward: list[list[int]] = [list(edges) for edges in survey.graph.leaving]
         self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
-        self.areas: set[int] = set()
+        self.movers: dict[int, int] = {}  # the timed ones, each with its earliest deck
+        own = (ledge if ledge in nodes.sources else NONE for ledge in range(nodes.first_visit))
+        self.of_ledge = np.array([*own, NONE])  # the place of each, with a last entry for none
+        self._stations: dict[int, list[int]] = defaultdict(list)  # of the lines of an outline
 
         self._add_ledges(survey.reached)
         marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
         for piece, node in enumerate((pieces.owner + nodes.first_thing).tolist()):
             if node in marks:
-                self.outlines[node].append(_ring(pieces, piece))
+                self.outlines[node] += _rings(pieces.polygons[piece])
         self._add_passages(self._find_passages(terrain, marks))
-        self._add_areas(survey)
+        self.areas = Areas(nodes.world, len(self.onward), self._ledge_at)
+        self._add_areas(survey.physics)
         for place in survey.reached:
             self.outlines.pop(place, None)
 
     def _add_ledges(self, reached: set[int]) -> None:
         nodes, world = self._nodes, self._nodes.world
         (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
-        mover = world.timetable.mover[world.ledge_stations].tolist()
+        lines = [[(min(max(x, left), right), y) for x, y in each] for each in world.ledges.points]
+        self.footings |= {ledge: [lines[ledge]] for ledge in nodes.sources if nodes.is_ledge(ledge)}
+        self._add_movers(lines)
         is_away = world.timetable.is_away[world.ledge_stations].tolist()
-        deck_of = {mover[deck]: deck for deck in nodes.decks if not form[deck]}
-        for ledge, points in enumerate(world.ledges.points):
-            line = [(min(max(x, left), right), y) for x, y in points]
-            if ledge in nodes.sources:
-                self.footings[ledge] = line
-            # One deck stands for a timed mover, wherever it is met.
-            place = ledge if ledge in nodes.sources else deck_of.get(mover[ledge])
-            if place is None or form[ledge] or is_away[ledge]:
+        for ledge, place in enumerate(self.of_ledge[:-1].tolist()):
+            if place == NONE or form[ledge] or is_away[ledge]:
                 continue
             # A ledge that is run across, but cannot be stopped on, is not what is missed.
-            if place + nodes.first_visit not in reached:
-                self.outlines[place].append(line)
+            if not (nodes.is_ledge(place) and place + nodes.first_visit in reached):
+                self.outlines[place].append(lines[ledge])
+                self._stations[place].append(int(world.ledge_stations[ledge]))
             elif place not in reached:
                 self.onward[place] = []  # these flights begin where the player may never be
+
+    def _add_movers(self, lines: list[list[Point]]) -> None:
+        """One place stands for a timed mover wherever it is met: its first deck, if it has one."""
+        nodes, world = self._nodes, self._nodes.world
+        station, is_upright = world.first_faces.station, world.first_faces.form == 0
+        timetable = world.timetable
+        mover = np.where(timetable.moves[station] & is_upright, timetable.mover[station], NONE)
+        for each in np.unique(mover[mover != NONE]):
+            decks = (mover == each).nonzero()[0]
+            firsts = nodes.decks.intersection(decks.tolist())
+            place = max(firsts) if firsts else self._add()
+            self.of_ledge[decks[self.of_ledge[decks] == NONE]] = place
+            left, top, right, _ = world.ledge_boxes[decks].T
+            furthest = {*decks[[left.argmin(), top.argmin(), right.argmax()]].tolist()}
+            if not firsts or place in nodes.sources:
+                self.footings[place] += [lines[deck] for deck in sorted(furthest)]
+            self.movers[place] = int(decks[station[decks].argmin()])
 
     def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
         """A tunnel that is entered from a ledge is entered as low as the body can get."""
@@ -78,13 +98,9 @@ class Places:
 
     def _add_passages(self, passages: Iterable[Passage]) -> None:
         """A mouth that is on no ledge is two places, so that no way uses it as a foothold."""
-        ledge_at, way_in = cache(self._ledge_at), cache(lambda mouth: self._add([mouth]))
-
-        @cache
-        def way_out(mouth: Point) -> int:
-            self.footings[len(self.onward)] = [mouth]
-            self.onward.append([])
-            return len(self.onward) - 1
+        ledge_at = cache(self._ledge_at)
+        way_in = cache(lambda mouth: self._add(outline=[[mouth]]))
+        way_out = cache(lambda mouth: self._add(footing=[[mouth]]))
 
         def place(mouth: Point, new: Callable[[Point], int]) -> int:
             return new(mouth) if ledge_at(mouth) == NONE else ledge_at(mouth)
@@ -101,26 +117,18 @@ class Places:
                 return ledge
         return NONE
 
-    def _add_areas(self, survey: Survey) -> None:
-        """Where an area leads is found by setting the player down in it."""
-        world, points = self._nodes.world, {}
-        for pieces in (zones.pieces for zones in world.areas.values()):
-            x, y = shapely.get_coordinates(shapely.centroid(pieces.polygons)).round(6).T
-            for piece in (~world.solids.contain(x, y)).nonzero()[0].tolist():
-                point = float(x[piece]), float(y[piece])
-                if self._ledge_at(point) == NONE:
-                    points[self._add(_ring(pieces, piece))] = point
-        if points:
-            physics = survey.physics
-            budget = Budget(look_allowance(len(points)))
-            sweep = SimpleSweep(self._nodes, physics, coarsest(physics), budget)
-            sweep.points, self.areas = points, set(points)
-            sweep.add(points)
-            for edge in sweep.finish():
-                self.onward[edge.source].append(edge.target)
+    def _add_areas(self, physics: Physics) -> None:
+        spacing = max(open_air_range(physics).rise, self._nodes.world.body.height)
+        for place, shape in self.areas.shapes.items():
+            across = self.areas.footings(place, spacing)
+            self._add(_rings(shape) + across, across)
+        for source, target in self.areas.flights(self._nodes, physics):
+            self.onward[source].append(target)
 
     def outline(self, place: int) -> Segments:
-        return sides_of((place, line) for line in self.outlines[place])
+        """Each side is owned by the station at which it is there, or by FIXED."""
+        lines = self.outlines[place]
+        return sides_of(zip(self._stations.get(place) or [FIXED] * len(lines), lines, strict=True))
 
     def walls_under(self, ledge: int, depth: float, to_grip: bool = False) -> Segments:
         """From each end of a ledge, as far down as there is a wall, and no more than `depth`."""
@@ -131,12 +139,15 @@ class Places:
         end, kind, entry, exit_ = self._nodes.world.solids.clip(probes)
         counts = (entry <= 0) & ((kind == TERRAIN) | (not to_grip))
         np.maximum.at(height, end[counts], exit_[counts])
-        return lines(x, y, x, y + height.clip(0, depth))[height > 0]
+        return Segments(x, y, x, y + height.clip(0, depth), np.full(2, FIXED))[height > 0]
 
-    def _add(self, outline: list[Point]) -> int:
-        self.outlines[len(self.onward)].append(outline)
+    def _add(self, outline: Sequence[list[Point]] = (), footing: Sequence[list[Point]] = ()) -> int:
+        place = len(self.onward)
         self.onward.append([])
-        return len(self.onward) - 1
+        self.footings[place] += footing
+        if outline:
+            self.outlines[place] += outline
+        return place
 
 
 def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
@@ -150,7 +161,7 @@ def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
     return Segments(x0, y0, x1, y1, owner.astype(np.int64))
 
 
-def _ring(pieces: Pieces, piece: int) -> list[Point]:
-    """Just inside it, since to brush a piece is not to touch it."""
-    inner = pieces.polygons[piece].buffer(-CONTACT / 10, join_style="mitre")
-    return [(x, y) for x, y in shapely.get_coordinates(inner or pieces.polygons[piece]).tolist()]
+def _rings(shape: shapely.Polygon) -> list[list[Point]]:
+    """Just inside it, since to brush a shape is not to touch it."""
+    rings = shapely.get_rings(shapely.get_parts(inner(shape, CONTACT / 10)))
+    return [[(x, y) for x, y in shapely.get_coordinates(ring).tolist()] for ring in rings]

@@ -59,19 +59,26 @@ class Ways:
                 self.to[each].entry for each in targets if each in self.to
             } - self._survey.reached
 
-        for rounds_left in reversed(range(MOST_ROUNDS)):
+        rounds_left = MOST_ROUNDS
+        while True:
+            passed = len(frontier.passed)
             if unmeasured := entries() - frontier.measured.keys():
                 frontier.measure(unmeasured)
-                self.to = self._search(DOUBT * self._rise if rounds_left else math.inf)
-        while frontier.refine(entries()):
-            self.to = self._search(math.inf)
+                rounds_left -= 1
+            elif frontier.refine(entries()):
+                rounds_left = 0
+            else:
+                return
+            # What is newly passed brings new steps, which have to be measured too.
+            rounds_left = max(rounds_left, 0) + (len(frontier.passed) > passed)
+            self.to = self._search(DOUBT * self._rise if rounds_left else math.inf)
 
     def first_step(self, way: Way) -> Step | None:
         return self._frontier.measured.get(way.entry)
 
     def _search(self, doubt: float) -> dict[int, Way]:
         ways, left, order = dict[int, Way](), set(self._targets), itertools.count()
-        costs = dict.fromkeys(self._survey.reached, -math.inf)
+        costs = dict.fromkeys([*self._survey.reached, *self._frontier.passed], -math.inf)
         queue: list[tuple[float, int, int, Way]] = []
 
         def offer(cost: float, place: int, way: Way) -> None:
@@ -101,8 +108,7 @@ class Ways:
             yield from self._through_passages(ledge, Way(ledge))
         measured = self._frontier.measured
         for place, step in measured.items():
-            # The search has followed all flights through an area that one gets to.
-            if step and not (step.arrives and place in self.places.areas):
+            if step:
                 way = Way(place, is_walled=step.obstacle == WALL)
                 yield self._cost(step.length, step.obstacle), place, way
         for place, (best, *_) in self._frontier.estimated.items():
