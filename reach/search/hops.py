@@ -50,10 +50,8 @@ class HopNodes(Nodes):
         once = like.decks_at(world.timetable.may_start)
         self.landings = dict.fromkeys(once, (-np.inf, np.inf)) | dict(landings or {})
         super().__init__(world, home=like.home)
-        self.holds = frozenset(range(like.death, self.death))
-        self.starts = {
-            hold: self.starts[hold] for hold in self.holds & self.starts.keys()
-        } | like.starts
+        self.holds = frozenset(self.starts).intersection(range(like.death, self.death))
+        self.starts = {hold: self.starts[hold] for hold in self.holds} | like.starts
         self.launches, self.sources = like.launches, frozenset()
         self.pauses = {*self.holds, *self.landings, *self.seated - like.seated}
 

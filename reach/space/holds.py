@@ -1,5 +1,7 @@
 """Holds: the ladders and pools in which a player can wait, and go to any point."""
 
+from functools import partial
+
 import numpy as np
 import shapely
 from msgspec.structs import replace
@@ -9,6 +11,8 @@ from reach.space.layout import CONTACT, ONE_COPY
 from reach.space.pieces import Pieces, grow
 from reach.space.world import World
 from reach.space.zones import Zones
+
+_grown = partial(shapely.buffer, join_style="mitre")
 
 
 def with_holds(world: World) -> World:
@@ -36,8 +40,7 @@ def find_holds(world: World) -> list[shapely.Polygon]:
     whole = shapely.union_all(np.concatenate(areas))
     barriers = np.concatenate([world.solids.polygons, world.stops.pieces.polygons])
     # They shrink a little, or they would close the gaps that the body just fits.
-    met = shapely.buffer(
-        barriers[shapely.intersects(barriers, whole)], -CONTACT, join_style="mitre"
-    )
-    parts = shapely.get_parts(whole.difference(shapely.union_all(met)))
-    return [part for part in parts if not part.is_empty]
+    met = _grown(barriers[shapely.intersects(barriers, whole)], -CONTACT)
+    # The whole shrinks by more, or it would lead round a wall that is flush with its side.
+    parts = shapely.get_parts(_grown(whole, -2 * CONTACT).difference(shapely.union_all(met)))
+    return [_grown(part, 2 * CONTACT) for part in parts if not part.is_empty]

@@ -73,3 +73,11 @@ def test_off_a_ferry(gap, expected, rest):
 @pytest.mark.parametrize(("gap", "expected"), [(70, []), (106, [178])])
 def test_between_lifts_without_seats(gap, expected):
     assert tight_at(checked(lift, [50, gap, 50, 50])) == pytest.approx(expected, abs=4)
+
+
+def test_a_ladder_may_stand_in_a_corner():
+    def cornered(x):
+        walls = box("solid", x, 356, 16, 16), box("solid", x + 16, 340, 16, 16)
+        return 16, [area("ladder", x, 0, 16, 356), *walls]
+
+    assert tight_at(checked(cornered, [50, 50, 50], roof=200, climb={"speed": 90})) == []

@@ -82,7 +82,7 @@ class Areas:
         """Level lines across a foothold, from its top down."""
         if place not in self.footholds:
             return []
-        shape = inner(self.shapes[place], 2 * CONTACT)  # a hold reaches a hair into the solids
+        shape = inner(self.shapes[place], 4 * CONTACT)  # a hold reaches a hair into the solids
         left, top, right, bottom = shape.bounds
         heights = np.linspace(top, bottom, math.ceil((bottom - top) / spacing) + 1)
         across = shapely.linestrings([[(left, y), (right, y)] for y in heights])
