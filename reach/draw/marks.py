@@ -1,5 +1,6 @@
 """How terrain, targets and findings look, in an overlay and in the picture of a change."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -78,8 +79,9 @@ def severity_colour(finding: Finding) -> str:
 
 
 def shortfall(miss: Miss) -> str:
-    """Its text without the take-off, which the picture shows."""
-    return "sealed off" if miss.kind == "sealed" else miss.text.partition(" from ")[0].rstrip(",")
+    """Its text without the places, which the picture shows."""
+    how = re.sub(r"^the mover at .*? is |,? from .*", "", miss.text)
+    return "sealed off" if miss.kind == "sealed" else how
 
 
 def condition(thing: Thing) -> str:

@@ -19,6 +19,7 @@ from reach.tiled.load import load_map
 from tests import kit
 from tests.draw.pixels import Shot, bare_map, coloured, decoded
 from tests.levels.bundled import FOLDER, analysed
+from tests.search.test_shipped_moves import EVEN, ferries
 
 CLIFF = """
     ....................
@@ -192,3 +193,9 @@ def test_the_arc_plot_keeps_the_jumps_proportions():
 def test_a_fixed_jump_has_no_tap():
     fixed = kit.settings(jump={"height": 96, "time_to_apex": 0.38})
     assert not coloured(decoded(arcs_png(derive_physics(fixed), (16, 16))), RED).any()
+
+
+def test_a_mover_that_is_out_of_step_gets_a_label_short_enough_to_be_read_whole():
+    level = ferries(period=4)
+    shot = Shot(draw_overlay(bare_map(level.bounds), kit.analysis(level, jump=EVEN)))
+    assert [text.partition(":")[0] for text in shot.labels()] == ["never there in time"]
