@@ -169,6 +169,25 @@ def test_a_slot_up_a_wall_is_too_low_and_no_crouch_gets_into_it():
     assert text_of(drawn) == "the tunnel is 8 px too low"
 
 
+def test_a_slot_of_the_bodys_own_height_is_passed_between_two_ticks():
+    drawn = "....####\n....####\n.......G\n.@..####\n########"
+    miss = only(drawn, body={"width": 16, "height": 16}, edges={"top": "wall"}).miss
+    assert miss.kind == "too-tight"
+    assert miss.text.startswith("the slot has to be higher than the body")
+
+
+@pytest.mark.parametrize(
+    ("drawn", "what"),
+    [
+        ("....#...\n....#...\n.@.....G\n########", "tunnel higher"),
+        ("........\n.@......\n####.###\n........\n.......G\n########", "gap wider"),
+    ],
+)
+def test_an_engine_that_closes_a_gap_of_the_bodys_own_size_is_named(drawn, what):
+    tables = {"engine": "godot-4", "body": {"width": 16, "height": 16}, "edges": {"top": "wall"}}
+    assert text_of(drawn, **tables) == f"Godot 4 needs a {what} than the body"
+
+
 def test_a_jump_that_fails_before_a_tunnel_comes_first():
     roof = box("solid", 500, 0, 40, 580)
     miss = only(gap(149, extra=[roof])).miss

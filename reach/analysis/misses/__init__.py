@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from typing import Literal
 
+import numpy as np
 import shapely
 
 from reach.analysis.misses.estimates import TINY
@@ -13,7 +14,9 @@ from reach.analysis.misses.passages import Passage
 from reach.analysis.misses.terrain import Terrain
 from reach.analysis.misses.ways import Way, Ways
 from reach.analysis.survey import Survey
+from reach.level.model import Point
 from reach.results import Miss
+from reach.space.world import CONTACT, World
 from reach.text import number
 
 SEALED = Miss("sealed", "sealed off by solid terrain")
@@ -52,8 +55,10 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
 def _falls_short(survey: Survey, step: Step, way: Way) -> Miss:
     far, high = abs(step.needed[0] - step.closest[0]), step.closest[1] - step.needed[1]
     shortfall = round(math.hypot(far, high), 2)
-    kind: Literal["short", "blocked"] = "blocked"
-    if step.obstacle == CLEAR:
+    kind: Literal["short", "blocked", "too-tight"] = "blocked"
+    if step.arrives and _is_a_slot(survey.nodes.world, step.needed):
+        kind, how = "too-tight", "the slot has to be higher than the body,"
+    elif step.obstacle == CLEAR:
         kind = "blocked" if step.mistimed else "short"
         parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
         how = " and ".join(f"{_pixels(amount)} {word}" for amount, word in parts if amount > TINY)
@@ -65,14 +70,24 @@ def _falls_short(survey: Survey, step: Step, way: Way) -> Miss:
     return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, way.is_last)
 
 
+def _is_a_slot(world: World, at: Point) -> bool:
+    """Whether feet get past a point, to one side, only at its very height."""
+    x, y = at[0] + 2 * CONTACT * np.array([-1, 1]), np.full(2, at[1])
+    return bool((world.solids.contain(x, y - 2 * CONTACT) & ~world.solids.contain(x, y)).any())
+
+
 def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Miss:
     height, lack, (x, y) = survey.nodes.world.body.height, passage.lack, passage.mouth
     take_off = approach.take_off if approach else (x, y)
     source = approach.source if approach else survey.nodes.describe(way.entry, take_off)
-    if passage.is_shaft:
-        how, needed = f"the gap is {_pixels(lack)} too narrow", (x + lack, y)
+    needed = (x + lack, y) if passage.is_shaft else (x, y + lack)
+    if lack < TINY and (engine := survey.physics.engine):
+        what = "gap wider" if passage.is_shaft else "tunnel higher"
+        how = f"{engine.title} needs a {what} than the body"
+    elif passage.is_shaft:
+        how = f"the gap is {_pixels(lack)} too narrow"
     else:
-        how, needed = f"the tunnel is {_pixels(lack)} too low", (x, y + lack)
+        how = f"the tunnel is {_pixels(lack)} too low"
         if passage.size < height:
             how += ", even for a crouch"
         elif not approach and height - lack >= CROUCH * height:
@@ -82,4 +97,4 @@ def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None
 
 
 def _pixels(amount: float) -> str:
-    return f"{number(amount, (amount < 10) + (amount < 0.1))} px"
+    return f"{number(max(amount, TINY), (amount < 10) + (amount < 0.1))} px"
