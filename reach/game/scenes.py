@@ -153,8 +153,9 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
-        closed = world.ledge_boxes.tolist() if scene.view.rim in scene.view.remote else []
-        # Free space leaks out where the view ends, and so seems to lead to the roofs.
+        is_closed = scene.view.rim in scene.view.remote or scene.settings.edges.top == "wall"
+        closed = world.ledge_boxes.tolist() if is_closed else []
+        # Free space leaks out where the view ends or a pit is, and so seems to lead to the roofs.
         self._ignored = {
             ledge
             for ledge, (left, top, right, _) in enumerate(closed)

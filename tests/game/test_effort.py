@@ -1,4 +1,4 @@
-"""How many searches a long level with checkpoints takes."""
+"""How many searches a game takes, and what they look for."""
 
 import pytest
 
@@ -60,3 +60,15 @@ def test_a_pit_has_no_other_ledges_searched_from(charted):
     thorough = [each for each in charted if each.scene.is_thorough]
     assert thorough
     assert all(each.reached() - each.settled for each in thorough)
+
+
+def test_the_outside_of_a_walled_top_is_not_searched_for_by_way_of_a_pit(charted):
+    rooms = {"a": tmx("...... ...... .@.... ##..##"), "b": tmx("...... ...... ....G. ######")}
+    world, walled = {"a": (0, 0), "b": (6, 0)}, 'edges = { top = "wall" }\n'
+    assert found(check(rooms, world=world, first=walled)) == []
+    sought = (
+        each.nodes.world.ledge_boxes[ledge, 1]
+        for each in charted
+        for ledge in each.nodes.unsealed(each.nodes.ledges, each.reached())
+    )
+    assert set(sought) == {48}
