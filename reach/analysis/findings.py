@@ -57,8 +57,7 @@ class Findings(Struct, frozen=True, dict=True):
                 text = f"{label(thing)} can be reached from {way}{assumed}"
                 yield self._about(thing, "forbidden-reachable", text)
         elif not target.reachable:
-            text = f"{label(thing)} cannot be reached" + (f": {miss.text}" if miss else "")
-            text += ", and a later jump fails too" if miss and not miss.is_last else ""
+            text = f"{label(thing)} cannot be reached{reason(miss)}"
             finding = self._about(thing, f"{thing.role}-unreachable", text, soft=True)
             yield finding and structs.replace(finding, miss=miss)
         elif unhurt and node - nodes.first_thing + unhurt.nodes.first_thing not in unhurt.reached:
@@ -156,6 +155,11 @@ class Findings(Struct, frozen=True, dict=True):
         identity = (thing.name, thing.line) if thing else ("", None)
         object_id, tile = thing.object_id if thing else None, self.survey.nodes.tile(at)
         return Finding(rule, severity, text, *rounded(at), object_id, tile, *identity)
+
+
+def reason(miss: Miss | None) -> str:
+    """What follows "cannot be reached"."""
+    return f": {miss.text}" + ", and a later jump fails too" * (not miss.is_last) if miss else ""
 
 
 def label(thing: Thing) -> str:

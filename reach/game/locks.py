@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from reach.analysis.findings import label
+from msgspec.structs import replace
+
+from reach.analysis.findings import label, reason
 from reach.config.toml import spell
 from reach.game.notes import Notes, severity_of
 from reach.game.rooms import Lost, Room, Spot
@@ -145,11 +147,29 @@ class Locks:
         if room.is_hub or not self._explain:
             return {}
         page, nodes = self._states.widest(room)
-        aims = {lock.aim for lock in (*self._doors, *self._targets.values()) if lock.room is room}
+        locks = *self._doors, *self._targets.values()
+        aims = {lock.aim for lock in locks if lock.room is room}
+        beyond = (lock for lock in locks if room in self._flown_from(lock.room))
+        aims.update(aim for lock in beyond for aim in (lock.aim, lock.room))
         every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
         wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
         [found] = self._work([Explaining(page.scene, nodes, tuple(wanted))])
         return {wanted[index]: miss for index, miss in found.by_thing.items()}
+
+    def _flown_from(self, room: Room) -> list[Room]:
+        """Those whose flights pass through a room in which the player never stands."""
+        ways = () if room in self._states.by_room else self._states.touches.get(room, ())
+        return [*dict.fromkeys(way.place.room for way, _ in ways)]
+
+    def _miss_from_outside(self, room: Room, aim: Thing | Room) -> Miss | None:
+        """In the room's own pixels."""
+        for other in self._flown_from(room):
+            if (miss := self._misses(other).get(aim)) and miss.needed:
+                dx, dy = room.offset_of(other)
+                points = {name: getattr(miss, name) for name in ("take_off", "closest", "needed")}
+                moved = {name: (x + dx, y + dy) for name, (x, y) in points.items()}
+                return replace(miss, text=f"{miss.text} in {other.name}", **moved)
+        return None
 
     def _report(self, lock: Lock) -> Reported | None:
         if lock not in self._reported:
@@ -210,13 +230,16 @@ class Locks:
             verb = "passed" if lock.shuts else "reached"
             return f"cannot be {verb} without {listed(lock.needs)}{where}", None, cause
         if lock.room not in self._states.by_room:
-            return "cannot be reached", None, None
+            if miss := self._miss_from_outside(lock.room, lock.aim):
+                return f"cannot be reached{reason(miss)}", miss, None
+            miss = self._miss_from_outside(lock.room, lock.room)
+            text = f"cannot be reached, nor can any ledge of {lock.room.name}"
+            return text + reason(miss), miss, None
         held = self._states.fullest(lock.room)
         if isinstance(lock.at, Thing) and (gone := lock.at.unless & held):
             return f"cannot be reached before it goes with {listed(gone, 'or')}", None, None
         miss = self._misses(lock.room).get(lock.aim)
-        text = "cannot be reached" + self._notes.holding(held) + (f": {miss.text}" if miss else "")
-        return text + ", and a later jump fails too" * bool(miss and not miss.is_last), miss, None
+        return "cannot be reached" + self._notes.holding(held) + reason(miss), miss, None
 
     def _can_be_had(self, flag: str) -> tuple[bool, str]:
         return any(self._states.meets(thing) for _, thing in self._game.givers.get(flag, ())), flag

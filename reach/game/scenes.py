@@ -181,6 +181,11 @@ class SceneNodes(Nodes):
         close = [ledge for ledge in apart if apart[ledge] <= NEAR and ledge in self.ledges]
         return min(close, key=lambda n: (round(apart[n], 2), n not in self.listed), default=None)
 
+    def ledges_in(self, frame: Bounds) -> set[int]:
+        """Those with a corner in a room. Its roof is not in it."""
+        points = self.world.ledges.points
+        return {n for n in self.ledges if any(holds(frame, (x, y - 0.01)) for x, y in points[n])}
+
     def index_of(self, node: int) -> int | None:
         """Of the thing that a node stands for."""
         return node - self.first_thing if self.first_thing <= node < self.death else None

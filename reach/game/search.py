@@ -58,10 +58,7 @@ class Search:
         nodes, graph, frames = self.nodes, self.explorer.graph, self.scene.view.frames
         entrances, ledges = set(self._entrances()), set(filter(nodes.is_ledge, nodes.sources))
         if len(frames) > 1:  # a stronger player may come in anywhere
-            points = nodes.world.ledges.points
-            ledges = {
-                n for n in ledges if any(holds(frames[0], (x, y - 0.01)) for x, y in points[n])
-            }
+            ledges &= nodes.ledges_in(frames[0])
         else:
             ledges = nodes.unsealed(ledges, entrances)
         if not (entrances and ledges):

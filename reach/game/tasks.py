@@ -126,7 +126,7 @@ class Misses(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Explaining(Task[Misses]):
-    """Says why things are not touched."""
+    """Says why things are not touched; or, of a next room that is, why no flight lands in it."""
 
     entrances: tuple[int, ...]
     things: tuple[int, ...]
@@ -136,8 +136,17 @@ class Explaining(Task[Misses]):
         search = Search(self.scene)
         first = search.nodes.first_thing
         survey = Seen(search.graph, self.scene.physics, 0, {}, False, entrances=self.entrances)
-        misses = explain_misses(survey, {first + index for index in self.things} - survey.reached)
-        return Misses({node - first: miss for node, miss in misses.items()})
+        view, aims = self.scene.view, {index: {first + index} for index in self.things}
+        for index in self.things:
+            if first + index in survey.reached and (owner := view.owners[index]):
+                aims[index] = search.nodes.ledges_in(view.frames[owner])
+        misses = explain_misses(survey, set[int]().union(*aims.values()) - survey.reached)
+        found = {index: [misses[n] for n in sorted(aims[index]) if n in misses] for index in aims}
+        return Misses({index: min(each, key=_severity) for index, each in found.items() if each})
+
+
+def _severity(miss: Miss) -> tuple[bool, bool, float]:
+    return not miss.is_last or not miss.needed, miss.kind == "blocked", miss.shortfall
 
 
 class Seen(Survey, frozen=True, kw_only=True):

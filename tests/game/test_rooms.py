@@ -191,6 +191,27 @@ def test_a_jump_keeps_its_speed_over_a_seam(gap, is_cleared, run):
     assert reach.check().game.finishable == is_cleared
 
 
+@pytest.mark.parametrize(("floor", "more"), [(2, ""), (30, ", nor can any ledge of b.tmx")])
+def test_a_jump_that_falls_short_beyond_a_seam_is_measured(floor, more):
+    """The feet go 74 px, and have 96 less the body's 12 to cross."""
+    air = "." * (3 + floor)
+    rooms = {
+        "a": tmx("....... ....... ....... @...... ####..."),
+        "b": tmx(f"{air} {air} {air} {air[1:]}G ...{'#' * floor}"),
+    }
+    missed = finding(check(rooms, world={"a": (0, 0), "b": (7, 0)}), "goal-unreachable")
+    how = "10 px too far from the ledge at tile 3, 3 in a.tmx"
+    assert missed.message.endswith(f"cannot be reached{more}: {how}")
+    assert (*missed.miss.take_off, *missed.miss.needed) == pytest.approx((-42, 64, 42, 64))
+
+
+def test_a_pickup_beside_a_fall_through_a_room_is_measured():
+    shaft = tmx("#..####### #......o.# #..^^^^^^# #..#######", o=item(""))
+    rooms = {"a": tmx("@... #..#"), "b": shaft, "c": tmx("#..# #.G# ####")}
+    report = check(rooms, world={"a": (0, 0), "b": (0, 2), "c": (0, 6)})
+    assert finding(report, "pickup-unreachable").miss.text.endswith(" in a.tmx")
+
+
 def test_a_fall_passes_through_rooms_that_have_no_floor():
     shaft = tmx(" ".join(["#..#"] * 20))
     rooms = {"a": tmx("@... #..#"), "b": shaft, "c": shaft, "d": tmx("#..# #.G# ####")}

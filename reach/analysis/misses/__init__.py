@@ -27,6 +27,7 @@ CROUCH = 1 / 2
 
 
 def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
+    """Each target is a thing or a ledge."""
     nodes = survey.nodes
     if not (targets and survey.reached & nodes.sources):
         return {}
@@ -34,7 +35,7 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     misses = {
         target: BURIED if shapely.intersects(frame, nodes.thing(target).shapes).any() else OUTSIDE
         for target in targets
-        if terrain.buries(nodes.thing(target))
+        if not nodes.is_ledge(target) and terrain.buries(nodes.thing(target))
     }
     if not (left := set(targets) - misses.keys()):
         return misses

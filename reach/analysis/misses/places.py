@@ -36,7 +36,8 @@ class Places:
         self.onward: list[list[int]] = [list(edges) for edges in survey.graph.leaving]
         self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
         self.movers: dict[int, int] = {}  # the timed ones, each with its earliest deck
-        own = (ledge if ledge in nodes.sources else NONE for ledge in range(nodes.first_visit))
+        self._known = known = nodes.sources.union(targets)  # a target may lie in the next room
+        own = (ledge if ledge in known else NONE for ledge in range(nodes.first_visit))
         self.of_ledge = np.array([*own, NONE])  # the place of each, with a last entry for none
         self._stations: dict[int, list[int]] = defaultdict(list)  # of the lines of an outline
 
@@ -55,7 +56,7 @@ class Places:
         nodes, world = self._nodes, self._nodes.world
         (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
         lines = [[(min(max(x, left), right), y) for x, y in each] for each in world.ledges.points]
-        self.footings |= {ledge: [lines[ledge]] for ledge in nodes.sources if nodes.is_ledge(ledge)}
+        self.footings |= {ledge: [lines[ledge]] for ledge in self._known if nodes.is_ledge(ledge)}
         self._add_movers(lines)
         is_away = world.timetable.is_away[world.ledge_stations].tolist()
         for ledge, place in enumerate(self.of_ledge[:-1].tolist()):
@@ -81,7 +82,7 @@ class Places:
             self.of_ledge[decks[self.of_ledge[decks] == NONE]] = place
             left, top, right, _ = world.ledge_boxes[decks].T
             furthest = {*decks[[left.argmin(), top.argmin(), right.argmax()]].tolist()}
-            if not firsts or place in nodes.sources:
+            if not firsts or place in self._known:
                 self.footings[place] += [lines[deck] for deck in sorted(furthest)]
             self.movers[place] = int(decks[station[decks].argmin()])
 
