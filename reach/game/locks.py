@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
-
-from msgspec.structs import replace
+from functools import cache, cached_property, partial
 
 from reach.analysis.findings import label, reason
 from reach.config.toml import spell
+from reach.game.near_misses import NearMisses
 from reach.game.notes import Notes, severity_of
 from reach.game.rooms import Lost, Room, Spot
 from reach.game.seams import seams
 from reach.game.states import States
 from reach.game.stories import listed
-from reach.game.tasks import Explaining, Worker
+from reach.game.tasks import Worker
 from reach.game.views import is_physical
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
@@ -49,7 +48,7 @@ class Locks:
     def __init__(self, states: States, notes: Notes, work: Worker, explain: bool) -> None:
         self._states, self._notes, self._work, self._explain = states, notes, work, explain
         self._game = states.game
-        self._tried, self._misses = cache(partial(States, states.atlas)), cache(self._find_misses)
+        self._tried = cache(partial(States, states.atlas))
         self._reported: dict[Lock, Reported | None] = {}
         self._broken = dict(self._broken_links())
         self._targets = {
@@ -143,33 +142,11 @@ class Locks:
             return found
         return lacked if len(lacked) > 1 and opens(lacked) else NO_FLAGS
 
-    def _find_misses(self, room: Room) -> dict[Thing | Room, Miss]:
-        if room.is_hub or not self._explain:
-            return {}
-        page, nodes = self._states.widest(room)
-        locks = *self._doors, *self._targets.values()
-        aims = {lock.aim for lock in locks if lock.room is room}
-        beyond = (lock for lock in locks if room in self._flown_from(lock.room))
-        aims.update(aim for lock in beyond for aim in (lock.aim, lock.room))
-        every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
-        wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
-        [found] = self._work([Explaining(page.scene, nodes, tuple(wanted))])
-        return {wanted[index]: miss for index, miss in found.by_thing.items()}
-
-    def _flown_from(self, room: Room) -> list[Room]:
-        """Those whose flights pass through a room in which the player never stands."""
-        ways = () if room in self._states.by_room else self._states.touches.get(room, ())
-        return [*dict.fromkeys(way.place.room for way, _ in ways)]
-
-    def _miss_from_outside(self, room: Room, aim: Thing | Room) -> Miss | None:
-        """In the room's own pixels."""
-        for other in self._flown_from(room):
-            if (miss := self._misses(other).get(aim)) and miss.needed:
-                dx, dy = room.offset_of(other)
-                points = {name: getattr(miss, name) for name in ("take_off", "closest", "needed")}
-                moved = {name: (x + dx, y + dy) for name, (x, y) in points.items()}
-                return replace(miss, text=f"{miss.text} in {other.name}", **moved)
-        return None
+    @cached_property
+    def _misses(self) -> NearMisses:
+        """Once the locks are known."""
+        locks = (*self._doors, *self._targets.values()) if self._explain else ()
+        return NearMisses(self._states, self._work, [(lock.room, lock.aim) for lock in locks])
 
     def _report(self, lock: Lock) -> Reported | None:
         if lock not in self._reported:
@@ -230,15 +207,18 @@ class Locks:
             verb = "passed" if lock.shuts else "reached"
             return f"cannot be {verb} without {listed(lock.needs)}{where}", None, cause
         if lock.room not in self._states.by_room:
-            if miss := self._miss_from_outside(lock.room, lock.aim):
+            if miss := self._misses.of(lock.room, lock.aim):
                 return f"cannot be reached{reason(miss)}", miss, None
-            miss = self._miss_from_outside(lock.room, lock.room)
-            text = f"cannot be reached, nor can any ledge of {lock.room.name}"
-            return text + reason(miss), miss, None
+            miss = self._misses.of(lock.room, lock.room)
+            return (
+                f"cannot be reached, nor can any ledge of {lock.room.name}{reason(miss)}",
+                miss,
+                None,
+            )
         held = self._states.fullest(lock.room)
         if isinstance(lock.at, Thing) and (gone := lock.at.unless & held):
             return f"cannot be reached before it goes with {listed(gone, 'or')}", None, None
-        miss = self._misses(lock.room).get(lock.aim)
+        miss = self._misses.of(lock.room, lock.aim)
         return "cannot be reached" + self._notes.holding(held) + reason(miss), miss, None
 
     def _can_be_had(self, flag: str) -> tuple[bool, str]:

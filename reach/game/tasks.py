@@ -1,11 +1,13 @@
 """The heavy work on one scene. A task stands alone, so it can be cached or sent to a process."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey
@@ -130,16 +132,20 @@ class Explaining(Task[Misses]):
 
     entrances: tuple[int, ...]
     things: tuple[int, ...]
+    stood_at: tuple[Point, ...]  # on ledges that are reached in other scenes, in any room in view
     returns = Misses
 
     def answer(self) -> Misses:
         search = Search(self.scene)
-        first = search.nodes.first_thing
-        survey = Seen(search.graph, self.scene.physics, 0, {}, False, entrances=self.entrances)
+        nodes, first = copy(search.nodes), search.nodes.first_thing
+        ledges = {ledge for at in self.stood_at if (ledge := nodes.ledge_at(at)) is not None}
+        nodes.sources, nodes.home = nodes.sources | ledges, None
+        graph, entrances = replace(search.graph, nodes=nodes), [*self.entrances, *ledges]
+        survey = Seen(graph, self.scene.physics, 0, {}, False, entrances=entrances)
         view, aims = self.scene.view, {index: {first + index} for index in self.things}
         for index in self.things:
             if first + index in survey.reached and (owner := view.owners[index]):
-                aims[index] = search.nodes.ledges_in(view.frames[owner])
+                aims[index] = nodes.ledges_in(view.frames[owner])
         misses = explain_misses(survey, set[int]().union(*aims.values()) - survey.reached)
         found = {index: [misses[n] for n in sorted(aims[index]) if n in misses] for index in aims}
         return Misses({index: min(each, key=_severity) for index, each in found.items() if each})

@@ -205,6 +205,18 @@ def test_a_jump_that_falls_short_beyond_a_seam_is_measured(floor, more):
     assert (*missed.miss.take_off, *missed.miss.needed) == pytest.approx((-42, 64, 42, 64))
 
 
+def test_a_near_miss_from_the_next_room_is_named_though_the_room_is_entered_lower_down():
+    air, far = " ....... " * 3, "." * 20
+    rooms = {
+        "a": tmx(f"{air} @...... ####... {air * 2} #######"),
+        "b": tmx(f"{far} {far} {far} {far[1:]}G ...{'#' * 17} {f' {far}' * 6} {'#' * 20}"),
+    }
+    report = check(rooms, world={"a": (0, 0), "b": (7, 0)})
+    miss = finding(report, "goal-unreachable").miss
+    assert miss.text == "10 px too far from the ledge at tile 3, 3 in a.tmx"
+    assert (*miss.take_off, *miss.needed) == pytest.approx((-42, 64, 42, 64))
+
+
 def test_a_pickup_beside_a_fall_through_a_room_is_measured():
     shaft = tmx("#..####### #......o.# #..^^^^^^# #..#######", o=item(""))
     rooms = {"a": tmx("@... #..#"), "b": shaft, "c": tmx("#..# #.G# ####")}
