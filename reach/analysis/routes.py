@@ -80,9 +80,10 @@ def refly(analysis: Analysis, leg: Leg) -> list[Point]:
     simulator, physics = Simulator(analysis.world, analysis.physics), analysis.physics
     start, top_speed = leg.states[leg.take_off], physics.ground.speed
     player = simulator.place(start.x, start.y)._replace(
-        vx=min(max(start.vx, -top_speed), top_speed)
+        vx=min(max(start.vx, -top_speed), top_speed), clock=start.clock, started=start.started
     )
-    if start.floor != NONE:  # a narrower body may have no floor there, but it still jumps
+    # A narrower body may have no floor there, but it still jumps.
+    if start.floor != NONE or any(area.is_hold for area in simulator.contacts(player).areas):
         player = player._replace(motion=physics.standing)
     inputs = leg.inputs[leg.take_off :]
     overtime = [Input(inputs[-1].move if inputs else 0)] * len(inputs)

@@ -1,5 +1,6 @@
 """Finds the jump that a change has broken or allowed, rather than all that lies behind it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
@@ -111,7 +112,21 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
             yield "lost", old.trip_to(longest, change.lost), []
 
 
+def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:
+    """Of a step over ladders, pools, springs or movers, the hop that a miss is about. Else all."""
+    miss = next((each.miss for each in findings if each.miss), None)
+    if len(step.hops) < 2 or not (miss and (start := miss.take_off) and (end := miss.needed)):
+        return step
+
+    def apart(hop: Step) -> float:
+        return math.dist(hop.path[0], start) + math.dist(hop.path[-1], end)
+
+    hop = min(step.hops, key=apart)
+    return hop if apart(hop) < min(apart(step), math.dist(start, end)) else step
+
+
 def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
+    step = _missed_hop(step, [pair.change.new_findings[index] for index in shared.findings])
     path, tile, more = step.path, pair.after.nodes.tile, len(shared.other_ends)
     text = "the {} from tile {}, {} to tile {}, {}".format(
         step.noun, *tile(path[0]), *tile(path[-1])

@@ -31,6 +31,7 @@ class Step(NamedTuple):
     noun: str  # "jump", "way" or "walk"
     path: tuple[Point, ...]
     first_leg: Leg
+    hops: tuple["Step", ...] = ()  # of which it is made
 
 
 class Routes:
@@ -112,10 +113,11 @@ class Routes:
         flown = leg.states[leg.take_off : end]
         if len(legs) == 1 and all(state.floor != NONE for state in flown):
             return Step("walk", self._moved([(s.x, s.y) for s in leg.states[:end]]), leg)
-        jumps = any("jump" in given.press for each in legs for given in each.inputs)
         path = [point for each in legs[:-1] for point in each.flight]
         path += [(state.x, state.y) for state in flown]
-        return Step("jump" if jumps else "way", self._moved(path), legs[0])
+        hops = (hop for each in legs for hop in self._stage.hops(each))
+        parts = (Step(_noun([hop]), self._moved(hop.flight), hop) for hop in hops)
+        return Step(_noun(legs), self._moved(path), legs[0], tuple(parts))
 
     def _moved(self, path: Sequence[Point]) -> tuple[Point, ...]:
         return tuple(moved((float(x), float(y)), self.shift) for x, y in path)
@@ -152,6 +154,10 @@ class OldRoutes(Routes):
         explorer = explorer_for(self.nodes, physics, search.resolution, Budget(search.budget))
         explorer.look_from_everywhere()
         return explorer
+
+
+def _noun(legs: Sequence[Leg]) -> str:
+    return "jump" if any("jump" in given.press for leg in legs for given in leg.inputs) else "way"
 
 
 def _way_in(graph: Graph, trip: Trip) -> list[Edge]:

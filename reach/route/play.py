@@ -1,6 +1,6 @@
 """Plays a way through a level's graph in the simulator, which proves it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -21,6 +21,7 @@ from reach.search.nodes import Nodes
 from reach.search.rehearsal import rehearse
 from reach.search.spans import Trail
 from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import NONE
 from reach.space.movers import Parked
 
 
@@ -103,6 +104,20 @@ class Stage:
         states = (start, *(state for _, state in played))
         first, last = (self._ids.get(self.simulator.ledge_under(states[at])) for at in (0, -1))
         return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
+
+    def hops(self, leg: Leg) -> Iterator[Leg]:
+        """The parts of its flight from one floor, ladder or water to the next."""
+        ticks = list(zip(leg.inputs, leg.states, strict=False))
+        rests = [at.floor != NONE or self.simulator.step(at, by).can_wait for by, at in ticks]
+        start = leg.take_off
+        for is_rest, run in groupby(range(start, len(ticks)), rests.__getitem__):
+            *_, last = some = list(run)
+            if is_rest:  # a jump out of water begins before the body has left it
+                start = max(
+                    (tick for tick in some if "jump" in leg.inputs[tick].press), default=last
+                )
+            else:
+                yield Leg(None, None, leg.inputs[start : last + 1], leg.states[start : last + 2], 0)
 
     def rehearsed(self, edges: Iterable[Edge], up_to: float = 0) -> dict[Edge, Edge]:
         """For each flight that has no path yet. Many cost little more than one."""

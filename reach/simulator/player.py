@@ -116,6 +116,14 @@ class Simulator:
             physics.felt_speed(physics.speed_steps(player.vx)) if feels_speed else 0,
         )
 
+    def step(self, player: Player, given: Input) -> Step:
+        """What the moves make of an input."""
+        held, side = (
+            (player.held | given.press) - given.release,
+            (given.move > 0) - (given.move < 0),
+        )
+        return self._step(player.motion, self.contacts(player), held, given.press, side)
+
     def tick(self, before: Player, given: Input) -> Player:
         held, world = (before.held | given.press) - given.release, self.world
         clock, started = self._time_after(before) if world.timetable else (0, ())
@@ -123,8 +131,7 @@ class Simulator:
             x, y, motion, vx, floor = self.place(*to, given.station)[:5]
             did, drift = "", NO_DRIFT
         else:
-            side = (given.move > 0) - (given.move < 0)
-            step = self._step(before.motion, self.contacts(before), held, given.press, side)
+            step = self.step(before, given)
             decks = self._decks(before, given, clock, started) if world.stations else NO_DECKS
             (x, y, motion, vx, floor, drift), did = self._move(before, step, given, decks), step.did
         form = self._forms[motion.form]

@@ -66,6 +66,28 @@ def test_the_text_opens_with_the_arcs_and_names_one_jump(game):
     assert game.out.count("no longer works") == game.out.count("8 px too high") == 1
 
 
+@pytest.mark.parametrize(
+    "stone",
+    [
+        'role = "water"\nbox = [{}, 152, 32, 40]',
+        'role = "spring"\nspeed = 373\nbox = [{}, 160, 32, 8]',
+        'role = "mover"\npath = [[0, 8]]\nperiod = 1\nbox = [{}, 160, 32, 8]',
+    ],
+)
+def test_in_a_row_the_hop_that_breaks_is_the_cause(game, stone):
+    """Only the third gap, from x = 208 to 304, is too wide for the slower player."""
+    air = "." * 28
+    game.draw(row="\n".join([*[air] * 9, f"@{air[2:]}G", f"####{air[8:]}####", *[air] * 3]))
+    places = "".join(f"[[place]]\n{stone.format(x)}\n" for x in (104, 176, 304))
+    game.write("reach.toml", f"{CONFIG}swim = {{ speed = 90 }}\n{places}")
+    [cause] = game.changes("--set run.speed=110")["row"]["causes"]
+    assert 170 <= cause["start"][0] <= 215
+    assert 297 <= cause["end"][0] <= 343
+    assert cause["new_path"][0] == cause["start"]
+    before, after = (min(y for _, y in cause[path]) for path in ("old_path", "new_path"))
+    assert after == pytest.approx(before)
+
+
 def test_another_config_is_the_after_side(game):
     game.draw(steps=STEPS)
     game.write("weak.toml", CONFIG.replace("56", "40"))
