@@ -179,22 +179,24 @@ class GameTrials(Trials):
     """A whole game, for which one of its maps stands, or a level with flags or several spawns."""
 
     judge: Judge
-    _judged_configs: dict[str, Verdict] = field(default_factory=dict)
+    _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
 
     @cached_property
     def todays(self) -> list[LevelResult]:
         return self.judge(self.config, False)
 
     def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
-        if config.digest not in self._judged_configs:
+        """Care changes no outcome here. It only adds the near miss to a reason."""
+        explain = care == "exact" and self.verdict_on(config).outcome == "breaks"
+        if (key := (config.digest, explain)) not in self._judged_configs:
             try:
-                self._judged_configs[config.digest] = self._judged_game(config)
+                self._judged_configs[key] = self._judged_game(config, explain)
             except InputError as error:
                 return Verdict("invalid", error.cause)
-        return self._judged_configs[config.digest]
+        return self._judged_configs[key]
 
-    def _judged_game(self, config: Config) -> Verdict:
-        results = self.judge(config, False)
+    def _judged_game(self, config: Config, explain: bool) -> Verdict:
+        results = self.judge(config, explain)
         if doubts := [result for result in results if result.error]:
             doubt = min(doubts, key=lambda result: len(result.error or ""))
             return Verdict("inconclusive", doubt.error, None, doubt.path)

@@ -188,6 +188,7 @@ def test_limits_varies_an_ability(reach, game):
     vary = "--vary", "flag.boots.air_jump.0.height=4..40", "--step", "100"
     found = reach("limits", *vary, "--format=json").json
     assert found["min"] == pytest.approx(8, abs=1)  # the cliff is 48 px high, and the jump 40
+    assert "px too high from the ledge at tile" in found["below"]["reason"]
 
 
 def test_a_godot_test_of_a_game_is_refused_with_the_reason(reach, game):
