@@ -207,14 +207,11 @@ class Locks:
             verb = "passed" if lock.shuts else "reached"
             return f"cannot be {verb} without {listed(lock.needs)}{where}", None, cause
         if lock.room not in self._states.by_room:
-            if miss := self._misses.of(lock.room, lock.aim):
-                return f"cannot be reached{reason(miss)}", miss, None
-            miss = self._misses.of(lock.room, lock.room)
-            return (
-                f"cannot be reached, nor can any ledge of {lock.room.name}{reason(miss)}",
-                miss,
-                None,
-            )
+            text = "cannot be reached"
+            if not (miss := self._misses.of(lock.room, lock.aim)):
+                text += f", nor can any ledge of {lock.room.name}"
+                miss = self._misses.of(lock.room, lock.room)
+            return text + reason(miss), miss, None
         held = self._states.fullest(lock.room)
         if isinstance(lock.at, Thing) and (gone := lock.at.unless & held):
             return f"cannot be reached before it goes with {listed(gone, 'or')}", None, None

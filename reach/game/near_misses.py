@@ -20,7 +20,7 @@ class NearMisses:
     def __init__(self, states: States, work: Worker, aims: Collection[tuple[Room, Aim]]) -> None:
         """Each aim comes with the room under which it is reported."""
         self._states, self._work, self._aims = states, work, aims
-        self._measured_in = cache(self._measure_in)
+        self._measured_in, self._vantages = cache(self._measure_in), cache(self._find_vantages)
 
     def of(self, room: Room, aim: Aim) -> Miss | None:
         """If nobody stands in the room, it may be its own aim: the miss is then of any ledge."""
@@ -30,7 +30,7 @@ class NearMisses:
                 return _as_seen_in(room, miss, page)
         return None
 
-    def _vantages(self, room: Room) -> list[Room]:
+    def _find_vantages(self, room: Room) -> list[Room]:
         """The room itself; or if nobody stands in it, those whose flights pass through it."""
         if room in self._states.by_room:
             return [] if room.is_hub else [room]

@@ -148,10 +148,10 @@ class Explaining(Task[Misses]):
                 aims[index] = nodes.ledges_in(view.frames[owner])
         misses = explain_misses(survey, set[int]().union(*aims.values()) - survey.reached)
         found = {index: [misses[n] for n in sorted(aims[index]) if n in misses] for index in aims}
-        return Misses({index: min(each, key=_severity) for index, each in found.items() if each})
+        return Misses({index: min(each, key=_rank) for index, each in found.items() if each})
 
 
-def _severity(miss: Miss) -> tuple[bool, bool, float]:
+def _rank(miss: Miss) -> tuple[bool, bool, float]:
     return not miss.is_last or not miss.needed, miss.kind == "blocked", miss.shortfall
 
 

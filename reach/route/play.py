@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -107,15 +107,16 @@ class Stage:
 
     def hops(self, leg: Leg) -> Iterator[Leg]:
         """The parts of its flight from one floor, ladder or water to the next."""
-        ticks = list(zip(leg.inputs, leg.states, strict=False))
-        rests = [at.floor != NONE or self.simulator.step(at, by).can_wait for by, at in ticks]
+        rests = [
+            before.floor != NONE or self.simulator.step(before, given, after.held).can_wait
+            for given, (before, after) in zip(leg.inputs, pairwise(leg.states), strict=True)
+        ]
         start = leg.take_off
-        for is_rest, run in groupby(range(start, len(ticks)), rests.__getitem__):
+        for is_rest, run in groupby(range(start, len(rests)), rests.__getitem__):
             *_, last = some = list(run)
             if is_rest:  # a jump out of water begins before the body has left it
-                start = max(
-                    (tick for tick in some if "jump" in leg.inputs[tick].press), default=last
-                )
+                jumps = (tick for tick in some if "jump" in leg.inputs[tick].press)
+                start = max(jumps, default=last)
             else:
                 yield Leg(None, None, leg.inputs[start : last + 1], leg.states[start : last + 2], 0)
 

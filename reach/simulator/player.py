@@ -116,12 +116,9 @@ class Simulator:
             physics.felt_speed(physics.speed_steps(player.vx)) if feels_speed else 0,
         )
 
-    def step(self, player: Player, given: Input) -> Step:
-        """What the moves make of an input."""
-        held, side = (
-            (player.held | given.press) - given.release,
-            (given.move > 0) - (given.move < 0),
-        )
+    def step(self, player: Player, given: Input, held: Keys) -> Step:
+        """What the moves make of an input, after which these keys are held."""
+        side = (given.move > 0) - (given.move < 0)
         return self._step(player.motion, self.contacts(player), held, given.press, side)
 
     def tick(self, before: Player, given: Input) -> Player:
@@ -131,7 +128,7 @@ class Simulator:
             x, y, motion, vx, floor = self.place(*to, given.station)[:5]
             did, drift = "", NO_DRIFT
         else:
-            step = self.step(before, given)
+            step = self.step(before, given, held)
             decks = self._decks(before, given, clock, started) if world.stations else NO_DECKS
             (x, y, motion, vx, floor, drift), did = self._move(before, step, given, decks), step.did
         form = self._forms[motion.form]

@@ -1,18 +1,14 @@
 """Holds: the ladders and pools in which a player can wait, and go to any point."""
 
-from functools import partial
-
 import numpy as np
 import shapely
 from msgspec.structs import replace
 
 from reach.level.model import Level, Thing
 from reach.space.layout import CONTACT, ONE_COPY
-from reach.space.pieces import Pieces, grow
+from reach.space.pieces import Pieces, grow, widened_by
 from reach.space.world import World
 from reach.space.zones import Zones
-
-_grown = partial(shapely.buffer, join_style="mitre")
 
 
 def with_holds(world: World) -> World:
@@ -40,7 +36,7 @@ def find_holds(world: World) -> list[shapely.Polygon]:
     whole = shapely.union_all(np.concatenate(areas))
     barriers = np.concatenate([world.solids.polygons, world.stops.pieces.polygons])
     # They shrink a little, or they would close the gaps that the body just fits.
-    met = _grown(barriers[shapely.intersects(barriers, whole)], -CONTACT)
+    met = widened_by(barriers[shapely.intersects(barriers, whole)], -CONTACT)
     # The whole shrinks by more, or it would lead round a wall that is flush with its side.
-    parts = shapely.get_parts(_grown(whole, -2 * CONTACT).difference(shapely.union_all(met)))
-    return [_grown(part, 2 * CONTACT) for part in parts if not part.is_empty]
+    parts = shapely.get_parts(widened_by(whole, -2 * CONTACT).difference(shapely.union_all(met)))
+    return [widened_by(part, 2 * CONTACT) for part in parts if not part.is_empty]

@@ -5,7 +5,7 @@ width along which a body passes a gap of exactly its own size.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -23,6 +23,9 @@ from reach.units import EPSILON
 # Enough to drop the noise of a rotation by a right angle, and far below the tolerance.
 DIGITS = 9
 MOST_CORNERS = 32
+
+# Moves each side of a shape outward, or inward, and keeps its corners sharp.
+widened_by = partial(shapely.buffer, join_style="mitre")
 
 
 class Segments(Table, frozen=True, dict=True):

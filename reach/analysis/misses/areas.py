@@ -20,7 +20,7 @@ from reach.space.faces import NONE
 from reach.space.holds import find_holds
 from reach.space.intervals import Ints
 from reach.space.layout import CONTACT, ONE_COPY
-from reach.space.pieces import grow
+from reach.space.pieces import grow, widened_by
 from reach.space.world import World
 from reach.space.zones import Zones
 
@@ -92,4 +92,4 @@ class Areas:
 
 def inner(shape: BaseGeometry, by: float) -> BaseGeometry:
     """Or all of it, if it is too thin."""
-    return shape.buffer(-by, join_style="mitre") or shape
+    return widened_by(shape, -by) or shape

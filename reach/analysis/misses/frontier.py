@@ -15,7 +15,6 @@ from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, growth, resolution
 from reach.search.in_range import InRange
-from reach.search.open_air import open_air_range
 from reach.search.table import FALLING, motion_table
 from reach.space.faces import FIXED
 
@@ -34,7 +33,7 @@ class Frontier:
     ) -> None:
         self._survey, self._places, self._obstacles = survey, places, obstacles
         self._sources = sorted(survey.reached & survey.nodes.sources)
-        self._rise = max(open_air_range(survey.physics).rise, survey.nodes.world.body.height)
+        self._rise = places.rise
         self._climb = _highest_step(survey.physics)
         self._flights: Flights | None = None
         self._rough: set[int] = set()

@@ -29,6 +29,8 @@ from reach.space.world import CONTACT
 class Places:
     def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._nodes = nodes = survey.nodes
+        # The scale of a step: a jump's height, or the body's if that is more.
+        self.rise = max(open_air_range(survey.physics).rise, nodes.world.body.height)
         # For each place: the lines that the feet leave it from, and those they have to get to.
         self.footings: dict[int, list[list[Point]]] = defaultdict(list)
         self.footings |= {node: [[at]] for node, at in nodes.starts.items()}
@@ -55,21 +57,21 @@ class Places:
     def _add_ledges(self, reached: set[int]) -> None:
         nodes, world = self._nodes, self._nodes.world
         (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
-        lines = [[(min(max(x, left), right), y) for x, y in each] for each in world.ledges.points]
-        self.footings |= {ledge: [lines[ledge]] for ledge in self._known if nodes.is_ledge(ledge)}
-        self._add_movers(lines)
+        tops = [[(min(max(x, left), right), y) for x, y in each] for each in world.ledges.points]
+        self.footings |= {ledge: [tops[ledge]] for ledge in self._known if nodes.is_ledge(ledge)}
+        self._add_movers(tops)
         is_away = world.timetable.is_away[world.ledge_stations].tolist()
         for ledge, place in enumerate(self.of_ledge[:-1].tolist()):
             if place == NONE or form[ledge] or is_away[ledge]:
                 continue
             # A ledge that is run across, but cannot be stopped on, is not what is missed.
             if not (nodes.is_ledge(place) and place + nodes.first_visit in reached):
-                self.outlines[place].append(lines[ledge])
+                self.outlines[place].append(tops[ledge])
                 self._stations[place].append(int(world.ledge_stations[ledge]))
             elif place not in reached:
                 self.onward[place] = []  # these flights begin where the player may never be
 
-    def _add_movers(self, lines: list[list[Point]]) -> None:
+    def _add_movers(self, tops: list[list[Point]]) -> None:
         """One place stands for a timed mover wherever it is met: its first deck, if it has one."""
         nodes, world = self._nodes, self._nodes.world
         station, is_upright = world.first_faces.station, world.first_faces.form == 0
@@ -83,7 +85,7 @@ class Places:
             left, top, right, _ = world.ledge_boxes[decks].T
             furthest = {*decks[[left.argmin(), top.argmin(), right.argmax()]].tolist()}
             if not firsts or place in self._known:
-                self.footings[place] += [lines[deck] for deck in sorted(furthest)]
+                self.footings[place] += [tops[deck] for deck in sorted(furthest)]
             self.movers[place] = int(decks[station[decks].argmin()])
 
     def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
@@ -119,17 +121,16 @@ class Places:
         return NONE
 
     def _add_areas(self, physics: Physics) -> None:
-        spacing = max(open_air_range(physics).rise, self._nodes.world.body.height)
         for place, shape in self.areas.shapes.items():
-            across = self.areas.footings(place, spacing)
+            across = self.areas.footings(place, self.rise)
             self._add(_rings(shape) + across, across)
         for source, target in self.areas.flights(self._nodes, physics):
             self.onward[source].append(target)
 
     def outline(self, place: int) -> Segments:
         """Each side is owned by the station at which it is there, or by FIXED."""
-        lines = self.outlines[place]
-        return sides_of(zip(self._stations.get(place) or [FIXED] * len(lines), lines, strict=True))
+        parts = self.outlines[place]
+        return sides_of(zip(self._stations.get(place) or [FIXED] * len(parts), parts, strict=True))
 
     def walls_under(self, ledge: int, depth: float, to_grip: bool = False) -> Segments:
         """From each end of a ledge, as far down as there is a wall, and no more than `depth`."""

@@ -15,7 +15,6 @@ from reach.analysis.misses.passages import Passage
 from reach.analysis.misses.places import Places
 from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
-from reach.search.open_air import open_air_range
 
 # In jump heights: what is added to a step's shortfall, by the obstacle in its way.
 TOLLS = (1 / 32, 8, 8, 8, 1e4)
@@ -41,8 +40,7 @@ class Ways:
     def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._survey, self._targets = survey, targets
         self.places = places = Places(survey, terrain, targets)
-        obstacles, flight = Obstacles(survey.nodes.world), open_air_range(survey.physics)
-        self._rise = max(flight.rise, survey.nodes.world.body.height)
+        obstacles, self._rise = Obstacles(survey.nodes.world), places.rise
         steps = estimate_steps(places, obstacles, survey.physics)
         self._frontier = Frontier(survey, places, obstacles, steps)
         self._leaving: dict[int, list[Estimate]] = defaultdict(list)
