@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
+MissKind = Literal["short", "blocked", "too-tight", "sealed", "buried"]
 Status = Literal["pass", "fail", "error", "inconclusive"]
 
 
@@ -29,13 +30,14 @@ class Jump(Struct, frozen=True):
 class Miss(Struct, frozen=True):
     """The first missing step on the cheapest way to a target."""
 
-    kind: Literal["short", "blocked", "too-tight", "sealed", "buried"]
+    kind: MissKind
     text: str  # as "7 px too high from the ledge at tile 41, 12"; the same for one cause
     take_off: Point | None = None  # the three points are None for "sealed" and "buried"
     closest: Point | None = None
     needed: Point | None = None
     shortfall: float = 0.0
     is_last: bool = True  # false when a later jump on the way fails too
+    brief: str = ""  # the text without its places, as "7 px too high"
 
 
 class Target(Struct, frozen=True):

@@ -52,7 +52,8 @@ def analyse(
         minds_damage = explain or settings.rules.damage_required != "off"
         unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]
-        misses = explain_misses(found, missing) if explain else {}
+        reasons = explain_misses(found, missing) if explain else {}
+        misses = {node: reason.miss() for node, reason in reasons.items()}
         traps = find_traps(found, Aftermath(found, settings, budget))
         result = Verdict(found, settings, unhurt, misses, traps).result(path)
         return Analysis(level, settings, physics, world, result, found, unhurt)

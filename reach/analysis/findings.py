@@ -52,7 +52,7 @@ class Findings(Struct, frozen=True, dict=True):
         if thing.role == "forbidden":
             if target.reachable:
                 edge = self.survey.way(node)[-1]
-                way = nodes.describe(edge.source, ends(nodes, edge)[0])
+                way = nodes.site(edge.source, ends(nodes, edge)[0])
                 assumed = ", by waiting for a mover" * ("mover" in target.assumes)
                 text = f"{label(thing)} can be reached from {way}{assumed}"
                 yield self._about(thing, "forbidden-reachable", text)
@@ -93,7 +93,7 @@ class Findings(Struct, frozen=True, dict=True):
     def _about_trap(self, trap: Trap) -> Finding | None:
         nodes = self.survey.nodes
         start, end = ends(nodes, trap.way_in)
-        way, ledges = nodes.describe(trap.way_in.source, start), len(trap.ledges - nodes.decks)
+        way, ledges = nodes.site(trap.way_in.source, start), len(trap.ledges - nodes.decks)
         extent = (
             count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
         )
@@ -113,7 +113,7 @@ class Findings(Struct, frozen=True, dict=True):
         nodes = self.survey.nodes
         for edge in self.survey.way(nodes.void)[-1:]:
             start, (x, _) = ends(nodes, edge)
-            text = f"the player can fall for ever, from {nodes.describe(edge.source, start)}"
+            text = f"the player can fall for ever, from {nodes.site(edge.source, start)}"
             left, _, right, bottom = nodes.world.level.bounds
             yield self._finding("endless-fall", text, (min(max(x, left), right), bottom), soft=True)
 

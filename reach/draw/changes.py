@@ -25,7 +25,6 @@ from reach.draw.marks import (
     draw_terrain,
     middle,
     severity_colour,
-    shortfall,
 )
 from reach.draw.overlay import ENTRANCE, label_flags
 from reach.draw.style import ROLES, Style
@@ -159,8 +158,8 @@ def _label_finding(canvas: Canvas, finding: Finding) -> None:
     miss, colour = finding.miss, severity_colour(finding)
     if miss and miss.closest and miss.needed:
         canvas.arrow(miss.closest, miss.needed, style.MISS)
-        canvas.label(miss.needed, shortfall(miss), colour)
-    elif text := shortfall(miss) if miss else CALLOUTS.get(finding.rule):
+        canvas.label(miss.needed, miss.brief, colour)
+    elif text := miss.brief if miss else CALLOUTS.get(finding.rule):
         canvas.label((finding.x, finding.y), text, colour)
 
 

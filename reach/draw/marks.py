@@ -1,6 +1,5 @@
 """How terrain, targets and findings look, in an overlay and in the picture of a change."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from reach.draw.canvas import Canvas, Copies
 from reach.draw.style import BROWN, GREEN, INK, ORANGE, PINK, RED, ROLES, SKY, Style, role_style
 from reach.level.geometry import bounds_of
 from reach.level.model import NO_OPTIONS, Bounds, Level, Point, Thing
-from reach.results import Finding, Miss
+from reach.results import Finding
 from reach.space.movers import track
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
@@ -76,12 +75,6 @@ def middle(bounds: Bounds) -> Point:
 
 def severity_colour(finding: Finding) -> str:
     return RED if finding.severity == "error" else BROWN
-
-
-def shortfall(miss: Miss) -> str:
-    """Its text without the places, which the picture shows."""
-    how = re.sub(r"^the mover at .*? is |,? from .*", "", miss.text)
-    return "sealed off" if miss.kind == "sealed" else how
 
 
 def condition(thing: Thing) -> str:

@@ -27,7 +27,6 @@ from reach.draw.marks import (
     draw_terrain,
     middle,
     severity_colour,
-    shortfall,
 )
 from reach.draw.style import ROLES, Style
 from reach.game.alone import Judged
@@ -224,7 +223,7 @@ def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding])
                 colour = _as_known(style.MISS).colour if finding in known else arrow.colour
                 canvas.label(
                     (finding.x, finding.y),
-                    shortfall(miss) + " (known)" * (finding in known),
+                    miss.brief + " (known)" * (finding in known),
                     colour,
                 )
             continue
@@ -237,7 +236,7 @@ def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding])
         shift = head if miss.kind == "too-tight" else _reach(miss.needed, body, missed)
         start, end = np.add((miss.closest, miss.needed), shift).tolist()
         canvas.arrow(start, end, arrow)
-        canvas.label(end, shortfall(miss) + behind, arrow.colour)
+        canvas.label(end, miss.brief + behind, arrow.colour)
 
 
 def _importance(findings: Sequence[Finding]) -> tuple[bool, int]:

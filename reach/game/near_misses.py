@@ -1,17 +1,16 @@
 """The miss of each target or room that is out of reach, measured across seams too."""
 
-import re
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 
-from msgspec.structs import replace
-
+from reach.analysis.misses.reason import Reason
 from reach.game.pages import Page
 from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.tasks import Explaining, Worker
 from reach.level.model import Point, Thing
 from reach.results import Miss
+from reach.search.nodes import Site
 
 Aim = Thing | Room
 
@@ -25,9 +24,9 @@ class NearMisses:
     def of(self, room: Room, aim: Aim) -> Miss | None:
         """If nobody stands in the room, it may be its own aim: the miss is then of any ledge."""
         for other in self._vantages(room) if self._aims else ():
-            page, misses = self._measured_in(other)
-            if (miss := misses.get(aim)) and (miss.needed or other is room):
-                return _as_seen_in(room, miss, page)
+            page, reasons = self._measured_in(other)
+            if (reason := reasons.get(aim)) and (reason.source or other is room):
+                return reason.miss(partial(_name, page, room), room.offset_of(page.room))
         return None
 
     def _find_vantages(self, room: Room) -> list[Room]:
@@ -36,7 +35,7 @@ class NearMisses:
             return [] if room.is_hub else [room]
         return [*dict.fromkeys(way.place.room for way, _ in self._states.touches.get(room, ()))]
 
-    def _measure_in(self, room: Room) -> tuple[Page, dict[Aim, Miss]]:
+    def _measure_in(self, room: Room) -> tuple[Page, dict[Aim, Reason]]:
         page, nodes = self._states.widest(room)
         own = [(home, aim) for home, aim in self._aims if room in self._vantages(home)]
         aims = {aim for _, aim in own} | {home for home, _ in own if home is not room}
@@ -44,7 +43,7 @@ class NearMisses:
         wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
         stood_at = tuple(sorted({*self._stood_at(page)}))
         [found] = self._work([Explaining(page.scene, nodes, tuple(wanted), stood_at)])
-        return page, {wanted[index]: miss for index, miss in found.by_thing.items()}
+        return page, {wanted[index]: reason for index, reason in found.by_thing.items()}
 
     def _stood_at(self, page: Page) -> Iterator[Point]:
         """The ends of the ledges that other pages reach, with the fullest flags of this room."""
@@ -58,15 +57,10 @@ class NearMisses:
                 yield from ((x + dx, y + dy) for x, y in ends)
 
 
-def _as_seen_in(room: Room, miss: Miss, page: Page) -> Miss:
-    """Its points in that room's pixels, and its take-off by its tile in whichever room has it."""
-    if not (tile := re.search(r"(-?\d+), (-?\d+)$", miss.text)):
-        return miss
-    width, height = page.room.plan.level.tile_size
-    owner, (x, y) = page.spot(((int(tile[1]) + 0.5) * width, (int(tile[2]) + 0.5) * height))
+def _name(page: Page, home: Room, site: Site) -> str:
+    """By its tile in whichever room has it."""
+    (column, row), (width, height) = site.tile, page.room.plan.level.tile_size
+    owner, (x, y) = page.spot(((column + 0.5) * width, (row + 0.5) * height))
     width, height = owner.plan.level.tile_size
-    text = f"{miss.text[: tile.start()]}{x // width:.0f}, {y // height:.0f}"
-    dx, dy = room.offset_of(page.room)
-    points = {name: getattr(miss, name) for name in ("take_off", "closest", "needed")}
-    moved = {name: (x + dx, y + dy) for name, (x, y) in points.items()}
-    return replace(miss, text=text + f" in {owner.name}" * (owner is not room), **moved)
+    own = Site(site.what, (int(x // width), int(y // height)))
+    return str(own) if owner is home else f"{own} in {owner.name}"

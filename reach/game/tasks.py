@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reach.analysis.misses import explain_misses
+from reach.analysis.misses.reason import Reason
 from reach.analysis.survey import Inconclusive, Survey
 from reach.game.breaking import holed_steps
 from reach.game.chart import Chart, Exit
@@ -17,7 +18,7 @@ from reach.game.charting import chart_of
 from reach.game.legs import play_leg
 from reach.game.scenes import Scene
 from reach.game.search import Search
-from reach.results import Jump, Miss, Point
+from reach.results import Jump, Point
 from reach.search.budget import OutOfBudget
 from reach.space.movers import Parked
 
@@ -122,7 +123,7 @@ class Proving(Task[Proof]):
 
 
 class Misses(Struct, frozen=True):
-    by_thing: dict[int, Miss] = {}
+    by_thing: dict[int, Reason] = {}
     doubt: str = ""
 
 
@@ -151,8 +152,8 @@ class Explaining(Task[Misses]):
         return Misses({index: min(each, key=_rank) for index, each in found.items() if each})
 
 
-def _rank(miss: Miss) -> tuple[bool, bool, float]:
-    return not miss.is_last or not miss.needed, miss.kind == "blocked", miss.shortfall
+def _rank(reason: Reason) -> tuple[bool, bool, float]:
+    return not reason.is_last or not reason.source, reason.kind == "blocked", reason.shortfall
 
 
 class Seen(Survey, frozen=True, kw_only=True):

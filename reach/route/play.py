@@ -65,7 +65,7 @@ class ReplayError(Exception):
     """The simulator disagrees with the search about an edge."""
 
     def __init__(self, nodes: Nodes, edge: Edge) -> None:
-        where = nodes.describe(edge.source, nodes.point_on(edge.source, edge.start_x))
+        where = nodes.site(edge.source, nodes.point_on(edge.source, edge.start_x))
         super().__init__(f"a flight from {where} could not be replayed")
         self.edge = edge
 

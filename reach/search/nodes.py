@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache, partial
 from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -18,6 +19,16 @@ from reach.space.world import CONTACT, DEADLY, FAR, World
 from reach.units import EPSILON
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
+
+
+class Site(NamedTuple):
+    """A place, as messages name it."""
+
+    what: str
+    tile: tuple[int, int]
+
+    def __str__(self) -> str:
+        return "the {} at tile {}, {}".format(self.what, *self.tile)
 
 
 class Nodes:
@@ -193,10 +204,10 @@ class Nodes:
         width, height = self.world.level.tile_size
         return math.floor(point[0] / width), math.ceil(point[1] / height - CONTACT) - 1
 
-    def describe(self, source: int, point: Point) -> str:
+    def site(self, source: int, point: Point) -> Site:
         if not self.is_ledge(source):
             what = "spawn" if self.thing(source).role == "spawn" else "link's end"
-            return "the {} at tile {}, {}".format(what, *self.tile(point))
+            return Site(what, self.tile(point))
         # The feet may overhang the platform, and the tile to name is the platform's.
         ledges, faces = self.world.ledges, self.world.faces
         lo, hi = ledges.lo[source], ledges.hi[source]
@@ -204,8 +215,7 @@ class Nodes:
         first, last = (ledges.end_face(np.array(source), side) for side in (-1, 1))
         lo, hi = lo + inset * (lo > faces.x0[first]), hi - inset * (hi < faces.x1[last])
         tile = self.tile(self.point_on(source, min(max(point[0], lo), hi)))
-        what = "ledge" if self.world.ledge_stations[source] == FIXED else "mover"
-        return "the {} at tile {}, {}".format(what, *tile)
+        return Site("ledge" if self.world.ledge_stations[source] == FIXED else "mover", tile)
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Those of `nodes` that free space and links join to a source that has been reached."""

@@ -120,14 +120,12 @@ def faults(case: Case) -> tuple[list[Fault], View | None]:
         title, _, details = first.message.partition("; ")
         title, details = (lost, "") if (lost := losses(alike)) else (title, details)
         lines = [details, first.miss.text if first.miss else "", jump.text if jump else ""]
-        label = (
-            first.miss.text.partition(" from ")[0] if first.miss else first.rule.replace("-", " ")
-        )
+        label = first.miss.brief if first.miss else first.rule.replace("-", " ")
         found.append(
             Fault(
                 first.severity,
                 any(finding in change.new_findings for finding in alike),
-                plain(label.removesuffix(",")),
+                plain(label),
                 _sentence(title),
                 [_sentence(line) for line in lines if line],
                 _place(first),

@@ -105,7 +105,7 @@ def test_targets_behind_one_failed_jump_share_an_arrow_and_its_shortfall(cliff):
 
 def test_a_sealed_pickup_says_so():
     shot, _ = shot_of("....###\n....#o#\n.@.G###\n#######")
-    assert "sealed off" in shot.labels()
+    assert "sealed off by solid terrain" in shot.labels()
 
 
 def test_the_route_follows_its_flights_and_the_tightest_stands_out():

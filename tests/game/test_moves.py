@@ -212,6 +212,18 @@ def test_a_key_is_not_in_doubt_for_a_ride_that_cannot_be_waited_for_on_a_conveyo
     assert all(target.reachable for target in level.targets)
 
 
+def test_a_mover_that_comes_too_late_is_named_by_the_tile_in_its_own_room():
+    air, lifts = "." * 8 + " ", role("mover", "path = [[0, 60]]\nperiod = 3")
+    rooms = {
+        "a": tmx(f"{air * 3} @....... ###..x.. {air * 4} {'^' * 8}", x=thing("x")),
+        "b": tmx(f"{air * 3} .......G ....x.## {air * 4} {'^' * 8}", x=thing("x")),
+    }
+    report = check(rooms, first=lifts, world={"a": (0, 0), "b": (8, 0)})
+    miss = finding(report, "goal-unreachable").miss
+    assert miss.text.startswith("the mover at tile 4, 3 is never there in time: ")
+    assert miss.text.endswith(" in a.tmx")
+
+
 FERRY = role("mover", "path = [[160, 0]]\nperiod = 12")
 
 

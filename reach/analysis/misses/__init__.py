@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection
-from typing import Literal
 
 import numpy as np
 import shapely
@@ -11,22 +10,23 @@ from reach.analysis.misses.estimates import TINY
 from reach.analysis.misses.flights import Step
 from reach.analysis.misses.obstacles import CLEAR, NAMES
 from reach.analysis.misses.passages import Passage
+from reach.analysis.misses.reason import Reason
 from reach.analysis.misses.terrain import Terrain
 from reach.analysis.misses.ways import Way, Ways
 from reach.analysis.survey import Survey
 from reach.level.model import Point
-from reach.results import Miss
+from reach.results import MissKind
 from reach.space.world import CONTACT, World
 from reach.text import number
 
-SEALED = Miss("sealed", "sealed off by solid terrain")
-BURIED = Miss("buried", "buried in a solid")
-OUTSIDE = Miss("buried", "outside the map's walls")
+SEALED = Reason("sealed", "sealed off by solid terrain")
+BURIED = Reason("buried", "buried in a solid")
+OUTSIDE = Reason("buried", "outside the map's walls")
 # A crouch is taken to leave at least this share of the body's height.
 CROUCH = 1 / 2
 
 
-def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
+def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Reason]:
     """Each target is a thing or a ledge."""
     nodes = survey.nodes
     if not (targets and survey.reached & nodes.sources):
@@ -53,22 +53,20 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Miss]:
     return misses
 
 
-def _falls_short(survey: Survey, step: Step, way: Way) -> Miss:
+def _falls_short(survey: Survey, step: Step, way: Way) -> Reason:
     far, high = abs(step.needed[0] - step.closest[0]), step.closest[1] - step.needed[1]
     shortfall = round(math.hypot(far, high), 2)
-    kind: Literal["short", "blocked", "too-tight"] = "blocked"
+    kind: MissKind = "blocked"
     if step.arrives and _is_a_slot(survey.nodes.world, step.needed):
-        kind, how = "too-tight", "the slot has to be higher than the body,"
+        kind, how = "too-tight", "the slot has to be higher than the body"
     elif step.obstacle == CLEAR:
         kind = "blocked" if step.mistimed else "short"
         parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
         how = " and ".join(f"{_pixels(amount)} {word}" for amount, word in parts if amount > TINY)
     else:
-        how = f"{_pixels(shortfall)} behind {NAMES[step.obstacle]},"
-    text = f"{how or 'just out of reach'} from {step.source}"
-    if step.mistimed:
-        text = f"{step.mistimed} is never there in time: {text}"
-    return Miss(kind, text, step.take_off, step.closest, step.needed, shortfall, way.is_last)
+        how = f"{_pixels(shortfall)} behind {NAMES[step.obstacle]}"
+    how, points = how or "just out of reach", (step.take_off, step.closest, step.needed)
+    return Reason(kind, how, step.source, points, shortfall, way.is_last, step.mistimed)
 
 
 def _is_a_slot(world: World, at: Point) -> bool:
@@ -77,10 +75,10 @@ def _is_a_slot(world: World, at: Point) -> bool:
     return bool((world.solids.contain(x, y - 2 * CONTACT) & ~world.solids.contain(x, y)).any())
 
 
-def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Miss:
+def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Reason:
     height, lack, (x, y) = survey.nodes.world.body.height, passage.lack, passage.mouth
     take_off = approach.take_off if approach else (x, y)
-    source = approach.source if approach else survey.nodes.describe(way.entry, take_off)
+    source = approach.source if approach else survey.nodes.site(way.entry, take_off)
     needed = (x + lack, y) if passage.is_shaft else (x, y + lack)
     if lack < TINY and (engine := survey.physics.engine):
         what = "gap wider" if passage.is_shaft else "tunnel higher"
@@ -93,8 +91,7 @@ def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None
             how += ", even for a crouch"
         elif not approach and height - lack >= CROUCH * height:
             how = f"needs a crouch: {how}"
-    text = f"{how}, from {source}"
-    return Miss("too-tight", text, take_off, (x, y), needed, round(lack, 2), way.is_last)
+    return Reason("too-tight", how, source, (take_off, (x, y), needed), round(lack, 2), way.is_last)
 
 
 def _pixels(amount: float) -> str:

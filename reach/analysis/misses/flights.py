@@ -15,6 +15,7 @@ from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.search.budget import Budget, OutOfBudget, coarsest
 from reach.search.edges import Scripts
+from reach.search.nodes import Site
 from reach.search.seen import cells
 from reach.search.spans import Spans
 from reach.space.faces import NONE
@@ -32,11 +33,11 @@ class Step(NamedTuple):
     length: float
     obstacle: int
     origin: int  # where the flight begins,
-    source: str  # and what it leaves last, in words
+    source: Site  # and what it leaves last
     take_off: Point
     closest: Point
     needed: Point
-    mistimed: str = ""  # the mover that it misses, if it crosses that one's track
+    mistimed: Site | None = None  # the mover that it misses, if it crosses that one's track
 
     @property
     def arrives(self) -> bool:

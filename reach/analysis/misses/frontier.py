@@ -146,7 +146,7 @@ class Frontier:
         if step and place in places.movers:
             track = replace(outline, owner=np.full(len(outline), FIXED))
             if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
-                return step._replace(mistimed=nodes.describe(places.movers[place], step.needed))
+                return step._replace(mistimed=nodes.site(places.movers[place], step.needed))
         return step
 
     def _nearest_sources(self, place: int, count: int) -> list[int]:

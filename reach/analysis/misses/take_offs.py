@@ -7,7 +7,7 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget
 from reach.search.columns import Columns, FloatColumn, IntColumn, PairLookup
-from reach.search.nodes import Nodes
+from reach.search.nodes import Nodes, Site
 from reach.search.spans import Spans
 from reach.search.sweep import Sweep
 from reach.search.table import MotionTable
@@ -38,12 +38,12 @@ class TakeOffs:
         rows.set(lo=spans.lo, hi=spans.hi, y=spans.y)
         return len(self._nodes) + self._footholds.extend(rows)
 
-    def nearest(self, take_off: int, x: float) -> tuple[str, Point]:
-        """Its name, and its point that is nearest to `x`."""
+    def nearest(self, take_off: int, x: float) -> tuple[Site, Point]:
+        """With its point that is nearest to `x`."""
         nodes, rows, row = self._nodes, self._footholds, take_off - len(self._nodes)
         if row < 0:
             point = nodes.point_on(take_off, x)
-            return nodes.describe(take_off, point), point
+            return nodes.site(take_off, point), point
         x, y = float(np.clip(x, rows.lo[row], rows.hi[row])), float(rows.y[row])
         what = max(area.foothold for area in self._table.contacts.values[rows.contacts[row]].areas)
         # The feet may be beside it or under it, and the tile to name is its own.
@@ -54,7 +54,7 @@ class TakeOffs:
             min(max(x, left + inset), right - inset),
             min(y, max(bottom - body.height, top + CONTACT)),
         )
-        return "the {} at tile {}, {}".format(what, *nodes.tile(inside)), (x, y)
+        return Site(what, nodes.tile(inside)), (x, y)
 
 
 class TrackedSweep(Sweep):
