@@ -46,9 +46,9 @@ class Atlas:
     def __init__(
         self, game: Game, work: Worker, hurt_kills: bool = False, exact: Collection[Room] = ()
     ) -> None:
-        """No modest search stands in for the `exact` rooms."""
+        """In the `exact` rooms no modest search stands in, and no checkpoint is passed."""
         self.game, self.sets, self._work = game, Holdings(game.flags), work
-        self._staging, self._hub = Staging(game, hurt_kills), cache(self._make_hub)
+        self._staging, self._hub = Staging(game, hurt_kills, exact), cache(self._make_hub)
         self._pages: dict[tuple[Room, str], Page] = {}
         self._wanted: dict[tuple[Room, str], Page] = {}
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
@@ -62,7 +62,7 @@ class Atlas:
 
     def find(self, entry: Entry, some: Set) -> Iterator[Found]:
         """For those of some holdings whose charts are there. `fetch` brings the others."""
-        (room, point), sets = entry.spot, self.sets
+        room, sets = entry.spot.room, self.sets
         if room.is_hub:
             yield Found(ALL, self._hub(room), 0)
             return
@@ -71,7 +71,7 @@ class Atlas:
             pages = [page for each in wanted if (page := self._page(*each))]
             if len(pages) < len(wanted):
                 self._fronts[room, sets.one(sets.both(some, case))] = None
-            elif suffices(pages) and (part := pages[0].part_at(point)) is not None:
+            elif suffices(pages) and (part := pages[0].part_at(entry)) is not None:
                 yield Found(case, pages[0], part)
             else:
                 continue
@@ -108,6 +108,13 @@ class Atlas:
             known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
         return len(known) > before
 
+    def mind_checkpoints(self, rooms: set[Room]) -> bool:
+        """From now on, these rooms are charted for each of theirs. Says whether that is new."""
+        if is_new := not self._staging.passing.isdisjoint(rooms):
+            self._staging.passing -= rooms
+            self._counts.clear()
+        return is_new
+
     def fetch(self) -> bool:
         """Says whether any chart was wanted."""
         while self._unplaced:
@@ -125,16 +132,16 @@ class Atlas:
         return bool(wanted)
 
     def _searched(self, entry: Entry, some: Set, where: Set = ALL) -> Iterator[Found]:
-        room, point = entry.spot
+        room = entry.spot.room
         look = self._staging.outlook(room)
         for held, case in self.sets.cases(some, look.view.flags):
-            page = self._page_at(look, self._staging.scene(look, held, entry), point)
+            page = self._page_at(look, self._staging.scene(look, held, entry), entry)
             case = self.sets.both(case, where)
             if page and page.chart.is_cramped:
                 self._staging.widen(look)
                 yield from self._searched(entry, self.sets.both(some, case), case)
             elif page:
-                yield Found(case, page, page.part_at(point))
+                yield Found(case, page, page.part_at(entry))
             else:
                 self._fronts[room, self.sets.one(self.sets.both(some, case))] = None
 
@@ -168,14 +175,14 @@ class Atlas:
         look = self._staging.outlook(room)
         return [self._staging.scene(look, held & look.view.flags)]
 
-    def _page_at(self, look: Outlook, scene: Scene, point: Point) -> Page | None:
+    def _page_at(self, look: Outlook, scene: Scene, entry: Entry) -> Page | None:
         for each in self._further.setdefault(scene, [scene]):
             page = self._page(look, each)
-            if not page or page.chart.is_cramped or point in each.starts:
+            if not page or page.chart.is_cramped or page.starts_at(entry):
                 return page
-            if page.part_at(point) is not None:
+            if page.part_at(entry) is not None:
                 return page
-        self._unplaced.setdefault((look, scene), set()).add(point)
+        self._unplaced.setdefault((look, scene), set()).add(entry.spot.point)
         return None
 
     def _page(self, look: Outlook, scene: Scene) -> Page | None:

@@ -89,6 +89,7 @@ class Part(Struct, frozen=True, array_like=True):
     exits: tuple[Exit, ...]
     visits: tuple[int, ...]  # the ledges that are stood on from here, at rest or not
     is_settled: bool  # all that it leads to has been looked for
+    is_aloft: bool = False  # it is only a start in the air
 
 
 class Chart(Struct, frozen=True, array_like=True):

@@ -51,7 +51,7 @@ class _Charting:
         parts = [self._part(group, part_of) for group in groups]
         parts += [Part((), exits, (), True) for exits in springs.values()]
         starts = (
-            None if node is None else part_of.get(node) for node in map(nodes.at, scene.starts)
+            None if node is None else part_of.get(node) for node in map(nodes.at, scene.points)
         )
         return Chart(self._ledges(part_of), tuple(parts), tuple(starts), is_whole=scene.is_modest)
 
@@ -80,7 +80,8 @@ class _Charting:
         stood_on = self._numbers.keys() & set(map(self._nodes.visited, met))
         visits = tuple(sorted(map(self._numbers.__getitem__, stood_on)))
         is_settled = not group.isdisjoint(self._search.settled)
-        return Part(tuple(sorted(group)), tuple(self._exits(group, part_of)), visits, is_settled)
+        exits, is_aloft = tuple(self._exits(group, part_of)), group <= self._nodes.starts.keys()
+        return Part(tuple(sorted(group)), exits, visits, is_settled, is_aloft)
 
     def _endless_springs(self) -> dict[int, tuple[Exit, ...]]:
         """Those on which the player bounces for ever, each with the doors that they can take."""

@@ -9,6 +9,7 @@ from reach.analysis.findings import label, reason
 from reach.config.toml import spell
 from reach.game.near_misses import NearMisses
 from reach.game.notes import Notes, severity_of
+from reach.game.pages import Entry
 from reach.game.rooms import Lost, Room, Spot
 from reach.game.seams import seams
 from reach.game.states import States
@@ -89,7 +90,7 @@ class Locks:
     def _is_always_walled(self, end: Spot) -> bool:
         """For a link that is never taken."""
         pages = {place.page for place in self._states.by_room.get(end.room, ())}
-        parts = {page.part_at(end.point) for page in pages if end.point in page.scene.starts}
+        parts = {page.part_at(Entry(end)) for page in pages if page.starts_at(Entry(end))}
         return parts == {None} and not any(
             t.when or t.unless for t in end.room.things if t.role == "solid"
         )

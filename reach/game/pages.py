@@ -32,11 +32,14 @@ class Page:
         x, y = room.offset_of(self.room) if room is not self.room else (0, 0)
         return Spot(room, (point[0] + x, point[1] + y))
 
-    def part_at(self, point: Point) -> int | None:
+    def starts_at(self, entry: "Entry") -> bool:
+        return entry.spot.point in (self.scene.points if entry.is_put else self.scene.starts)
+
+    def part_at(self, entry: "Entry") -> int | None:
         """None unless all that it leads to has been looked for."""
-        if point in self.scene.starts:
-            return self.chart.starts[self.scene.starts.index(point)]
-        ledge = self.chart.ledge_at(point)
+        if self.starts_at(entry):
+            return self.chart.starts[self.scene.points.index(entry.spot.point)]
+        ledge = self.chart.ledge_at(entry.spot.point)
         part = ledge.part if ledge else None
         return part if part is not None and self.chart.parts[part].is_settled else None
 

@@ -71,6 +71,11 @@ class Way:
         """From a hub that is only a name."""
         return self.place.room.file is None
 
+    @property
+    def is_unsure(self) -> bool:
+        """Whether it is a death that may lead to any of several checkpoints."""
+        return self.exit.kind == "death" and bool(self.place.page.outlook.passed)
+
     def lead_to(self, target: Place, guard: Set = ALL) -> None:
         self.links.append(link := Link(self, guard, target))
         target.entering.append(link)

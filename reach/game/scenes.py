@@ -26,7 +26,7 @@ STEP = 4  # pixels between the points at which a ledge is tested for whose it is
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Things keep their indices in the view, and the starts come after them."""
+    """Things keep their indices in the view, and the `points` come after them."""
 
     view: View
     players: Mapping[Flags, Settings]  # by the abilities held: today's, and any to be had here
@@ -34,6 +34,7 @@ class Scene:
     checkpoint: int | None = None  # the one in force
     spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
     starts: tuple[Point, ...] = ()
+    respawns: tuple[Point, ...] = ()  # at checkpoints that are passed: one flight from each counts
     # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
     is_thorough: bool = False
     doubted: tuple[int, ...] = ()  # nodes: if there are any, it is thorough from these alone
@@ -47,7 +48,7 @@ class Scene:
     def key(self) -> str:
         """Equal for scenes that give the same results."""
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
-        left = self.broken, self.parked, self.may_be_parked
+        left = self.broken, self.parked, self.may_be_parked, self.respawns
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
         care = self.is_thorough, self.doubted, self.is_modest
         facts = self.view.digest, players, state, care, self.hurt_kills
@@ -56,6 +57,10 @@ class Scene:
     @property
     def things(self) -> tuple[Thing, ...]:
         return self.view.level.things
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.starts + self.respawns
 
     @cached_property
     def settings(self) -> Settings:
@@ -112,7 +117,7 @@ class Scene:
         present = tuple(t.is_felt(self.settings, self.held) for t in self.things)
         stops = self.triggers.union(filter(self.forces, range(len(self.things))))
         world = _world(
-            self.view, self.settings, present, stops, self.starts, self.broken, self.hurt_kills
+            self.view, self.settings, present, stops, self.points, self.broken, self.hurt_kills
         )
         movers = self.parked, self.may_be_parked
         return world.with_parked(*movers) if any(movers) else world
@@ -135,7 +140,7 @@ class SceneNodes(Nodes):
         """`like` is the scene whose own ledges count, if that is another."""
         super().__init__(world := scene.world, through)
         scene, first = like or scene, self.first_thing + len(scene.things)
-        points = {node: self._free(at) for node, at in enumerate(scene.starts, first)}
+        points = {node: self._free(at) for node, at in enumerate(scene.points, first)}
         self.crossings: dict[int, list[Point]] = {}  # the first points that are not the scene's
         own = list(self.ledges)
         if scene.zone or len(scene.view.frames) > 1:
@@ -147,7 +152,7 @@ class SceneNodes(Nodes):
             top, bottom = boxes[:, 3].min(initial=top), boxes[:, 1].max(initial=bottom)
             self.home = left - pad, top - pad, right + pad, bottom + pad
         self.starts, self._start_nodes = {}, dict[Point, int]()
-        for start, (node, at) in zip(scene.starts, points.items(), strict=True):
+        for start, (node, at) in zip(scene.points, points.items(), strict=True):
             if at and (ledge := self.ledge_at(at)) is not None and ledge in own:
                 self._start_nodes[start] = ledge
             elif at:

@@ -35,6 +35,9 @@ class Search:
         is_quick |= scene.is_modest and not self.is_whole()
         for entrance in () if is_quick else self._entrances():
             self._settle(entrance)
+        for node in () if is_quick else map(self.nodes.at, scene.respawns):
+            if node in self.nodes.starts and node not in self.settled:
+                self._settle_fall(node)
         doubted = set(scene.doubted or self.nodes.sources)
         while (
             scene.is_thorough
@@ -102,6 +105,14 @@ class Search:
                 self.explorer.find_all([entrance], self._stakes)
                 self.explorer.find_ways_in([entrance], self._stakes)
             self.settled |= self.explorer.graph.component(entrance)
+
+    def _settle_fall(self, start: int) -> None:
+        """Of a respawn in the air, it only matters whether it leads anywhere new."""
+        self.settled.add(start)
+        nodes = self.nodes
+        wanted = nodes.arrivals_at(nodes.unsealed({*nodes.ledges, *nodes.marked}, [start]))
+        wanted -= self.explorer.graph.reached_from([start])
+        self.explorer.find_flights({start}, wanted, nodes.arrivals_at(self._stakes), 1 / 4)
 
     def is_cramped(self) -> bool:
         if (rim := self.scene.view.rim) is None:

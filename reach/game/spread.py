@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit, is_on
+from reach.game.checkpoints import outcomes, passed_in, respawns
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.holes import Holes
 from reach.game.pages import Entry, Page
@@ -25,12 +27,13 @@ class Spread:
     ) -> None:
         """With `stays_in`, the first room is never left. The `holed` steps replace their breaks."""
         self._holed = holed
-        self.is_stale = False  # it has used charts from before a `once` mover was set off
+        self.is_stale = False  # it has used charts that the atlas has since replaced
         self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
         self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
         self._entrances: dict[tuple[Room, object], Respawn] = {}
-        self._returns: dict[tuple[Place, Respawn], Way] = {}
+        self._returns: dict[object, Way] = {}
+        self._deaths: list[Way] = []  # that are unsure; copies of them lead to each respawn
         self._moves, self._gains = Queue(), Queue()
         self._waiting: dict[Place, None] = {}  # for a chart
 
@@ -63,6 +66,18 @@ class Spread:
         self._spread()
 
     def _spread(self) -> None:
+        """The unsure deaths come last, to see whether they add anything."""
+        self._play_on()
+        if self._deaths and not self.is_stale:
+            known = outcomes(self.places, self._sets)
+            while self._open_deaths():
+                self._play_on()
+            if fresh := outcomes(self.places, self._sets).items() - known.items():
+                near = passed_in(page for (page, _), _ in fresh)
+                rooms = near or passed_in(death.place.page for death in self._deaths)
+                self.is_stale |= self._atlas.mind_checkpoints(rooms)
+
+    def _play_on(self) -> None:
         """A flag is taken only when nothing else is left to do, which keeps the sets simple."""
         while True:
             if self._moves or self._gains:
@@ -92,7 +107,8 @@ class Spread:
         if (reached := self._sets.either(place.reached, some)) != place.reached:
             if not place.reached:
                 self.is_stale |= self._atlas.set_off(place)
-                place.ways = [self._way(place, each) for each in self._exits(place)]
+                for way in (self._way(place, each) for each in self._exits(place)):
+                    (self._deaths if way.is_unsure else place.ways).append(way)
             place.reached = reached
             self._moves.add(place)
 
@@ -149,14 +165,25 @@ class Spread:
                 entered[place.respawn] = sets.either(entered[place.respawn], place.reached)
         for hub in hubs:
             for respawn, some in entered.items():
-                if (hub, respawn) not in self._returns:
-                    entry = Entry(respawn.spot, is_put=True)
-                    hub.ways.append(Way(hub, Exit("door"), NONE, entry=entry, respawn=respawn))
-                    self._returns[hub, respawn] = hub.ways[-1]
-                way = self._returns[hub, respawn]
-                if way.guard != (guard := sets.supersets(some)):
-                    way.guard, self._waiting[hub] = guard, None
+                entry = Entry(respawn.spot, is_put=True)
+                self._open(
+                    Way(hub, Exit("door"), sets.supersets(some), entry=entry, respawn=respawn)
+                )
         return bool(self._waiting)
+
+    def _open_deaths(self) -> bool:
+        for death, entry, some in respawns(self._deaths, self.places, self._sets):
+            if not self._stays_in or entry.spot.room is death.place.room:
+                self._open(replace(death, guard=some, entry=entry, links=[]))
+        return bool(self._waiting)
+
+    def _open(self, way: Way) -> None:
+        """Add a way, or widen the guard of its like."""
+        known = self._returns.setdefault((way.place, way.exit, way.entry, way.respawn), way)
+        if known is way:
+            way.place.ways.append(way)
+        if known is way or known.guard != way.guard:
+            known.guard, self._waiting[way.place] = way.guard, None
 
 
 def _sill(way: Way, page: Page, doorways: Sequence[Seam]) -> Point | None:

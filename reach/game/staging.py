@@ -1,6 +1,7 @@
 """Sets the scene that a player with certain flags meets in a room."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 from msgspec import structs
@@ -24,10 +25,12 @@ OPTIONAL = ("air_jump", "dash", "glide")
 class Staging:
     """It gives the same objects for the same questions."""
 
-    def __init__(self, game: Game, hurt_kills: bool) -> None:
+    def __init__(self, game: Game, hurt_kills: bool, exact: Collection[Room]) -> None:
         self._game, self._hurt_kills = game, hurt_kills
         self._widths = Counter[Room]()
         self.set_off: set[Thing] = set()  # the `once` movers that some player gets onto
+        # The rooms whose checkpoints are mere marks: see `checkpoints`.
+        self.passing = frozenset(room for room, _ in game.things("checkpoint")).difference(exact)
         self._outlook, self._scene = cache(self._make_outlook), cache(self._make_scene)
         self._starts: dict[Room, set[Point]] = {room: set() for room in game.rooms}
         for end in (game.start, *game.ends.values()):
@@ -35,11 +38,11 @@ class Staging:
                 self._starts[end.room].add(end.point)
 
     def outlook(self, room: Room) -> Outlook:
-        return self._outlook(room, self._widths[room], False)
+        return self._outlook(room, self._widths[room], False, self.passing)
 
     def modest_outlook(self, room: Room) -> Outlook:
         """As far as a player with no optional move may fly."""
-        return self._outlook(room, 0, bool(room.corner))
+        return self._outlook(room, 0, bool(room.corner), self.passing)
 
     def widen(self, look: Outlook) -> None:
         room = look.rooms[0]
@@ -54,9 +57,11 @@ class Staging:
         broken = blocks_of(entry.holes)
         return self._scene(look, held, movers, entry.checkpoint, spared, put_at, broken)
 
-    def _make_outlook(self, room: Room, width: int, is_modest: bool) -> Outlook:
+    def _make_outlook(
+        self, room: Room, width: int, is_modest: bool, passing: frozenset[Room]
+    ) -> Outlook:
         player = modest(room.players(frozenset(self._game.flags)), room.players())
-        return outlook(self._game, room, width, player if is_modest else None)
+        return outlook(self._game, room, width, player if is_modest else None, passing)
 
     def _make_scene(
         self,
@@ -77,6 +82,7 @@ class Staging:
             starts = [put_at] if put_at else []
         else:
             starts = [feet_at(checkpoint)] if checkpoint else sorted(self._starts[room])
+        respawns = [feet_at(each) for each, at in look.passed.items() if at is room and not spared]
         index = look.things.index(checkpoint) if checkpoint else None
         return Scene(
             view,
@@ -85,6 +91,7 @@ class Staging:
             index,
             spared,
             tuple(starts),
+            tuple(respawns),
             hurt_kills=self._hurt_kills and _hurts(look),
             broken=broken,
             may_be_parked=movers,

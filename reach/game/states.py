@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial, reduce
 
 from reach.game.atlas import Atlas, Break
 from reach.game.chart import Exit
+from reach.game.checkpoints import passed_in
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.pages import Page
 from reach.game.places import Place, Queue, Way
@@ -33,6 +34,9 @@ class States:
             # The holdings with which each place leads to a goal; then those that need no death.
             self.finishing = self._leading_to_goals(lambda _: True)
             self.surviving = self._leading_to_goals(lambda way: way.exit.kind != "death")
+            if atlas.mind_checkpoints(passed_in(self._risky_deaths())):
+                spread = anew()
+                continue
             if room_from:
                 break
             beside = [*self._beside_the_unmet()]
@@ -90,6 +94,14 @@ class States:
                 nodes[place.page].update(place.part.nodes)
         page = max(nodes, key=lambda page: (not page.scene.spared, len(nodes[page])))
         return page, tuple(sorted(nodes[page]))
+
+    def _risky_deaths(self) -> Iterator[Page]:
+        """Where one that is unsure may leave the player with no way on."""
+        for way in self.ways() if self.is_finishable else ():
+            for link in way.links if way.is_unsure else ():
+                some = self.sets.gaining(link.guard, way.gains)
+                if self.sets.without(some, self.surviving[link.target]):
+                    yield way.place.page
 
     def _breaks_that_matter(self) -> Iterator[Way]:
         """Those behind which a way back might help: to a goal, or to bring a flag out.

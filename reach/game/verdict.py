@@ -9,6 +9,7 @@ from reach.analysis.survey import tightest_allowed
 from reach.game import chart
 from reach.game.atlas import Atlas, Undecided
 from reach.game.chart import Exit
+from reach.game.checkpoints import passed_in
 from reach.game.ledges import ledges_of
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
@@ -46,7 +47,7 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
         while True:
             try:
                 return _Judge(game, work, explain, exact).verdict()
-            except _TooModest as doubt:
+            except _TooRough as doubt:
                 exact |= doubt.rooms
     except Undecided as doubt:
         culprit, reason = doubt.room, str(doubt)
@@ -65,8 +66,8 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
     return Verdict(game, GameResult(None), results)
 
 
-class _TooModest(Exception):
-    """A modest search led to a leg that is tight or does not replay. More moves may do better."""
+class _TooRough(Exception):
+    """A story dies where checkpoints are passed, or has a faulty leg from a modest search."""
 
     def __init__(self, rooms: set[Room]) -> None:
         self.rooms = rooms
@@ -144,8 +145,9 @@ class _Judge:
             tried.append((tale, played))
             faulty = [at for at, each in enumerate(played) if any(_faults([each]))]
             pages = (played[at][0].page for at in faulty)
-            if modest := {page.room for page in pages if page.scene.is_modest}:
-                raise _TooModest(modest)
+            rough = {page.room for page in pages if page.scene.is_modest}
+            if rough := rough | passed_in(way.place.page for way in tale.ways if way.is_unsure):
+                raise _TooRough(rough)
             # A leg may be to blame, or the place in which the one before it left the player.
             bad = {leg.way.key for at in faulty for leg, _ in played[max(at - 1, 0) : at + 1]}
             if bad <= avoided:

@@ -5,7 +5,7 @@ touches that, the room is looked at again with more around it.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -75,6 +75,12 @@ class Outlook:
         return [i for i, thing in enumerate(self.view.level.things) if thing.role == "mover"]
 
     @cached_property
+    def passed(self) -> dict[Thing, Room]:
+        """The checkpoints that the view takes for mere marks."""
+        seen = zip(self.things, self.view.level.things, self.view.owners, strict=True)
+        return {own: self.rooms[at] for own, thing, at in seen if own and own.role != thing.role}
+
+    @cached_property
     def snares(self) -> list[int]:
         """The things that a touch may set off."""
         things = enumerate(self.view.level.things)
@@ -83,8 +89,17 @@ class Outlook:
         ]
 
 
-def outlook(game: Game, room: Room, width: int, player: Settings | None = None) -> Outlook:
-    """`width` counts from 0, for the narrowest. It is for a player with all flags, or `player`."""
+def outlook(
+    game: Game,
+    room: Room,
+    width: int,
+    player: Settings | None = None,
+    passing: Container[Room] = (),
+) -> Outlook:
+    """`width` counts from 0, for the narrowest. It is for a player with all flags, or `player`.
+
+    The checkpoints of the `passing` rooms are mere marks in it.
+    """
     tested, frame = frozenset(game.flags), room.plan.level.bounds
     player = player or room.players(tested)
     windows = _windows(game, room, player, GROWTH**width) if room.corner else []
@@ -111,7 +126,8 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
         if unseen := _areas([maps.difference(_union(frame, *windows))]):
             rim = len(seen)
             seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
-    things = tuple(replace(t, gives=t.gives & tested) if t.gives else t for t, _, _ in seen)
+    rooms = [room, *near]
+    things = tuple(_in_play(thing, tested, rooms[index] in passing) for thing, _, index in seen)
     left, top, right, _ = frame
     bottom = max(there[3] for there in (*frames, *beside)) + ABYSS if near else frame[3]
     level = Level((left, top, right, bottom), room.plan.level.tile_size, things)
@@ -121,7 +137,13 @@ def outlook(game: Game, room: Room, width: int, player: Settings | None = None) 
         i for i, owner in enumerate(owners) if is_closed and (not is_next[owner] or i == rim)
     )
     view = View(level, frames, owners, rim, remote, flags)
-    return Outlook(view, [room, *near], [own for _, own, _ in seen])
+    return Outlook(view, rooms, [own for _, own, _ in seen])
+
+
+def _in_play(thing: Thing, tested: Flags, is_passed: bool) -> Thing:
+    if is_passed and thing.role == "checkpoint":
+        return replace(thing, role="switch")
+    return replace(thing, gives=thing.gives & tested) if thing.gives else thing
 
 
 def is_physical(thing: Thing) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from reach.errors import InputError
+from reach.game.staging import Staging
 from reach.run import levels
 from tests.cli.conftest import reach
 
@@ -11,6 +12,27 @@ __all__ = ["reach"]
 def folder(tmp_path, monkeypatch):
     (tmp_path / "game").mkdir()
     monkeypatch.chdir(tmp_path / "game")
+
+
+@pytest.fixture
+def mind_checkpoints(monkeypatch):
+    """Once it is called, each room is charted for every checkpoint, whether that matters or not."""
+
+    def minding(self, game, hurt_kills, _exact, real=Staging.__init__):
+        real(self, game, hurt_kills, game.rooms)
+
+    return lambda: monkeypatch.setattr(Staging, "__init__", minding)
+
+
+@pytest.fixture
+def minded(mind_checkpoints):
+    mind_checkpoints()
+
+
+@pytest.fixture(params=["passed", "minded"])
+def either_way(request, mind_checkpoints):
+    if request.param == "minded":
+        mind_checkpoints()
 
 
 @pytest.fixture(autouse=True)

@@ -35,6 +35,7 @@ def charted(monkeypatch):
     return searches
 
 
+@pytest.mark.usefixtures("minded")
 def test_the_flights_through_a_checkpoint_are_sought_once_whichever_is_in_force(monkeypatch):
     asked, real = [], proposals.landings
     monkeypatch.setattr(proposals, "landings", lambda *of: asked.append(of[1].through) or real(*of))
@@ -42,12 +43,14 @@ def test_the_flights_through_a_checkpoint_are_sought_once_whichever_is_in_force(
     assert len(asked) == len(set(asked)) == 5
 
 
+@pytest.mark.usefixtures("minded")
 def test_a_once_mover_does_not_have_each_later_scene_charted_twice(charted):
     mover = '[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[32, 0]]\nperiod = 1\n'
     assert judged(stairs(3, first="m"), first=mover) == []
     assert len([each for each in charted if not each.scene.may_be_parked]) == 1
 
 
+@pytest.mark.usefixtures("minded")
 def test_a_pit_has_no_other_ledges_searched_from(charted):
     rows = stairs(4)
     for row in rows:

@@ -121,16 +121,19 @@ def test_a_checkpoint_with_no_way_on_is_a_softlock_though_the_player_can_die():
     ["...... @.CC.G ######", "...C... @..D..G #######", "###### @CDCDG ######"],
     ids=["side by side", "one over the other", "a row"],
 )
+@pytest.mark.usefixtures("either_way")
 def test_checkpoints_that_are_touched_together_do_not_replace_each_other_for_ever(drawing):
     assert found(check({"a": tmx(drawing, D=thing("checkpoint"))}, game=None)) == []
 
 
+@pytest.mark.usefixtures("either_way")
 def test_a_corridor_is_passed_in_which_one_checkpoint_overlaps_the_next():
     level = tmx("######## @..DC..G ########", D=thing("checkpoint")).replace('x="64"', 'x="55"')
     assert found(check({"a": level}, game=None)) == []
 
 
 @pytest.mark.parametrize("row", ["C..@k...RG", "k..@^...RG", "k..@G...R."])
+@pytest.mark.usefixtures("either_way")
 def test_a_spawn_may_overlap_something_by_less_than_a_stride(row):
     level = tmx(f".......... .......... {row} ##########", k=item("red"), R=gate("red"))
     level = level.replace('type="spawn" x="48"', 'type="spawn" x="51"')

@@ -22,6 +22,7 @@ def alone(drawing, more="", **legend):
 
 
 @pytest.mark.parametrize(("deeper", "findings"), [("", []), ("#....###", ["a: softlock"])])
+@pytest.mark.usefixtures("either_way")
 def test_a_checkpoint_makes_no_trap_of_a_cellar(deeper, findings):
     drawing = f"........ ........ @C.....G ###v#### #....### {deeper} ########"
     assert found(alone(drawing)) == findings
@@ -87,6 +88,7 @@ def test_over_a_seam_only_the_lower_rooms_block_stays_broken(upper, lower, findi
     assert found(check({"a": room(upper), "b": room(lower)}, world=world, first=BLOCKS)) == findings
 
 
+@pytest.mark.usefixtures("either_way")
 def test_cellars_do_not_multiply_the_scenes(monkeypatch):
     monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 1 + 6)
     rows = ("....", "....", "...."), ("@C..", "....", "...G"), ("####", "#v##", "####")

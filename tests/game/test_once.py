@@ -89,6 +89,7 @@ def test_a_flight_goes_on_from_where_it_has_landed_on_a_falling_platform(last, d
     assert (result.error, [each.reachable for each in result.targets]) == (None, [is_reached])
 
 
+@pytest.mark.usefixtures("either_way")
 def test_the_first_of_a_row_is_no_seeming_trap_from_which_to_start_afresh():
     drawing = """
         ..................................

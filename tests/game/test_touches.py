@@ -116,6 +116,7 @@ def test_a_block_that_comes_pushes_the_player_aside_or_buries_them(overlap, move
 
 
 @pytest.mark.parametrize("trigger", [thing("checkpoint"), thing("switch", gives="on")])
+@pytest.mark.usefixtures("minded")
 def test_a_trigger_that_changes_nothing_nearby_costs_no_search(monkeypatch, trigger):
     monkeypatch.delattr("reach.game.touches.proposals")
     monkeypatch.delattr("reach.game.touches.touching")
