@@ -12,6 +12,7 @@ from reach.game.scenes import NEAR, Scene
 from reach.results import Point
 from reach.search.edges import Edge
 from reach.search.graph import closure
+from reach.search.nodes import Site
 from reach.space.faces import NONE
 
 Kind = Literal["move", "step", "touch", "door", "goal", "death", "void"]
@@ -42,7 +43,7 @@ class Exit(Struct, frozen=True, array_like=True):
     is_walk: bool = False  # along the ledge, to `end`
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
     tightness: float = 0.0  # as in `Scene.tightness`, by an estimate of its window
-    origin: str = ""  # the take-off, in words
+    origin: Site | None = None  # of the take-off; a hub has none
     blocks: Blocks = ()  # the breakable ones that it passes through, broken already or not
     breaks: bool = False  # every flight to where it leads breaks blocks, which it takes for whole
 

@@ -151,7 +151,7 @@ class _Charting:
         """To where a ledge goes on in another scene."""
         crossings, ledges = self._nodes.crossings, sorted(group & self._nodes.crossings.keys())
         for point, ledge in {rounded(at): n for n in ledges for at in crossings[n]}.items():
-            origin = str(self._nodes.site(ledge, point))
+            origin = self._nodes.site(ledge, point)
             yield Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
 
 
@@ -160,7 +160,7 @@ def exit_for(search: Search, kind: Kind, edge: Edge, part: int | None = None) ->
     take_off, end = ends(nodes, edge)
     if (ledge := nodes.visited(edge.target)) is not None:
         end = rounded(nodes.rest_on(ledge, end[0]))
-    origin = str(nodes.site(edge.source, take_off))
+    origin = nodes.site(edge.source, take_off)
     breaks = bool(edge.assumes & BREAK and ledge is not None and scene.brittle.boxes)
     ends_ = edge.source, edge.target, take_off, end, nodes.index_of(edge.target)
     exit_ = timed(Exit(kind, *ends_, part, origin=origin, breaks=breaks), scene, edge)

@@ -10,7 +10,6 @@ from reach.game.states import States
 from reach.game.tasks import Explaining, Worker
 from reach.level.model import Point, Thing
 from reach.results import Miss
-from reach.search.nodes import Site
 
 Aim = Thing | Room
 
@@ -26,7 +25,7 @@ class NearMisses:
         for other in self._vantages(room) if self._aims else ():
             page, reasons = self._measured_in(other)
             if (reason := reasons.get(aim)) and (reason.source or other is room):
-                return reason.miss(partial(_name, page, room), room.offset_of(page.room))
+                return reason.miss(partial(page.name, home=room), room.offset_of(page.room))
         return None
 
     def _find_vantages(self, room: Room) -> list[Room]:
@@ -55,12 +54,3 @@ class NearMisses:
                 ledges = (place.page.chart.ledges[visit] for visit in place.part.visits)
                 ends = (each.points[end] for each in ledges if each.is_listed for end in (0, -1))
                 yield from ((x + dx, y + dy) for x, y in ends)
-
-
-def _name(page: Page, home: Room, site: Site) -> str:
-    """By its tile in whichever room has it."""
-    (column, row), (width, height) = site.tile, page.room.plan.level.tile_size
-    owner, (x, y) = page.spot(((column + 0.5) * width, (row + 0.5) * height))
-    width, height = owner.plan.level.tile_size
-    own = Site(site.what, (int(x // width), int(y // height)))
-    return str(own) if owner is home else f"{own} in {owner.name}"

@@ -10,6 +10,7 @@ from reach.game.scenes import Scene
 from reach.game.views import Outlook
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Point, Thing
+from reach.search.nodes import Site
 
 
 @dataclass(eq=False)
@@ -31,6 +32,14 @@ class Page:
         room = self.outlook.rooms[self.outlook.view.owner(point)]
         x, y = room.offset_of(self.room) if room is not self.room else (0, 0)
         return Spot(room, (point[0] + x, point[1] + y))
+
+    def name(self, site: Site, home: Room | None) -> str:
+        """By its tile in whichever room has it, for a message about `home`."""
+        (column, row), (width, height) = site.tile, self.room.plan.level.tile_size
+        owner, (x, y) = self.spot(((column + 0.5) * width, (row + 0.5) * height))
+        width, height = owner.plan.level.tile_size
+        own = Site(site.what, (int(x // width), int(y // height)))
+        return str(own) if owner is home else f"{own} in {owner.name}"
 
     def starts_at(self, entry: "Entry") -> bool:
         return entry.spot.point in (self.scene.points if entry.is_put else self.scene.starts)

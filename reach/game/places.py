@@ -76,6 +76,11 @@ class Way:
         """Whether it is a death that may lead to any of several checkpoints."""
         return self.exit.kind == "death" and bool(self.place.page.outlook.passed)
 
+    def origin(self, home: Room | None) -> str:
+        """Its take-off, in words for a message about `home`."""
+        site = self.exit.origin
+        return self.place.page.name(site, home) if site else ""
+
     def lead_to(self, target: Place, guard: Set = ALL) -> None:
         self.links.append(link := Link(self, guard, target))
         target.entering.append(link)

@@ -82,7 +82,7 @@ class Touches:
         for source, aim, player, route, edge, jump in tries:
             flight = TriggeredFlight(self._scene, self._simulator, player, route)
             for exit_, leg in flight.outcomes():
-                origin = str(self._nodes.site(source, exit_.take_off))
+                origin = self._nodes.site(source, exit_.take_off)
                 placed = structs.replace(exit_, source=source, target=target, origin=origin)
                 yield aim, Outcome(timed(placed, self._scene, edge), replace(leg, jump=jump))
 

@@ -48,7 +48,8 @@ def tour(verdict: Verdict, room: Room) -> Tour:
         return Tour(level, room.players(), result, (), (), None, ())
     page, sources = states.widest(room)
     respawns = dict.fromkeys(place.respawn for place in states.by_room[room])
-    entrances = tuple(each.spot.point for each in respawns if not each.checkpoint)
+    spots = (each.spot for each in respawns if not each.checkpoint)
+    entrances = tuple(spot.point for spot in spots if spot.room is room)
     paths = tuple(verdict.paths.get(room, ()))
     player = room.players(states.fullest(room))
     scene = replace(page.scene, players={NO_FLAGS: player})  # a modest search had fewer moves

@@ -122,12 +122,10 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     tale = story(states, [(link.way, some) for link, some in trap.ways_in], is_forgiving=False)
     way = tale.ways[-1]
     steps = tale.words()
-    origin = way.exit.origin.replace("the spawn", "the arrival")
+    crosses = trap.room is not way.place.room
+    origin = way.origin(None if crosses else trap.room).replace("the spawn", "the arrival")
     if way.exit.kind in ("move", "step") and not (way.exit.is_walk or way.exit.touched):
-        crosses = way.entry and way.entry.spot.room is not way.place.room
-        steps += (
-            f"having left {origin} of {way.place.room.name}" if crosses else f"go on from {origin}",
-        )
+        steps += (f"having left {origin}" if crosses else f"go on from {origin}",)
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
     ledges = _count(trap.ledges)
     extent = count(ledges, "ledge") if ledges else "on a spring" * bool(_spring(way))

@@ -176,7 +176,7 @@ class _Judge:
         self._jumps[room][jump] = None
 
     def _report_break(self, room: Room, thing: Thing, tale: Story) -> None:
-        text, origin = f"{label(thing)} can be reached", tale.ways[-1].exit.origin
+        text, origin = f"{label(thing)} can be reached", tale.ways[-1].origin(room)
         text += f" without {listed(thing.unless, 'or')}," * bool(thing.unless)
         text += self._notes.holding(tale.held) + f", from {origin}" * bool(origin)
         steps = tale.words()
@@ -198,9 +198,9 @@ class _Judge:
     def _report_falls(self) -> None:
         """One finding for each room, however many holes it has."""
         falls = [way for way in self._states.ways() if way.exit.kind == "void"]
-        for room, fall in {way.place.room: way.exit for way in reversed(falls)}.items():
+        for room, fall in {way.place.room: way for way in reversed(falls)}.items():
             left, _, right, bottom = room.plan.level.bounds
-            text, x = f"the player can fall for ever, from {fall.origin}", fall.end[0]
+            text, x = f"the player can fall for ever, from {fall.origin(room)}", fall.exit.end[0]
             self._notes.add(room, "endless-fall", text, (min(max(x, left), right), bottom), True)
 
     def _report_whole(self) -> None:

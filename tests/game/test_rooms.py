@@ -217,6 +217,16 @@ def test_a_near_miss_from_the_next_room_is_named_though_the_room_is_entered_lowe
     assert (*miss.take_off, *miss.needed) == pytest.approx((-42, 64, 42, 64))
 
 
+def test_the_way_into_a_trap_over_a_seam_names_the_room_of_its_take_off():
+    air = "...... " * 3
+    rooms = {
+        "a": tmx(f"{air} G..@.. {'###### ' * 5}"),
+        "b": tmx(f"{air} {air} ...... ...... ######"),
+    }
+    trap = finding(check(rooms, world={"a": (0, 0), "b": (6, 0)}), "softlock")
+    assert trap.story[-1] == "having left the ledge at tile 5, 3 in a.tmx"
+
+
 def test_a_pickup_beside_a_fall_through_a_room_is_measured():
     shaft = tmx("#..####### #......o.# #..^^^^^^# #..#######", o=item(""))
     rooms = {"a": tmx("@... #..#"), "b": shaft, "c": tmx("#..# #.G# ####")}
