@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reach.analysis.routes import refly
 from reach.compare.change import pair_targets, subject
-from reach.compare.crossings import OldRoutes, Routes, Step, Trip
+from reach.compare.crossings import RoomRoutes, Routes, SearchedRoutes, Step, Trip
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair, tightened
 from reach.compare.shift import NO_SHIFT, moved, opposite
@@ -38,7 +38,8 @@ def explained(pair: Pair, most: int = MOST_CAUSES) -> LevelChange:
     """The change with its causes, those of errors first."""
     if pair.change.is_unchecked or pair.change.old_error:
         return pair.change
-    routes = OldRoutes(pair.before, pair.shift), Routes(pair.after, NO_SHIFT)
+    old, new = (SearchedRoutes, Routes) if pair.after.survey else (RoomRoutes, RoomRoutes)
+    routes = old(pair.before, pair.shift), new(pair.after, NO_SHIFT)
     causes, notes = [], []
     try:
         for shared in _shared(pair, *routes)[:most]:
@@ -63,13 +64,14 @@ def urgent_first(findings: Sequence[Finding]) -> list[int]:
     return sorted(range(len(findings)), key=urgency.__getitem__)
 
 
-def _shared(pair: Pair, old: OldRoutes, new: Routes) -> list[_Shared]:
+def _shared(pair: Pair, old: Routes, new: Routes) -> list[_Shared]:
     """Jumps from one ledge to another, or to what hangs over that, are one cause.
 
     So are all the jumps from one ledge straight to a target.
     """
     trips = list(_trips(pair, old, new))
     old.prepare([trip for kind, trip, _ in trips if kind == "lost"])
+    new.prepare([trip for kind, trip, _ in trips if kind == "opened"])
     groups: dict[object, _Shared] = {}
     for kind, trip, findings in trips:
         routes, ground = (old, pair.old_ground) if kind == "lost" else (new, pair.new_ground)
@@ -92,12 +94,17 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
     as_analysed = dict(zip(pair.old.targets, pair.before.result.targets, strict=True))
     was = {now: as_analysed[then] for then, now in pair_targets(pair.old.targets, targets)}
     lost, gained, names_a_loss = set(change.lost_targets), set(change.gained_targets), False
+    doors = {t.object_id: t for t in pair.before.level.things if t.door and t.object_id}
     for index in urgent_first(change.new_findings):
-        finding = change.new_findings[index]
+        if not pair.is_told(finding := change.new_findings[index]):
+            continue
         target, trap = subject(finding, targets), pair.new_ground.at((finding.x, finding.y))
         if target and target in lost:
             names_a_loss = True
             yield "lost", old.trip_to(was[target], change.lost), [index]
+        elif finding.rule == "room-unreachable" and (door := doors.get(finding.object_id or 0)):
+            names_a_loss = True
+            yield "lost", old.trip_to(door, change.lost), [index]
         elif target and target in gained and target.role == "forbidden":
             yield "opened", new.trip_to(target, change.gained), [index]
         elif trap and trap.trap == finding.rule:
@@ -106,8 +113,8 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
                 yield "lost", old.trip_to_a_goal(left, finding.x, pair.outside_traps), [index]
             elif there and not any(ledge.reachable for ledge in there):
                 yield "opened", new.trip_to(trap, change.gained), [index]
-    if change.lost and not names_a_loss:
-        longest = max(change.lost, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
+    if not names_a_loss and (told := [*filter(pair.is_told, change.lost)]):
+        longest = max(told, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
         if pair.new_ground.along(longest):  # else the edit took it away, and no jump is to blame
             yield "lost", old.trip_to(longest, change.lost), []
 
@@ -127,10 +134,8 @@ def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:
 
 def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
     step = _missed_hop(step, [pair.change.new_findings[index] for index in shared.findings])
-    path, tile, more = step.path, pair.after.nodes.tile, len(shared.other_ends)
-    text = "the {} from tile {}, {} to tile {}, {}".format(
-        step.noun, *tile(path[0]), *tile(path[-1])
-    )
+    path, more = step.path, len(shared.other_ends)
+    text = f"the {step.noun} from {pair.tile_name(path[0])} to {pair.tile_name(path[-1])}"
     if shared.kind == "lost":
         text += " no longer works"
         others = f"nor {'does' if more == 1 else 'do'}"

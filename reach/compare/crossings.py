@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reach.analysis.analyse import Analysis
 from reach.analysis.engine import explorer_for
 from reach.compare.shift import moved
+from reach.level.model import Thing
 from reach.results import Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Stage
 from reach.search.budget import Budget
@@ -19,9 +20,9 @@ MOST_FAILED_REPLAYS = 4
 
 
 class Trip(NamedTuple):
-    """From a node to any one of `ends`. Only what leads into the ledges `beyond` is of interest."""
+    """From any start to any end. Only what leads into the ledges `beyond` is of interest."""
 
-    start: int
+    starts: tuple[int, ...]
     ends: tuple[int, ...]
     beyond: tuple[Ledge, ...]
     start_x: float | None = None  # None for wherever suits the route
@@ -40,19 +41,23 @@ class Routes:
     def __init__(self, analysis: Analysis, shift: Point) -> None:
         self.analysis, self.shift, self.nodes = analysis, shift, analysis.nodes
         self._ids = {node: id_ for id_, node in enumerate(self.nodes.listed)}
-        targets = self.nodes.with_role("goal", "pickup", "forbidden")
-        self._target_nodes = dict(zip(analysis.result.targets, targets, strict=True))
+        things = [*enumerate(analysis.level.things, self.nodes.first_thing)]
+        targets = [node for node, thing in things if thing.role in ("goal", "pickup", "forbidden")]
+        self._nodes_of: dict[Target | Thing, int] = {thing: node for node, thing in things}
+        self._nodes_of |= zip(analysis.result.targets, targets, strict=True)
 
-    def trip_to(self, destination: Target | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
-        [spawn] = self.nodes.with_role("spawn")
-        if isinstance(destination, Target):
-            return Trip(spawn, (self._target_nodes[destination],), beyond)
+    def trip_to(self, destination: Target | Thing | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
+        if not isinstance(destination, Ledge):
+            return Trip(self._starts(beyond), (self._nodes_of[destination],), beyond)
         node = self.nodes.listed[destination.id]
-        return Trip(spawn, (node, self.nodes.first_visit + node), beyond)
+        return Trip(self._starts(beyond), (node, self.nodes.first_visit + node), beyond)
 
     def trip_to_a_goal(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
         goals = tuple(self.nodes.with_role("goal"))
-        return Trip(self.nodes.listed[ledge.id], goals, beyond, x - self.shift[0])
+        return Trip((self.nodes.listed[ledge.id],), goals, beyond, x - self.shift[0])
+
+    def prepare(self, trips: Collection[Trip]) -> None:
+        """Search for them, if the analysis has not."""
 
     def crossing(self, trip: Trip) -> list[Edge]:
         """The edges from the last ledge on this side to the first beyond, or else to the end."""
@@ -74,7 +79,7 @@ class Routes:
         if not edges:
             return None
         source, x = edges[0].source, edges[0].start_x
-        if source == trip.start and trip.start_x is not None:
+        if source in trip.starts and trip.start_x is not None:
             x = trip.start_x
         player = self._stage.simulator.place(*self.nodes.rest_on(source, x))
         legs = self._stage.play(player, edges).legs
@@ -83,6 +88,9 @@ class Routes:
     def ledge_id(self, node: int) -> int | None:
         is_ground = node < self.nodes.first_thing
         return self._ids.get(node % self.nodes.first_visit) if is_ground else None
+
+    def _starts(self, _beyond: tuple[Ledge, ...]) -> tuple[int, ...]:
+        return (*self.nodes.with_role("spawn"),)
 
     def _way(self, trip: Trip) -> list[Edge]:
         assert self.analysis.survey
@@ -123,7 +131,7 @@ class Routes:
         return tuple(moved((float(x), float(y)), self.shift) for x, y in path)
 
 
-class OldRoutes(Routes):
+class SearchedRoutes(Routes):
     """A result from the cache has no graph, so these search as far as each trip needs.
 
     They do so even where there is a graph, so that the cache never changes what is said.
@@ -131,10 +139,10 @@ class OldRoutes(Routes):
 
     def prepare(self, trips: Collection[Trip]) -> None:
         """One search for many ends costs less than one for each."""
-        for start in {trip.start for trip in trips}:
-            alike = (trip for trip in trips if trip.start == start)
+        for starts in {trip.starts for trip in trips}:
+            alike = (trip for trip in trips if trip.starts == starts and trip.ends)
             open_ends = {t.ends[0] for t in alike if not _way_in(self._explorer.graph, t)}
-            self._explorer.find_all([start], open_ends, only_stakes=True)
+            self._explorer.find_all(starts, open_ends, only_stakes=True)
 
     def step(self, trip: Trip) -> Step | None:
         for _ in range(MOST_FAILED_REPLAYS):
@@ -156,9 +164,26 @@ class OldRoutes(Routes):
         return explorer
 
 
+class RoomRoutes(SearchedRoutes):
+    """A room has many entrances, so these start from any ledge that both sides reach."""
+
+    def _starts(self, beyond: tuple[Ledge, ...]) -> tuple[int, ...]:
+        kept = {ledge.id for ledge in self.analysis.result.ledges if ledge.reachable}
+        kept -= {ledge.id for ledge in beyond}
+        return tuple(self.nodes.listed[id_] for id_ in sorted(kept))
+
+
 def _noun(legs: Sequence[Leg]) -> str:
     return "jump" if any("jump" in given.press for leg in legs for given in leg.inputs) else "way"
 
 
 def _way_in(graph: Graph, trip: Trip) -> list[Edge]:
-    return next(filter(None, (graph.way(trip.start, end) for end in trip.ends)), [])
+    """To the first end that has one, from the start that makes it most forgiving."""
+
+    def ease(way: list[Edge]) -> tuple[float, int]:
+        return min(graph.ample, *(edge.window for edge in way)), -len(way)
+
+    starts = set(trip.starts)
+    outermost = [start for start in trip.starts if graph.leaving[start].keys() - starts]
+    ways = ([*filter(None, (graph.way(start, end) for start in outermost))] for end in trip.ends)
+    return max(next(filter(None, ways), []), key=ease, default=[])

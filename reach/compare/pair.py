@@ -9,7 +9,7 @@ from reach.compare.change import Sift, compare, slack_between
 from reach.compare.ledges import Ground
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
-from reach.results import Jump, Ledge, LevelResult, Point
+from reach.results import Finding, Jump, Ledge, LevelResult, Point
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,13 @@ class Pair:
     @cached_property
     def change(self) -> LevelChange:
         return compare(self.old, self.after.result, self.slack, self.sift)
+
+    def is_told(self, _: Finding | Ledge, /) -> bool:
+        """Whether a jump may be blamed for a finding, or for a lost ledge."""
+        return True
+
+    def tile_name(self, point: Point) -> str:
+        return "tile {}, {}".format(*self.after.nodes.tile(point))
 
     @cached_property
     def old_ground(self) -> Ground:

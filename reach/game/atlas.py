@@ -79,6 +79,12 @@ class Atlas:
         if some:
             yield from self._searched(entry, some)
 
+    def blank_page(self, room: Room, held: Flags) -> Page:
+        """With no chart. No checkpoint, and no flag that is held, ends a flight in its scene."""
+        staging = Staging(self.game, False, ())
+        look = staging.outlook(room)
+        return Page(room, look, staging.scene(look, held.intersection(self.game.flags)), Chart())
+
     def thorough(self, page: Page, doubted: Iterable[int]) -> Page | None:
         scene = replace(page.scene, is_thorough=True, doubted=tuple(sorted(doubted)))
         return self._page(page.outlook, scene)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from itertools import chain
 
 from reach.analysis.findings import label, reason
 from reach.config.toml import spell
@@ -133,13 +134,21 @@ class Locks:
         if isinstance(lock.at, Thing) and (lacked := lock.at.when - held):
             return lacked
         lacked = NO_FLAGS.union(*(place.page.scene.view.flags for place in places)) - held
+        if isinstance(lock.at, Thing):  # boots are not what it takes to get the boots
+            lacked -= lock.at.gives & lock.room.players.abilities
         spots = dict.fromkeys(p.respawn.spot for p in places if states.sets.has(p.reached, held))
 
         def opens(more: Flags) -> bool:
             return any(self._tried((spot, held | more)).meets(lock.aim) for spot in spots)
 
-        singly = (frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED])
-        if found := next(filter(opens, singly), None):
+        def is_enough(more: Flags) -> bool:
+            """Without a further flag that it only helps to fetch."""
+            trials = (self._tried((spot, held | more)) for spot in spots)
+            touches = (some for each in trials for _, some in each.touches.get(lock.aim, ()))
+            return any(states.sets.has(some, held | more) for some in touches)
+
+        singly = [frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED]]
+        if found := next(chain(filter(is_enough, singly), filter(opens, singly)), None):
             return found
         return lacked if len(lacked) > 1 and opens(lacked) else NO_FLAGS
 
@@ -204,9 +213,7 @@ class Locks:
 
     def _why(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
         if lock.needs:
-            where, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
-            verb = "passed" if lock.shuts else "reached"
-            return f"cannot be {verb} without {listed(lock.needs)}{where}", None, cause
+            return self._lack(lock)
         if lock.room not in self._states.by_room:
             text = "cannot be reached"
             if not (miss := self._misses.of(lock.room, lock.aim)):
@@ -219,6 +226,18 @@ class Locks:
         miss = self._misses.of(lock.room, lock.aim)
         return "cannot be reached" + self._notes.holding(held) + reason(miss), miss, None
 
+    def _lack(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
+        """An ability may only make up for a jump that falls short, so that is told too."""
+        where, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
+        verb = "passed" if lock.shuts else "reached"
+        text = f"cannot be {verb} without {listed(lock.needs)}{where}"
+        asked = lock.at.when if isinstance(lock.at, Thing) else NO_FLAGS
+        is_a_jump = not cause and lock.needs <= lock.room.players.abilities - asked
+        if is_a_jump and (miss := self._misses.of(lock.room, lock.aim)) and miss.needed:
+            held = self._notes.holding(self._states.fullest(lock.room))
+            return f"{text};{held}{reason(miss)}", miss, None
+        return text, None, cause
+
     def _can_be_had(self, flag: str) -> tuple[bool, str]:
         return any(self._states.meets(thing) for _, thing in self._game.givers.get(flag, ())), flag
 
@@ -230,9 +249,8 @@ class Locks:
         other = self._shut_by.get(room) or self._targets.get(giver)
         if other is lock:
             return f", and {name} lies behind its own lock, in {room.name}", None
-        return f", and {name} is out of reach in {room.name}", self._report(
-            other
-        ) if other else None
+        cause = self._report(other) if other else None
+        return f", and {name} is out of reach in {room.name}", cause
 
     def _gate(self, lock: Lock) -> Thing | Point:
         """The block that the missing flag would move, if that is an object; else the door."""

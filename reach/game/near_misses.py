@@ -1,6 +1,6 @@
 """The miss of each target or room that is out of reach, measured across seams too."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache, partial
 
 from reach.analysis.misses.reason import Reason
@@ -8,7 +8,7 @@ from reach.game.pages import Page
 from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.tasks import Explaining, Worker
-from reach.level.model import Point, Thing
+from reach.level.model import Thing
 from reach.results import Miss
 
 Aim = Thing | Room
@@ -40,17 +40,6 @@ class NearMisses:
         aims = {aim for _, aim in own} | {home for home, _ in own if home is not room}
         every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
         wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
-        stood_at = tuple(sorted({*self._stood_at(page)}))
+        stood_at = tuple(sorted({*self._states.stood_at(page, self._states.fullest(room))}))
         [found] = self._work([Explaining(page.scene, nodes, tuple(wanted), stood_at)])
         return page, {wanted[index]: reason for index, reason in found.by_thing.items()}
-
-    def _stood_at(self, page: Page) -> Iterator[Point]:
-        """The ends of the ledges that other pages reach, with the fullest flags of this room."""
-        states, held = self._states, self._states.fullest(page.room)
-        places = (place for room in page.outlook.rooms for place in states.by_room.get(room, ()))
-        for place in places:
-            if place.page is not page and states.sets.has(place.reached, held):
-                dx, dy = page.room.offset_of(place.room)
-                ledges = (place.page.chart.ledges[visit] for visit in place.part.visits)
-                ends = (each.points[end] for each in ledges if each.is_listed for end in (0, -1))
-                yield from ((x + dx, y + dy) for x, y in ends)

@@ -34,12 +34,15 @@ class Page:
         return Spot(room, (point[0] + x, point[1] + y))
 
     def name(self, site: Site, home: Room | None) -> str:
-        """By its tile in whichever room has it, for a message about `home`."""
-        (column, row), (width, height) = site.tile, self.room.plan.level.tile_size
+        return f"the {site.what} at {self.tile_name(site.tile, home)}"
+
+    def tile_name(self, tile: tuple[int, int], home: Room | None) -> str:
+        """In whichever room has it, for a message about `home`."""
+        (column, row), (width, height) = tile, self.room.plan.level.tile_size
         owner, (x, y) = self.spot(((column + 0.5) * width, (row + 0.5) * height))
         width, height = owner.plan.level.tile_size
-        own = Site(site.what, (int(x // width), int(y // height)))
-        return str(own) if owner is home else f"{own} in {owner.name}"
+        own = f"tile {x // width:.0f}, {y // height:.0f}"
+        return own if owner is home else f"{own} in {owner.name}"
 
     def starts_at(self, entry: "Entry") -> bool:
         return entry.spot.point in (self.scene.points if entry.is_put else self.scene.starts)

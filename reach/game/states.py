@@ -12,7 +12,7 @@ from reach.game.pages import Page
 from reach.game.places import Place, Queue, Way
 from reach.game.rooms import Room, Spot
 from reach.game.spread import Spread
-from reach.level.model import Flags, Thing
+from reach.level.model import Flags, Point, Thing
 from reach.search.graph import closure
 
 MARKS = ("goal", "pickup", "switch", "link")
@@ -82,9 +82,10 @@ class States:
         return what in self.touches or what in self.by_room
 
     def fullest(self, room: Room) -> Flags:
-        """The most flags with which the player is in a room."""
-        every = reduce(self.sets.either, (place.reached for place in self.by_room[room]))
-        return self.sets.one(every, fullest=True)
+        """The most flags with which the player is in a room, or else flies through it."""
+        holdings = [place.reached for place in self.by_room.get(room, ())]
+        holdings = holdings or [some for _, some in self.touches[room]]
+        return self.sets.one(reduce(self.sets.either, holdings), fullest=True)
 
     def widest(self, room: Room) -> tuple[Page, tuple[int, ...]]:
         """The room as it is with those flags, and the nodes of it that are reached."""
@@ -94,6 +95,15 @@ class States:
                 nodes[place.page].update(place.part.nodes)
         page = max(nodes, key=lambda page: (not page.scene.spared, len(nodes[page])))
         return page, tuple(sorted(nodes[page]))
+
+    def stood_at(self, page: Page, held: Flags | None) -> Iterator[Point]:
+        """The ends of the ledges that other pages reach in its rooms, with these flags or any."""
+        for place in (place for room in page.outlook.rooms for place in self.by_room.get(room, ())):
+            if place.page is not page and (held is None or self.sets.has(place.reached, held)):
+                dx, dy = page.room.offset_of(place.room)
+                ledges = (place.page.chart.ledges[visit] for visit in place.part.visits)
+                ends = (each.points[end] for each in ledges if each.is_listed for end in (0, -1))
+                yield from ((x + dx, y + dy) for x, y in ends)
 
     def _risky_deaths(self) -> Iterator[Page]:
         """Where one that is unsure may leave the player with no way on."""

@@ -45,7 +45,8 @@ class Tour:
 def tour(verdict: Verdict, room: Room) -> Tour:
     states, level, result = verdict.states, room.plan.level, verdict.results[room]
     if not states or room not in states.by_room or room.is_hub:
-        return Tour(level, room.players(), result, (), (), None, ())
+        held = states.fullest(room) if states and states.meets(room) else NO_FLAGS
+        return Tour(level, room.players(held), result, (), (), None, ())
     page, sources = states.widest(room)
     respawns = dict.fromkeys(place.respawn for place in states.by_room[room])
     spots = (each.spot for each in respawns if not each.checkpoint)

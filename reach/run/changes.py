@@ -93,6 +93,12 @@ class Comparer:
     def _compare(self, old: _Version, new: _Version, name: str) -> Compared:
         if not isinstance(new, _Loaded):
             change = compare(self._result(old, name), self._result(new, name), sift=self.sift)
+            if isinstance(old, _Played) and isinstance(new, _Played):
+                from reach.compare.rooms import explained_room, stay_in
+
+                sides = old.judged, new.judged
+                stays = (stay_in(side.plays, Path(side.result.path)) for side in sides)
+                change = explained_room(change, *stays)
             if isinstance(new, _Played) and self.has_picture(change):
                 return Compared(change, self._picture(old, new, change))
             return Compared(change)

@@ -1,8 +1,7 @@
 """Compares a whole game across a change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from reach.compare.change import compare, slack_between
 from reach.compare.games import Needs, needs_of, with_access
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair
+from reach.compare.rooms import Stay, explained_room
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
@@ -51,11 +51,12 @@ def compare_game(
         name, path = versions.path.as_posix(), versions.after
         was, now = old.room(versions.before, name), new.room(path, name)
         change = compare(was.result, now.result, slack, comparer.sift)
+        change = explained_room(change, was.stay, now.stay)
         change = with_access(change, was.needs, now.needs)
         used = (after.settings(path), now.usage) if now.usage else None
         rooms.append(Compared(change, None, used))
-        if path and now.tour and comparer.has_picture(change):
-            drawn[index] = after, path, was.tour and was.tour(), now.tour(), change
+        if path and now.stay and comparer.has_picture(change):
+            drawn[index] = after, path, was.stay and tour(*was.stay), tour(*now.stay), change
     for index, picture in zip(drawn, map_in_order(_draw, [*drawn.values()], jobs), strict=True):
         rooms[index] = Compared(rooms[index].change, picture, rooms[index].used)
     return GameChange(rooms, old.summary, new.summary)
@@ -76,7 +77,7 @@ class _Room(NamedTuple):
     result: LevelResult | None
     needs: Needs = {}  # noqa: RUF012
     usage: Usage | None = None
-    tour: Callable[[], Tour] | None = None
+    stay: Stay | None = None
 
 
 class _Game:
@@ -113,5 +114,5 @@ class _Game:
             self.summary = verdict.summary
             for room in rooms.read if verdict.states else ():
                 file = absolute(Path(room.path))
-                needs, seen = needs_of(verdict, room), partial(tour, verdict, room)
-                self._rooms[file] = self._rooms[file]._replace(needs=needs, tour=seen)
+                needs, stay = needs_of(verdict, room), Stay(verdict, room)
+                self._rooms[file] = self._rooms[file]._replace(needs=needs, stay=stay)

@@ -12,6 +12,7 @@ from reach.analysis.analyse import Analysis
 from reach.analysis.findings import bounds_of
 from reach.compare.change import compare, slack_between
 from reach.compare.ranges import Outcome
+from reach.compare.rooms import explained_room, stay_in
 from reach.compare.trials import GameTrials
 from reach.config.load import Config
 from reach.game import playthrough, tasks
@@ -96,7 +97,9 @@ class GameLook:
         return {path: self._against_today(self._quick, path) for path in self.maps.maps}
 
     def explained(self, path: Path) -> Judged:
-        return self._against_today(self._full, path)
+        result, change = self._against_today(self._full, path)
+        stays = (stay_in(side.plays, path) for side in (self.maps.today, self._full))
+        return Judged(result, explained_room(change, *stays) if result.findings else change)
 
     def outcome(self) -> Outcome | None:
         is_judged = not any(result.error for result in self.maps.trials.todays)

@@ -1,0 +1,94 @@
+"""The causes of a change in a room of a game, or in a level with flags or checkpoints.
+
+The room is taken for a plain level, with the parts of its neighbours that are in view. Both sides
+have the most flags that the player now brings: a jump that needs more has not failed by itself.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reach.analysis.analyse import Analysis
+from reach.compare.causes import explained
+from reach.compare.ledges import Ground
+from reach.compare.model import Cause, LevelChange
+from reach.compare.pair import Pair
+from reach.game.alone import Play
+from reach.game.pages import Page
+from reach.game.rooms import Room
+from reach.game.verdict import Verdict
+from reach.level.model import Flags, Point
+from reach.results import Finding, Ledge
+from reach.search.nodes import nodes_of
+
+
+class Stay(NamedTuple):
+    """A room on one side of a change."""
+
+    verdict: Verdict
+    room: Room
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _RoomPair(Pair):
+    page: Page
+    own: LevelChange  # of the room, as the game is judged
+    has_flags: bool
+
+    def is_told(self, what: Finding | Ledge, /) -> bool:
+        """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""
+        if isinstance(what, Finding):
+            return what in self.own.new_findings and bool(what.miss or not self.has_flags)
+        if self.own.lost:
+            return bool(Ground(self.own.lost, self.slack).along(what))
+        return any(finding.miss for finding in self.own.new_findings)
+
+    def tile_name(self, point: Point) -> str:
+        return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
+
+
+def stay_in(plays: Sequence[Play], path: Path) -> Stay | None:
+    """None for a level with several spawns, which may each lose something else."""
+    play, *others = plays
+    if others or isinstance(play, Analysis):
+        return None
+    return Stay(play, next(room for room in play.results if Path(room.path) == path))
+
+
+def explained_room(change: LevelChange, before: Stay | None, after: Stay | None) -> LevelChange:
+    if not (before and after and (change.lost or change.new_findings)):
+        return change
+    old, new = before.verdict.states, after.verdict.states
+    if not (old and new and old.meets(before.room) and new.meets(after.room)):
+        return change
+    if before.room.is_hub or after.room.is_hub:
+        return change
+    held, has_flags = new.fullest(after.room), bool(old.game.flags or new.game.flags)
+    was, now = old.atlas.blank_page(before.room, held), new.atlas.blank_page(after.room, held)
+    sides = _as_level(before.verdict, was, None), _as_level(after.verdict, now, held)
+    found = explained(_RoomPair(*sides, page=now, own=change, has_flags=has_flags))
+
+    def renumbered(cause: Cause) -> Cause:
+        findings = (found.new_findings[index] for index in cause.findings)
+        return replace(cause, findings=tuple(map(change.new_findings.index, findings)))
+
+    causes, notes = tuple(map(renumbered, found.causes)), change.notes + found.notes
+    return replace(change, causes=causes, tightened=found.tightened, notes=notes)
+
+
+def _as_level(verdict: Verdict, page: Page, held: Flags | None) -> Analysis:
+    """Its ledges are reachable if they are with the flags that are `held`, or else with any."""
+    assert verdict.states
+    scene, result = page.scene, verdict.results[page.room]
+    nodes, own = nodes_of(scene.world), Ground(result.ledges, (0, 0))
+    points = (tuple(nodes.world.ledges.points[node]) for node in nodes.listed)
+    ledges = [Ledge(id_, each, False, None) for id_, each in enumerate(points)]
+    stood_on = set(map(Ground(ledges, (0, 0)).at, verdict.states.stood_at(page, held)))
+    for id_, ledge in enumerate(ledges):
+        like = next(iter(own.along(ledge)), ledge)
+        ledges[id_] = replace(like, id=id_, points=ledge.points, reachable=ledge in stood_on)
+    result = replace(result, ledges=tuple(ledges))
+    return Analysis(page.room.plan.level, scene.settings, scene.physics, scene.world, result)

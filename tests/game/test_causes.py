@@ -1,0 +1,79 @@
+"""`diff` names the jump that a change has broken, in games too."""
+
+import pytest
+
+from tests.game.kit import BOOTS, door, gate, item, tmx, write_game
+
+LOWER = "jump.height=20"
+
+
+@pytest.fixture
+def causes(reach):
+    def by_level(change=LOWER):
+        levels = reach("diff", "--set", change, "--format=json").json["levels"]
+        return {
+            each["path"]: [
+                (cause["text"], [each["new_findings"][at]["rule"] for at in cause["findings"]])
+                for cause in each["causes"]
+            ]
+            for each in levels
+            if each["causes"]
+        }
+
+    return by_level
+
+
+@pytest.mark.parametrize("first", ["C", "k"])
+def test_a_checkpoint_or_a_key_does_not_hide_the_cause(causes, first):
+    drawing = "........ R......G ......## {}@....## ########"
+    drawing = drawing.format(first).replace("R", "R" if first == "k" else ".")
+    write_game({"a": tmx(drawing, k=item("red"), R=gate("red"))}, game=None)
+    [(text, rules)] = causes()["a.tmx"]
+    assert (text.partition(" to ")[2], rules) == ("tile 6, 1 no longer works", ["goal-unreachable"])
+
+
+def test_a_door_that_is_out_of_reach_has_its_cause(causes):
+    write_game({"a": tmx("......D .....## @....## #######", D=door("b")), "b": tmx("@G ##")})
+    [(text, rules)] = causes()["a.tmx"]
+    assert (text.endswith("no longer works"), rules) == (True, ["room-unreachable"])
+
+
+def test_a_jump_over_a_seam_names_the_room_that_it_ends_in(causes):
+    rooms = {"a": tmx("..... ..... @.... ###.."), "b": tmx("..... ..... ....G .####")}
+    write_game(rooms, world={"a": (0, 0), "b": (5, 0)})
+    assert causes("run.speed=40")["a.tmx"] == [
+        ("the jump from tile 2, 2 to tile 1, 2 in b.tmx no longer works", [])
+    ]
+
+
+def test_a_jump_is_not_blamed_for_the_boots_that_it_needs(causes):
+    drawing = """
+        ............
+        ...........G
+        ..........##
+        b.........##
+        #.........##
+        #....@....##
+        ############
+    """
+    write_game({"a": tmx(drawing, b=item("boots"))}, BOOTS.replace("40", "60"), game=None)
+    assert [rules for _, rules in causes("jump.height=10")["a.tmx"]] == [["pickup-unreachable"]]
+
+
+def test_a_key_that_boots_would_fetch_is_still_said_to_be_too_high(reach):
+    cellar = tmx(
+        "###### k...R. #...R. #...R. #...R. #.@.RD ######",
+        k=item("red"),
+        R=gate("red"),
+        D=door("b"),
+    )
+    write_game({"a": cellar, "b": tmx("@bG ###", b=item("boots"))}, BOOTS)
+    [findings, _] = (each["findings"] for each in reach("check", "--format=json").json["levels"])
+    [root] = (each for each in findings if not each["cause"])
+    assert (root["name"], root["miss"]["brief"]) == ("red", "10 px too high")
+    assert any('cannot be passed without "red"' in each["message"] for each in findings)
+
+
+def test_a_pit_that_can_no_longer_be_left_has_its_cause(causes):
+    write_game({"a": tmx("........ @C.....G ###..### ###..### ########")}, game=None)
+    assert [rules for _, rules in causes()["a.tmx"]] == [["softlock"]]
