@@ -210,6 +210,14 @@ def test_a_goal_that_fills_a_niche_is_behind_its_low_roof():
     assert text_of("....#\n....#\n@...G\n#####").endswith("the tunnel is 8 px too low")
 
 
+@pytest.mark.parametrize("roof", ["......\n......", "######"])
+@pytest.mark.parametrize("before", ["", ".."])
+def test_a_goal_that_covers_its_pillar_is_missed_by_the_pillars_height(roof, before):
+    rows = [f"{before}{each}".ljust(6, ".") for each in "G#####"]
+    drawn = level("\n".join([roof, *rows, "....@.", "######"]))
+    assert text_of(drawn, body={"width": 12, "height": 14}, jump=LOW_JUMP) == "57 px too high"
+
+
 def test_a_seam_between_two_shapes_is_no_passage():
     things = box("solid", 0, 99, 300, 9), box("solid", 100, 0, 50, 98), box("goal", 290, 90, 9, 9)
     assert only(built(300, 108, (9, 99), *things), edges={"top": "wall"}).miss.kind == "sealed"

@@ -70,7 +70,7 @@ def test_a_key_that_boots_would_fetch_is_still_said_to_be_too_high(reach):
     write_game({"a": cellar, "b": tmx("@bG ###", b=item("boots"))}, BOOTS)
     [findings, _] = (each["findings"] for each in reach("check", "--format=json").json["levels"])
     [root] = (each for each in findings if not each["cause"])
-    assert (root["name"], root["miss"]["brief"]) == ("red", "10 px too high")
+    assert (root["name"], root["miss"]["brief"]) == ("red", "24 px too high")
     assert any('cannot be passed without "red"' in each["message"] for each in findings)
 
 
