@@ -150,7 +150,7 @@ class _Charting:
     def _walks(self, group: set[int]) -> Iterator[Exit]:
         """To where a ledge goes on in another scene."""
         crossings, ledges = self._nodes.crossings, sorted(group & self._nodes.crossings.keys())
-        for point, ledge in {rounded(at): n for n in ledges for at in crossings[n]}.items():
+        for point, ledge in {at: n for n in ledges for at in crossings[n]}.items():
             origin = self._nodes.site(ledge, point)
             yield Exit("step", ledge, ledge, point, point, is_walk=True, origin=origin)
 

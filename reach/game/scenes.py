@@ -14,7 +14,7 @@ from reach.analysis.survey import tightest_allowed
 from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.views import View, is_physical, run_up
 from reach.level.geometry import bounds_of
-from reach.level.model import Bounds, Flags, Point, Thing
+from reach.level.model import Bounds, Flags, Point, Thing, rounded
 from reach.motion.physics import Physics, derive_physics
 from reach.search.nodes import Nodes
 from reach.space.movers import Parked
@@ -218,7 +218,8 @@ class SceneNodes(Nodes):
         xs = np.linspace(left, right, int((right - left) / STEP) + 2)
         corners = np.array(self.world.ledges.points[ledge])
         ys = np.interp(xs, corners[:, 0], corners[:, 1])
-        points = list(zip(xs.tolist(), ys.tolist(), strict=True))
+        # As a chart has them, or one a hair past a seam would lead back into this room.
+        points = list(map(rounded, zip(xs.tolist(), ys.tolist(), strict=True)))
         own = [False, *map(scene.owns, points), False]
         beside = [at for n, at in enumerate(points) if not own[n + 1] and (own[n] or own[n + 2])]
         if beside and ledge not in self.departing:  # no walk leads to one point of a moving deck

@@ -227,6 +227,18 @@ def test_the_way_into_a_trap_over_a_seam_names_the_room_of_its_take_off():
     assert trap.story[-1] == "having left the ledge at tile 5, 3 in a.tmx"
 
 
+@pytest.mark.parametrize("length", [5, 6, 7, 8])
+def test_a_corridor_that_allows_no_jump_is_walked_over_a_seam(length):
+    """For some lengths, a sample of the floor lies a rounding error past the seam."""
+    roof = "#" * (length + 1)
+    rooms = {
+        "a": tmx(f"{roof} {'.' * (length - 1)}@. .{roof[1:]}"),
+        "b": tmx("########## ..G####### ##########"),
+    }
+    player = PLAYER.replace("12, height = 14", "16, height = 16")
+    assert found(check(rooms, world={"a": (0, 0), "b": (length + 1, 0)}, player=player)) == []
+
+
 def test_a_pickup_beside_a_fall_through_a_room_is_measured():
     shaft = tmx("#..####### #......o.# #..^^^^^^# #..#######", o=item(""))
     rooms = {"a": tmx("@... #..#"), "b": shaft, "c": tmx("#..# #.G# ####")}
