@@ -223,6 +223,10 @@ class Sweep:
         spans.off_cue *= spans.face == NONE
         spans.off_cue |= ANY * (is_anywhere | self._ignores_cues)
         spans.set(step=steady, has_changed=0)
+        if self._flight.world.areas:
+            # Steering costs nothing, so a route might else slip off a ladder on every other tick.
+            enters = (event == NEW_CONTACT) & (table.is_in_area(spans.contacts) == 1)
+            spans.changes += ON_CUE * (enters & (spans.cell != EXACT))
         is_split = (spans.contacts > 1) | (spans.station != NONE)
         spans.cell[((event == NEW_CONTACT) | (spans.cell == EXACT)) & is_split] = UNCHECKED
 
