@@ -151,3 +151,13 @@ def test_a_ledge_that_the_first_view_missed_is_sent_after_it(tmp_path):
     [checked] = reach.check(level, settings={"jump.height": 68}).levels
     first, last = sent
     assert first != last == [ledge.reachable for ledge in checked.ledges]
+
+
+def test_a_fault_in_a_game_names_the_jump_that_fails(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    games.write_game({"a": games.tmx(STEP)})
+    saved, rooms = load_config(Path("reach.toml")), (Path("a.tmx"),)
+    case = Case(*rooms, rooms, tmp_path, saved, saved.with_value("jump.height", 25), True)
+    [fault], _ = checks.faults(case)
+    assert fault.lines[-1].endswith("no longer works")
+    assert fault.old_path != fault.new_path
