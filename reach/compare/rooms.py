@@ -6,6 +6,7 @@ have the most flags that the player now brings: a jump that needs more has not f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,8 +44,12 @@ class _RoomPair(Pair):
         if isinstance(what, Finding):
             return what in self.own.new_findings and bool(what.miss or not self.has_flags)
         if self.own.lost:
-            return bool(Ground(self.own.lost, self.slack).along(what))
+            return bool(self._own_lost.along(what))
         return any(finding.miss for finding in self.own.new_findings)
+
+    @cached_property
+    def _own_lost(self) -> Ground:
+        return Ground(self.own.lost, self.slack)
 
     def tile_name(self, point: Point) -> str:
         return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
@@ -55,7 +60,7 @@ def stay_in(plays: Sequence[Play], path: Path) -> Stay | None:
     play, *others = plays
     if others or isinstance(play, Analysis):
         return None
-    return Stay(play, next(room for room in play.results if Path(room.path) == path))
+    return Stay(play, play.room_at(path))
 
 
 def explained_room(change: LevelChange, before: Stay | None, after: Stay | None) -> LevelChange:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from reach.analysis.findings import bounds_of, label
 from reach.analysis.survey import tightest_allowed
@@ -38,6 +39,9 @@ class Verdict:
     opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
     stories: dict[Thing, Story] = field(default_factory=dict)  # to goals and forbidden places
     paths: dict[Room, list[tuple[Point, ...]]] = field(default_factory=dict)  # of those to goals
+
+    def room_at(self, path: Path) -> Room:
+        return next(room for room in self.results if Path(room.path) == path)
 
 
 def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:

@@ -59,6 +59,11 @@ class Faces(Table, frozen=True, dict=True):
             corner=np.full(len(lines), np.nan),
         )
 
+    @cached_property
+    def fixed_floors(self) -> "Faces":
+        """Those of the plain body that are no mover's deck."""
+        return self[(self.layer == FLOORS) & (self.station == FIXED) & (self.form == 0)]
+
     @property
     def lines(self) -> Outline:
         is_open = self.lo > self.x0, self.hi < self.x1

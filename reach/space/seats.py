@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from msgspec import Struct
 
-from reach.space.faces import FIXED, FLOORS, NONE
+from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of
 from reach.space.pieces import Segments
 from reach.space.world import CONTACT, World
@@ -61,7 +61,7 @@ def find_seats(world: World, *, on_every_mover: bool = False) -> Seats:
 def _other_floors(world: World) -> tuple[Floats, Ints]:
     """Boxes around all that might take a rider off a deck, each with its mover or NONE."""
     faces = world.faces
-    fixed = faces[(faces.station == FIXED) & (faces.layer == FLOORS) & (faces.form == 0)]
+    fixed = faces.fixed_floors
     pushing = (zones.pieces for area, zones in world.areas.items() if not area.allows_rest)
     boxes = [np.column_stack(each) for each in (fixed.boxes, *(p.bounds for p in pushing))]
     owner = [NONE] * sum(map(len, boxes)) + [*world.tracks]

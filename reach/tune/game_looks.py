@@ -107,13 +107,13 @@ class GameLook:
 
     def extent(self, path: Path, is_first: bool) -> Analysis:
         play = self._quick.plays[0]
-        return play if isinstance(play, Analysis) else tour(play, _room(play, path)).analysis()
+        return play if isinstance(play, Analysis) else tour(play, play.room_at(path)).analysis()
 
     def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
         routes = (
             route_in(play, bounds)
             if isinstance(play, Analysis)
-            else _last_stay(play, _room(play, path), bounds)
+            else _last_stay(play, play.room_at(path), bounds)
             for play in self._quick.plays
         )
         return next(filter(None, routes), [])
@@ -160,7 +160,3 @@ def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
         for way, scene, route in playthrough.play([*reversed(stay), last])
         if route
     ]
-
-
-def _room(verdict: Verdict, path: Path) -> Room:
-    return next(room for room in verdict.results if Path(room.path) == path)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from reach.space.faces import FIXED, FLOORS
 from reach.space.intervals import Floats, Ints
 from reach.space.pieces import Pieces, Segments
 from reach.space.world import CONTACT, DEADLY, World
@@ -26,8 +25,8 @@ def height_at(segments: Segments, x: Floats) -> Floats:
 
 class Obstacles:
     def __init__(self, world: World) -> None:
-        self._solids, self._stops, faces = world.solids, world.stops.pieces, world.faces
-        floors = faces[(faces.layer == FLOORS) & (faces.station == FIXED) & (faces.form == 0)]
+        self._solids, self._stops = world.solids, world.stops.pieces
+        floors = world.faces.fixed_floors
         floors = floors[floors.x0 < floors.x1]
         # Where a floor ends at a wall, nothing slips by.
         left = floors.x0 - CONTACT * (floors.lo < floors.x0)

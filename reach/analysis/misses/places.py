@@ -20,7 +20,7 @@ from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.open_air import open_air_range
-from reach.space.faces import FIXED, FLOORS, NONE, Faces
+from reach.space.faces import FIXED, NONE, Faces
 from reach.space.pieces import Segments
 from reach.space.walls import TERRAIN
 from reach.space.world import CONTACT
@@ -45,10 +45,12 @@ class Places:
 
         self._add_ledges(survey.reached)
         marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
+        floors = nodes.world.faces.fixed_floors
+        covered = floors[~floors.safe]
         for piece, node in enumerate((pieces.owner + nodes.first_thing).tolist()):
             if node in marks:
                 self.outlines[node] += _rings(pieces.polygons[piece])
-                self.outlines[node] += _floors_in(pieces.polygons[piece], nodes.world.faces)
+                self.outlines[node] += _floors_in(pieces.polygons[piece], covered)
         self._add_passages(self._find_passages(terrain, marks))
         self.areas = Areas(nodes.world, len(self.onward), self._ledge_at)
         self._add_areas(survey.physics)
@@ -168,7 +170,6 @@ def _floors_in(mark: shapely.Polygon, faces: Faces) -> list[list[Point]]:
     """One that ends a flight leaves no ledge under it, though it may be met only from there."""
     left, top, right, bottom = mark.bounds
     near = (faces.x1 >= left) & (faces.x0 <= right) & (faces.y0 >= top) & (faces.y0 <= bottom)
-    near &= (faces.layer == FLOORS) & (faces.station == FIXED) & (faces.form == 0) & ~faces.safe
     corners = np.column_stack([faces.x0[near], faces.y0[near], faces.x1[near], faces.y1[near]])
     cuts = shapely.intersection(shapely.linestrings(corners.reshape(-1, 2, 2)), mark)
     return [[(x, y) for x, y in cut.coords] for cut in np.asarray(cuts) if cut.length]
