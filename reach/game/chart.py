@@ -40,6 +40,7 @@ class Exit(Struct, frozen=True, array_like=True):
     part: int | None = None
     touched: tuple[int, ...] = ()  # the triggers on the way, in order
     ledge: int = NONE  # on which they leave the player, in the scene as it is then
+    landing: tuple[Point, ...] = ()  # the corners of that
     is_walk: bool = False  # along the ledge, to `end`
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
     tightness: float = 0.0  # as in `Scene.tightness`, by an estimate of its window
@@ -65,10 +66,20 @@ class Ledge(Struct, frozen=True, array_like=True):
     wedge: str = ""  # in words, if it is one
     sets_off: int | None = None  # the `once` mover that starts here, if it can be met at its end
 
-    def distance(self, point: Point) -> float:
-        x = min(max(point[0], self.points[0][0]), self.points[-1][0])
+    def point_at(self, x: float) -> Point:
+        x = min(max(x, self.points[0][0]), self.points[-1][0])
         (x0, y0), (x1, y1) = next(pair for pair in pairwise(self.points) if x <= pair[1][0])
-        return math.dist(point, (x, y0 + (y1 - y0) * (x - x0) / (x1 - x0 or 1)))
+        return x, y0 + (y1 - y0) * (x - x0) / (x1 - x0 or 1)
+
+    def distance(self, point: Point) -> float:
+        return math.dist(point, self.point_at(point[0]))
+
+    def overlaps(self, other: "Ledge") -> bool:
+        """Whether they have more than a joint in common. Scenes cut a floor in different ways."""
+        (a, b), (c, d) = ((each.points[0][0], each.points[-1][0]) for each in (self, other))
+        left, right = max(a, c), min(b, d)
+        is_stretch = right - left >= min(b - a, d - c, NEAR)
+        return is_stretch and other.distance(self.point_at((left + right) / 2)) <= NEAR
 
     @property
     def middle(self) -> Point:

@@ -9,14 +9,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from reach.game.chart import Exit, Ledge, is_on
-from reach.game.scenes import NEAR, Scene, SceneNodes, around, holds
+from reach.game.scenes import NEAR, Scene, SceneNodes, is_in
 from reach.game.staging import modest
 from reach.game.views import extents, is_physical, run_up
-from reach.level.geometry import bounds_of
 from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.search.open_air import open_air_range
-from reach.space.faces import NONE
 
 # A flight loses nothing when these go, unless it stood on one or jumped off its side.
 OBSTACLES = ("solid", "one-way", "breakable", "hazard")
@@ -43,7 +41,7 @@ class Effects:
         if not self._is_plain(exit_):
             return set()
         sources = set(graph.entering[self._node])
-        is_in_it = holds(around(bounds_of(thing.shapes), scene.settings), exit_.end)
+        is_in_it = is_in(thing, exit_.end, scene.settings)
         if is_in_it and scene.spared:  # the flights from outside what is spared are tried anyway
             return sources
         if not thing.gives <= scene.view.flags:
@@ -61,10 +59,10 @@ class Effects:
     def _ledges_beyond(self, exit_: Exit) -> set[int]:
         """Those that its landing leads to in the next scene, as far as this one can tell."""
         keeps_moves = modest(self._after.settings, self._scene.settings) == self._scene.settings
-        if not (self._is_plain(exit_) and exit_.ledge != NONE and keeps_moves):
+        if not (self._is_plain(exit_) and exit_.landing and keeps_moves):
             return set()
-        nodes, landing = self._graph.nodes, self._next_nodes.world.ledges.points[exit_.ledge]
-        ledges, ground = filter(nodes.is_ledge, nodes.sources), [Ledge((*landing,), None)]
+        nodes, ground = self._graph.nodes, [Ledge(exit_.landing, None)]
+        ledges = filter(nodes.is_ledge, nodes.sources)
         here = [ledge for ledge in ledges if is_on(nodes.rest_on(ledge, exit_.end[0]), ground)]
         return self._graph.reached_from(here, self._is_easy_after)
 

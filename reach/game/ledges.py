@@ -7,7 +7,7 @@ from reach.game import chart
 from reach.game.rooms import Room
 from reach.game.scenes import holds
 from reach.game.states import States
-from reach.game.traps import Trap, overlap
+from reach.game.traps import Trap
 from reach.level.model import rounded
 from reach.results import Ledge
 
@@ -30,27 +30,39 @@ def ledges_of(states: States, room: Room, traps: Sequence[Trap], has_goal: bool)
         if ledge.is_listed
         and (not room.corner or ledge.points in stood_on or holds(frame, ledge.middle))
     }
-    for id_, (longest, *pieces) in enumerate(_alike(every.values())):
-        spellings = {longest.points, *(piece.points for piece in pieces)}
-        is_reached = not spellings.isdisjoint(stood_on)
-        finishes = not spellings.isdisjoint(finishing) if is_reached and has_goal else None
-        own = (
-            t.rule for t in traps if t.room is room and any(overlap(longest, e) for e in t.ledges)
-        )
-        points = tuple(rounded((min(max(x, frame[0]), frame[2]), y)) for x, y in longest.points)
+    for id_, floor in enumerate(_floors(every.values())):
+        is_reached, whole = not floor.pieces.isdisjoint(stood_on), floor.whole
+        finishes = not floor.pieces.isdisjoint(finishing) if is_reached and has_goal else None
+        own = (t.rule for t in traps if t.room is room and any(map(whole.overlaps, t.ledges)))
+        points = tuple(rounded((min(max(x, frame[0]), frame[2]), y)) for x, y in whole.points)
         yield Ledge(id_, points, is_reached, finishes, next(own, None))
 
 
-def _alike(ledges: Iterable[chart.Ledge]) -> list[list[chart.Ledge]]:
-    """Scenes cut one ledge in different ways. Each group has its longest piece first."""
-    groups: list[list[chart.Ledge]] = []
-    by_height: dict[int, list[list[chart.Ledge]]] = defaultdict(list)
-    for ledge in sorted(ledges, key=lambda each: each.points[0][0] - each.points[-1][0]):
-        level_with = by_height[round(ledge.middle[1])]
-        if (group := next((g for g in level_with if overlap(g[0], ledge)), None)) is None:
-            groups.append(group := [])
-            heights = [round(y) for _, y in ledge.points]
-            for height in range(min(heights) - 1, max(heights) + 2):
-                by_height[height].append(group)
-        group.append(ledge)
-    return sorted(groups, key=lambda group: group[0].points)
+def _floors(ledges: Iterable[chart.Ledge]) -> list["_Floor"]:
+    """From left to right, so that a piece which bridges two others joins them."""
+    floors: list[_Floor] = []
+    by_height: dict[int, dict[_Floor, None]] = defaultdict(dict)
+    for ledge in sorted(ledges, key=lambda each: (each.points[0][0], -each.points[-1][0])):
+        heights = [round(y) for _, y in ledge.points]
+        level_with = by_height[heights[0]]
+        if floor := next((each for each in level_with if each.whole.overlaps(ledge)), None):
+            floor.add(ledge)
+        else:
+            floors.append(floor := _Floor(ledge))
+        for height in range(min(heights) - 1, max(heights) + 2):
+            by_height[height][floor] = None
+    return sorted(floors, key=lambda floor: floor.whole.points)
+
+
+class _Floor:
+    """The pieces into which the scenes cut one ledge."""
+
+    def __init__(self, first: chart.Ledge) -> None:
+        self.whole, self.pieces = first, {first.points}
+
+    def add(self, piece: chart.Ledge) -> None:
+        *before, (right, _) = self.whole.points
+        if piece.points[-1][0] > right:
+            onward = (point for point in piece.points if point[0] >= right)
+            self.whole = chart.Ledge((*before, *onward), None)
+        self.pieces.add(piece.points)

@@ -239,6 +239,10 @@ def around(bounds: Bounds, settings: Settings) -> Bounds:
     return left - half, top - 0.01, right + half, bottom + settings.body.height + 0.01
 
 
+def is_in(thing: Thing, feet: Point, settings: Settings) -> bool:
+    return holds(around(bounds_of(thing.shapes), settings), feet)
+
+
 def holds(box: Bounds, point: Point) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 

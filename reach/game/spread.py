@@ -5,15 +5,15 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reach.game.atlas import Atlas, Break
-from reach.game.chart import Exit, is_on
+from reach.game.chart import Exit
 from reach.game.checkpoints import outcomes, passed_in, respawns
+from reach.game.entrances import Entrances
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.holes import Holes
 from reach.game.pages import Entry, Page
 from reach.game.places import NOWHERE, Place, Queue, Respawn, Way, way_out
-from reach.game.rooms import Room, Spot
-from reach.game.seams import Seam
-from reach.level.model import Flags, Point, Thing
+from reach.game.rooms import Spot
+from reach.level.model import Flags, Thing
 
 
 class Spread:
@@ -31,7 +31,7 @@ class Spread:
         self._atlas, self._sets, self._stays_in = atlas, atlas.sets, stays_in
         self.walled: dict[Thing, Set] = {}  # links, and the holdings with which they end in a wall
         self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
-        self._entrances: dict[tuple[Room, object], Respawn] = {}
+        self._entrances = Entrances(atlas.doorways)
         self._returns: dict[object, Way] = {}
         self._deaths: list[Way] = []  # that are unsure; copies of them lead to each respawn
         self._moves, self._gains = Queue(), Queue()
@@ -87,6 +87,8 @@ class Spread:
                 waiting, self._waiting = self._waiting, {}
                 for place in waiting:
                     self._moves.add(place)
+            elif leaps := self._entrances.settle():
+                self._waiting = {leap.place: None for leap in leaps}
             else:
                 return
 
@@ -120,6 +122,8 @@ class Spread:
         sets = self._sets
         if not (some := sets.without(sets.both(way.place.reached, way.guard), way.followed)):
             return
+        if not (way.respawn or self._entrances.is_known(way, entry.spot.room)):
+            return
         for where, page, part in self._atlas.find(entry, sets.gaining(some, way.gains)):
             guard = sets.both(sets.before_gaining(where, way.gains), way.guard)
             guard, way.followed = (
@@ -129,18 +133,10 @@ class Spread:
             if part is None and way.exit.kind == "door" and (door := way.thing):
                 self.walled[door] = sets.either(self.walled.get(door, NONE), where)
             else:
-                respawn = way.respawn or self._entrance(way, page, entry.spot)
+                respawn = way.respawn or self._entrances.respawn(way, entry.spot, page)
                 way.lead_to(self._place(page, part, respawn, entry.holes), guard)
         if sets.without(some, way.followed):
             self._waiting[way.place] = None
-
-    def _entrance(self, way: Way, page: Page, spot: Spot) -> Respawn:
-        """Over a seam, a room is entered at the doorway's sill, or else on the first ledge."""
-        if sill := _sill(way, page, self._atlas.doorways[spot.room]):
-            return Respawn(Spot(spot.room, sill))
-        ledge = page.chart.ledge_at(spot.point)
-        key = spot.room, ledge.points if ledge else spot.point
-        return self._entrances.setdefault(key, Respawn(spot))
 
     def _place(self, page: Page, index: int | None, respawn: Respawn, holes: Holes) -> Place:
         if not (place := self._places.get(key := (page, index, respawn, holes))):
@@ -184,22 +180,3 @@ class Spread:
             way.place.ways.append(way)
         if known is way or known.guard != way.guard:
             known.guard, self._waiting[way.place] = way.guard, None
-
-
-def _sill(way: Way, page: Page, doorways: Sequence[Seam]) -> Point | None:
-    """Of the doorway that a step is likely to pass, if the player could have stood on it."""
-    place, (dx, dy) = way.place, page.room.offset_of(way.place.room)
-    is_cut_off = way.exit.touched or place.page.scene.spared  # that chart ends at the trigger
-    around = () if is_cut_off else place.page.chart.around(place.part)
-
-    def holds(sill: Point) -> bool:
-        if is_cut_off:
-            return is_on(sill, page.chart.ledges)
-        return is_on((sill[0] - dx, sill[1] - dy), around)
-
-    # A leap may pass right through a narrow room.
-    doorways = [each for each in doorways if each.other is place.room] or doorways
-    doorways = [each for each in doorways if not each.sill or holds(each.sill)]
-    ends = [(x + dx, y + dy) for x, y in (way.exit.take_off, way.exit.end)]
-    likely = min(doorways, key=lambda each: each.detour(*ends), default=None)
-    return likely.sill if likely else None

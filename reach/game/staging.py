@@ -11,9 +11,8 @@ from reach.config.schema import Settings
 from reach.game.holes import blocks_of
 from reach.game.pages import Entry, feet_at
 from reach.game.rooms import Game, Room, Spot
-from reach.game.scenes import Scene, around, holds
+from reach.game.scenes import Scene, is_in
 from reach.game.views import Outlook, outlook
-from reach.level.geometry import bounds_of
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import subsets
 from reach.space.movers import Parked
@@ -106,8 +105,8 @@ def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:
         again = thing.gives - held or (thing.role == "checkpoint" and own is not entry.checkpoint)
         has_touched = own in entry.touched or not entry.is_put
         if (entry.is_put and thing.forced) or (has_touched and again):
-            zone = around(bounds_of(thing.shapes), room.players(held))
-            spared += [index] * (thing.is_there(held) and holds(zone, entry.spot.point))
+            is_inside = is_in(thing, entry.spot.point, room.players(held))
+            spared += [index] * (thing.is_there(held) and is_inside)
     return frozenset(spared)
 
 

@@ -31,7 +31,7 @@ class Trap:
 
     def takes_in(self, other: "Trap") -> bool:
         """Two switches that each spoil a room are two traps. Two ways into a pit are one."""
-        meet = any(overlap(one, each) for one in self.ledges for each in other.ledges)
+        meet = any(one.overlaps(each) for one in self.ledges for each in other.ledges)
         is_same = self.ledges == other.ledges and (self.ledges or self.end == other.end)
         if self.room is not other.room or not (meet or is_same):
             return False
@@ -68,10 +68,6 @@ def report_traps(states: States, notes: Notes) -> list[Trap]:
     for trap in traps:
         _report(states, notes, trap)
     return traps
-
-
-def overlap(one: Ledge, other: Ledge) -> bool:
-    return one.distance(other.middle) < 0.5 or other.distance(one.middle) < 0.5
 
 
 def _end(way: Way) -> Spot:
@@ -142,7 +138,7 @@ def _count(ledges: set[Ledge]) -> int:
     """Scenes cut one ledge in different ways."""
     distinct: list[Ledge] = []
     for ledge in sorted(ledges, key=lambda each: each.points[0][0] - each.points[-1][0]):
-        distinct += [ledge] * (ledge.is_listed and not any(overlap(ledge, d) for d in distinct))
+        distinct += [ledge] * (ledge.is_listed and not any(ledge.overlaps(d) for d in distinct))
     return len(distinct)
 
 
@@ -154,7 +150,7 @@ def _difference(states: States, trap: Trap, held: Flags) -> str:
         for place in states.by_room.get(trap.room, ())
         for ledge in place.page.chart.ledges
         if ledge.part is not None and place.page.chart.parts[ledge.part] is place.part
-        if any(overlap(ledge, other) for other in trap.ledges)
+        if any(ledge.overlaps(other) for other in trap.ledges)
     )
     more = sets.both(reduce(sets.either, here, NONE), sets.where(held))
     lacked = sets.one(more) - held if more else ()

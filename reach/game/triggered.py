@@ -100,8 +100,10 @@ class TriggeredFlight:
     def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
         states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))
         first, end = (rounded((each.x, each.y)) for each in (states[take_off], states[-1]))
-        exit_ = Exit(kind, 0, 0, first, end, thing, None, self._touched, ledge)
-        holed = through(exit_, self._scene.brittle.passed(states), self._simulator.world)
+        world = self._simulator.world
+        landing = () if ledge == NONE else (*world.ledges.points[ledge],)
+        exit_ = Exit(kind, 0, 0, first, end, thing, None, self._touched, ledge, landing)
+        holed = through(exit_, self._scene.brittle.passed(states), world)
         return Outcome(holed or exit_, Leg(None, None, (*self._played,), (*states,), take_off))
 
 

@@ -302,6 +302,46 @@ def test_a_leap_through_a_key_leads_to_no_such_sill_either():
     assert found(check(rooms, world={"a": (0, 0), "b": (4, 0)})) == []
 
 
+def test_a_leap_through_a_key_leads_to_no_sill_of_a_doorway_out_of_reach():
+    hall = "..... ..... ##### ....k ....k ....k @...k R####"
+    loft = "..... ....G ##### ..... ..... ..... ^.... #####"
+    rooms = {"a": tmx(hall, k=item("red"), R=gate("red")), "b": tmx(loft)}
+    assert "b: goal-unreachable" in found(check(rooms, world={"a": (0, 0), "b": (5, 0)}))
+
+
+@pytest.mark.parametrize(
+    ("hall", "doorway"),
+    [
+        ("....... ....... G@..... R######", "k"),
+        ("....... ....... G@...#k R#####.", "."),
+    ],
+    ids=["under the key", "beside the key"],
+)
+def test_a_death_leads_to_a_sill_that_only_a_flag_lies_in_the_way_of(hall, doorway):
+    pit = "........ " * 4 + f"{doorway}....... " + "#....... " * 8 + "#.....^. ########"
+    legend = {"k": item("red"), "R": gate("red")}
+    rooms = {"a": tmx(f"....... ....... {hall} ....... #######", **legend), "b": tmx(pit, **legend)}
+    report = check(rooms, world={"a": (0, 0), "b": (7, 0)}, player=PLAYER + "tick_rate = 30\n")
+    assert found(report) == ["b: dead-end"]
+
+
+def test_a_death_leads_back_to_the_doorway_after_a_leap_from_inside_a_forced_door():
+    rooms = {
+        "a": tmx("G@.D ####", D=door("b", "door", forced=True)),
+        "b": tmx("...... " * 4 + "..D... ####.. ######", D=door("a", "door", forced=True)),
+        "c": tmx("........ " * 5 + "#....... " * 8 + "#.....^. ########"),
+    }
+    assert found(check(rooms, world={"b": (0, 0), "c": (6, 0)})) == ["c: dead-end"]
+
+
+def test_a_floor_that_each_state_cuts_in_another_place_is_one_ledge():
+    legend = {"k": item("red"), "R": gate("red"), "B": thing("solid", when="red")}
+    drawing = "....B...R.... " * 4 + "G...B.@kR.... #############"
+    [level] = check({"a": tmx(drawing, **legend)}, game=None).levels
+    floors = [ledge for ledge in level.ledges if ledge.points[0][1] == 80]
+    assert [(ledge.points, ledge.reachable) for ledge in floors] == [(((22, 80), (202, 80)), True)]
+
+
 def test_maps_that_just_miss_each_other_are_pointed_out():
     rooms, world = {"a": tmx("@.. ###"), "b": tmx("..G ###")}, {"a": (0, 0), "b": (3.125, 0)}
     message = finding(check(rooms, world=world), "room-unreachable").message
