@@ -9,7 +9,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from reach.game.chart import Exit, Ledge, is_on
-from reach.game.scenes import NEAR, Scene, SceneNodes, is_in
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import NEAR, Scene, is_in
 from reach.game.staging import modest
 from reach.game.views import extents, is_physical, run_up
 from reach.search.edges import Edge

@@ -10,7 +10,8 @@ from reach.analysis.breaches import breaches
 from reach.analysis.survey import MOST_FAILED_REPLAYS, Inconclusive, measure_windows
 from reach.game.chart import Exit
 from reach.game.holes import CLEAR, is_clear
-from reach.game.scenes import STEP, Scene
+from reach.game.scene_nodes import STEP
+from reach.game.scenes import Scene
 from reach.game.search import Search
 from reach.game.touches import at_rest
 from reach.game.triggered import resting_on

@@ -10,7 +10,8 @@ import shapely
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import measure_windows
 from reach.game.chart import Exit
-from reach.game.scenes import Scene, SceneNodes
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import Scene
 from reach.level.geometry import bounds_of
 from reach.motion.figures import measure
 from reach.search.budget import Budget, ample_window

@@ -11,7 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from reach.game.proposals import landings
-from reach.game.scenes import Scene, SceneNodes
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import Scene
 from reach.moves.tick import PLAIN
 from reach.route.play import ReplayError, Route, Stage
 from reach.search.edges import Edge

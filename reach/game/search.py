@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from reach.analysis.engine import explorer_for
-from reach.game.scenes import Scene, SceneNodes, holds
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import Scene, holds
 from reach.game.touches import Touches
 from reach.game.views import NEXT
 from reach.search.budget import Budget

@@ -17,7 +17,8 @@ from reach.game.chart import Exit, timed
 from reach.game.effects import Effects
 from reach.game.proposals import Proposal, proposals
 from reach.game.relay import sequels, touching
-from reach.game.scenes import Scene, SceneNodes
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import Scene
 from reach.game.triggered import Outcome, TriggeredFlight, carried, is_buried
 from reach.results import Jump
 from reach.route.play import Leg, ReplayError, Route, Stage

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from reach.analysis.analyse import Analysis
 from reach.config.schema import Settings
 from reach.game.rooms import Room
-from reach.game.scenes import Scene, SceneNodes
+from reach.game.scene_nodes import SceneNodes
+from reach.game.scenes import Scene
 from reach.game.tasks import Seen
 from reach.game.verdict import Verdict
 from reach.level.model import Level, Point

@@ -5,35 +5,29 @@ touches that, the room is looked at again with more around it.
 """
 
 import math
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
-from reach.config.roles import Assignment
 from reach.config.schema import Body, Settings
+from reach.game.borders import ABYSS, edge_bound, edge_things, unseen
 from reach.game.rooms import Game, Room
 from reach.game.seams import has_shaft, openings
-from reach.level.geometry import Shapes, rectangle, simple_parts
+from reach.level.geometry import rectangle
 from reach.level.model import Bounds, Flags, Level, Point, Thing
 from reach.level.players import fingerprint
 from reach.motion.physics import Physics, derive_physics
 from reach.search.open_air import open_air_range
 from reach.space.intervals import Floats
-from reach.space.layout import SIDES
 
 GROWTH = 3  # of the margin, from one view to the next
 # Up to so many flags that a room gives and does not depend on, it is searched for each holding.
 MOST_IDLE_FLAGS = 2
-SKY = 1024  # pixels by which a wall at a room's side is built up past an open top
 NEXT = "next room"  # the name of a mark that fills a room to which this one is open
-SLICK = Assignment("solid", wall_jump=False)
-ABYSS = 256  # the depth of what lies past an edge that kills: more than a tick's fall
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,20 +106,19 @@ def outlook(
     # Each thing as it is seen, the game's own thing, and its room.
     seen: list[tuple[Thing, Thing | None, int]] = [(thing, thing, 0) for thing in room.things]
     for index, other in enumerate(near, 1):
-        bound = ((_edge_bound(thing, other.plan.level.bounds), thing) for thing in other.things)
+        bound = ((edge_bound(thing, other.plan.level.bounds), thing) for thing in other.things)
         moved = ((_moved(part, room.offset_of(other), windows), thing) for part, thing in bound)
         seen += [(part, thing, index) for part, thing in moved if part]
         seen.append((_inside(frames[index], player.body, NEXT * is_next[index]), None, index))
     rim, beside = None, list[Bounds]()
     if near:
-        seen = [(_edge_bound(thing, frame), own, index) for thing, own, index in seen]
+        seen = [(edge_bound(thing, frame), own, index) for thing, own, index in seen]
         beside = [other.bounds_from(room) for other in game.meeting(room, frames, 1)]
-        maps = _union(frame, *beside)
-        edges = _edges([room, *near], frames, maps, player.body, is_closed)
+        edges = edge_things([room, *near], frames, beside, player.body, is_closed)
         seen += [(thing, None, 0) for thing in edges]
-        if unseen := _areas([maps.difference(_union(frame, *windows))]):
+        if rest := unseen(beside, frame, windows):
             rim = len(seen)
-            seen.append((Thing("pickup", unseen, name="rim", interrupts=True), None, 0))
+            seen.append((Thing("pickup", rest, name="rim", interrupts=True), None, 0))
     rooms = [room, *near]
     things = tuple(_in_play(thing, tested, rooms[index] in passing) for thing, _, index in seen)
     left, top, right, _ = frame
@@ -207,70 +200,9 @@ def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
     return replace(thing, shapes=shapes, offsets=thing.offsets[seen])
 
 
-def _edge_bound(thing: Thing, frame: Bounds) -> Thing:
-    """What is placed on a map's edge keeps to that map."""
-    return (
-        replace(thing, edge=None, shapes=(_strip(frame, thing.edge, 0, 1),))
-        if thing.edge
-        else thing
-    )
-
-
 def _inside(frame: Bounds, body: Body, name: str) -> Thing:
     """It is touched once the feet are in a room."""
     left, top, right, bottom = frame
     half, height = body.width / 2, body.height
     box = left + half, top, max(right - half, left + half), max(bottom - height, top)
     return Thing("pickup", (rectangle(*box[:2], box[2] - box[0], box[3] - box[1]),), name=name)
-
-
-def _edges(
-    rooms: Sequence[Room], frames: Sequence[Bounds], maps: BaseGeometry, body: Body, is_closed: bool
-) -> Iterator[Thing]:
-    """Where no map lies beyond a side, its [edges] hold. Closed rooms are left only by openings."""
-    for room, frame in zip(rooms, frames, strict=True):
-        edges = room.players().edges
-        ends = room.plan.level.bounds
-        opened = {"left" if x == ends[0] else "right" for x, *_ in openings(room)}
-        for side in SIDES:
-            kind, is_upright = getattr(edges, side), side in ("left", "right")
-            if kind == "open" or (is_closed and side not in (*opened, "top")):  # that covers a roof
-                continue
-            bare = [part.bounds for part in _areas([_strip(frame, side, 0, 1).difference(maps)])]
-            if kind == "wall":
-                sky = SKY * (is_upright and edges.top == "open")
-                walls = [(a, b - sky * (b == frame[1]), c, d) for a, b, c, d in bare]
-                thing = Thing(
-                    "solid", _areas(shapely.difference(_boxes(walls), maps)), options=SLICK
-                )
-            else:
-                # The player dies once the whole body is out.
-                depth = (body.width if is_upright else body.height) - 1
-                beyond = [_strip(stretch, side, depth, depth + ABYSS) for stretch in bare]
-                thing = Thing("hazard", _areas(part.difference(maps) for part in beyond))
-            if thing.shapes:
-                yield thing
-
-
-def _strip(frame: Bounds, side: str, near: float, far: float) -> BaseGeometry:
-    left, top, right, bottom = frame
-    box = {
-        "left": (left - far, top, left - near, bottom),
-        "right": (right + near, top, right + far, bottom),
-        "top": (left, top - far, right, top - near),
-        "bottom": (left, bottom + near, right, bottom + far),
-    }[side]
-    return shapely.box(*box)
-
-
-@lru_cache(maxsize=64)  # most rooms of a world are alike in size and in their neighbours
-def _union(*frames: Bounds) -> BaseGeometry:
-    return shapely.union_all(_boxes(frames))
-
-
-def _boxes(frames: Sequence[Bounds]) -> NDArray[np.object_]:
-    return np.asarray(shapely.box(*np.reshape(frames, (-1, 4)).T))
-
-
-def _areas(shapes: Iterable[BaseGeometry]) -> Shapes:
-    return tuple(part for part in simple_parts(shapes) if part.area)
