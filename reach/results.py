@@ -1,11 +1,13 @@
 """What a check says of a level. These are the JSON fields, and they are what the cache stores."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
+TargetRole = Literal["goal", "pickup", "forbidden"]
+TARGET_ROLES: tuple[TargetRole, ...] = get_args(TargetRole)
 MissKind = Literal["short", "blocked", "too-tight", "sealed", "buried"]
 Status = Literal["pass", "fail", "error", "inconclusive"]
 
@@ -41,7 +43,7 @@ class Miss(Struct, frozen=True):
 
 
 class Target(Struct, frozen=True):
-    role: Literal["goal", "pickup", "forbidden"]
+    role: TargetRole
     name: str
     object_id: int | None
     bounds: Bounds

@@ -9,6 +9,10 @@ from difflib import get_close_matches
 _ACTIVE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
+def tile_words(tile: tuple[int, int]) -> str:
+    return "tile {}, {}".format(*tile)
+
+
 def plain(text: str) -> str:
     r"""Text from a map as one line that no terminal acts on.
 

@@ -10,7 +10,7 @@ import shapely
 from reach.analysis.analyse import Analysis, analyse
 from reach.analysis.survey import Survey
 from reach.level.model import Point, Thing
-from reach.results import Jump, Ledge, Target
+from reach.results import TARGET_ROLES, Jump, Ledge, Target
 from reach.route.play import Leg, ReplayError, Route, timed_jump
 from reach.route.walk import walk
 from reach.search.edges import Edge
@@ -29,9 +29,7 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
         return _to_point(analysis, survey, destination)
     targets = analysis.result.targets
     index = next((i for i, target in enumerate(targets) if target is destination), None)
-    node = nodes.with_role("goal", "pickup", "forbidden")[
-        targets.index(destination) if index is None else index
-    ]
+    node = nodes.with_role(*TARGET_ROLES)[targets.index(destination) if index is None else index]
     return _unhurt_route(survey, analysis.unhurt, node) or survey.route(node)
 
 

@@ -10,7 +10,7 @@ from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.level.model import rounded
-from reach.results import Ledge, LevelResult, Miss, Target
+from reach.results import TARGET_ROLES, Ledge, LevelResult, Miss, Target
 from reach.text import count
 
 
@@ -24,7 +24,7 @@ class Verdict(Struct, frozen=True):
     def result(self, path: str) -> LevelResult:
         survey, nodes, traps = self.survey, self.survey.nodes, self.traps
         ledges = tuple(self._ledges(traps))
-        targets = {n: self._target(n) for n in nodes.with_role("goal", "pickup", "forbidden")}
+        targets = {n: self._target(n) for n in nodes.with_role(*TARGET_ROLES)}
         findings = Findings(survey, self.settings, ledges, targets).all(
             traps, self.unhurt, self.misses
         )
@@ -57,7 +57,7 @@ class Verdict(Struct, frozen=True):
 
     def _target(self, node: int) -> Target:
         survey, thing = self.survey, self.survey.nodes.thing(node)
-        assert thing.role in ("goal", "pickup", "forbidden")
+        assert thing.role in TARGET_ROLES
         tightest = survey.graph.tightest(survey.entrance, node)
         return Target(
             thing.role,

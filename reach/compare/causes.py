@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reach.analysis.routes import refly
 from reach.compare.change import pair_targets, subject
-from reach.compare.crossings import RoomRoutes, Routes, SearchedRoutes, Step, Trip
+from reach.compare.crossings import Routes, Step, Trip
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair, tightened
 from reach.compare.shift import NO_SHIFT, moved, opposite
@@ -38,8 +38,7 @@ def explained(pair: Pair, most: int = MOST_CAUSES) -> LevelChange:
     """The change with its causes, those of errors first."""
     if pair.change.is_unchecked or pair.change.old_error:
         return pair.change
-    old, new = (SearchedRoutes, Routes) if pair.after.survey else (RoomRoutes, RoomRoutes)
-    routes = old(pair.before, pair.shift), new(pair.after, NO_SHIFT)
+    routes = pair.routes()
     causes, notes = [], []
     try:
         for shared in _shared(pair, *routes)[:most]:

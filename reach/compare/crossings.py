@@ -8,7 +8,7 @@ from reach.analysis.analyse import Analysis
 from reach.analysis.engine import explorer_for
 from reach.compare.shift import moved
 from reach.level.model import Thing
-from reach.results import Ledge, Point, Target
+from reach.results import TARGET_ROLES, Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
@@ -42,7 +42,7 @@ class Routes:
         self.analysis, self.shift, self.nodes = analysis, shift, analysis.nodes
         self._ids = {node: id_ for id_, node in enumerate(self.nodes.listed)}
         things = [*enumerate(analysis.level.things, self.nodes.first_thing)]
-        targets = [node for node, thing in things if thing.role in ("goal", "pickup", "forbidden")]
+        targets = [node for node, thing in things if thing.role in TARGET_ROLES]
         self._nodes_of: dict[Target | Thing, int] = {thing: node for node, thing in things}
         self._nodes_of |= zip(analysis.result.targets, targets, strict=True)
 

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from reach.analysis.analyse import Analysis
 from reach.compare.change import Sift, compare, slack_between
+from reach.compare.crossings import Routes, SearchedRoutes
 from reach.compare.ledges import Ground
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
 from reach.results import Finding, Jump, Ledge, LevelResult, Point
+from reach.text import tile_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +42,16 @@ class Pair:
     def change(self) -> LevelChange:
         return compare(self.old, self.after.result, self.slack, self.sift)
 
+    def routes(self) -> tuple[Routes, Routes]:
+        """Before, and after."""
+        return SearchedRoutes(self.before, self.shift), Routes(self.after, NO_SHIFT)
+
     def is_told(self, _: Finding | Ledge, /) -> bool:
         """Whether a jump may be blamed for a finding, or for a lost ledge."""
         return True
 
     def tile_name(self, point: Point) -> str:
-        return "tile {}, {}".format(*self.after.nodes.tile(point))
+        return tile_words(self.after.nodes.tile(point))
 
     @cached_property
     def old_ground(self) -> Ground:

@@ -14,9 +14,11 @@ from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
 from reach.compare.causes import explained
+from reach.compare.crossings import RoomRoutes, Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
+from reach.compare.shift import NO_SHIFT
 from reach.game.alone import Play
 from reach.game.pages import Page
 from reach.game.rooms import Room
@@ -38,6 +40,9 @@ class _RoomPair(Pair):
     page: Page
     own: LevelChange  # of the room, as the game is judged
     has_flags: bool
+
+    def routes(self) -> tuple[Routes, Routes]:
+        return RoomRoutes(self.before, self.shift), RoomRoutes(self.after, NO_SHIFT)
 
     def is_told(self, what: Finding | Ledge, /) -> bool:
         """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""

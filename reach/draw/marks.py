@@ -7,7 +7,7 @@ from reach.draw.canvas import Canvas, Copies
 from reach.draw.style import BROWN, GREEN, INK, ORANGE, PINK, RED, ROLES, SKY, Style, role_style
 from reach.level.geometry import bounds_of
 from reach.level.model import NO_OPTIONS, Bounds, Level, Point, Thing
-from reach.results import Finding
+from reach.results import TARGET_ROLES, Finding
 from reach.space.movers import track
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
@@ -18,7 +18,7 @@ SURFACES = {
     "conveyor": Style("conveyor", ORANGE, width=0, fill=0.3, hatch="||"),
     "wall_jump": Style("no grip", INK, width=0, fill=0.1, hatch="--"),
 }
-JUDGED = ("spawn", "goal", "pickup", "forbidden")
+JUDGED = ("spawn", *TARGET_ROLES)
 CROSS = Style("", RED, marker="X", size=13)
 TARGETS = {
     ("goal", True): ROLES["goal"].named("goal reached"),

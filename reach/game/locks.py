@@ -21,7 +21,8 @@ from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
 from reach.results import Finding, Miss
 from reach.search.graph import closure
-from reach.text import count, number
+from reach.search.nodes import tile_of
+from reach.text import count, number, tile_words
 
 MOST_TRIED = 6  # flags that are tried one at a time, to see which would open a way
 Reported = tuple[Room, Finding]
@@ -81,8 +82,7 @@ class Locks:
             if isinstance(end, Lost):
                 text = f"{label(thing)} leads nowhere: {end.cause}"
             elif thing in self._states.walled or self._is_always_walled(end):
-                width, height = end.room.plan.level.tile_size
-                tile = f"tile {end.point[0] // width:.0f}, {-(-end.point[1] // height) - 1:.0f}"
+                tile = tile_words(tile_of(end.room.plan.level, end.point))
                 text = f"{label(thing)} arrives inside a wall, at {tile} of {end.room.name}"
             else:
                 continue

@@ -11,6 +11,7 @@ from reach.game.views import Outlook
 from reach.level.geometry import bottom_centre, bounds_of
 from reach.level.model import Point, Thing
 from reach.search.nodes import Site
+from reach.text import tile_words
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class Page:
         (column, row), (width, height) = tile, self.room.plan.level.tile_size
         owner, (x, y) = self.spot(((column + 0.5) * width, (row + 0.5) * height))
         width, height = owner.plan.level.tile_size
-        own = f"tile {x // width:.0f}, {y // height:.0f}"
+        own = tile_words((int(x // width), int(y // height)))
         return own if owner is home else f"{own} in {owner.name}"
 
     def starts_at(self, entry: "Entry") -> bool:

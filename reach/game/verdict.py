@@ -22,7 +22,7 @@ from reach.game.stories import Leg, Story, listed, story
 from reach.game.tasks import Proof, Proving, Worker
 from reach.game.traps import Trap, report_traps
 from reach.level.model import Point, Thing
-from reach.results import GameResult, Jump, LevelResult, Target, held_up
+from reach.results import TARGET_ROLES, GameResult, Jump, LevelResult, Target, held_up
 from reach.search.budget import OutOfBudget
 from reach.space.movers import Parked
 from reach.text import count, number
@@ -236,7 +236,7 @@ class _Judge:
 
     def _targets(self, room: Room) -> Iterator[Target]:
         for thing in room.things:
-            if thing.role in ("goal", "pickup", "forbidden"):
+            if thing.role in TARGET_ROLES:
                 yield Target(
                     thing.role,
                     thing.name,

@@ -19,7 +19,7 @@ from reach.files import read_file, write_atomically
 from reach.report.extent import HIDING, Extent, extent_of, hidden_findings
 from reach.report.rules import ABOUT_GROUND
 from reach.results import Finding, LevelResult
-from reach.text import count
+from reach.text import count, tile_words
 
 VERSION = 1
 DRIFT = 2  # tiles by which a trap, ledge or jump may move when the tiles around it are edited
@@ -216,5 +216,5 @@ def _listed(key: str, items: Iterable[msgspec.Struct]) -> str:
 
 def _described(entry: Known) -> str:
     object_id = "" if entry.object_id is None else f"(object {entry.object_id})"
-    words = [entry.rule, entry.name, object_id, "at tile {}, {}".format(*entry.tile)]
+    words = [entry.rule, entry.name, object_id, f"at {tile_words(entry.tile)}"]
     return f"{' '.join(filter(None, words))} of {entry.level}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, structs
 
 from reach.results import Cause, Finding, LevelResult, held_up
-from reach.text import count
+from reach.text import count, tile_words
 
 MOST_NAMED, MOST_ROOMS = 4, 50
 NOUNS = {"goal-unreachable": "goal", "pickup-unreachable": "pickup", "ledge-unreachable": "ledge"}
@@ -100,9 +100,8 @@ def causes(findings: Iterable[Finding]) -> list[Group]:
 
 def place(finding: Finding) -> str:
     """As "tile 41, 12 (object 7)"."""
-    column, row = finding.tile
     object_id = "" if finding.object_id is None else f" (object {finding.object_id})"
-    return f"tile {column}, {row}{object_id}"
+    return tile_words(finding.tile) + object_id
 
 
 def located(finding: Finding) -> str:

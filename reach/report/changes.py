@@ -15,7 +15,7 @@ from reach.report.arc import whole_pixels
 from reach.report.causes import Group, causes
 from reach.report.summary import game_line
 from reach.results import GameResult, LevelResult, Status
-from reach.text import count, log_line, number
+from reach.text import count, log_line, number, tile_words
 
 WORST_FIRST = (
     "error", "inconclusive", "breaks", "degrades", "fixed", "opens", "added", "deleted", "same",
@@ -197,9 +197,8 @@ def _deleted_lines(change: LevelChange) -> list[str]:
 
 def _tightened_line(jump: Tightened) -> str:
     was = f"was {number(jump.before.window_ms, 0)} ms" if jump.before else "needed no timing before"
-    x, y = jump.tile
-    window = number(jump.after.window_ms, 0)
-    return f"the jump from tile {x}, {y} still works, but in a window of {window} ms ({was})"
+    tile, window = tile_words(jump.tile), number(jump.after.window_ms, 0)
+    return f"the jump from {tile} still works, but in a window of {window} ms ({was})"
 
 
 def _at_most(lines: list[str]) -> list[str]:

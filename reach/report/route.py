@@ -9,7 +9,7 @@ from reach.route.pilot import SETTLE
 from reach.route.play import Leg, Route
 from reach.simulator.player import Input, Player
 from reach.space.faces import FIXED, NONE
-from reach.text import count, number
+from reach.text import count, number, tile_words
 
 
 @dataclass
@@ -140,7 +140,7 @@ class _Teller:
         return ", held"
 
     def tile(self, player: Player) -> str:
-        return "tile {}, {}".format(*self.analysis.nodes.tile((player.x, player.y)))
+        return tile_words(self.analysis.nodes.tile((player.x, player.y)))
 
     def time(self, ticks: int) -> str:
         return f"{number(ticks * self.analysis.physics.dt, 2)} s"

@@ -9,16 +9,22 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from reach.level.model import Bounds, Point, Thing
+from reach.level.model import Bounds, Level, Point, Thing
 from reach.moves.tick import Motion
 from reach.space.faces import FIXED, NONE, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask, order_of
 from reach.space.pieces import widened_by
 from reach.space.seats import find_seats
 from reach.space.world import CONTACT, DEADLY, FAR, World
+from reach.text import tile_words
 from reach.units import EPSILON
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
+
+
+def tile_of(level: Level, feet: Point) -> tuple[int, int]:
+    width, height = level.tile_size
+    return math.floor(feet[0] / width), math.ceil(feet[1] / height - CONTACT) - 1
 
 
 class Site(NamedTuple):
@@ -28,7 +34,7 @@ class Site(NamedTuple):
     tile: tuple[int, int]
 
     def __str__(self) -> str:
-        return "the {} at tile {}, {}".format(self.what, *self.tile)
+        return f"the {self.what} at {tile_words(self.tile)}"
 
 
 class Nodes:
@@ -200,9 +206,7 @@ class Nodes:
         return self.point_on(source, x)
 
     def tile(self, point: Point) -> tuple[int, int]:
-        """The tile that feet at this point are in."""
-        width, height = self.world.level.tile_size
-        return math.floor(point[0] / width), math.ceil(point[1] / height - CONTACT) - 1
+        return tile_of(self.world.level, point)
 
     def site(self, source: int, point: Point) -> Site:
         if not self.is_ledge(source):

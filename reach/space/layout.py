@@ -18,6 +18,7 @@ from reach.moves.areas import areas_of
 from reach.moves.climb import Ladder
 from reach.moves.platforms import DropThrough
 from reach.moves.tick import PLAIN, Area, Form, NoRoom
+from reach.results import TARGET_ROLES
 from reach.space.faces import (
     FIXED,
     PASSING,
@@ -40,7 +41,7 @@ from reach.units import EPSILON
 FAR = 1e6
 CONTACT = 100 * EPSILON
 DEADLY = -1  # the owner of the `stops` that kill; a goal owns its own
-MARKED_ROLES = ("goal", "pickup", "forbidden", "unmodelled", "link")
+MARKED_ROLES = (*TARGET_ROLES, "unmodelled", "link")
 SIDES: tuple[Side, ...] = ("left", "right", "top", "bottom")
 ONE_COPY = np.zeros((1, 2))
 
