@@ -1,6 +1,6 @@
 """Where the routes of one side of a change cross into ground that the other side does not reach."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,11 +9,12 @@ from reach.analysis.engine import explorer_for
 from reach.compare.shift import moved
 from reach.level.model import Thing
 from reach.results import TARGET_ROLES, Ledge, Point, Target
-from reach.route.play import Leg, ReplayError, Stage
+from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.explorer import Explorer
 from reach.search.graph import Graph
+from reach.simulator.player import Input
 from reach.space.faces import NONE
 
 MOST_FAILED_REPLAYS = 4
@@ -124,8 +125,8 @@ class Routes:
         path = [point for each in legs[:-1] for point in each.flight]
         path += [(state.x, state.y) for state in flown]
         hops = (hop for each in legs for hop in self._stage.hops(each))
-        parts = (Step(_noun([hop]), self._moved(hop.flight), hop) for hop in hops)
-        return Step(_noun(legs), self._moved(path), legs[0], tuple(parts))
+        parts = (Step(noun_for(hop.inputs), self._moved(hop.flight), hop) for hop in hops)
+        return Step(noun_for(Route((*legs,)).inputs), self._moved(path), legs[0], tuple(parts))
 
     def _moved(self, path: Sequence[Point]) -> tuple[Point, ...]:
         return tuple(moved((float(x), float(y)), self.shift) for x, y in path)
@@ -173,8 +174,8 @@ class RoomRoutes(SearchedRoutes):
         return tuple(self.nodes.listed[id_] for id_ in sorted(kept))
 
 
-def _noun(legs: Sequence[Leg]) -> str:
-    return "jump" if any("jump" in given.press for leg in legs for given in leg.inputs) else "way"
+def noun_for(inputs: Iterable[Input]) -> str:
+    return "jump" if any("jump" in given.press for given in inputs) else "way"
 
 
 def _way_in(graph: Graph, trip: Trip) -> list[Edge]:

@@ -30,13 +30,7 @@ def needs_of(verdict: Verdict, room: Room) -> Needs:
     sets = states.sets
 
     def needed(what: Thing | Room) -> Flags | None:
-        some = [some for _, some in states.touches.get(what, ())]
-        some += (
-            [place.reached for place in states.by_room.get(what, ())]
-            if isinstance(what, Room)
-            else []
-        )
-        if (every := reduce(sets.either, some, NONE)) == NONE:
+        if (every := reduce(sets.either, states.meeting(what), NONE)) == NONE:
             return None
         always = (f for f in sets.one(every) if not sets.without(every, sets.where(frozenset([f]))))
         return frozenset(always) - verdict.game.assumed

@@ -20,6 +20,7 @@ class Cause(Struct, frozen=True):
     old_path: tuple[Point, ...]  # the feet on each tick, with the same inputs on both sides
     new_path: tuple[Point, ...]
     findings: tuple[int, ...] = ()  # the indices of the new findings that it explains
+    room: str | None = None  # of a game, if the step lies in another; it has the points
 
 
 class Tightened(Struct, frozen=True):
@@ -54,6 +55,11 @@ class LevelChange(Struct, frozen=True):
     def is_notable(self) -> bool:
         differs = self.change != "same" or self.presence != "kept"
         return differs or bool(self.tightened or self.deleted_goals or self.access)
+
+    @property
+    def own_causes(self) -> tuple[Cause, ...]:
+        """Those that can be drawn on its map."""
+        return tuple(cause for cause in self.causes if not cause.room)
 
     @property
     def is_unchecked(self) -> bool:

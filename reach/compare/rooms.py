@@ -6,26 +6,27 @@ have the most flags that the player now brings: a jump that needs more has not f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
-from reach.compare.causes import explained
+from reach.compare.causes import MOST_CAUSES, explained
 from reach.compare.crossings import RoomRoutes, Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.compare.shift import NO_SHIFT
+from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
 from reach.game.alone import Play
 from reach.game.pages import Page
 from reach.game.rooms import Room
 from reach.game.verdict import Verdict
 from reach.level.model import Flags, Point
 from reach.results import Finding, Ledge
-from reach.search.nodes import nodes_of
+from reach.search.nodes import nodes_of, tile_of
 
 
 class Stay(NamedTuple):
@@ -69,7 +70,44 @@ def stay_in(plays: Sequence[Play], path: Path) -> Stay | None:
 
 
 def explained_room(change: LevelChange, before: Stay | None, after: Stay | None) -> LevelChange:
-    if not (before and after and (change.lost or change.new_findings)):
+    if before and after and (change.lost or change.new_findings or change.access):
+        return _with_shortcuts(_with_own_causes(change, before, after), before, after)
+    return change
+
+
+def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
+    """For the findings that have a story and no cause yet, and for what needs other flags."""
+    old, new = before.verdict.states, after.verdict.states
+    if not (old and new):
+        return change
+    shortcuts, found = _shortcuts(old, new), {cause.text: cause for cause in change.causes}
+    done = {index for cause in change.causes for index in cause.findings}
+    left = (each for each in enumerate(change.new_findings) if each[0] not in done)
+    tales = [(tale, [at]) for at, finding in left if (tale := after.verdict.told.get(finding))]
+    tales += [(tale, []) for tale in (ways_in(new, after.room) if change.access else ())]
+    for tale, findings in tales:
+        if shortcut := shortcuts.on(tale):
+            cause = _opened(shortcut, after.room)
+            known = found.get(cause.text, cause)
+            found[cause.text] = replace(known, findings=(*known.findings, *findings))
+    return replace(change, causes=(*found.values(),)[:MOST_CAUSES])
+
+
+_shortcuts = lru_cache(maxsize=1)(Shortcuts)  # the rooms of a game share their first legs
+
+
+def _opened(shortcut: Shortcut, home: Room) -> Cause:
+    page, noun, path = shortcut
+    first, last = (tile_of(page.room.plan.level, path[at]) for at in (0, -1))
+    # A room that has both ends is named once.
+    start, end = page.tile_name(first, page.spot(path[-1]).room), page.tile_name(last, home)
+    text = f"the {noun} from {start} to {end} is now possible"
+    room = None if page.room is home else page.room.path
+    return Cause("opened", text, path[0], path[-1], (), path, room=room)
+
+
+def _with_own_causes(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
+    if not (change.lost or change.new_findings):
         return change
     old, new = before.verdict.states, after.verdict.states
     if not (old and new and old.meets(before.room) and new.meets(after.room)):

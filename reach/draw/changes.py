@@ -70,7 +70,7 @@ def change_png(
     spawns = [centre(thing) for thing in level.things if thing.role == "spawn"]
     starts = spawns if entrances is None else entrances
     in_view = [*starts, *(middle(target.bounds) for target in result.targets)]
-    in_view += [point for cause in change.causes for point in _worked(cause)]
+    in_view += [point for cause in change.own_causes for point in _worked(cause)]
     canvas = Canvas(tiled_map, in_view)
     _draw_envelopes(canvas, after, pair)
     draw_terrain(canvas, level)
@@ -87,7 +87,7 @@ def change_png(
         (style.TRAP, [ledge for ledge in result.ledges if ledge.trap]),
     ):
         canvas.lines([ledge.points for ledge in ledges], look)
-    for cause in change.causes:
+    for cause in change.own_causes:
         _draw_cause(canvas, cause, change)
     _label_the_rest(canvas, change)
     start = ROLES["spawn"] if entrances is None else ENTRANCE

@@ -1,6 +1,5 @@
 """Findings, as they are gathered for the rooms of a game."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -10,11 +9,11 @@ from msgspec import structs
 from reach.analysis.findings import bounds_of, label
 from reach.game.rooms import Room
 from reach.game.states import States
-from reach.game.stories import listed
+from reach.game.stories import Story, listed
 from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Point, Thing, rounded
 from reach.results import Cause, Finding
-from reach.space.world import CONTACT
+from reach.search.nodes import tile_of
 
 MOST_TOLD = 12  # steps of a story in a message
 
@@ -23,6 +22,7 @@ class Notes:
     def __init__(self, states: States) -> None:
         self._states = states
         self.findings: dict[Room, list[Finding]] = defaultdict(list)
+        self.stories: dict[Finding, Story] = {}  # of the findings that tell one
 
     def add(
         self, room: Room, rule: str, text: str, at: Thing | Point, soft: bool = False, **more: Any
@@ -33,17 +33,18 @@ class Notes:
         unknowns = (t for t in room.things if t.role == "unmodelled" and self._states.meets(t))
         if soft and (unknown := next(unknowns, None)):
             severity, text = "warning", f"{text}; {label(unknown)} may change that"
-        x, y = point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
-        width, height = room.plan.level.tile_size
-        tile = math.floor(x / width), math.ceil(y / height - CONTACT) - 1
-        finding = Finding(rule, severity, text, *point, None, tile)
+        point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
+        finding = Finding(rule, severity, text, *point, None, tile_of(room.plan.level, point))
         if isinstance(at, Thing):
             more |= {"object_id": at.object_id, "name": at.name, "line": at.line}
         if cause := more.pop("cause", None):
             more["cause"] = Cause(cause[0].path, cause[1].rule, cause[1].object_id, cause[1].tile)
             more["severity"] = "warning" if cause[1].severity == "warning" else severity
-        self.findings[room].append(structs.replace(finding, **more))
-        return self.findings[room][-1]
+        tale = more.pop("tale", None)
+        self.findings[room].append(finding := structs.replace(finding, **more))
+        if tale:
+            self.stories[finding] = tale
+        return finding
 
     def extend(self, room: Room, finding: Finding, more: str) -> Finding:
         findings, longer = (

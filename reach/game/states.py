@@ -81,6 +81,11 @@ class States:
     def meets(self, what: Thing | Room) -> bool:
         return what in self.touches or what in self.by_room
 
+    def meeting(self, what: Thing | Room) -> list[Set]:
+        """The holdings with which it is met, for each way or place."""
+        places = self.by_room.get(what, ()) if isinstance(what, Room) else ()
+        return [*(some for _, some in self.touches.get(what, ())), *(p.reached for p in places)]
+
     def fullest(self, room: Room) -> Flags:
         """The most flags with which the player is in a room, or else flies through it."""
         holdings = [place.reached for place in self.by_room.get(room, ())]

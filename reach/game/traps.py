@@ -131,7 +131,8 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     if trap.rule == "softlock" and (checkpoint := trap.checkpoint):
         text += f"; a death leads back to the checkpoint {spell(checkpoint.name)}"
     end = _end(way).point
-    notes.add(trap.room, trap.rule, f"{text}; the way in: {told(steps)}", end, True, story=steps)
+    text += f"; the way in: {told(steps)}"
+    notes.add(trap.room, trap.rule, text, end, True, story=steps, tale=tale)
 
 
 def _count(ledges: set[Ledge]) -> int:

@@ -22,7 +22,7 @@ from reach.game.stories import Leg, Story, listed, story
 from reach.game.tasks import Proof, Proving, Worker
 from reach.game.traps import Trap, report_traps
 from reach.level.model import Point, Thing
-from reach.results import TARGET_ROLES, GameResult, Jump, LevelResult, Target, held_up
+from reach.results import TARGET_ROLES, Finding, GameResult, Jump, LevelResult, Target, held_up
 from reach.search.budget import OutOfBudget
 from reach.space.movers import Parked
 from reach.text import count, number
@@ -39,6 +39,7 @@ class Verdict:
     opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
     stories: dict[Thing, Story] = field(default_factory=dict)  # to goals and forbidden places
     paths: dict[Room, list[tuple[Point, ...]]] = field(default_factory=dict)  # of those to goals
+    told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
 
     def room_at(self, path: Path) -> Room:
         return next(room for room in self.results if Path(room.path) == path)
@@ -104,7 +105,8 @@ class _Judge:
         order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         summary = GameResult(states.is_finishable, order)
-        return Verdict(game, summary, results, states, opens, self._stories, self._paths)
+        stories = self._stories, self._paths, self._notes.stories
+        return Verdict(game, summary, results, states, opens, *stories)
 
     def _is_blocked(self) -> bool:
         states, start = self._states, self._game.start
@@ -185,7 +187,12 @@ class _Judge:
         text += self._notes.holding(tale.held) + f", from {origin}" * bool(origin)
         steps = tale.words()
         self._notes.add(
-            room, "forbidden-reachable", f"{text}; the way: {told(steps)}", thing, story=steps
+            room,
+            "forbidden-reachable",
+            f"{text}; the way: {told(steps)}",
+            thing,
+            story=steps,
+            tale=tale,
         )
 
     def _report_damage(self) -> None:

@@ -51,8 +51,7 @@ def compare_game(
         name, path = versions.path.as_posix(), versions.after
         was, now = old.room(versions.before, name), new.room(path, name)
         change = compare(was.result, now.result, slack, comparer.sift)
-        change = explained_room(change, was.stay, now.stay)
-        change = with_access(change, was.needs, now.needs)
+        change = explained_room(with_access(change, was.needs, now.needs), was.stay, now.stay)
         used = (after.settings(path), now.usage) if now.usage else None
         rooms.append(Compared(change, None, used))
         if path and now.stay and comparer.has_picture(change):

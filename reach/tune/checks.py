@@ -130,7 +130,7 @@ def faults(case: Case) -> tuple[list[Fault], View | None]:
                 [_sentence(line) for line in lines if line],
                 _place(first),
                 first.miss,
-                *((jump.old_path, jump.new_path) if jump else ()),
+                *((jump.old_path, jump.new_path) if jump and not jump.room else ()),
             )
         )
     found.sort(key=lambda each: (each.severity, not each.is_new))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.game.kit import BOOTS, door, gate, item, tmx, write_game
+from tests.compare.test_since import commit, git
+from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
 
 LOWER = "jump.height=20"
 
@@ -77,3 +78,57 @@ def test_a_key_that_boots_would_fetch_is_still_said_to_be_too_high(reach):
 def test_a_pit_that_can_no_longer_be_left_has_its_cause(causes):
     write_game({"a": tmx("........ @C.....G ###..### ###..### ########")}, game=None)
     assert [rules for _, rules in causes()["a.tmx"]] == [["softlock"]]
+
+
+HIGHER = "jump.height=56"
+HALL = ".........T ......#### ......#### k.@...#### ##########"  # its cliff is meant for the boots
+
+
+def test_a_sequence_break_names_the_jump_in_the_room_before(causes, reach):
+    legend = {"k": item("boots"), "T": door("b"), "F": thing("forbidden", unless="boots")}
+    rooms = {"a": tmx(HALL, **legend), "b": tmx("@.F.G #####", **legend)}
+    write_game(rooms, BOOTS)
+    [(text, rules)] = causes(HIGHER)["b.tmx"]
+    assert text.partition(" to ")[2] in [f"tile {x}, 0 in a.tmx is now possible" for x in (5, 6, 7)]
+    assert rules == ["forbidden-reachable"]
+    done = reach("diff", "b.tmx", "--set", HIGHER, "--format=json", "--out", "out")
+    [cause] = done.json["levels"][0]["causes"]
+    assert (cause["room"], cause["start"][1], cause["end"][1]) == ("a.tmx", 64, 16)
+
+
+def test_a_sequence_break_in_mid_air_has_its_cause(causes):
+    legend = {"k": item("boots"), "F": thing("forbidden", unless="boots")}
+    drawing = "....F.. " + "....... " * 3 + "k@....G #######"
+    write_game({"a": tmx(drawing, **legend)}, BOOTS, game=None)
+    [(text, rules)] = causes(HIGHER)["a.tmx"]
+    assert (text.endswith("is now possible"), rules) == (True, ["forbidden-reachable"])
+
+
+def test_a_forbidden_area_that_is_only_new_blames_no_jump(reach):
+    legend = {"k": item("boots"), "F": thing("forbidden", unless="boots")}
+    drawing = "....... ....F.. ....... k@....G #######"
+    write_game({"a": tmx(drawing.replace("F", "."), **legend)}, BOOTS, game=None)
+    git("init", "-q")
+    commit()
+    write_game({"a": tmx(drawing, **legend)}, BOOTS, game=None)
+    [level] = reach("diff", "--since", "HEAD", "--format=json").json["levels"]
+    assert ([each["rule"] for each in level["new_findings"]], level["causes"]) == (
+        ["forbidden-reachable"],
+        [],
+    )
+
+
+def test_a_room_that_only_needs_fewer_flags_has_its_cause(causes):
+    legend = {"k": item("boots"), "T": door("b")}
+    write_game({"a": tmx(HALL, **legend), "b": tmx("@.G ###")}, BOOTS)
+    [(text, rules)] = causes(HIGHER)["b.tmx"]
+    assert (text.endswith("in a.tmx is now possible"), rules) == (True, [])
+
+
+def test_a_key_that_is_now_in_reach_is_blamed_and_not_the_gate_that_it_opens(causes):
+    drawing = "k.....R.. ##....R.. ##....R.. ##..@.RFG #########"
+    legend = {"k": item("red"), "R": gate("red"), "F": thing("forbidden")}
+    write_game({"a": tmx("......R.. " * 4 + drawing, **legend)}, game=None)
+    [(text, rules)] = causes(HIGHER)["a.tmx"]
+    assert (text.startswith("the jump"), rules) == (True, ["forbidden-reachable"])
+    assert text.partition(" to ")[2] in [f"tile {x}, 4 is now possible" for x in (0, 1, 2)]
