@@ -12,7 +12,7 @@ from reach.config.schema import Settings
 from reach.level.model import Level
 from reach.motion.physics import Physics, derive_physics
 from reach.results import LevelResult
-from reach.search.budget import Budget, OutOfBudget
+from reach.search.budget import Budget, OutOfBudget, exhausted
 from reach.search.nodes import Nodes, nodes_of
 from reach.space.world import World, world_for
 
@@ -58,7 +58,7 @@ def analyse(
         result = Verdict(found, settings, unhurt, misses, traps).result(path)
         return Analysis(level, settings, physics, world, result, found, unhurt)
     except OutOfBudget:
-        reason = f"the search ran out of budget; raise search.budget (now {budget.limit:,})"
+        reason = exhausted(budget.limit)
     except Inconclusive as doubt:
         reason = str(doubt)
     return Analysis(level, settings, physics, world, LevelResult(path, "inconclusive", reason))

@@ -10,6 +10,7 @@ from reach.game.places import Way
 from reach.game.scenes import Scene
 from reach.game.stories import Leg
 from reach.route.play import Route
+from reach.search.budget import OutOfBudget, exhausted
 from reach.simulator.player import NO_BUTTONS
 from reach.space.faces import NONE
 from reach.space.movers import Parked
@@ -31,6 +32,8 @@ def play(legs: Iterable[Leg]) -> Iterator[Played]:
                 route, _ = play_leg(scene, resting or leg.start, way.exit, buttons)
             except Inconclusive as doubt:
                 raise Undecided(page.room, str(doubt)) from None
+            except OutOfBudget:
+                raise Undecided(page.room, exhausted(scene.settings.search.budget)) from None
             parked = leg.kept(parked + route.started)
         yield Played(way, scene, route)
         resting, buttons = None, NO_BUTTONS

@@ -19,7 +19,7 @@ from reach.game.legs import play_leg
 from reach.game.scenes import Scene
 from reach.game.search import Search
 from reach.results import Jump, Point
-from reach.search.budget import OutOfBudget
+from reach.search.budget import OutOfBudget, exhausted
 from reach.space.movers import Parked
 
 Result = TypeVar("Result", bound=Struct)
@@ -61,10 +61,7 @@ def run(task: Task[Result]) -> Result:
     except Inconclusive as error:
         return task.returns(doubt=str(error))
     except OutOfBudget:
-        limit = task.scene.settings.search.budget
-        return task.returns(
-            doubt=f"the search ran out of budget; raise search.budget (now {limit:,})"
-        )
+        return task.returns(doubt=exhausted(task.scene.settings.search.budget))
 
 
 def in_turn(tasks: Sequence[Task[Result]], _: object = None) -> list[Result]:

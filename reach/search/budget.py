@@ -28,6 +28,10 @@ class OutOfBudget(Exception):
     pass
 
 
+def exhausted(limit: float) -> str:
+    return f"the search ran out of budget; raise search.budget (now {limit:,})"
+
+
 class Budget(Struct):
     """It counts work, not time, so that every machine gives the same verdict."""
 

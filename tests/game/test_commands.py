@@ -11,6 +11,7 @@ import pytest
 from reach.config.load import load_config
 from reach.game import tasks
 from reach.run import rooms
+from reach.search.budget import OutOfBudget
 from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
 
 # The crypt lies up a cliff of 3 tiles, which needs the boots.
@@ -140,6 +141,18 @@ def test_a_leg_that_does_not_replay_is_no_pass(reach, game, monkeypatch):
     monkeypatch.setattr("reach.route.pilot.Pilot.fly", lambda *_: None)
     done = reach("check", "--jobs", "1", "--format=json")
     assert (done.status, done.json["game"]["finishable"]) == (2, None)
+
+
+def test_a_story_that_runs_out_of_budget_when_it_is_played_again_is_no_crash(
+    reach, game, monkeypatch
+):
+    def exhaust(*_):
+        raise OutOfBudget
+
+    monkeypatch.setattr("reach.game.playthrough.play_leg", exhaust)
+    done = reach("route")
+    assert (done.status, "raise search.budget" in done.err) == (2, True)
+    assert reach("diff", "--set", "jump.height=52").status == 0
 
 
 def test_diff_says_what_needs_other_flags_now(reach, game):
