@@ -131,16 +131,19 @@ def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:
     return hop if apart(hop) < min(apart(step), math.dist(start, end)) else step
 
 
+def cause_words(kind: Kind, noun: str, start: str, end: str) -> str:
+    news = "no longer works" if kind == "lost" else "is now possible"
+    return f"the {noun} from {start} to {end} {news}"
+
+
 def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
     step = _missed_hop(step, [pair.change.new_findings[index] for index in shared.findings])
     path, more = step.path, len(shared.other_ends)
-    text = f"the {step.noun} from {pair.tile_name(path[0])} to {pair.tile_name(path[-1])}"
+    text = cause_words(shared.kind, step.noun, pair.tile_name(path[0]), pair.tile_name(path[-1]))
     if shared.kind == "lost":
-        text += " no longer works"
         others = f"nor {'does' if more == 1 else 'do'}"
         old_path, new_path = path, _on_the_other_side(pair, shared.kind, step)
     else:
-        text += " is now possible"
         others = f"as {'is' if more == 1 else 'are'}"
         old_path, new_path = _on_the_other_side(pair, shared.kind, step), path
     text += f", {others} {more} more from that ledge" if more else ""

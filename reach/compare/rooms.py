@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
-from reach.compare.causes import MOST_CAUSES, explained
+from reach.compare.causes import MOST_CAUSES, cause_words, explained
 from reach.compare.crossings import RoomRoutes, Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
@@ -80,7 +80,7 @@ def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChan
     old, new = before.verdict.states, after.verdict.states
     if not (old and new):
         return change
-    shortcuts, found = _shortcuts(old, new), {cause.text: cause for cause in change.causes}
+    shortcuts, causes = _shortcuts(old, new), list(change.causes)
     done = {index for cause in change.causes for index in cause.findings}
     left = (each for each in enumerate(change.new_findings) if each[0] not in done)
     tales = [(tale, [at]) for at, finding in left if (tale := after.verdict.told.get(finding))]
@@ -88,9 +88,11 @@ def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChan
     for tale, findings in tales:
         if shortcut := shortcuts.on(tale):
             cause = _opened(shortcut, after.room)
-            known = found.get(cause.text, cause)
-            found[cause.text] = replace(known, findings=(*known.findings, *findings))
-    return replace(change, causes=(*found.values(),)[:MOST_CAUSES])
+            if all(each.text != cause.text for each in causes):
+                causes.append(cause)
+            at = [each.text for each in causes].index(cause.text)
+            causes[at] = replace(causes[at], findings=(*causes[at].findings, *findings))
+    return replace(change, causes=tuple(causes[:MOST_CAUSES]))
 
 
 _shortcuts = lru_cache(maxsize=1)(Shortcuts)  # the rooms of a game share their first legs
@@ -101,7 +103,7 @@ def _opened(shortcut: Shortcut, home: Room) -> Cause:
     first, last = (tile_of(page.room.plan.level, path[at]) for at in (0, -1))
     # A room that has both ends is named once.
     start, end = page.tile_name(first, page.spot(path[-1]).room), page.tile_name(last, home)
-    text = f"the {noun} from {start} to {end} is now possible"
+    text = cause_words("opened", noun, start, end)
     room = None if page.room is home else page.room.path
     return Cause("opened", text, path[0], path[-1], (), path, room=room)
 

@@ -25,7 +25,14 @@ class Notes:
         self.stories: dict[Finding, Story] = {}  # of the findings that tell one
 
     def add(
-        self, room: Room, rule: str, text: str, at: Thing | Point, soft: bool = False, **more: Any
+        self,
+        room: Room,
+        rule: str,
+        text: str,
+        at: Thing | Point,
+        soft: bool = False,
+        tale: Story | None = None,
+        **more: Any,
     ) -> Finding | None:
         """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
         if (severity := severity_of(room, rule)) == "off":
@@ -40,7 +47,6 @@ class Notes:
         if cause := more.pop("cause", None):
             more["cause"] = Cause(cause[0].path, cause[1].rule, cause[1].object_id, cause[1].tile)
             more["severity"] = "warning" if cause[1].severity == "warning" else severity
-        tale = more.pop("tale", None)
         self.findings[room].append(finding := structs.replace(finding, **more))
         if tale:
             self.stories[finding] = tale
