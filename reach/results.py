@@ -1,5 +1,6 @@
 """What a check says of a level. These are the JSON fields, and they are what the cache stores."""
 
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -100,3 +101,7 @@ class GameResult(Struct, frozen=True):
 def held_up(problem: str) -> str:
     """The error of a room, when that of another leaves the game with no verdict."""
     return f"the game has no verdict: {problem}"
+
+
+def tightest(jumps: Iterable[Jump]) -> Jump | None:
+    return min(jumps, key=lambda jump: jump.window_ticks, default=None)

@@ -1,7 +1,7 @@
 """What each rule says of a level."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import shapely
@@ -11,6 +11,7 @@ from reach.analysis.survey import Survey, tightest_allowed
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.level.model import Thing, rounded
+from reach.motion.physics import derive_physics
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
 from reach.search.edges import ends
 from reach.simulator.wedges import wedges
@@ -65,30 +66,15 @@ class Findings(Struct, frozen=True, dict=True):
             yield self._about(thing, "damage-required", text)
 
     def _tight_jumps(self) -> Found:
-        """One finding for each jump, however much lies behind it."""
         nodes, least = self.survey.nodes, tightest_allowed(self.settings)
-        behind: dict[Jump, list[Thing]] = {}
+        needs = []
         for node in nodes.with_role("goal") + nodes.with_role("pickup"):
             jump = self.targets[node].tightest_jump
             edge = self.survey.graph.tightest(self.survey.entrance, node)
             if jump and edge and edge.window < least:
-                same = next((each for each in behind if self._is_same(each, jump)), jump)
-                behind.setdefault(same, []).append(nodes.thing(node))
-        for jump, (thing, *others) in behind.items():
-            more = f" and {count(len(others), 'more target')}" if others else ""
-            text = (
-                f"the way to {label(thing)}{more} needs a jump with a window of "
-                f"{number(jump.window_ms, 0)} ms ({count(jump.window_ticks, 'tick')}), "
-                f"under the {number(self.settings.rules.min_window * 1000, 0)} ms of min_window"
-            )
+                needs.append((jump, nodes.thing(node)))
+        for text, jump, thing in tight_jumps(needs, self.settings):
             yield self._finding("tight-jump", text, jump.start, thing)
-
-    def _is_same(self, one: Jump, other: Jump) -> bool:
-        """With momentum, each target may have a flight of its own over the one gap."""
-        stretch = one.window_ms / 1000 * self.survey.physics.ground.speed
-        return (
-            one.window_ticks == other.window_ticks and math.dist(one.start, other.start) <= stretch
-        )
 
     def _about_trap(self, trap: Trap) -> Finding | None:
         nodes = self.survey.nodes
@@ -155,6 +141,30 @@ class Findings(Struct, frozen=True, dict=True):
         identity = (thing.name, thing.line) if thing else ("", None)
         object_id, tile = thing.object_id if thing else None, self.survey.nodes.tile(at)
         return Finding(rule, severity, text, *rounded(at), object_id, tile, *identity)
+
+
+def tight_jumps(
+    needs: Iterable[tuple[Jump, Thing]], settings: Settings
+) -> Iterator[tuple[str, Jump, Thing]]:
+    """One message for each jump, however much lies behind it, with the first of that."""
+    behind, speed = dict[Jump, dict[Thing, None]](), derive_physics(settings).ground.speed
+    for jump, thing in needs:
+        same = next((each for each in behind if _is_same(each, jump, speed)), jump)
+        behind.setdefault(same, {})[thing] = None
+    for jump, (thing, *others) in behind.items():
+        more = f" and {count(len(others), 'more target')}" if others else ""
+        text = (
+            f"the way to {label(thing)}{more} needs a jump with a window of "
+            f"{number(jump.window_ms, 0)} ms ({count(jump.window_ticks, 'tick')}), "
+            f"under the {number(settings.rules.min_window * 1000, 0)} ms of min_window"
+        )
+        yield text, jump, thing
+
+
+def _is_same(one: Jump, other: Jump, speed: float) -> bool:
+    """With momentum, each target may have a flight of its own over the one gap."""
+    is_near = math.dist(one.start, other.start) <= one.window_ms / 1000 * speed
+    return one.window_ticks == other.window_ticks and is_near
 
 
 def reason(miss: Miss | None) -> str:

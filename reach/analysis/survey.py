@@ -110,6 +110,11 @@ def tightest_allowed(settings: Settings) -> float:
     return settings.rules.min_window * settings.tick_rate - ROUNDING
 
 
+def is_unsure(world: World, physics: Physics) -> bool:
+    """The search is not an engine's own, and knows where only one timed mover is at a time."""
+    return bool(physics.engine or world.timetable)
+
+
 def survey(
     world: World,
     physics: Physics,
@@ -125,9 +130,7 @@ def survey(
     nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
     [spawn], wanted = nodes.with_role("spawn"), nodes.with_role("goal", "pickup")
     targets = sorted({*wanted, *nodes.with_role("forbidden")})
-    # The search is not an engine's own, and knows where only one timed mover is at a time.
-    is_unsure = physics.engine or world.timetable
-    proved = targets if is_unsure else nodes.with_role("goal", "forbidden")
+    proved = targets if is_unsure(world, physics) else nodes.with_role("goal", "forbidden")
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
     explorer.avoids = RIDE | BREAK
     explorer.look_from_everywhere()

@@ -1,6 +1,6 @@
 """From a survey to a level's result: its ledges, its targets, their jumps and the notes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.level.model import rounded
-from reach.results import TARGET_ROLES, Ledge, LevelResult, Miss, Target
+from reach.results import TARGET_ROLES, Ledge, LevelResult, Miss, Target, tightest
 from reach.text import count
 
 
@@ -37,7 +37,7 @@ class Verdict(Struct, frozen=True):
             targets=tuple(targets.values()),
             findings=findings,
             jumps=jumps,
-            tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
+            tightest_jump=tightest(jumps),
             notes=tuple(self._notes(targets)),
         )
 
@@ -58,7 +58,7 @@ class Verdict(Struct, frozen=True):
     def _target(self, node: int) -> Target:
         survey, thing = self.survey, self.survey.nodes.thing(node)
         assert thing.role in TARGET_ROLES
-        tightest = survey.graph.tightest(survey.entrance, node)
+        edge = survey.graph.tightest(survey.entrance, node)
         return Target(
             thing.role,
             thing.name,
@@ -66,7 +66,7 @@ class Verdict(Struct, frozen=True):
             bounds_of(thing),
             reachable=node in survey.reached,
             assumes=survey.assumes(node),
-            tightest_jump=survey.jump(tightest) if tightest else None,
+            tightest_jump=survey.jump(edge) if edge else None,
             replayed=node in survey.proofs,
         )
 
@@ -80,7 +80,10 @@ class Verdict(Struct, frozen=True):
         for node in nodes.with_role("link"):
             if node not in nodes.sources:
                 yield f"{label(nodes.thing(node))} ends inside a wall, and cannot be taken"
-        if on_movers := sum("mover" in target.assumes for target in targets.values()):
-            yield f"{count(on_movers, 'target')} reached only by waiting for a mover"
-        if broken := sum("breakable" in target.assumes for target in targets.values()):
-            yield f"{count(broken, 'target')} reached only by breaking blocks"
+        yield from assumptions(targets.values())
+
+
+def assumptions(targets: Collection[Target]) -> Iterator[str]:
+    for role, deed in (("mover", "waiting for a mover"), ("breakable", "breaking blocks")):
+        if assuming := sum(role in target.assumes for target in targets):
+            yield f"{count(assuming, 'target')} reached only by {deed}"

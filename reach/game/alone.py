@@ -14,7 +14,7 @@ from reach.config.toml import spell
 from reach.level.build import Plan, refuse_unplayable
 from reach.level.model import Thing
 from reach.level.players import NO_FLAGS, Players, room_plan
-from reach.results import Finding, GameResult, LevelResult
+from reach.results import Finding, GameResult, LevelResult, tightest
 from reach.tiled.model import Map
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
         targets=tuple(targets),
         findings=tuple(findings),
         jumps=jumps,
-        tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
+        tightest_jump=tightest(jumps),
         notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
     )
 

@@ -49,6 +49,16 @@ class Exit(Struct, frozen=True, array_like=True):
     breaks: bool = False  # every flight to where it leads breaks blocks, which it takes for whole
 
     @property
+    def is_exact(self) -> bool:
+        """Whether no other flight to its target would lead to the same scene."""
+        return bool(self.touched or self.blocks)
+
+    @property
+    def aim(self) -> int:
+        """The node to which any way will do."""
+        return self.source if self.is_exact else self.target
+
+    @property
     def gist(self) -> object:
         return self.kind, self.thing, self.touched, self.ledge
 

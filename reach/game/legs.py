@@ -1,13 +1,14 @@
 """Plays one leg of a story in the simulator: from where a scene is entered to one of its exits."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from reach.analysis.breaches import breaches
-from reach.analysis.survey import MOST_FAILED_REPLAYS, Inconclusive, measure_windows
+from reach.analysis.survey import MOST_FAILED_REPLAYS, Inconclusive, Survey, measure_windows
 from reach.game.chart import Exit
 from reach.game.holes import CLEAR, is_clear
 from reach.game.scene_nodes import STEP
@@ -29,28 +30,34 @@ class Performance(NamedTuple):
     assumes: tuple[str, ...]  # the roles that it takes on trust
 
 
-def play_leg(scene: Scene, start: Point, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
-    """Raises Inconclusive if no way replays, even after the whole search that found the exit."""
-    with suppress(Inconclusive):
-        return _Legs(Search(scene, is_quick=True)).play(start, exit_, buttons)
-    return _Legs(Search(scene)).play(start, exit_, buttons)
+class Legs:
+    def __init__(self, scene: Scene, start: Point, exits: Collection[Exit] = ()) -> None:
+        """The ways to several `exits` are sought at once, which costs little more than one."""
+        self._in = cache(lambda is_quick: _Legs(Search(scene, is_quick), start, exits))
+
+    def play(self, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
+        """Raises Inconclusive if no way replays, even after the whole search that found it."""
+        with suppress(Inconclusive):
+            return self._in(True).play(exit_, buttons)
+        return self._in(False).play(exit_, buttons)
 
 
 class _Legs:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, start: Point, exits: Collection[Exit]) -> None:
         self._search, self._nodes, self._scene = search, search.nodes, search.scene
-        self._stage = Stage(search.nodes, search.scene.physics)
-        self._assumes: set[str] = set()
+        self._stage, self._start = Stage(search.nodes, search.scene.physics), start
         self._charted = search.explorer.graph  # before any way is eased
         search.explorer.avoids = RIDE | BREAK
+        if len(exits) > 1 and (source := search.nodes.at(start)) is not None:
+            self._seek(source, {each.aim for each in exits})
 
-    def play(self, start: Point, exit_: Exit, buttons: Keys) -> Performance:
+    def play(self, exit_: Exit, buttons: Keys) -> Performance:
         nodes, failure = self._nodes, f"a flight from {exit_.origin} could not be replayed"
-        if (source := nodes.at(start)) is None:
+        if (source := nodes.at(self._start)) is None:
             raise Inconclusive(failure)
-        player = at_rest(self._stage.simulator, nodes, source, start[0])._replace(held=buttons)
-        is_exact = exit_.touched or exit_.blocks  # no other flight would lead to the same scene
-        legs, origin = self._to(source, player, exit_.source if is_exact else exit_.target), player
+        player = at_rest(self._stage.simulator, nodes, source, self._start[0])
+        origin = player = player._replace(held=buttons)
+        legs = self._to(source, player, exit_.aim)
         player = legs[-1].states[-1] if legs else player
         if exit_.touched:
             last = self._off_the_blocks(self._through(player, exit_), exit_)
@@ -66,23 +73,22 @@ class _Legs:
         if last is None:
             raise Inconclusive(f"{failure} in the simulator")
         route = Route((*legs, *last) or (self._leg(player, []),))
-        return Performance(route, tuple(sorted(self._assumes)))
+        survey = Survey(self._search.explorer.graph, self._scene.physics, source, {}, False)
+        return Performance(route, survey.assumes(exit_.aim) + ("breakable",) * bool(exit_.blocks))
+
+    def _seek(self, source: int, targets: set[int]) -> None:
+        explorer = self._search.explorer
+        explorer.find_all([source], targets, only_stakes=True)
+        if reached := sorted(targets & explorer.graph.reached_from([source])):
+            measure_windows(explorer, self._scene.settings, source, reached, reached)
 
     def _to(self, source: int, player: Player, target: int) -> tuple[Leg, ...]:
         explorer, failure = self._search.explorer, None
         for _ in range(MOST_FAILED_REPLAYS if source != target else 0):
-            explorer.find_all([source], {target}, only_stakes=True)
-            if target not in explorer.graph.reached_from([source]):
-                break
-            measure_windows(explorer, self._scene.settings, source, [target])
+            self._seek(source, {target})
             if way := explorer.graph.way(source, target):
                 try:
-                    legs = self._stage.play(player, self._stage.measured(way)).legs
-                    for edge in way:
-                        rides = edge.target in self._nodes.decks or edge.assumes & RIDE
-                        self._assumes.update(["mover"] * bool(rides))
-                        self._assumes.update(["breakable"] * bool(edge.assumes & BREAK))
-                    return legs
+                    return self._stage.play(player, self._stage.measured(way)).legs
                 except ReplayError as error:
                     explorer.ban(error.edge)
                     failure = error
@@ -94,8 +100,7 @@ class _Legs:
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """From where the player stands, or else from the very point that the chart began at."""
         search, source, trigger = self._search, exit_.source, exit_.target
-        search.explorer.find_all([source], {trigger}, only_stakes=True)
-        measure_windows(search.explorer, self._scene.settings, source, [trigger])
+        self._seek(source, {trigger})
         if not (first := search.graph.leaving[source].get(trigger)):
             return None
         # No flight through the trigger is easier than the easiest way to it.
@@ -133,7 +138,6 @@ class _Legs:
         """They are gone in the next scene, so walk to where the chart has the player stand."""
         if not (legs and exit_.blocks):
             return legs
-        self._assumes.add("breakable")
         after, start, x = self._scene.after_all(exit_.touched), legs[-1].states[-1], exit_.end[0]
         if is_clear((start.x, start.y), exit_.blocks, after.settings.body):
             return legs

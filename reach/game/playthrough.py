@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reach.analysis.survey import Inconclusive
 from reach.game.atlas import Undecided
-from reach.game.legs import play_leg
+from reach.game.legs import Legs
 from reach.game.places import Way
 from reach.game.scenes import Scene
 from reach.game.stories import Leg
@@ -29,7 +29,7 @@ def play(legs: Iterable[Leg]) -> Iterator[Played]:
         way, page, scene, route = leg.way, leg.page, leg.scene(parked), None
         if not page.room.is_hub:
             try:
-                route, _ = play_leg(scene, resting or leg.start, way.exit, buttons)
+                route, _ = Legs(scene, resting or leg.start).play(way.exit, buttons)
             except Inconclusive as doubt:
                 raise Undecided(page.room, str(doubt)) from None
             except OutOfBudget:

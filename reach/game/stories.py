@@ -3,7 +3,8 @@
 import heapq
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from functools import cache, reduce
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from reach.config.toml import spell
@@ -18,10 +19,16 @@ from reach.level.players import subsets
 from reach.space.movers import Parked
 
 MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
-MOST_STATES = 3000  # past these, the story is a short one with the fewest flags, not the shortest
+# Past these, a story is a short one with the fewest flags. The nth of many gets an nth of them.
+MOST_STATES = 3000
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
 MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e5, 1e7, 1e9
+
+Endings = Sequence[
+    tuple[Way, Set]
+]  # a story ends with one of these, taken with one of its holdings
+Step = tuple[Way, Flags]  # with what is held before it
 
 
 class Leg(NamedTuple):
@@ -101,35 +108,65 @@ def listed(flags: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(rest)} {joint} {last}" if rest else last
 
 
-def story(
-    states: States,
-    endings: Sequence[tuple[Way, Set]],
-    avoided: Collection[tuple[Page, Exit]] = (),
-    is_forgiving: bool = True,
-) -> Story:
-    """It ends with one of these ways, taken with one of its holdings.
+def story(states: States, endings: Endings, is_forgiving: bool = True) -> Story:
+    return Stories(states, is_forgiving=is_forgiving).to(endings)
 
-    A forgiving one goes a long way round a jump that seems tight.
-    """
-    sets, every = states.sets, 0
-    for _, some in endings:
-        every = sets.either(every, some)
-    ends = [
-        (way, held)
-        for held in sets.smallest(every, MOST_ENDINGS)
-        for way, some in endings
-        if sets.has(some, held)
-    ]
 
-    def cost(way: Way) -> float:
-        tightness = way.exit.tightness * is_forgiving
-        return length(way) + TIGHT * (bool(tightness) + tightness)
+class _Beginning(NamedTuple):
+    """The part of a story that leads to a state."""
 
-    def length(way: Way) -> float:
-        if way.key in avoided:
+    cost: float
+    ways: Sequence[Way]  # of the whole story,
+    length: int  # and how many of them
+
+
+class Stories:
+    """A search for one goes back only as far as the others, so many cost little more than one."""
+
+    def __init__(
+        self, states: States, avoided: Collection[tuple[Page, Exit]] = (), is_forgiving: bool = True
+    ) -> None:
+        """A forgiving one goes a long way round a jump that seems tight."""
+        self._states, self._avoided, self._is_forgiving = states, avoided, is_forgiving
+        self._known = {(states.start, states.held_at_first): _Beginning(0, (), 0)}
+        self._cost, self._numbers = cache(self._cost_of), count(1)
+
+    def to(self, endings: Endings) -> Story:
+        sets = self._states.sets
+        every = reduce(sets.either, (some for _, some in endings))
+        ends = [
+            (way, held)
+            for held in sets.smallest(every, MOST_ENDINGS)
+            for way, some in endings
+            if sets.has(some, held)
+        ]
+        most = MOST_STATES // next(self._numbers)
+        shortest = islice(self._back(ends, lambda spent, _: (spent,)), most)
+        safest = islice(
+            self._back(ends, lambda spent, held: (spent // DEATH, len(held), spent)), most
+        )
+        greedy = self._back(ends, lambda spent, held: (len(held), spent))
+        return self._told(next(filter(None, chain(shortest, safest, greedy))))
+
+    def _told(self, steps: Sequence[Step]) -> Story:
+        """From a state that is known."""
+        (first, held), (last, held_at_last) = steps[0], steps[-1]
+        cost, before, length = self._known[first.place, held]
+        ways = [*before[:length], *(way for way, _ in steps)]
+        for index, (way, held) in enumerate(steps, length):
+            self._known.setdefault((way.place, held), _Beginning(cost, ways, index))
+            cost += self._cost(way)
+        return Story(self._states, ways, held_at_last | last.gains)
+
+    def _cost_of(self, way: Way) -> float:
+        tightness = way.exit.tightness * self._is_forgiving
+        return self._length(way) + TIGHT * (bool(tightness) + tightness)
+
+    def _length(self, way: Way) -> float:
+        if way.key in self._avoided:
             return AVOIDED
         if way.is_return and way.entry:
-            sure = states.game.start, way.place.respawn.spot
+            sure = self._states.game.start, way.place.respawn.spot
             return DOOR if way.entry.spot in sure else LEAP
         if way.exit.kind == "move":
             return MOVE * (1 + way.exit.effort)
@@ -137,41 +174,35 @@ def story(
         is_leap = way.exit.kind == "step" or bool(way.exit.touched)
         return DEATH if way.exit.kind == "death" else DOOR + is_leap * way.exit.effort
 
-    shortest = islice(_back(states, ends, cost, lambda spent, _: (spent,)), MOST_STATES)
-    greedy = _back(states, ends, cost, lambda spent, held: (spent // DEATH, len(held), spent))
-    return next(filter(None, shortest), None) or next(filter(None, greedy))
+    def _back(
+        self, ends: Sequence[Step], rank: Callable[[float, Flags], tuple[float, ...]]
+    ) -> Iterator[list[Step] | None]:
+        """Dijkstra's search from the end, among states that are reached. It yields for each."""
+        sets, order = self._states.sets, count()
+        onward: dict[tuple[Place, Flags], Step | None] = {}
+        queue: list[tuple[object, int, float, Step, Step | None]] = []
 
+        def push(way: Way, held: Flags, spent: float, then: Step | None) -> None:
+            known, spent = self._known.get((way.place, held)), spent + self._cost(way)
+            total = spent + known.cost if known else spent
+            heapq.heappush(queue, (rank(total, held), next(order), spent, (way, held), then))
 
-def _back(
-    states: States,
-    ends: Sequence[tuple[Way, Flags]],
-    cost: Callable[[Way], float],
-    rank: Callable[[float, Flags], tuple[float, ...]],
-) -> Iterator[Story | None]:
-    """Dijkstra's search from the end, among states that are reached. It yields once for each."""
-    sets, order = states.sets, count()
-    onward: dict[tuple[Place, Flags], tuple[Way, tuple[Place, Flags] | None]] = {}
-    queue: list[tuple[object, int, float, Way, Flags, tuple[Place, Flags] | None]] = [
-        (rank(cost(way), held), next(order), cost(way), way, held, None) for way, held in ends
-    ]
-    heapq.heapify(queue)
-    while queue:
-        _, _, spent, way, held, then = heapq.heappop(queue)
-        if (state := (way.place, held)) in onward:
-            continue
-        onward[state] = way, then
-        if state == (states.start, states.held_at_first):
-            ways = [way]
-            while then:
-                held, (way, then) = then[1], onward[then]
-                ways.append(way)
-            yield Story(states, ways, held | way.gains)
-        yield None
-        for link in way.place.entering:
-            before, total = link.way, spent + cost(link.way)
-            taken = sets.both(before.place.reached, link.guard)
-            for new in subsets(sorted(before.gains)) if before.gains <= held else ():
-                had = held - new
-                if (before.place, had) not in onward and sets.has(taken, had):
-                    entry = rank(total, had), next(order), total, before, had, state
-                    heapq.heappush(queue, entry)
+        for way, held in ends:
+            push(way, held, 0, None)
+        while queue:
+            _, _, spent, (way, held), then = heapq.heappop(queue)
+            if (state := (way.place, held)) in onward:
+                continue
+            onward[state] = then
+            if state in self._known:
+                steps = [(way, held)]
+                while then:
+                    steps.append(then)
+                    then = onward[then[0].place, then[1]]
+                yield steps
+            yield None
+            for link in way.place.entering:
+                before, taken = link.way, sets.both(link.way.place.reached, link.guard)
+                for new in subsets(sorted(before.gains)) if before.gains <= held else ():
+                    if (before.place, had := held - new) not in onward and sets.has(taken, had):
+                        push(before, had, spent, (way, held))

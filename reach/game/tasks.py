@@ -15,10 +15,10 @@ from reach.analysis.survey import Inconclusive, Survey
 from reach.game.breaking import holed_steps
 from reach.game.chart import Chart, Exit
 from reach.game.charting import chart_of
-from reach.game.legs import play_leg
+from reach.game.legs import Legs
 from reach.game.scenes import Scene
 from reach.game.search import Search
-from reach.results import Jump, Point
+from reach.results import Jump, Point, tightest
 from reach.search.budget import OutOfBudget, exhausted
 from reach.space.movers import Parked
 
@@ -94,29 +94,43 @@ class Breaching(Task[Breaches]):
 
 class Proof(Struct, frozen=True):
     jumps: tuple[Jump, ...] = ()  # that need timing
-    paths: tuple[tuple[Point, ...], ...] = ()  # of the feet, but for rides
+    tight: Jump | None = None  # the tightest, if too tight: only that one has been eased for sure
+    paths: tuple[tuple[Point, ...], ...] = ()  # of the feet on the way on, but for rides
     assumes: tuple[str, ...] = ()
     started: Parked = ()  # the `once` movers that it rides
     doubt: str = ""
 
 
+class Proofs(Struct, frozen=True):
+    each: tuple[Proof, ...] = ()
+    doubt: str = ""
+
+
 @dataclass(frozen=True)
-class Proving(Task[Proof]):
-    """Plays a leg in the simulator."""
+class Proving(Task[Proofs]):
+    """Plays the legs from one start to some exits in the simulator."""
 
     start: Point
-    exit: Exit
-    returns = Proof
+    exits: tuple[Exit, ...]
+    returns = Proofs
 
-    def answer(self) -> Proof:
-        route, assumes = play_leg(self.scene, self.start, self.exit)
-        legs = route.legs
-        jumps = tuple(leg.jump for leg in legs if leg.jump)
-        played = [leg for leg in legs if not any(given.ride_to for given in leg.inputs)]
+    def answer(self) -> Proofs:
+        legs = Legs(self.scene, self.start, self.exits)
+        return Proofs(tuple(self._proof(legs, each) for each in self.exits))
+
+    def _proof(self, legs: Legs, exit_: Exit) -> Proof:
+        try:
+            route, assumes = legs.play(exit_)
+        except Inconclusive as error:
+            return Proof(doubt=str(error))
+        jumps = tuple(leg.jump for leg in route.legs if leg.jump)
+        is_drawn = exit_.kind != "touch"
+        played = (leg for leg in route.legs * is_drawn if not any(i.ride_to for i in leg.inputs))
         paths = tuple(
             tuple((round(at.x, 1), round(at.y, 1)) for at in leg.states) for leg in played
         )
-        return Proof(jumps, paths, assumes, route.started)
+        tight = tightest(jump for jump in jumps if self.scene.tightness(jump.window_ticks))
+        return Proof(jumps, tight, paths, assumes, route.started)
 
 
 class Misses(Struct, frozen=True):

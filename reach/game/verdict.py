@@ -2,32 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from reach.analysis.findings import bounds_of, label
-from reach.analysis.survey import tightest_allowed
+from reach.analysis.findings import bounds_of, label, tight_jumps
+from reach.analysis.survey import is_unsure
+from reach.analysis.verdict import assumptions
 from reach.game import chart
 from reach.game.atlas import Atlas, Undecided
-from reach.game.chart import Exit
-from reach.game.checkpoints import passed_in
 from reach.game.ledges import ledges_of
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
-from reach.game.pages import Page
+from reach.game.proofs import Replay, TooRough, replays
 from reach.game.rooms import Game, Room
 from reach.game.rounds import rounds
 from reach.game.states import States
-from reach.game.stories import Leg, Story, listed, story
-from reach.game.tasks import Proof, Proving, Worker
+from reach.game.stories import Story, listed
+from reach.game.tasks import Proof, Worker
 from reach.game.traps import Trap, report_traps
 from reach.level.model import Point, Thing
-from reach.results import TARGET_ROLES, Finding, GameResult, Jump, LevelResult, Target, held_up
+from reach.results import (
+    TARGET_ROLES,
+    Finding,
+    GameResult,
+    Jump,
+    LevelResult,
+    Target,
+    held_up,
+    tightest,
+)
 from reach.search.budget import OutOfBudget
-from reach.space.movers import Parked
-from reach.text import count, number
-
-MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Verdict:
     results: dict[Room, LevelResult]
     states: States | None = None  # None if the game could not be judged
     opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
-    stories: dict[Thing, Story] = field(default_factory=dict)  # to goals and forbidden places
+    stories: dict[Thing, Story] = field(default_factory=dict)  # to the targets that are met
     paths: dict[Room, list[tuple[Point, ...]]] = field(default_factory=dict)  # of those to goals
     told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
 
@@ -52,7 +56,7 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
         while True:
             try:
                 return _Judge(game, work, explain, exact).verdict()
-            except _TooRough as doubt:
+            except TooRough as doubt:
                 exact |= doubt.rooms
     except Undecided as doubt:
         culprit, reason = doubt.room, str(doubt)
@@ -71,13 +75,6 @@ def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
     return Verdict(game, GameResult(None), results)
 
 
-class _TooRough(Exception):
-    """A story dies where checkpoints are passed, or has a faulty leg from a modest search."""
-
-    def __init__(self, rooms: set[Room]) -> None:
-        self.rooms = rooms
-
-
 class _Judge:
     def __init__(self, game: Game, work: Worker, explain: bool, exact: Collection[Room]) -> None:
         self._game, self._work, self._explain = game, work, explain
@@ -86,17 +83,14 @@ class _Judge:
         self._remarks = defaultdict(list, {game.start.room: [*game.notes]})
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
         self._has_goal = any(game.things("goal"))
-        self._stories: dict[Thing, Story] = {}
-        self._paths: dict[Room, list[tuple[Point, ...]]] = defaultdict(list)
-        self._assumes: dict[Thing, set[str]] = defaultdict(set)
+        self._replays: dict[Thing, Replay] = {}
 
     def verdict(self) -> Verdict:
         game, states = self._game, self._states
         traps: list[Trap] = []
         if not self._is_blocked():
-            for room, thing in game.things("goal", "forbidden"):
-                if states.meets(thing):
-                    self._prove(room, thing)
+            self._prove()
+            self._report_jumps()
             Locks(states, self._notes, self._work, self._explain).report()
             traps = report_traps(states, self._notes)
             self._report_damage()
@@ -105,8 +99,11 @@ class _Judge:
         order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         summary = GameResult(states.is_finishable, order)
-        stories = self._stories, self._paths, self._notes.stories
-        return Verdict(game, summary, results, states, opens, *stories)
+        stories = {thing: replay.story for thing, replay in self._replays.items()}
+        paths = defaultdict[Room, list[tuple[Point, ...]]](list)
+        for _, room, proof in self._legs_to("goal"):
+            paths[room] += proof.paths
+        return Verdict(game, summary, results, states, opens, stories, paths, self._notes.stories)
 
     def _is_blocked(self) -> bool:
         states, start = self._states, self._game.start
@@ -122,64 +119,40 @@ class _Judge:
         )
         return bool(finding and finding.severity == "error")
 
-    def _prove(self, room: Room, thing: Thing) -> None:
-        tale, played = self._best_story(thing)
-        self._stories[thing] = tale
-        for leg, proof in played:
-            if proof.doubt:
-                raise Undecided(leg.page.room, proof.doubt)
-            self._assumes[thing].update(proof.assumes)
-            if thing.role == "goal":
-                self._paths[leg.page.room] += proof.paths
-                for jump in proof.jumps:
-                    self._note_jump(leg.page.room, jump, thing)
-        for way in tale.leaps():
-            assert way.entry
-            self._remarks[room].append(
-                f"the way to {label(thing)} goes from {way.place.room.name} back to "
-                f"{way.entry.spot.room.name}, and assumes an earlier visit"
-            )
-        if thing.role == "forbidden":
-            self._report_break(room, thing, tale)
+    def _prove(self) -> None:
+        """The ways to goals and forbidden places are each their own; those to pickups branch."""
+        states = self._states
+        met = {
+            thing: room for room, thing in self._game.things(*TARGET_ROLES) if states.meets(thing)
+        }
+        pickups = [thing for thing in met if thing.role == "pickup"]
+        for things in (*([thing] for thing in met if thing.role != "pickup"), pickups):
+            self._replays |= replays(states, self._work, things)
+        for thing, (tale, legs) in self._replays.items():
+            for leg, proof in legs:
+                scene = leg.page.scene
+                if proof.doubt and (
+                    thing.role != "pickup" or is_unsure(scene.world, scene.physics)
+                ):
+                    raise Undecided(leg.page.room, proof.doubt)
+            if thing.role != "pickup":
+                self._remarks[met[thing]] += _leaps(thing, tale)
+            if thing.role == "forbidden":
+                self._report_break(met[thing], thing, tale)
 
-    def _best_story(self, thing: Thing) -> tuple[Story, list[tuple[Leg, Proof]]]:
-        """Replayed. It ends at the thing, and has no tight jump if such a one can be found."""
-        avoided, tried = set[tuple[Page, Exit]](), []
-        for _ in range(MOST_STORIES):
-            tale = story(self._states, self._states.touches[thing], avoided)
-            played = list(self._played([leg for leg in tale.legs() if not leg.page.room.is_hub]))
-            tried.append((tale, played))
-            faulty = [at for at, each in enumerate(played) if any(_faults([each]))]
-            pages = (played[at][0].page for at in faulty)
-            rough = {page.room for page in pages if page.scene.is_modest}
-            if rough := rough | passed_in(way.place.page for way in tale.ways if way.is_unsure):
-                raise _TooRough(rough)
-            # A leg may be to blame, or the place in which the one before it left the player.
-            bad = {leg.way.key for at in faulty for leg, _ in played[max(at - 1, 0) : at + 1]}
-            if bad <= avoided:
-                break
-            avoided |= bad
-        return min(tried, key=lambda each: _faults(each[1]))
+    def _legs_to(self, *roles: str) -> Iterator[tuple[Thing, Room, Proof]]:
+        for thing, replay in self._replays.items():
+            if thing.role in roles:
+                yield from ((thing, leg.page.room, proof) for leg, proof in replay.legs)
 
-    def _played(self, legs: Sequence[Leg]) -> Iterator[tuple[Leg, Proof]]:
-        """All at once, and then again each that follows a ride on a `once` mover."""
-        tasks, parked = [Proving(leg.scene(()), leg.start, leg.way.exit) for leg in legs], Parked()
-        for leg, task, first in zip(legs, tasks, self._work(tasks), strict=True):
-            [proof] = self._work([replace(task, scene=leg.scene(parked))]) if parked else [first]
-            if proof.doubt and not first.doubt:
-                proof = Proof(doubt=_needed_again(leg, parked))
-            yield leg, proof
-            parked = leg.kept(parked + proof.started)
-
-    def _note_jump(self, room: Room, jump: Jump, goal: Thing) -> None:
-        if jump not in self._jumps[room] and _is_tight(room, jump):
-            text = (
-                f"the way to {label(goal)} needs a jump with a window of "
-                f"{number(jump.window_ms, 0)} ms ({count(jump.window_ticks, 'tick')}), under the "
-                f"{number(room.players().rules.min_window * 1000, 0)} ms of min_window"
-            )
-            self._notes.add(room, "tight-jump", text, jump.start)
-        self._jumps[room][jump] = None
+    def _report_jumps(self) -> None:
+        tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
+        for thing, room, proof in self._legs_to("goal", "pickup"):
+            self._jumps[room] |= dict.fromkeys(proof.jumps)
+            tight[room] += [(proof.tight, thing)] if proof.tight else []
+        for room, needs in tight.items():
+            for text, jump, _ in tight_jumps(needs, room.players()):
+                self._notes.add(room, "tight-jump", text, jump.start)
 
     def _report_break(self, room: Room, thing: Thing, tale: Story) -> None:
         text, origin = f"{label(thing)} can be reached", tale.ways[-1].origin(room)
@@ -230,41 +203,41 @@ class _Judge:
             middle = chart.Ledge(ledge.points, None).middle
             self._notes.add(room, "ledge-unreachable", "a ledge cannot be reached", middle, True)
         findings, jumps = self._notes.findings[room], tuple(self._jumps[room])
+        targets = tuple(self._target(room, t) for t in room.things if t.role in TARGET_ROLES)
         return LevelResult(
             room.path,
             "fail" if any(finding.severity == "error" for finding in findings) else "pass",
             ledges=ledges,
-            targets=tuple(self._targets(room)),
+            targets=targets,
             findings=tuple(findings),
             jumps=jumps,
-            tightest_jump=min(jumps, key=lambda jump: jump.window_ticks, default=None),
-            notes=tuple(dict.fromkeys(self._remarks[room])),
+            tightest_jump=tightest(jumps),
+            notes=(*dict.fromkeys(self._remarks[room]), *assumptions(targets)),
         )
 
-    def _targets(self, room: Room) -> Iterator[Target]:
-        for thing in room.things:
-            if thing.role in TARGET_ROLES:
-                yield Target(
-                    thing.role,
-                    thing.name,
-                    thing.object_id,
-                    bounds_of(thing),
-                    reachable=self._states.meets(thing),
-                    assumes=tuple(sorted(self._assumes[thing], reverse=True)),
-                    replayed=thing in self._stories,
-                )
+    def _target(self, room: Room, thing: Thing) -> Target:
+        assert thing.role in TARGET_ROLES
+        legs = self._replays[thing].legs if thing in self._replays else []
+        return Target(
+            thing.role,
+            thing.name,
+            thing.object_id,
+            bounds_of(thing),
+            reachable=self._states.meets(thing),
+            assumes=tuple(
+                sorted({role for _, each in legs for role in each.assumes}, reverse=True)
+            ),
+            tightest_jump=tightest(
+                j for leg, each in legs if leg.page.room is room for j in each.jumps
+            ),
+            replayed=thing in self._replays and not any(each.doubt for _, each in legs),
+        )
 
 
-def _needed_again(leg: Leg, parked: Parked) -> str:
-    movers = " or ".join(sorted({label(leg.page.scene.things[mover]) for mover in parked}))
-    return f"the only way that was found needs {movers} again, which goes just once"
-
-
-def _is_tight(room: Room, jump: Jump) -> bool:
-    return jump.window_ticks < tightest_allowed(room.players())
-
-
-def _faults(played: Sequence[tuple[Leg, Proof]]) -> tuple[int, int]:
-    """How many legs do not replay, and how many jumps are too tight."""
-    tight = sum(_is_tight(leg.page.room, jump) for leg, proof in played for jump in proof.jumps)
-    return sum(bool(proof.doubt) for _, proof in played), tight
+def _leaps(thing: Thing, tale: Story) -> Iterator[str]:
+    for way in tale.leaps():
+        assert way.entry
+        yield (
+            f"the way to {label(thing)} goes from {way.place.room.name} back to "
+            f"{way.entry.spot.room.name}, and assumes an earlier visit"
+        )

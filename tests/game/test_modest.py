@@ -45,7 +45,8 @@ def test_an_ability_may_lead_to_a_shelf_of_the_next_room():
     a = tmx("#### #... #... #... #... #... #@.. ####")
     b = tmx("### .o# ### ### ### ### .G# ###", o=thing("item"))
     world = {"a": (0, 0), "b": (4, 0)}
-    assert found(check({"a": a, "b": b}, BOOTS, world, game='assume = "boots"')) == []
+    booted = check({"a": a, "b": b}, BOOTS, world, game='assume = "boots"')
+    assert found(booted) == ["a: tight-jump"]  # the slot is 2 px higher than the body
 
 
 def random_room(rng, index, is_world):
