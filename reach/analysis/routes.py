@@ -60,8 +60,11 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
 
 def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:
     """Of a flight with pauses, the hop that a jump stands for. Of any other, all."""
-    if not (flight and any(edge.hop for edge in _edges_with(analysis, jump))):
-        return flight
+    has_pauses = flight and any(edge.hop for edge in _edges_with(analysis, jump))
+    return part_of(flight, jump) if has_pauses else flight
+
+
+def part_of(flight: list[Point], jump: Jump) -> list[Point]:
     first, last = (np.hypot(*np.subtract(flight, at).T).argmin() for at in (jump.start, jump.end))
     return flight[first : last + 1] if first < last else flight
 

@@ -65,10 +65,11 @@ def judged_png(tiled_map: Map, judged: Judged, known: Collection[Finding] = ()) 
 
 def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> bytes:
     """A room of a game, in every state at once."""
-    analysis = tour.analysis()
-    canvas = _draw_level(tiled_map, analysis, list(tour.entrances))
+    analysis, jump = tour.analysis(), tour.result.tightest_jump
+    arc = tour.arcs.get(jump, ()) if jump else ()
+    canvas = _draw_level(tiled_map, analysis, [*tour.entrances, *arc])
     canvas.lines(tour.paths, style.ROUTE)
-    _draw_findings(canvas, analysis, [], known)
+    _draw_findings(canvas, analysis, arc, known)
     label_flags(canvas, tour.level)
     half = analysis.settings.body.height / 2
     canvas.marks([(x, y - half) for x, y in tour.entrances], ENTRANCE)

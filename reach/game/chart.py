@@ -111,7 +111,7 @@ class Part(Struct, frozen=True, array_like=True):
     exits: tuple[Exit, ...]
     visits: tuple[int, ...]  # the ledges that are stood on from here, at rest or not
     is_settled: bool  # all that it leads to has been looked for
-    is_aloft: bool = False  # it is only a start in the air
+    is_aloft: bool = False  # it is only a start, where the player cannot rest
 
 
 class Chart(Struct, frozen=True, array_like=True):
@@ -120,6 +120,7 @@ class Chart(Struct, frozen=True, array_like=True):
     starts: tuple[int | None, ...] = ()  # the part of each; None if it is in a wall
     is_cramped: bool = False  # a flight gets to the rim of the view
     is_whole: bool = False  # a modest search found that all of the scene leads to all the rest
+    notes: tuple[str, ...] = ()
     doubt: str = ""  # why the search has no answer
 
     def beyond(self, part: Part) -> set[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from reach.analysis.engine import engine_notes
 from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_springs
 from reach.game.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
@@ -53,7 +54,9 @@ class _Charting:
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.points)
         )
-        return Chart(self._ledges(part_of), tuple(parts), tuple(starts), is_whole=scene.is_modest)
+        notes = (*engine_notes(nodes, scene.physics, self._graph.reached_from(self._reached)),)
+        ledges = self._ledges(part_of)
+        return Chart(ledges, tuple(parts), tuple(starts), is_whole=scene.is_modest, notes=notes)
 
     def _ledges(self, part_of: dict[int, int]) -> tuple[Ledge, ...]:
         scene, nodes = self._scene, self._nodes

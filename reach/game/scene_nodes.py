@@ -33,7 +33,9 @@ class SceneNodes(Nodes):
             self.home = left - pad, top - pad, right + pad, bottom + pad
         self.starts, self._start_nodes = {}, dict[Point, int]()
         for start, (node, at) in zip(scene.points, points.items(), strict=True):
-            if at and (ledge := self.ledge_at(at)) is not None and ledge in own:
+            # Where nobody can rest, no walk leads from a start to the rest of its ledge.
+            ledge = self.ledge_at(at) if at else None
+            if ledge is not None and ledge in own and ledge not in self.restless:
                 self._start_nodes[start] = ledge
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at

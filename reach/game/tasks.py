@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from reach.analysis.misses import explain_misses
 from reach.analysis.misses.reason import Reason
+from reach.analysis.routes import part_of
 from reach.analysis.survey import Inconclusive, Survey
 from reach.game.breaking import holed_steps
 from reach.game.chart import Chart, Exit
@@ -23,6 +24,7 @@ from reach.search.budget import OutOfBudget, exhausted
 from reach.space.movers import Parked
 
 Result = TypeVar("Result", bound=Struct)
+Line = tuple[Point, ...]
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,9 @@ class Breaching(Task[Breaches]):
 
 class Proof(Struct, frozen=True):
     jumps: tuple[Jump, ...] = ()  # that need timing
-    tight: Jump | None = None  # the tightest, if too tight: only that one has been eased for sure
-    paths: tuple[tuple[Point, ...], ...] = ()  # of the feet on the way on, but for rides
+    is_tight: bool = False  # of the tightest of them. The others may not have been eased.
+    arc: Line = ()  # of that one
+    paths: tuple[Line, ...] = ()  # of the feet, but for rides
     assumes: tuple[str, ...] = ()
     started: Parked = ()  # the `once` movers that it rides
     doubt: str = ""
@@ -123,14 +126,18 @@ class Proving(Task[Proofs]):
             route, assumes = legs.play(exit_)
         except Inconclusive as error:
             return Proof(doubt=str(error))
-        jumps = tuple(leg.jump for leg in route.legs if leg.jump)
-        is_drawn = exit_.kind != "touch"
-        played = (leg for leg in route.legs * is_drawn if not any(i.ride_to for i in leg.inputs))
-        paths = tuple(
-            tuple((round(at.x, 1), round(at.y, 1)) for at in leg.states) for leg in played
-        )
-        tight = tightest(jump for jump in jumps if self.scene.tightness(jump.window_ticks))
-        return Proof(jumps, tight, paths, assumes, route.started)
+        flights = {leg.jump: leg.flight for leg in route.legs if leg.jump}
+        least = tightest(flights)
+        is_tight = bool(least and self.scene.tightness(least.window_ticks))
+        arc = _drawn(part_of(flights[least], least) if least else ())
+        played = (leg for leg in route.legs if not any(given.ride_to for given in leg.inputs))
+        drawn = () if exit_.kind == "touch" else played  # a level may have hundreds of coins
+        paths = tuple(_drawn((at.x, at.y) for at in leg.states) for leg in drawn)
+        return Proof((*flights,), is_tight, arc, paths, assumes, route.started)
+
+
+def _drawn(points: Iterable[Point]) -> Line:
+    return tuple((round(x, 1), round(y, 1)) for x, y in points)
 
 
 class Misses(Struct, frozen=True):

@@ -1,18 +1,19 @@
 """One room of a game in the form that an overlay is drawn from."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from reach.analysis.analyse import Analysis
 from reach.config.schema import Settings
 from reach.game.rooms import Room
 from reach.game.scene_nodes import SceneNodes
 from reach.game.scenes import Scene
-from reach.game.tasks import Seen
+from reach.game.tasks import Line, Seen
 from reach.game.verdict import Verdict
 from reach.level.model import Level, Point
 from reach.level.players import NO_FLAGS
 from reach.motion.physics import derive_physics
-from reach.results import LevelResult
+from reach.results import Jump, LevelResult
 from reach.search.graph import Graph
 from reach.space.world import world_for
 
@@ -24,10 +25,11 @@ class Tour:
     level: Level
     settings: Settings  # with the most flags that the player brings
     result: LevelResult
-    entrances: tuple[Point, ...]
-    paths: tuple[tuple[Point, ...], ...]  # of the way to the goal
-    scene: Scene | None  # with those flags; None for a room that is not entered
-    sources: tuple[int, ...]  # the nodes of that scene which are reached
+    entrances: tuple[Point, ...] = ()
+    paths: tuple[Line, ...] = ()  # of the way to the goal
+    arcs: Mapping[Jump, Line] = field(default_factory=dict)
+    scene: Scene | None = None  # with those flags; None for a room that is not entered
+    sources: tuple[int, ...] = ()  # the nodes of that scene which are reached
 
     def analysis(self) -> Analysis:
         """Its survey knows where the player gets to, but not how."""
@@ -47,7 +49,7 @@ def tour(verdict: Verdict, room: Room) -> Tour:
     states, level, result = verdict.states, room.plan.level, verdict.results[room]
     if not states or room not in states.by_room or room.is_hub:
         held = states.fullest(room) if states and states.meets(room) else NO_FLAGS
-        return Tour(level, room.players(held), result, (), (), None, ())
+        return Tour(level, room.players(held), result)
     page, sources = states.widest(room)
     respawns = dict.fromkeys(place.respawn for place in states.by_room[room])
     spots = (each.spot for each in respawns if not each.checkpoint)
@@ -55,4 +57,4 @@ def tour(verdict: Verdict, room: Room) -> Tour:
     paths = tuple(verdict.paths.get(room, ()))
     player = room.players(states.fullest(room))
     scene = replace(page.scene, players={NO_FLAGS: player})  # a modest search had fewer moves
-    return Tour(level, player, result, entrances, paths, scene, sources)
+    return Tour(level, player, result, entrances, paths, verdict.arcs.get(room, {}), scene, sources)

@@ -13,14 +13,14 @@ from reach.game.atlas import Atlas, Undecided
 from reach.game.ledges import ledges_of
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
-from reach.game.proofs import Replay, TooRough, replays
+from reach.game.replays import Replay, TooRough, replays
 from reach.game.rooms import Game, Room
 from reach.game.rounds import rounds
 from reach.game.states import States
 from reach.game.stories import Story, listed
-from reach.game.tasks import Proof, Worker
+from reach.game.tasks import Line, Proof, Worker
 from reach.game.traps import Trap, report_traps
-from reach.level.model import Point, Thing
+from reach.level.model import Thing
 from reach.results import (
     TARGET_ROLES,
     Finding,
@@ -42,7 +42,8 @@ class Verdict:
     states: States | None = None  # None if the game could not be judged
     opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
     stories: dict[Thing, Story] = field(default_factory=dict)  # to the targets that are met
-    paths: dict[Room, list[tuple[Point, ...]]] = field(default_factory=dict)  # of those to goals
+    paths: dict[Room, list[Line]] = field(default_factory=dict)  # of those to goals
+    arcs: dict[Room, dict[Jump, Line]] = field(default_factory=dict)  # of each leg's tightest jump
     told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
 
     def room_at(self, path: Path) -> Room:
@@ -83,6 +84,7 @@ class _Judge:
         self._remarks = defaultdict(list, {game.start.room: [*game.notes]})
         self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
         self._has_goal = any(game.things("goal"))
+        self._arcs = defaultdict[Room, dict[Jump, Line]](dict)
         self._replays: dict[Thing, Replay] = {}
 
     def verdict(self) -> Verdict:
@@ -100,10 +102,11 @@ class _Judge:
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         summary = GameResult(states.is_finishable, order)
         stories = {thing: replay.story for thing, replay in self._replays.items()}
-        paths = defaultdict[Room, list[tuple[Point, ...]]](list)
+        paths = defaultdict[Room, list[Line]](list)
         for _, room, proof in self._legs_to("goal"):
             paths[room] += proof.paths
-        return Verdict(game, summary, results, states, opens, stories, paths, self._notes.stories)
+        arcs, told = self._arcs, self._notes.stories
+        return Verdict(game, summary, results, states, opens, stories, paths, arcs, told)
 
     def _is_blocked(self) -> bool:
         states, start = self._states, self._game.start
@@ -149,7 +152,9 @@ class _Judge:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
         for thing, room, proof in self._legs_to("goal", "pickup"):
             self._jumps[room] |= dict.fromkeys(proof.jumps)
-            tight[room] += [(proof.tight, thing)] if proof.tight else []
+            if least := tightest(proof.jumps):
+                self._arcs[room][least] = proof.arc
+                tight[room] += [(least, thing)] * proof.is_tight
         for room, needs in tight.items():
             for text, jump, _ in tight_jumps(needs, room.players()):
                 self._notes.add(room, "tight-jump", text, jump.start)
@@ -202,6 +207,8 @@ class _Judge:
         for ledge in (ledge for ledge in ledges if not ledge.reachable):
             middle = chart.Ledge(ledge.points, None).middle
             self._notes.add(room, "ledge-unreachable", "a ledge cannot be reached", middle, True)
+        if room in self._states.by_room:
+            self._remarks[room] += self._states.widest(room)[0].chart.notes
         findings, jumps = self._notes.findings[room], tuple(self._jumps[room])
         targets = tuple(self._target(room, t) for t in room.things if t.role in TARGET_ROLES)
         return LevelResult(

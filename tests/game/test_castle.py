@@ -3,6 +3,10 @@
 import shlex
 from pathlib import Path
 
+from reach.config.load import load_config
+from reach.game.stories import Stories, story
+from reach.game.tasks import in_turn
+from reach.run.rooms import Rooms
 from tests.levels.bundled import FOLDER
 
 ROOT = FOLDER.parent
@@ -23,3 +27,13 @@ def test_the_number_in_the_readme_makes_the_softlock_in_the_docs(reach, monkeypa
     [error] = (line for line in done.out.splitlines() if ": error: " in line)
     assert (done.status, error.endswith("[softlock]")) == (1, True)
     assert Path(error.partition(":")[0]).name + error[error.index(":") :] in docs
+
+
+def test_stories_that_share_their_beginnings_are_as_short_as_each_alone(monkeypatch):
+    monkeypatch.setattr("reach.game.stories.MOST_STATES", 10**6)
+    verdict = Rooms.on_disk(load_config(FOLDER / "castle/reach.toml"), []).verdict(in_turn)
+    states = verdict.states
+    endings = list(states.touches.values())
+    for some in (endings, endings[::-1]):
+        shared = Stories(states)
+        assert [shared.to(e).words() for e in some] == [story(states, e).words() for e in some]

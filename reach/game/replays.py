@@ -33,7 +33,7 @@ class Replay(NamedTuple):
     def faults(self) -> tuple[int, int]:
         """How many legs do not replay, and how many have a jump that is too tight."""
         proofs = [proof for _, proof in self.legs]
-        return sum(bool(each.doubt) for each in proofs), sum(bool(each.tight) for each in proofs)
+        return sum(bool(each.doubt) for each in proofs), sum(each.is_tight for each in proofs)
 
 
 def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing, Replay]:
@@ -55,7 +55,7 @@ def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing
 def _blamed(replay: Replay) -> set[tuple[Page, Exit]]:
     """A leg may be at fault, or the place in which the one before it left the player."""
     legs = [leg for leg, _ in replay.legs]
-    faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.doubt or proof.tight]
+    faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.doubt or proof.is_tight]
     rough = {legs[at].page.room for at in faulty if legs[at].page.scene.is_modest}
     if rough := rough | passed_in(way.place.page for way in replay.story.ways if way.is_unsure):
         raise TooRough(rough)
@@ -105,7 +105,7 @@ class _Playing:
 
 
 def _batch(leg: Leg) -> tuple[Page, Point, Exit | None]:
-    """The plain touches from one start are played together. A level may have hundreds of coins."""
+    """The plain touches from one start are played together."""
     exit_ = leg.way.exit
     return leg.page, leg.start, None if exit_.kind == "touch" and not exit_.is_exact else exit_
 

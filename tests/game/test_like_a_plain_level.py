@@ -1,0 +1,139 @@
+"""A checkpoint on the spawn changes no play, so it should change nothing that is said."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from reach.draw.style import ORANGE
+from reach.game import stories, tasks
+from reach.game.holdings import Holdings
+from reach.route.pilot import Pilot
+from tests.draw.pixels import coloured, decoded
+from tests.game.kit import PLAYER, check, door, found, item, thing, tmx, write_game
+from tests.generate import cluttered
+
+STRICT = PLAYER.replace("height = 40", "height = 52") + "tick_rate = 30\nrules.min_window = 0.1\n"
+CHECKPOINT_TOO = '[[match]]\nrole = "checkpoint"\nclass = "spawn"\nalso = true\n'
+LEGEND = {"o": item(""), "x": thing("x")}
+
+
+def role(name, options=""):
+    return f'[[match]]\nrole = "{name}"\nclass = "x"\n{options}\n'
+
+
+def said(level):
+    findings = [(f.rule, f.severity, f.message, f.tile) for f in level.findings]
+    targets = [(t.reachable, t.assumes, t.tightest_jump) for t in level.targets]
+    return level.status, findings, targets, level.tightest_jump, level.notes
+
+
+def both(drawing, first="", player=STRICT):
+    """The level as it is, once the one with the checkpoint has been found to agree."""
+    rooms = {"a": tmx(drawing, **LEGEND)}
+    plain, other = (
+        check(rooms, game=None, player=player, first=first + each) for each in ("", CHECKPOINT_TOO)
+    )
+    assert (plain.game, bool(other.game)) == (None, True)
+    assert said(other.levels[0]) == said(plain.levels[0])
+    return plain.levels[0]
+
+
+SIDE_TRIP = "........... " * 4 + "G@......o.o ###.....###"
+
+
+def test_a_tight_jump_to_pickups_is_one_warning():
+    [finding] = both(SIDE_TRIP).findings
+    assert finding.message.startswith('the way to pickup "item" and 1 more target needs a jump')
+
+
+def test_a_tight_jump_to_the_door_of_a_bonus_room_is_reported_where_it_lies():
+    a = tmx(SIDE_TRIP.replace("o.o", "..D"), D=door("b"))
+    b = tmx(".... @.oD ####", D=door("a"), **LEGEND)
+    report = check({"a": a, "b": b}, player=STRICT)
+    assert found(report) == ["a: tight-jump"]
+    [pickup] = report.levels[1].targets
+    assert (pickup.replayed, pickup.tightest_jump) == (True, None)
+
+
+def test_only_what_lies_across_a_ferry_assumes_it():
+    drawing = "............... " * 3 + "Go@...........o ###x.........##"
+    level = both(drawing, role("mover", "path = [[128, 0]]"))
+    assert [each.assumes for each in level.targets] == [(), (), ("mover",)]
+    assert level.notes == ("1 target reached only by waiting for a mover",)
+
+
+def test_a_ferry_that_only_spares_a_tight_jump_is_not_assumed():
+    drawing = "........... " * 4 + ".@........G ###x....###"
+    level = both(drawing, role("mover", "path = [[64, 0]]"))
+    assert (level.findings, level.targets[0].assumes) == ((), ())
+
+
+def test_a_pickup_behind_a_block_assumes_it():
+    level = both("###### G@.x.o ######", role("breakable"))
+    assert level.notes == ("1 target reached only by breaking blocks",)
+
+
+def test_a_fall_that_an_engine_may_get_wrong_is_noted():
+    drawing = "@... #... " + ".... " * 20 + "...G ####"
+    [note] = both(drawing, player=STRICT + 'engine = "phaser-arcade"\n').notes
+    assert "may let it pass through a floor" in note
+
+
+def test_a_spawn_on_a_conveyor_is_played_from_where_it_is():
+    drawing = "............ " * 3 + ".@.........G xxxxxx..####"
+    assert both(drawing, role("solid", "conveyor = 40")).status == "pass"
+
+
+@pytest.mark.parametrize("seed", [5, 7, 11, 14, 17, 21])
+def test_cluttered_levels_have_the_same_tight_jumps(seed):
+    rng = random.Random(seed)
+    drawing = cluttered(seed, 30, 12, "", density=1).replace("-", "#")
+    coins = "".join("o" if char == "." and rng.random() < 0.02 else char for char in drawing)
+    rooms = {"a": tmx(coins, **LEGEND)}
+    plain, other = (
+        [f.message for f in report.levels[0].findings if f.rule == "tight-jump"]
+        for report in (
+            check(rooms, game=None, player=STRICT, first=x) for x in ("", CHECKPOINT_TOO)
+        )
+    )
+    assert other == plain
+
+
+@pytest.mark.parametrize(("timing", "status"), [("", "pass"), ("period = 2", "inconclusive")])
+def test_a_pickup_has_to_replay_only_where_the_search_is_unsure(monkeypatch, timing, status):
+    monkeypatch.setattr(Pilot, "fly", lambda *_: None)
+    first = role("mover", f"path = [[16, 0]]\n{timing}") + CHECKPOINT_TOO
+    [level] = check({"a": tmx("x... .... .... @..o ####", **LEGEND)}, game=None, first=first).levels
+    assert (level.status, any(each.replayed for each in level.targets)) == (status, False)
+
+
+def test_the_coins_of_a_room_are_played_in_one_task(monkeypatch):
+    played, real = [], tasks.Legs
+    monkeypatch.setattr(tasks, "Legs", lambda *of: played.append(len(of[2])) or real(*of))
+    check({"a": tmx("G@" + ".o" * 20 + " " + "#" * 42, **LEGEND)}, game=None, first=CHECKPOINT_TOO)
+    assert played == [1, 20]
+
+
+def test_a_story_that_has_to_die_does_not_try_every_order_of_its_flags(monkeypatch):
+    names = "abcdefghijkl"
+    locked = thing("goal", when=",".join([*names, "key"]))
+    rooms = {
+        "a": tmx("@D... ##... ##... ##... ##k.^ #####", k=item("key"), D=door("b", when="key")),
+        "b": tmx(f"@{names}G", G=locked, **{name: item(name) for name in names}),
+    }
+    steps, real = [], Holdings.has
+    monkeypatch.setattr(stories, "MOST_STATES", 20)
+    monkeypatch.setattr(Holdings, "has", lambda *of: steps.append(of) or real(*of))
+    report = check(rooms, game='hubs = ["b.tmx"]')
+    assert "it can be finished only by dying on the way" in report.levels[0].notes
+    assert len(steps) < 2 ** len(names)
+
+
+def test_the_tightest_jump_is_drawn_as_an_arc(reach):
+    def orange(first):
+        write_game({"a": tmx(SIDE_TRIP, **LEGEND)}, game=None, player=STRICT, first=first)
+        reach("check", "--out", "out")
+        return coloured(decoded(Path("out/a.png").read_bytes()), ORANGE).sum()
+
+    assert orange(CHECKPOINT_TOO) == pytest.approx(orange(""), rel=0.2)
