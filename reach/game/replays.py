@@ -42,23 +42,28 @@ def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing
     for _ in range(MOST_STORIES):
         stories = Stories(states, avoided)
         tales = {thing: stories.to(states.touches[thing]) for thing in things}
-        blamed = {}
-        for thing, replay in _Playing(work, tales).replays():
+        played = dict(_Playing(work, tales).replays())
+        if rough := {room for replay in played.values() for room in _rough(replay)}:
+            raise TooRough(rough)
+        for thing, replay in played.items():
             tried[thing].append(replay)
-            blamed[thing] = _blamed(replay)
+        blamed = {thing: _blamed(replay) for thing, replay in played.items()}
         if not (things := [thing for thing, ways in blamed.items() if not ways <= avoided]):
             break
         avoided = avoided.union(*blamed.values())
     return {thing: min(some, key=lambda each: each.faults) for thing, some in tried.items()}
 
 
+def _rough(replay: Replay) -> set[Room]:
+    pages = (leg.page for leg, proof in replay.legs if proof.is_faulty)
+    unsure = passed_in(way.place.page for way in replay.story.ways if way.is_unsure)
+    return unsure | {page.room for page in pages if page.scene.is_modest}
+
+
 def _blamed(replay: Replay) -> set[tuple[Page, Exit]]:
     """A leg may be at fault, or the place in which the one before it left the player."""
     legs = [leg for leg, _ in replay.legs]
-    faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.doubt or proof.is_tight]
-    rough = {legs[at].page.room for at in faulty if legs[at].page.scene.is_modest}
-    if rough := rough | passed_in(way.place.page for way in replay.story.ways if way.is_unsure):
-        raise TooRough(rough)
+    faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.is_faulty]
     return {leg.way.key for at in faulty for leg in legs[max(at - 1, 0) : at + 1]}
 
 

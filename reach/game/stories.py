@@ -19,7 +19,7 @@ from reach.level.players import subsets
 from reach.space.movers import Parked
 
 MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
-# Past these, a story is a short one with the fewest flags. The nth of many gets an nth of them.
+# Past these, a story is a short one with the fewest flags. Of many, each next one gets fewer.
 MOST_STATES = 3000
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
@@ -140,13 +140,12 @@ class Stories:
             for way, some in endings
             if sets.has(some, held)
         ]
-        most = MOST_STATES // next(self._numbers)
-        shortest = islice(self._back(ends, lambda spent, _: (spent,)), most)
-        safest = islice(
-            self._back(ends, lambda spent, held: (spent // DEATH, len(held), spent)), most
-        )
+        shortest = self._back(ends, lambda spent, _: (spent,))
+        safest = self._back(ends, lambda spent, held: (spent // DEATH, len(held), spent))
         greedy = self._back(ends, lambda spent, held: (len(held), spent))
-        return self._told(next(filter(None, chain(shortest, safest, greedy))))
+        nth = next(self._numbers)
+        tries = islice(shortest, MOST_STATES // nth**2), islice(safest, MOST_STATES // nth), greedy
+        return self._told(next(filter(None, chain(*tries))))
 
     def _told(self, steps: Sequence[Step]) -> Story:
         """From a state that is known."""

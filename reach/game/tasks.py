@@ -103,6 +103,10 @@ class Proof(Struct, frozen=True):
     started: Parked = ()  # the `once` movers that it rides
     doubt: str = ""
 
+    @property
+    def is_faulty(self) -> bool:
+        return bool(self.doubt) or self.is_tight
+
 
 class Proofs(Struct, frozen=True):
     each: tuple[Proof, ...] = ()
