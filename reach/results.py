@@ -10,6 +10,7 @@ Bounds = tuple[float, float, float, float]
 TargetRole = Literal["goal", "pickup", "forbidden"]
 TARGET_ROLES: tuple[TargetRole, ...] = get_args(TargetRole)
 MissKind = Literal["short", "blocked", "too-tight", "sealed", "buried"]
+TrapRule = Literal["softlock", "dead-end"]
 Status = Literal["pass", "fail", "error", "inconclusive"]
 
 
@@ -18,7 +19,7 @@ class Ledge(Struct, frozen=True):
     points: tuple[Point, ...]
     reachable: bool
     finishes: bool | None
-    trap: Literal["softlock", "dead-end"] | None = None
+    trap: TrapRule | None = None
 
 
 class Jump(Struct, frozen=True):

@@ -1,7 +1,6 @@
 """A level as the player leaves it: without the blocks that were broken, or with a `once` mover at
 its end. The graph remembers neither, so what it says of traps is asked again there."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,10 +17,7 @@ from reach.level.model import Point
 from reach.route.play import ReplayError
 from reach.search.budget import Budget
 from reach.search.edges import Edge
-from reach.search.graph import Graph
 from reach.search.nodes import nodes_of
-from reach.search.once import look_after
-from reach.search.spans import RIDE
 from reach.simulator.player import Player, Simulator
 from reach.space.movers import Parked
 from reach.space.world import world_for
@@ -88,44 +84,6 @@ class Aftermath(Struct, frozen=True):
         except ReplayError:
             return []
         return route.states if route else [self.survey.start]
-
-    def left_behind(self) -> Iterator[tuple[Edge, bool]]:
-        """For each `once` mover, a way off it after which no goal can be reached, and whether
-        the player can still die. A row of them that strands on one ledge counts once."""
-        survey, nodes, reported = self.survey, self.survey.nodes, set[int]()
-        for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
-            leaving = survey.graph.leaving[deck]
-            landings = leaving.keys() & survey.finishing & {*nodes.listed} - reported
-            if landings and mover not in nodes.parking:  # parked, it might block any flight
-                landings -= self._finishing_without(mover)
-            if not (landings and deck + nodes.first_visit in survey.reached):
-                continue
-            graph = self._ways_on(mover, landings)
-            mortal = graph.leading_to([nodes.death])
-            if stuck := landings - graph.leading_to(nodes.with_role("goal")):
-                ledge = min(stuck, key=lambda at: (at in mortal, leaving[at].ticks, at))
-                reported |= stuck
-                yield leaving[ledge], ledge in mortal
-
-    def _finishing_without(self, mover: int) -> set[int]:
-        """By the ways that are known."""
-        nodes = self.survey.nodes
-
-        def spares(edge: Edge) -> bool:
-            if edge.path and not edge.parts:
-                return mover not in nodes.world.timetable.mover[edge.path.station]
-            return not edge.assumes & RIDE
-
-        return self.survey.graph.only(spares).leading_to(nodes.with_role("goal"))
-
-    def _ways_on(self, mover: int, landings: set[int]) -> Graph:
-        """Once it has left. Only a warning rests on this, so the search stays a cheap one."""
-        physics, leeway = self.survey.physics, self.settings.search.resolution
-        nodes, look = look_after(self.survey.graph, mover, physics, leeway, self.budget.limit)
-        explorer = explorer_for(nodes, physics, leeway, Budget(math.inf))
-        explorer.begin_with(look)
-        explorer.find_ways_out(landings, nodes.with_role("goal"), is_at_stake=False)
-        return explorer.graph
 
     def _still_stuck(self, changes: Changes, points: Mapping[int, Point]) -> list[int]:
         """Of some ledges, each with a point on it."""

@@ -7,17 +7,19 @@ from functools import cached_property
 import shapely
 from msgspec import Struct, structs
 
+from reach.analysis.left_behind import strandings
 from reach.analysis.survey import Survey, tightest_allowed
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.level.model import Thing, rounded
 from reach.motion.physics import derive_physics
-from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target
+from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target, TrapRule
 from reach.search.edges import ends
 from reach.simulator.wedges import wedges
 from reach.text import count, number
 
 Found = Iterator[Finding | None]  # None where a rule is off
+FATES = {"softlock": "can neither finish nor die", "dead-end": "can only die"}
 
 
 class Findings(Struct, frozen=True, dict=True):
@@ -33,7 +35,7 @@ class Findings(Struct, frozen=True, dict=True):
         if not (blocked and blocked.severity == "error"):
             for node in self.targets:
                 found += self._about_target(node, unhurt, misses.get(node))
-            found += [*self._tight_jumps(), *map(self._about_trap, traps)]
+            found += [*self._tight_jumps(), *map(self._about_trap, traps), *self._strandings()]
             found += [*self._endless_fall(), *self._unreachable_ledges(), *self._nothing_to_reach()]
         return tuple(filter(None, found))
 
@@ -86,13 +88,15 @@ class Findings(Struct, frozen=True, dict=True):
         wedged = wedges(nodes.world, self.survey.physics)
         if trap.ledges and trap.ledges <= wedged.keys():
             extent = wedged[min(trap.ledges)].words
-        fate = "can neither finish nor die" if trap.rule == "softlock" else "can only die"
-        if trap.is_left_behind:
-            text = f"the player {fate} here, after getting off {way} and letting it go"
-            finding = self._finding(trap.rule, text, end)
-            return finding and structs.replace(finding, severity="warning")
-        text = f"the player {fate} here ({extent}); the way in is from {way}"
+        text = f"the player {FATES[trap.rule]} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)
+
+    def _strandings(self) -> Found:
+        survey, goals = self.survey, self.survey.nodes.with_role("goal")
+        if survey.entrance in survey.finishing:
+            for each in strandings(survey, self.settings.search, goals):
+                finding = self._finding(each.rule, stranded(each.rule, str(each.mover)), each.end)
+                yield finding and structs.replace(finding, severity="warning")
 
     def _endless_fall(self) -> Found:
         """One finding, however many holes there are: one edge of the map is the cause."""
@@ -165,6 +169,10 @@ def _is_same(one: Jump, other: Jump, speed: float) -> bool:
     """With momentum, each target may have a flight of its own over the one gap."""
     is_near = math.dist(one.start, other.start) <= one.window_ms / 1000 * speed
     return one.window_ticks == other.window_ticks and is_near
+
+
+def stranded(rule: TrapRule, mover: str) -> str:
+    return f"the player {FATES[rule]} here, after getting off {mover} and letting it go"
 
 
 def reason(miss: Miss | None) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import Literal
 
 from msgspec import Struct
 
@@ -10,20 +9,18 @@ from reach.analysis.aftermath import Aftermath
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.motion.physics import Physics
+from reach.results import TrapRule
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Edge
 from reach.search.graph import closure
 from reach.search.nodes import Nodes
 from reach.search.sweep import Sweep
 
-Rule = Literal["softlock", "dead-end"]
-
 
 class Trap(Struct, frozen=True):
-    rule: Rule
+    rule: TrapRule
     ledges: frozenset[int]
     way_in: Edge
-    is_left_behind: bool = False  # only for a player who starts a `once` mover and gets off it
 
 
 def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
@@ -34,14 +31,12 @@ def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
     mortal = graph.leading_to([nodes.death])
     stuck = set(filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing))
     ways = aftermath.trapped(stuck)
-    groups: dict[Rule, set[int]] = {"softlock": {*ways} - mortal, "dead-end": {*ways} & mortal}
+    groups: dict[TrapRule, set[int]] = {"softlock": {*ways} - mortal, "dead-end": {*ways} & mortal}
     traps = [
         Trap(rule, frozenset(ledges), min(map(ways.__getitem__, sorted(ledges)), key=len)[-1])
         for rule, group in groups.items()
         for ledges in graph.joined_parts(group)
     ]
-    for edge, can_die in aftermath.left_behind():
-        traps.append(Trap("dead-end" if can_die else "softlock", frozenset(), edge, True))
     return traps + [Trap("softlock", frozenset(), survey.way(s)[-1]) for s in _endless(survey)]
 
 

@@ -109,9 +109,9 @@ class Atlas:
         known, before, page = self._staging.set_off, len(self._staging.set_off), place.page
         if not (page.outlook.movers and place.part.nodes):
             return False
-        for part in page.chart.beyond(place.part):
-            ledges = (page.chart.ledges[ledge] for ledge in page.chart.parts[part].visits)
-            known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
+        parts = (page.chart.parts[part] for part in page.chart.beyond(place.part))
+        ledges = (ledge for ledge in page.chart.starts_of_movers(parts) if ledge.parks)
+        known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
         return len(known) > before
 
     def mind_checkpoints(self, rooms: set[Room]) -> bool:

@@ -74,7 +74,8 @@ class Ledge(Struct, frozen=True, array_like=True):
     part: int | None  # None if no start leads to it
     is_listed: bool = True  # it is no mover's deck, and the plain body stands on it
     wedge: str = ""  # in words, if it is one
-    sets_off: int | None = None  # the `once` mover that starts here, if it can be met at its end
+    sets_off: int | None = None  # the `once` mover that starts here
+    parks: bool = False  # that can be met at its end
 
     def point_at(self, x: float) -> Point:
         x = min(max(x, self.points[0][0]), self.points[-1][0])
@@ -130,6 +131,11 @@ class Chart(Struct, frozen=True, array_like=True):
             return (e.part for e in self.parts[index].exits if e.part is not None and not e.breaks)
 
         return closure([self.parts.index(part)], onward)
+
+    def starts_of_movers(self, parts: Iterable[Part]) -> Iterator[Ledge]:
+        """Where `once` movers are set off from some parts."""
+        ledges = (self.ledges[visit] for part in parts for visit in part.visits)
+        return (ledge for ledge in ledges if ledge.sets_off is not None)
 
     def around(self, part: Part) -> frozenset[Ledge]:
         parts = self.beyond(part)

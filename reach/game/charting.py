@@ -62,10 +62,10 @@ class _Charting:
         scene, nodes = self._scene, self._nodes
         points, listed = nodes.world.ledges.points, set(nodes.listed)
         words = {n: each.words for n, each in wedges(nodes.world, scene.physics).items()}
-        starts = nodes.decks_at(nodes.world.timetable.may_start)
-        movers = {deck: mover for deck, mover in starts.items() if mover in nodes.parking}
+        starts = nodes.decks_at(nodes.world.timetable.may_start).items()
+        movers = {deck: (mover, mover in nodes.parking) for deck, mover in starts}
         return tuple(
-            Ledge((*points[n],), part_of.get(n), n in listed, words.get(n, ""), movers.get(n))
+            Ledge((*points[n],), part_of.get(n), n in listed, words.get(n, ""), *movers.get(n, ()))
             for n in self._numbers
         )
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from reach.analysis.breaches import breaches
@@ -29,17 +29,32 @@ class Performance(NamedTuple):
     route: Route
     assumes: tuple[str, ...]  # the roles that it takes on trust
 
+    @property
+    def window(self) -> float:
+        return min(_window(leg.jump) for leg in self.route.legs)
+
 
 class Legs:
     def __init__(self, scene: Scene, start: Point, exits: Collection[Exit] = ()) -> None:
         """The ways to several `exits` are sought at once, which costs little more than one."""
+        self._scene = scene
         self._in = cache(lambda is_quick: _Legs(Search(scene, is_quick), start, exits))
 
     def play(self, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
-        """Raises Inconclusive if no way replays, even after the whole search that found it."""
-        with suppress(Inconclusive):
-            return self._in(True).play(exit_, buttons)
-        return self._in(False).play(exit_, buttons)
+        """A quick search will do, if its way replays and has no tight jump.
+
+        Raises Inconclusive if no way replays, even after the whole search that found the exit.
+        """
+        found = list[Performance]()
+        for is_quick in (True, False):
+            try:
+                found.append(self._in(is_quick).play(exit_, buttons))
+            except Inconclusive:
+                if not (is_quick or found):
+                    raise
+            if found and not self._scene.tightness(found[-1].window):
+                break
+        return max(found, key=attrgetter("window"))
 
 
 class _Legs:

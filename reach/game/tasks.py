@@ -9,6 +9,7 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reach.analysis.left_behind import Stranding, strandings
 from reach.analysis.misses import explain_misses
 from reach.analysis.misses.reason import Reason
 from reach.analysis.routes import part_of
@@ -142,6 +143,25 @@ class Proving(Task[Proofs]):
 
 def _drawn(points: Iterable[Point]) -> Line:
     return tuple((round(x, 1), round(y, 1)) for x, y in points)
+
+
+class Strandings(Struct, frozen=True):
+    each: tuple[Stranding, ...] = ()
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Leaving(Task[Strandings]):
+    """Lets each `once` mover go."""
+
+    entrances: tuple[int, ...]
+    exits: tuple[int, ...]  # the nodes beyond which the game can be finished
+    returns = Strandings
+
+    def answer(self) -> Strandings:
+        scene = self.scene
+        survey = Seen(Search(scene).graph, scene.physics, 0, {}, False, entrances=self.entrances)
+        return Strandings((*strandings(survey, scene.settings.search, self.exits),))
 
 
 class Misses(Struct, frozen=True):

@@ -7,7 +7,6 @@ from functools import reduce
 from msgspec import structs
 
 from reach.analysis.findings import bounds_of
-from reach.analysis.traps import Rule
 from reach.config.toml import spell
 from reach.game.chart import Ledge
 from reach.game.holdings import NONE, Set
@@ -17,12 +16,13 @@ from reach.game.rooms import Room, Spot
 from reach.game.states import States
 from reach.game.stories import listed, story
 from reach.level.model import Flags, Point, Thing
+from reach.results import TrapRule
 from reach.text import count
 
 
 @dataclass
 class Trap:
-    rule: Rule
+    rule: TrapRule
     room: Room
     ledges: set[Ledge]
     checkpoint: Thing | None  # to which a death leads
@@ -83,7 +83,7 @@ def _spring(way: Way) -> Thing | None:
 
 
 def _falls(
-    states: States, rule: Rule, good: Mapping[Place, Set], bad: Mapping[Place, Set]
+    states: States, rule: TrapRule, good: Mapping[Place, Set], bad: Mapping[Place, Set]
 ) -> Iterator[Trap]:
     sets = states.sets
     for target in (place for place, some in bad.items() if some):

@@ -11,6 +11,7 @@ from reach.analysis.verdict import assumptions
 from reach.game import chart
 from reach.game.atlas import Atlas, Undecided
 from reach.game.ledges import ledges_of
+from reach.game.left_behind import report_strandings
 from reach.game.locks import Locks
 from reach.game.notes import Notes, severity_of, told
 from reach.game.replays import Replay, TooRough, replays
@@ -95,6 +96,7 @@ class _Judge:
             self._report_jumps()
             Locks(states, self._notes, self._work, self._explain).report()
             traps = report_traps(states, self._notes)
+            report_strandings(states, self._notes, self._work)
             self._report_damage()
             self._report_falls()
             self._report_whole()

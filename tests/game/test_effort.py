@@ -47,7 +47,8 @@ def test_the_flights_through_a_checkpoint_are_sought_once_whichever_is_in_force(
 def test_a_once_mover_does_not_have_each_later_scene_charted_twice(charted):
     mover = '[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[32, 0]]\nperiod = 1\n'
     assert judged(stairs(3, first="m"), first=mover) == []
-    assert len([each for each in charted if not each.scene.may_be_parked]) == 1
+    # The first chart, and the search for where a player is left who lets it go.
+    assert len([each for each in charted if not each.scene.may_be_parked]) == 2
 
 
 @pytest.mark.usefixtures("minded")

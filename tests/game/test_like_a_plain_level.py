@@ -137,3 +137,25 @@ def test_the_tightest_jump_is_drawn_as_an_arc(reach):
         return coloured(decoded(Path("out/a.png").read_bytes()), ORANGE).sum()
 
     assert orange(CHECKPOINT_TOO) == pytest.approx(orange(""), rel=0.2)
+
+
+ONCE = role("mover", "path = [[0, -96]]\nonce = true\nperiod = 3")
+SHELF = "........ .......G ......## " + "........ " * 5 + "D.@.x... ########"
+
+
+def test_letting_a_lift_go_is_a_warning():
+    [finding] = both(SHELF, ONCE).findings
+    assert (finding.rule, finding.severity) == ("softlock", "warning")
+    assert "after getting off the mover" in finding.message
+
+
+@pytest.mark.parametrize(("other", "rules"), [("@.D", []), ("@..", ["a: softlock", "b: softlock"])])
+def test_a_lift_comes_back_for_a_player_who_can_leave_its_room_and_return(other, rules):
+    rooms = {"a": tmx(SHELF, D=door("b"), **LEGEND), "b": tmx(f"{other} ###", D=door("a"))}
+    assert found(check(rooms, first=ONCE, player=STRICT)) == rules
+
+
+def test_a_jump_is_called_tight_only_after_the_whole_search():
+    """The easy way is over the lift where it has parked, which a first look does not show."""
+    drawing = "........ " * 3 + "...o#... ........ ........ ..#####. ........ ........ .@x....G"
+    assert both(f"{drawing} ########", ONCE.replace("96", "64")).findings == ()
