@@ -1,16 +1,17 @@
 """The difference between two verdicts on one level."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as with_fields
+from itertools import chain, product
 
 from msgspec.structs import replace
 
-from reach.compare.ledges import Ground, missing
+from reach.compare.ledges import Ground, is_same_jump, missing
 from reach.compare.model import Change, Effect, LevelChange
 from reach.config.schema import Settings
-from reach.results import Finding, LevelResult, Point, Target
+from reach.results import Finding, Jump, LevelResult, Point, Target
 
 # Takes the findings that a baseline knows out of a result, and adds what has got worse behind them.
 Sift = Callable[[LevelResult], LevelResult]
@@ -88,7 +89,7 @@ def slack_between(before: Settings, after: Settings, tile_height: float = 0) -> 
 
 
 def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:
-    """The goal, pickup or area that a finding is about."""
+    """The goal, pickup or area that a finding is about. In a game, a tight jump names none."""
 
     def is_at(target: Target) -> bool:
         if finding.rule == "tight-jump":
@@ -98,7 +99,9 @@ def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:
         return abs((left + right) / 2 - finding.x) + abs(bottom - finding.y) < 0.01
 
     identity = finding.object_id, finding.name
-    return next((t for t in targets if (t.object_id, t.name) == identity and is_at(t)), None)
+    there = sorted(filter(is_at, targets), key=lambda target: target.role != "goal")
+    named = (target for target in there if (target.object_id, target.name) == identity)
+    return next(chain(named, there if finding.rule == "tight-jump" else ()), None)
 
 
 def _classify(found: LevelChange) -> Change:
@@ -131,21 +134,29 @@ def _mark(finding: Finding, target: Target | None) -> object:
 
 def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -> bool:
     """Whether the other side has this fault too. A message or a place may differ for one fault."""
+    theirs = (each for each in other.result.findings if each.rule == finding.rule)
     if finding.rule == "spawn-blocked":
         return True
     if finding.rule in ("room-unreachable", "link-broken"):  # its object may have been moved
-        theirs = (f.object_id for f in other.result.findings if f.rule == finding.rule)
-        return finding.object_id in theirs
+        return finding.object_id in (each.object_id for each in theirs)
     if target := subject(finding, side.result.targets):
         return target in other.twins and _mark(finding, other.twins[target]) in alike
     place = finding.x, finding.y
     if place in alike:
         return True
+    if finding.rule == "tight-jump":  # on the way to another room
+        pairs = product(_jumps_of(other, theirs), _jumps_of(side, [finding]))
+        return any(is_same_jump(was, other.ground, now, side.ground) for was, now in pairs)
     ledge = side.ground.at(place)
     there = other.ground.along(ledge) if ledge else []
     if finding.rule == "ledge-unreachable":
         return bool(there) and not any(each.reachable for each in there)
     return bool(there) and all(each.trap == finding.rule for each in there)
+
+
+def _jumps_of(side: _Side, findings: Iterable[Finding]) -> list[Jump]:
+    points = {(finding.x, finding.y) for finding in findings}
+    return [jump for jump in side.result.jumps if jump.start in points]
 
 
 def pair_targets(before: Sequence[Target], after: Sequence[Target]) -> list[tuple[Target, Target]]:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from reach.results import Ledge, Point
+from reach.results import Jump, Ledge, Point
 
 _SAMPLE_STEP = 2.0  # pixels
 _MOST_SAMPLES = 4096
@@ -81,3 +81,13 @@ def _cut_to(ledge: Ledge, other: Ledge) -> Ledge:
     lo, hi = np.clip([other.points[0][0], other.points[-1][0]], xs[0], xs[-1])
     kept = [lo, *xs[(lo < xs) & (xs < hi)], hi]
     return replace(ledge, points=tuple((float(x), float(np.interp(x, xs, ys))) for x in kept))
+
+
+def is_same_jump(one: Jump, ground: Ground, other: Jump, other_ground: Ground) -> bool:
+    """Two points in the air count as the same, as each is where a flight meets its target."""
+
+    def same_ledge(point: Point, other_point: Point) -> bool:
+        ledge, other_ledge = ground.at(point), other_ground.at(other_point)
+        return ledge in ground.along(other_ledge) if other_ledge else ledge is None
+
+    return same_ledge(one.start, other.start) and same_ledge(one.end, other.end)

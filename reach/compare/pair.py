@@ -7,10 +7,10 @@ from functools import cached_property
 from reach.analysis.analyse import Analysis
 from reach.compare.change import Sift, compare, slack_between
 from reach.compare.crossings import Routes, SearchedRoutes
-from reach.compare.ledges import Ground
+from reach.compare.ledges import Ground, is_same_jump
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
-from reach.results import Finding, Jump, Ledge, LevelResult, Point
+from reach.results import Finding, Ledge, LevelResult, Point
 from reach.text import tile_words
 
 
@@ -76,7 +76,8 @@ def tightened(pair: Pair) -> Iterator[Tightened]:
         return
     for now in pair.after.result.jumps:
         if now.window_ms < least and _was_reachable(pair, now.start, now.end):
-            alike = (jump for jump in pair.old.jumps if _is_same(pair, jump, now))
+            old, new = pair.old_ground, pair.new_ground
+            alike = (jump for jump in pair.old.jumps if is_same_jump(jump, old, now, new))
             was = min(alike, key=lambda jump: jump.window_ms, default=None)
             if was is None or was.window_ms >= least:
                 yield Tightened(was, now, pair.after.nodes.tile(now.start))
@@ -87,13 +88,3 @@ def _was_reachable(pair: Pair, *points: Point) -> bool:
     return bool(pair.old.ledges) and all(
         any(old.reachable for old in pair.old_ground.along(ledge)) for ledge in ledges
     )
-
-
-def _is_same(pair: Pair, was: Jump, now: Jump) -> bool:
-    """Two points in the air count as the same, as each is where a flight meets its target."""
-
-    def same_ledge(old: Point, new: Point) -> bool:
-        before, after = pair.old_ground.at(old), pair.new_ground.at(new)
-        return before in pair.old_ground.along(after) if after else before is None
-
-    return same_ledge(was.start, now.start) and same_ledge(was.end, now.end)

@@ -14,7 +14,7 @@ from reach.motion.physics import derive_physics
 from reach.report.arc import whole_pixels
 from reach.report.causes import Group, causes
 from reach.report.summary import game_line
-from reach.results import GameResult, LevelResult, Status
+from reach.results import Finding, GameResult, LevelResult, Status
 from reach.text import count, log_line, number, tile_words
 
 WORST_FIRST = (
@@ -118,9 +118,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
     yield from _at_most(list(map(_tightened_line, change.tightened)))
     if change.presence == "kept":
         yield from _deleted_lines(change)
-        # A warning about the way to a target is not mended by losing the target.
-        lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
-        mended = (f for f in change.fixed_findings if (f.object_id, f.name) not in lost)
+        mended = (each for each in change.fixed_findings if not _is_moot(each, change))
         yield from _at_most([f"no longer so: {group.text}" for group in causes(mended)])
         if not change.causes:
             starts = (map(round, ledge.points[0]) for ledge in change.lost)
@@ -189,6 +187,16 @@ def _cause_lines(change: LevelChange) -> Iterator[str]:
 
 def _group_lines(group: Group) -> list[str]:
     return [group.lead, group.also] if group.others else [group.lead]
+
+
+def _is_moot(finding: Finding, change: LevelChange) -> bool:
+    """A warning about the way to a target is not mended by losing the target."""
+    lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
+    if finding.rule == "tight-jump" and not (
+        finding.object_id or finding.name
+    ):  # as in a game, it names none
+        return bool(lost or change.lost)
+    return (finding.object_id, finding.name) in lost
 
 
 def _deleted_lines(change: LevelChange) -> list[str]:
