@@ -61,6 +61,10 @@ class LevelChange(Struct, frozen=True):
         """Those that can be drawn on its map."""
         return tuple(cause for cause in self.causes if not cause.room)
 
+    def cause_of(self, index: int) -> str | None:
+        """Of one of the new findings, in words."""
+        return next((cause.text for cause in self.causes if index in cause.findings), None)
+
     @property
     def is_unchecked(self) -> bool:
         return self.status in ("error", "inconclusive")

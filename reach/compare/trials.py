@@ -1,6 +1,6 @@
 """How far a number can move before one level gains an error, found one trial at a time."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.compare.causes import explained, urgent_first
-from reach.compare.change import compare, slack_between
 from reach.compare.pair import Pair
 from reach.compare.ranges import End, LevelRange, Outcome
 from reach.compare.scan import Scan
@@ -19,14 +18,13 @@ from reach.config.schema import Settings
 from reach.errors import InputError
 from reach.level.build import build_level, level_key
 from reach.level.model import Level
-from reach.results import Finding, LevelResult
+from reach.results import Finding
 from reach.tiled.model import Map
 
 Values = dict[str, float]  # by dotted key
 # "exact" is the very analysis that `check` makes, and gives its reasons. "quick" measures no timing
 # windows unless they count, and "rough" replays no route either. Rarely, they find other edges.
 Care = Literal["rough", "quick", "exact"]
-Judge = Callable[[Config, bool], list[LevelResult]]  # each room, with or without near misses
 
 
 class Verdict(NamedTuple):
@@ -154,8 +152,7 @@ class Trials:
         if not any(map(self._counts, news)):
             return Verdict("safe")
         first = urgent_first(news)[0]
-        causes = explained(pair, most=1).causes if with_reasons else ()
-        cause = next((cause.text for cause in causes if first in cause.findings), None)
+        cause = explained(pair, most=1).cause_of(first) if with_reasons else None
         return Verdict("breaks", news[first].message, cause)
 
     def _settings(self, config: Config) -> Settings:
@@ -172,38 +169,3 @@ class Trials:
             settings = replace(settings, rules=replace(settings.rules, **off))
         path = self.tiled_map.path.as_posix()
         return analyse(level, settings, path, care == "exact", care != "rough", every_ledge)
-
-
-@dataclass(kw_only=True)
-class GameTrials(Trials):
-    """A whole game, for which one of its maps stands, or a level with flags or several spawns."""
-
-    judge: Judge
-    _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
-
-    @cached_property
-    def todays(self) -> list[LevelResult]:
-        return self.judge(self.config, False)
-
-    def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
-        """Care changes no outcome here. It only adds the near miss to a reason."""
-        explain = care == "exact" and self.verdict_on(config).outcome == "breaks"
-        if (key := (config.digest, explain)) not in self._judged_configs:
-            try:
-                self._judged_configs[key] = self._judged_game(config, explain)
-            except InputError as error:
-                return Verdict("invalid", error.cause)
-        return self._judged_configs[key]
-
-    def _judged_game(self, config: Config, explain: bool) -> Verdict:
-        results = self.judge(config, explain)
-        if doubts := [result for result in results if result.error]:
-            doubt = min(doubts, key=lambda result: len(result.error or ""))
-            return Verdict("inconclusive", doubt.error, None, doubt.path)
-        slack = slack_between(self._settings(self.config), self._settings(config))
-        changes = (compare(*pair, slack) for pair in zip(self.todays, results, strict=True))
-        news = [(c.path, f) for c in changes for f in c.new_findings if self._counts(f)]
-        if not news:
-            return Verdict("safe")
-        path, first = min(news, key=lambda new: (bool(new[1].cause), new[1].severity != "error"))
-        return Verdict("breaks", first.message, None, path)

@@ -7,21 +7,24 @@ from dataclasses import dataclass
 from itertools import product
 from operator import itemgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reach.compare.ranges import LevelChart, LevelRange
 from reach.compare.scan import SCAN_FACTOR, steps
-from reach.compare.trials import GameTrials, Judge, Progress, Trials
+from reach.compare.trials import Progress, Trials
 from reach.compare.varied import Varied
 from reach.config.load import Config
 from reach.config.mistake import suggestion
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
-from reach.game.alone import is_plain, judge_level, plan_alone
+from reach.game.alone import is_plain, plan_alone
 from reach.level.players import Players
-from reach.results import LevelResult
 from reach.run.selection import Levels, room_paths
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
+
+if TYPE_CHECKING:
+    from reach.compare.game_trials import GameTrials
 
 CHART_FACTOR = 2  # unless a range is given, a chart covers this many times less and more than today
 MOST_CELLS = 100_000
@@ -140,26 +143,25 @@ def _trials(config: Config, path: Path, strict: bool, jobs: int | None) -> Trial
         trials = Trials(tiled_map, config, strict)
         results = [trials.today.result]
     else:
-        trials = GameTrials(tiled_map, config, strict, judge=_judge(config, path, tiled_map, jobs))
-        results = trials.todays
+        trials = game = _game_trials(config, path, tiled_map, strict, jobs)
+        results = list(game.todays.results.values())
     if reasons := [result.error for result in results if result.error]:
         raise InputError(min(reasons, key=len))
     return trials
 
 
-def _judge(today: Config, path: Path, tiled_map: Map, jobs: int | None) -> Judge:
+def _game_trials(
+    today: Config, path: Path, tiled_map: Map, strict: bool, jobs: int | None
+) -> "GameTrials":
     """For a game or a level with flags. Its maps are read once."""
-    from reach.game.judging import judge_game
+    from reach.compare.game_trials import GameTrials, Judgement, judgement
     from reach.run.worker import worker
 
     paths = room_paths(today, [path]) if today.has_room(path) else []
     rooms = {room: load_map(room, project=today.project(room)) for room in paths}
 
-    def judge(config: Config, explain: bool) -> list[LevelResult]:
+    def judge(config: Config, explain: bool) -> Judgement:
         with worker(jobs, use_cache=False) as work:
-            if rooms:
-                return list(judge_game(config, rooms, work, explain).results.values())
-            players = Players.of(config, path)
-            return [judge_level(tiled_map, players, path.as_posix(), work, explain).result]
+            return judgement(config, rooms or {path: tiled_map}, bool(rooms), work, explain)
 
-    return judge
+    return GameTrials(tiled_map, today, strict, judge=judge)

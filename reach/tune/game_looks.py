@@ -6,35 +6,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.findings import bounds_of
 from reach.compare.change import compare, slack_between
+from reach.compare.game_trials import GameTrials, Judgement, judgement
 from reach.compare.ranges import Outcome
-from reach.compare.rooms import explained_room, stay_in
-from reach.compare.trials import GameTrials
 from reach.config.load import Config
 from reach.game import playthrough, tasks
-from reach.game.alone import judge_level
-from reach.game.judging import judge_game
 from reach.game.rooms import Room
 from reach.game.stories import story
 from reach.game.tours import tour
 from reach.game.verdict import Verdict
-from reach.level.players import Players
-from reach.results import Bounds, GameResult, LevelResult
+from reach.results import Bounds, GameResult
 from reach.run.worker import worker
 from reach.tiled.model import Map
 from reach.tune.looks import Judged, Stretch, route_in
 
 MOST_TASKS = 4096  # whose results are kept
 _done: OrderedDict[str, Any] = OrderedDict()
-
-
-class _Judgement(NamedTuple):
-    results: Mapping[Path, LevelResult]
-    plays: Sequence[Analysis | Verdict]  # the worst first; a game has just one
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,32 +38,23 @@ class Maps:
     use_cache: bool
 
     @cached_property
-    def today(self) -> _Judgement:
+    def today(self) -> Judgement:
         with worker(1, self.use_cache) as work:
             return self.judged(self.saved, explain=False, work=work)
 
     @cached_property
     def trials(self) -> GameTrials:
-        def judge(config: Config, _: bool) -> list[LevelResult]:
-            return list(self.quick(config).results.values())
+        first = next(iter(self.maps.values()))
+        return GameTrials(first, self.saved, judge=lambda config, _: self.quick(config))
 
-        return GameTrials(next(iter(self.maps.values())), self.saved, judge=judge)
-
-    def quick(self, config: Config) -> _Judgement:
+    def quick(self, config: Config) -> Judgement:
         is_saved = config.digest == self.saved.digest
         return self.today if is_saved else self.judged(config, explain=False)
 
     def judged(
         self, config: Config, explain: bool, work: tasks.Worker = tasks.in_turn
-    ) -> _Judgement:
-        work = _sparing(work)
-        if self.is_game:
-            verdict = judge_game(config, self.maps, work, explain)
-            return _Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
-        [(path, tiled_map)] = self.maps.items()
-        found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), work, explain)
-        plays = sorted(found.plays, key=lambda play: play is not found.worst)
-        return _Judgement({path: found.result}, plays)
+    ) -> Judgement:
+        return judgement(config, self.maps, self.is_game, _sparing(work), explain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,11 +80,11 @@ class GameLook:
 
     def explained(self, path: Path) -> Judged:
         result, change = self._against_today(self._full, path)
-        stays = (stay_in(side.plays, path) for side in (self.maps.today, self._full))
-        return Judged(result, explained_room(change, *stays) if result.findings else change)
+        change = self._full.explained(change, self.maps.today) if result.findings else change
+        return Judged(result, change)
 
     def outcome(self) -> Outcome | None:
-        is_judged = not any(result.error for result in self.maps.trials.todays)
+        is_judged = not any(result.error for result in self.maps.today.results.values())
         return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
 
     def extent(self, path: Path, is_first: bool) -> Analysis:
@@ -119,14 +101,14 @@ class GameLook:
         return next(filter(None, routes), [])
 
     @cached_property
-    def _quick(self) -> _Judgement:
+    def _quick(self) -> Judgement:
         return self.maps.quick(self.config)
 
     @cached_property
-    def _full(self) -> _Judgement:
+    def _full(self) -> Judgement:
         return self.maps.judged(self.config, explain=True)
 
-    def _against_today(self, now: _Judgement, path: Path) -> Judged:
+    def _against_today(self, now: Judgement, path: Path) -> Judged:
         before, after = self.maps.today.results[path], now.results[path]
         slack = slack_between(self.maps.saved.settings(path), self.config.settings(path))
         return Judged(after, compare(before, after, slack))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.compare.test_since import commit, git
-from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
+from tests.game.kit import BOOTS, PLAYER, door, gate, item, thing, tmx, write_game
 
 LOWER = "jump.height=20"
 
@@ -132,3 +132,51 @@ def test_a_key_that_is_now_in_reach_is_blamed_and_not_the_gate_that_it_opens(cau
     [(text, rules)] = causes(HIGHER)["a.tmx"]
     assert (text.startswith("the jump"), rules) == (True, ["forbidden-reachable"])
     assert text.partition(" to ")[2] in [f"tile {x}, 4 is now possible" for x in (0, 1, 2)]
+
+
+GAP = "............ " * 4 + "k@.......D.. ###.....####"
+WARY = PLAYER.replace("height = 40", "height = 52") + "tick_rate = 30\nrules.min_window = 0.1\n"
+
+
+def gap_game(goal_lies_beyond):
+    a = tmx(GAP, k=thing("checkpoint"), D=door("b") if goal_lies_beyond else thing("goal"))
+    rooms = {"a": a, "b": tmx("@G ##")} if goal_lies_beyond else {"a": a}
+    write_game(rooms, player=WARY)
+
+
+@pytest.mark.parametrize("goal_lies_beyond", [False, True])
+def test_a_jump_that_was_tight_already_is_no_new_finding(reach, goal_lies_beyond):
+    gap_game(goal_lies_beyond)
+    before, after = (
+        reach("check", "--format=json", *more).json["levels"][0]["findings"]
+        for more in ((), ("--set", "run.speed=119"))
+    )
+    assert [each["rule"] for each in before + after] == ["tight-jump"] * 2
+    assert before[0]["x"] != after[0]["x"]
+    changes = reach("diff", "--format=json", "--set", "run.speed=119").json["levels"]
+    assert {each["change"] for each in changes} == {"same"}
+
+
+@pytest.mark.parametrize("goal_lies_beyond", [False, True])
+def test_a_tight_jump_that_now_fails_is_not_called_mended(reach, goal_lies_beyond):
+    gap_game(goal_lies_beyond)
+    done = reach("diff", "--set", "run.speed=60")
+    assert ("no longer works" in done.out, "no longer so" in done.out) == (True, False)
+
+
+def test_a_second_tight_jump_from_one_floor_is_new(reach):
+    a = tmx(
+        "................. " * 4 + "D.......@......E. #.....####....###", D=door("b"), E=door("c")
+    )
+    others = {"b": tmx("@GD ###", D=door("a")), "c": tmx("@oD ###", o=item(""), D=door("a"))}
+    write_game({"a": a} | others, player=WARY.replace("0.1\n", "0.2\n"))
+    done = reach("diff", "--format=json", "--set", "rules.min_window=0.25")
+    [new] = done.json["levels"][0]["new_findings"]
+    assert (new["rule"], new["tile"][0] > 8) == ("tight-jump", True)
+
+
+def test_limits_names_the_jump_that_sets_a_bound(reach):
+    gap_game(goal_lies_beyond=True)
+    done = reach("limits", "--vary", "run.speed=100..121")
+    assert "the jump from tile " in done.out
+    assert " no longer works; link" in done.out

@@ -1,0 +1,82 @@
+"""Trials of a whole game, or of a level with flags, checkpoints or several spawns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from reach.compare.causes import urgent_first
+from reach.compare.change import compare, slack_between
+from reach.compare.model import LevelChange
+from reach.compare.rooms import explained_room, stay_in
+from reach.compare.trials import Care, Trials, Verdict
+from reach.config.load import Config
+from reach.errors import InputError
+from reach.game.alone import Play, judge_level
+from reach.game.judging import judge_game
+from reach.game.tasks import Worker
+from reach.level.players import Players
+from reach.results import LevelResult
+from reach.tiled.model import Map
+
+
+class Judgement(NamedTuple):
+    results: Mapping[Path, LevelResult]
+    plays: Sequence[Play]  # the worst first; a game has just one
+
+    def explained(self, change: LevelChange, before: "Judgement") -> LevelChange:
+        """The change of one of its rooms, with the causes."""
+        path = Path(change.path)
+        return explained_room(change, stay_in(before.plays, path), stay_in(self.plays, path))
+
+
+def judgement(
+    config: Config, maps: Mapping[Path, Map], is_game: bool, work: Worker, explain: bool
+) -> Judgement:
+    if is_game:
+        verdict = judge_game(config, maps, work, explain)
+        return Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
+    [(path, tiled_map)] = maps.items()
+    found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), work, explain)
+    plays = sorted(found.plays, key=lambda play: play is not found.worst)
+    return Judgement({path: found.result}, plays)
+
+
+@dataclass(kw_only=True)
+class GameTrials(Trials):
+    """One of a game's maps stands for it."""
+
+    judge: Callable[[Config, bool], Judgement]  # with or without near misses
+    _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
+
+    @cached_property
+    def todays(self) -> Judgement:
+        return self.judge(self.config, False)
+
+    def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
+        """Care changes no outcome here. It only adds the near miss and the cause to a reason."""
+        explain = care == "exact" and self.verdict_on(config).outcome == "breaks"
+        if (key := (config.digest, explain)) not in self._judged_configs:
+            try:
+                self._judged_configs[key] = self._judged_game(config, explain)
+            except InputError as error:
+                return Verdict("invalid", error.cause)
+        return self._judged_configs[key]
+
+    def _judged_game(self, config: Config, explain: bool) -> Verdict:
+        found = self.judge(config, explain)
+        if doubts := [result for result in found.results.values() if result.error]:
+            doubt = min(doubts, key=lambda result: len(result.error or ""))
+            return Verdict("inconclusive", doubt.error, None, doubt.path)
+        slack = slack_between(self._settings(self.config), self._settings(config))
+        pairs = zip(self.todays.results.values(), found.results.values(), strict=True)
+        changes = (compare(*pair, slack) for pair in pairs)
+        news = [(c, f) for c in changes for f in c.new_findings if self._counts(f)]
+        if not news:
+            return Verdict("safe")
+        urgent = map(news.__getitem__, urgent_first([finding for _, finding in news]))
+        change, first = min(urgent, key=lambda new: bool(new[1].cause))
+        change = found.explained(change, self.todays) if explain else change
+        cause = change.cause_of(change.new_findings.index(first))
+        return Verdict("breaks", first.message, cause, change.path)
