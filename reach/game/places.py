@@ -1,6 +1,7 @@
 """The graph of a game: places, the ways out of each, and where those lead."""
 
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -65,6 +66,12 @@ class Way:
     def key(self) -> tuple[Page, Exit]:
         """The same for all places of a part."""
         return self.place.page, self.exit
+
+    @property
+    def errand(self) -> Hashable:
+        """The same for all that a replay would make alike: it takes the best way to a node."""
+        is_own = self.exit.is_exact or self.exit.is_walk
+        return self.place.page, self.exit if is_own else (self.exit.kind, self.exit.target)
 
     @property
     def is_return(self) -> bool:

@@ -1,13 +1,11 @@
 """Finds a story to each target that is met, and replays it leg by leg."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reach.analysis.findings import label
-from reach.game.chart import Exit
 from reach.game.checkpoints import passed_in
-from reach.game.pages import Page
 from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.stories import Leg, Stories, Story
@@ -38,11 +36,12 @@ class Replay(NamedTuple):
 
 def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing, Replay]:
     """Each has no fault, if such a one can be found."""
-    avoided, tried = set[tuple[Page, Exit]](), defaultdict[Thing, list[Replay]](list)
+    playing = _Playing(work)
+    avoided, tried = set[Hashable](), defaultdict[Thing, list[Replay]](list)
     for _ in range(MOST_STORIES):
         stories = Stories(states, avoided)
         tales = {thing: stories.to(states.touches[thing]) for thing in things}
-        played = dict(_Playing(work, tales).replays())
+        played = playing.replays(tales)
         if rough := {room for replay in played.values() for room in _rough(replay)}:
             raise TooRough(rough)
         for thing, replay in played.items():
@@ -60,59 +59,72 @@ def _rough(replay: Replay) -> set[Room]:
     return unsure | {page.room for page in pages if page.scene.is_modest}
 
 
-def _blamed(replay: Replay) -> set[tuple[Page, Exit]]:
+def _blamed(replay: Replay) -> set[Hashable]:
     """A leg may be at fault, or the place in which the one before it left the player."""
     legs = [leg for leg, _ in replay.legs]
     faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.is_faulty]
-    return {leg.way.key for at in faulty for leg in legs[max(at - 1, 0) : at + 1]}
+    return {leg.way.errand for at in faulty for leg in legs[max(at - 1, 0) : at + 1]}
 
 
 class _Playing:
     """A leg that several stories share is played once."""
 
-    def __init__(self, work: Worker, tales: Mapping[Thing, Story]) -> None:
-        self._work, self._tales = work, tales
-        self._legs = {
+    def __init__(self, work: Worker) -> None:
+        self._work = work
+        self._proofs: dict[tuple[Point, Hashable, Parked], Proof] = {}
+        self._batches: dict[Hashable, dict[Hashable, Leg]] = {}  # each by errand
+
+    def replays(self, tales: Mapping[Thing, Story]) -> dict[Thing, Replay]:
+        legs = {
             thing: [leg for leg in tale.legs() if not leg.page.room.is_hub]
             for thing, tale in tales.items()
         }
-        every = dict.fromkeys(leg for legs in self._legs.values() for leg in legs)
-        self._batches = defaultdict[object, list[Leg]](list)
+        every = dict.fromkeys(leg for some in legs.values() for leg in some)
         for leg in every:
-            self._batches[_batch(leg)].append(leg)
-        self._proofs: dict[tuple[Leg, Parked], Proof] = {}
-        self._play(self._batches.values(), ())
-
-    def replays(self) -> Iterator[tuple[Thing, Replay]]:
-        for thing, tale in self._tales.items():
-            yield thing, Replay(tale, list(self._in_order(self._legs[thing])))
+            self._batches.setdefault(_batch(leg), {}).setdefault(leg.way.errand, leg)
+        self._play(every, ())
+        return {thing: Replay(tales[thing], [*self._in_order(legs[thing])]) for thing in tales}
 
     def _in_order(self, legs: Iterable[Leg]) -> Iterator[tuple[Leg, Proof]]:
         """One that follows a ride on a `once` mover is played again, with that where it went."""
         parked = Parked()
         for leg in legs:
-            if (leg, parked) not in self._proofs:
-                self._play([self._batches[_batch(leg)]], parked)
-            proof = self._proofs[leg, parked]
-            if proof.doubt and not self._proofs[leg, ()].doubt:
+            proof = first = self._proofs[*_which(leg), ()]
+            if parked:
+                self._play([leg], parked)
+                proof = self._proofs[*_which(leg), parked]
+            if proof.doubt and not first.doubt:
                 proof = Proof(doubt=_needed_again(leg, parked))
             yield leg, proof
             if parked or proof.started:
                 parked = leg.kept(parked + proof.started)
 
-    def _play(self, batches: Iterable[list[Leg]], parked: Parked) -> None:
-        exits = {(*some,): tuple(dict.fromkeys(leg.way.exit for leg in some)) for some in batches}
-        tasks = [Proving(legs[0].scene(parked), legs[0].start, exits[legs]) for legs in exits]
-        for legs, found in zip(exits, self._work(tasks), strict=True):
-            proofs = dict(zip(exits[legs], found.each, strict=False))
-            for leg in legs:
-                self._proofs[leg, parked] = proofs.get(leg.way.exit) or Proof(doubt=found.doubt)
+    def _play(self, legs: Iterable[Leg], parked: Parked) -> None:
+        """Each with the rest of its batch."""
+
+        def is_new(leg: Leg) -> bool:
+            return (*_which(leg), parked) not in self._proofs
+
+        keys = dict.fromkeys(map(_batch, filter(is_new, legs)))
+        batches = [[*filter(is_new, self._batches[key].values())] for key in keys]
+        tasks = [
+            Proving(some[0].scene(parked), some[0].start, tuple(leg.way.exit for leg in some))
+            for some in batches
+        ]
+        for some, found in zip(batches, self._work(tasks), strict=True):
+            proofs = found.each or [Proof(doubt=found.doubt)] * len(some)
+            for leg, proof in zip(some, proofs, strict=True):
+                self._proofs[*_which(leg), parked] = proof
 
 
-def _batch(leg: Leg) -> tuple[Page, Point, Exit | None]:
+def _which(leg: Leg) -> tuple[Point, Hashable]:
+    return leg.start, leg.way.errand
+
+
+def _batch(leg: Leg) -> Hashable:
     """The plain touches from one start are played together."""
     exit_ = leg.way.exit
-    return leg.page, leg.start, None if exit_.kind == "touch" and not exit_.is_exact else exit_
+    return (leg.page, leg.start) if exit_.kind == "touch" and not exit_.is_exact else _which(leg)
 
 
 def _needed_again(leg: Leg, parked: Parked) -> str:

@@ -1,14 +1,13 @@
 """The shortest course of play that leads somewhere, as legs to replay and as words."""
 
 import heapq
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import chain, count, islice
 from typing import NamedTuple
 
 from reach.config.toml import spell
-from reach.game.chart import Exit
 from reach.game.holdings import Set
 from reach.game.pages import Page
 from reach.game.places import Place, Way
@@ -124,9 +123,9 @@ class Stories:
     """A search for one goes back only as far as the others, so many cost little more than one."""
 
     def __init__(
-        self, states: States, avoided: Collection[tuple[Page, Exit]] = (), is_forgiving: bool = True
+        self, states: States, avoided: Collection[Hashable] = (), is_forgiving: bool = True
     ) -> None:
-        """A forgiving one goes a long way round a jump that seems tight."""
+        """`avoided` are errands. A forgiving one goes far round a jump that seems tight."""
         self._states, self._avoided, self._is_forgiving = states, avoided, is_forgiving
         self._known = {(states.start, states.held_at_first): _Beginning(0, (), 0)}
         self._cost, self._numbers = cache(self._cost_of), count(1)
@@ -162,7 +161,7 @@ class Stories:
         return self._length(way) + TIGHT * (bool(tightness) + tightness)
 
     def _length(self, way: Way) -> float:
-        if way.key in self._avoided:
+        if way.errand in self._avoided:
             return AVOIDED
         if way.is_return and way.entry:
             sure = self._states.game.start, way.place.respawn.spot
