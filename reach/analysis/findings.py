@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import shapely
 from msgspec import Struct, structs
@@ -11,10 +12,12 @@ from reach.analysis.left_behind import strandings
 from reach.analysis.survey import Survey, tightest_allowed
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
-from reach.level.model import Thing, rounded
+from reach.level.geometry import bottom_centre
+from reach.level.model import Level, Thing, rounded
 from reach.motion.physics import derive_physics
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target, TrapRule
 from reach.search.edges import ends
+from reach.search.nodes import tile_of
 from reach.simulator.wedges import wedges
 from reach.text import count, number
 
@@ -122,8 +125,7 @@ class Findings(Struct, frozen=True, dict=True):
             )
 
     def _about(self, thing: Thing, rule: str, text: str, soft: bool = False) -> Finding | None:
-        left, _, right, bottom = bounds_of(thing)
-        return self._finding(rule, text, ((left + right) / 2, bottom), thing, soft)
+        return self._finding(rule, text, bottom_centre(bounds_of(thing)), thing, soft)
 
     @cached_property
     def _unknowns(self) -> list[Thing]:
@@ -133,18 +135,34 @@ class Findings(Struct, frozen=True, dict=True):
     def _finding(
         self, rule: str, text: str, at: Point, thing: Thing | None = None, soft: bool = False
     ) -> Finding | None:
-        """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
-        severity = getattr(self.settings.rules, rule.replace("-", "_"))
-        if severity == "off":
-            return None
-        if soft and (unknowns := self._unknowns):
-            severity = "warning"
-            nearest = min(unknowns, key=lambda unknown: math.dist(bounds_of(unknown)[:2], at))
-            more = f" and {len(unknowns) - 1} more" if len(unknowns) > 1 else ""
-            text += f"; {label(nearest)}{more} may change that"
-        identity = (thing.name, thing.line) if thing else ("", None)
-        object_id, tile = thing.object_id if thing else None, self.survey.nodes.tile(at)
-        return Finding(rule, severity, text, *rounded(at), object_id, tile, *identity)
+        """A `soft` finding says that something is out of reach."""
+        level, unknowns = self.survey.nodes.world.level, self._unknowns if soft else ()
+        return finding_at(at, rule, text, level, self.settings, thing, unknowns)
+
+
+def finding_at(
+    at: Point,
+    rule: str,
+    text: str,
+    level: Level,
+    settings: Settings,
+    thing: Thing | None,
+    unknowns: Sequence[Thing],
+) -> Finding | None:
+    """None if its rule is off. It is only a warning if some unmodelled things may undo it."""
+    if (severity := severity_of(rule, settings)) == "off":
+        return None
+    if unknowns:
+        severity = "warning"
+        nearest = min(unknowns, key=lambda unknown: math.dist(bounds_of(unknown)[:2], at))
+        more = f" and {len(unknowns) - 1} more" if len(unknowns) > 1 else ""
+        text += f"; {label(nearest)}{more} may change that"
+    object_id, name, line = (thing.object_id, thing.name, thing.line) if thing else (None, "", None)
+    return Finding(rule, severity, text, *rounded(at), object_id, tile_of(level, at), name, line)
+
+
+def severity_of(rule: str, settings: Settings) -> Any:
+    return getattr(settings.rules, rule.replace("-", "_"))
 
 
 def tight_jumps(

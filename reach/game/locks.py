@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import chain
 
-from reach.analysis.findings import label, reason
+from reach.analysis.findings import label, reason, severity_of
 from reach.config.toml import spell
 from reach.game.near_misses import NearMisses
-from reach.game.notes import Notes, severity_of
+from reach.game.notes import Notes
 from reach.game.pages import Entry
 from reach.game.rooms import Lost, Room, Spot
 from reach.game.seams import seams
@@ -167,7 +167,9 @@ class Locks:
 
     def _about_rooms(self, lock: Lock) -> Finding | None:
         notes = self._notes
-        if not (shut := sum(severity_of(room, "room-unreachable") != "off" for room in lock.shuts)):
+        if not (
+            shut := sum(severity_of("room-unreachable", r.players()) != "off" for r in lock.shuts)
+        ):
             return None
         if lock.room in lock.shuts:
             text = "the room cannot be entered: no door or seam of the game leads to it"

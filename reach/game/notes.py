@@ -6,14 +6,13 @@ from typing import Any
 
 from msgspec import structs
 
-from reach.analysis.findings import bounds_of, label
+from reach.analysis.findings import bounds_of, finding_at
 from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.stories import Story, listed
 from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Point, Thing, rounded
 from reach.results import Cause, Finding
-from reach.search.nodes import tile_of
 
 MOST_TOLD = 12  # steps of a story in a message
 
@@ -35,18 +34,18 @@ class Notes:
         **more: Any,
     ) -> Finding | None:
         """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
-        if (severity := severity_of(room, rule)) == "off":
-            return None
-        unknowns = (t for t in room.things if t.role == "unmodelled" and self._states.meets(t))
-        if soft and (unknown := next(unknowns, None)):
-            severity, text = "warning", f"{text}; {label(unknown)} may change that"
+        things = (thing for thing in room.things if soft and thing.role == "unmodelled")
+        unknowns, thing = (
+            [*filter(self._states.meets, things)],
+            at if isinstance(at, Thing) else None,
+        )
         point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
-        finding = Finding(rule, severity, text, *point, None, tile_of(room.plan.level, point))
-        if isinstance(at, Thing):
-            more |= {"object_id": at.object_id, "name": at.name, "line": at.line}
+        finding = finding_at(point, rule, text, room.plan.level, room.players(), thing, unknowns)
+        if not finding:
+            return None
         if cause := more.pop("cause", None):
             more["cause"] = Cause(cause[0].path, cause[1].rule, cause[1].object_id, cause[1].tile)
-            more["severity"] = "warning" if cause[1].severity == "warning" else severity
+            more["severity"] = "warning" if cause[1].severity == "warning" else finding.severity
         self.findings[room].append(finding := structs.replace(finding, **more))
         if tale:
             self.stories[finding] = tale
@@ -65,10 +64,6 @@ class Notes:
         if not self._states.game.flags:
             return ""
         return f" with {listed(held)}" if held else " with no flag"
-
-
-def severity_of(room: Room, rule: str) -> Any:
-    return getattr(room.players().rules, rule.replace("-", "_"))
 
 
 def told(story: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reach.analysis.findings import bounds_of, label, tight_jumps
+from reach.analysis.findings import bounds_of, label, severity_of, tight_jumps
 from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
 from reach.game import chart
@@ -13,7 +13,7 @@ from reach.game.atlas import Atlas, Undecided
 from reach.game.ledges import ledges_of
 from reach.game.left_behind import report_strandings
 from reach.game.locks import Locks
-from reach.game.notes import Notes, severity_of, told
+from reach.game.notes import Notes, told
 from reach.game.replays import Replay, TooRough, replays
 from reach.game.rooms import Game, Room
 from reach.game.rounds import rounds
@@ -178,7 +178,7 @@ class _Judge:
     def _report_damage(self) -> None:
         game, states = self._game, self._states
         hurting = (room for room, thing in game.things("hazard") if not thing.lethal)
-        minded = any(severity_of(room, "damage-required") != "off" for room in game.rooms)
+        minded = any(severity_of("damage-required", r.players()) != "off" for r in game.rooms)
         if minded and any(map(states.meets, hurting)):
             unhurt = States(Atlas(game, self._work, hurt_kills=True))
             for room, thing in game.things("goal", "pickup"):

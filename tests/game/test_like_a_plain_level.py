@@ -159,3 +159,24 @@ def test_a_jump_is_called_tight_only_after_the_whole_search():
     """The easy way is over the lift where it has parked, which a first look does not show."""
     drawing = "........ " * 3 + "...o#... ........ ........ ..#####. ........ ........ .@x....G"
     assert both(f"{drawing} ########", ONCE.replace("96", "64")).findings == ()
+
+
+def test_the_nearest_unmodelled_thing_is_named():
+    rooms = {
+        "a": tmx(
+            ".....o " + "...... " * 5 + "@u..vG ######",
+            u=thing("x", "far"),
+            v=thing("x", "near"),
+            **LEGEND,
+        )
+    }
+    for first in ("", CHECKPOINT_TOO):
+        [finding] = check(rooms, game=None, first=role("unmodelled") + first).levels[0].findings
+        assert finding.message.endswith('; unmodelled "near" and 1 more may change that')
+
+
+def test_a_tight_leg_is_played_once_however_many_ledges_lead_to_its_end(monkeypatch):
+    played, real = [], tasks.Legs
+    monkeypatch.setattr(tasks, "Legs", lambda *of: played.append(of) or real(*of))
+    both("........... " * 4 + ".@.......G. ###.....###")
+    assert len(played) == 1
