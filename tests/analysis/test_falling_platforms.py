@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from reach.analysis import aftermath
+from reach.analysis import left_behind
 from reach.analysis.routes import flight_of, route_to, timed_part
 from reach.search.flight import Flight
 from reach.search.once import look_after
@@ -141,7 +141,7 @@ def test_the_search_follows_a_walk_off_the_seam_of_two_tiles(side):
 def test_a_tile_that_the_way_on_does_without_is_not_searched(monkeypatch):
     searched = []
     monkeypatch.setattr(
-        aftermath, "look_after", lambda *args: searched.append(args) or look_after(*args)
+        left_behind, "look_after", lambda *args: searched.append(args) or look_after(*args)
     )
     found = checked(bridges(50, 50))
     assert 0 < len(searched) <= len(route_to(found, found.result.targets[0]).started) < 4
