@@ -12,8 +12,10 @@ from reach.game.tasks import Leaving, Worker
 
 
 def report_strandings(states: States, notes: Notes, work: Worker) -> None:
+    if not states.is_finishable:
+        return
     pages: dict[Page, list[Place]] = defaultdict(list)
-    for place in states.places if states.is_finishable else ():
+    for place in states.places:
         if place.reached:
             pages[place.page].append(place)
     pages = {page: places for page, places in pages.items() if _sets_one_off(page, places)}

@@ -167,9 +167,8 @@ class Locks:
 
     def _about_rooms(self, lock: Lock) -> Finding | None:
         notes = self._notes
-        if not (
-            shut := sum(severity_of("room-unreachable", r.players()) != "off" for r in lock.shuts)
-        ):
+        shut = sum(severity_of("room-unreachable", room.players()) != "off" for room in lock.shuts)
+        if not shut:
             return None
         if lock.room in lock.shuts:
             text = "the room cannot be entered: no door or seam of the game leads to it"

@@ -34,11 +34,9 @@ class Notes:
         **more: Any,
     ) -> Finding | None:
         """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
-        things = (thing for thing in room.things if soft and thing.role == "unmodelled")
-        unknowns, thing = (
-            [*filter(self._states.meets, things)],
-            at if isinstance(at, Thing) else None,
-        )
+        unmodelled = (each for each in room.things if each.role == "unmodelled")
+        unknowns = [*filter(self._states.meets, unmodelled)] if soft else []
+        thing = at if isinstance(at, Thing) else None
         point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
         finding = finding_at(point, rule, text, room.plan.level, room.players(), thing, unknowns)
         if not finding:

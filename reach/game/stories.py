@@ -24,9 +24,8 @@ MOST_STATES = 3000
 # that is to be avoided, only if it must.
 MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e5, 1e7, 1e9
 
-Endings = Sequence[
-    tuple[Way, Set]
-]  # a story ends with one of these, taken with one of its holdings
+# A story ends with one of these ways, taken with one of its holdings.
+Endings = Sequence[tuple[Way, Set]]
 Step = tuple[Way, Flags]  # with what is held before it
 
 

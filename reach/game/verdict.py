@@ -83,9 +83,8 @@ class _Judge:
         self._states = States(Atlas(game, work, exact=exact))
         self._notes = Notes(self._states)
         self._remarks = defaultdict(list, {game.start.room: [*game.notes]})
-        self._jumps: dict[Room, dict[Jump, None]] = defaultdict(dict)
+        self._jumps = defaultdict[Room, dict[Jump, Line]](dict)  # with the arcs that are known
         self._has_goal = any(game.things("goal"))
-        self._arcs = defaultdict[Room, dict[Jump, Line]](dict)
         self._replays: dict[Thing, Replay] = {}
 
     def verdict(self) -> Verdict:
@@ -107,7 +106,7 @@ class _Judge:
         paths = defaultdict[Room, list[Line]](list)
         for _, room, proof in self._legs_to("goal"):
             paths[room] += proof.paths
-        arcs, told = self._arcs, self._notes.stories
+        arcs, told = self._jumps, self._notes.stories
         return Verdict(game, summary, results, states, opens, stories, paths, arcs, told)
 
     def _is_blocked(self) -> bool:
@@ -134,12 +133,9 @@ class _Judge:
         for things in (*([thing] for thing in met if thing.role != "pickup"), pickups):
             self._replays |= replays(states, self._work, things)
         for thing, (tale, legs) in self._replays.items():
-            for leg, proof in legs:
-                scene = leg.page.scene
-                if proof.doubt and (
-                    thing.role != "pickup" or is_unsure(scene.world, scene.physics)
-                ):
-                    raise Undecided(leg.page.room, proof.doubt)
+            for page, doubt in ((leg.page, proof.doubt) for leg, proof in legs if proof.doubt):
+                if thing.role != "pickup" or is_unsure(page.scene.world, page.scene.physics):
+                    raise Undecided(page.room, doubt)
             if thing.role != "pickup":
                 self._remarks[met[thing]] += _leaps(thing, tale)
             if thing.role == "forbidden":
@@ -153,9 +149,10 @@ class _Judge:
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
         for thing, room, proof in self._legs_to("goal", "pickup"):
-            self._jumps[room] |= dict.fromkeys(proof.jumps)
+            for jump in proof.jumps:
+                self._jumps[room].setdefault(jump, ())
             if least := tightest(proof.jumps):
-                self._arcs[room][least] = proof.arc
+                self._jumps[room][least] = proof.arc
                 tight[room] += [(least, thing)] * proof.is_tight
         for room, needs in tight.items():
             for text, jump, _ in tight_jumps(needs, room.players()):
@@ -227,18 +224,16 @@ class _Judge:
     def _target(self, room: Room, thing: Thing) -> Target:
         assert thing.role in TARGET_ROLES
         legs = self._replays[thing].legs if thing in self._replays else []
+        assumes = {role for _, proof in legs for role in proof.assumes}
+        jumps = (jump for leg, proof in legs if leg.page.room is room for jump in proof.jumps)
         return Target(
             thing.role,
             thing.name,
             thing.object_id,
             bounds_of(thing),
             reachable=self._states.meets(thing),
-            assumes=tuple(
-                sorted({role for _, each in legs for role in each.assumes}, reverse=True)
-            ),
-            tightest_jump=tightest(
-                j for leg, each in legs if leg.page.room is room for j in each.jumps
-            ),
+            assumes=tuple(sorted(assumes, reverse=True)),
+            tightest_jump=tightest(jumps),
             replayed=thing in self._replays and not any(each.doubt for _, each in legs),
         )
 

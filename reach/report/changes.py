@@ -118,8 +118,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
     yield from _at_most(list(map(_tightened_line, change.tightened)))
     if change.presence == "kept":
         yield from _deleted_lines(change)
-        mended = (each for each in change.fixed_findings if not _is_moot(each, change))
-        yield from _at_most([f"no longer so: {group.text}" for group in causes(mended)])
+        yield from _at_most([f"no longer so: {group.text}" for group in causes(_mended(change))])
         if not change.causes:
             starts = (map(round, ledge.points[0]) for ledge in change.lost)
             yield from _at_most([f"lost: the ledge at x = {x}, y = {y}" for x, y in starts])
@@ -189,14 +188,15 @@ def _group_lines(group: Group) -> list[str]:
     return [group.lead, group.also] if group.others else [group.lead]
 
 
-def _is_moot(finding: Finding, change: LevelChange) -> bool:
+def _mended(change: LevelChange) -> Iterator[Finding]:
     """A warning about the way to a target is not mended by losing the target."""
     lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
-    if finding.rule == "tight-jump" and not (
-        finding.object_id or finding.name
-    ):  # as in a game, it names none
-        return bool(lost or change.lost)
-    return (finding.object_id, finding.name) in lost
+    for finding in change.fixed_findings:
+        # In a game, a tight jump does not name its target.
+        is_unnamed = finding.rule == "tight-jump" and not (finding.object_id or finding.name)
+        is_lost = lost or change.lost if is_unnamed else (finding.object_id, finding.name) in lost
+        if not is_lost:
+            yield finding
 
 
 def _deleted_lines(change: LevelChange) -> list[str]:
