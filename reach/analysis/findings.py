@@ -148,15 +148,19 @@ def finding_at(
     settings: Settings,
     thing: Thing | None,
     unknowns: Sequence[Thing],
+    where: str = "",
 ) -> Finding | None:
-    """None if its rule is off. It is only a warning if some unmodelled things may undo it."""
+    """None if its rule is off. It is only a warning if some unmodelled things may undo it.
+
+    `where` names their room, if it is another.
+    """
     if (severity := severity_of(rule, settings)) == "off":
         return None
     if unknowns:
         severity = "warning"
         nearest = min(unknowns, key=lambda unknown: math.dist(bounds_of(unknown)[:2], at))
         more = f" and {len(unknowns) - 1} more" if len(unknowns) > 1 else ""
-        text += f"; {label(nearest)}{more} may change that"
+        text += f"; {label(nearest)}{more}{where} may change that"
     object_id, name, line = (thing.object_id, thing.name, thing.line) if thing else (None, "", None)
     return Finding(rule, severity, text, *rounded(at), object_id, tile_of(level, at), name, line)
 

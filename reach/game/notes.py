@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import structs
 
 from reach.analysis.findings import bounds_of, finding_at
-from reach.game.rooms import Room
+from reach.game.rooms import Room, Spot
 from reach.game.states import States
 from reach.game.stories import Story, listed
 from reach.level.geometry import bottom_centre
@@ -34,11 +35,12 @@ class Notes:
         **more: Any,
     ) -> Finding | None:
         """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
-        unmodelled = (each for each in room.things if each.role == "unmodelled")
-        unknowns = [*filter(self._states.meets, unmodelled)] if soft else []
+        home, unknowns = self._unknowns.get(room, (room, [])) if soft else (room, [])
+        where = f" in {home.name}" * (home is not room)
         thing = at if isinstance(at, Thing) else None
         point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
-        finding = finding_at(point, rule, text, room.plan.level, room.players(), thing, unknowns)
+        level, settings = room.plan.level, room.players()
+        finding = finding_at(point, rule, text, level, settings, thing, unknowns, where)
         if not finding:
             return None
         if cause := more.pop("cause", None):
@@ -48,6 +50,25 @@ class Notes:
         if tale:
             self.stories[finding] = tale
         return finding
+
+    @cached_property
+    def _unknowns(self) -> dict[Room, tuple[Room, list[Thing]]]:
+        """The unmodelled things that may open a way in each room, and where they lie.
+
+        They count one room on, by a seam or a door that is not reached. If they counted further,
+        one crate would excuse a whole game.
+        """
+        states, own = self._states, defaultdict[Room, list[Thing]](list)
+        for room, thing in states.game.things("unmodelled"):
+            if states.meets(thing):
+                own[room].append(thing)
+        onward = [(room, seam.other) for room in own for seam in states.atlas.doorways[room]]
+        for room, door in states.game.things("link"):
+            end = states.game.ends[door]
+            if room in own and isinstance(end, Spot) and not states.meets(door):
+                onward.append((room, end.room))
+        homes = {beyond: room for room, beyond in onward} | {room: room for room in own}
+        return {room: (home, own[home]) for room, home in homes.items()}
 
     def extend(self, room: Room, finding: Finding, more: str) -> Finding:
         findings, longer = (
