@@ -1,6 +1,8 @@
-"""`reach route` for a whole game, or for a level with flags."""
+"""`reach route` for a whole game, or for a level with flags. Each says whether it found one."""
 
 import argparse
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +13,12 @@ from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.game.atlas import Undecided
+from reach.game.damage import unhurt_story
 from reach.game.doors import alone, joined
-from reach.game.playthrough import play
+from reach.game.playthrough import Played, play, tightness
 from reach.game.rooms import Game, Room
 from reach.game.stories import story
+from reach.game.tasks import Worker
 from reach.game.verdict import Verdict, judge
 from reach.level.build import Plan
 from reach.level.model import Point, Thing
@@ -22,12 +26,12 @@ from reach.level.players import Players
 from reach.report.causes import folded
 from reach.report.console import finding_lines
 from reach.report.playthrough import playthrough_json, playthrough_text
-from reach.report.summary import FAILED, PASSED
 from reach.run.rooms import Rooms
 from reach.run.worker import worker
+from reach.search.budget import OutOfBudget
 
 
-def through_game(args: argparse.Namespace, config: Config) -> int:
+def through_game(args: argparse.Namespace, config: Config) -> bool:
     rooms = Rooms.on_disk(config, [args.level] if args.level else [], not args.no_cache)
     for error in rooms.errors.values():
         raise InputError(error)
@@ -37,13 +41,13 @@ def through_game(args: argparse.Namespace, config: Config) -> int:
     wanted = [
         _target(room, args.to) for room in rooms.read if room.file == file and args.to is not None
     ]
-    return _route(args, joined(rooms.read, config), wanted)
+    return _route(args, [joined(rooms.read, config)], wanted)
 
 
-def through_level(args: argparse.Namespace, plan: Plan, players: Players) -> int:
+def through_level(args: argparse.Namespace, plan: Plan, players: Players) -> bool:
     room = Room(args.level.as_posix(), absolute(Path(args.level)), plan, players)
     wanted = [] if args.to is None else [_target(room, args.to)]
-    return _route(args, alone(room, plan.spawns[0]), wanted)
+    return _route(args, [alone(room, spawn) for spawn in plan.spawns], wanted)
 
 
 def _target(room: Room, to: Point | int) -> Thing:
@@ -60,42 +64,49 @@ def _target(room: Room, to: Point | int) -> Thing:
     return thing
 
 
-def _route(args: argparse.Namespace, game: Game, wanted: list[Thing]) -> int:
+def _route(args: argparse.Namespace, games: Sequence[Game], wanted: list[Thing]) -> bool:
+    """Of games that differ in their start, from the first that has one."""
     if args.format == "godot":
         cause = (
             "a Godot test can follow no door, flag or checkpoint, as the game's scripts work those"
         )
         raise InputError(f"{cause}; use --format json, whose legs give the inputs for each room")
-    if not (wanted := wanted or [thing for _, thing in game.things("goal")]):
+    if not (wanted := wanted or [thing for _, thing in games[0].things("goal")]):
         raise InputError("there is no goal; give a level and --to X,Y or --to OBJECT_ID")
+    verdicts = []
     with worker(args.jobs, not args.no_cache) as work:
-        verdict = judge(game, work)
+        for game in games:
+            verdicts.append(verdict := judge(game, work))
+            if played := _played(verdict, wanted, work):
+                if args.format == "json":
+                    options.print_json(playthrough_json(played))
+                else:
+                    print(playthrough_text(played))
+                return True
+    _explain(args, verdicts[0])
+    return False
+
+
+def _played(verdict: Verdict, wanted: Sequence[Thing], work: Worker) -> list[Played]:
+    """The shortest story to any of some things. It takes no damage, unless that costs timing."""
     if not (states := verdict.states):
         raise InputError(min((result.error or "" for result in verdict.results.values()), key=len))
-    tales = [
-        verdict.stories.get(t) or story(states, states.touches[t])
-        for t in wanted
-        if states.meets(t)
-    ]
-    if not tales:
-        return _explain(args, verdict)
+    if not (wanted := [*filter(states.meets, wanted)]):
+        return []
+    tales = (verdict.stories.get(t) or story(states, states.touches[t]) for t in wanted)
     try:
         played = list(play(min(tales, key=lambda tale: len(tale.ways)).legs()))
     except Undecided as doubt:
         raise InputError(str(doubt), doubt.room.path) from None
-    if args.format == "json":
-        options.print_json(playthrough_json(played))
-    else:
-        print(playthrough_text(played))
-    return PASSED
+    with suppress(Undecided, OutOfBudget):
+        if tale := unhurt_story(states, work, wanted):
+            return min(list(play(tale.legs())), played, key=tightness)
+    return played
 
 
-def _explain(args: argparse.Namespace, verdict: Verdict) -> int:
+def _explain(args: argparse.Namespace, verdict: Verdict) -> None:
     for result in folded(list(verdict.results.values())):
         errors = [finding for finding in result.findings if finding.severity == "error"]
         for line in finding_lines(result.path, errors):
             options.tell(line)
     options.tell(f"reach: no route to {'a goal' if args.to is None else 'the destination'}")
-    if args.format == "json":
-        options.print_json({"version": 1} | dict.fromkeys(["start", "end", "inputs", "jumps"]))
-    return FAILED

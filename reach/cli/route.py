@@ -4,6 +4,7 @@ import argparse
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reach.cli import options
 from reach.errors import InputError
@@ -11,6 +12,9 @@ from reach.report.console import finding_lines
 from reach.report.summary import FAILED, PASSED
 from reach.results import LevelResult, Point, Target
 from reach.text import number
+
+if TYPE_CHECKING:
+    from reach.analysis.analyse import Analysis
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,13 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from reach.analysis.analyse import analyse
-    from reach.analysis.routes import route_to
     from reach.game.alone import has_state, plan_alone
     from reach.level.geometry import bottom_centre, footprint
     from reach.level.players import Players
-    from reach.report.godot_test import godot_test
-    from reach.report.route import route_json, route_text
-    from reach.route.play import ReplayError
     from reach.tiled.load import load_map
 
     if args.format == "godot":
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     if config.game and (not args.level or config.has_room(args.level)):
         from reach.cli.game_route import through_game
 
-        return through_game(args, config)
+        return PASSED if through_game(args, config) else _no_route(args)
     if not args.level:
         raise InputError("name a LEVEL, or give the config a [game]", config.path)
     settings = (players := Players.of(config, args.level))()
@@ -50,35 +50,51 @@ def run(args: argparse.Namespace) -> int:
     if has_state(plan := plan_alone(tiled_map, players)):
         from reach.cli.game_route import through_level
 
-        return through_level(args, plan, players)
-    analysis = analyse(plan.level_from(plan.spawns[0], settings), settings, args.level.as_posix())
-    if analysis.result.error:
-        raise InputError(analysis.result.error, analysis.result.path)
+        return PASSED if through_level(args, plan, players) else _no_route(args)
     objects = {
         item.object_id: bottom_centre(footprint(item))
         for item in tiled_map.items
         if item.object_id is not None and item.object_id == args.to
     }
-    wanted = _candidates(args.to, analysis.result, objects)
+    failures = []
+    for spawn in plan.spawns:
+        analysis = analyse(plan.level_from(spawn, settings), settings, args.level.as_posix())
+        if analysis.result.error:
+            raise InputError(analysis.result.error, analysis.result.path)
+        wanted = _candidates(args.to, analysis.result, objects)
+        if any(_print_route(args, analysis, each) for each in wanted):
+            return PASSED
+        failures.append((wanted, analysis.result))
+    _explain(*failures[0])
+    return _no_route(args)
+
+
+def _no_route(args: argparse.Namespace) -> int:
+    if args.format == "json":
+        options.print_json({"version": 1} | dict.fromkeys(["start", "end", "inputs", "jumps"]))
+    return FAILED
+
+
+def _print_route(args: argparse.Namespace, analysis: "Analysis", to: Target | Point) -> bool:
+    """Says whether there is one."""
+    from reach.analysis.routes import route_to
+    from reach.report.godot_test import godot_test
+    from reach.report.route import route_json, route_text
+    from reach.route.play import ReplayError
+
     try:
-        routes = ((each, route_to(analysis, each)) for each in wanted)
-        destination, route = next((pair for pair in routes if pair[1]), (wanted[0], None))
+        if not (route := route_to(analysis, to)):
+            return False
     except ReplayError as error:
-        raise InputError(
-            f"{error}; this is a bug in reach; please report it", args.level
-        ) from error
-    if route is None:
-        _explain(wanted, analysis.result)
-        if args.format == "json":
-            options.print_json({"version": 1} | dict.fromkeys(["start", "end", "inputs", "jumps"]))
-        return FAILED
+        cause = f"{error}; this is a bug in reach; please report it"
+        raise InputError(cause, args.level) from error
     if args.format == "json":
         options.print_json(route_json(route))
     elif args.format == "godot":
-        print(godot_test(route, analysis, destination), end="")
+        print(godot_test(route, analysis, to), end="")
     else:
         print(route_text(route, analysis))
-    return PASSED
+    return True
 
 
 def _destination(text: str) -> Point | int:

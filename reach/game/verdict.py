@@ -10,6 +10,7 @@ from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
 from reach.game import chart
 from reach.game.atlas import Atlas, Undecided
+from reach.game.damage import only_by_damage
 from reach.game.ledges import ledges_of
 from reach.game.left_behind import report_strandings
 from reach.game.locks import Locks
@@ -174,14 +175,11 @@ class _Judge:
 
     def _report_damage(self) -> None:
         game, states = self._game, self._states
-        hurting = (room for room, thing in game.things("hazard") if not thing.lethal)
-        minded = any(severity_of("damage-required", r.players()) != "off" for r in game.rooms)
-        if minded and any(map(states.meets, hurting)):
-            unhurt = States(Atlas(game, self._work, hurt_kills=True))
-            for room, thing in game.things("goal", "pickup"):
-                if states.meets(thing) and not unhurt.meets(thing):
-                    text = f"{label(thing)} can be reached only by taking damage"
-                    self._notes.add(room, "damage-required", text, thing)
+        met = {thing: room for room, thing in game.things("goal", "pickup") if states.meets(thing)}
+        minded = [t for t in met if severity_of("damage-required", met[t].players()) != "off"]
+        for thing in only_by_damage(states, self._work, minded):
+            text = f"{label(thing)} can be reached only by taking damage"
+            self._notes.add(met[thing], "damage-required", text, thing)
 
     def _report_falls(self) -> None:
         """One finding for each room, however many holes it has."""

@@ -236,3 +236,11 @@ def test_a_bad_config_is_refused(reach, text, message):
 def test_a_door_to_another_map_needs_a_game(reach):
     write_game(ROOMS, game=None, first='[[match]]\nrole = "link"\nmap = "$map"\n')
     assert "needs a [game]" in reach("check").err
+
+
+@pytest.mark.parametrize("more", [".", "C"])
+def test_a_route_begins_at_the_spawn_that_gets_there(reach, more):
+    write_game({"a": tmx(f"######## @{more}G#@.FG ########", F=thing("forbidden"))}, game=None)
+    findings = reach("check", "--format=json").json["levels"][0]["findings"]
+    [number] = [each["object_id"] for each in findings if each["rule"] == "forbidden-reachable"]
+    assert reach("route", "a.tmx", "--to", str(number), "--format=json").json["start"] == [72, 32]
