@@ -49,6 +49,7 @@ class Atlas:
         """In the `exact` rooms no modest search stands in, and no checkpoint is passed."""
         self.game, self.sets, self._work = game, Holdings(game.flags), work
         self._staging, self._hub = Staging(game, hurt_kills, exact), cache(self._make_hub)
+        self._skipping = cache(partial(replace, skips_touches=True))
         self._pages: dict[tuple[Room, str], Page] = {}
         self._wanted: dict[tuple[Room, str], Page] = {}
         self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
@@ -106,13 +107,9 @@ class Atlas:
 
     def set_off(self, place: Place) -> bool:
         """Whether it leads onto more `once` movers. New charts have those at their ends too."""
-        known, before, page = self._staging.set_off, len(self._staging.set_off), place.page
-        if not (page.outlook.movers and place.part.nodes):
-            return False
-        parts = (page.chart.parts[part] for part in page.chart.beyond(place.part))
-        ledges = (ledge for ledge in page.chart.starts_of_movers(parts) if ledge.parks)
-        known.update(filter(None, (page.thing(ledge.sets_off) for ledge in ledges)))
-        return len(known) > before
+        fresh = place.page.movers_from(place.part) - self._staging.set_off
+        self._staging.set_off |= fresh
+        return bool(fresh)
 
     def mind_checkpoints(self, rooms: set[Room]) -> bool:
         """From now on, these rooms are charted for each of theirs. Says whether that is new."""
@@ -141,7 +138,7 @@ class Atlas:
         room = entry.spot.room
         look = self._staging.outlook(room)
         for held, case in self.sets.cases(some, look.view.flags):
-            page = self._page_at(look, self._staging.scene(look, held, entry), entry)
+            page = self._charted(look, self._staging.scene(look, held, entry), entry)
             case = self.sets.both(case, where)
             if page and page.chart.is_cramped:
                 self._staging.widen(look)
@@ -179,7 +176,22 @@ class Atlas:
             if len(pages) < len(wanted) or suffices(pages):
                 return [scene for _, scene in wanted]
         look = self._staging.outlook(room)
-        return [self._staging.scene(look, held & look.view.flags)]
+        return [self._trial(look, self._staging.scene(look, held & look.view.flags))]
+
+    def _charted(self, look: Outlook, scene: Scene, entry: Entry) -> Page | None:
+        """A chart that sets off a `once` mover is replaced, so it can do without its touches,
+        which cost the most."""
+        page = self._page_at(look, trial := self._trial(look, scene), entry)
+        if not page or trial is scene or page.chart.is_cramped:
+            return page
+        part = page.part_at(entry)
+        movers = set() if part is None else page.movers_from(page.chart.parts[part])
+        return page if movers - self._staging.set_off else self._page_at(look, scene, entry)
+
+    def _trial(self, look: Outlook, scene: Scene) -> Scene:
+        waiting = set(look.movers).difference(scene.may_be_parked)
+        has_once = any(scene.things[mover].options.once for mover in waiting)
+        return self._skipping(scene) if has_once and scene.triggers else scene
 
     def _page_at(self, look: Outlook, scene: Scene, entry: Entry) -> Page | None:
         for each in self._further.setdefault(scene, [scene]):

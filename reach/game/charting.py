@@ -116,7 +116,7 @@ class _Charting:
         beyond: list[Exit] = []
         for (kind, which), some in flights.items():
             yield exit_for(self._search, kind, some[0], part=which if kind == "move" else None)
-            if kind == "touch" and which in self._scene.triggers:
+            if kind == "touch" and which in self._scene.triggers and not self._scene.skips_touches:
                 beyond += self._through(which, some)
         beyond.sort(key=lambda each: (each.tightness, each.effort))
         yield from {each.gist: each for each in reversed(beyond)}.values()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reach.game.chart import Chart
+from reach.game.chart import Chart, Part
 from reach.game.holes import Holes
 from reach.game.rooms import Room, Spot
 from reach.game.scenes import Scene
@@ -44,6 +44,14 @@ class Page:
         width, height = owner.plan.level.tile_size
         own = tile_words((int(x // width), int(y // height)))
         return own if owner is home else f"{own} in {owner.name}"
+
+    def movers_from(self, part: Part) -> set[Thing]:
+        """The `once` movers that a part leads onto, and that can then be met at their ends."""
+        if not (self.outlook.movers and part.nodes):
+            return set()
+        parts = (self.chart.parts[index] for index in self.chart.beyond(part))
+        ledges = (ledge for ledge in self.chart.starts_of_movers(parts) if ledge.parks)
+        return {*filter(None, (self.thing(ledge.sets_off) for ledge in ledges))}
 
     def starts_at(self, entry: "Entry") -> bool:
         return entry.spot.point in (self.scene.points if entry.is_put else self.scene.starts)

@@ -36,6 +36,7 @@ class Scene:
     is_thorough: bool = False
     doubted: tuple[int, ...] = ()  # nodes: if there are any, it is thorough from these alone
     is_modest: bool = False  # it is charted only if a first look shows it whole
+    skips_touches: bool = False  # its chart has no way through a trigger: see `Atlas._charted`
     hurt_kills: bool = False
     broken: Blocks = ()
     parked: Parked = ()  # only a replay knows these
@@ -47,7 +48,7 @@ class Scene:
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
         left = self.broken, self.parked, self.may_be_parked, self.respawns
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
-        care = self.is_thorough, self.doubted, self.is_modest
+        care = self.is_thorough, self.doubted, self.is_modest, self.skips_touches
         facts = self.view.digest, players, state, care, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
 

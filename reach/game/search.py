@@ -1,6 +1,7 @@
 """Searches a scene from all its entrances."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from reach.analysis.engine import explorer_for
@@ -9,12 +10,17 @@ from reach.game.scenes import Scene, holds
 from reach.game.touches import Touches
 from reach.game.views import NEXT
 from reach.search.budget import Budget
+from reach.search.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.look import Look, first_look
 from reach.search.nodes import ANYWHERE
 from reach.search.spans import BREAK
+from reach.search.table import motion_table
 
 MOST_GUESSES = 3  # of the ledges from which a flag was taken
+MOST_KEPT = 8  # searches, in one process
+
+_kept: dict[Hashable, tuple[Explorer, set[int]]] = {}
 
 
 class Search:
@@ -22,32 +28,28 @@ class Search:
 
     def __init__(self, scene: Scene, is_quick: bool = False) -> None:
         """A quick one only has a first look, and leaves the rest to whoever needs a way."""
-        self.scene, (self.nodes, look) = scene, _first_look(scene)
-        search = scene.settings.search
-        self.explorer = explorer_for(
-            self.nodes, scene.physics, search.resolution, Budget(search.budget)
-        )
-        self.explorer.avoids = BREAK  # a chart tells only which ways break blocks
-        self.settled: set[int] = set()  # all that these lead to has been looked for
-        self._looks_beyond = scene.is_thorough and not scene.zone  # its seams
-        self._marks, self._stakes = self._marks_at_stake(), self._ledges_at_stake()
-        self._stakes |= self._marks
-        self.explorer.begin_with(look)
-        is_quick |= scene.is_modest and not self.is_whole()
-        for entrance in () if is_quick else self._entrances():
-            self._settle(entrance)
-        for node in () if is_quick else map(self.nodes.at, scene.respawns):
-            if node in self.nodes.starts and node not in self.settled:
-                self._settle_fall(node)
-        doubted = set(scene.doubted or self.nodes.sources)
-        while (
-            scene.is_thorough
-            and not self.is_cramped()
-            and (left := doubted & self.reached() - self.settled)
-        ):
-            self._settle(min(left))
-        if scene.is_thorough and not is_quick:
-            self.explorer.find_ways_out(self.settled, [])
+        self.scene = scene
+        self.settled: set[int]  # all that these lead to has been looked for
+        if not is_quick and (kept := _kept.pop(_key(scene), None)):
+            self.explorer, self.settled = kept
+        elif scene.is_thorough and not is_quick:
+            self._go_on_from(Search(replace(scene, is_thorough=False, doubted=())))
+        else:
+            self.explorer, self.settled = _explorer(scene), set()
+            if not is_quick and (not scene.is_modest or self.is_whole()):
+                self._settle_starts()
+
+    def kept(self) -> "Search":
+        """For a caller that only reads it. The scene's next search then takes it over."""
+        _kept[_key(self.scene)] = self.explorer, self.settled
+        if len(_kept) > MOST_KEPT:
+            del _kept[next(iter(_kept))]
+        return self
+
+    @property
+    def nodes(self) -> SceneNodes:
+        assert isinstance(self.explorer.nodes, SceneNodes)
+        return self.explorer.nodes
 
     @cached_property
     def graph(self) -> Graph:
@@ -73,17 +75,42 @@ class Search:
         onward, back = plain.reached_from([min(ledges)]), plain.leading_to([min(ledges)])
         return wanted <= onward and entrances | ledges <= back
 
-    def _marks_at_stake(self) -> set[int]:
-        """Its own, and the one that fills each next room."""
+    @property
+    def _looks_beyond(self) -> bool:
+        """Over its seams."""
+        return self.scene.is_thorough and not self.scene.zone
+
+    @cached_property
+    def _marks(self) -> set[int]:
+        """Those at stake: its own, and the one that fills each next room."""
         view, things = self.scene.view, enumerate(self.scene.things)
         own = {i for i, t in things if self._looks_beyond or t.name == NEXT or not view.owners[i]}
         own -= {view.rim}
         return {node for node in self.nodes.marked if node - self.nodes.first_thing in own}
 
-    def _ledges_at_stake(self) -> set[int]:
+    @cached_property
+    def _stakes(self) -> set[int]:
         scene, ledges, own = self.scene, {*self.nodes.ledges}, self.nodes.sources
         stakes = ledges & own if scene.settings.rules.ledge_unreachable != "off" else set()
-        return stakes | (ledges - own) if self._looks_beyond else stakes
+        return self._marks | (stakes | (ledges - own) if self._looks_beyond else stakes)
+
+    def _settle_starts(self) -> None:
+        for entrance in self._entrances():
+            self._settle(entrance)
+        for node in map(self.nodes.at, self.scene.respawns):
+            if node in self.nodes.starts and node not in self.settled:
+                self._settle_fall(node)
+
+    def _go_on_from(self, plain: "Search") -> None:
+        """From the search of the same scene that is not thorough."""
+        self.explorer, self.settled = plain.explorer, plain.settled
+        if self._stakes != plain._stakes:
+            self.settled = set()
+            self._settle_starts()
+        doubted = set(self.scene.doubted or self.nodes.sources)
+        while not self.is_cramped() and (left := doubted & self.reached() - self.settled):
+            self._settle(min(left))
+        self.explorer.find_ways_out(self.settled, [])
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
@@ -141,7 +168,20 @@ class Search:
         return not met <= {nodes.death, nodes.void, *decks.values()}
 
 
-@lru_cache(maxsize=8)  # a room that has just been charted has its legs played next
+def _key(scene: Scene) -> Hashable:
+    """Edges name the rows of a motion table."""
+    return replace(scene, skips_touches=False).key, motion_table(scene.physics)
+
+
+def _explorer(scene: Scene) -> Explorer:
+    (nodes, look), search = _first_look(scene), scene.settings.search
+    explorer = explorer_for(nodes, scene.physics, search.resolution, Budget(search.budget))
+    explorer.avoids = BREAK  # a chart tells only which ways break blocks
+    explorer.begin_with(look)
+    return explorer
+
+
+@lru_cache(maxsize=MOST_KEPT)  # a room that has just been charted has its legs played next
 def _first_look(scene: Scene) -> tuple[SceneNodes, Look]:
     nodes, search = SceneNodes(scene), scene.settings.search
     return nodes, first_look(nodes, scene.physics, search.resolution, search.budget)

@@ -75,7 +75,7 @@ class Charting(Task[Chart]):
     returns = Chart
 
     def answer(self) -> Chart:
-        return chart_of(Search(self.scene))
+        return chart_of(Search(self.scene).kept())
 
 
 class Breaches(Struct, frozen=True):
@@ -91,7 +91,7 @@ class Breaching(Task[Breaches]):
     returns = Breaches
 
     def answer(self) -> Breaches:
-        search = Search(self.scene)
+        search = Search(self.scene).kept()
         return Breaches(tuple(holed_steps(search, *ends) for ends in self.between))
 
 
@@ -160,7 +160,8 @@ class Leaving(Task[Strandings]):
 
     def answer(self) -> Strandings:
         scene = self.scene
-        survey = Seen(Search(scene).graph, scene.physics, 0, {}, False, entrances=self.entrances)
+        graph = Search(scene).kept().graph
+        survey = Seen(graph, scene.physics, 0, {}, False, entrances=self.entrances)
         return Strandings((*strandings(survey, scene.settings.search, self.exits),))
 
 
@@ -179,7 +180,7 @@ class Explaining(Task[Misses]):
     returns = Misses
 
     def answer(self) -> Misses:
-        search = Search(self.scene)
+        search = Search(self.scene).kept()
         nodes, first = copy(search.nodes), search.nodes.first_thing
         ledges = {ledge for at in self.stood_at if (ledge := nodes.ledge_at(at)) is not None}
         nodes.sources, nodes.home = nodes.sources | ledges, None

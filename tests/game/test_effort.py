@@ -2,11 +2,14 @@
 
 import pytest
 
-from reach.game import proposals, tasks
+from reach.game import proposals, search, tasks
 from reach.game.search import Search
-from tests.game.kit import PLAYER, check, found, thing, tmx
+from reach.game.touches import Touches
+from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
 
 STEP, DROP = 16, 3  # tiles; no jump leads back up
+ONCE = '[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[32, 0]]\nperiod = 1\n'
+KEYED = {"k": item("red"), "R": gate("red"), "m": thing("m")}
 
 
 def stairs(count, first="."):
@@ -45,10 +48,39 @@ def test_the_flights_through_a_checkpoint_are_sought_once_whichever_is_in_force(
 
 @pytest.mark.usefixtures("minded")
 def test_a_once_mover_does_not_have_each_later_scene_charted_twice(charted):
-    mover = '[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[32, 0]]\nperiod = 1\n'
-    assert judged(stairs(3, first="m"), first=mover) == []
+    assert judged(stairs(3, first="m"), first=ONCE) == []
     # The first chart, and the search for where a player is left who lets it go.
     assert len([each for each in charted if not each.scene.may_be_parked]) == 2
+
+
+@pytest.fixture
+def begun(monkeypatch):
+    """The scenes whose search begins afresh."""
+    scenes, real = [], search._explorer
+    monkeypatch.setattr(search, "_kept", {})
+    monkeypatch.setattr(search, "_explorer", lambda scene: scenes.append(scene) or real(scene))
+    return scenes
+
+
+@pytest.mark.parametrize(
+    ("drawing", "finding"),
+    [
+        ("####### C@..#.G #######", "goal-unreachable"),
+        ("C@..G " + "##.## " * 4 + "#####", "softlock"),
+    ],
+)
+def test_a_miss_or_a_trap_takes_over_the_search_of_the_chart(begun, monkeypatch, drawing, finding):
+    monkeypatch.setattr(tasks.Proving, "_proof", lambda *_: tasks.Proof())
+    assert judged(drawing.split()) == [f"a: {finding}"]
+    assert len([scene for scene in begun if not scene.is_modest]) == 1
+
+
+def test_a_key_is_not_flown_through_for_a_chart_that_a_once_mover_replaces(monkeypatch):
+    asked, real = [], Touches.exits
+    monkeypatch.setattr(Touches, "exits", lambda *of: asked.append(of[0]._scene) or real(*of))
+    rooms = {"a": tmx(".........R. " * 5 + "@.k.m....RG ###########", **KEYED)}
+    assert found(check(rooms, game=None, first=ONCE)) == []
+    assert {bool(scene.may_be_parked) for scene in asked} == {True}
 
 
 @pytest.mark.usefixtures("minded")
