@@ -89,7 +89,7 @@ def slack_between(before: Settings, after: Settings, tile_height: float = 0) -> 
 
 
 def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:
-    """The goal, pickup or area that a finding is about. In a game, a tight jump names none."""
+    """The goal, pickup or area that a finding is about. A tight jump's may be in another room."""
 
     def is_at(target: Target) -> bool:
         if finding.rule == "tight-jump":

@@ -32,12 +32,16 @@ class Notes:
         at: Thing | Point,
         soft: bool = False,
         tale: Story | None = None,
+        about: Thing | None = None,
         **more: Any,
     ) -> Finding | None:
-        """A `soft` finding says that something is out of reach; what is unmodelled may undo it."""
+        """A `soft` finding says that something is out of reach; what is unmodelled may undo it.
+
+        One at a point may be `about` a thing of the room.
+        """
         home, unknowns = self._unknowns.get(room, (room, [])) if soft else (room, [])
         where = f" in {home.name}" * (home is not room)
-        thing = at if isinstance(at, Thing) else None
+        thing = at if isinstance(at, Thing) else about
         point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
         level, settings = room.plan.level, room.players()
         finding = finding_at(point, rule, text, level, settings, thing, unknowns, where)

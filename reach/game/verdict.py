@@ -156,8 +156,9 @@ class _Judge:
                 self._jumps[room][least] = proof.arc
                 tight[room] += [(least, thing)] * proof.is_tight
         for room, needs in tight.items():
-            for text, jump, _ in tight_jumps(needs, room.players()):
-                self._notes.add(room, "tight-jump", text, jump.start)
+            for text, jump, thing in tight_jumps(needs, room.players()):
+                about = thing if thing in room.things else None
+                self._notes.add(room, "tight-jump", text, jump.start, about=about)
 
     def _report_break(self, room: Room, thing: Thing, tale: Story) -> None:
         text, origin = f"{label(thing)} can be reached", tale.ways[-1].origin(room)

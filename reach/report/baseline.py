@@ -172,13 +172,13 @@ def _paired(entries: Iterable[Known], result: LevelResult) -> dict[int, Known]:
     """Indices of findings with their entries: one to one, the nearest first."""
     free: defaultdict[object, deque[Known]] = defaultdict(deque)
     for entry in entries:
-        free[_identity(entry), entry.tile].append(entry)
+        free[_kind(entry), entry.tile].append(entry)
     namesakes = Counter(target.name for target in result.targets)
     waiting = {at: (f, _leeway(f, namesakes[f.name])) for at, f in enumerate(result.findings)}
     paired = {}
     for dx, dy in _NEAREST_FIRST:
         for index, (finding, leeway) in list(waiting.items()):
-            there = free.get((_identity(finding), (finding.tile[0] + dx, finding.tile[1] + dy)))
+            there = free.get((_kind(finding), (finding.tile[0] + dx, finding.tile[1] + dy)))
             if there and math.hypot(dx, dy) <= leeway:
                 paired[index] = there.popleft()
                 del waiting[index]
@@ -195,13 +195,18 @@ def _identity(item: Known | Finding) -> tuple[str, int | str]:
     return item.rule, item.name if item.object_id is None else item.object_id
 
 
+def _kind(item: Known | Finding) -> object:
+    """Which findings are one if they are near. A tight jump is, whatever target it names."""
+    return item.rule if item.rule == "tight-jump" else _identity(item)
+
+
 def _leeway(finding: Finding, namesakes: int) -> float:
     """How many tiles from its entry a finding may be, and still be the same one."""
     if finding.object_id is not None:
         return math.inf
     if finding.rule in ABOUT_GROUND:
         return DRIFT
-    return {0: DRIFT, 1: math.inf}.get(namesakes, 0)
+    return {0: DRIFT, 1: math.inf}.get(namesakes, DRIFT * (finding.rule == "tight-jump"))
 
 
 def _has_verdict(result: LevelResult) -> bool:

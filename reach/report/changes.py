@@ -192,7 +192,7 @@ def _mended(change: LevelChange) -> Iterator[Finding]:
     """A warning about the way to a target is not mended by losing the target."""
     lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
     for finding in change.fixed_findings:
-        # In a game, a tight jump does not name its target.
+        # A tight jump does not name a target in another room.
         is_unnamed = finding.rule == "tight-jump" and not (finding.object_id or finding.name)
         is_lost = lost or change.lost if is_unnamed else (finding.object_id, finding.name) in lost
         if not is_lost:

@@ -1,5 +1,6 @@
 """A checkpoint on the spawn changes no play, so it should change nothing that is said."""
 
+import json
 import random
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def role(name, options=""):
 
 
 def said(level):
-    findings = [(f.rule, f.severity, f.message, f.tile) for f in level.findings]
+    findings = [(f.rule, f.severity, f.message, f.tile, f.object_id) for f in level.findings]
     targets = [(t.reachable, t.assumes, t.tightest_jump) for t in level.targets]
     return level.status, findings, targets, level.tightest_jump, level.notes
 
@@ -180,3 +181,19 @@ def test_a_tight_leg_is_played_once_however_many_ledges_lead_to_its_end(monkeypa
     monkeypatch.setattr(tasks, "Legs", lambda *of: played.append(of) or real(*of))
     both("........... " * 4 + ".@.......G. ###.....###")
     assert len(played) == 1
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_known_tight_jump_stays_known_with_a_first_checkpoint(reach, named):
+    """Stored entries of games name no target."""
+    rooms = {"a": tmx(SIDE_TRIP, **LEGEND)}
+    write_game(rooms, game=None, player=STRICT)
+    reach("check", "--write-baseline", "known.json")
+    known = json.loads(Path("known.json").read_text())
+    [entry] = known["findings"]
+    entry |= {} if named else {"name": "", "object_id": None}
+    Path("known.json").write_text(json.dumps(known))
+    for first in (CHECKPOINT_TOO, ""):
+        write_game(rooms, game=None, player=STRICT, first=first)
+        [level] = reach("check", "--baseline", "known.json", "--format=json").json["levels"]
+        assert level["findings"] == []
