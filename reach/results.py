@@ -104,5 +104,10 @@ def held_up(problem: str) -> str:
     return f"the game has no verdict: {problem}"
 
 
+def fault(finding: Finding) -> object:
+    """The same for findings on one map that differ only in their words, as from two spawns."""
+    return finding.rule, finding.severity, finding.object_id, finding.tile, finding.name
+
+
 def tightest(jumps: Iterable[Jump]) -> Jump | None:
     return min(jumps, key=lambda jump: jump.window_ticks, default=None)

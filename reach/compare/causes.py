@@ -1,6 +1,7 @@
 """Finds the jump that a change has broken or allowed, rather than all that lies behind it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
@@ -14,7 +15,7 @@ from reach.compare.crossings import Routes, Step, Trip
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair, tightened
 from reach.compare.shift import NO_SHIFT, moved, opposite
-from reach.results import Finding, Point
+from reach.results import Finding, Point, fault
 from reach.route.play import ReplayError
 from reach.search.budget import OutOfBudget
 
@@ -55,6 +56,34 @@ def explained(pair: Pair, most: int = MOST_CAUSES) -> LevelChange:
         tightened=tuple(tightened(pair)),
         notes=(*pair.change.notes, *dict.fromkeys(notes)),
     )
+
+
+def adopted(change: LevelChange, part: LevelChange) -> LevelChange:
+    """With what explains a part of it, such as the same level from one of its spawns."""
+    numbers = defaultdict(list)
+    for index, finding in enumerate(change.new_findings):
+        numbers[fault(finding)].append(index)
+
+    def renumbered(cause: Cause) -> Cause:
+        faults = (fault(part.new_findings[index]) for index in cause.findings)
+        return replace(cause, findings=tuple(index for each in faults for index in numbers[each]))
+
+    return replace(
+        change,
+        causes=each_once([*change.causes, *map(renumbered, part.causes)]),
+        tightened=tuple(dict.fromkeys(change.tightened + part.tightened)),
+        notes=tuple(dict.fromkeys(change.notes + part.notes)),
+    )
+
+
+def each_once(causes: Sequence[Cause]) -> tuple[Cause, ...]:
+    """Those in the same words become one, with all their findings."""
+    joined: dict[str, Cause] = {}
+    for cause in causes:
+        first = joined.get(cause.text, cause)
+        findings = dict.fromkeys(first.findings + cause.findings)
+        joined[cause.text] = replace(first, findings=tuple(findings))
+    return tuple(joined.values())[:MOST_CAUSES]
 
 
 def urgent_first(findings: Sequence[Finding]) -> list[int]:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from reach.compare.ledges import Ground, is_same_jump, missing
 from reach.compare.model import Change, Effect, LevelChange
-from reach.config.schema import Settings
 from reach.results import Finding, Jump, LevelResult, Point, Target
 
 # Takes the findings that a baseline knows out of a result, and adds what has got worse behind them.
@@ -80,12 +79,6 @@ def effect(before: LevelResult, after: LevelResult, slack: Point = (0, 0)) -> Ef
         return "unchecked"
     effects: dict[Change, Effect] = {"breaks": "broken", "fixed": "mended"}
     return effects.get(found.change, "unchanged")
-
-
-def slack_between(before: Settings, after: Settings, tile_height: float = 0) -> Point:
-    """A body's width moves the ends of ledges. Under half a tile up or down is a nudge."""
-    across = abs(after.body.width - before.body.width) / 2
-    return across, tile_height * 0.45 + across
 
 
 def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reach.compare.causes import urgent_first
-from reach.compare.change import compare, slack_between
 from reach.compare.model import LevelChange
-from reach.compare.rooms import explained_room, stay_in
+from reach.compare.pair import Sides
+from reach.compare.played import played, with_causes
 from reach.compare.trials import Care, Trials, Verdict
 from reach.config.load import Config
 from reach.errors import InputError
@@ -23,12 +23,13 @@ from reach.tiled.model import Map
 
 class Judgement(NamedTuple):
     results: Mapping[Path, LevelResult]
-    plays: Sequence[Play]  # the worst first; a game has just one
+    plays: Sequence[Play]  # one for each spawn; a game has just one
 
-    def explained(self, change: LevelChange, before: "Judgement") -> LevelChange:
-        """The change of one of its rooms, with the causes."""
-        path = Path(change.path)
-        return explained_room(change, stay_in(before.plays, path), stay_in(self.plays, path))
+    def change(self, path: Path, before: "Judgement", explain: bool = False) -> LevelChange:
+        """Of one of its rooms."""
+        old, new = (played(side.results[path], side.plays, path) for side in (before, self))
+        change = Sides(old, new).change
+        return with_causes(change, old, new) if explain else change
 
 
 def judgement(
@@ -39,8 +40,7 @@ def judgement(
         return Judgement({Path(r.path): v for r, v in verdict.results.items()}, [verdict])
     [(path, tiled_map)] = maps.items()
     found = judge_level(tiled_map, Players.of(config, path), path.as_posix(), work, explain)
-    plays = sorted(found.plays, key=lambda play: play is not found.worst)
-    return Judgement({path: found.result}, plays)
+    return Judgement({path: found.result}, found.plays)
 
 
 @dataclass(kw_only=True)
@@ -69,14 +69,12 @@ class GameTrials(Trials):
         if doubts := [result for result in found.results.values() if result.error]:
             doubt = min(doubts, key=lambda result: len(result.error or ""))
             return Verdict("inconclusive", doubt.error, None, doubt.path)
-        slack = slack_between(self._settings(self.config), self._settings(config))
-        pairs = zip(self.todays.results.values(), found.results.values(), strict=True)
-        changes = (compare(*pair, slack) for pair in pairs)
+        changes = (found.change(path, self.todays) for path in found.results)
         news = [(c, f) for c in changes for f in c.new_findings if self._counts(f)]
         if not news:
             return Verdict("safe")
         urgent = map(news.__getitem__, urgent_first([finding for _, finding in news]))
         change, first = min(urgent, key=lambda new: bool(new[1].cause))
-        change = found.explained(change, self.todays) if explain else change
+        change = found.change(Path(change.path), self.todays, explain)
         cause = change.cause_of(change.new_findings.index(first))
         return Verdict("breaks", first.message, cause, change.path)

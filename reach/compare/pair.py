@@ -1,23 +1,37 @@
-"""Two analyses of one level, and what lies between them."""
+"""One level on the two sides of a change, lined up."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from reach.analysis.analyse import Analysis
-from reach.compare.change import Sift, compare, slack_between
+from reach.compare.change import Sift, compare
 from reach.compare.crossings import Routes, SearchedRoutes
 from reach.compare.ledges import Ground, is_same_jump
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
+from reach.config.schema import Settings
+from reach.level.model import Level
 from reach.results import Finding, Ledge, LevelResult, Point
 from reach.text import tile_words
 
 
+class Side(Protocol):
+    @property
+    def result(self) -> LevelResult: ...
+    @property
+    def level(self) -> Level: ...
+    @property
+    def settings(self) -> Settings: ...
+
+
 @dataclass(frozen=True, eq=False)
-class Pair:
-    before: Analysis
-    after: Analysis
+class Sides:
+    """Enough to tell what has changed."""
+
+    before: Side
+    after: Side
     sift: Sift | None = None
 
     @cached_property
@@ -29,8 +43,9 @@ class Pair:
 
     @cached_property
     def slack(self) -> Point:
-        tile_height = self.after.level.tile_size[1]
-        return slack_between(self.before.settings, self.after.settings, tile_height)
+        """A body's width moves the ends of ledges. Under half a tile up or down is a nudge."""
+        across = abs(self.after.settings.body.width - self.before.settings.body.width) / 2
+        return across, self.after.level.tile_size[1] * 0.45 + across
 
     @cached_property
     def old(self) -> LevelResult:
@@ -41,6 +56,14 @@ class Pair:
     @cached_property
     def change(self) -> LevelChange:
         return compare(self.old, self.after.result, self.slack, self.sift)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair(Sides):
+    """Enough to tell why."""
+
+    before: Analysis
+    after: Analysis
 
     def routes(self) -> tuple[Routes, Routes]:
         """Before, and after."""

@@ -4,28 +4,26 @@ The room is taken for a plain level, with the parts of its neighbours that are i
 have the most flags that the player now brings: a jump that needs more has not failed by itself.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
-from reach.compare.causes import MOST_CAUSES, cause_words, explained
+from reach.compare.causes import adopted, cause_words, each_once, explained
 from reach.compare.crossings import RoomRoutes, Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.compare.shift import NO_SHIFT
 from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
-from reach.game.alone import Play
+from reach.config.schema import Settings
 from reach.game.pages import Page
 from reach.game.rooms import Room
 from reach.game.verdict import Verdict
-from reach.level.model import Flags, Point
-from reach.results import Finding, Ledge
+from reach.level.model import Flags, Level, Point
+from reach.results import Finding, Ledge, LevelResult
 from reach.search.nodes import nodes_of, tile_of
 
 
@@ -34,6 +32,18 @@ class Stay(NamedTuple):
 
     verdict: Verdict
     room: Room
+
+    @property
+    def result(self) -> LevelResult:
+        return self.verdict.results[self.room]
+
+    @property
+    def level(self) -> Level:
+        return self.room.plan.level
+
+    @property
+    def settings(self) -> Settings:
+        return self.room.players()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,18 +71,8 @@ class _RoomPair(Pair):
         return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
 
 
-def stay_in(plays: Sequence[Play], path: Path) -> Stay | None:
-    """None for a level with several spawns, which may each lose something else."""
-    play, *others = plays
-    if others or isinstance(play, Analysis):
-        return None
-    return Stay(play, play.room_at(path))
-
-
-def explained_room(change: LevelChange, before: Stay | None, after: Stay | None) -> LevelChange:
-    if before and after and (change.lost or change.new_findings or change.access):
-        return _with_shortcuts(_with_own_causes(change, before, after), before, after)
-    return change
+def explained_room(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
+    return _with_shortcuts(_with_own_causes(change, before, after), before, after)
 
 
 def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
@@ -87,12 +87,8 @@ def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChan
     tales += [(tale, []) for tale in (ways_in(new, after.room) if change.access else ())]
     for tale, findings in tales:
         if shortcut := shortcuts.on(tale):
-            cause = _opened(shortcut, after.room)
-            if all(each.text != cause.text for each in causes):
-                causes.append(cause)
-            at = [each.text for each in causes].index(cause.text)
-            causes[at] = replace(causes[at], findings=(*causes[at].findings, *findings))
-    return replace(change, causes=tuple(causes[:MOST_CAUSES]))
+            causes.append(replace(_opened(shortcut, after.room), findings=tuple(findings)))
+    return replace(change, causes=each_once(causes))
 
 
 _shortcuts = lru_cache(maxsize=1)(Shortcuts)  # the rooms of a game share their first legs
@@ -120,13 +116,7 @@ def _with_own_causes(change: LevelChange, before: Stay, after: Stay) -> LevelCha
     was, now = old.atlas.blank_page(before.room, held), new.atlas.blank_page(after.room, held)
     sides = _as_level(before.verdict, was, None), _as_level(after.verdict, now, held)
     found = explained(_RoomPair(*sides, page=now, own=change, has_flags=has_flags))
-
-    def renumbered(cause: Cause) -> Cause:
-        findings = (found.new_findings[index] for index in cause.findings)
-        return replace(cause, findings=tuple(map(change.new_findings.index, findings)))
-
-    causes, notes = tuple(map(renumbered, found.causes)), change.notes + found.notes
-    return replace(change, causes=causes, tightened=found.tightened, notes=notes)
+    return adopted(change, found)
 
 
 def _as_level(verdict: Verdict, page: Page, held: Flags | None) -> Analysis:

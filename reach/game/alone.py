@@ -14,7 +14,7 @@ from reach.config.toml import spell
 from reach.level.build import Plan, refuse_unplayable
 from reach.level.model import Thing
 from reach.level.players import NO_FLAGS, Players, room_plan
-from reach.results import Finding, GameResult, LevelResult, tightest
+from reach.results import Finding, GameResult, LevelResult, fault, tightest
 from reach.tiled.model import Map
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Judged(Struct, frozen=True):
 
     @property
     def worst(self) -> Play:
-        return min(self.plays, key=lambda play: _badness(_result_of(play)))
+        return worst_of(self.plays)
 
     @property
     def game(self) -> GameResult | None:
@@ -90,6 +90,10 @@ def _as_game(
     return judge(alone(room, spawn), work or in_turn, explain)
 
 
+def worst_of(plays: Sequence[Play]) -> Play:
+    return min(plays, key=lambda play: _badness(_result_of(play)))
+
+
 def _result_of(play: Play) -> LevelResult:
     return play.result if isinstance(play, Analysis) else next(iter(play.results.values()))
 
@@ -108,9 +112,7 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
     alike: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
     for name, result in zip(names, results, strict=True):
         for each in result.findings:
-            alike[each.rule, each.severity, each.object_id, each.tile, each.name].append(
-                (name, each)
-            )
+            alike[fault(each)].append((name, each))
     findings = []
     for group in alike.values():
         (first, finding), every = group[0], " and ".join(dict.fromkeys(name for name, _ in group))

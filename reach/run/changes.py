@@ -13,7 +13,7 @@ from reach.analysis.analyse import Analysis, analyse, unsearched
 from reach.compare.causes import explained
 from reach.compare.change import Sift, compare
 from reach.compare.model import LevelChange
-from reach.compare.pair import Pair
+from reach.compare.pair import Pair, Sides
 from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -30,7 +30,7 @@ from reach.run.sides import Side, Versions
 from reach.tiled.model import Map
 
 if TYPE_CHECKING:
-    from reach.game.tasks import Worker
+    from reach.compare.played import Played
 
 Comparison = tuple[Side, Side, Versions]  # before, after, and the level
 
@@ -56,6 +56,7 @@ class _Played:
     """A level with flags or several spawns. It is judged at once."""
 
     tiled_map: Map
+    settings: Settings
     judged: Judged
 
     def analysis(self) -> tuple[Analysis, Sequence[Point] | None]:
@@ -91,32 +92,45 @@ class Comparer:
         return self.draws and change.is_notable and not change.is_unchecked
 
     def _compare(self, old: _Version, new: _Version, name: str) -> Compared:
-        if not isinstance(new, _Loaded):
-            change = compare(self._result(old, name), self._result(new, name), sift=self.sift)
-            if isinstance(old, _Played) and isinstance(new, _Played):
-                from reach.compare.rooms import explained_room, stay_in
-
-                sides = old.judged, new.judged
-                stays = (stay_in(side.plays, Path(side.result.path)) for side in sides)
-                change = explained_room(change, *stays)
-            if isinstance(new, _Played) and self.has_picture(change):
-                return Compared(change, self._picture(old, new, change))
-            return Compared(change)
+        if not isinstance(new, _Loaded | _Played):
+            return Compared(compare(self._result(old, name), new, sift=self.sift))
         used, pair = (new.settings, usage(new.tiled_map, new.settings)), None
+        if isinstance(new, _Played):
+            change = self._change(old, new, name)
+            picture = self._picture(old, new, change) if self.has_picture(change) else None
+            return Compared(change, picture, used)
         if isinstance(old, _Loaded) and old.level is new.level and old.settings == new.settings:
             result = self._result(old, name)
             return Compared(compare(result, result, sift=self.sift), None, used)
         now = analyse(new.level, new.settings, name)
         if isinstance(old, _Loaded):
             change = explained(pair := Pair(self._old(old, name), now, self.sift))
+        elif isinstance(old, _Played):
+            change = Sides(self._side(old, name), now, self.sift).change
         else:
-            change = compare(self._result(old, name), now.result, sift=self.sift)
+            change = compare(old, now.result, sift=self.sift)
         if not self.has_picture(change):
             return Compared(change, None, used)
         from reach.draw.changes import change_png
 
         picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
         return Compared(change, picture, used)
+
+    def _change(self, old: _Version, new: _Played, name: str) -> LevelChange:
+        from reach.compare.played import with_causes
+
+        if not isinstance(old, _Loaded | _Played):
+            return compare(old, self._result(new, name), sift=self.sift)
+        was, now = self._side(old, name), self._side(new, name)
+        return with_causes(Sides(was, now, self.sift).change, was, now)
+
+    def _side(self, side: _Loaded | _Played, name: str) -> "Played":
+        from reach.compare.played import Played, played
+
+        if isinstance(side, _Loaded):
+            return Played(self._recalled(side, name), side.level, side.settings)
+        result = side.judged.result
+        return played(replace(result, path=name), side.judged.plays, Path(result.path))
 
     def _picture(self, old: _Version, new: _Played, change: LevelChange) -> bytes:
         from reach.draw.changes import change_png
@@ -177,14 +191,9 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | _Played:
     else:
         tiled_map = side.load(path, files)
     if not is_plain(plan := plan_alone(tiled_map, side.players(path))):
-        return _Played(tiled_map, judge_level(tiled_map, side.players(path), path.as_posix()))
+        return _Played(
+            tiled_map, settings, judge_level(tiled_map, side.players(path), path.as_posix())
+        )
     if other and files == other.files and level_key(other.settings) == level_key(settings):
         return _Loaded(path, tiled_map, files, settings, other.level)
     return _Loaded(path, tiled_map, files, settings, plan.level_from(plan.spawns[0], settings))
-
-
-def result_alone(side: Side, path: Path, work: "Worker") -> LevelResult:
-    try:
-        return judge_level(side.load(path, {}), side.players(path), path.as_posix(), work).result
-    except InputError as error:
-        return LevelResult(path.as_posix(), "error", str(error))

@@ -7,21 +7,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reach.compare.change import compare, slack_between
+from reach.compare.change import Sift, compare
 from reach.compare.games import Needs, needs_of, with_access
 from reach.compare.model import LevelChange
-from reach.compare.pair import Pair
-from reach.compare.rooms import Stay, explained_room
+from reach.compare.pair import Pair, Sides
+from reach.compare.played import Played, played, with_causes
+from reach.compare.rooms import Stay
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import read_file
+from reach.game.alone import judge_level
 from reach.game.tasks import Worker
 from reach.game.tours import Tour, tour
 from reach.level.players import Players
 from reach.level.unmatched import Usage
 from reach.results import GameResult, LevelResult
-from reach.run.changes import Compared, Comparer, Comparison, result_alone
+from reach.run.changes import Compared, Comparer, Comparison
 from reach.run.pool import map_in_order
 from reach.run.readings import Reading
 from reach.run.rooms import Rooms, reading_of
@@ -44,14 +46,11 @@ def compare_game(
     with worker(jobs, comparer.use_cache) as work:
         old = _Game(before, [v.before for _, _, v in comparisons if v.before], work)
         new = _Game(after, [v.after for _, _, v in comparisons if v.after], work)
-    general = before.general_settings(), after.general_settings()
-    slack = slack_between(general[0], general[1]) if general[0] and general[1] else (0.0, 0.0)
     rooms, drawn = [], {}
     for index, (_, _, versions) in enumerate(comparisons):
         name, path = versions.path.as_posix(), versions.after
         was, now = old.room(versions.before, name), new.room(path, name)
-        change = compare(was.result, now.result, slack, comparer.sift)
-        change = explained_room(with_access(change, was.needs, now.needs), was.stay, now.stay)
+        change = _change(was, now, comparer.sift)
         used = (after.settings(path), now.usage) if now.usage else None
         rooms.append(Compared(change, None, used))
         if path and now.stay and comparer.has_picture(change):
@@ -59,6 +58,13 @@ def compare_game(
     for index, picture in zip(drawn, map_in_order(_draw, [*drawn.values()], jobs), strict=True):
         rooms[index] = Compared(rooms[index].change, picture, rooms[index].used)
     return GameChange(rooms, old.summary, new.summary)
+
+
+def _change(was: "_Room", now: "_Room", sift: Sift | None) -> LevelChange:
+    if not (was.side and now.side):
+        return compare(was.result, now.result, sift=sift)
+    change = with_access(Sides(was.side, now.side, sift).change, was.needs, now.needs)
+    return with_causes(change, was.side, now.side)
 
 
 def _draw(item: tuple[Side, Path, Tour | None, Tour, LevelChange]) -> bytes:
@@ -76,7 +82,16 @@ class _Room(NamedTuple):
     result: LevelResult | None
     needs: Needs = {}  # noqa: RUF012
     usage: Usage | None = None
-    stay: Stay | None = None
+    stay: Stay | None = None  # if it is a room of a game that has a verdict
+    side: Played | None = None  # if it has a verdict
+
+
+def _alone(side: Side, path: Path, work: Worker) -> _Room:
+    try:
+        judged = judge_level(side.load(path, {}), side.players(path), path.as_posix(), work)
+    except InputError as error:
+        return _Room(LevelResult(path.as_posix(), "error", str(error)))
+    return _Room(judged.result, side=played(judged.result, judged.plays, path))
 
 
 class _Game:
@@ -88,11 +103,14 @@ class _Game:
         if isinstance(side.config, Config) and side.config.game:
             self._judge(side, side.config, list(filter(side.has_room, asked)), work)
         for path in (path for path in asked if absolute(path) not in self._rooms):
-            self._rooms[absolute(path)] = _Room(result_alone(side, path, work))
+            self._rooms[absolute(path)] = _alone(side, path, work)
 
     def room(self, path: Path | None, name: str) -> _Room:
         room = self._rooms[absolute(path)] if path else _Room(None)
-        return room._replace(result=room.result and replace(room.result, path=name))
+        if not room.result:
+            return room
+        result = replace(room.result, path=name)
+        return room._replace(result=result, side=room.side and room.side._replace(result=result))
 
     def _judge(self, side: Side, config: Config, asked: Sequence[Path], work: Worker) -> None:
         def reading(path: Path, players: Players) -> Reading:
@@ -114,4 +132,5 @@ class _Game:
             for room in rooms.read if verdict.states else ():
                 file = absolute(Path(room.path))
                 needs, stay = needs_of(verdict, room), Stay(verdict, room)
-                self._rooms[file] = self._rooms[file]._replace(needs=needs, stay=stay)
+                seen = Played(stay.result, stay.level, stay.settings, [stay])
+                self._rooms[file] = self._rooms[file]._replace(needs=needs, stay=stay, side=seen)

@@ -10,11 +10,11 @@ from typing import Any
 
 from reach.analysis.analyse import Analysis
 from reach.analysis.findings import bounds_of
-from reach.compare.change import compare, slack_between
 from reach.compare.game_trials import GameTrials, Judgement, judgement
 from reach.compare.ranges import Outcome
 from reach.config.load import Config
 from reach.game import playthrough, tasks
+from reach.game.alone import worst_of
 from reach.game.rooms import Room
 from reach.game.stories import story
 from reach.game.tours import tour
@@ -79,16 +79,14 @@ class GameLook:
         return {path: self._against_today(self._quick, path) for path in self.maps.maps}
 
     def explained(self, path: Path) -> Judged:
-        result, change = self._against_today(self._full, path)
-        change = self._full.explained(change, self.maps.today) if result.findings else change
-        return Judged(result, change)
+        return self._against_today(self._full, path, bool(self._full.results[path].findings))
 
     def outcome(self) -> Outcome | None:
         is_judged = not any(result.error for result in self.maps.today.results.values())
         return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
 
     def extent(self, path: Path, is_first: bool) -> Analysis:
-        play = self._quick.plays[0]
+        play = worst_of(self._quick.plays)
         return play if isinstance(play, Analysis) else tour(play, play.room_at(path)).analysis()
 
     def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
@@ -108,10 +106,8 @@ class GameLook:
     def _full(self) -> Judgement:
         return self.maps.judged(self.config, explain=True)
 
-    def _against_today(self, now: Judgement, path: Path) -> Judged:
-        before, after = self.maps.today.results[path], now.results[path]
-        slack = slack_between(self.maps.saved.settings(path), self.config.settings(path))
-        return Judged(after, compare(before, after, slack))
+    def _against_today(self, now: Judgement, path: Path, explain: bool = False) -> Judged:
+        return Judged(now.results[path], now.change(path, self.maps.today, explain))
 
 
 def _sparing(work: tasks.Worker) -> tasks.Worker:
