@@ -1,15 +1,19 @@
 """Where the routes of one side of a change cross into ground that the other side does not reach."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from reach.analysis.analyse import Analysis
 from reach.analysis.engine import explorer_for
+from reach.compare.ledges import Ground, cut_to
 from reach.compare.shift import moved
 from reach.level.model import Thing
 from reach.results import TARGET_ROLES, Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Route, Stage
+from reach.route.walk import walk
 from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.explorer import Explorer
@@ -26,7 +30,8 @@ class Trip(NamedTuple):
     starts: tuple[int, ...]
     ends: tuple[int, ...]
     beyond: tuple[Ledge, ...]
-    start_x: float | None = None  # None for wherever suits the route
+    start_xs: Mapping[int, float] = {}  # on any other ledge, it starts wherever suits the route
+    end_x: float | None = None  # where only a stretch of the last ledge is beyond
 
 
 class Step(NamedTuple):
@@ -49,13 +54,14 @@ class Routes:
 
     def trip_to(self, destination: Target | Thing | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
         if not isinstance(destination, Ledge):
-            return Trip(self._starts(beyond), (self._nodes_of[destination],), beyond)
-        node = self.nodes.listed[destination.id]
-        return Trip(self._starts(beyond), (node, self.nodes.first_visit + node), beyond)
+            return self._trip((self._nodes_of[destination],), beyond)
+        node, ((left, _), *_, (right, _)) = self.nodes.listed[destination.id], destination.points
+        trip = self._trip((node, self.nodes.first_visit + node), beyond)
+        return trip._replace(end_x=(left + right) / 2 - self.shift[0])
 
     def trip_to_a_goal(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
-        goals = tuple(self.nodes.with_role("goal"))
-        return Trip((self.nodes.listed[ledge.id],), goals, beyond, x - self.shift[0])
+        start, goals = self.nodes.listed[ledge.id], tuple(self.nodes.with_role("goal"))
+        return Trip((start,), goals, beyond, {start: x - self.shift[0]})
 
     def prepare(self, trips: Collection[Trip]) -> None:
         """Search for them, if the analysis has not."""
@@ -79,19 +85,17 @@ class Routes:
         edges = self.crossing(trip)
         if not edges:
             return None
-        source, x = edges[0].source, edges[0].start_x
-        if source in trip.starts and trip.start_x is not None:
-            x = trip.start_x
+        x = trip.start_xs.get(source := edges[0].source, edges[0].start_x)
         player = self._stage.simulator.place(*self.nodes.rest_on(source, x))
         legs = self._stage.play(player, edges).legs
-        return self._first_beyond(trip, legs) if legs else None
+        return self._first_beyond(trip, (*legs, *self._walk_on(trip, legs[-1]))) if legs else None
 
     def ledge_id(self, node: int) -> int | None:
         is_ground = node < self.nodes.first_thing
         return self._ids.get(node % self.nodes.first_visit) if is_ground else None
 
-    def _starts(self, _beyond: tuple[Ledge, ...]) -> tuple[int, ...]:
-        return (*self.nodes.with_role("spawn"),)
+    def _trip(self, ends: tuple[int, ...], beyond: tuple[Ledge, ...]) -> Trip:
+        return Trip((*self.nodes.with_role("spawn"),), ends, beyond)
 
     def _way(self, trip: Trip) -> list[Edge]:
         assert self.analysis.survey
@@ -105,6 +109,17 @@ class Routes:
         stretches = (each.points for each in trip.beyond if each.id == ledge_id)
         x += self.shift[0]
         return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
+
+    def _walk_on(self, trip: Trip, last: Leg) -> Iterator[Leg]:
+        """A flight to a ledge may land on the part of it that both sides reach."""
+        start, x, simulator = last.states[-1], trip.end_x, self._stage.simulator
+        is_there = self._is_beyond(trip, self._ids.get(simulator.ledge_under(start)), start.x)
+        if (
+            x is not None
+            and not is_there
+            and (steps := walk(simulator, start, (x - 1, x + 1), True))
+        ):
+            yield self._stage.leg(start, steps, len(steps))
 
     def _first_beyond(self, trip: Trip, played: Sequence[Leg]) -> Step:
         legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
@@ -168,10 +183,24 @@ class SearchedRoutes(Routes):
 class RoomRoutes(SearchedRoutes):
     """A room has many entrances, so these start from any ledge that both sides reach."""
 
-    def _starts(self, beyond: tuple[Ledge, ...]) -> tuple[int, ...]:
-        kept = {ledge.id for ledge in self.analysis.result.ledges if ledge.reachable}
-        kept -= {ledge.id for ledge in beyond}
-        return tuple(self.nodes.listed[id_] for id_ in sorted(kept))
+    def __init__(self, analysis: Analysis, shift: Point, other_side: Ground) -> None:
+        super().__init__(analysis, shift)
+        self._other_side = other_side
+
+    def _trip(self, ends: tuple[int, ...], beyond: tuple[Ledge, ...]) -> Trip:
+        ledges, nodes = self.analysis.result.ledges, self.nodes.listed
+        cut = {ledge.id for ledge in beyond}
+        xs = {nodes[id_]: x for id_ in sorted(cut) for x in self._kept_xs(ledges[id_])}
+        whole = (nodes[ledge.id] for ledge in ledges if ledge.reachable and ledge.id not in cut)
+        return Trip((*whole, *xs.keys() - set(ends)), ends, beyond, xs)
+
+    def _kept_xs(self, ledge: Ledge) -> Iterator[float]:
+        """The middle of each stretch that the other side reaches too, as before a new wall."""
+        there = replace(ledge, points=tuple(moved(point, self.shift) for point in ledge.points))
+        for other in self._other_side.along(there):
+            if other.reachable:
+                (left, _), *_, (right, _) = cut_to(there, other).points
+                yield (left + right) / 2 - self.shift[0]
 
 
 def noun_for(inputs: Iterable[Input]) -> str:

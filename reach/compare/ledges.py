@@ -66,7 +66,7 @@ def missing(ledges: Sequence[Ledge], other: Ground) -> Iterator[Ledge]:
         if ledge.reachable:
             there = other.along(ledge)
             if any(each.reachable for each in there):
-                yield from (_cut_to(ledge, each) for each in there if not each.reachable)
+                yield from (cut_to(ledge, each) for each in there if not each.reachable)
             else:
                 yield ledge
 
@@ -76,7 +76,7 @@ def _line(ledge: Ledge) -> shapely.Point | shapely.LineString:
     return shapely.Point(ledge.points[0]) if is_spot else shapely.LineString(ledge.points)
 
 
-def _cut_to(ledge: Ledge, other: Ledge) -> Ledge:
+def cut_to(ledge: Ledge, other: Ledge) -> Ledge:
     xs, ys = np.array(ledge.points).T
     lo, hi = np.clip([other.points[0][0], other.points[-1][0]], xs[0], xs[-1])
     kept = [lo, *xs[(lo < xs) & (xs < hi)], hi]
@@ -84,10 +84,19 @@ def _cut_to(ledge: Ledge, other: Ledge) -> Ledge:
 
 
 def is_same_jump(one: Jump, ground: Ground, other: Jump, other_ground: Ground) -> bool:
-    """Two points in the air count as the same, as each is where a flight meets its target."""
+    """Two points in the air count as the same, as each is where a flight meets its target.
+
+    It may meet that in the air on one side, and on the ledge below on the other.
+    """
 
     def same_ledge(point: Point, other_point: Point) -> bool:
         ledge, other_ledge = ground.at(point), other_ground.at(other_point)
-        return ledge in ground.along(other_ledge) if other_ledge else ledge is None
+        if not (ledge or other_ledge):
+            return True
+        ledge, other_ledge = (
+            ledge or ground.under(point),
+            other_ledge or other_ground.under(other_point),
+        )
+        return other_ledge is not None and ledge in ground.along(other_ledge)
 
     return same_ledge(one.start, other.start) and same_ledge(one.end, other.end)

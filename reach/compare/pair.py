@@ -37,9 +37,11 @@ class Sides:
     @cached_property
     def shift(self) -> Point:
         """From places before to places after. A map that kept its size has not moved."""
-        if self.before.level.bounds == self.after.level.bounds:
-            return NO_SHIFT
-        return common_shift(self.before.result.ledges, self.after.result.ledges)
+        was, now = self.before.level.bounds, self.after.level.bounds
+        growth = now[2] - was[2], now[3] - was[3]
+        return (
+            NO_SHIFT if was == now else common_shift(self.before.result, self.after.result, growth)
+        )
 
     @cached_property
     def slack(self) -> Point:

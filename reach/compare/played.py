@@ -10,7 +10,7 @@ from reach.analysis.analyse import Analysis
 from reach.compare.causes import adopted, explained
 from reach.compare.model import LevelChange
 from reach.compare.pair import Pair, Sides
-from reach.compare.rooms import Stay, explained_room
+from reach.compare.rooms import Stay, explained_room, may_have_cause
 from reach.config.schema import Settings
 from reach.game.alone import Play
 from reach.level.model import Level
@@ -35,7 +35,7 @@ def played(result: LevelResult, plays: Sequence[Play], path: Path) -> Played:
 
 def with_causes(change: LevelChange, before: Played, after: Played) -> LevelChange:
     """Each spawn may lose something else, so each is compared with its old self."""
-    is_changed = change.lost or change.new_findings or change.access
+    is_changed = may_have_cause(change, after.result) or change.access
     if not is_changed or len(before.starts) != len(after.starts):
         return change
     pairs = list(zip(before.starts, after.starts, strict=True))

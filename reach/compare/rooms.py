@@ -53,7 +53,8 @@ class _RoomPair(Pair):
     has_flags: bool
 
     def routes(self) -> tuple[Routes, Routes]:
-        return RoomRoutes(self.before, self.shift), RoomRoutes(self.after, NO_SHIFT)
+        old = RoomRoutes(self.before, self.shift, self.new_ground)
+        return old, RoomRoutes(self.after, NO_SHIFT, self.old_ground)
 
     def is_told(self, what: Finding | Ledge, /) -> bool:
         """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""
@@ -69,6 +70,12 @@ class _RoomPair(Pair):
 
     def tile_name(self, point: Point) -> str:
         return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
+
+
+def may_have_cause(change: LevelChange, now: LevelResult) -> bool:
+    """A target that had a tight jump may have gained another, which is no new finding."""
+    is_tight = any(finding.rule == "tight-jump" for finding in now.findings)
+    return bool(change.lost or change.new_findings or is_tight)
 
 
 def explained_room(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
@@ -105,7 +112,7 @@ def _opened(shortcut: Shortcut, home: Room) -> Cause:
 
 
 def _with_own_causes(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
-    if not (change.lost or change.new_findings):
+    if not may_have_cause(change, after.result):
         return change
     old, new = before.verdict.states, after.verdict.states
     if not (old and new and old.meets(before.room) and new.meets(after.room)):

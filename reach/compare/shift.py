@@ -1,7 +1,6 @@
 """Lines up the two sides of a map that was enlarged at its top or left, which moves all of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,21 +9,23 @@ from reach.results import Finding, Jump, Ledge, LevelResult, Point, Target
 NO_SHIFT = 0.0, 0.0
 
 
-def common_shift(before: Sequence[Ledge], after: Sequence[Ledge]) -> Point:
-    """How far most of the ledges have moved."""
-    staying = len({ledge.points for ledge in before} & {ledge.points for ledge in after})
-    if 2 * staying >= len(before):
+def common_shift(before: LevelResult, after: LevelResult, growth: Point) -> Point:
+    """How far most ledges and objects have moved, in a map that has grown by so much."""
+    old, new = _marks(before), _marks(after)
+    staying = len({*old} & {*new})
+    if 2 * staying >= len(old):
         return NO_SHIFT
-    starts = defaultdict(list)
-    for ledge in after:
-        starts[_form(ledge)].append(ledge.points[0])
-    votes = Counter(
-        moved(start, opposite(ledge.points[0]))
-        for ledge in before
-        for start in starts[_form(ledge)]
-    )
-    shift, agreeing = max(votes.items(), key=lambda vote: vote[1], default=(NO_SHIFT, 0))
-    return shift if agreeing > max(len(before) / 2, 1) else NO_SHIFT
+    places = defaultdict(list)
+    for form, place in new:
+        places[form].append(place)
+    votes = Counter(moved(now, opposite(was)) for form, was in old for now in places[form])
+
+    def is_likely(shift: Point) -> bool:
+        """A small room has few to go by, but then the growth has to account for it."""
+        fits = all(min(by, 0) <= at <= max(by, 0) for at, by in zip(shift, growth, strict=True))
+        return votes[shift] > (staying if fits else max(len(old) / 2, 1))
+
+    return max(filter(is_likely, votes), key=votes.__getitem__, default=NO_SHIFT)
 
 
 def moved(point: Point, shift: Point) -> Point:
@@ -62,5 +63,10 @@ def shifted(result: LevelResult, shift: Point) -> LevelResult:
     )
 
 
-def _form(ledge: Ledge) -> tuple[Point, ...]:
-    return tuple(moved(point, opposite(ledge.points[0])) for point in ledge.points)
+def _marks(result: LevelResult) -> list[tuple[object, Point]]:
+    """What each ledge and object can be known by wherever it lies, and where that is."""
+    marks: list[tuple[object, Point]] = [
+        (tuple(moved(point, opposite(ledge.points[0])) for point in ledge.points), ledge.points[0])
+        for ledge in result.ledges
+    ]
+    return marks + [(each.object_id, each.bounds[:2]) for each in result.targets if each.object_id]

@@ -5,8 +5,9 @@ import pytest
 from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
 from reach.compare.change import effect, pair_targets
+from reach.compare.ledges import Ground, is_same_jump
 from reach.compare.pair import Pair
-from reach.results import LevelResult, Target
+from reach.results import Jump, Ledge, LevelResult, Target
 from tests import kit
 from tests.compare.game import STEPS
 from tests.generate import cluttered
@@ -204,3 +205,10 @@ def test_a_level_is_broken_mended_or_unchanged(old, new, word):
     before, after = (analyse(kit.level(STEPS), kit.settings(jump=jump)).result for jump in jumps)
     assert effect(before, after) == word
     assert effect(before, LevelResult("", "inconclusive", "no budget")) == "unchecked"
+
+
+def test_a_jump_to_a_coin_is_the_same_whether_it_meets_that_in_the_air_or_on_its_ledge():
+    floor, shelf = (Ledge(n, ((0, y), (32, y)), True, True) for n, y in enumerate((64, 16)))
+    ground = Ground([floor, shelf], (0, 7))
+    high, low, short = (Jump((8, 64), (8, y), 2, 33) for y in (4, 16, 40))
+    assert [is_same_jump(each, ground, low, ground) for each in (high, short)] == [True, False]

@@ -64,3 +64,39 @@ def test_a_match_that_only_a_level_with_checkpoints_answers_to_is_not_called_unu
     needed = '[[match]]\nrole = "checkpoint"\nclass = "checkpoint"\n'
     write_game({"a": tmx("@..G ####"), "b": tmx("@.CG ####")}, game=None, first=needed)
     assert reach("diff", "--set", "jump.height=41").err == ""
+
+
+@kinds
+def test_a_new_wall_on_the_first_ledge_is_the_cause(reach, kind):
+    draw(kind, ["##########", "@{}.......G", "##########"])
+    commit()
+    draw(kind, ["##########", "@{}...#...G", "##########"])
+    [cause, *_] = change(reach, "--since", "HEAD")["causes"]
+    assert cause["text"].startswith("the walk from tile")
+    assert (cause["start"][0] < 80, cause["end"][0] > 96, cause["findings"]) == (True, True, [0])
+
+
+@kinds
+def test_a_map_with_one_ledge_is_lined_up_too(reach, kind):
+    draw(kind, ["@{}....", "######"])
+    commit()
+    draw(kind, ["......", "......", "@{}....", "######"])
+    assert change(reach, "--since", "HEAD")["change"] == "same"
+
+
+@kinds
+def test_a_wall_that_cuts_off_bare_ground_is_not_put_down_to_the_jump_before_it(reach, kind):
+    rows = ["#" * 14, "." * 14, "." * 14, "G@{}" + "." * 11, "####..########"]
+    draw(kind, rows)
+    commit()
+    draw(kind, [rows[0], *(f"{row[:-4]}#..." for row in rows[1:4]), rows[4]])
+    [cause, *_] = change(reach, "--since", "HEAD")["causes"]
+    assert (cause["text"].split()[1], cause["end"][0] > 176) == ("walk", True)
+
+
+@kinds
+def test_a_second_jump_that_gets_tight_is_told_though_it_is_no_new_finding(reach, kind):
+    draw(kind, ["." * 18] * 4 + ["@{}...............G", "###.....###....###"])
+    Path("reach.toml").write_text("rules.min_window = 0.175\n" + Path("reach.toml").read_text())
+    found = change(reach, "--set", "run.speed=115")
+    assert (found["new_findings"], len(found["tightened"])) == ([], 1)
