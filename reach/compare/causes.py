@@ -21,6 +21,7 @@ from reach.search.budget import OutOfBudget
 
 MOST_CAUSES = 8  # for one level, as each is played in the simulator
 UNKNOWN = "the cause of a change is not known"
+LOSSES = ("goal-unreachable", "pickup-unreachable", "room-unreachable")
 
 Kind = Literal["lost", "opened"]
 
@@ -93,11 +94,24 @@ def urgent_first(findings: Sequence[Finding]) -> list[int]:
 
 
 def _shared(pair: Pair, old: Routes, new: Routes) -> list[_Shared]:
+    """If no way to a lost target or door is found, that to the longest lost ledge stands in."""
+    groups = _grouped(pair, old, new, list(_trips(pair, old, new)))
+    rules = {pair.change.new_findings[index].rule for each in groups for index in each.findings}
+    # For a ledge that an edit took away, no jump is to blame.
+    lost = [each for each in pair.change.lost if pair.is_told(each) and pair.new_ground.along(each)]
+    if lost and rules.isdisjoint(LOSSES):
+        longest = max(lost, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
+        groups += _grouped(pair, old, new, [("lost", old.trip_to(longest, pair.change.lost), [])])
+    return groups
+
+
+def _grouped(
+    pair: Pair, old: Routes, new: Routes, trips: Sequence[tuple[Kind, Trip, list[int]]]
+) -> list[_Shared]:
     """Jumps from one ledge to another, or to what hangs over that, are one cause.
 
     So are all the jumps from one ledge straight to a target.
     """
-    trips = list(_trips(pair, old, new))
     old.prepare([trip for kind, trip, _ in trips if kind == "lost"])
     new.prepare([trip for kind, trip, _ in trips if kind == "opened"])
     groups: dict[object, _Shared] = {}
@@ -121,17 +135,15 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
     change, targets = pair.change, pair.after.result.targets
     as_analysed = dict(zip(pair.old.targets, pair.before.result.targets, strict=True))
     was = {now: as_analysed[then] for then, now in pair_targets(pair.old.targets, targets)}
-    lost, gained, names_a_loss = set(change.lost_targets), set(change.gained_targets), False
+    lost, gained = set(change.lost_targets), set(change.gained_targets)
     doors = {t.object_id: t for t in pair.before.level.things if t.door and t.object_id}
     for index in urgent_first(change.new_findings):
         if not pair.is_told(finding := change.new_findings[index]):
             continue
         target, trap = subject(finding, targets), pair.new_ground.at((finding.x, finding.y))
         if target and target in lost:
-            names_a_loss = True
             yield "lost", old.trip_to(was[target], change.lost), [index]
         elif finding.rule == "room-unreachable" and (door := doors.get(finding.object_id or 0)):
-            names_a_loss = True
             yield "lost", old.trip_to(door, change.lost), [index]
         elif target and target in gained and target.role == "forbidden":
             yield "opened", new.trip_to(target, change.gained), [index]
@@ -141,10 +153,6 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
                 yield "lost", old.trip_to_a_goal(left, finding.x, pair.outside_traps), [index]
             elif there and not any(ledge.reachable for ledge in there):
                 yield "opened", new.trip_to(trap, change.gained), [index]
-    if not names_a_loss and (told := [*filter(pair.is_told, change.lost)]):
-        longest = max(told, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
-        if pair.new_ground.along(longest):  # else the edit took it away, and no jump is to blame
-            yield "lost", old.trip_to(longest, change.lost), []
 
 
 def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:

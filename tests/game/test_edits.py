@@ -100,3 +100,13 @@ def test_a_second_jump_that_gets_tight_is_told_though_it_is_no_new_finding(reach
     Path("reach.toml").write_text("rules.min_window = 0.175\n" + Path("reach.toml").read_text())
     found = change(reach, "--set", "run.speed=115")
     assert (found["new_findings"], len(found["tightened"])) == ([], 1)
+
+
+@kinds
+def test_a_long_ledge_that_is_erased_does_not_hide_the_jump_that_is_lost(reach, kind):
+    rows = ["." * 20] * 4 + ["G@{}" + "." * 17, "####.############.##"]
+    draw(kind, rows)
+    commit()
+    draw(kind, [*rows[:-1], "####..............##"])
+    [cause, *_] = change(reach, "--since", "HEAD")["causes"]
+    assert cause["text"].startswith("the jump from tile")
