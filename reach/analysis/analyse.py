@@ -9,7 +9,7 @@ from reach.analysis.survey import Inconclusive, Survey, survey
 from reach.analysis.traps import find_traps
 from reach.analysis.verdict import Verdict
 from reach.config.schema import Settings
-from reach.level.model import Level
+from reach.level.model import Level, Thing
 from reach.motion.physics import Physics, derive_physics
 from reach.results import LevelResult
 from reach.search.budget import Budget, OutOfBudget, exhausted
@@ -26,6 +26,12 @@ class Analysis:
     result: LevelResult
     survey: Survey | None = None  # None if the result is inconclusive, or was not searched for
     unhurt: Survey | None = None  # of the level with every hazard deadly, where some only hurt
+    others: tuple["Analysis", ...] = ()  # from the level's other spawns, where a picture shows all
+
+    @property
+    def spawns(self) -> list[Thing]:
+        levels = (each.level for each in (self, *self.others))
+        return [thing for level in levels for thing in level.things if thing.role == "spawn"]
 
     @property
     def nodes(self) -> Nodes:

@@ -38,6 +38,10 @@ def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.boo
 
 @lru_cache(maxsize=2)
 def _swept_boxes(analysis: Analysis) -> Floats:
+    return np.concatenate([_swept_from(each) for each in (analysis, *analysis.others)])
+
+
+def _swept_from(analysis: Analysis) -> Floats:
     survey, body = analysis.survey, analysis.settings.body
     boxes = [np.zeros((0, 4))]
     heights = np.array([form.height or body.height for form in analysis.world.forms])

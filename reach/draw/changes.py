@@ -67,8 +67,7 @@ def change_png(
 ) -> bytes:
     """With no `pair`, the level has no verdict from before. A room has `entrances` for a spawn."""
     level, result = after.level, after.result
-    spawns = [centre(thing) for thing in level.things if thing.role == "spawn"]
-    starts = spawns if entrances is None else entrances
+    starts = list(map(centre, after.spawns)) if entrances is None else entrances
     in_view = [*starts, *(middle(target.bounds) for target in result.targets)]
     in_view += [point for cause in change.own_causes for point in _worked(cause)]
     canvas = Canvas(tiled_map, in_view)

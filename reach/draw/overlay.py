@@ -29,7 +29,7 @@ from reach.draw.marks import (
     severity_colour,
 )
 from reach.draw.style import ROLES, Style
-from reach.game.alone import Judged
+from reach.game.alone import Judged, shown
 from reach.level.model import Level
 from reach.results import Bounds, Finding, Jump, Ledge, LevelResult, Miss, Point, Target
 from reach.route.play import ReplayError, Route
@@ -54,13 +54,9 @@ def overlay_png(tiled_map: Map, analysis: Analysis, known: Collection[Finding] =
 
 
 def judged_png(tiled_map: Map, judged: Judged, known: Collection[Finding] = ()) -> bytes:
-    """Routes are those from the spawn that fares worst."""
-    if isinstance(play := judged.worst, Analysis):
-        return overlay_png(tiled_map, replace(play, result=judged.result), known)
-    from reach.game.tours import tour
-
-    seen = tour(play, play.game.start.room)
-    return tour_png(tiled_map, replace(seen, result=judged.result), known)
+    if isinstance(seen := shown(judged.result, judged.plays), Analysis):
+        return overlay_png(tiled_map, seen, known)
+    return tour_png(tiled_map, seen, known)
 
 
 def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> bytes:
@@ -95,15 +91,15 @@ def draw_overlay(tiled_map: Map, analysis: Analysis, known: Collection[Finding] 
         tightest, replayed = _tightest_flight(analysis, route), True
     except ReplayError:
         route, tightest, replayed = None, [], False
-    spawn = next(centre(thing) for thing in analysis.level.things if thing.role == "spawn")
-    in_view = [spawn, *(route.path if route else ()), *tightest]
+    spawns = list(map(centre, analysis.spawns))
+    in_view = [*spawns, *(route.path if route else ()), *tightest]
     canvas = _draw_level(tiled_map, analysis, in_view)
     if route:
         _draw_route(canvas, route)
     _draw_findings(canvas, analysis, tightest, known)
     if not replayed:
-        canvas.label(spawn, "no route is drawn: it did not replay")
-    canvas.marks([(spawn[0], spawn[1] - analysis.settings.body.height / 2)], ROLES["spawn"])
+        canvas.label(spawns[0], "no route is drawn: it did not replay")
+    canvas.marks([(x, y - analysis.settings.body.height / 2) for x, y in spawns], ROLES["spawn"])
     return canvas
 
 

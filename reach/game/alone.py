@@ -19,6 +19,7 @@ from reach.tiled.model import Map
 
 if TYPE_CHECKING:
     from reach.game.tasks import Worker
+    from reach.game.tours import Tour
     from reach.game.verdict import Verdict
 
 Play: TypeAlias = "Analysis | Verdict"
@@ -31,12 +32,9 @@ class Judged(Struct, frozen=True):
     plays: Sequence[Play]
 
     @property
-    def worst(self) -> Play:
-        return worst_of(self.plays)
-
-    @property
     def game(self) -> GameResult | None:
-        return None if isinstance(self.worst, Analysis) else self.worst.summary
+        worst = _worst_first(self.plays)[0]
+        return None if isinstance(worst, Analysis) else worst.summary
 
 
 def judge_level(
@@ -90,8 +88,21 @@ def _as_game(
     return judge(alone(room, spawn), work or in_turn, explain)
 
 
-def worst_of(plays: Sequence[Play]) -> Play:
-    return min(plays, key=lambda play: _badness(_result_of(play)))
+def shown(result: LevelResult, plays: Sequence[Play]) -> "Analysis | Tour":
+    """What a picture is drawn from. Its routes are those from the spawn that fares worst."""
+    plays = _worst_first(plays)
+    if analyses := [play for play in plays if isinstance(play, Analysis)]:
+        return replace(analyses[0], result=result, others=tuple(analyses[1:]))
+    from reach.game.tours import tour
+
+    verdicts = (play for play in plays if not isinstance(play, Analysis))
+    worst, *others = tours = [tour(each, each.room_at(Path(result.path))) for each in verdicts]
+    entrances = tuple(point for each in tours for point in each.entrances)
+    return replace(worst, result=result, entrances=entrances, others=tuple(others))
+
+
+def _worst_first(plays: Sequence[Play]) -> list[Play]:
+    return sorted(plays, key=lambda play: _badness(_result_of(play)))
 
 
 def _result_of(play: Play) -> LevelResult:

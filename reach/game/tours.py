@@ -30,9 +30,13 @@ class Tour:
     arcs: Mapping[Jump, Line] = field(default_factory=dict)
     scene: Scene | None = None  # with those flags; None for a room that is not entered
     sources: tuple[int, ...] = ()  # the nodes of that scene which are reached
+    others: tuple["Tour", ...] = ()  # from a level's other spawns
 
     def analysis(self) -> Analysis:
         """Its survey knows where the player gets to, but not how."""
+        return replace(self._own_analysis(), others=tuple(map(Tour.analysis, self.others)))
+
+    def _own_analysis(self) -> Analysis:
         physics = self.scene.physics if self.scene else derive_physics(self.settings, self.level)
         if not self.scene:
             bare = replace(self.level, things=())

@@ -1,6 +1,5 @@
 """Compares one level across a change, from its files to its picture."""
 
-import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -17,7 +16,7 @@ from reach.compare.pair import Pair, Sides
 from reach.config.globs import absolute
 from reach.config.schema import Settings
 from reach.errors import InputError
-from reach.game.alone import Judged, is_plain, judge_level, plan_alone
+from reach.game.alone import Judged, is_plain, judge_level, plan_alone, shown
 from reach.level.build import level_key
 from reach.level.model import Level, Point
 from reach.level.unmatched import Usage
@@ -60,13 +59,9 @@ class _Played:
     judged: Judged
 
     def analysis(self) -> tuple[Analysis, Sequence[Point] | None]:
-        """From the spawn that fares worst. With flags, it has entrances."""
-        if isinstance(play := self.judged.worst, Analysis):
-            return dataclasses.replace(play, result=self.judged.result), None
-        from reach.game.tours import tour
-
-        seen = dataclasses.replace(tour(play, play.game.start.room), result=self.judged.result)
-        return seen.analysis(), seen.entrances
+        """With flags, it has entrances."""
+        seen = shown(self.judged.result, self.judged.plays)
+        return (seen, None) if isinstance(seen, Analysis) else (seen.analysis(), seen.entrances)
 
 
 _Version = _Loaded | _Played | LevelResult | None

@@ -14,10 +14,9 @@ from reach.compare.game_trials import GameTrials, Judgement, judgement
 from reach.compare.ranges import Outcome
 from reach.config.load import Config
 from reach.game import playthrough, tasks
-from reach.game.alone import worst_of
+from reach.game.alone import shown
 from reach.game.rooms import Room
 from reach.game.stories import story
-from reach.game.tours import tour
 from reach.game.verdict import Verdict
 from reach.results import Bounds, GameResult
 from reach.run.worker import worker
@@ -86,8 +85,8 @@ class GameLook:
         return self.maps.trials.verdict_on(self.config).outcome if is_judged else None
 
     def extent(self, path: Path, is_first: bool) -> Analysis:
-        play = worst_of(self._quick.plays)
-        return play if isinstance(play, Analysis) else tour(play, play.room_at(path)).analysis()
+        seen = shown(self._quick.results[path], self._quick.plays)
+        return seen if isinstance(seen, Analysis) else seen.analysis()
 
     def route(self, path: Path, bounds: Bounds) -> list[Stretch]:
         routes = (

@@ -6,10 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from reach.analysis.envelope import envelope
+from reach.config.load import load_config
 from reach.draw.style import ORANGE
 from reach.game import stories, tasks
+from reach.game.alone import judge_level, shown
 from reach.game.holdings import Holdings
+from reach.level.players import Players
 from reach.route.pilot import Pilot
+from reach.tiled.load import load_map
 from tests.draw.pixels import coloured, decoded
 from tests.game.kit import PLAYER, check, door, found, item, thing, tmx, write_game
 from tests.generate import cluttered
@@ -197,3 +202,15 @@ def test_a_known_tight_jump_stays_known_with_a_first_checkpoint(reach, named):
         write_game(rooms, game=None, player=STRICT, first=first)
         [level] = reach("check", "--baseline", "known.json", "--format=json").json["levels"]
         assert level["findings"] == []
+
+
+@pytest.mark.parametrize("first", ["", CHECKPOINT_TOO])
+def test_a_picture_has_the_envelope_from_each_spawn(first):
+    rows = "########### " + ".....#..... " * 3 + "@...G#G...@ ###########"
+    write_game({"a": tmx(rows)}, game=None, first=first)
+    path = Path("a.tmx")
+    judged = judge_level(load_map(path), Players.of(load_config(Path("reach.toml")), path), "a.tmx")
+    seen = shown(judged.result, judged.plays)
+    mask = envelope(seen.analysis() if first else seen, (0, 0, 176, 96), 1)
+    assert mask[40, [24, 88, 152]].tolist() == [True, False, True]
+    assert len(seen.entrances if first else seen.spawns) == 2
