@@ -150,7 +150,7 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
         elif trap and trap.trap == finding.rule:
             there = pair.old_ground.along(trap)
             if left := next((ledge for ledge in there if ledge.finishes), None):
-                yield "lost", old.trip_to_a_goal(left, finding.x, pair.outside_traps), [index]
+                yield "lost", old.trip_out(left, finding.x, pair.outside_traps), [index]
             elif there and not any(ledge.reachable for ledge in there):
                 yield "opened", new.trip_to(trap, change.gained), [index]
 

@@ -59,7 +59,8 @@ class Routes:
         trip = self._trip((node, self.nodes.first_visit + node), beyond)
         return trip._replace(end_x=(left + right) / 2 - self.shift[0])
 
-    def trip_to_a_goal(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
+    def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
+        """Of a place that is a trap on the other side."""
         start, goals = self.nodes.listed[ledge.id], tuple(self.nodes.with_role("goal"))
         return Trip((start,), goals, beyond, {start: x - self.shift[0]})
 
@@ -186,6 +187,13 @@ class RoomRoutes(SearchedRoutes):
     def __init__(self, analysis: Analysis, shift: Point, other_side: Ground) -> None:
         super().__init__(analysis, shift)
         self._other_side = other_side
+
+    def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
+        """The goal may lie in another room, so any ledge that led on will do."""
+        trip = super().trip_out(ledge, x, beyond)
+        onward = [self.nodes.listed[each.id] for each in beyond if each.finishes]
+        nearest = self.nodes.nearest(onward, self.nodes.box_around(trip.starts[0]))
+        return trip._replace(ends=(*trip.ends, *nearest))
 
     def _trip(self, ends: tuple[int, ...], beyond: tuple[Ledge, ...]) -> Trip:
         ledges, nodes = self.analysis.result.ledges, self.nodes.listed

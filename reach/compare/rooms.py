@@ -1,17 +1,18 @@
 """The causes of a change in a room of a game, or in a level with flags or checkpoints.
 
 The room is taken for a plain level, with the parts of its neighbours that are in view. Both sides
-have the most flags that the player now brings: a jump that needs more has not failed by itself.
+have the flags that the player now brings: a jump that needs more has not failed by itself.
 """
 
 from dataclasses import dataclass
+from dataclasses import replace as with_fields
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
-from reach.compare.causes import adopted, cause_words, each_once, explained
+from reach.compare.causes import MOST_CAUSES, adopted, cause_words, each_once, explained
 from reach.compare.crossings import RoomRoutes, Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
@@ -21,10 +22,14 @@ from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
 from reach.config.schema import Settings
 from reach.game.pages import Page
 from reach.game.rooms import Room
+from reach.game.states import States
+from reach.game.stories import Story
 from reach.game.verdict import Verdict
 from reach.level.model import Flags, Level, Point
-from reach.results import Finding, Ledge, LevelResult
+from reach.results import Finding, Ledge, LevelResult, TrapRule
 from reach.search.nodes import nodes_of, tile_of
+
+TRAP_RULES: dict[str, TrapRule] = {rule: rule for rule in get_args(TrapRule)}
 
 
 class Stay(NamedTuple):
@@ -45,16 +50,33 @@ class Stay(NamedTuple):
     def settings(self) -> Settings:
         return self.room.players()
 
+    @property
+    def states(self) -> States:
+        assert self.verdict.states
+        return self.verdict.states
+
+    def page(self, held: Flags) -> Page:
+        return self.states.atlas.blank_page(self.room, held)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _RoomPair(Pair):
     page: Page
-    own: LevelChange  # of the room, as the game is judged
-    has_flags: bool
 
     def routes(self) -> tuple[Routes, Routes]:
         old = RoomRoutes(self.before, self.shift, self.new_ground)
         return old, RoomRoutes(self.after, NO_SHIFT, self.old_ground)
+
+    def tile_name(self, point: Point) -> str:
+        return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _LossPair(_RoomPair):
+    """With the most flags that the player now brings."""
+
+    own: LevelChange  # of the room, as the game is judged
+    has_flags: bool
 
     def is_told(self, what: Finding | Ledge, /) -> bool:
         """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""
@@ -68,8 +90,15 @@ class _RoomPair(Pair):
     def _own_lost(self) -> Ground:
         return Ground(self.own.lost, self.slack)
 
-    def tile_name(self, point: Point) -> str:
-        return self.page.tile_name(self.after.nodes.tile(point), self.page.room)
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _TrapPair(_RoomPair):
+    """With the flags that the player has in one trap."""
+
+    finding: Finding
+
+    def is_told(self, what: Finding | Ledge, /) -> bool:
+        return what == self.finding
 
 
 def may_have_cause(change: LevelChange, now: LevelResult) -> bool:
@@ -79,19 +108,31 @@ def may_have_cause(change: LevelChange, now: LevelResult) -> bool:
 
 
 def explained_room(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
-    return _with_shortcuts(_with_own_causes(change, before, after), before, after)
-
-
-def _with_shortcuts(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
-    """For the findings that have a story and no cause yet, and for what needs other flags."""
     old, new = before.verdict.states, after.verdict.states
     if not (old and new):
         return change
-    shortcuts, causes = _shortcuts(old, new), list(change.causes)
-    done = {index for cause in change.causes for index in cause.findings}
-    left = (each for each in enumerate(change.new_findings) if each[0] not in done)
-    tales = [(tale, [at]) for at, finding in left if (tale := after.verdict.told.get(finding))]
-    tales += [(tale, []) for tale in (ways_in(new, after.room) if change.access else ())]
+    is_hub = before.room.is_hub or after.room.is_hub
+    has_ground = old.meets(before.room) and new.meets(after.room) and not is_hub
+    if has_ground and may_have_cause(change, after.result):
+        change = adopted(change, explained(_room_pair(change, before, after)))
+    change = _with_shortcuts(change, _shortcuts(old, new), after)
+    for finding, tale in _unexplained(change, after)[: MOST_CAUSES * has_ground]:
+        if finding.rule in TRAP_RULES:
+            change = adopted(change, explained(_trap_pair(before, after, finding, tale.held)))
+    return change
+
+
+def _unexplained(change: LevelChange, after: Stay) -> list[tuple[Finding, Story]]:
+    """The new findings that have a story and no cause yet."""
+    left = (each for index, each in enumerate(change.new_findings) if not change.cause_of(index))
+    return [(each, after.verdict.told[each]) for each in left if each in after.verdict.told]
+
+
+def _with_shortcuts(change: LevelChange, shortcuts: Shortcuts, after: Stay) -> LevelChange:
+    """For findings, and for what needs other flags."""
+    causes, number = list(change.causes), change.new_findings.index
+    tales = [(tale, [number(finding)]) for finding, tale in _unexplained(change, after)]
+    tales += [(tale, []) for tale in (ways_in(after.states, after.room) if change.access else ())]
     for tale, findings in tales:
         if shortcut := shortcuts.on(tale):
             causes.append(replace(_opened(shortcut, after.room), findings=tuple(findings)))
@@ -111,29 +152,32 @@ def _opened(shortcut: Shortcut, home: Room) -> Cause:
     return Cause("opened", text, path[0], path[-1], (), path, room=room)
 
 
-def _with_own_causes(change: LevelChange, before: Stay, after: Stay) -> LevelChange:
-    if not may_have_cause(change, after.result):
-        return change
-    old, new = before.verdict.states, after.verdict.states
-    if not (old and new and old.meets(before.room) and new.meets(after.room)):
-        return change
-    if before.room.is_hub or after.room.is_hub:
-        return change
-    held, has_flags = new.fullest(after.room), bool(old.game.flags or new.game.flags)
-    was, now = old.atlas.blank_page(before.room, held), new.atlas.blank_page(after.room, held)
-    sides = _as_level(before.verdict, was, None), _as_level(after.verdict, now, held)
-    found = explained(_RoomPair(*sides, page=now, own=change, has_flags=has_flags))
-    return adopted(change, found)
+def _room_pair(change: LevelChange, before: Stay, after: Stay) -> Pair:
+    held = after.states.fullest(after.room)
+    was, now = before.page(held), after.page(held)
+    sides = _as_level(before, was, None), _as_level(after, now, held)
+    has_flags = bool(before.verdict.game.flags or after.verdict.game.flags)
+    return _LossPair(*sides, page=now, own=change, has_flags=has_flags)
 
 
-def _as_level(verdict: Verdict, page: Page, held: Flags | None) -> Analysis:
+def _trap_pair(before: Stay, after: Stay, finding: Finding, held: Flags) -> Pair:
+    """Its ledges are those where these flags leave the player stuck, in the next rooms too."""
+    page, rule = after.page(held), TRAP_RULES[finding.rule]
+    now = _as_level(after, page, held)
+    points = after.states.stood_at(page, held, unless=after.states.free_of(rule))
+    stuck = set(map(Ground(now.result.ledges, (0, 0)).at, points))
+    ledges = (replace(each, trap=rule if each in stuck else None) for each in now.result.ledges)
+    now = with_fields(now, result=replace(now.result, ledges=tuple(ledges)))
+    return _TrapPair(_as_level(before, before.page(held), None), now, page=page, finding=finding)
+
+
+def _as_level(stay: Stay, page: Page, held: Flags | None) -> Analysis:
     """Its ledges are reachable if they are with the flags that are `held`, or else with any."""
-    assert verdict.states
-    scene, result = page.scene, verdict.results[page.room]
+    scene, result = page.scene, stay.result
     nodes, own = nodes_of(scene.world), Ground(result.ledges, (0, 0))
     points = (tuple(nodes.world.ledges.points[node]) for node in nodes.listed)
     ledges = [Ledge(id_, each, False, None) for id_, each in enumerate(points)]
-    stood_on = set(map(Ground(ledges, (0, 0)).at, verdict.states.stood_at(page, held)))
+    stood_on = set(map(Ground(ledges, (0, 0)).at, stay.states.stood_at(page, held)))
     for id_, ledge in enumerate(ledges):
         like = next(iter(own.along(ledge)), ledge)
         ledges[id_] = replace(like, id=id_, points=ledge.points, reachable=ledge in stood_on)

@@ -1,7 +1,7 @@
 """Every state of a game: a place, where a death leads, and the flags that are held."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, partial, reduce
 
 from reach.game.atlas import Atlas, Break
@@ -13,6 +13,7 @@ from reach.game.places import Place, Queue, Way
 from reach.game.rooms import Room, Spot
 from reach.game.spread import Spread
 from reach.level.model import Flags, Point, Thing
+from reach.results import TrapRule
 from reach.search.graph import closure
 
 MARKS = ("goal", "pickup", "switch", "link")
@@ -53,6 +54,10 @@ class States:
     @property
     def is_finishable(self) -> bool:
         return self.sets.has(self.finishing[self.start], self.held_at_first)
+
+    def free_of(self, rule: TrapRule) -> Mapping[Place, Set]:
+        """The holdings with which each place is no such trap."""
+        return self.finishing if rule == "softlock" else self.surviving
 
     def ways(self) -> Iterator[Way]:
         return (way for place in self.places for way in place.ways)
@@ -101,10 +106,16 @@ class States:
         page = max(nodes, key=lambda page: (not page.scene.spared, len(nodes[page])))
         return page, tuple(sorted(nodes[page]))
 
-    def stood_at(self, page: Page, held: Flags | None) -> Iterator[Point]:
-        """The ends of the ledges that other pages reach in its rooms, with these flags or any."""
+    def stood_at(
+        self, page: Page, held: Flags | None, unless: Mapping[Place, Set] | None = None
+    ) -> Iterator[Point]:
+        """The ends of the ledges that other pages reach in its rooms, with these flags or any.
+
+        The holdings that a place has in `unless` do not count.
+        """
         for place in (place for room in page.outlook.rooms for place in self.by_room.get(room, ())):
-            if place.page is not page and (held is None or self.sets.has(place.reached, held)):
+            some = self.sets.without(place.reached, unless[place] if unless else NONE)
+            if place.page is not page and (some if held is None else self.sets.has(some, held)):
                 dx, dy = page.room.offset_of(place.room)
                 ledges = (place.page.chart.ledges[visit] for visit in place.part.visits)
                 ends = (each.points[end] for each in ledges if each.is_listed for end in (0, -1))

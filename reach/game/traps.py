@@ -145,7 +145,7 @@ def _count(ledges: set[Ledge]) -> int:
 
 def _difference(states: States, trap: Trap, held: Flags) -> str:
     """The flags that others have, who stand here and do finish."""
-    sets, good = states.sets, states.finishing if trap.rule == "softlock" else states.surviving
+    sets, good = states.sets, states.free_of(trap.rule)
     here = (
         good[place]
         for place in states.by_room.get(trap.room, ())

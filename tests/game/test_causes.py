@@ -180,3 +180,27 @@ def test_limits_names_the_jump_that_sets_a_bound(reach):
     done = reach("limits", "--vary", "run.speed=100..121")
     assert "the jump from tile " in done.out
     assert " no longer works; link" in done.out
+
+
+PIT = "........ ........ @k.....{} ###..### ###..### ########"
+
+
+@pytest.mark.parametrize("end", ["G", "D"])
+@pytest.mark.parametrize("flag", ["", "red"])
+def test_a_pit_that_has_lost_its_way_out_has_that_for_its_cause(causes, end, flag):
+    a = tmx(PIT.format(end), k=item(flag), D=door("b", when=flag), G=thing("goal", when=flag))
+    write_game({"a": a, "b": tmx("@G ##")} if end == "D" else {"a": a})
+    [(text, rules)] = causes()["a.tmx"]
+    assert (", 4 to tile" in text, text.endswith(", 2 no longer works")) == (True, True)
+    assert set(rules) == {"softlock"}
+
+
+def test_the_way_out_of_a_pit_is_not_a_hop_within_it_over_a_seam(causes):
+    rooms = {
+        "a": tmx("..... ..... @k... ###.. ###.. ####. #####", k=item("red")),
+        "b": tmx("..... ..... ....G ..### ..### .#### #####", G=thing("goal", when="red")),
+    }
+    write_game(rooms, world={"a": (0, 0), "b": (5, 0)})
+    texts = [text for each in causes().values() for text, _ in each]
+    assert texts
+    assert all(", 2 " in text.partition(" to ")[2] for text in texts)
