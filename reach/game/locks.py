@@ -153,9 +153,21 @@ class Locks:
         return lacked if len(lacked) > 1 and opens(lacked) else NO_FLAGS
 
     @cached_property
+    def _switches(self) -> dict[Thing, Lock]:
+        """Those out of reach that a lock needs. They have no finding of their own to say why."""
+        needed = NO_FLAGS.union(*(lock.needs for lock in (*self._doors, *self._targets.values())))
+        return {
+            thing: Lock(room, thing)
+            for room, thing in self._game.things("switch")
+            if thing.gives & needed
+            and room in self._states.by_room
+            and not self._states.meets(thing)
+        }
+
+    @cached_property
     def _misses(self) -> NearMisses:
         """Once the locks are known."""
-        locks = (*self._doors, *self._targets.values()) if self._explain else ()
+        locks = (*self._doors, *self._targets.values(), *self._switches.values()) * self._explain
         return NearMisses(self._states, self._work, [(lock.room, lock.aim) for lock in locks])
 
     def _report(self, lock: Lock) -> Reported | None:
@@ -229,7 +241,7 @@ class Locks:
 
     def _lack(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
         """An ability may only make up for a jump that falls short, so that is told too."""
-        where, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
+        where, to_a_switch, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
         verb = "passed" if lock.shuts else "reached"
         text = f"cannot be {verb} without {listed(lock.needs)}{where}"
         asked = lock.at.when if isinstance(lock.at, Thing) else NO_FLAGS
@@ -237,21 +249,26 @@ class Locks:
         if is_a_jump and (miss := self._misses.of(lock.room, lock.aim)) and miss.needed:
             held = self._notes.holding(self._states.fullest(lock.room))
             return f"{text};{held}{reason(miss)}", miss, None
-        return text, None, cause
+        return text, to_a_switch, cause
 
     def _can_be_had(self, flag: str) -> tuple[bool, str]:
         return any(self._states.meets(thing) for _, thing in self._game.givers.get(flag, ())), flag
 
-    def _whereabouts(self, lock: Lock, flag: str) -> tuple[str, Reported | None]:
+    def _whereabouts(self, lock: Lock, flag: str) -> tuple[str, Miss | None, Reported | None]:
         name = spell(flag) if len(lock.needs) > 1 else "that"
         if self._can_be_had(flag)[0]:
-            return f", and the player never brings {name} here", None
+            return f", and the player never brings {name} here", None, None
         room, giver = self._game.givers[flag][0]
         other = self._shut_by.get(room) or self._targets.get(giver)
         if other is lock:
-            return f", and {name} lies behind its own lock, in {room.name}", None
-        cause = self._report(other) if other else None
-        return f", and {name} is out of reach in {room.name}", cause
+            return f", and {name} lies behind its own lock, in {room.name}", None, None
+        text = f", and {name} is out of reach in {room.name}"
+        if not (switch := self._switches.get(giver)):
+            return text, None, self._report(other) if other else None
+        if needs := self._needs(switch) - {flag}:
+            return f"{text} without {listed(needs)}", None, None
+        miss = self._misses.of(room, giver)
+        return text + reason(miss), miss if room is lock.room else None, None
 
     def _gate(self, lock: Lock) -> Thing | Point:
         """The block that the missing flag would move, if that is an object; else the door."""

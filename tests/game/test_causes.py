@@ -204,3 +204,10 @@ def test_the_way_out_of_a_pit_is_not_a_hop_within_it_over_a_seam(causes):
     texts = [text for each in causes().values() for text, _ in each]
     assert texts
     assert all(", 2 " in text.partition(" to ")[2] for text in texts)
+
+
+def test_a_key_on_the_lip_of_a_cliff_does_not_hide_the_jump_up_it(causes):
+    drawing = "........ ....k..G ....#### @...#### ########"
+    write_game({"a": tmx(drawing, k=thing("switch", gives="red"), G=thing("goal", when="red"))})
+    [(text, _)] = causes()["a.tmx"]
+    assert text.endswith(", 1 no longer works")

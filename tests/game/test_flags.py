@@ -187,3 +187,16 @@ def test_a_flag_that_nothing_gives_is_refused_with_the_nearest():
     assert level.status == "error"
     assert level.error.startswith("a.tmx:")
     assert '"red kye", which nothing gives; did you mean "red key"?' in level.error
+
+
+@pytest.mark.parametrize(
+    ("when", "why"),
+    [("", ": 24 px too high from the ledge at tile"), ("blue", ' without "blue"')],
+)
+def test_a_lock_says_why_its_switch_is_out_of_reach(when, why):
+    lever, blue = thing("switch", gives="red", when=when), thing("switch", gives="blue")
+    rows = "######### b#.....R. ##.....R. ....s..R. ....#..R. " + ".......R. " * 2
+    rows += "@......RG #########"
+    report = check({"a": tmx(rows, s=lever, b=blue, R=gate("red"))}, game=None)
+    message = finding(report, "goal-unreachable").message
+    assert f'without "red", and that is out of reach in a.tmx{why}' in message
