@@ -136,14 +136,13 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
     as_analysed = dict(zip(pair.old.targets, pair.before.result.targets, strict=True))
     was = {now: as_analysed[then] for then, now in pair_targets(pair.old.targets, targets)}
     lost, gained = set(change.lost_targets), set(change.gained_targets)
-    doors = {t.object_id: t for t in pair.before.level.things if t.door and t.object_id}
     for index in urgent_first(change.new_findings):
         if not pair.is_told(finding := change.new_findings[index]):
             continue
         target, trap = subject(finding, targets), pair.new_ground.at((finding.x, finding.y))
         if target and target in lost:
             yield "lost", old.trip_to(was[target], change.lost), [index]
-        elif finding.rule == "room-unreachable" and (door := doors.get(finding.object_id or 0)):
+        elif finding.rule == "room-unreachable" and (door := pair.old_door(finding)):
             yield "lost", old.trip_to(door, change.lost), [index]
         elif target and target in gained and target.role == "forbidden":
             yield "opened", new.trip_to(target, change.gained), [index]

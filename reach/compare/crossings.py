@@ -1,7 +1,8 @@
 """Where the routes of one side of a change cross into ground that the other side does not reach."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -30,7 +31,7 @@ class Trip(NamedTuple):
     starts: tuple[int, ...]
     ends: tuple[int, ...]
     beyond: tuple[Ledge, ...]
-    start_xs: Mapping[int, float] = {}  # on any other ledge, it starts wherever suits the route
+    start_x: float | None = None  # None for wherever suits the route
     end_x: float | None = None  # where only a stretch of the last ledge is beyond
 
 
@@ -44,12 +45,14 @@ class Step(NamedTuple):
 class Routes:
     """Those of one analysis. `shift` moves its places to where the caller's are."""
 
-    def __init__(self, analysis: Analysis, shift: Point) -> None:
+    def __init__(self, analysis: Analysis, shift: Point, other_side: Ground) -> None:
+        self._other_side = other_side
         self.analysis, self.shift, self.nodes = analysis, shift, analysis.nodes
         self._ids = {node: id_ for id_, node in enumerate(self.nodes.listed)}
         things = [*enumerate(analysis.level.things, self.nodes.first_thing)]
         targets = [node for node, thing in things if thing.role in TARGET_ROLES]
         self._nodes_of: dict[Target | Thing, int] = {thing: node for node, thing in things}
+        self._nodes_of |= zip(analysis.world.level.things, count(self.nodes.first_thing))
         self._nodes_of |= zip(analysis.result.targets, targets, strict=True)
 
     def trip_to(self, destination: Target | Thing | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
@@ -62,7 +65,7 @@ class Routes:
     def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
         """Of a place that is a trap on the other side."""
         start, goals = self.nodes.listed[ledge.id], tuple(self.nodes.with_role("goal"))
-        return Trip((start,), goals, beyond, {start: x - self.shift[0]})
+        return Trip((start,), goals, beyond, x - self.shift[0])
 
     def prepare(self, trips: Collection[Trip]) -> None:
         """Search for them, if the analysis has not."""
@@ -86,7 +89,11 @@ class Routes:
         edges = self.crossing(trip)
         if not edges:
             return None
-        x = trip.start_xs.get(source := edges[0].source, edges[0].start_x)
+        source, x = edges[0].source, edges[0].start_x
+        if source in trip.starts and trip.start_x is not None:
+            x = trip.start_x
+        else:
+            x = self._shared_x(source, x)
         player = self._stage.simulator.place(*self.nodes.rest_on(source, x))
         legs = self._stage.play(player, edges).legs
         return self._first_beyond(trip, (*legs, *self._walk_on(trip, legs[-1]))) if legs else None
@@ -110,6 +117,21 @@ class Routes:
         stretches = (each.points for each in trip.beyond if each.id == ledge_id)
         x += self.shift[0]
         return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
+
+    def _shared_x(self, node: int, x: float) -> float:
+        """An edit may cut a ledge. The step then begins on a stretch that both sides reach."""
+        ledges = self.analysis.result.ledges
+        kept = self.kept_stretches(ledges[self._ids[node]]) if node in self._ids else []
+        if not kept or any(left <= x <= right for left, right in kept):
+            return x
+        return min((sum(ends) / 2 for ends in kept), key=lambda middle: abs(middle - x))
+
+    def kept_stretches(self, ledge: Ledge) -> list[tuple[float, float]]:
+        there = replace(ledge, points=tuple(moved(point, self.shift) for point in ledge.points))
+        cuts = (
+            cut_to(there, each).points for each in self._other_side.along(there) if each.reachable
+        )
+        return [(cut[0][0] - self.shift[0], cut[-1][0] - self.shift[0]) for cut in cuts]
 
     def _walk_on(self, trip: Trip, last: Leg) -> Iterator[Leg]:
         """A flight to a ledge may land on the part of it that both sides reach."""
@@ -179,36 +201,6 @@ class SearchedRoutes(Routes):
         explorer = explorer_for(self.nodes, physics, search.resolution, Budget(search.budget))
         explorer.look_from_everywhere()
         return explorer
-
-
-class RoomRoutes(SearchedRoutes):
-    """A room has many entrances, so these start from any ledge that both sides reach."""
-
-    def __init__(self, analysis: Analysis, shift: Point, other_side: Ground) -> None:
-        super().__init__(analysis, shift)
-        self._other_side = other_side
-
-    def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
-        """The goal may lie in another room, so any ledge that led on will do."""
-        trip = super().trip_out(ledge, x, beyond)
-        onward = [self.nodes.listed[each.id] for each in beyond if each.finishes]
-        nearest = self.nodes.nearest(onward, self.nodes.box_around(trip.starts[0]))
-        return trip._replace(ends=(*trip.ends, *nearest))
-
-    def _trip(self, ends: tuple[int, ...], beyond: tuple[Ledge, ...]) -> Trip:
-        ledges, nodes = self.analysis.result.ledges, self.nodes.listed
-        cut = {ledge.id for ledge in beyond}
-        xs = {nodes[id_]: x for id_ in sorted(cut) for x in self._kept_xs(ledges[id_])}
-        whole = (nodes[ledge.id] for ledge in ledges if ledge.reachable and ledge.id not in cut)
-        return Trip((*whole, *xs.keys() - set(ends)), ends, beyond, xs)
-
-    def _kept_xs(self, ledge: Ledge) -> Iterator[float]:
-        """The middle of each stretch that the other side reaches too, as before a new wall."""
-        there = replace(ledge, points=tuple(moved(point, self.shift) for point in ledge.points))
-        for other in self._other_side.along(there):
-            if other.reachable:
-                (left, _), *_, (right, _) = cut_to(there, other).points
-                yield (left + right) / 2 - self.shift[0]
 
 
 def noun_for(inputs: Iterable[Input]) -> str:

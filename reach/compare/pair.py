@@ -12,7 +12,7 @@ from reach.compare.ledges import Ground, is_same_jump
 from reach.compare.model import LevelChange, Tightened
 from reach.compare.shift import NO_SHIFT, common_shift, shifted
 from reach.config.schema import Settings
-from reach.level.model import Level
+from reach.level.model import Level, Thing
 from reach.results import Finding, Ledge, LevelResult, Point
 from reach.text import tile_words
 
@@ -69,11 +69,16 @@ class Pair(Sides):
 
     def routes(self) -> tuple[Routes, Routes]:
         """Before, and after."""
-        return SearchedRoutes(self.before, self.shift), Routes(self.after, NO_SHIFT)
+        old = SearchedRoutes(self.before, self.shift, self.new_ground)
+        return old, Routes(self.after, NO_SHIFT, self.old_ground)
 
     def is_told(self, _: Finding | Ledge, /) -> bool:
         """Whether a jump may be blamed for a finding, or for a lost ledge."""
         return True
+
+    def old_door(self, _: Finding, /) -> Thing | None:
+        """What the player touched before, to get into the rooms that a finding says are shut."""
+        return None
 
     def tile_name(self, point: Point) -> str:
         return tile_words(self.after.nodes.tile(point))

@@ -9,15 +9,17 @@ from dataclasses import replace as with_fields
 from functools import cached_property, lru_cache
 from typing import NamedTuple, get_args
 
+import shapely
 from msgspec.structs import replace
 
 from reach.analysis.analyse import Analysis
 from reach.compare.causes import MOST_CAUSES, adopted, cause_words, each_once, explained
-from reach.compare.crossings import RoomRoutes, Routes
+from reach.compare.crossings import Routes
 from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
-from reach.compare.shift import NO_SHIFT
+from reach.compare.room_routes import RoomRoutes
+from reach.compare.shift import NO_SHIFT, moved, opposite
 from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
 from reach.config.schema import Settings
 from reach.game.pages import Page
@@ -25,7 +27,8 @@ from reach.game.rooms import Room
 from reach.game.states import States
 from reach.game.stories import Story
 from reach.game.verdict import Verdict
-from reach.level.model import Flags, Level, Point
+from reach.game.views import NEXT
+from reach.level.model import Flags, Level, Point, Thing
 from reach.results import Finding, Ledge, LevelResult, TrapRule
 from reach.search.nodes import nodes_of, tile_of
 
@@ -85,6 +88,15 @@ class _LossPair(_RoomPair):
         if self.own.lost:
             return bool(self._own_lost.along(what))
         return any(finding.miss for finding in self.own.new_findings)
+
+    def old_door(self, finding: Finding, /) -> Thing | None:
+        """At a seam, it is the mark that fills the next room."""
+        if finding.object_id:
+            doors = (thing for thing in self.before.level.things if thing.door)
+            return next((door for door in doors if door.object_id == finding.object_id), None)
+        marks = (t for t in self.before.world.level.things if t.name == NEXT and not t.object_id)
+        seam = shapely.Point(moved((finding.x, finding.y), opposite(self.shift)))
+        return min(marks, key=lambda mark: seam.distance(mark.shapes[0]), default=None)
 
     @cached_property
     def _own_lost(self) -> Ground:

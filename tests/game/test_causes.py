@@ -43,7 +43,7 @@ def test_a_jump_over_a_seam_names_the_room_that_it_ends_in(causes):
     rooms = {"a": tmx("..... ..... @.... ###.."), "b": tmx("..... ..... ....G .####")}
     write_game(rooms, world={"a": (0, 0), "b": (5, 0)})
     assert causes("run.speed=40")["a.tmx"] == [
-        ("the jump from tile 2, 2 to tile 1, 2 in b.tmx no longer works", [])
+        ("the jump from tile 2, 2 to tile 1, 2 in b.tmx no longer works", ["room-unreachable"])
     ]
 
 
@@ -211,3 +211,10 @@ def test_a_key_on_the_lip_of_a_cliff_does_not_hide_the_jump_up_it(causes):
     write_game({"a": tmx(drawing, k=thing("switch", gives="red"), G=thing("goal", when="red"))})
     [(text, _)] = causes()["a.tmx"]
     assert text.endswith(", 1 no longer works")
+
+
+def test_a_seam_that_is_out_of_reach_has_its_cause(causes):
+    rooms = {"a": tmx("......... ....##### @...##### #########"), "b": tmx("..G ### ### ###")}
+    write_game(rooms, world={"a": (0, 0), "b": (9, 0)}, first='edges.top = "wall"\n')
+    [(text, rules)] = causes("jump.height=10")["a.tmx"]
+    assert (text.endswith(", 0 no longer works"), rules) == (True, ["room-unreachable"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.game.kit import thing, tmx, write_game
+from tests.game.kit import item, thing, tmx, write_game
 
 PIT = ["..........", "@{}.......G", *["####..####"] * 4, "##########"]
 KINDS = {
@@ -19,7 +19,7 @@ kinds = pytest.mark.parametrize("kind", KINDS)
 
 def draw(kind, rows=PIT):
     mark, game = KINDS[kind]
-    write_game({"a": tmx(" ".join(rows).format(mark), x=thing("solid"))}, game=game)
+    write_game({"a": tmx(" ".join(rows).format(mark), x=thing("solid"), o=item(""))}, game=game)
 
 
 def commit():
@@ -110,3 +110,13 @@ def test_a_long_ledge_that_is_erased_does_not_hide_the_jump_that_is_lost(reach, 
     draw(kind, [*rows[:-1], "####..............##"])
     [cause, *_] = change(reach, "--since", "HEAD")["causes"]
     assert cause["text"].startswith("the jump from tile")
+
+
+@kinds
+def test_a_coin_whose_ground_is_gone_is_put_down_to_the_walk_there(reach, kind):
+    rows = ["." * 14] * 4 + ["G@{}..........o", "#" * 14]
+    draw(kind, [*rows[:-1], "###.##########"])
+    commit()
+    draw(kind, [*rows[:-1], "###.##........"])
+    [cause, *_] = change(reach, "--since", "HEAD")["causes"]
+    assert (cause["start"][0] < 104, cause["end"][0] > 200) == (True, True)
