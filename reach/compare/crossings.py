@@ -32,7 +32,6 @@ class Trip(NamedTuple):
     ends: tuple[int, ...]
     beyond: tuple[Ledge, ...]
     start_x: float | None = None  # None for wherever suits the route
-    end_x: float | None = None  # where only a stretch of the last ledge is beyond
 
 
 class Step(NamedTuple):
@@ -58,9 +57,8 @@ class Routes:
     def trip_to(self, destination: Target | Thing | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
         if not isinstance(destination, Ledge):
             return self._trip((self._nodes_of[destination],), beyond)
-        node, ((left, _), *_, (right, _)) = self.nodes.listed[destination.id], destination.points
-        trip = self._trip((node, self.nodes.first_visit + node), beyond)
-        return trip._replace(end_x=(left + right) / 2 - self.shift[0])
+        node = self.nodes.listed[destination.id]
+        return self._trip((node, self.nodes.first_visit + node), beyond)
 
     def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
         """Of a place that is a trap on the other side."""
@@ -135,14 +133,13 @@ class Routes:
 
     def _walk_on(self, trip: Trip, last: Leg) -> Iterator[Leg]:
         """A flight to a ledge may land on the part of it that both sides reach."""
-        start, x, simulator = last.states[-1], trip.end_x, self._stage.simulator
-        is_there = self._is_beyond(trip, self._ids.get(simulator.ledge_under(start)), start.x)
-        if (
-            x is not None
-            and not is_there
-            and (steps := walk(simulator, start, (x - 1, x + 1), True))
-        ):
-            yield self._stage.leg(start, steps, len(steps))
+        start, stage = last.states[-1], self._stage
+        ledge_id = self._ids.get(stage.simulator.ledge_under(start))
+        rest = next((each.points for each in trip.beyond if each.id == ledge_id), None)
+        if rest and not self._is_beyond(trip, ledge_id, start.x):
+            to = rest[0][0] - self.shift[0], rest[-1][0] - self.shift[0]
+            if steps := walk(stage.simulator, start, to, analog=True):
+                yield stage.leg(start, steps, len(steps))
 
     def _first_beyond(self, trip: Trip, played: Sequence[Leg]) -> Step:
         legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
