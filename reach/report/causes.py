@@ -93,8 +93,9 @@ def causes(findings: Iterable[Finding]) -> list[Group]:
     groups: dict[object, list[Finding]] = {}
     ranked = sorted(findings, key=lambda f: (f.severity != "error", f.rule != "goal-unreachable"))
     for index, finding in enumerate(ranked):
-        key = (finding.severity, finding.miss.text) if finding.miss else index
-        groups.setdefault(key, []).append(finding)
+        lock = finding.cause if finding.rule in NOUNS else None
+        reason = finding.miss.text if finding.miss else lock or index
+        groups.setdefault((finding.severity, reason), []).append(finding)
     return [Group(first, tuple(others)) for first, *others in groups.values()]
 
 

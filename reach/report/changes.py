@@ -32,8 +32,13 @@ def outcome(change: LevelChange) -> str:
     return change.change
 
 
-def rank(change: LevelChange) -> int:
-    return WORST_FIRST.index(outcome(change))
+def rank(change: LevelChange) -> tuple[int, bool]:
+    return WORST_FIRST.index(outcome(change)), _follows(change)
+
+
+def _follows(change: LevelChange) -> bool:
+    """Whether all that is new in a room comes of a finding elsewhere, as of a lock before it."""
+    return bool(change.new_findings) and all(finding.cause for finding in change.new_findings)
 
 
 def headline(changes: Sequence[LevelChange]) -> str:
@@ -119,7 +124,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
     if change.presence == "kept":
         yield from _deleted_lines(change)
         yield from _at_most([f"no longer so: {group.text}" for group in causes(_mended(change))])
-        if not change.causes:
+        if not (change.causes or _follows(change)):
             starts = (map(round, ledge.points[0]) for ledge in change.lost)
             yield from _at_most([f"lost: the ledge at x = {x}, y = {y}" for x, y in starts])
 

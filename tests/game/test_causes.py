@@ -218,3 +218,11 @@ def test_a_seam_that_is_out_of_reach_has_its_cause(causes):
     write_game(rooms, world={"a": (0, 0), "b": (9, 0)}, first='edges.top = "wall"\n')
     [(text, rules)] = causes("jump.height=10")["a.tmx"]
     assert (text.endswith(", 0 no longer works"), rules) == (True, ["room-unreachable"])
+
+
+def test_the_text_has_the_cause_first_and_the_rooms_behind_it_in_brief(reach):
+    hall = tmx("......D .....## @....## #######", D=door("attic"))
+    write_game({"hall": hall, "attic": tmx("@o.o.oG #######", o=item(""))})
+    _, cause, behind = reach("diff", "--set", LOWER).out.split("\n\n")
+    assert cause.splitlines()[1].endswith("no longer works")
+    assert ("same cause for 3 more pickups" in behind, "lost:" in behind) == (True, False)
