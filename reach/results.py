@@ -104,6 +104,10 @@ def held_up(problem: str) -> str:
     return f"the game has no verdict: {problem}"
 
 
+def as_cause(path: str, finding: Finding) -> Cause:
+    return Cause(path, finding.rule, finding.object_id, finding.tile)
+
+
 def fault(finding: Finding) -> object:
     """The same for findings on one map that differ only in their words, as from two spawns."""
     return finding.rule, finding.severity, finding.object_id, finding.tile, finding.name

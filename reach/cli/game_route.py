@@ -23,12 +23,13 @@ from reach.game.verdict import Verdict, judge
 from reach.level.build import Plan
 from reach.level.model import Point, Thing
 from reach.level.players import Players
-from reach.report.causes import folded
 from reach.report.console import finding_lines
 from reach.report.playthrough import playthrough_json, playthrough_text
+from reach.results import as_cause
 from reach.run.rooms import Rooms
 from reach.run.worker import worker
 from reach.search.budget import OutOfBudget
+from reach.search.graph import closure
 
 
 def through_game(args: argparse.Namespace, config: Config) -> bool:
@@ -83,7 +84,7 @@ def _route(args: argparse.Namespace, games: Sequence[Game], wanted: list[Thing])
                 else:
                     print(playthrough_text(played))
                 return True
-    _explain(args, verdicts[0])
+    _explain(args, verdicts[0], wanted)
     return False
 
 
@@ -104,9 +105,17 @@ def _played(verdict: Verdict, wanted: Sequence[Thing], work: Worker) -> list[Pla
     return played
 
 
-def _explain(args: argparse.Namespace, verdict: Verdict) -> None:
-    for result in folded(list(verdict.results.values())):
-        errors = [finding for finding in result.findings if finding.severity == "error"]
-        for line in finding_lines(result.path, errors):
-            options.tell(line)
+def _explain(args: argparse.Namespace, verdict: Verdict, wanted: Sequence[Thing]) -> None:
+    """By the findings about what is wanted, and those from which they follow."""
+    every = {
+        as_cause(room.path, f): f
+        for room, result in verdict.results.items()
+        for f in result.findings
+    }
+    own = (verdict.missed[thing] for thing in wanted if thing in verdict.missed)
+    reasons = closure(own, lambda each: filter(None, [every[each].cause]))
+    for which, finding in every.items():
+        if which in reasons or finding.rule == "spawn-blocked":
+            for line in finding_lines(which.path, [finding]):
+                options.tell(line)
     options.tell(f"reach: no route to {'a goal' if args.to is None else 'the destination'}")

@@ -19,7 +19,7 @@ from reach.game.tasks import Worker
 from reach.game.views import is_physical
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
-from reach.results import Finding, Miss
+from reach.results import Cause, Finding, Miss, as_cause
 from reach.search.graph import closure
 from reach.search.nodes import tile_of
 from reach.text import count, number, tile_words
@@ -62,7 +62,8 @@ class Locks:
         self._shut_by: dict[Room, Lock] = {}
         self._doors: list[Lock] = []
 
-    def report(self) -> None:
+    def report(self) -> dict[Thing, Cause]:
+        """Gives the finding of each goal and pickup that is missed."""
         if shut := [r for r in self._game.rooms if r.file and not self._states.meets(r)]:
             self._assign(shut)
         for lock in self._targets.values():
@@ -73,8 +74,8 @@ class Locks:
             if (cause := self._report(lock)) and lock.room is not room:
                 text = f"the room cannot be entered: {self._behind(lock)}"
                 self._notes.add(room, "room-unreachable", text, self._door_of(room), cause=cause)
-        for lock in self._targets.values():
-            self._report(lock)
+        found = {thing: self._report(lock) for thing, lock in self._targets.items()}
+        return {thing: as_cause(each[0].path, each[1]) for thing, each in found.items() if each}
 
     def _broken_links(self) -> Iterator[tuple[Thing, Finding | None]]:
         for room, thing in self._game.things("link"):

@@ -13,7 +13,7 @@ from reach.game.states import States
 from reach.game.stories import Story, listed
 from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Point, Thing, rounded
-from reach.results import Cause, Finding
+from reach.results import Finding, as_cause
 
 MOST_TOLD = 12  # steps of a story in a message
 
@@ -48,7 +48,7 @@ class Notes:
         if not finding:
             return None
         if cause := more.pop("cause", None):
-            more["cause"] = Cause(cause[0].path, cause[1].rule, cause[1].object_id, cause[1].tile)
+            more["cause"] = as_cause(cause[0].path, cause[1])
             more["severity"] = "warning" if cause[1].severity == "warning" else finding.severity
         self.findings[room].append(finding := structs.replace(finding, **more))
         if tale:

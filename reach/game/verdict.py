@@ -25,6 +25,7 @@ from reach.game.traps import Trap, report_traps
 from reach.level.model import Thing
 from reach.results import (
     TARGET_ROLES,
+    Cause,
     Finding,
     GameResult,
     Jump,
@@ -47,6 +48,7 @@ class Verdict:
     paths: dict[Room, list[Line]] = field(default_factory=dict)  # of those to goals
     arcs: dict[Room, dict[Jump, Line]] = field(default_factory=dict)  # of each leg's tightest jump
     told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
+    missed: dict[Thing, Cause] = field(default_factory=dict)  # the findings of targets
 
     def room_at(self, path: Path) -> Room:
         return next(room for room in self.results if Path(room.path) == path)
@@ -90,11 +92,11 @@ class _Judge:
 
     def verdict(self) -> Verdict:
         game, states = self._game, self._states
-        traps: list[Trap] = []
+        traps, missed = list[Trap](), dict[Thing, Cause]()
         if not self._is_blocked():
             self._prove()
             self._report_jumps()
-            Locks(states, self._notes, self._work, self._explain).report()
+            missed = Locks(states, self._notes, self._work, self._explain).report()
             traps = report_traps(states, self._notes)
             report_strandings(states, self._notes, self._work)
             self._report_damage()
@@ -108,7 +110,7 @@ class _Judge:
         for _, room, proof in self._legs_to("goal"):
             paths[room] += proof.paths
         arcs, told = self._jumps, self._notes.stories
-        return Verdict(game, summary, results, states, opens, stories, paths, arcs, told)
+        return Verdict(game, summary, results, states, opens, stories, paths, arcs, told, missed)
 
     def _is_blocked(self) -> bool:
         states, start = self._states, self._game.start

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, structs
 
-from reach.results import Cause, Finding, LevelResult, held_up
+from reach.results import Finding, LevelResult, as_cause, held_up
 from reach.text import count, tile_words
 
 MOST_NAMED, MOST_ROOMS = 4, 50
@@ -66,14 +66,14 @@ class Group(Struct, frozen=True):
 def folded(results: Sequence[LevelResult]) -> list[LevelResult]:
     """With each finding of a game under its cause, and without the levels that this empties."""
     every = [(result.path, finding) for result in results for finding in result.findings]
-    known = {Cause(path, f.rule, f.object_id, f.tile) for path, f in every}
+    known = {as_cause(path, f) for path, f in every}
     followers = defaultdict(list)
     for path, finding in every:
         if finding.cause in known:
             followers[finding.cause].append((path, finding))
 
     def rooted(path: str, finding: Finding) -> Finding:
-        direct = followers.pop(Cause(path, finding.rule, finding.object_id, finding.tile), [])
+        direct = followers.pop(as_cause(path, finding), [])
         below = [(there, rooted(there, each)) for there, each in direct]
         below += [deep for _, each in below if isinstance(each, Root) for deep in each.followers]
         return Root(**structs.asdict(finding), followers=tuple(below)) if below else finding

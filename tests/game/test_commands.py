@@ -244,3 +244,14 @@ def test_a_route_begins_at_the_spawn_that_gets_there(reach, more):
     findings = reach("check", "--format=json").json["levels"][0]["findings"]
     [number] = [each["object_id"] for each in findings if each["rule"] == "forbidden-reachable"]
     assert reach("route", "a.tmx", "--to", str(number), "--format=json").json["start"] == [72, 32]
+
+
+def test_no_route_is_explained_by_its_own_finding_and_the_lock_before_it(reach):
+    a = tmx("o....D " + "...... " * 5 + "@..... ######", o=item(""), D=door("b"))
+    write_game({"a": a, "b": tmx("@oG ###", o=item(""))})
+    lines = reach("route").err.splitlines()[:-1]
+    assert [(line[:5], line.rpartition(" ")[2]) for line in lines] == [
+        ("a.tmx", "[room-unreachable]"),
+        ("b.tmx", "[goal-unreachable]"),
+    ]
+    assert "too high" in reach("route", "a.tmx", "--to", "40,0").err
