@@ -34,9 +34,7 @@ def ways_in(states: States, room: Room) -> Iterator[Story]:
     """With the fewest flags: to a room, and to each goal and giver of flags in it."""
     links = (link for place in states.by_room.get(room, ()) for link in place.entering)
     entering = [
-        (link.way, states.sets.both(link.way.place.reached, link.guard))
-        for link in links
-        if link.way.place.room is not room
+        (link.way, states.followed(link)) for link in links if link.way.place.room is not room
     ]
     endings = [entering + states.touches.get(room, [])]
     endings += [states.touches.get(t, []) for t in room.things if t.gives or t.role == "goal"]

@@ -1,9 +1,8 @@
 """A room's ledges, over all the states of a game."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from reach.game import chart
+from reach.game.floors import floors_of
 from reach.game.rooms import Room
 from reach.game.scenes import holds
 from reach.game.states import States
@@ -30,39 +29,9 @@ def ledges_of(states: States, room: Room, traps: Sequence[Trap], has_goal: bool)
         if ledge.is_listed
         and (not room.corner or ledge.points in stood_on or holds(frame, ledge.middle))
     }
-    for id_, floor in enumerate(_floors(every.values())):
+    for id_, floor in enumerate(floors_of(every.values())):
         is_reached, whole = not floor.pieces.isdisjoint(stood_on), floor.whole
         finishes = not floor.pieces.isdisjoint(finishing) if is_reached and has_goal else None
         own = (t.rule for t in traps if t.room is room and any(map(whole.overlaps, t.ledges)))
         points = tuple(rounded((min(max(x, frame[0]), frame[2]), y)) for x, y in whole.points)
         yield Ledge(id_, points, is_reached, finishes, next(own, None))
-
-
-def _floors(ledges: Iterable[chart.Ledge]) -> list["_Floor"]:
-    """From left to right, so that a piece which bridges two others joins them."""
-    floors: list[_Floor] = []
-    by_height: dict[int, dict[_Floor, None]] = defaultdict(dict)
-    for ledge in sorted(ledges, key=lambda each: (each.points[0][0], -each.points[-1][0])):
-        heights = [round(y) for _, y in ledge.points]
-        level_with = by_height[heights[0]]
-        if floor := next((each for each in level_with if each.whole.overlaps(ledge)), None):
-            floor.add(ledge)
-        else:
-            floors.append(floor := _Floor(ledge))
-        for height in range(min(heights) - 1, max(heights) + 2):
-            by_height[height][floor] = None
-    return sorted(floors, key=lambda floor: floor.whole.points)
-
-
-class _Floor:
-    """The pieces into which the scenes cut one ledge."""
-
-    def __init__(self, first: chart.Ledge) -> None:
-        self.whole, self.pieces = first, {first.points}
-
-    def add(self, piece: chart.Ledge) -> None:
-        *before, (right, _) = self.whole.points
-        if piece.points[-1][0] > right:
-            onward = (point for point in piece.points if point[0] >= right)
-            self.whole = chart.Ledge((*before, *onward), None)
-        self.pieces.add(piece.points)

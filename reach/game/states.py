@@ -9,7 +9,7 @@ from reach.game.chart import Exit
 from reach.game.checkpoints import passed_in
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.pages import Page
-from reach.game.places import Place, Queue, Way
+from reach.game.places import Link, Place, Queue, Way
 from reach.game.rooms import Room, Spot
 from reach.game.spread import Spread
 from reach.level.model import Flags, Point, Thing
@@ -64,6 +64,9 @@ class States:
 
     def taken(self, way: Way) -> Set:
         return self.sets.both(way.place.reached, way.guard)
+
+    def followed(self, link: Link) -> Set:
+        return self.sets.both(link.way.place.reached, link.guard)
 
     @cached_property
     def touches(self) -> dict[Thing | Room, list[tuple[Way, Set]]]:
@@ -208,5 +211,5 @@ class States:
                     gains.add(target)
                 elif bool(way.gains) == (queue is gains) and allowed(way):
                     before = sets.before_gaining(leading[target], way.gains)
-                    lead(way.place, sets.both(sets.both(before, way.place.reached), link.guard))
+                    lead(way.place, sets.both(before, self.followed(link)))
         return leading

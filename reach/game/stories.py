@@ -199,7 +199,7 @@ class Stories:
                 yield steps
             yield None
             for link in way.place.entering:
-                before, taken = link.way, sets.both(link.way.place.reached, link.guard)
+                before, taken = link.way, self._states.followed(link)
                 for new in subsets(sorted(before.gains)) if before.gains <= held else ():
                     if (before.place, had := held - new) not in onward and sets.has(taken, had):
                         push(before, had, spent, (way, held))

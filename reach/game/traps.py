@@ -9,6 +9,7 @@ from msgspec import structs
 from reach.analysis.findings import bounds_of
 from reach.config.toml import spell
 from reach.game.chart import Ledge
+from reach.game.floors import floors_of
 from reach.game.holdings import NONE, Set
 from reach.game.notes import Notes, told
 from reach.game.places import Link, Place, Way
@@ -123,7 +124,7 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     if way.exit.kind in ("move", "step") and not (way.exit.is_walk or way.exit.touched):
         steps += (f"having left {origin}" if crosses else f"go on from {origin}",)
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
-    ledges = _count(trap.ledges)
+    ledges = len(floors_of(ledge for ledge in trap.ledges if ledge.is_listed))
     extent = count(ledges, "ledge") if ledges else "on a spring" * bool(_spring(way))
     extent = min((ledge.wedge for ledge in trap.ledges), default="") or extent
     text = f"the player {fate} here" + f" ({extent})" * bool(extent)
@@ -133,14 +134,6 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
     end = _end(way).point
     text += f"; the way in: {told(steps)}"
     notes.add(trap.room, trap.rule, text, end, True, story=steps, tale=tale)
-
-
-def _count(ledges: set[Ledge]) -> int:
-    """Scenes cut one ledge in different ways."""
-    distinct: list[Ledge] = []
-    for ledge in sorted(ledges, key=lambda each: each.points[0][0] - each.points[-1][0]):
-        distinct += [ledge] * (ledge.is_listed and not any(ledge.overlaps(d) for d in distinct))
-    return len(distinct)
 
 
 def _difference(states: States, trap: Trap, held: Flags) -> str:
