@@ -16,10 +16,8 @@ class RoomRoutes(SearchedRoutes):
         trip = super().trip_to(destination, beyond)
         if not (isinstance(destination, Thing) and destination.name == NEXT):
             return trip
-        room, ledges = (
-            around(bounds_of(destination.shapes), self.analysis.settings),
-            self.analysis.result.ledges,
-        )
+        room = around(bounds_of(destination.shapes), self.analysis.settings)
+        ledges = self.analysis.result.ledges
         there = (each.id for each in beyond if any(holds(room, p) for p in ledges[each.id].points))
         return trip._replace(ends=(*(self.nodes.listed[id_] for id_ in there), *trip.ends))
 
@@ -34,6 +32,5 @@ class RoomRoutes(SearchedRoutes):
         cut, nodes = {ledge.id for ledge in beyond}, self.nodes.listed
         reached = (ledge for ledge in self.analysis.result.ledges if ledge.reachable)
         kept = (each for each in reached if each.id not in cut or self.kept_stretches(each))
-        return Trip(
-            (*(nodes[each.id] for each in kept if nodes[each.id] not in ends),), ends, beyond
-        )
+        starts = (nodes[each.id] for each in kept)
+        return Trip(tuple(start for start in starts if start not in ends), ends, beyond)

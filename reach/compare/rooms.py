@@ -76,7 +76,7 @@ class _RoomPair(Pair):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _LossPair(_RoomPair):
-    """With the most flags that the player now brings."""
+    """With the most flags that the player now brings. It tells of no trap."""
 
     own: LevelChange  # of the room, as the game is judged
     has_flags: bool
@@ -84,7 +84,8 @@ class _LossPair(_RoomPair):
     def is_told(self, what: Finding | Ledge, /) -> bool:
         """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""
         if isinstance(what, Finding):
-            return what in self.own.new_findings and bool(what.miss or not self.has_flags)
+            is_own = what in self.own.new_findings and what.rule not in TRAP_RULES
+            return is_own and bool(what.miss or not self.has_flags)
         if self.own.lost:
             return bool(self._own_lost.along(what))
         return any(finding.miss for finding in self.own.new_findings)
@@ -124,14 +125,13 @@ def explained_room(change: LevelChange, before: Stay, after: Stay) -> LevelChang
     if not (old and new):
         return change
     is_hub = before.room.is_hub or after.room.is_hub
-    has_ground = old.meets(before.room) and new.meets(after.room) and not is_hub
-    if has_ground and may_have_cause(change, after.result):
-        change = adopted(change, explained(_room_pair(change, before, after)))
-    change = _with_shortcuts(change, _shortcuts(old, new), after)
-    for finding, tale in _unexplained(change, after)[: MOST_CAUSES * has_ground]:
-        if finding.rule in TRAP_RULES:
-            change = adopted(change, explained(_trap_pair(before, after, finding, tale.held)))
-    return change
+    is_entered = old.meets(before.room) and new.meets(after.room)
+    if is_entered and not is_hub and may_have_cause(change, after.result):
+        change = adopted(change, explained(_loss_pair(change, before, after)))
+        for finding, tale in _unexplained(change, after)[:MOST_CAUSES]:
+            if finding.rule in TRAP_RULES:
+                change = adopted(change, explained(_trap_pair(before, after, finding, tale.held)))
+    return _with_shortcuts(change, _shortcuts(old, new), after)
 
 
 def _unexplained(change: LevelChange, after: Stay) -> list[tuple[Finding, Story]]:
@@ -164,9 +164,11 @@ def _opened(shortcut: Shortcut, home: Room) -> Cause:
     return Cause("opened", text, path[0], path[-1], (), path, room=room)
 
 
-def _room_pair(change: LevelChange, before: Stay, after: Stay) -> Pair:
+def _loss_pair(change: LevelChange, before: Stay, after: Stay) -> Pair:
+    """A flag that is lost too must not end the old routes."""
     held = after.states.fullest(after.room)
-    was, now = before.page(held), after.page(held)
+    pages = before.page(held), after.page(held)
+    was, now = (with_fields(each, scene=each.scene.sparing(each.scene.triggers)) for each in pages)
     sides = _as_level(before, was, None), _as_level(after, now, held)
     has_flags = bool(before.verdict.game.flags or after.verdict.game.flags)
     return _LossPair(*sides, page=now, own=change, has_flags=has_flags)

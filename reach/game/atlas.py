@@ -81,11 +81,10 @@ class Atlas:
             yield from self._searched(entry, some)
 
     def blank_page(self, room: Room, held: Flags) -> Page:
-        """With no chart. No checkpoint or flag ends a flight in its scene."""
+        """With no chart. No checkpoint, and no flag that is held, ends a flight in its scene."""
         staging = Staging(self.game, False, ())
         look = staging.outlook(room)
-        scene = staging.scene(look, held.intersection(self.game.flags))
-        return Page(room, look, scene.sparing(scene.triggers), Chart())
+        return Page(room, look, staging.scene(look, held.intersection(self.game.flags)), Chart())
 
     def thorough(self, page: Page, doubted: Iterable[int]) -> Page | None:
         scene = replace(page.scene, is_thorough=True, doubted=tuple(sorted(doubted)))

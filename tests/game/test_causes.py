@@ -195,15 +195,16 @@ def test_a_pit_that_has_lost_its_way_out_has_that_for_its_cause(causes, end, fla
     assert set(rules) == {"softlock"}
 
 
-def test_the_way_out_of_a_pit_is_not_a_hop_within_it_over_a_seam(causes):
+@pytest.mark.parametrize("flag", ["", "red"])
+def test_the_way_out_of_a_pit_is_not_a_hop_within_it_over_a_seam(causes, flag):
     rooms = {
-        "a": tmx("..... ..... @k... ###.. ###.. ####. #####", k=item("red")),
-        "b": tmx("..... ..... ....G ..### ..### .#### #####", G=thing("goal", when="red")),
+        "a": tmx("@k... ###.. ###.. ###.. ###.. #####", k=item(flag)),
+        "b": tmx("..... ....G ..### ..### ##### #####", G=thing("goal", when=flag)),
     }
     write_game(rooms, world={"a": (0, 0), "b": (5, 0)})
     texts = [text for each in causes().values() for text, _ in each]
     assert texts
-    assert all(", 2 " in text.partition(" to ")[2] for text in texts)
+    assert all(", 1 " in text.partition(" to ")[2] for text in texts)
 
 
 def test_a_key_on_the_lip_of_a_cliff_does_not_hide_the_jump_up_it(causes):
@@ -226,3 +227,19 @@ def test_the_text_has_the_cause_first_and_the_rooms_behind_it_in_brief(reach):
     _, cause, behind = reach("diff", "--set", LOWER).out.split("\n\n")
     assert cause.splitlines()[1].endswith("no longer works")
     assert ("same cause for 3 more pickups" in behind, "lost:" in behind) == (True, False)
+
+
+def test_a_step_that_still_works_is_not_blamed_for_a_trap_before_a_switch(causes):
+    drawing = """
+        ###############
+        @....G#.......F
+        ##.#########.##
+        ##.#######...##
+        ##......k..####
+        ###############
+    """
+    legend = {"k": thing("switch", gives="red"), "F": thing("goal", when="red")}
+    write_game({"a": tmx(drawing, **legend)})
+    texts = [text for text, _ in causes()["a.tmx"]]
+    assert texts
+    assert all(text.endswith(", 1 no longer works") for text in texts)
