@@ -1,16 +1,16 @@
 """Why rooms and targets are out of reach, with each cause reported once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
-from itertools import chain
+from functools import cached_property
 
 from reach.analysis.findings import label, reason, severity_of
 from reach.config.toml import spell
+from reach.game.broken_links import report_broken_links
 from reach.game.near_misses import NearMisses
+from reach.game.needs import Needs
 from reach.game.notes import Notes
-from reach.game.pages import Entry
 from reach.game.rooms import Lost, Room, Spot
 from reach.game.seams import seams
 from reach.game.states import States
@@ -21,10 +21,8 @@ from reach.level.model import Flags, Point, Thing
 from reach.level.players import NO_FLAGS
 from reach.results import Cause, Finding, Miss, as_cause
 from reach.search.graph import closure
-from reach.search.nodes import tile_of
-from reach.text import count, number, tile_words
+from reach.text import count, number
 
-MOST_TRIED = 6  # flags that are tried one at a time, to see which would open a way
 Reported = tuple[Room, Finding]
 
 
@@ -51,9 +49,9 @@ class Locks:
     def __init__(self, states: States, notes: Notes, work: Worker, explain: bool) -> None:
         self._states, self._notes, self._work, self._explain = states, notes, work, explain
         self._game = states.game
-        self._tried = cache(partial(States, states.atlas))
+        self._needs = Needs(states)
         self._reported: dict[Lock, Reported | None] = {}
-        self._broken = dict(self._broken_links())
+        self._broken = report_broken_links(states, notes)
         self._targets = {
             thing: Lock(room, thing)
             for room, thing in self._game.things("goal", "pickup")
@@ -68,7 +66,7 @@ class Locks:
             self._assign(shut)
         for lock in self._targets.values():
             if lock.room in self._states.by_room:
-                lock.needs = self._needs(lock)
+                lock.needs = self._needs.of(lock.room, lock.aim)
         for room in shut:
             lock = self._shut_by[room]
             if (cause := self._report(lock)) and lock.room is not room:
@@ -76,26 +74,6 @@ class Locks:
                 self._notes.add(room, "room-unreachable", text, self._door_of(room), cause=cause)
         found = {thing: self._report(lock) for thing, lock in self._targets.items()}
         return {thing: as_cause(each[0].path, each[1]) for thing, each in found.items() if each}
-
-    def _broken_links(self) -> Iterator[tuple[Thing, Finding | None]]:
-        for room, thing in self._game.things("link"):
-            end = self._game.ends[thing]
-            if isinstance(end, Lost):
-                text = f"{label(thing)} leads nowhere: {end.cause}"
-            elif thing in self._states.walled or self._is_always_walled(end):
-                tile = tile_words(tile_of(end.room.plan.level, end.point))
-                text = f"{label(thing)} arrives inside a wall, at {tile} of {end.room.name}"
-            else:
-                continue
-            yield thing, self._notes.add(room, "link-broken", text, thing)
-
-    def _is_always_walled(self, end: Spot) -> bool:
-        """For a link that is never taken."""
-        pages = {place.page for place in self._states.by_room.get(end.room, ())}
-        parts = {page.part_at(Entry(end)) for page in pages if page.starts_at(Entry(end))}
-        return parts == {None} and not any(
-            t.when or t.unless for t in end.room.things if t.role == "solid"
-        )
 
     def _assign(self, shut: Sequence[Room]) -> None:
         """Each room goes to the first lock that it lies behind."""
@@ -110,7 +88,9 @@ class Locks:
                 onward[lock.room].append(lock.beyond)
         self._doors = [lock for lock in locks if states.meets(lock.room) and lock.beyond in left]
         for lock in self._doors:
-            lock.needs = NO_FLAGS if lock.at in self._broken else self._needs(lock)
+            lock.needs = (
+                NO_FLAGS if lock.at in self._broken else self._needs.of(lock.room, lock.aim)
+            )
         entered = {room for some in onward.values() for room in some}
         islands = [Lock(r, self._door_of(r), r) for r in sorted(shut, key=entered.__contains__)]
         ranked = sorted(self._doors, key=lambda lock: (lock.at not in self._broken, not lock.needs))
@@ -127,38 +107,12 @@ class Locks:
         middle = (left + right) / 2, (top + bottom) / 2
         return next((end.point for end in ends if end.room is room and not room.is_hub), middle)
 
-    def _needs(self, lock: Lock) -> Flags:
-        """The flags that would open it, which the player never brings to its room."""
-        if not (places := (states := self._states).by_room.get(lock.room)):
-            return NO_FLAGS  # the room is only fallen through
-        held = states.fullest(lock.room)
-        if isinstance(lock.at, Thing) and (lacked := lock.at.when - held):
-            return lacked
-        lacked = NO_FLAGS.union(*(place.page.scene.view.flags for place in places)) - held
-        if isinstance(lock.at, Thing):  # boots are not what it takes to get the boots
-            lacked -= lock.at.gives & lock.room.players.abilities
-        spots = dict.fromkeys(p.respawn.spot for p in places if states.sets.has(p.reached, held))
-
-        def opens(more: Flags) -> bool:
-            return any(self._tried((spot, held | more)).meets(lock.aim) for spot in spots)
-
-        def is_enough(more: Flags) -> bool:
-            """Without a further flag that it only helps to fetch."""
-            trials = (self._tried((spot, held | more)) for spot in spots)
-            touches = (some for each in trials for _, some in each.touches.get(lock.aim, ()))
-            return any(states.sets.has(some, held | more) for some in touches)
-
-        singly = [frozenset([flag]) for flag in sorted(lacked)[:MOST_TRIED]]
-        if found := next(chain(filter(is_enough, singly), filter(opens, singly)), None):
-            return found
-        return lacked if len(lacked) > 1 and opens(lacked) else NO_FLAGS
-
     @cached_property
-    def _switches(self) -> dict[Thing, Lock]:
+    def _switches(self) -> dict[Thing, Room]:
         """Those out of reach that a lock needs. They have no finding of their own to say why."""
         needed = NO_FLAGS.union(*(lock.needs for lock in (*self._doors, *self._targets.values())))
         return {
-            thing: Lock(room, thing)
+            thing: room
             for room, thing in self._game.things("switch")
             if thing.gives & needed
             and room in self._states.by_room
@@ -168,8 +122,9 @@ class Locks:
     @cached_property
     def _misses(self) -> NearMisses:
         """Once the locks are known."""
-        locks = (*self._doors, *self._targets.values(), *self._switches.values()) * self._explain
-        return NearMisses(self._states, self._work, [(lock.room, lock.aim) for lock in locks])
+        aims = [(lock.room, lock.aim) for lock in (*self._doors, *self._targets.values())]
+        aims += [(room, switch) for switch, room in self._switches.items()]
+        return NearMisses(self._states, self._work, aims if self._explain else ())
 
     def _report(self, lock: Lock) -> Reported | None:
         if lock not in self._reported:
@@ -264,9 +219,9 @@ class Locks:
         if other is lock:
             return f", and {name} lies behind its own lock, in {room.name}", None, None
         text = f", and {name} is out of reach in {room.name}"
-        if not (switch := self._switches.get(giver)):
+        if giver not in self._switches:
             return text, None, self._report(other) if other else None
-        if needs := self._needs(switch) - {flag}:
+        if needs := self._needs.of(room, giver) - {flag}:
             return f"{text} without {listed(needs)}", None, None
         miss = self._misses.of(room, giver)
         return text + reason(miss), miss if room is lock.room else None, None
