@@ -97,9 +97,9 @@ def _shared(pair: Pair, old: Routes, new: Routes) -> list[_Shared]:
     """If no way to a lost target or door is found, that to the longest lost ledge stands in."""
     groups = _grouped(pair, old, new, list(_trips(pair, old, new)))
     rules = {pair.change.new_findings[index].rule for each in groups for index in each.findings}
+    told = filter(pair.is_told, pair.change.lost)
     # For a ledge that an edit took away, no jump is to blame.
-    lost = [each for each in pair.change.lost if pair.is_told(each) and pair.new_ground.along(each)]
-    if lost and rules.isdisjoint(LOSSES):
+    if rules.isdisjoint(LOSSES) and (lost := [*filter(pair.new_ground.along, told)]):
         longest = max(lost, key=lambda ledge: ledge.points[-1][0] - ledge.points[0][0])
         groups += _grouped(pair, old, new, [("lost", old.trip_to(longest, pair.change.lost), [])])
     return groups

@@ -5,12 +5,10 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from reach.analysis.analyse import Analysis
 from reach.analysis.engine import explorer_for
 from reach.compare.ledges import Ground, cut_to
-from reach.compare.shift import moved
+from reach.compare.shift import moved, moved_ledge
 from reach.level.model import Thing
 from reach.results import TARGET_ROLES, Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Route, Stage
@@ -125,7 +123,7 @@ class Routes:
         return min((sum(ends) / 2 for ends in kept), key=lambda middle: abs(middle - x))
 
     def kept_stretches(self, ledge: Ledge) -> list[tuple[float, float]]:
-        there = replace(ledge, points=tuple(moved(point, self.shift) for point in ledge.points))
+        there = moved_ledge(ledge, self.shift)
         cuts = (
             cut_to(there, each).points for each in self._other_side.along(there) if each.reachable
         )
@@ -134,9 +132,8 @@ class Routes:
     def _walk_on(self, trip: Trip, last: Leg) -> Iterator[Leg]:
         """A flight to a ledge may land on the part of it that both sides reach."""
         start, stage = last.states[-1], self._stage
-        ledge_id = self._ids.get(stage.simulator.ledge_under(start))
-        rest = next((each.points for each in trip.beyond if each.id == ledge_id), None)
-        if rest and not self._is_beyond(trip, ledge_id, start.x):
+        rest = next((each.points for each in trip.beyond if each.id == last.to_ledge), None)
+        if rest and not self._is_beyond(trip, last.to_ledge, start.x):
             to = rest[0][0] - self.shift[0], rest[-1][0] - self.shift[0]
             if steps := walk(stage.simulator, start, to, analog=True):
                 yield stage.leg(start, steps, len(steps))

@@ -32,15 +32,16 @@ def moved(point: Point, shift: Point) -> Point:
     return round(point[0] + shift[0], 3), round(point[1] + shift[1], 3)
 
 
+def moved_ledge(ledge: Ledge, shift: Point) -> Ledge:
+    return replace(ledge, points=tuple(moved(point, shift) for point in ledge.points))
+
+
 def opposite(shift: Point) -> Point:
     return -shift[0], -shift[1]
 
 
 def shifted(result: LevelResult, shift: Point) -> LevelResult:
     """With the places that a comparison reads moved."""
-
-    def ledge(old: Ledge) -> Ledge:
-        return replace(old, points=tuple(moved(point, shift) for point in old.points))
 
     def jump(old: Jump) -> Jump:
         return replace(old, start=moved(old.start, shift), end=moved(old.end, shift))
@@ -56,7 +57,7 @@ def shifted(result: LevelResult, shift: Point) -> LevelResult:
 
     return replace(
         result,
-        ledges=tuple(map(ledge, result.ledges)),
+        ledges=tuple(moved_ledge(ledge, shift) for ledge in result.ledges),
         targets=tuple(map(target, result.targets)),
         findings=tuple(map(finding, result.findings)),
         jumps=tuple(map(jump, result.jumps)),
@@ -66,7 +67,7 @@ def shifted(result: LevelResult, shift: Point) -> LevelResult:
 def _marks(result: LevelResult) -> list[tuple[object, Point]]:
     """What each ledge and object can be known by wherever it lies, and where that is."""
     marks: list[tuple[object, Point]] = [
-        (tuple(moved(point, opposite(ledge.points[0])) for point in ledge.points), ledge.points[0])
+        (moved_ledge(ledge, opposite(ledge.points[0])).points, ledge.points[0])
         for ledge in result.ledges
     ]
     return marks + [(each.object_id, each.bounds[:2]) for each in result.targets if each.object_id]

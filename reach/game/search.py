@@ -30,13 +30,15 @@ class Search:
         """A quick one only has a first look, and leaves the rest to whoever needs a way."""
         self.scene = scene
         self.settled: set[int]  # all that these lead to has been looked for
-        if not is_quick and (kept := _kept.pop(_key(scene), None)):
+        if is_quick:
+            self.explorer, self.settled = _explorer(scene), set()
+        elif kept := _kept.pop(_key(scene), None):
             self.explorer, self.settled = kept
-        elif scene.is_thorough and not is_quick:
+        elif scene.is_thorough:
             self._go_on_from(Search(replace(scene, is_thorough=False, doubted=())))
         else:
             self.explorer, self.settled = _explorer(scene), set()
-            if not is_quick and (not scene.is_modest or self.is_whole()):
+            if not scene.is_modest or self.is_whole():
                 self._settle_starts()
 
     def kept(self) -> "Search":

@@ -132,5 +132,5 @@ class _Game:
             for room in rooms.read if verdict.states else ():
                 file = absolute(Path(room.path))
                 needs, stay = needs_of(verdict, room), Stay(verdict, room)
-                seen = Played(stay.result, stay.level, stay.settings, [stay])
+                seen = played(stay.result, [verdict], Path(room.path))
                 self._rooms[file] = self._rooms[file]._replace(needs=needs, stay=stay, side=seen)

@@ -1,10 +1,10 @@
 """`diff` lines up the two sides of every kind of level, as it does those of a plain one."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.compare.test_since import commit, git
 from tests.game.kit import item, thing, tmx, write_game
 
 PIT = ["..........", "@{}.......G", *["####..####"] * 4, "##########"]
@@ -22,11 +22,6 @@ def draw(kind, rows=PIT):
     write_game({"a": tmx(" ".join(rows).format(mark), x=thing("solid"), o=item(""))}, game=game)
 
 
-def commit():
-    for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm a"):
-        subprocess.run(["git", *command.split()], check=True)
-
-
 def change(reach, *how):
     [level] = reach("diff", *how, "--format=json").json["levels"]
     return level
@@ -36,6 +31,7 @@ def change(reach, *how):
 @pytest.mark.parametrize("before", ["the same", "plain"])
 def test_a_map_that_is_enlarged_at_its_top_keeps_its_ledges_and_its_known_trap(reach, kind, before):
     draw(kind if before == "the same" else "plain")
+    git("init", "-q")
     commit()
     draw(kind, [PIT[0]] * 3 + PIT)
     found = change(reach, "--since", "HEAD")
@@ -45,6 +41,7 @@ def test_a_map_that_is_enlarged_at_its_top_keeps_its_ledges_and_its_known_trap(r
 @kinds
 def test_a_platform_that_is_nudged_is_the_same_ledge(reach, kind):
     draw(kind, ["......", "...x..", "@{}...G", "######"])
+    git("init", "-q")
     commit()
     Path("a.tmx").write_text(Path("a.tmx").read_text().replace('x="48" y="16"', 'x="48" y="13"'))
     assert change(reach, "--since", "HEAD")["change"] == "same"
@@ -69,6 +66,7 @@ def test_a_match_that_only_a_level_with_checkpoints_answers_to_is_not_called_unu
 @kinds
 def test_a_new_wall_on_the_first_ledge_is_the_cause(reach, kind):
     draw(kind, ["##########", "@{}.......G", "##########"])
+    git("init", "-q")
     commit()
     draw(kind, ["##########", "@{}...#...G", "##########"])
     [cause, *_] = change(reach, "--since", "HEAD")["causes"]
@@ -79,6 +77,7 @@ def test_a_new_wall_on_the_first_ledge_is_the_cause(reach, kind):
 @kinds
 def test_a_map_with_one_ledge_is_lined_up_too(reach, kind):
     draw(kind, ["@{}....", "######"])
+    git("init", "-q")
     commit()
     draw(kind, ["......", "......", "@{}....", "######"])
     assert change(reach, "--since", "HEAD")["change"] == "same"
@@ -88,6 +87,7 @@ def test_a_map_with_one_ledge_is_lined_up_too(reach, kind):
 def test_a_wall_that_cuts_off_bare_ground_is_not_put_down_to_the_jump_before_it(reach, kind):
     rows = ["#" * 14, "." * 14, "." * 14, "G@{}" + "." * 11, "####..########"]
     draw(kind, rows)
+    git("init", "-q")
     commit()
     draw(kind, [rows[0], *(f"{row[:-4]}#..." for row in rows[1:4]), rows[4]])
     [cause, *_] = change(reach, "--since", "HEAD")["causes"]
@@ -106,6 +106,7 @@ def test_a_second_jump_that_gets_tight_is_told_though_it_is_no_new_finding(reach
 def test_a_long_ledge_that_is_erased_does_not_hide_the_jump_that_is_lost(reach, kind):
     rows = ["." * 20] * 4 + ["G@{}" + "." * 17, "####.############.##"]
     draw(kind, rows)
+    git("init", "-q")
     commit()
     draw(kind, [*rows[:-1], "####..............##"])
     [cause, *_] = change(reach, "--since", "HEAD")["causes"]
@@ -116,6 +117,7 @@ def test_a_long_ledge_that_is_erased_does_not_hide_the_jump_that_is_lost(reach, 
 def test_a_coin_whose_ground_is_gone_is_put_down_to_the_walk_there(reach, kind):
     rows = ["." * 14] * 4 + ["G@{}..........o", "#" * 14]
     draw(kind, [*rows[:-1], "###.##########"])
+    git("init", "-q")
     commit()
     draw(kind, [*rows[:-1], "###.##........"])
     [cause, *_] = change(reach, "--since", "HEAD")["causes"]
