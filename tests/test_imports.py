@@ -16,9 +16,23 @@ STAGES = [
     "space",
     "engines",
     "simulator",
-    "search",
+    "search.budget search.columns search.nodes search.seen",
+    "search.steps",
+    "search.spans",
+    "search.edges search.graph",
+    "search.sweeps",
+    "search.windows",
+    "search.explorers",
     "route",
     "analysis",
+    "game.holdings",
+    "game.rooms",
+    "game.scenes",
+    "game.triggers",
+    "game.work",
+    "game.states",
+    "game.stories",
+    "game.findings",
     "game",
     "compare",
     "fit",
@@ -34,10 +48,15 @@ STAGES = [
 RANK = {name: rank for rank, names in enumerate(STAGES) for name in names.split()}
 
 
+def stage_of(name):
+    """Of a dotted name under `reach`, as a list."""
+    return next((each for each in (".".join(name[:2]), *name[:1]) if each in RANK), "__init__")
+
+
 def imports():
     """Each import anywhere in the package: the stage that makes it, and the name that it takes."""
     for path in sorted(PACKAGE.rglob("*.py")):
-        stage = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        stage = stage_of(path.relative_to(PACKAGE).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from ((stage, alias.name.split(".")) for alias in node.names)
@@ -50,7 +69,7 @@ def test_a_stage_imports_only_those_before_it():
     backwards = {
         (stage, ".".join(name))
         for stage, name in imports()
-        if name[0] == "reach" and RANK.get(name[1], RANK["__init__"]) > RANK[stage]
+        if name[0] == "reach" and RANK[stage_of(name[1:])] > RANK[stage]
     }
     assert backwards == set()
 

@@ -22,15 +22,15 @@ from reach.route.margins import window
 from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget, ample_window
 from reach.search.edges import Edge
-from reach.search.explorer import Explorer
-from reach.search.flight import Flight
-from reach.search.nearly import nearly, otherwise, roomily
+from reach.search.explorers.explorer import Explorer
+from reach.search.explorers.nearly import nearly, otherwise, roomily
+from reach.search.explorers.once import OnceExplorer
+from reach.search.explorers.sweeper import Open, Question
 from reach.search.nodes import Nodes
-from reach.search.once import OnceExplorer
-from reach.search.rehearsal import rehearse
-from reach.search.sweeper import Open, Question
-from reach.search.table import motion_table
-from reach.search.widening import widened
+from reach.search.spans.flight import Flight
+from reach.search.steps.table import motion_table
+from reach.search.windows.rehearsal import rehearse
+from reach.search.windows.widening import widened
 from reach.simulator.player import Player, Simulator
 from reach.simulator.wedges import wedges
 from reach.space.faces import FIXED, RESTING

@@ -13,9 +13,9 @@ from reach.results import Bounds
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Scripts
 from reach.search.seen import X_BITS, cells
-from reach.search.simple import SimpleSweep
-from reach.search.spans import Spans
-from reach.search.sweep import Sweep
+from reach.search.spans.span import Spans
+from reach.search.sweeps.simple import SimpleSweep
+from reach.search.sweeps.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, union
 

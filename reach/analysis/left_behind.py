@@ -14,10 +14,10 @@ from reach.config.schema import Search
 from reach.results import Point, TrapRule
 from reach.search.budget import Budget
 from reach.search.edges import Edge, ends
+from reach.search.explorers.once import look_after
 from reach.search.graph import Graph
 from reach.search.nodes import Site
-from reach.search.once import look_after
-from reach.search.spans import RIDE
+from reach.search.spans.span import RIDE
 
 
 class Stranding(Struct, frozen=True):

@@ -13,10 +13,10 @@ from reach.results import Jump
 from reach.route.play import ReplayError, Route, Stage, timed_jump
 from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
-from reach.search.explorer import Explorer
+from reach.search.explorers.explorer import Explorer
 from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
-from reach.search.spans import BREAK, RIDE
+from reach.search.spans.span import BREAK, RIDE
 from reach.simulator.player import Player
 from reach.space.world import World
 

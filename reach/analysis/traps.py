@@ -14,7 +14,7 @@ from reach.search.budget import Budget, coarsest
 from reach.search.edges import Edge
 from reach.search.graph import closure
 from reach.search.nodes import Nodes
-from reach.search.sweep import Sweep
+from reach.search.sweeps.sweep import Sweep
 
 
 class Trap(Struct, frozen=True):

@@ -12,14 +12,14 @@ from reach.cli import options
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
-from reach.game.atlas import Undecided
-from reach.game.damage import unhurt_story
-from reach.game.doors import alone, joined
-from reach.game.playthrough import Played, play, tightness
-from reach.game.rooms import Game, Room
-from reach.game.stories import story
-from reach.game.tasks import Worker
+from reach.game.rooms.doors import alone, joined
+from reach.game.rooms.model import Game, Room
+from reach.game.states.atlas import Undecided
+from reach.game.stories.damage import unhurt_story
+from reach.game.stories.playthrough import Played, play, tightness
+from reach.game.stories.story import story
 from reach.game.verdict import Verdict, judge
+from reach.game.work.tasks import Worker
 from reach.level.build import Plan
 from reach.level.model import Point, Thing
 from reach.level.players import Players

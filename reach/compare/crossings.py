@@ -15,7 +15,7 @@ from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.route.walk import walk
 from reach.search.budget import Budget
 from reach.search.edges import Edge
-from reach.search.explorer import Explorer
+from reach.search.explorers.explorer import Explorer
 from reach.search.graph import Graph
 from reach.simulator.player import Input
 from reach.space.faces import NONE

@@ -15,7 +15,7 @@ from reach.config.load import Config
 from reach.errors import InputError
 from reach.game.alone import Play, judge_level
 from reach.game.judging import judge_game
-from reach.game.tasks import Worker
+from reach.game.work.tasks import Worker
 from reach.level.players import Players
 from reach.results import LevelResult
 from reach.tiled.model import Map

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from reach.analysis.findings import label
 from reach.compare.model import LevelChange
 from reach.game.holdings import NONE
-from reach.game.rooms import Room
-from reach.game.stories import listed
+from reach.game.rooms.model import Room
+from reach.game.stories.story import listed
 from reach.game.verdict import Verdict
 from reach.level.model import Flags, Thing
 

@@ -1,8 +1,8 @@
 """The routes among which a room's causes are sought."""
 
 from reach.compare.crossings import SearchedRoutes, Trip
-from reach.game.scenes import around, holds
-from reach.game.views import NEXT
+from reach.game.rooms.views import NEXT
+from reach.game.scenes.scene import around, holds
 from reach.level.geometry import bounds_of
 from reach.level.model import Thing
 from reach.results import Ledge, Target

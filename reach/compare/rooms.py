@@ -22,12 +22,12 @@ from reach.compare.room_routes import RoomRoutes
 from reach.compare.shift import NO_SHIFT, moved, opposite
 from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
 from reach.config.schema import Settings
-from reach.game.pages import Page
-from reach.game.rooms import Room
-from reach.game.states import States
-from reach.game.stories import Story
+from reach.game.rooms.model import Room
+from reach.game.rooms.views import NEXT
+from reach.game.states.pages import Page
+from reach.game.states.states import States
+from reach.game.stories.story import Story
 from reach.game.verdict import Verdict
-from reach.game.views import NEXT
 from reach.level.model import Flags, Level, Point, Thing
 from reach.results import Finding, Ledge, LevelResult, TrapRule
 from reach.search.nodes import nodes_of, tile_of

@@ -10,14 +10,14 @@ from functools import cache
 from typing import NamedTuple
 
 from reach.compare.crossings import noun_for
-from reach.game.atlas import Undecided
-from reach.game.chart import Ledge
-from reach.game.pages import Page
-from reach.game.playthrough import play
-from reach.game.rooms import Room, Spot
-from reach.game.scenes import NEAR
-from reach.game.states import States
-from reach.game.stories import Leg, Story, story
+from reach.game.rooms.model import Room, Spot
+from reach.game.scenes.chart import Ledge
+from reach.game.scenes.scene import NEAR
+from reach.game.states.atlas import Undecided
+from reach.game.states.pages import Page
+from reach.game.states.states import States
+from reach.game.stories.playthrough import play
+from reach.game.stories.story import Leg, Story, story
 from reach.level.geometry import bounds_of
 from reach.level.model import Flags, Point, Thing
 from reach.route.play import Route

@@ -16,7 +16,7 @@ from reach.draw.marks import CROSS, centre, condition
 from reach.draw.pen import Pen
 from reach.draw.style import INK, PAPER, RED, ROLES, SLATE, Style
 from reach.files.signature import sign
-from reach.game.rooms import Room, Spot
+from reach.game.rooms.model import Room, Spot
 from reach.game.verdict import Verdict
 from reach.level.model import Bounds, Point, Thing
 from reach.report.summary import game_line

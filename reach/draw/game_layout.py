@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reach.game.rooms import Game, Room, Spot
-from reach.game.seams import seams
+from reach.game.rooms.model import Game, Room, Spot
+from reach.game.rooms.seams import seams
 from reach.level.model import Bounds, Point
 
 WIDTH, WIDEST = 1300, 4000  # of a world, in picture pixels; its rooms may need more than the first

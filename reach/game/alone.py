@@ -18,9 +18,9 @@ from reach.results import Finding, GameResult, LevelResult, fault, tightest
 from reach.tiled.model import Map
 
 if TYPE_CHECKING:
-    from reach.game.tasks import Worker
     from reach.game.tours import Tour
     from reach.game.verdict import Verdict
+    from reach.game.work.tasks import Worker
 
 Play: TypeAlias = "Analysis | Verdict"
 
@@ -79,10 +79,10 @@ def _as_game(
     plan: Plan, players: Players, path: str, spawn: Thing, work: "Worker | None", explain: bool
 ) -> "Verdict":
     # Most levels have no flags, and Tiled waits on imports.
-    from reach.game.doors import alone
-    from reach.game.rooms import Room
-    from reach.game.tasks import in_turn
+    from reach.game.rooms.doors import alone
+    from reach.game.rooms.model import Room
     from reach.game.verdict import judge
+    from reach.game.work.tasks import in_turn
 
     room = Room(path, absolute(Path(path)), plan, players)
     return judge(alone(room, spawn), work or in_turn, explain)

@@ -6,10 +6,10 @@ from pathlib import Path
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.files import Reader, read_file
-from reach.game.doors import joined
-from reach.game.rooms import Room
-from reach.game.tasks import Worker, in_turn
+from reach.game.rooms.doors import joined
+from reach.game.rooms.model import Room
 from reach.game.verdict import Verdict, judge
+from reach.game.work.tasks import Worker, in_turn
 from reach.level.players import Players, room_plan
 from reach.tiled.model import Map
 

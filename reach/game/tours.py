@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from reach.analysis.analyse import Analysis
 from reach.config.schema import Settings
-from reach.game.rooms import Room
-from reach.game.scene_nodes import SceneNodes
-from reach.game.scenes import Scene
-from reach.game.tasks import Line, Seen
+from reach.game.rooms.model import Room
+from reach.game.scenes.nodes import SceneNodes
+from reach.game.scenes.scene import Scene
 from reach.game.verdict import Verdict
+from reach.game.work.tasks import Line, Seen
 from reach.level.model import Level, Point
 from reach.level.players import NO_FLAGS
 from reach.motion.physics import derive_physics

@@ -8,20 +8,20 @@ from pathlib import Path
 from reach.analysis.findings import bounds_of, label, severity_of, tight_jumps
 from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
-from reach.game import chart
-from reach.game.atlas import Atlas, Undecided
-from reach.game.damage import only_by_damage
-from reach.game.ledges import ledges_of
-from reach.game.left_behind import report_strandings
-from reach.game.locks import Locks
-from reach.game.notes import Notes, told
-from reach.game.replays import Replay, TooRough, replays
-from reach.game.rooms import Game, Room
-from reach.game.rounds import rounds
-from reach.game.states import States
-from reach.game.stories import Story, listed
-from reach.game.tasks import Line, Proof, Worker
-from reach.game.traps import Trap, report_traps
+from reach.game.findings.ledges import ledges_of
+from reach.game.findings.left_behind import report_strandings
+from reach.game.findings.locks import Locks
+from reach.game.findings.notes import Notes, told
+from reach.game.findings.rounds import rounds
+from reach.game.findings.traps import Trap, report_traps
+from reach.game.rooms.model import Game, Room
+from reach.game.scenes import chart
+from reach.game.states.atlas import Atlas, Undecided
+from reach.game.states.states import States
+from reach.game.stories.damage import only_by_damage
+from reach.game.stories.replays import Replay, TooRough, replays
+from reach.game.stories.story import Story, listed
+from reach.game.work.tasks import Line, Proof, Worker
 from reach.level.model import Thing
 from reach.results import (
     TARGET_ROLES,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from reach.analysis.analyse import Analysis
-from reach.game.playthrough import Played
-from reach.game.stories import tell
+from reach.game.stories.playthrough import Played
+from reach.game.stories.story import tell
 from reach.report.route import route_json, route_text
 from reach.results import LevelResult
 from reach.text import count, log_line, number

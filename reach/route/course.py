@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reach.route.walk import NOISE, Interval
-from reach.search.spans import Trail
-from reach.search.table import Steps
+from reach.search.spans.span import Trail
+from reach.search.steps.table import Steps
 from reach.simulator.player import Simulator
 from reach.space.faces import NONE
 

@@ -15,7 +15,7 @@ from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, walk
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
-from reach.search.table import MotionTable
+from reach.search.steps.table import MotionTable
 from reach.simulator.player import Input, Player, Simulator
 from reach.simulator.wedges import STILL, hangs, wedges
 from reach.space.faces import FIXED, NONE

@@ -16,10 +16,10 @@ from reach.route.timing import delays, stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
 from reach.search.edges import PLACES, Edge, ends
-from reach.search.flight import Flight
 from reach.search.nodes import Nodes
-from reach.search.rehearsal import rehearse
-from reach.search.spans import Trail
+from reach.search.spans.flight import Flight
+from reach.search.spans.span import Trail
+from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
 from reach.space.movers import Parked

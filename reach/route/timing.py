@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reach.route.walk import Interval, Played, walk
 from reach.search.nodes import Nodes
-from reach.search.spans import Trail
+from reach.search.spans.span import Trail
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
 from reach.space.movers import Station, Timetable

@@ -18,8 +18,8 @@ from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import read_file
 from reach.game.alone import judge_level
-from reach.game.tasks import Worker
 from reach.game.tours import Tour, tour
+from reach.game.work.tasks import Worker
 from reach.level.players import Players
 from reach.level.unmatched import Usage
 from reach.results import GameResult, LevelResult

@@ -9,10 +9,10 @@ from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import Reader, read_file
-from reach.game.doors import joined
-from reach.game.rooms import Room
-from reach.game.tasks import Worker
+from reach.game.rooms.doors import joined
+from reach.game.rooms.model import Room
 from reach.game.verdict import Verdict, judge
+from reach.game.work.tasks import Worker
 from reach.level.players import Players, room_plan
 from reach.level.usage import usage
 from reach.results import LevelResult, held_up

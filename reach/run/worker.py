@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from reach.game import tasks
+from reach.game.work import tasks
 from reach.run import cache
 from reach.run.pool import Pool
 

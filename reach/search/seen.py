@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from reach.search.spans import Spans
 from reach.space.intervals import Floats, Ints, Mask, order_of
 
 # An interval's ends are packed into the low bits of its cell's number, so one sort orders both.
@@ -17,24 +16,6 @@ def cells(*columns: Ints | Floats) -> Ints:
         mixed *= 0x2545F4914F6CDD1D
         mixed ^= mixed >> 29
     return mixed >> (X_BITS + 1) << X_BITS
-
-
-def states(spans: Spans, *more: Ints) -> Ints:
-    """Cells in which spans differ only in x, if `more` tells their motions apart."""
-    place = spans.face, spans.station + (spans.earlier << 24), spans.y.view(np.int64)
-    past = spans.has_passed + 2 * spans.assumes + 8 * spans.gone
-    return cells(*more, *place, spans.vx * 2**20, past)
-
-
-def distinct(spans: Spans, state: Ints) -> Mask:
-    """Leaves out only what is covered by spans in the very same state.
-
-    An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
-    """
-    if not len(spans):
-        return np.zeros(0, bool)
-    lo, hi = spans.lo, spans.hi
-    return Seen(lo.min(), hi.max() + 1, slack=0).cover(state, lo, hi)
 
 
 class Seen:

@@ -13,11 +13,12 @@ from reach.analysis.findings import bounds_of
 from reach.compare.game_trials import GameTrials, Judgement, judgement
 from reach.compare.ranges import Outcome
 from reach.config.load import Config
-from reach.game import playthrough, tasks
 from reach.game.alone import shown
-from reach.game.rooms import Room
-from reach.game.stories import story
+from reach.game.rooms.model import Room
+from reach.game.stories import playthrough
+from reach.game.stories.story import story
 from reach.game.verdict import Verdict
+from reach.game.work import tasks
 from reach.results import Bounds, GameResult
 from reach.run.worker import worker
 from reach.tiled.model import Map

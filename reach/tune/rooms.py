@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from reach.config.load import Config
 from reach.errors import InputError
-from reach.game.doors import joined
 from reach.game.judging import room_of
-from reach.game.rooms import Game, Room, Spot
-from reach.game.views import Outlook, outlook
+from reach.game.rooms.doors import joined
+from reach.game.rooms.model import Game, Room, Spot
+from reach.game.rooms.views import Outlook, outlook
 from reach.level.geometry import bounds_of
 from reach.level.model import Bounds, Point, Thing
 from reach.level.players import Players

@@ -5,8 +5,8 @@ import pytest
 
 from reach.analysis import left_behind
 from reach.analysis.routes import flight_of, route_to, timed_part
-from reach.search.flight import Flight
-from reach.search.once import look_after
+from reach.search.explorers.once import look_after
+from reach.search.spans.flight import Flight
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
 from tests.kit import analysis, area, box, built, verdict

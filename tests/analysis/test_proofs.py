@@ -80,7 +80,7 @@ def test_a_flight_that_is_found_again_after_its_ban_is_no_pass(monkeypatch):
     def ban(explorer, edge):
         explorer.banned[0, 1, ()] = edge
 
-    monkeypatch.setattr("reach.search.known.KnownEdges.ban", ban)
+    monkeypatch.setattr("reach.search.explorers.known.KnownEdges.ban", ban)
     assert analysis(gap(90)).result.status == "inconclusive"
 
 

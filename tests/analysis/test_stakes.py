@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import shapely
 
-from reach.game.doors import alone
-from reach.game.rooms import Room
-from reach.game.tasks import in_turn
+from reach.game.rooms.doors import alone
+from reach.game.rooms.model import Room
 from reach.game.verdict import judge
+from reach.game.work.tasks import in_turn
 from reach.level.build import Plan
 from reach.level.model import Thing
 from reach.level.players import Players

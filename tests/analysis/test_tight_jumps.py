@@ -12,10 +12,10 @@ import pytest
 from reach.analysis.survey import tightest_allowed
 from reach.config.entries import tile_range
 from reach.search.budget import Budget
-from reach.search.flight import Flight
 from reach.search.graph import closure
-from reach.search.inputs import Change
-from reach.search.rehearsal import rehearse_once
+from reach.search.spans.flight import Flight
+from reach.search.steps.inputs import Change
+from reach.search.windows.rehearsal import rehearse_once
 from tests.generate import cluttered
 from tests.kit import verdict
 

@@ -1,7 +1,7 @@
 import pytest
 
 from reach.errors import InputError
-from reach.game.staging import Staging
+from reach.game.states.staging import Staging
 from reach.run import levels
 from tests.cli.conftest import reach
 

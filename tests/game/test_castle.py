@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from reach.config.load import load_config
-from reach.game.stories import Stories, story
-from reach.game.tasks import in_turn
+from reach.game.stories.story import Stories, story
+from reach.game.work.tasks import in_turn
 from reach.run.rooms import Rooms
 from tests.levels.bundled import FOLDER
 
@@ -30,7 +30,7 @@ def test_the_number_in_the_readme_makes_the_softlock_in_the_docs(reach, monkeypa
 
 
 def test_stories_that_share_their_beginnings_are_as_short_as_each_alone(monkeypatch):
-    monkeypatch.setattr("reach.game.stories.MOST_STATES", 10**6)
+    monkeypatch.setattr("reach.game.stories.story.MOST_STATES", 10**6)
     verdict = Rooms.on_disk(load_config(FOLDER / "castle/reach.toml"), []).verdict(in_turn)
     states = verdict.states
     endings = list(states.touches.values())

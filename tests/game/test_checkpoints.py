@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from reach.game import tasks
+from reach.game.work import tasks
 from tests.game.kit import BOOTS, PLAYER, check, finding, found, gate, item, thing, tmx
 from tests.game.test_effort import stairs
 from tests.generate import cluttered

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from reach.config.load import load_config
-from reach.game import tasks
+from reach.game.work import tasks
 from reach.run import rooms
 from reach.search.budget import OutOfBudget
 from tests.game.kit import BOOTS, door, gate, item, thing, tmx, write_game
@@ -149,7 +149,7 @@ def test_a_story_that_runs_out_of_budget_when_it_is_played_again_is_no_crash(
     def exhaust(*_):
         raise OutOfBudget
 
-    monkeypatch.setattr("reach.game.playthrough.Legs", exhaust)
+    monkeypatch.setattr("reach.game.stories.playthrough.Legs", exhaust)
     done = reach("route")
     assert (done.status, "raise search.budget" in done.err) == (2, True)
     assert reach("diff", "--set", "jump.height=52").status == 0

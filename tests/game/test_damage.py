@@ -2,7 +2,7 @@
 
 import pytest
 
-from reach.game import tasks
+from reach.game.work import tasks
 from tests.game.kit import check, found, gate, item, thing, tmx, write_game
 
 THORNS = '[[match]]\nrole = "hazard"\nclass = "x"\nlethal = false\n'

@@ -2,9 +2,10 @@
 
 import pytest
 
-from reach.game import proposals, search, tasks
-from reach.game.search import Search
-from reach.game.touches import Touches
+from reach.game.triggers import proposals
+from reach.game.triggers.touches import Touches
+from reach.game.work import search, tasks
+from reach.game.work.search import Search
 from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
 
 STEP, DROP = 16, 3  # tiles; no jump leads back up

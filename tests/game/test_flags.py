@@ -172,7 +172,7 @@ def test_a_goal_can_give_a_flag():
 
 def test_many_switches_in_a_room_do_not_multiply_its_searches(monkeypatch):
     letters = "abcdef"
-    monkeypatch.setattr("reach.game.atlas.MOST_SCENES", 2 * len(letters))
+    monkeypatch.setattr("reach.game.states.atlas.MOST_SCENES", 2 * len(letters))
     legend = {letter: thing("switch", gives=letter) for letter in letters}
     exit_ = thing("door", when=",".join(letters), to="far")
     legend |= {"D": exit_, "F": thing("mark", "far")}

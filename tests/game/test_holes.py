@@ -90,7 +90,7 @@ def test_over_a_seam_only_the_lower_rooms_block_stays_broken(upper, lower, findi
 
 @pytest.mark.usefixtures("either_way")
 def test_cellars_do_not_multiply_the_scenes(monkeypatch):
-    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 1 + 6)
+    monkeypatch.setattr("reach.game.states.atlas.MOST_HOLES", 1 + 6)
     rows = ("....", "....", "...."), ("@C..", "....", "...G"), ("####", "#v##", "####")
     rows += ("####", "#..#", "####"), ("####", "####", "####")
     assert found(alone(" ".join(left + middle * 6 + right for left, middle, right in rows))) == []
@@ -126,11 +126,11 @@ def field(bottom):
 
 
 def test_holes_that_change_nothing_are_not_searched(monkeypatch):
-    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 1)
+    monkeypatch.setattr("reach.game.states.atlas.MOST_HOLES", 1)
     assert found(alone(field("#G.......#").replace("R", "."))) == []
 
 
 def test_too_many_holes_are_refused(monkeypatch):
-    monkeypatch.setattr("reach.game.atlas.MOST_HOLES", 8)
+    monkeypatch.setattr("reach.game.states.atlas.MOST_HOLES", 8)
     [level] = alone(field("#k.......#")).levels
     assert (level.status, "over 8 sets of broken blocks" in level.error) == ("inconclusive", True)

@@ -9,9 +9,10 @@ import pytest
 from reach.analysis.envelope import envelope
 from reach.config.load import load_config
 from reach.draw.style import ORANGE
-from reach.game import stories, tasks
 from reach.game.alone import judge_level, shown
 from reach.game.holdings import Holdings
+from reach.game.stories import story
+from reach.game.work import tasks
 from reach.level.players import Players
 from reach.route.pilot import Pilot
 from reach.tiled.load import load_map
@@ -129,7 +130,7 @@ def test_a_story_that_has_to_die_does_not_try_every_order_of_its_flags(monkeypat
         "b": tmx(f"@{names}G", G=locked, **{name: item(name) for name in names}),
     }
     steps, real = [], Holdings.has
-    monkeypatch.setattr(stories, "MOST_STATES", 20)
+    monkeypatch.setattr(story, "MOST_STATES", 20)
     monkeypatch.setattr(Holdings, "has", lambda *of: steps.append(of) or real(*of))
     report = check(rooms, game='hubs = ["b.tmx"]')
     assert "it can be finished only by dying on the way" in report.levels[0].notes

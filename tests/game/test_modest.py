@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from reach.config.load import load_config
-from reach.game import tasks
-from reach.game.playthrough import play
+from reach.game.stories.playthrough import play
+from reach.game.work import tasks
 from reach.motion.physics import derive_physics
 from reach.run.rooms import Rooms
 from reach.simulator.player import Simulator
@@ -92,7 +92,7 @@ def test_the_verdict_is_that_of_full_searches(seed, is_world, monkeypatch):
     world = {name: (14 * index, 0) for index, name in enumerate(rooms)}
     write_game(rooms, BOOTS + DASH, world if is_world else None)
     modest = judged()
-    monkeypatch.setattr("reach.game.modest.ModestScenes.cases", lambda *_: [])
+    monkeypatch.setattr("reach.game.states.modest.ModestScenes.cases", lambda *_: [])
     assert gist(modest) == gist(judged())
 
 

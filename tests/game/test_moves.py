@@ -29,7 +29,7 @@ def test_a_ladder_climbs_over_a_seam():
 def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam(monkeypatch, is_dear):
     """It is no simple flight, and the room above is touched whether it lands there or not."""
     if is_dear:  # as in a large room, where only what is at stake gets a finer search
-        monkeypatch.setattr("reach.search.refiner.Refiner._is_due", is_owed)
+        monkeypatch.setattr("reach.search.explorers.refiner.Refiner._is_due", is_owed)
     above = "########## #........# #......G.# #........# #........# #........#"
     below = "#....##..# #........# #@.......# #...s....# ##########"
     spring = '[[match]]\nrole = "spring"\nclass = "s"\nspeed = 380\n'
@@ -39,7 +39,7 @@ def test_a_bounce_that_has_to_be_steered_lands_beyond_a_seam(monkeypatch, is_dea
 
 
 def test_a_forbidden_place_beyond_a_seam_is_searched_for_as_promised(monkeypatch):
-    monkeypatch.setattr("reach.search.refiner.Refiner._is_due", is_owed)
+    monkeypatch.setattr("reach.search.explorers.refiner.Refiner._is_due", is_owed)
     above = "########## #........# #......F.# #........# #........# #........#"
     below = "#....##..# #........# #@.G.....# #...s....# ##########"
     spring = '[[match]]\nrole = "spring"\nclass = "s"\nspeed = 380\n'

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reach.game.triggered import carried, is_buried
+from reach.game.triggers.triggered import carried, is_buried
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Simulator
 from reach.space.world import world_for
@@ -118,8 +118,8 @@ def test_a_block_that_comes_pushes_the_player_aside_or_buries_them(overlap, move
 @pytest.mark.parametrize("trigger", [thing("checkpoint"), thing("switch", gives="on")])
 @pytest.mark.usefixtures("minded")
 def test_a_trigger_that_changes_nothing_nearby_costs_no_search(monkeypatch, trigger):
-    monkeypatch.delattr("reach.game.touches.proposals")
-    monkeypatch.delattr("reach.game.touches.touching")
+    monkeypatch.delattr("reach.game.triggers.touches.proposals")
+    monkeypatch.delattr("reach.game.triggers.touches.touching")
     row = "{}" + "." * 30 + "{}"
     rows = ("......", "R."), ("...t..", "R."), ("#.....", "R."), ("#@..#.", "RG")
     drawing = " ".join([*(row.format(*ends) for ends in rows), "#" * 38])

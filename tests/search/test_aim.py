@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from reach.motion.physics import derive_physics
-from reach.search.aim import AimedSweep, Attempt, Outlook
 from reach.search.budget import Budget
-from reach.search.sweep import Sweep
-from reach.search.table import STANDING, motion_table
+from reach.search.steps.table import STANDING, motion_table
+from reach.search.sweeps.aim import AimedSweep, Attempt, BestCase
+from reach.search.sweeps.sweep import Sweep
 from reach.simulator.player import Input, Simulator
 from reach.space.world import world_for
 from tests.kit import SNAPPY, built, gap, settings
@@ -44,23 +44,23 @@ def random_flight(simulator, rng):
 
 
 @pytest.mark.parametrize("name", PLAYERS)
-def test_no_play_does_better_than_the_outlook(name):
+def test_no_play_does_better_than_the_best_case(name):
     player, rng = settings(**PLAYERS[name]), random.Random(1)
     physics = derive_physics(player)
     simulator = Simulator(world_for(built(4000, 4000, (2000, 1000)), player), physics)
-    outlook, motions = Outlook(physics), motion_table(physics).motions
+    best_case, motions = BestCase(physics), motion_table(physics).motions
     start, end = np.transpose([*combinations(range(61), 2)])
     for _ in range(40):
         states = random_flight(simulator, rng)
         x, y, vx = np.transpose([(state.x, state.y, state.vx) for state in states])
         motion = np.array([motions.number(state.motion) for state in states])
-        least = outlook.depth(motion[start], vx[start], np.abs(x[end] - x[start]) - 1e-6)
+        least = best_case.depth(motion[start], vx[start], np.abs(x[end] - x[start]) - 1e-6)
         assert (least <= y[end - 1] - y[start] + 1e-6).all()
 
 
 def test_the_outlook_from_a_floor_is_the_height_of_a_jump():
-    outlook = Outlook(derive_physics(settings()))
-    [depth] = outlook.depth(np.array([STANDING]), np.zeros(1), np.zeros(1))
+    best_case = BestCase(derive_physics(settings()))
+    [depth] = best_case.depth(np.array([STANDING]), np.zeros(1), np.zeros(1))
     assert depth == pytest.approx(-SNAPPY["height"], abs=0.1)
 
 

@@ -14,8 +14,8 @@ from reach.analysis.routes import route_to
 from reach.config.entries import tile_range
 from reach.route.pilot import arrival
 from reach.search.budget import Budget
-from reach.search.flight import Flight
-from reach.search.rehearsal import rehearse
+from reach.search.spans.flight import Flight
+from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Simulator
 from tests.brute import wander
 from tests.generate import boulders, cluttered

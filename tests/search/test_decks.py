@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from reach.search.decks import DeckGrid
-from reach.search.spans import Spans
+from reach.search.spans.decks import DeckGrid
+from reach.search.spans.span import Spans
 from reach.space.faces import CEILINGS, FLOORS, LAYERS, NONE
 from reach.space.world import world_for
 from tests.kit import area, box, built, settings

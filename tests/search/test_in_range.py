@@ -3,10 +3,10 @@
 import pytest
 
 from reach.motion.physics import derive_physics
-from reach.search import in_range
 from reach.search.budget import Budget
+from reach.search.explorers import in_range
 from reach.search.nodes import Nodes
-from reach.search.sweep import Sweep
+from reach.search.sweeps.sweep import Sweep
 from reach.space.world import world_for
 from tests.generate import cluttered
 from tests.kit import SNAPPY, area, box, built, level, settings, verdict

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from reach.search.budget import Budget
-from reach.search.open_air import open_air_range
-from reach.search.relaxed import relaxed
-from reach.search.sweep import Sweep
-from reach.search.table import motion_table
+from reach.search.steps.open_air import open_air_range
+from reach.search.steps.relaxed import relaxed
+from reach.search.steps.table import motion_table
+from reach.search.sweeps.sweep import Sweep
 from tests.kit import box, built, gap, reaches_goal
 from tests.search.test_in_range import prepared
 

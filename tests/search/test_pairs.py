@@ -81,8 +81,8 @@ def assert_both_sides(found, states):
 def test_no_input_that_keeps_to_the_resolution_finds_more_than_the_search(name, monkeypatch):
     """A route whose inputs may each be 3 ticks off has a twin that changes every third tick."""
     # A large level can afford no more than is promised, so the finer searches must not help here.
-    monkeypatch.setattr("reach.search.refiner.growth", lambda *_: 1e18)
-    monkeypatch.setattr("reach.search.refiner.CLOSER_LOOK", 0)
+    monkeypatch.setattr("reach.search.explorers.refiner.growth", lambda *_: 1e18)
+    monkeypatch.setattr("reach.search.explorers.refiner.CLOSER_LOOK", 0)
     drawn, tables = game(len(name), [name], 9, 10)
     found = verdict(drawn, **tables, search={"resolution": 3 / 30})
     assert_both_sides(found, lambda simulator: every_state(simulator, period=3))

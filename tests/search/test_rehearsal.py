@@ -8,9 +8,9 @@ import pytest
 
 from reach.search.budget import Budget
 from reach.search.edges import Edge
-from reach.search.flight import Flight
-from reach.search.inputs import Change
-from reach.search.rehearsal import rehearse
+from reach.search.spans.flight import Flight
+from reach.search.steps.inputs import Change
+from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Input
 from tests.brute import JUMP
 from tests.kit import box, built, verdict

@@ -4,7 +4,7 @@ from pathlib import Path
 import reach
 from reach.config.load import load_config
 from reach.run.cache import FOLDER_VARIABLE
-from reach.search.sweep import Sweep
+from reach.search.sweeps.sweep import Sweep
 from reach.tune import checks, verdicts
 from reach.tune.cases import Case
 from reach.tune.checks import Row, Rows, View

@@ -12,10 +12,10 @@ from reach.level.model import Point
 from reach.motion.physics import Physics
 from reach.search.budget import Budget, coarsest
 from reach.search.edges import Scripts
-from reach.search.look import look_allowance
 from reach.search.nodes import Nodes
-from reach.search.simple import SimpleSweep
-from reach.search.spans import Spans
+from reach.search.spans.span import Spans
+from reach.search.sweeps.look import look_allowance
+from reach.search.sweeps.simple import SimpleSweep
 from reach.space.faces import NONE
 from reach.space.holds import find_holds
 from reach.space.intervals import Ints

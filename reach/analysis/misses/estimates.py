@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, lines
 from reach.analysis.misses.places import Places, sides_of
 from reach.motion.physics import Physics
-from reach.search.open_air import Range, open_air_range
+from reach.search.steps.open_air import Range, open_air_range
 from reach.space.intervals import (
     Floats,
     Ints,

@@ -17,7 +17,7 @@ from reach.search.budget import Budget, OutOfBudget, coarsest
 from reach.search.edges import Scripts
 from reach.search.nodes import Site
 from reach.search.seen import cells
-from reach.search.spans import Spans
+from reach.search.spans.span import Spans
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, best_of, order_of
 from reach.space.pieces import Segments

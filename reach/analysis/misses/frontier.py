@@ -14,8 +14,8 @@ from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
 from reach.motion.physics import Physics
 from reach.search.budget import coarsest, growth, resolution
-from reach.search.in_range import InRange
-from reach.search.table import FALLING, motion_table
+from reach.search.explorers.in_range import InRange
+from reach.search.steps.table import FALLING, motion_table
 from reach.space.faces import FIXED
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.

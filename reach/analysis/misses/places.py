@@ -19,7 +19,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.motion.physics import Physics
-from reach.search.open_air import open_air_range
+from reach.search.steps.open_air import open_air_range
 from reach.space.faces import FIXED, NONE, Faces
 from reach.space.pieces import Segments
 from reach.space.walls import TERRAIN

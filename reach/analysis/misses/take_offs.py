@@ -8,9 +8,9 @@ from reach.motion.physics import Physics
 from reach.search.budget import Budget
 from reach.search.columns import Columns, FloatColumn, IntColumn, PairLookup
 from reach.search.nodes import Nodes, Site
-from reach.search.spans import Spans
-from reach.search.sweep import Sweep
-from reach.search.table import MotionTable
+from reach.search.spans.span import Spans
+from reach.search.steps.table import MotionTable
+from reach.search.sweeps.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Ints
 from reach.space.world import CONTACT

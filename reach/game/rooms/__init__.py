@@ -1,0 +1,1 @@
+"""The maps of a game, and how doors and seams join them."""

@@ -1,0 +1,193 @@
+"""A view as a player with certain flags meets it. It is what one search is made of."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, reduce
+from hashlib import sha256
+
+import shapely
+from msgspec import structs
+
+from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
+from reach.analysis.survey import tightest_allowed
+from reach.config.schema import EdgeKind, Edges, Settings
+from reach.game.rooms.views import View, is_physical
+from reach.level.geometry import bounds_of
+from reach.level.model import Bounds, Flags, Point, Thing
+from reach.motion.physics import Physics, derive_physics
+from reach.space.movers import Parked
+from reach.space.world import World, world_for
+
+NEAR = 0.25  # pixels from a ledge within which feet are on it; an engine keeps a margin
+# Moves that do nothing until they are asked for, and take no button from another.
+OPTIONAL = ("air_jump", "dash", "glide")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Things keep their indices in the view, and the `points` come after them."""
+
+    view: View
+    players: Mapping[Flags, Settings]  # by the abilities held: today's, and any to be had here
+    held: Flags
+    checkpoint: int | None = None  # the one in force
+    spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
+    starts: tuple[Point, ...] = ()
+    respawns: tuple[Point, ...] = ()  # at checkpoints that are passed: one flight from each counts
+    # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
+    is_thorough: bool = False
+    doubted: tuple[int, ...] = ()  # nodes: if there are any, it is thorough from these alone
+    is_modest: bool = False  # it is charted only if a first look shows it whole
+    skips_touches: bool = False  # its chart has no way through a trigger: see `Atlas._charted`
+    hurt_kills: bool = False
+    broken: Blocks = ()
+    parked: Parked = ()  # only a replay knows these
+    may_be_parked: Parked = ()  # for a chart, in their place
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for scenes that give the same results."""
+        players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
+        left = self.broken, self.parked, self.may_be_parked, self.respawns
+        state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
+        care = self.is_thorough, self.doubted, self.is_modest, self.skips_touches
+        facts = self.view.digest, players, state, care, self.hurt_kills
+        return sha256(ascii(facts).encode()).hexdigest()
+
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        return self.view.level.things
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.starts + self.respawns
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.players[self.held & max(self.players, key=len)]
+
+    @property
+    def physics(self) -> Physics:
+        return derive_physics(self.settings, self.view.level)
+
+    @property
+    def brittle(self) -> Brittle:
+        """With those that are broken already."""
+        return brittle_of(self.things, self.settings.body)
+
+    @cached_property
+    def triggers(self) -> frozenset[int]:
+        """The things whose touch changes the state of the game, and leaves the player in play."""
+        return frozenset(
+            index
+            for index, thing in enumerate(self.things)
+            if thing.is_there(self.held) and index not in self.spared
+            if thing.gives - self.held or (thing.role == "checkpoint" and index != self.checkpoint)
+        )
+
+    def tightness(self, window: float) -> float:
+        """The share of the tightest allowed window that another lacks."""
+        least = tightest_allowed(self.settings)
+        return 1 - window / least if window < least else 0.0
+
+    def forces(self, index: int) -> bool:
+        thing = self.things[index]
+        return thing.forced and thing.is_there(self.held) and index not in self.spared
+
+    def ends_play(self, index: int) -> bool:
+        """In this scene, once the thing is touched."""
+        return self.things[index].role == "goal" or self.forces(index) or index == self.view.rim
+
+    def after(self, touched: frozenset[int]) -> "Scene":
+        """For the rest of a flight. The player may still be in the checkpoint that is replaced."""
+        reached = [index for index in sorted(touched) if self.things[index].role == "checkpoint"]
+        *replaced, checkpoint = self.checkpoint, *reached
+        held = self.held.union(*(self.things[index].gives for index in touched))
+        spared = self.spared.union(index for index in replaced if index is not None)
+        return replace(self, held=held, checkpoint=checkpoint, spared=spared)
+
+    def after_all(self, touched: Iterable[int]) -> "Scene":
+        return reduce(lambda scene, index: scene.after(frozenset([index])), touched, self)
+
+    def sparing(self, some: frozenset[int]) -> "Scene":
+        return replace(self, spared=self.spared | some)
+
+    @property
+    def world(self) -> World:
+        present = tuple(t.is_felt(self.settings, self.held) for t in self.things)
+        stops = self.triggers.union(filter(self.forces, range(len(self.things))))
+        world = _world(
+            self.view, self.settings, present, stops, self.points, self.broken, self.hurt_kills
+        )
+        movers = self.parked, self.may_be_parked
+        return world.with_parked(*movers) if any(movers) else world
+
+    @cached_property
+    def zone(self) -> Bounds | None:
+        """Where the feet are while the body is in what is spared."""
+        shapes = [shape for index in self.spared for shape in self.things[index].shapes]
+        return around(bounds_of(shapes), self.settings) if shapes else None
+
+    def owns(self, point: Point) -> bool:
+        """Flights from anywhere else are another scene's."""
+        return holds(self.zone, point) if self.zone else self.view.owner(point) == 0
+
+
+def modest(player: Settings, first: Settings) -> Settings:
+    """Without the `OPTIONAL` moves that the player did not have at `first`."""
+    return structs.replace(
+        player,
+        air_jump=player.air_jump[: len(first.air_jump)],
+        dash=first.dash and player.dash,
+        glide=first.glide and player.glide,
+    )
+
+
+def freed(world: World, point: Point) -> Point | None:
+    """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
+    shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
+    return next(filter(None, (world.lifted(point[0] + shift, point[1]) for shift in shifts)), None)
+
+
+def around(bounds: Bounds, settings: Settings) -> Bounds:
+    """Where the feet are while the body touches a box."""
+    half, (left, top, right, bottom) = settings.body.width / 2 + 0.01, bounds
+    return left - half, top - 0.01, right + half, bottom + settings.body.height + 0.01
+
+
+def is_in(thing: Thing, feet: Point, settings: Settings) -> bool:
+    return holds(around(bounds_of(thing.shapes), settings), feet)
+
+
+def holds(box: Bounds, point: Point) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
+
+
+@lru_cache(maxsize=8)
+def _world(
+    view: View,
+    settings: Settings,
+    present: tuple[bool, ...],
+    stops: frozenset[int],
+    starts: tuple[Point, ...],
+    broken: Blocks,
+    hurt_kills: bool,
+) -> World:
+    def staged(index: int, thing: Thing) -> Thing:
+        if thing.role == "spawn" or (is_physical(thing) and not present[index]):
+            return Thing("ignore", thing.shapes)
+        if thing.role in ("link", "switch", "checkpoint", "pickup"):  # all that a search sees
+            return replace(thing, role="pickup", to=None, interrupts=index in (*stops, view.rim))
+        return without(thing, broken)
+
+    things = [staged(index, thing) for index, thing in enumerate(view.level.things)]
+    things += [Thing("spawn", (shapely.Point(start),)) for start in starts]
+    if len(view.frames) > 1:  # its things stand for the edges
+        bottom: EdgeKind = "open" if settings.edges.bottom == "open" else "kill"
+        settings = structs.replace(settings, edges=Edges("open", "open", "open", bottom))
+    return world_for(replace(view.level, things=tuple(things)), settings, hurt_kills)
+
+
+@lru_cache(maxsize=256)
+def _digest(settings: Settings) -> str:
+    return sha256(ascii(settings).encode()).hexdigest()

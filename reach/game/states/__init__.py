@@ -1,0 +1,1 @@
+"""Charts joined into all the states that a game can be in."""

@@ -1,0 +1,164 @@
+"""The graph of a game: places, the ways out of each, and where those lead."""
+
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reach.analysis.blocks import shifted
+from reach.game.holdings import ALL, NONE, Holdings, Set
+from reach.game.rooms.model import Game, Room, Spot
+from reach.game.scenes.chart import Exit, Part
+from reach.game.scenes.holes import Hole, Holes, holes_after
+from reach.game.states.pages import Entry, Page, feet_at
+from reach.level.geometry import bottom_centre
+from reach.level.model import Flags, Thing
+from reach.level.players import NO_FLAGS
+
+NOWHERE = Part((), (), (), True)  # inside a block that has just appeared
+
+
+class Respawn(NamedTuple):
+    spot: Spot
+    checkpoint: Thing | None = None
+    holes: Holes = ()  # as they were when that was touched
+
+
+@dataclass(eq=False)
+class Place:
+    page: Page
+    part: Part
+    respawn: Respawn
+    holes: Holes = ()
+    reached: Set = NONE
+    ways: list["Way"] = field(default_factory=list)
+    entering: list["Link"] = field(default_factory=list)
+
+    @property
+    def room(self) -> Room:
+        return self.page.room
+
+
+@dataclass(eq=False)
+class Way:
+    """An exit of a place."""
+
+    place: Place
+    exit: Exit
+    guard: Set = ALL  # the holdings with which it can be taken
+    gains: Flags = NO_FLAGS
+    entry: Entry | None = None
+    respawn: Respawn | None = None  # None for wherever the player comes to stand
+    links: list["Link"] = field(default_factory=list)
+    followed: Set = NONE  # the holdings for which `links` is complete
+
+    @property
+    def thing(self) -> Thing | None:
+        return self.place.page.thing(self.exit.thing)
+
+    @property
+    def far_room(self) -> Room:
+        """That of the thing which it meets, or else its own."""
+        index = self.exit.thing
+        return self.place.room if index is None else self.place.page.room_of(index)
+
+    @property
+    def key(self) -> tuple[Page, Exit]:
+        """The same for all places of a part."""
+        return self.place.page, self.exit
+
+    @property
+    def errand(self) -> Hashable:
+        """The same for all that a replay would make alike: it takes the best way to a node."""
+        is_own = self.exit.is_exact or self.exit.is_walk
+        return self.place.page, self.exit if is_own else (self.exit.kind, self.exit.target)
+
+    @property
+    def is_return(self) -> bool:
+        """From a hub that is only a name."""
+        return self.place.room.file is None
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether it is a death that may lead to any of several checkpoints."""
+        return self.exit.kind == "death" and bool(self.place.page.outlook.passed)
+
+    def origin(self, home: Room | None) -> str:
+        """Its take-off, in words for a message about `home`."""
+        site = self.exit.origin
+        return self.place.page.name(site, home) if site else ""
+
+    def lead_to(self, target: Place, guard: Set = ALL) -> None:
+        self.links.append(link := Link(self, guard, target))
+        target.entering.append(link)
+
+
+@dataclass(eq=False)
+class Link:
+    """Where a way leads, for some holdings."""
+
+    way: Way
+    guard: Set
+    target: Place
+
+
+def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
+    """What an exit of a chart needs and gives in the game, and where play resumes."""
+    way, page = Way(place, exit_), place.page
+    things = page.scene.things
+    way.gains = NO_FLAGS.union(*(things[index].gives for index in exit_.touched))
+    if thing := way.thing:
+        way.guard = sets.before_gaining(sets.where(thing.when, thing.unless), way.gains)
+    for first in (things[index] for index in exit_.touched[:1]):
+        way.guard = sets.both(way.guard, sets.where(first.when, first.unless))
+
+    respawn, touched = place.respawn, tuple(filter(None, map(page.thing, exit_.touched)))
+    for index, each in zip(exit_.touched, touched, strict=True):
+        if each.role == "checkpoint":
+            spot = Spot(page.room_of(index), feet_at(each))
+            respawn = Respawn(spot, each, _holes(way, spot))
+    if isinstance(end := _end(way, respawn, game), Spot):
+        is_put, stays = exit_.kind != "step", end.room is respawn.spot.room or not end.room.file
+        way.respawn = respawn if stays else Respawn(end) if is_put else None
+        holes = respawn.holes if exit_.kind == "death" else _holes(way, end)
+        way.entry = Entry(end, respawn.checkpoint if stays else None, is_put, touched, holes)
+    return way
+
+
+def _holes(way: Way, end: Spot) -> Holes:
+    """Blocks come back when their room is left."""
+    place, page = way.place, way.place.page
+    if end.room is page.room:
+        return holes_after(place.holes, page.chart, place.part, way.exit, end.point)
+    offset = end.room.offset_of(page.room)
+    there = (box for box in way.exit.blocks if page.spot(bottom_centre(box)).room is end.room)
+    blocks = shifted(there, offset)
+    return (Hole(blocks),) if blocks else ()
+
+
+def _end(way: Way, respawn: Respawn, game: Game) -> object:
+    match way.exit.kind:
+        case "step":
+            return way.place.page.spot(way.exit.end)
+        case "death":
+            return respawn.spot
+    return game.ends[way.thing] if way.exit.kind == "door" and way.thing else None
+
+
+class Queue:
+    """First in, first out, and each place at most once."""
+
+    def __init__(self) -> None:
+        self._order, self._members = deque[Place](), set[Place]()
+
+    def __bool__(self) -> bool:
+        return bool(self._order)
+
+    def add(self, place: Place) -> None:
+        if place not in self._members:
+            self._members.add(place)
+            self._order.append(place)
+
+    def take(self) -> Place:
+        self._members.remove(place := self._order.popleft())
+        return place

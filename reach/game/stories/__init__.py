@@ -1,0 +1,1 @@
+"""Ways through those states, and their replays."""

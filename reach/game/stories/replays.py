@@ -1,0 +1,132 @@
+"""Finds a story to each target that is met, and replays it leg by leg."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reach.analysis.findings import label
+from reach.game.rooms.model import Room
+from reach.game.states.checkpoints import passed_in
+from reach.game.states.states import States
+from reach.game.stories.story import Leg, Stories, Story
+from reach.game.work.tasks import Proof, Proving, Worker
+from reach.level.model import Point, Thing
+from reach.space.movers import Parked
+
+MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
+
+
+class TooRough(Exception):
+    """A story dies where checkpoints are passed, or has a faulty leg from a modest search."""
+
+    def __init__(self, rooms: set[Room]) -> None:
+        self.rooms = rooms
+
+
+class Replay(NamedTuple):
+    story: Story
+    legs: list[tuple[Leg, Proof]]  # but for those in hubs
+
+    @property
+    def faults(self) -> tuple[int, int]:
+        """How many legs do not replay, and how many have a jump that is too tight."""
+        proofs = [proof for _, proof in self.legs]
+        return sum(bool(each.doubt) for each in proofs), sum(each.is_tight for each in proofs)
+
+
+def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing, Replay]:
+    """Each has no fault, if such a one can be found."""
+    playing = _Playing(work)
+    avoided, tried = set[Hashable](), defaultdict[Thing, list[Replay]](list)
+    for _ in range(MOST_STORIES):
+        stories = Stories(states, avoided)
+        tales = {thing: stories.to(states.touches[thing]) for thing in things}
+        played = playing.replays(tales)
+        if rough := {room for replay in played.values() for room in _rough(replay)}:
+            raise TooRough(rough)
+        for thing, replay in played.items():
+            tried[thing].append(replay)
+        blamed = {thing: _blamed(replay) for thing, replay in played.items()}
+        if not (things := [thing for thing, ways in blamed.items() if not ways <= avoided]):
+            break
+        avoided = avoided.union(*blamed.values())
+    return {thing: min(some, key=lambda each: each.faults) for thing, some in tried.items()}
+
+
+def _rough(replay: Replay) -> set[Room]:
+    pages = (leg.page for leg, proof in replay.legs if proof.is_faulty)
+    unsure = passed_in(way.place.page for way in replay.story.ways if way.is_unsure)
+    return unsure | {page.room for page in pages if page.scene.is_modest}
+
+
+def _blamed(replay: Replay) -> set[Hashable]:
+    """A leg may be at fault, or the place in which the one before it left the player."""
+    legs = [leg for leg, _ in replay.legs]
+    faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.is_faulty]
+    return {leg.way.errand for at in faulty for leg in legs[max(at - 1, 0) : at + 1]}
+
+
+class _Playing:
+    """A leg that several stories share is played once."""
+
+    def __init__(self, work: Worker) -> None:
+        self._work = work
+        self._proofs: dict[tuple[Point, Hashable, Parked], Proof] = {}
+        self._batches: dict[Hashable, dict[Hashable, Leg]] = {}  # each by errand
+
+    def replays(self, tales: Mapping[Thing, Story]) -> dict[Thing, Replay]:
+        legs = {
+            thing: [leg for leg in tale.legs() if not leg.page.room.is_hub]
+            for thing, tale in tales.items()
+        }
+        every = dict.fromkeys(leg for some in legs.values() for leg in some)
+        for leg in every:
+            self._batches.setdefault(_batch(leg), {}).setdefault(leg.way.errand, leg)
+        self._play(every, ())
+        return {thing: Replay(tales[thing], [*self._in_order(legs[thing])]) for thing in tales}
+
+    def _in_order(self, legs: Iterable[Leg]) -> Iterator[tuple[Leg, Proof]]:
+        """One that follows a ride on a `once` mover is played again, with that where it went."""
+        parked = Parked()
+        for leg in legs:
+            proof = first = self._proofs[*_which(leg), ()]
+            if parked:
+                self._play([leg], parked)
+                proof = self._proofs[*_which(leg), parked]
+            if proof.doubt and not first.doubt:
+                proof = Proof(doubt=_needed_again(leg, parked))
+            yield leg, proof
+            if parked or proof.started:
+                parked = leg.kept(parked + proof.started)
+
+    def _play(self, legs: Iterable[Leg], parked: Parked) -> None:
+        """Each with the rest of its batch."""
+
+        def is_new(leg: Leg) -> bool:
+            return (*_which(leg), parked) not in self._proofs
+
+        keys = dict.fromkeys(map(_batch, filter(is_new, legs)))
+        batches = [[*filter(is_new, self._batches[key].values())] for key in keys]
+        tasks = [
+            Proving(some[0].scene(parked), some[0].start, tuple(leg.way.exit for leg in some))
+            for some in batches
+        ]
+        for some, found in zip(batches, self._work(tasks), strict=True):
+            proofs = found.each or [Proof(doubt=found.doubt)] * len(some)
+            for leg, proof in zip(some, proofs, strict=True):
+                self._proofs[*_which(leg), parked] = proof
+
+
+def _which(leg: Leg) -> tuple[Point, Hashable]:
+    return leg.start, leg.way.errand
+
+
+def _batch(leg: Leg) -> Hashable:
+    """The plain touches from one start are played together."""
+    exit_ = leg.way.exit
+    return (leg.page, leg.start) if exit_.kind == "touch" and not exit_.is_exact else _which(leg)
+
+
+def _needed_again(leg: Leg, parked: Parked) -> str:
+    movers = " or ".join(sorted({label(leg.page.scene.things[mover]) for mover in parked}))
+    return f"the only way that was found needs {movers} again, which goes just once"

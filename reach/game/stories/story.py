@@ -1,0 +1,205 @@
+"""The shortest course of play that leads somewhere, as legs to replay and as words."""
+
+import heapq
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+from reach.config.toml import spell
+from reach.game.holdings import Set
+from reach.game.scenes.scene import Scene
+from reach.game.states.pages import Page
+from reach.game.states.places import Place, Way
+from reach.game.states.states import States
+from reach.level.model import Flags, Point
+from reach.level.players import subsets
+from reach.space.movers import Parked
+
+MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
+# Past these, a story is a short one with the fewest flags. Of many, each next one gets fewer.
+MOST_STATES = 3000
+# What a step counts for. A story dies, goes back to where it may not have been, or takes a way
+# that is to be avoided, only if it must.
+MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e5, 1e7, 1e9
+
+# A story ends with one of these ways, taken with one of its holdings.
+Endings = Sequence[tuple[Way, Set]]
+Step = tuple[Way, Flags]  # with what is held before it
+
+
+class Leg(NamedTuple):
+    """All that is done in one scene."""
+
+    start: Point
+    way: Way
+
+    @property
+    def page(self) -> Page:
+        return self.way.place.page
+
+    def scene(self, parked: Parked) -> Scene:
+        scene = self.page.scene
+        return (
+            replace(scene, parked=parked, may_be_parked=())
+            if parked or scene.may_be_parked
+            else scene
+        )
+
+    def kept(self, parked: Parked) -> Parked:
+        """For the next leg. Movers go back when the player dies, or leaves their room."""
+        entry, room = self.way.entry, self.page.room
+        stays = entry and entry.spot.room is room and self.way.exit.kind != "death"
+        return (*sorted(mover for mover in parked if stays and self.page.room_of(mover) is room),)
+
+
+@dataclass(frozen=True)
+class Story:
+    states: States
+    ways: Sequence[Way]
+    held: Flags  # at its end
+
+    def legs(self) -> Iterator[Leg]:
+        start = self.states.game.start.point
+        for way in self.ways:
+            if way.exit.kind != "move":
+                yield Leg(start, way)
+                start = way.entry.spot.point if way.entry else start
+
+    def words(self) -> tuple[str, ...]:
+        told = (step for way in self.ways for step in tell(way))
+        return f"start in {self.states.game.start.room.name}", *told
+
+    def leaps(self) -> Iterator[Way]:
+        """Its returns from a hub to a room that it has not been in."""
+        for index, way in enumerate(self.ways):
+            been = (earlier.place.room for earlier in self.ways[:index])
+            if way.is_return and way.entry and way.entry.spot.room not in been:
+                yield way
+
+
+def tell(way: Way) -> Iterator[str]:
+    page, exit_ = way.place.page, way.exit
+    for thing in filter(None, map(page.thing, exit_.touched)):
+        gives = listed(thing.gives)
+        yield f"get {gives}" if gives else f"touch the checkpoint {spell(thing.name)}"
+    room = way.entry.spot.room if way.entry else page.room
+    if way.far_room is not page.room and exit_.kind != "step":
+        yield f"cross into {way.far_room.name}"
+    if exit_.kind == "death":
+        yield "die"
+    elif way.is_return:
+        yield f"go back to {room.name}"
+    elif exit_.kind == "door" and way.thing:
+        yield f"take {spell(way.thing.name)}" + f" to {room.name}" * (room is not page.room)
+    elif room is not page.room:
+        yield f"cross into {room.name}"
+
+
+def listed(flags: Iterable[str], joint: str = "and") -> str:
+    """
+    >>> print(listed({"key", "boots", "map"}))
+    "boots", "key" and "map"
+    """
+    *rest, last = [*map(spell, sorted(flags))] or [""]
+    return f"{', '.join(rest)} {joint} {last}" if rest else last
+
+
+def story(states: States, endings: Endings, is_forgiving: bool = True) -> Story:
+    return Stories(states, is_forgiving=is_forgiving).to(endings)
+
+
+class _Beginning(NamedTuple):
+    """The part of a story that leads to a state."""
+
+    cost: float
+    ways: Sequence[Way]  # of the whole story,
+    length: int  # and how many of them
+
+
+class Stories:
+    """A search for one goes back only as far as the others, so many cost little more than one."""
+
+    def __init__(
+        self, states: States, avoided: Collection[Hashable] = (), is_forgiving: bool = True
+    ) -> None:
+        """`avoided` are errands. A forgiving one goes far round a jump that seems tight."""
+        self._states, self._avoided, self._is_forgiving = states, avoided, is_forgiving
+        self._known = {(states.start, states.held_at_first): _Beginning(0, (), 0)}
+        self._cost, self._numbers = cache(self._cost_of), count(1)
+
+    def to(self, endings: Endings) -> Story:
+        sets = self._states.sets
+        every = reduce(sets.either, (some for _, some in endings))
+        ends = [
+            (way, held)
+            for held in sets.smallest(every, MOST_ENDINGS)
+            for way, some in endings
+            if sets.has(some, held)
+        ]
+        shortest = self._back(ends, lambda spent, _: (spent,))
+        safest = self._back(ends, lambda spent, held: (spent // DEATH, len(held), spent))
+        greedy = self._back(ends, lambda spent, held: (len(held), spent))
+        nth = next(self._numbers)
+        tries = islice(shortest, MOST_STATES // nth**2), islice(safest, MOST_STATES // nth), greedy
+        return self._told(next(filter(None, chain(*tries))))
+
+    def _told(self, steps: Sequence[Step]) -> Story:
+        """From a state that is known."""
+        (first, held), (last, held_at_last) = steps[0], steps[-1]
+        cost, before, length = self._known[first.place, held]
+        ways = [*before[:length], *(way for way, _ in steps)]
+        for index, (way, held) in enumerate(steps, length):
+            self._known.setdefault((way.place, held), _Beginning(cost, ways, index))
+            cost += self._cost(way)
+        return Story(self._states, ways, held_at_last | last.gains)
+
+    def _cost_of(self, way: Way) -> float:
+        tightness = way.exit.tightness * self._is_forgiving
+        return self._length(way) + TIGHT * (bool(tightness) + tightness)
+
+    def _length(self, way: Way) -> float:
+        if way.errand in self._avoided:
+            return AVOIDED
+        if way.is_return and way.entry:
+            sure = self._states.game.start, way.place.respawn.spot
+            return DOOR if way.entry.spot in sure else LEAP
+        if way.exit.kind == "move":
+            return MOVE * (1 + way.exit.effort)
+        # A leap must not beat a walk by skipping a room, or by taking a flag on the way.
+        is_leap = way.exit.kind == "step" or bool(way.exit.touched)
+        return DEATH if way.exit.kind == "death" else DOOR + is_leap * way.exit.effort
+
+    def _back(
+        self, ends: Sequence[Step], rank: Callable[[float, Flags], tuple[float, ...]]
+    ) -> Iterator[list[Step] | None]:
+        """Dijkstra's search from the end, among states that are reached. It yields for each."""
+        sets, order = self._states.sets, count()
+        onward: dict[tuple[Place, Flags], Step | None] = {}
+        queue: list[tuple[object, int, float, Step, Step | None]] = []
+
+        def push(way: Way, held: Flags, spent: float, then: Step | None) -> None:
+            known, spent = self._known.get((way.place, held)), spent + self._cost(way)
+            total = spent + known.cost if known else spent
+            heapq.heappush(queue, (rank(total, held), next(order), spent, (way, held), then))
+
+        for way, held in ends:
+            push(way, held, 0, None)
+        while queue:
+            _, _, spent, (way, held), then = heapq.heappop(queue)
+            if (state := (way.place, held)) in onward:
+                continue
+            onward[state] = then
+            if state in self._known:
+                steps = [(way, held)]
+                while then:
+                    steps.append(then)
+                    then = onward[then[0].place, then[1]]
+                yield steps
+            yield None
+            for link in way.place.entering:
+                before, taken = link.way, self._states.followed(link)
+                for new in subsets(sorted(before.gains)) if before.gains <= held else ():
+                    if (before.place, had := held - new) not in onward and sets.has(taken, had):
+                        push(before, had, spent, (way, held))

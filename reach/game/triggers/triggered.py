@@ -1,0 +1,140 @@
+"""Plays a flight whose rules change on the way, with each trigger that it touches."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import chain, repeat
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from reach.game.scenes.chart import Exit, Kind, kind_of
+from reach.game.scenes.holes import through
+from reach.game.scenes.scene import Scene, freed
+from reach.level.geometry import bounds_of
+from reach.level.model import rounded
+from reach.moves.tick import PLAIN
+from reach.route.play import Leg, Route
+from reach.simulator.player import Input, Player, Simulator
+from reach.space.faces import FIXED, NONE
+from reach.space.world import DEADLY
+
+OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
+MOST_BOUNCES = 2  # on springs, from then on
+
+Touched = tuple[int, ...]
+
+
+class Outcome(NamedTuple):
+    exit: Exit
+    leg: Leg
+
+
+class TriggeredFlight:
+    def __init__(
+        self, scene: Scene, simulator: Callable[[Touched], Simulator], start: Player, route: Route
+    ) -> None:
+        """`simulator` gives the one that is in force after some triggers."""
+        self._scene, self._simulator_after, self._route = scene, simulator, route
+        self._touched: Touched = ()
+        self._states, self._played = [start], list[Input]()
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Until the player is at rest after a touch. Marks on the way are outcomes too."""
+        noted, bounces, planned = set[int](), 0, len(self._route.inputs)
+        for _ in self._ticks():
+            if not self._set_off_triggers():
+                yield self._outcome("step")
+                return
+            scene, player = self._scene, self._states[-1]
+            marks = sorted(set(player.touching) - noted)
+            noted.update(marks)
+            if self._touched:
+                yield from (self._outcome(kind_of(scene, index), index) for index in marks)
+                yield from [self._outcome("death")] if player.dead else ()
+            if player.dead or any(map(scene.ends_play, marks)):
+                return
+            if self._touched:
+                springs = [i for i in player.touching if scene.things[i].role == "spring"]
+                bounces += bool(springs) and len(self._played) > planned
+                if (ledge := resting_on(self._simulator, player)) != NONE:
+                    yield self._outcome("step", ledge=ledge)
+                    return
+                if bounces == MOST_BOUNCES:
+                    yield self._on_spring(springs[0])
+                    return
+
+    @property
+    def _simulator(self) -> Simulator:
+        return self._simulator_after(self._touched)
+
+    def _ticks(self) -> Iterator[None]:
+        """Yields after each, and before the first if the player starts in a trigger."""
+        fall = int(OVERTIME * self._simulator.physics.tick_rate)
+        idle = repeat(Input(), fall + self._simulator.world.timetable.period.max())
+        if self._scene.triggers.intersection(self._states[0].touching):
+            yield
+        for given in chain(self._route.inputs, idle):
+            self._played.append(given)
+            self._states.append(self._simulator.tick(self._states[-1], given))
+            yield
+
+    def _set_off_triggers(self) -> bool:
+        """False if that buries the player in a block which has appeared."""
+        while fresh := self._scene.triggers.intersection(self._states[-1].touching):
+            before, self._scene = self._simulator, self._scene.after(fresh)
+            self._touched += tuple(sorted(fresh))
+            self._states[-1] = player = carried(self._states[-1], before, self._simulator)
+            if is_buried(player, self._simulator):
+                return False
+        return True
+
+    def _on_spring(self, spring: int) -> Outcome:
+        """A search goes on from there. Each point costs one, so it is the middle of a tile."""
+        (exit_, leg), level = self._outcome("step", spring), self._scene.view.level
+        (x, y), (left, _, right, _) = exit_.end, bounds_of(level.things[spring].shapes)
+        middles = np.linspace(left, right, 2 * math.ceil((right - left) / level.tile_size[0]) + 1)
+        x = min(middles[1::2].tolist(), key=lambda middle: abs(middle - x), default=x)
+        return Outcome(structs.replace(exit_, end=(x, y)), leg)
+
+    def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
+        states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))
+        first, end = (rounded((each.x, each.y)) for each in (states[take_off], states[-1]))
+        world = self._simulator.world
+        landing = () if ledge == NONE else (*world.ledges.points[ledge],)
+        exit_ = Exit(kind, 0, 0, first, end, thing, None, self._touched, ledge, landing)
+        holed = through(exit_, self._scene.brittle.passed(states), world)
+        return Outcome(holed or exit_, Leg(None, None, (*self._played,), (*states,), take_off))
+
+
+def resting_on(simulator: Simulator, player: Player) -> int:
+    """The ledge, or NONE. On a timed mover, a search starts only from a seat's first station."""
+    if player.floor == NONE or not simulator.is_at_rest(player):
+        return NONE
+    ledge, station = simulator.ledge_under(player), simulator.collider.faces[player.floor].station
+    is_timed = simulator.world.timetable.is_timed[station]
+    return NONE if is_timed and simulator.seat_under(player) != ledge else ledge
+
+
+def is_buried(player: Player, simulator: Simulator) -> bool:
+    return player.motion.form == PLAIN and not simulator.world.lifted(player.x, player.y)
+
+
+def carried(player: Player, old: Simulator, new: Simulator) -> Player:
+    """The same player under other rules. A floor may have gone, or a block may have moved them."""
+    world, motion, point = new.world, player.motion, (player.x, player.y)
+    form = world.forms.index(motion.form) if motion.form in world.forms else 0
+    x, y = point if form else freed(world, point) or point
+    station = FIXED if player.floor == NONE else old.collider.faces[player.floor].station
+    is_aloft = player.floor == NONE and y == point[1]
+    floor = NONE if is_aloft else world.floor_at(x, y, station, form)
+    if motion.arc >= len(new.physics.arcs):
+        motion = motion._replace(arc=0)
+    if not is_aloft and not motion.mode:
+        motion = new.physics.falling if floor == NONE else new.physics.standing
+    dead = DEADLY in world.stops.at(x, y, form)
+    touching = () if dead else tuple(world.marks.at(x, y, form))
+    motion = motion._replace(form=world.forms[form])
+    return player._replace(
+        x=x, y=y, motion=motion, floor=floor, touching=touching, dead=dead, finished=False
+    )

@@ -1,0 +1,1 @@
+"""The searches and replays of one scene."""

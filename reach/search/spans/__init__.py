@@ -1,0 +1,1 @@
+"""One tick for many players at once."""

@@ -1,0 +1,1 @@
+"""What the moves can do, apart from any level."""
