@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +14,7 @@ from reach.errors import InputError
 from reach.game.rooms.doors import alone, joined
 from reach.game.rooms.model import Game, Room
 from reach.game.states.atlas import Undecided
-from reach.game.stories.damage import unhurt_story
-from reach.game.stories.playthrough import Played, play, tightness
-from reach.game.stories.story import story
+from reach.game.stories.playthrough import Played, play
 from reach.game.verdict import Verdict, judge
 from reach.game.work.tasks import Worker
 from reach.level.build import Plan
@@ -28,7 +25,6 @@ from reach.report.playthrough import playthrough_json, playthrough_text
 from reach.results import as_cause
 from reach.run.rooms import Rooms
 from reach.run.worker import worker
-from reach.search.budget import OutOfBudget
 from reach.search.graph import closure
 
 
@@ -89,20 +85,16 @@ def _route(args: argparse.Namespace, games: Sequence[Game], wanted: list[Thing])
 
 
 def _played(verdict: Verdict, wanted: Sequence[Thing], work: Worker) -> list[Played]:
-    """The shortest story to any of some things. It takes no damage, unless that costs timing."""
+    """The shortest story to any of some things."""
     if not (states := verdict.states):
         raise InputError(min((result.error or "" for result in verdict.results.values()), key=len))
     if not (wanted := [*filter(states.meets, wanted)]):
         return []
-    tales = (verdict.stories.get(t) or story(states, states.touches[t]) for t in wanted)
+    tales = (verdict.story_to(thing, work) for thing in wanted)
     try:
-        played = list(play(min(tales, key=lambda tale: len(tale.ways)).legs()))
+        return list(play(min(tales, key=lambda tale: len(tale.ways)).legs()))
     except Undecided as doubt:
         raise InputError(str(doubt), doubt.room.path) from None
-    with suppress(Undecided, OutOfBudget):
-        if tale := unhurt_story(states, work, wanted):
-            return min(list(play(tale.legs())), played, key=tightness)
-    return played
 
 
 def _explain(args: argparse.Namespace, verdict: Verdict, wanted: Sequence[Thing]) -> None:

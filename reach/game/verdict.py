@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,9 +19,9 @@ from reach.game.rooms.model import Game, Room
 from reach.game.scenes import chart
 from reach.game.states.atlas import Atlas, Undecided
 from reach.game.states.states import States
-from reach.game.stories.damage import only_by_damage
+from reach.game.stories.damage import least_hurt, only_by_damage, unhurt_states
 from reach.game.stories.replays import Replay, TooRough, replays
-from reach.game.stories.story import Story, listed
+from reach.game.stories.story import Story, listed, story
 from reach.game.work.tasks import Line, Proof, Worker
 from reach.level.model import Thing
 from reach.results import (
@@ -44,14 +45,26 @@ class Verdict:
     results: dict[Room, LevelResult]
     states: States | None = None  # None if the game could not be judged
     opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
-    stories: dict[Thing, Story] = field(default_factory=dict)  # to the targets that are met
+    replays: dict[Thing, Replay] = field(default_factory=dict)  # to the targets that are met
     paths: dict[Room, list[Line]] = field(default_factory=dict)  # of those to goals
     arcs: dict[Room, dict[Jump, Line]] = field(default_factory=dict)  # of each leg's tightest jump
     told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
     missed: dict[Thing, Cause] = field(default_factory=dict)  # the findings of targets
+    unhurt: States | None = None  # with every hazard deadly, if `damage-required` has needed that
 
     def room_at(self, path: Path) -> Room:
         return next(room for room in self.results if Path(room.path) == path)
+
+    def story_to(self, thing: Thing, work: Worker) -> Story:
+        """The one that a route tells, to a thing that is met."""
+        assert self.states
+        if not (proved := self.replays.get(thing)):
+            return story(self.states, self.states.touches[thing])
+        with suppress(Undecided, OutOfBudget):
+            proved = least_hurt(
+                self.unhurt or unhurt_states(self.states, work), work, thing, proved
+            )
+        return proved.story
 
 
 def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
@@ -89,6 +102,7 @@ class _Judge:
         self._jumps = defaultdict[Room, dict[Jump, Line]](dict)  # with the arcs that are known
         self._has_goal = any(game.things("goal"))
         self._replays: dict[Thing, Replay] = {}
+        self._unhurt: States | None = None
 
     def verdict(self) -> Verdict:
         game, states = self._game, self._states
@@ -104,13 +118,26 @@ class _Judge:
             self._report_whole()
         order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
-        summary = GameResult(states.is_finishable, order)
-        stories = {thing: replay.story for thing, replay in self._replays.items()}
+        return Verdict(
+            game,
+            GameResult(states.is_finishable, order),
+            results,
+            states,
+            opens,
+            self._replays,
+            self._paths(),
+            self._jumps,
+            self._notes.stories,
+            missed,
+            self._unhurt,
+        )
+
+    def _paths(self) -> dict[Room, list[Line]]:
         paths = defaultdict[Room, list[Line]](list)
-        for _, room, proof in self._legs_to("goal"):
-            paths[room] += proof.paths
-        arcs, told = self._jumps, self._notes.stories
-        return Verdict(game, summary, results, states, opens, stories, paths, arcs, told, missed)
+        for goal in (thing for thing in self._replays if thing.role == "goal"):
+            for leg, proof in least_hurt(self._unhurt, self._work, goal, self._replays[goal]).legs:
+                paths[leg.page.room] += proof.paths
+        return paths
 
     def _is_blocked(self) -> bool:
         states, start = self._states, self._game.start
@@ -144,14 +171,14 @@ class _Judge:
             if thing.role == "forbidden":
                 self._report_break(met[thing], thing, tale)
 
-    def _legs_to(self, *roles: str) -> Iterator[tuple[Thing, Room, Proof]]:
+    def _needed_legs(self) -> Iterator[tuple[Thing, Room, Proof]]:
         for thing, replay in self._replays.items():
-            if thing.role in roles:
+            if thing.role != "forbidden":
                 yield from ((thing, leg.page.room, proof) for leg, proof in replay.legs)
 
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
-        for thing, room, proof in self._legs_to("goal", "pickup"):
+        for thing, room, proof in self._needed_legs():
             for jump in proof.jumps:
                 self._jumps[room].setdefault(jump, ())
             if least := tightest(proof.jumps):
@@ -180,7 +207,8 @@ class _Judge:
         game, states = self._game, self._states
         met = {thing: room for room, thing in game.things("goal", "pickup") if states.meets(thing)}
         minded = [t for t in met if severity_of("damage-required", met[t].players()) != "off"]
-        for thing in only_by_damage(states, self._work, minded):
+        self._unhurt = unhurt = unhurt_states(states, self._work) if minded else None
+        for thing in only_by_damage(states, unhurt, minded) if unhurt else ():
             text = f"{label(thing)} can be reached only by taking damage"
             self._notes.add(met[thing], "damage-required", text, thing)
 

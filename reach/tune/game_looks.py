@@ -16,7 +16,6 @@ from reach.config.load import Config
 from reach.game.alone import shown
 from reach.game.rooms.model import Room
 from reach.game.stories import playthrough
-from reach.game.stories.story import story
 from reach.game.verdict import Verdict
 from reach.game.work import tasks
 from reach.results import Bounds, GameResult
@@ -131,7 +130,7 @@ def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
     met = (t for t in room.things if states and states.meets(t) and bounds_of(t) == bounds)
     if not (states and (thing := next(met, None))):
         return []
-    *before, last = (verdict.stories.get(thing) or story(states, states.touches[thing])).legs()
+    *before, last = verdict.story_to(thing, _sparing(tasks.in_turn)).legs()
     stay = list(takewhile(lambda leg: leg.page.room is room, reversed(before)))
     return [
         Stretch(scene.world, route, room.offset_of(way.place.room))

@@ -1,8 +1,14 @@
 """Hazards that only hurt, in levels with flags and checkpoints."""
 
+from pathlib import Path
+
 import pytest
 
+from reach.config.load import load_config
+from reach.game.alone import shown
 from reach.game.work import tasks
+from reach.tiled.load import load_map
+from reach.tune.game_looks import GameLook, Maps
 from tests.game.kit import check, found, gate, item, thing, tmx, write_game
 
 THORNS = '[[match]]\nrole = "hazard"\nclass = "x"\nlethal = false\n'
@@ -33,9 +39,28 @@ def test_nothing_is_searched_again_while_no_target_is_met(monkeypatch):
     assert {scene.hurt_kills for scene in scenes} == {False}
 
 
-@pytest.mark.parametrize(("roof", "jumps"), [(".......", True), ("..###..", False)])
-def test_a_route_jumps_over_one_if_it_can(reach, roof, jumps):
-    rows = f"{roof} {roof} {roof} C@.x..G #######"
+def jumps_in_each_view(reach, rows):
+    """Whether the feet leave the floor in `route`, in the overlay, and in `tune`."""
     write_game({"a": tmx(rows, **LEGEND)}, game=None, first=THORNS)
     inputs = reach("route", "a.tmx", "--format=json").json["inputs"]
-    assert any("jump" in each["press"] for each in inputs) == jumps
+    config, path = load_config(Path("reach.toml")), Path("a.tmx")
+    maps = Maps({path: load_map(path)}, config, is_game=False, use_cache=False)
+    result = maps.today.results[path]
+    drawn = [point for line in shown(result, maps.today.plays).paths for point in line]
+    stretches = GameLook(maps, config).route(path, result.targets[0].bounds)
+    played = [point for stretch in stretches for point in stretch.route.path]
+    rises = [len({y for _, y in points}) > 1 for points in (drawn, played)]
+    return [any("jump" in each["press"] for each in inputs), *rises]
+
+
+@pytest.mark.parametrize(
+    ("roof", "floor", "jumps"),
+    [
+        ("............", "C@.x.......G", True),
+        ("..###.......", "C@.x.......G", False),
+        ("............", "C@.xx......G", False),  # that jump would need timing
+    ],
+)
+def test_every_view_of_a_route_jumps_over_one_if_that_is_as_easy(reach, roof, floor, jumps):
+    rows = f"{roof} {roof} {roof} {floor} ############"
+    assert jumps_in_each_view(reach, rows) == [jumps] * 3

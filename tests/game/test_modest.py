@@ -100,8 +100,8 @@ def test_the_inputs_of_a_modest_search_work_for_the_player_with_all_moves():
     room = tmx("........... ........... ....#...... @.#.#....G. #####..####")
     write_game({"b": room}, BOOTS + DASH, game='assume = ["boots", "dash"]')
     verdict = judged()
-    [tale] = verdict.stories.values()
-    [(way, _, route)] = play(tale.legs())
+    [replay] = verdict.replays.values()
+    [(way, _, route)] = play(replay.story.legs())
     scene, full = way.place.page.scene, way.place.room.players(verdict.game.assumed)
     assert scene.is_modest
     simulator, player = Simulator(scene.world, derive_physics(full)), route.states[0]

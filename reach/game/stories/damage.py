@@ -2,38 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 
 from reach.game.holdings import NONE, Set
 from reach.game.states.atlas import Atlas
 from reach.game.states.places import Place, Queue
 from reach.game.states.states import States
-from reach.game.stories.story import Story, story
+from reach.game.stories.replays import Replay, TooRough, replays
 from reach.game.work.tasks import Worker
 from reach.level.model import Thing
 
 
-def only_by_damage(states: States, work: Worker, met: Collection[Thing]) -> list[Thing]:
-    """A death in that search may be on a hazard that only hurts, and so is no way round one."""
-    if not (unhurt := _unhurt(states, work) if met else None):
-        return []
-    by_dying_instead = _met_alive(states) - _met_alive(unhurt)
-    return [thing for thing in met if thing in by_dying_instead or not unhurt.meets(thing)]
-
-
-def unhurt_story(states: States, work: Worker, wanted: Collection[Thing]) -> Story | None:
-    """To any of some things, with no death. None too if nothing could hurt the player."""
-    if not (unhurt := _unhurt(states, work)):
-        return None
-    endings = [ending for thing in wanted for ending in unhurt.touches.get(thing, ())]
-    tale = story(unhurt, endings) if endings else None
-    return tale if tale and all(way.exit.kind != "death" for way in tale.ways) else None
-
-
-def _unhurt(states: States, work: Worker) -> States | None:
+def unhurt_states(states: States, work: Worker) -> States | None:
     """None if the player comes to no room with a hazard that only hurts."""
     rooms = (room for room, thing in states.game.things("hazard") if not thing.lethal)
     is_needed = any(map(states.meets, rooms))
     return States(Atlas(states.game, work, hurt_kills=True)) if is_needed else None
+
+
+def only_by_damage(states: States, unhurt: States, met: Collection[Thing]) -> list[Thing]:
+    """A death in that search may be on a hazard that only hurts, and so is no way round one."""
+    by_dying_instead = _met_alive(states) - _met_alive(unhurt)
+    return [thing for thing in met if thing in by_dying_instead or not unhurt.meets(thing)]
+
+
+def least_hurt(unhurt: States | None, work: Worker, thing: Thing, proved: Replay) -> Replay:
+    """The way to a thing without damage or a death, if it is as forgiving. Else the one given."""
+    if unhurt and unhurt.meets(thing):
+        with suppress(TooRough):
+            replay = replays(unhurt, work, [thing])[thing]
+            dies = any(way.exit.kind == "death" for way in replay.story.ways)
+            if not dies and replay.faults <= proved.faults and replay.window >= proved.window:
+                return replay
+    return proved
 
 
 def _met_alive(states: States) -> set[Thing]:

@@ -40,9 +40,3 @@ def play(legs: Iterable[Leg]) -> Iterator[Played]:
         if route and way.entry and not way.entry.is_put and route.states[-1].floor != NONE:
             end, (x, y) = route.states[-1], way.entry.spot.room.offset_of(page.room)
             resting, buttons = (end.x + x, end.y + y), end.held
-
-
-def tightness(played: Iterable[Played]) -> float:
-    """Of its tightest jump."""
-    jumps = ((scene, leg.jump) for _, scene, route in played if route for leg in route.legs)
-    return max((scene.tightness(jump.window_ticks) for scene, jump in jumps if jump), default=0)

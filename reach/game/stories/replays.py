@@ -11,6 +11,7 @@ from reach.game.states.states import States
 from reach.game.stories.story import Leg, Stories, Story
 from reach.game.work.tasks import Proof, Proving, Worker
 from reach.level.model import Point, Thing
+from reach.search.budget import AMPLE
 from reach.space.movers import Parked
 
 MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
@@ -32,6 +33,12 @@ class Replay(NamedTuple):
         """How many legs do not replay, and how many have a jump that is too tight."""
         proofs = [proof for _, proof in self.legs]
         return sum(bool(each.doubt) for each in proofs), sum(each.is_tight for each in proofs)
+
+    @property
+    def window(self) -> float:
+        """Of its tightest jump, in milliseconds. All that are ample count as equal."""
+        windows = (jump.window_ms for _, proof in self.legs for jump in proof.jumps)
+        return min([1000 * AMPLE, *windows])
 
 
 def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing, Replay]:
