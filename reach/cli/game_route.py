@@ -22,7 +22,7 @@ from reach.level.model import Point, Thing
 from reach.level.players import Players
 from reach.report.console import finding_lines
 from reach.report.playthrough import playthrough_json, playthrough_text
-from reach.results import as_cause
+from reach.results import TARGET_ROLES, as_cause
 from reach.run.rooms import Rooms
 from reach.run.worker import worker
 from reach.search.graph import closure
@@ -48,16 +48,23 @@ def through_level(args: argparse.Namespace, plan: Plan, players: Players) -> boo
 
 
 def _target(room: Room, to: Point | int) -> Thing:
-    """What is no goal or pickup gets a pickup put at its base."""
+    """A switch is made a pickup, so that a miss is explained. Any other object that is no target
+    gets one put at its base."""
     if isinstance(to, int):
-        marked = (t for t in room.things if t.role in ("goal", "pickup", "switch", "forbidden"))
-        if thing := next((thing for thing in marked if thing.object_id == to), None):
-            return thing
+        own = {thing.role: thing for thing in reversed(room.things) if thing.object_id == to}
+        if role := next((role for role in TARGET_ROLES if role in own), None):
+            return own[role]
+        if switch := own.get("switch"):
+            return _put(room, replace(switch, role="pickup"), instead_of=switch)
         if not (found := [each.feet for each in room.plan.landmarks if each.object_id == to]):
             raise InputError(f"no object has the id {to}", room.path)
         to = found[0]
-    thing = Thing("pickup", (shapely.Point(to),), name="destination")
-    room.plan = replace(room.plan, level=replace(room.plan.level, things=(*room.things, thing)))
+    return _put(room, Thing("pickup", (shapely.Point(to),), name="destination"))
+
+
+def _put(room: Room, thing: Thing, instead_of: Thing | None = None) -> Thing:
+    things = (*(each for each in room.things if each is not instead_of), thing)
+    room.plan = replace(room.plan, level=replace(room.plan.level, things=things))
     return thing
 
 

@@ -87,7 +87,9 @@ class _Teller:
         if any(given.station != FIXED for given in leg.inputs):
             yield f"land on the mover when it is at {self.tile(end)} (assumed)"
         elif leg.take_off < len(leg.inputs):
-            verb = "land at" if end.floor != NONE and not end.finished else "arrive at"
+            verb = (
+                "land at" if _flies(leg) and end.floor != NONE and not end.finished else "arrive at"
+            )
             window = f" (window {number(leg.jump.window_ms, 0)} ms)" if leg.jump else ""
             yield f"{verb} {self.tile(end)}{window}"
 
@@ -144,6 +146,10 @@ class _Teller:
 
     def time(self, ticks: int) -> str:
         return f"{number(ticks * self.analysis.physics.dt, 2)} s"
+
+
+def _flies(leg: Leg) -> bool:
+    return any(state.floor == NONE for state in leg.states[leg.take_off :])
 
 
 def _side(amount: float) -> str:

@@ -255,3 +255,15 @@ def test_no_route_is_explained_by_its_own_finding_and_the_lock_before_it(reach):
         ("b.tmx", "[goal-unreachable]"),
     ]
     assert "too high" in reach("route", "a.tmx", "--to", "40,0").err
+
+
+@pytest.mark.parametrize(
+    ("room", "reason"),
+    [("b", 'cannot be passed without "red"'), ("a", "px too high from the ledge at tile")],
+)
+def test_a_route_to_a_switch_says_why_there_is_none(reach, room, reason):
+    legend = {"s": thing("switch", gives="red"), "D": door("b", when="red")}
+    first = tmx(".s.. .#.. .#.. .#.. .#.. @#DG ####".replace("@#DG", "G#D@"), **legend)
+    write_game({"a": first, "b": tmx("@s ##", **legend)})
+    ran = reach("route", f"{room}.tmx", "--to=2")
+    assert (ran.status, reason in ran.err) == (1, True)
