@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]
@@ -97,6 +97,7 @@ class LevelResult(Struct, frozen=True):
 class GameResult(Struct, frozen=True):
     finishable: bool | None  # None if the game could not be judged
     order: tuple[tuple[str, ...], ...] = ()  # flags, in rounds: each opens the way to the next
+    lacks_goal: bool | UnsetType = UNSET  # then it is not finishable, and that is no fault
 
 
 def held_up(problem: str) -> str:

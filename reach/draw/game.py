@@ -74,7 +74,9 @@ class _Picture:
         entered = f"{sum(room in self._verdict.opens for room in self._verdict.results)} of "
         entered += f"{count(len(self._verdict.results), 'room')} can be entered"
         title = game_line(summary).partition(";")[0].capitalize()
-        TITLE.write(draw, (MARGIN, 32), title, INK if summary.finishable else RED)
+        TITLE.write(
+            draw, (MARGIN, 32), title, INK if summary.finishable or summary.lacks_goal else RED
+        )
         for at, text in (((MARGIN, 64), entered), *texts):
             TEXT.write(draw, at, TEXT.fitted(text, self._width - MARGIN - at[0]))
         self._write_labels(draw)
@@ -168,7 +170,8 @@ class _Picture:
 
         for room, (box, _) in self.frames.items():
             opens = self._verdict.opens.get(room, "×")
-            name = f"{opens}  {room.file.stem if room.file else room.name}{' (hub)' * room.is_hub}"
+            stem = room.name.removesuffix(room.file.suffix) if room.file else room.name
+            name = f"{opens}  {stem}{' (hub)' * room.is_hub}"
             write(NAME, box[0] + 6, box[1] + 11, NAME.fitted(name, box[2] - box[0] - 12), INK)
         for (x, y), text, colour in self._labels:
             text = SMALL.fitted(text, 140)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import UNSET
+
 from reach.analysis.findings import bounds_of, label, severity_of, tight_jumps
 from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
@@ -120,7 +122,7 @@ class _Judge:
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         return Verdict(
             game,
-            GameResult(states.is_finishable, order),
+            GameResult(states.is_finishable, order, UNSET if self._has_goal else True),
             results,
             states,
             opens,

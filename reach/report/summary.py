@@ -79,7 +79,8 @@ def game_line(game: GameResult | None) -> str:
     if not game or game.finishable is None:
         return ""
     rounds = ", then ".join(" and ".join(f'"{flag}"' for flag in flags) for flags in game.order)
-    line = f"the game {'can' if game.finishable else 'cannot'} be finished"
+    can = "can" if game.finishable else "cannot"
+    line = "the game has no goal" if game.lacks_goal else f"the game {can} be finished"
     return f"{line}; its flags come in this order: {rounds}" if rounds else line
 
 

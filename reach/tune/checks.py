@@ -57,6 +57,7 @@ class Game(Struct, frozen=True):
     was_finishable: bool | None
     is_finishable: bool | None
     order: str = ""  # in which its flags can be had
+    lacks_goal: bool = False
 
 
 class Rows(NamedTuple):
@@ -87,7 +88,7 @@ def rows(case: Case, is_first: bool = False) -> Rows:
         return Rows(found)
     old, new = look.games
     order = " → ".join(", ".join(flags) for flags in new.order)
-    return Rows(found, Game(old.finishable, new.finishable, plain(order)))
+    return Rows(found, Game(old.finishable, new.finishable, plain(order), bool(new.lacks_goal)))
 
 
 def view(case: Case) -> tuple[View, Rows]:

@@ -200,3 +200,14 @@ def test_a_lock_says_why_its_switch_is_out_of_reach(when, why):
     report = check({"a": tmx(rows, s=lever, b=blue, R=gate("red"))}, game=None)
     message = finding(report, "goal-unreachable").message
     assert f'without "red", and that is out of reach in a.tmx{why}' in message
+
+
+def test_a_pickup_that_goes_with_a_flag_that_cannot_be_skipped():
+    report = alone("##### @.k.o #####", k=item("red"), o=thing("item", unless="red"))
+    assert 'before it goes with "red"' in finding(report, "pickup-unreachable").message
+
+
+def test_too_many_flags_are_refused():
+    flags = ",".join(f"f{index}" for index in range(401))
+    [level] = alone("@kRG ####", k=item(flags), R=gate(flags)).levels
+    assert "401 flags, past the limit of 400" in level.error

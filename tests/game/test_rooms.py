@@ -382,3 +382,67 @@ def test_a_bad_world_is_refused(text, message):
     Path("all.world").write_text(text)
     with pytest.raises(reach.InputError, match=message):
         reach.check()
+
+
+def test_a_door_may_lead_to_a_point():
+    link = '[[match]]\nrole = "link"\nclass = "portal"\nmap = "b"\nto = [{}, 32]\n'
+    rooms = {"a": tmx("@.P ###", P=thing("portal")), "b": tmx("##### @#..G #####")}
+    assert found(check(rooms, first=link.format(40))) == []
+    assert found(check(rooms, first=link.format(8))) == ["b: goal-unreachable"]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "levels", "message"),
+    [
+        ("... ###", "*.tmx", "b.tmx has no spawn"),
+        ("@.@ ###", "*.tmx", "b.tmx has 2 spawns; name one of spawn (object 1)"),
+        ("@.. ###", "a.tmx", 'the map "b.tmx" is not among the config\'s levels'),
+    ],
+)
+def test_a_door_to_a_map_that_is_there_may_yet_be_broken(drawing, levels, message):
+    rooms = {"a": tmx("@DG ###", D=door("b.tmx")), "b": tmx(drawing)}
+    report = check(rooms, player=PLAYER.replace("*.tmx", levels))
+    assert message in finding(report, "link-broken").message
+
+
+def in_folders(rooms):
+    for name in rooms:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+    return check(rooms, player=PLAYER.replace("*.tmx", "**/*.tmx"))
+
+
+def test_a_bare_name_finds_a_map_in_another_folder_unless_two_have_it():
+    rooms = {"a": tmx("@.D ###", D=door("b")), "ice/b": END}
+    assert found(in_folders(rooms)) == []
+    broken = finding(in_folders(rooms | {"lava/b": END}), "link-broken")
+    assert '"b" may be ice/b.tmx or lava/b.tmx; give a path' in broken.message
+
+
+def test_maps_of_one_name_are_told_apart_by_their_folders():
+    rooms = {
+        "maps/ice/1": tmx("@.D ###", D=door("2")),
+        "maps/ice/2": tmx("@.D ###", D=door("../lava/1.tmx")),
+        "maps/lava/1": tmx("@FG ###", F=thing("forbidden")),
+    }
+    assert finding(in_folders(rooms), "forbidden-reachable").story == (
+        "start in ice/1.tmx",
+        'take "door" to 2.tmx',
+        'take "door" to lava/1.tmx',
+    )
+
+
+def test_a_way_back_from_a_hub_to_a_room_that_it_has_not_passed_is_noted():
+    """The door to the last room goes with the key, which that room needs."""
+    legend = {"D": door("b", unless="red"), "k": item("red"), "M": door("menu")}
+    rooms = {"a": tmx("###### D.@k.M ######", **legend), "b": tmx("#### @R.G ####", R=gate("red"))}
+    notes = check(rooms, game='hubs = ["menu"]').levels[1].notes
+    assert notes == (
+        "the way to the goal goes from menu back to b.tmx, and assumes an earlier visit",
+    )
+
+
+def test_a_game_with_no_goal_is_not_said_to_fail(reach):
+    write_game({"a": tmx("@.k ###", k=item("red"))})
+    assert "the game has no goal" in reach("check").out
+    game = reach("check", "--format=json").json["game"]
+    assert (game["finishable"], game["lacks_goal"]) == (False, True)

@@ -27,6 +27,7 @@ def joined(rooms: Sequence[Room], config: Config, read: Reader = read_file) -> G
     hubs = members(config.game.hubs)
     for room in rooms:
         room.is_hub = config.is_hub(room.file or Path())
+    _tell_apart(rooms)
     others = _place(rooms, config.file(config.game.world), read) if config.game.world else []
     assumed = frozenset(flag.strip() for flag in members(config.game.assume))
     finder = _Finder(rooms, config.root, hubs)
@@ -58,6 +59,17 @@ def alone(room: Room, spawn: Thing) -> Game:
     game = Game([room], Spot(room, _feet(spawn)), ends={**ends})
     game.refuse_unknown_flags()
     return game
+
+
+def _tell_apart(rooms: Sequence[Room]) -> None:
+    namesakes = defaultdict[str, dict[Room, Path]](dict)
+    for room in rooms:
+        if room.file:
+            namesakes[room.file.name][room] = room.file.parent
+    for folders in namesakes.values():
+        common = os.path.commonpath([*folders.values()])
+        for room, folder in folders.items():
+            room.folder = folder.relative_to(common)
 
 
 def _place(rooms: Sequence[Room], world: Path, read: Reader) -> list[Path]:

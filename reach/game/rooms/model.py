@@ -27,6 +27,7 @@ class Room:
     players: Players
     is_hub: bool = False
     corner: Point | None = None  # where the world puts its origin
+    folder: Path = Path()  # as much of it as tells the map from others of its name
 
     @property
     def things(self) -> tuple[Thing, ...]:
@@ -34,7 +35,7 @@ class Room:
 
     @property
     def name(self) -> str:
-        return self.file.name if self.file else self.path
+        return (self.folder / self.file.name).as_posix() if self.file else self.path
 
     def bounds_from(self, other: "Room") -> Bounds:
         """In the pixels of another room of the world."""

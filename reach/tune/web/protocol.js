@@ -14,7 +14,13 @@
 /** @typedef {{effect: Effect, status: string, gist: string, losses: number}} Row */
 /** @typedef {{row: Row, ledges: Ledge[], marks: Mark[]}} View */
 /** @typedef {{level: string, point: Pair}} Exit */
-/** @typedef {{was_finishable: boolean | null, is_finishable: boolean | null, order: string}} Game */
+/**
+ * @typedef {object} Game
+ * @property {boolean | null} was_finishable
+ * @property {boolean | null} is_finishable
+ * @property {string} order
+ * @property {boolean} lacks_goal
+ */
 /** @typedef {{text: string, take_off: Pair | null, closest: Pair | null, needed: Pair | null}} Miss */
 
 /**

@@ -125,6 +125,7 @@ function showGame(game) {
   const { is_finishable: can, was_finishable: could, order = "" } = game ?? {};
   let [tone, words] = ["neutral", "Checking the game…"];
   if (can === null) [tone, words] = ["doubtful", "The game has no verdict"];
+  else if (game?.lacks_goal) words = "The game has no goal";
   else if (can) [tone, words] = ["good", `The game can ${could ? "" : "now "}be finished`];
   else if (game)
     [tone, words] = ["bad", `The game ${could ? "can no longer" : "cannot"} be finished`];
