@@ -164,3 +164,25 @@ def test_only_a_push_into_the_wall_slides(move, speed):
     play = Play(WALL, at=IN_THE_AIR, wall_jump={"speed": 300, "push": 120, "slide_speed": 60})
     assert play.go(2, move).motion.vy == approx(36)
     assert play.go(8, move).motion.vy == approx(speed)
+
+
+def test_a_wall_jump_with_no_lock_leaves_the_stick_free():
+    play = Play(WALL, at=IN_THE_AIR, wall_jump={"speed": 300, "push": 120})
+    assert play.go(1, -1, ["jump"]).x == approx(97)
+
+
+def test_a_landing_ends_the_lock():
+    play = Play(WALL, at=(100, 599), wall_jump={"speed": 36, "push": 60, "lock_time": 1})
+    landed = play.go(6, press=["jump"])
+    assert play.go(1, 1).x == approx(landed.x + 3)
+
+
+def test_there_is_no_slide_without_slide_speed():
+    play = Play(WALL, at=IN_THE_AIR, wall_jump={"speed": 300, "push": 120})
+    assert play.go(10, 1).motion.vy == approx(180)
+
+
+def test_endless_coyote_time_gives_one_jump_at_any_point_of_a_fall():
+    play = Play(box("solid", 0, 50, 95, 9), at=(100, 50), jump=EVEN | {"coyote_time": float("inf")})
+    play.go(40, 1)
+    assert [play.go(press=["jump"]).did for _ in range(2)] == ["jump", ""]

@@ -43,7 +43,8 @@ def test_a_dash_goes_the_nearest_way_that_it_has(directions, move, keys, words):
 def test_a_dash_takes_no_other_input_and_is_spent_until_a_landing():
     play = Play(at=IN_THE_AIR, dash=DASH | {"count": 2}, air_jump=[EVEN])
     play.go(1, 1, ["dash"])
-    assert play.go(5, -1, ["jump"])[:2] == approx((160, 100))
+    assert play.words(5, -1, ["jump"]) == []
+    assert play.player[:2] == approx((160, 100))
     assert play.words(6, 1, ["dash"]) == ["dash right"]
     assert play.words(90, 1, ["dash"]) == []
     assert play.words(1, 1, ["dash"]) == ["dash right"]
@@ -59,6 +60,19 @@ def test_a_slanting_dash_goes_on_along_a_floor_and_ends_in_a_run():
     play = Play(at=(100, 590), run=SLUGGISH, dash=DASH | {"directions": 8})
     player = play.go(6, 1, ["dash", "down"])
     assert (player.x, player.y, player.vx) == approx((142.4264, 600, 180))
+
+
+def test_a_level_dash_does_not_land_and_so_is_not_restored():
+    play = Play(dash=DASH)
+    assert play.go(6, 1, ["dash"]).motion.used == ("dash",)
+    assert play.go().motion.used == ()
+
+
+@pytest.mark.parametrize("integrator", ["exact", "godot"])
+def test_the_fall_after_a_dash_is_that_from_rest(integrator):
+    dashed, dropped = (Play(at=IN_THE_AIR, integrator=integrator, dash=DASH) for _ in range(2))
+    dashed.go(6, 1, ["dash"])
+    assert dashed.go(5).y == approx(dropped.go(5).y)
 
 
 def test_a_dash_shorter_than_a_tick_lasts_one():
@@ -110,7 +124,7 @@ def test_a_crouch_slows_no_dash_and_no_flight():
 @pytest.mark.parametrize(("x", "y"), [(100, 590), (130, 600)])
 def test_up_climbs_a_ladder_and_the_climber_hangs_on(x, y):
     play = Play(LADDER, at=(x, 600), climb=CLIMB)
-    play.go(10, press=["up"])
+    assert play.go(10, press=["up"]).y == approx(y)
     assert play.go(30, release=["up"]).y == approx(y)
 
 
@@ -161,6 +175,11 @@ def test_a_swimmer_jumps_only_with_the_head_out(y, words):
     play = Play(POOL, at=(100, y), swim={"speed": 60}, air_jump=[EVEN])
     assert play.words(20, press=["jump"]) == words
     assert play.player.y == approx(y - 60 * len(words))
+
+
+def test_a_rise_ends_once_the_head_is_under_water():
+    play = Play(box("water", 0, 0, 900, 560), swim={"speed": 60})
+    assert play.go(40, press=["jump"])[1] == play.go(40)[1] > 560
 
 
 def test_water_ends_a_fall_and_restores_an_air_jump():

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from reach.simulator.player import Input
-from reach.space.faces import NONE
+from reach.space.faces import FIXED, NONE
 from tests.kit import area, box
 from tests.simulator.kit import EVEN, IN_THE_AIR, SLUGGISH, Play
 
@@ -118,6 +118,27 @@ def test_and_to_no_others(by, way, keys):
     assert not gets_through(by, way, keys)
 
 
+def test_a_head_break_begins_on_the_way_up_and_a_stomp_on_the_way_down():
+    falling = Play(area("breakable", 0, 60, 900, 16, by="head"), at=IN_THE_AIR)
+    assert falling.words(3, press=["up"]) == []
+    rising = Play(area("breakable", 0, 500, 900, 16, by="stomp"), at=(100, 500))
+    assert rising.words(3, press=["jump", "down"]) == ["jump"]
+
+
+@pytest.mark.parametrize(("height", "y"), [(16, 560), (48, 600)])
+def test_a_head_break_lands_on_top_of_the_blocks_or_falls_back(height, y):
+    rows = (area("breakable", 0, top, 900, 16, by="head") for top in range(576 - height, 576, 16))
+    play = Play(*rows)
+    assert play.go(60, press=["jump", "up"]).y == y
+
+
+def test_an_upward_dash_that_ends_among_blocks_rises_no_further():
+    dash = DASH | {"end_speed": 300}
+    play = Play(area("breakable", 0, 0, 900, 570, by="dash"), dash=dash)
+    assert play.go(6, 0, ["dash", "up"]).y == approx(540)
+    assert play.go().y > 540
+
+
 def test_a_stomp_goes_straight_down_and_is_named_once():
     play = Play(area("breakable", 0, 400, 900, 100, by="stomp"), at=(100, 400))
     assert play.words(25, 1, ["down"]) == ["break through (stomp)"]
@@ -144,6 +165,21 @@ def test_a_once_mover_waits_for_its_rider_and_stays():
     play.go(600)
     assert play.go(33, 1, ["jump"]).x == approx(199)
     assert play.go(600).y == approx(470)
+
+
+def test_a_once_mover_does_not_begin_again_when_it_is_landed_on_anew():
+    play = Play(area("mover", 0, 590, 400, 8, ((0, 0), (120, 0)), once=True))
+    first = play.go(60, press=["jump"]).started
+    assert first == play.go(60, press=["jump"]).started != ()
+
+
+@pytest.mark.parametrize(("station", "y"), [(FIXED, 600), (0, 300)])
+def test_a_mover_with_no_timing_is_only_where_the_player_waits_for_it(station, y):
+    play = Play(area("mover", 80, 300, 40, 8, ((0, 0), (0, 120))), at=IN_THE_AIR)
+    player = play.player
+    for _ in range(90):
+        player = play.simulator.tick(player, Input(station=station))
+    assert player.y == y
 
 
 def test_a_link_sets_the_player_down_at_rest():

@@ -5,8 +5,10 @@ import pytest
 import shapely
 
 from reach.level.model import Thing
-from reach.space.faces import RESTING, RESTLESS
+from reach.space.faces import NONE, PASSING, RESTING, RESTLESS
+from reach.space.movers import track
 from reach.space.world import DEADLY, world_for
+from tests.generate import cluttered
 from tests.kit import area, box, built, level, settings
 
 
@@ -73,3 +75,117 @@ def test_a_ground_of_many_corners_keeps_its_outline():
 def test_a_new_arc_reuses_the_geometry():
     drawn = level("@.\n##")
     assert world(drawn) is world(drawn, jump={"height": 9, "time_to_apex": 0.1})
+
+
+@pytest.mark.parametrize(("gap", "ledges"), [(11.9, 1), (12, 2)])
+def test_a_gap_that_the_body_fits_parts_a_ledge(gap, ledges):
+    things = box("solid", 0, 100, 50, 9), box("solid", 50 + gap, 100, 50, 9)
+    assert len(world(built(200, 200, (20, 100), *things)).ledges) == ledges
+
+
+def test_a_shaft_of_the_bodys_width_has_a_floor_of_one_point():
+    walls = box("solid", 0, 50, 50, 50), box("solid", 62, 50, 50, 50)
+    found = world(built(112, 109, (20, 50), box("solid", 0, 100, 112, 9), *walls))
+    assert [(56, 100), (56, 100)] in found.ledges.points
+
+
+def test_a_steep_valley_has_a_floor_of_one_point():
+    sides = [(0, 0), (50, 100), (0, 100)], [(100, 0), (100, 100), (50, 100)]
+    things = (Thing("solid", (shapely.Polygon(each),)) for each in sides)
+    lines = world(built(100, 100, (50, 0), *things)).ledges.points
+    assert lines == [[pytest.approx((50, 88))] * 2]
+
+
+def test_a_walk_takes_one_way_stairs_that_rise_from_a_floor():
+    lines = world(".....\n.....\n@.s..\n#####").ledges.points
+    assert [(6, 48), (26, 48), (42, 32), (54, 32)] in lines
+    assert [(26, 48), (74, 48)] in lines
+
+
+def test_a_ladder_has_a_floor_only_at_its_top():
+    lines = world("...\n...\n.H.\n.H.\n@H.\n###").ledges.points
+    assert lines == [[(6, 80), (42, 80)], [(10, 32), (38, 32)]]
+
+
+def test_a_spring_is_no_ledge():
+    assert world(".....\n@....\n##S##").ledges.points == [[(6, 32), (26, 32)], [(54, 32), (74, 32)]]
+
+
+def test_a_crouching_body_only_passes_over_open_ground():
+    found = world("...#...\n@......\n#######", crouch={"height": 14, "speed": 60})
+    low = found.first_faces[(found.first_faces.form == 1) & (found.first_faces.y0 == 32)]
+    assert list(zip(low.x0.tolist(), low.kind.tolist(), strict=True)) == [
+        (6, PASSING),
+        (42, RESTING),
+        (70, PASSING),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("side", "inside", "outside"),
+    [
+        ("left", (-5.9, 50), (-6.1, 50)),
+        ("right", (105.9, 50), (106.1, 50)),
+        ("top", (50, 0.1), (50, -0.1)),
+        ("bottom", (50, 123.9), (50, 124.1)),
+    ],
+)
+def test_an_edge_kills_once_all_of_the_body_is_past_it(side, inside, outside):
+    stops = world(built(100, 100, (50, 50)), edges={side: "kill"}).stops
+    assert [stops.at(*inside), stops.at(*outside)] == [[], [DEADLY]]
+
+
+def test_a_zone_follows_a_slanting_side():
+    spike = Thing("hazard", (shapely.Polygon([(100, 100), (110, 80), (120, 100)]),))
+    stops = world(built(200, 200, (0, 0), spike)).stops
+    assert [bool(stops.at(x, 90)) for x in (98.9, 99.1, 120.9, 121.1)] == [0, 1, 1, 0]
+    _, _, lo, hi = stops.crossed(*np.array([[0.0], [200], [90]]), np.zeros(1, int))
+    assert (lo.min(), hi.max()) == pytest.approx((99, 121))
+
+
+def test_a_point_on_the_floor_and_a_solid_thing_are_met_on_touch():
+    things = Thing("pickup", (shapely.Point(50, 100),)), box("unmodelled", 80, 90, 9, 9, solid=True)
+    marks = world(built(200, 200, (0, 0), *things)).marks
+    assert [marks.at(x, 100) for x in (50, 73.9, 74)] == [[1], [], [2]]
+
+
+@pytest.mark.parametrize(("y", "lifted"), [(90, 90), (110, 100), (124, 100), (124.1, None)])
+def test_a_point_in_the_ground_is_lifted_by_up_to_the_bodys_height(y, lifted):
+    found = world(built(200, 200, (0, 0), box("solid", 0, 100, 200, 100)))
+    assert found.lifted(50, y) == (lifted and (50, lifted))
+
+
+def test_a_smooth_path_keeps_its_ends_or_is_round_if_it_is_closed():
+    corners = (0, 0), (60, 0), (60, 60), (0, 60)
+    bent = track(area("mover", 0, 0, 9, 9, corners, smooth=True))
+    assert [*bent[0], *bent[-1], bent[:, 0].max()] == pytest.approx([0, 0, 0, 60, 57.5])
+    ring = track(area("mover", 0, 0, 9, 9, (*corners, (0, 0)), smooth=True))
+    assert ring[0] == pytest.approx(ring[-1])
+    assert np.hypot(*(ring - 30).T) == pytest.approx(28, abs=0.6)
+
+
+def test_a_closed_path_is_gone_round_once_in_a_period():
+    square = (0, 0), (60, 0), (60, 60), (0, 60), (0, 0)
+    found = world(built(200, 200, (0, 0), area("mover", 0, 0, 9, 9, square, period=4)))
+    assert [each.offset for each in found.stations[::60]] == list(square[:-1])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_there_is_a_floor_wherever_a_free_body_would_come_down(seed):
+    """Against shapely, at random points of each column."""
+    drawn, rng = level(cluttered(seed, 30, 12)), np.random.default_rng(seed)
+    found = world(drawn, body={"width": 12, "height": 24, "max_slope": 80})
+    placed = (
+        shapely.affinity.translate(shape, *at)
+        for thing in drawn.things
+        if thing.role == "solid"
+        for shape in thing.shapes
+        for at in thing.offsets
+    )
+    solid, checked = shapely.union_all([*placed]), 0
+    for x, y in rng.uniform((6, 24), (474, 150), (200, 2)):
+        below = solid.intersection(shapely.box(x - 6, y - 24, x + 6, 192))
+        if not below.is_empty and (top := below.bounds[1]) > y:
+            assert found.floor_at(x, top) != NONE
+            checked += 1
+    assert checked > 50
