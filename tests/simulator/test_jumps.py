@@ -5,7 +5,7 @@ from pytest import approx
 
 from reach.space.faces import NONE
 from tests.kit import area, box
-from tests.simulator.kit import EVEN, IN_THE_AIR, SLUGGISH, WALL, Play
+from tests.simulator.kit import EVEN, IN_THE_AIR, SLUGGISH, WALL, Play, polygon
 
 
 def test_a_jump_peaks_and_lands_on_time():
@@ -143,6 +143,7 @@ def test_a_wall_jump_pushes_off_and_locks_the_stick():
         ([WALL], 100, "wall jump"),
         ([WALL], 99, ""),
         ([area("solid", 106, 0, 9, 600, wall_jump=False)], 100, ""),
+        ([polygon((96, 200), (116, 0), (116, 200))], 100, ""),
         ([], 6, ""),  # the map's edge
     ],
 )

@@ -189,3 +189,16 @@ def test_there_is_a_floor_wherever_a_free_body_would_come_down(seed):
             assert found.floor_at(x, top) != NONE
             checked += 1
     assert checked > 50
+
+
+def test_a_level_line_crosses_the_zones_that_hold_its_points():
+    """The search asks about lines, and the simulator about points."""
+    rng = np.random.default_rng(1)
+    spikes = (
+        shapely.MultiPoint(at + rng.uniform(0, 30, (3, 2))) for at in rng.uniform(0, 170, (9, 2))
+    )
+    things = (Thing("hazard", (each.convex_hull,)) for each in spikes)
+    stops = world(built(200, 200, (0, 0), *things)).stops
+    x, y = rng.uniform(0, 200, (2, 2000))
+    rows, *_ = stops.crossed(x, x, y, np.zeros(len(x), int))
+    assert {*rows.tolist()} == {row for row in range(len(x)) if stops.at(x[row], y[row])} != set()
