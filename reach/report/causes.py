@@ -33,6 +33,11 @@ class Group(Struct, frozen=True):
         return f"{self.first.severity}: {located(self.first)} [{self.first.rule}]"
 
     @property
+    def reason(self) -> str:
+        """Behind a lock there is no miss, and the message names the lock."""
+        return self.first.miss.text if self.first.miss else self.first.message
+
+    @property
     def also(self) -> str:
         if not self.others:
             return ""

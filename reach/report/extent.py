@@ -15,7 +15,7 @@ Coordinate = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
 Line = Sequence[Point]
 
 # These stay the same however much worse the level gets, so a baseline keeps its extent with them.
-HIDING = ("goal-unreachable", "pickup-unreachable", "spawn-blocked")
+HIDING = ("goal-unreachable", "pickup-unreachable", "room-unreachable", "spawn-blocked")
 SHRINKAGE = 0.1  # the share of the reached ground that may be erased or built over
 RETREAT = 0.25  # the share by which a goal may get farther from the reached ground
 STEP = 2  # pixels between the points at which ground is compared
