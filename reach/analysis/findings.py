@@ -15,6 +15,7 @@ from reach.config.schema import Settings
 from reach.level.geometry import bottom_centre
 from reach.level.model import Level, Thing, rounded
 from reach.motion.physics import derive_physics
+from reach.moves.areas import aloft
 from reach.results import Bounds, Finding, Jump, Ledge, Miss, Point, Target, TrapRule
 from reach.search.edges import ends
 from reach.search.nodes import tile_of
@@ -85,9 +86,8 @@ class Findings(Struct, frozen=True, dict=True):
         nodes = self.survey.nodes
         start, end = ends(nodes, trap.way_in)
         way, ledges = nodes.site(trap.way_in.source, start), len(trap.ledges - nodes.decks)
-        extent = (
-            count(ledges, "ledge") if ledges else "on a mover" if trap.ledges else "on a spring"
-        )
+        extent = count(ledges, "ledge") if ledges else "on a mover"
+        extent = extent if trap.ledges else aloft(nodes.thing(trap.way_in.target))
         wedged = wedges(nodes.world, self.survey.physics)
         if trap.ledges and trap.ledges <= wedged.keys():
             extent = wedged[min(trap.ledges)].words

@@ -15,6 +15,9 @@ from reach.search.edges import Edge
 from reach.search.graph import closure
 from reach.search.nodes import Nodes
 from reach.search.sweeps.sweep import Sweep
+from reach.simulator.player import Input, Simulator
+
+PATIENCE = 30  # seconds after which a player who has not fallen is taken to stay up
 
 
 class Trap(Struct, frozen=True):
@@ -41,30 +44,41 @@ def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
 
 
 def _endless(survey: Survey) -> list[int]:
-    """Springs on which the player bounces for ever, with no ledge, goal, link or death in reach."""
+    """Those that keep the player in the air, with no ledge, goal, link or death in reach."""
     nodes, physics = survey.nodes, survey.physics
-    points = {n: survey.way(n)[-1].end for n in nodes.with_role("spring") if n in survey.reached}
+    points = {n: survey.way(n)[-1].end for n in nodes.lifters if n in survey.reached}
     endings = {*range(nodes.first_thing), *nodes.with_role("goal", "link"), nodes.death}
-    return list(endless_springs(nodes, physics, points, endings))
+    return list(endless_lifters(nodes, physics, points, endings))
 
 
-def endless_springs(
+def endless_lifters(
     nodes: Nodes, physics: Physics, points: Mapping[int, Point], endings: set[int]
 ) -> dict[int, set[int]]:
-    """One of each group of springs that leads to no ending, with all that it does lead to."""
-    onward: dict[int, set[int]] = {spring: set() for spring in points}
+    """One of each group of lifters that leads to no ending, with all that it does lead to."""
+    onward: dict[int, set[int]] = {lifter: set() for lifter in points}
 
     def stuck() -> list[int]:
         return [s for s in points if not closure([s], lambda n: onward.get(n, ())) & endings]
 
     for ticks in (coarsest(physics), 1):
-        for spring in stuck():
+        for lifter in stuck():
             sweep = Sweep(nodes, physics, ticks, Budget(math.inf))
             sweep.points = points
-            sweep.add([spring])
-            while sweep and not onward[spring] & endings:
+            sweep.add([lifter])
+            while sweep and not onward[lifter] & endings:
                 sweep.run(nodes.mask(endings))
-                onward[spring].update(edge.target for edge in sweep.edges())
-    springs = stuck()
-    firsts = (s for s in springs if s == min({s, *onward[s]}.intersection(springs)))
-    return {spring: closure([spring], lambda n: onward.get(n, ())) for spring in firsts}
+                onward[lifter].update(edge.target for edge in sweep.edges())
+    lifters = [
+        s for s in stuck() if nodes.void not in onward[s] or _holds(nodes, physics, points[s])
+    ]
+    firsts = (s for s in lifters if s == min({s, *onward[s]}.intersection(lifters)))
+    return {lifter: closure([lifter], lambda n: onward.get(n, ())) for lifter in firsts}
+
+
+def _holds(nodes: Nodes, physics: Physics, point: Point) -> bool:
+    """Else the player only passes it in an endless fall, which has a finding of its own."""
+    simulator = Simulator(nodes.world, physics)
+    player = simulator.place(*point)
+    for _ in range(physics.ticks(PATIENCE)):
+        player = simulator.tick(player, Input())
+    return player.y < nodes.world.frame[3]

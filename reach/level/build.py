@@ -31,7 +31,7 @@ from reach.level.usage import holdings
 from reach.text import nearest, number, plain
 from reach.tiled.model import Item, Map
 
-TERRAIN = ("solid", "one-way", "hazard", "ladder", "water", "region", "refill", "breakable")
+TERRAIN = ("solid", "one-way", "hazard", "ladder", "water", "refill", "breakable")
 NUMBERS = ("speed", "conveyor", "period", "phase")  # options that may be a "$property"
 FOOTING = ("solid", "one-way", "ladder", "spring", "mover", "breakable", "water")
 

@@ -15,3 +15,8 @@ KINDS = (Ladder, DropThrough, Spring, Water, Region, Refill, Breakable)
 
 def areas_of(thing: Thing) -> Iterator[Area]:
     return (area for kind in KINDS for area in kind.of(thing))
+
+
+def aloft(thing: Thing) -> str:
+    """As `Area.aloft`."""
+    return max((area.aloft for area in areas_of(thing)), default="")

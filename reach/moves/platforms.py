@@ -35,6 +35,10 @@ class Spring(Platform, frozen=True):
     def of(cls, thing: Thing) -> Iterator[Area]:
         return iter([cls(thing.speed)] * (thing.role == "spring"))
 
+    @property
+    def aloft(self) -> str:
+        return "on a spring"
+
     def begin(self, tick: Tick) -> None:
         # Where two springs overlap, the stronger one acts.
         if tick.contacts.floor and -self.speed < tick.vy:

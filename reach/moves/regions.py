@@ -40,6 +40,10 @@ class Wind(Area, frozen=True):
     felt_by: ClassVar[Feeler] = "centre"
     allows_rest: ClassVar[bool] = False
 
+    @property
+    def aloft(self) -> str:
+        return "in an updraft" if self.y < 0 else ""
+
     def act(self, tick: Tick) -> None:
         tick.push_x += self.x * tick.game.dt
         tick.push_y += self.y * tick.game.dt

@@ -242,6 +242,11 @@ class Area(Move, frozen=True):
         """Those that a thing brings."""
         return iter(())
 
+    @property
+    def aloft(self) -> str:
+        """Where to say that the player is, if it may keep them in the air for ever."""
+        return ""
+
     def settings(self, contacts: Contacts) -> str:
         """A layer that holds inside it, as JSON."""
         return ""

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from reach.level.model import Bounds, Level, Point, Thing
+from reach.moves.areas import aloft
 from reach.moves.tick import Motion
 from reach.space.faces import FIXED, NONE, PASSING, RESTLESS
 from reach.space.intervals import Floats, Ints, Mask, order_of
@@ -102,6 +103,11 @@ class Nodes:
     def with_role(self, *roles: str) -> list[int]:
         things = enumerate(self.world.level.things, self.first_thing)
         return [node for node, thing in things if thing.role in roles]
+
+    @cached_property
+    def lifters(self) -> list[int]:
+        """The springs and updrafts."""
+        return [node for node in range(self.first_thing, self.death) if aloft(self.thing(node))]
 
     @cached_property
     def listed(self) -> list[int]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import shapely
@@ -88,7 +88,8 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
             (_padded(shape) if self.level.things[index].solid else shape, offsets, index)
             for shape, offsets, index in self._placed(lambda thing: thing.role in MARKED_ROLES)
         ]
-        return Pieces.join(grow(marks, self.growth), _skin(self._spring_tops))
+        lifters = (self._felt(area, some) for area, some in self._brought.items() if area.aloft)
+        return reduce(Pieces.join, lifters, grow(marks, self.growth))
 
     @cached_property
     def areas(self) -> dict[Area, Pieces]:
@@ -148,12 +149,19 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return math.tan(math.radians(self.body.max_slope)) + EPSILON / 10
 
     @cached_property
-    def _own_areas(self) -> dict[Area, Pieces]:
+    def _brought(self) -> dict[Area, list[Placed]]:
         placed: dict[Area, list[Placed]] = defaultdict(list)
-        for thing in self.level.things:
+        for index, thing in enumerate(self.level.things):
             for area in areas_of(thing):
-                placed[area] += [(shape, thing.offsets, 0) for shape in thing.shapes]
-        return {area: self._felt(area, shapes) for area, shapes in placed.items()}
+                placed[area] += [(shape, thing.offsets, index) for shape in thing.shapes]
+        return placed
+
+    @cached_property
+    def _own_areas(self) -> dict[Area, Pieces]:
+        return {
+            area: self._felt(area, [(shape, offsets, 0) for shape, offsets, _ in placed])
+            for area, placed in self._brought.items()
+        }
 
     def _felt(self, area: Area, placed: list[Placed]) -> Pieces:
         if area.felt_by == "feet":

@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from reach.level.model import Thing
-from tests.kit import SNAPPY, analysis, box, built, findings, gap, level
+from tests.kit import SNAPPY, analysis, area, box, built, findings, gap, level
 
 PIT = """
     ...........
@@ -95,6 +95,32 @@ def test_a_pit_that_a_move_gets_out_of_is_no_trap():
 def test_a_pit_floored_with_a_weak_spring_is_a_softlock(speed, rules):
     spring = box("spring", 64, 150, 48, 10, speed=speed)
     assert findings(level(PIT.format("..."), spring)) == rules
+
+
+@pytest.mark.parametrize(
+    ("top", "push", "more", "rules"),
+    [
+        (80, -300, {}, ["softlock"]),
+        (10, -300, {}, []),  # it lifts the player over the rim
+        (80, -100, {}, []),  # the player sinks to the spring
+        (80, -300, {"air_jump": [SNAPPY]}, []),
+    ],
+)
+def test_an_updraft_that_nobody_gets_out_of_is_a_softlock(top, push, more, rules):
+    wind = area("region", 64, top, 48, 150 - top, push=[0, push])
+    drawn = level(PIT.format("..."), wind, box("spring", 64, 150, 48, 10, speed=700))
+    result = analysis(drawn, jump=SNAPPY | {"max_fall_speed": 200}, **more).result
+    assert [each.rule for each in result.findings] == rules
+    assert all("(in an updraft)" in each.message for each in result.findings)
+
+
+@pytest.mark.parametrize(("push", "rules"), [(-100, ["endless-fall"]), (-300, ["softlock"])])
+def test_an_updraft_over_an_open_bottom_is_a_trap_only_if_it_holds_the_player(push, rules):
+    floors = box("solid", 0, 100, 100, 9), box("solid", 160, 100, 100, 9)
+    wind = area("region", 0, 300, 260, 100, push=[0, push])
+    drawn = built(260, 400, (50, 100), *floors, wind, box("goal", 240, 90, 9, 9))
+    tables = {"jump": SNAPPY | {"max_fall_speed": 200}, "edges": {"bottom": "open"}}
+    assert findings(drawn, **tables) == rules
 
 
 def test_a_way_out_counts_even_if_each_of_its_hops_needs_the_finest_search():

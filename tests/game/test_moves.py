@@ -170,6 +170,18 @@ def test_a_spring_that_nobody_gets_off_is_a_softlock(speed, inside, findings):
     assert found(check({"a": room}, more, game=game, first=first)) == findings
 
 
+@pytest.mark.parametrize("game", ["", None])
+def test_each_updraft_of_tiles_that_nobody_gets_out_of_is_a_softlock(game):
+    """The first shaft lifts the player over its rim."""
+    rows = "...^..... @C.^....G ###^##.## ###^##.## ###^##^## ###^##^## #########"
+    wind = '[[match]]\nrole = "region"\ntiles = [1]\npush = [0, -300]\n'
+    player = PLAYER.replace("0.3 }", "0.3, max_fall_speed = 200 }")
+    report = check({"a": tmx(rows)}, game=game, first=wind, player=player)
+    assert found(report) == ["a: softlock"]
+    trap = finding(report, "softlock")
+    assert (trap.tile[0], "(in an updraft)" in trap.message) == (6, True)
+
+
 def test_a_spring_in_the_room_below_is_a_softlock_there():
     rooms = {"a": tmx("@...G ##.##"), "b": tmx("#.# #.# #.# #x# ###", x=thing("x"))}
     report = check(rooms, world={"a": (0, 0), "b": (1, 2)}, first=role("spring", "speed = 200"))

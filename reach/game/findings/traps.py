@@ -17,6 +17,7 @@ from reach.game.states.places import Link, Place, Way
 from reach.game.states.states import States
 from reach.game.stories.story import listed, story
 from reach.level.model import Flags, Point, Thing
+from reach.moves.areas import aloft
 from reach.results import TrapRule
 from reach.text import count
 
@@ -72,15 +73,11 @@ def report_traps(states: States, notes: Notes) -> list[Trap]:
 
 
 def _end(way: Way) -> Spot:
-    """All ways onto a spring end at its middle, which may lie in the next room."""
-    if spring := _spring(way):
-        left, top, right, _ = bounds_of(spring)
+    """All ways onto a spring or into an updraft end at its top, which may be in the next room."""
+    if way.thing and aloft(way.thing):
+        left, top, right, _ = bounds_of(way.thing)
         return Spot(way.far_room, ((left + right) / 2, top))
     return way.entry.spot if way.entry else Spot(way.place.room, way.exit.end)
-
-
-def _spring(way: Way) -> Thing | None:
-    return way.thing if way.thing and way.thing.role == "spring" else None
 
 
 def _falls(
@@ -125,7 +122,7 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
         steps += (f"having left {origin}" if crosses else f"go on from {origin}",)
     fate = "can no longer finish" if trap.rule == "softlock" else "can only die"
     ledges = len(floors_of(ledge for ledge in trap.ledges if ledge.is_listed))
-    extent = count(ledges, "ledge") if ledges else "on a spring" * bool(_spring(way))
+    extent = count(ledges, "ledge") if ledges else aloft(way.thing) if way.thing else ""
     extent = min((ledge.wedge for ledge in trap.ledges), default="") or extent
     text = f"the player {fate} here" + f" ({extent})" * bool(extent)
     text += notes.holding(tale.held) + _difference(states, trap, tale.held)

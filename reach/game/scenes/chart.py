@@ -105,7 +105,7 @@ def is_on(point: Point, ledges: Iterable[Ledge]) -> bool:
 class Part(Struct, frozen=True, array_like=True):
     """Places that lead to each other with no tight jump.
 
-    One with no nodes is a spring that nobody gets off.
+    One with no nodes is a spring or an updraft that nobody gets out of.
     """
 
     nodes: tuple[int, ...]

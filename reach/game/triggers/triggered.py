@@ -47,7 +47,10 @@ class TriggeredFlight:
                 yield self._outcome("step")
                 return
             scene, player = self._scene, self._states[-1]
-            marks = sorted(set(player.touching) - noted)
+            # To hang in an updraft is no outcome: play cannot resume from there at rest.
+            marks = sorted(
+                i for i in {*player.touching} - noted if scene.things[i].role != "region"
+            )
             noted.update(marks)
             if self._touched:
                 yield from (self._outcome(kind_of(scene, index), index) for index in marks)

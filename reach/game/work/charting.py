@@ -7,7 +7,7 @@ from msgspec import structs
 
 from reach.analysis.engine import engine_notes
 from reach.analysis.survey import Inconclusive
-from reach.analysis.traps import endless_springs
+from reach.analysis.traps import endless_lifters
 from reach.game.scenes.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
 from reach.game.scenes.scene import holds
 from reach.game.work.search import Search
@@ -43,14 +43,14 @@ class _Charting:
         self._numbers = {ledge: number for number, ledge in enumerate(own)}
 
     def chart(self) -> Chart:
-        scene, nodes, springs = self._scene, self._nodes, self._endless_springs()
-        if springs and scene.is_modest:
+        scene, nodes, lifters = self._scene, self._nodes, self._endless_lifters()
+        if lifters and scene.is_modest:
             return Chart()
         groups = self._groups()
-        members = enumerate([*groups, *({spring} for spring in springs)])
+        members = enumerate([*groups, *({lifter} for lifter in lifters)])
         part_of = {node: index for index, group in members for node in group}
         parts = [self._part(group, part_of) for group in groups]
-        parts += [Part((), exits, (), True) for exits in springs.values()]
+        parts += [Part((), exits, (), True) for exits in lifters.values()]
         starts = (
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.points)
         )
@@ -86,21 +86,21 @@ class _Charting:
         exits, is_aloft = tuple(self._exits(group, part_of)), group <= self._nodes.starts.keys()
         return Part(tuple(sorted(group)), exits, visits, is_settled, is_aloft)
 
-    def _endless_springs(self) -> dict[int, tuple[Exit, ...]]:
-        """Those on which the player bounces for ever, each with the doors that they can take."""
+    def _endless_lifters(self) -> dict[int, tuple[Exit, ...]]:
+        """Those that keep the player in the air, each with the doors that they can take."""
         scene, nodes, graph = self._scene, self._nodes, self._graph
         flights = {n: e for at in sorted(self._reached) for n, e in graph.leaving[at].items()}
-        points = {n: flights[n].end for n in nodes.with_role("spring") if n in flights}
+        points = {n: flights[n].end for n in nodes.lifters if n in flights}
         stops = scene.triggers.union(filter(scene.ends_play, range(len(scene.things))))
         endings = {*range(nodes.first_thing), nodes.death}
         endings.update(nodes.first_thing + index for index in stops)
         return {
-            spring: tuple(
-                Exit("door", spring, node, points[spring], points[spring], index)
+            lifter: tuple(
+                Exit("door", lifter, node, points[lifter], points[lifter], index)
                 for node in sorted(met)
                 if (index := nodes.index_of(node)) is not None and kind_of(scene, index) == "door"
             )
-            for spring, met in endless_springs(nodes, scene.physics, points, endings).items()
+            for lifter, met in endless_lifters(nodes, scene.physics, points, endings).items()
         }
 
     def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterator[Exit]:
