@@ -120,7 +120,8 @@ def faults(case: Case) -> tuple[list[Fault], View | None]:
         jump = next(filter(None, map(jumps.get, alike)), None)
         title, _, details = first.message.partition("; ")
         title, details = (lost, "") if (lost := losses(alike)) else (title, details)
-        lines = [details, group.reason if lost or first.miss else "", jump.text if jump else ""]
+        has_reason = first.miss or (lost and first.rule != "ledge-unreachable")
+        lines = [details, group.reason if has_reason else "", jump.text if jump else ""]
         label = first.miss.brief if first.miss else first.rule.replace("-", " ")
         found.append(
             Fault(
