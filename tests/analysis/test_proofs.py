@@ -37,6 +37,16 @@ def test_the_search_goes_on_without_a_flight_that_does_not_replay(monkeypatch):
     assert [leg.to_ledge for leg in route_to(found, found.result.targets[0]).legs[:3]] == [0, 1, 2]
 
 
+def test_the_route_to_a_pickup_goes_round_a_flight_that_does_not_replay(monkeypatch):
+    """Unlike a goal's, it is not played until it is asked for."""
+    found = analysis(gap(90, extra=[STONE, box("pickup", 345, 560, 9, 9)]))
+    [coin] = found.nodes.with_role("pickup")
+    first = found.survey.way(coin)[-1]
+    refused = refuse(monkeypatch, lambda edge: edge[:2] == first[:2])
+    assert coin - found.nodes.first_thing in found.survey.route(coin).states[-1].touching
+    assert refused
+
+
 def test_a_sweep_is_repeated_for_other_inputs_once_its_flight_does_not_replay(monkeypatch):
     # Under these spikes only holds of a few ticks clear the gap, and a first look tries none.
     pillars = box("solid", 100, 600, 20, 300), box("solid", 196, 600, 20, 300)

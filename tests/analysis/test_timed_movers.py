@@ -7,11 +7,12 @@ from tests.analysis.test_rows import SMALL, falling, ferry, judged, row
 from tests.kit import analysis, area, box, built, verdict
 
 
-def test_a_falling_platform_eases_a_gap_that_can_just_be_jumped_without_it():
+@pytest.mark.parametrize("x", [135, 160])
+def test_a_falling_platform_eases_a_gap_that_can_just_be_jumped_without_it(x):
     shores = box("solid", 0, 300, 90, 9), box("solid", 215, 300, 185, 9)
     things = *shores, box("goal", 380, 280, 9, 20)
     assert judged(built(400, 420, (20, 300), *things), {}) == ["tight-jump"]
-    result = analysis(built(400, 420, (20, 300), *things, falling(135, 0))).result
+    result = analysis(built(400, 420, (20, 300), *things, falling(x, 0))).result
     assert (result.findings, result.targets[0].assumes) == ((), ())
 
 

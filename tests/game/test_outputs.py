@@ -62,3 +62,20 @@ def test_a_known_lock_hides_no_new_fault_before_it(reach):
     assert reach("check", "--baseline", "known.json").status == 0
     done = reach("check", "--baseline", "known.json", *LOWER)
     assert (done.status, "ground are cut off" in done.out) == (1, True)
+
+
+def test_a_shut_room_or_a_broken_door_that_was_there_before_is_not_new(reach):
+    levels = reach("diff", *LOWER, "--format=json").json["levels"]
+    new = {level["path"]: [each["rule"] for each in level["new_findings"]] for level in levels}
+    assert (new["attic.tmx"], new["cave.tmx"]) == ([], ["room-unreachable"])
+
+
+def test_two_keys_give_a_chart_for_the_game(reach):
+    write_game({"cave": tmx("..... ....G ...## @..## #####")})
+    Path("crypt.tmx").unlink()
+    Path("attic.tmx").unlink()
+    keys = "--vary", "jump.height=20..40", "--vary", "run.speed=120..240"
+    done = reach("limits", *keys, "--step=100", "--out=out")
+    rows = [line.split() for line in done.out.splitlines()]
+    assert (["240", "1", "."] in rows, ["120", "1", "@"] in rows) == (True, True)
+    assert Path("out/limits.png").exists()

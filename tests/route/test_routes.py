@@ -8,7 +8,7 @@ from reach.report.route import route_json, route_text
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
 from tests.generate import cluttered
-from tests.kit import SNAPPY, analysis, box, built, gap, verdict
+from tests.kit import SNAPPY, analysis, area, box, built, gap, verdict
 
 
 def to_goal(drawn, **tables):
@@ -109,3 +109,17 @@ def test_a_player_with_momentum_walks_from_the_spawn_with_no_needless_jump():
         "\n".join(["......"] * 9 + [".@...G", "######"]), run={"speed": 180, "acceleration": 900}
     )
     assert not any(given.press for given in route.inputs)
+
+
+@pytest.mark.parametrize(
+    ("thing", "words", "key"),
+    [
+        (area("mover", 330, 600, 40, 8, ((0, 0), (200, 0))), "ride the mover to tile", "assumed"),
+        (box("link", 250, 580, 20, 20, to=(650, 600)), "use the link at tile", "link_to"),
+    ],
+)
+def test_the_steps_and_the_json_tell_of_a_ride_or_a_link(thing, words, key):
+    found = analysis(gap(300, extra=[thing]))
+    route = route_to(found, found.result.targets[0])
+    assert words in route_text(route, found)
+    assert any(key in entry for entry in route_json(route)["inputs"])
