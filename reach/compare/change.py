@@ -9,7 +9,7 @@ from itertools import chain, product
 from msgspec.structs import replace
 
 from reach.compare.ledges import Ground, is_same_jump, missing
-from reach.compare.model import Change, Effect, LevelChange
+from reach.compare.model import Change, LevelChange
 from reach.results import Finding, Jump, LevelResult, Point, Target
 
 # Takes the findings that a baseline knows out of a result, and adds what has got worse behind them.
@@ -70,15 +70,6 @@ def compare(
             notes=new.result.notes[len(after.notes) :],
         )
     return replace(found, change=_classify(found))
-
-
-def effect(before: LevelResult, after: LevelResult, slack: Point = (0, 0)) -> Effect:
-    """What a change does to a level's errors. A new one outweighs any that are gone."""
-    found = compare(before, after, slack)
-    if found.is_unchecked:
-        return "unchecked"
-    effects: dict[Change, Effect] = {"breaks": "broken", "fixed": "mended"}
-    return effects.get(found.change, "unchanged")
 
 
 def subject(finding: Finding, targets: Sequence[Target]) -> Target | None:

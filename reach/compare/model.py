@@ -7,7 +7,6 @@ from msgspec import Struct
 from reach.results import Finding, Jump, Ledge, Point, Status, Target
 
 Change = Literal["breaks", "fixed", "degrades", "opens", "same"]
-Effect = Literal["broken", "mended", "unchanged", "unchecked"]
 
 
 class Cause(Struct, frozen=True):

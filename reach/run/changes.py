@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -28,9 +27,6 @@ from reach.run.levels import failure
 from reach.run.sides import Side, Versions
 from reach.tiled.model import Map
 
-if TYPE_CHECKING:
-    from reach.compare.played import Played
-
 Comparison = tuple[Side, Side, Versions]  # before, after, and the level
 
 
@@ -48,23 +44,13 @@ class _Loaded:
     files: dict[Path, bytes]
     settings: Settings
     level: Level
+    judged: Judged | None = None  # one with flags or several spawns is judged at once
+
+    def is_played_like(self, other: "_Loaded") -> bool:
+        return not self.judged and self.level is other.level and self.settings == other.settings
 
 
-@dataclass(frozen=True)
-class _Played:
-    """A level with flags or several spawns. It is judged at once."""
-
-    tiled_map: Map
-    settings: Settings
-    judged: Judged
-
-    def analysis(self) -> tuple[Analysis, Sequence[Point] | None]:
-        """With flags, it has entrances."""
-        seen = shown(self.judged.result, self.judged.plays)
-        return (seen, None) if isinstance(seen, Analysis) else (seen.analysis(), seen.entrances)
-
-
-_Version = _Loaded | _Played | LevelResult | None
+_Version = _Loaded | LevelResult | None  # or why it cannot be loaded, or it is not there
 
 
 @dataclass(frozen=True)
@@ -87,67 +73,40 @@ class Comparer:
         return self.draws and change.is_notable and not change.is_unchecked
 
     def _compare(self, old: _Version, new: _Version, name: str) -> Compared:
-        if not isinstance(new, _Loaded | _Played):
-            return Compared(compare(self._result(old, name), new, sift=self.sift))
-        used, pair = (new.settings, usage(new.tiled_map, new.settings)), None
-        if isinstance(new, _Played):
-            change = self._change(old, new, name)
-            picture = self._picture(old, new, change) if self.has_picture(change) else None
-            return Compared(change, picture, used)
-        if isinstance(old, _Loaded) and old.level is new.level and old.settings == new.settings:
+        if not isinstance(new, _Loaded):
+            before = self._result(old, name) if isinstance(old, _Loaded) else old
+            return Compared(compare(before, new, sift=self.sift))
+        used = new.settings, usage(new.tiled_map, new.settings)
+        if isinstance(old, _Loaded) and old.is_played_like(new):
             result = self._result(old, name)
             return Compared(compare(result, result, sift=self.sift), None, used)
-        now = analyse(new.level, new.settings, name)
+        was, now = None, _judged(new, name)
         if isinstance(old, _Loaded):
-            change = explained(pair := Pair(self._old(old, name), now, self.sift))
-        elif isinstance(old, _Played):
-            change = Sides(self._side(old, name), now, self.sift).change
+            change = self._change(was := self._before(old, name), now)
         else:
             change = compare(old, now.result, sift=self.sift)
-        if not self.has_picture(change):
-            return Compared(change, None, used)
-        from reach.draw.changes import change_png
-
-        picture = change_png(new.tiled_map, now, None if change.old_error else pair, change)
+        picture = _picture(new.tiled_map, was, now, change) if self.has_picture(change) else None
         return Compared(change, picture, used)
 
-    def _change(self, old: _Version, new: _Played, name: str) -> LevelChange:
-        from reach.compare.played import with_causes
+    def _change(self, was: Judged, now: Judged) -> LevelChange:
+        match was.plays, now.plays:
+            case [Analysis() as before], [Analysis() as after]:
+                return explained(Pair(before, after, self.sift))
+        from reach.compare.played import played, with_causes
 
-        if not isinstance(old, _Loaded | _Played):
-            return compare(old, self._result(new, name), sift=self.sift)
-        was, now = self._side(old, name), self._side(new, name)
-        return with_causes(Sides(was, now, self.sift).change, was, now)
+        old, new = (played(each.result, each.plays, Path(each.result.path)) for each in (was, now))
+        return with_causes(Sides(old, new, self.sift).change, old, new)
 
-    def _side(self, side: _Loaded | _Played, name: str) -> "Played":
-        from reach.compare.played import Played, played
+    def _before(self, side: _Loaded, name: str) -> Judged:
+        if side.judged or self.draws:  # a picture needs the graph, which is not cached
+            return _judged(side, name)
+        result = self._result(side, name)
+        return Judged(result, [unsearched(side.level, side.settings, result)])
 
-        if isinstance(side, _Loaded):
-            return Played(self._recalled(side, name), side.level, side.settings)
-        result = side.judged.result
-        return played(replace(result, path=name), side.judged.plays, Path(result.path))
-
-    def _picture(self, old: _Version, new: _Played, change: LevelChange) -> bytes:
-        from reach.draw.changes import change_png
-
-        (now, entrances), pair = new.analysis(), None
-        if isinstance(old, _Loaded | _Played) and not change.old_error:
-            was = old.analysis()[0] if isinstance(old, _Played) else self._old(old, change.path)
-            pair = Pair(was, now)
-        return change_png(new.tiled_map, now, pair, change, entrances)
-
-    def _old(self, side: _Loaded, name: str) -> Analysis:
-        if self.draws:  # a picture needs the graph, which is not cached
-            return analyse(side.level, side.settings, name)
-        return unsearched(side.level, side.settings, self._recalled(side, name))
-
-    def _result(self, side: _Version, name: str) -> LevelResult | None:
-        if isinstance(side, _Played):
-            return replace(side.judged.result, path=name)
-        return self._recalled(side, name) if isinstance(side, _Loaded) else side
-
-    def _recalled(self, side: _Loaded, name: str) -> LevelResult:
+    def _result(self, side: _Loaded, name: str) -> LevelResult:
         """From an earlier `check` or `diff` of the same files, be they in a commit or not."""
+        if side.judged:
+            return side.judged.result
         digests = {path: sha256(content).hexdigest() for path, content in side.files.items()}
 
         def are_these(inputs: Inputs) -> bool:
@@ -170,14 +129,35 @@ def is_room(comparison: Comparison) -> bool:
     return before.has_room(versions.before) or after.has_room(versions.after)
 
 
+def _judged(side: _Loaded, name: str) -> Judged:
+    if side.judged:
+        return side.judged
+    analysis = analyse(side.level, side.settings, name)
+    return Judged(analysis.result, [analysis])
+
+
+def _picture(tiled_map: Map, was: Judged | None, now: Judged, change: LevelChange) -> bytes:
+    from reach.draw.changes import change_png
+
+    after, entrances = _shown(now)
+    pair = Pair(_shown(was)[0], after) if was and not change.old_error else None
+    return change_png(tiled_map, after, pair, change, entrances)
+
+
+def _shown(judged: Judged) -> tuple[Analysis, Sequence[Point] | None]:
+    """With flags, it has entrances."""
+    seen = shown(judged.result, judged.plays)
+    return (seen, None) if isinstance(seen, Analysis) else (seen.analysis(), seen.entrances)
+
+
 def _attempt(side: Side, path: Path | None, name: str, other: _Loaded | None = None) -> _Version:
     try:
-        return _load(side, path, other) if path else None
+        return _load(side, path, name, other) if path else None
     except InputError as error:
         return LevelResult(name, "error", str(error))
 
 
-def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | _Played:
+def _load(side: Side, path: Path, name: str, other: _Loaded | None) -> _Loaded:
     """What is the same as on the `other` side is shared with it, and so is analysed once."""
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
@@ -186,9 +166,13 @@ def _load(side: Side, path: Path, other: _Loaded | None) -> _Loaded | _Played:
     else:
         tiled_map = side.load(path, files)
     if not is_plain(plan := plan_alone(tiled_map, side.players(path))):
-        return _Played(
-            tiled_map, settings, judge_level(tiled_map, side.players(path), path.as_posix())
-        )
-    if other and files == other.files and level_key(other.settings) == level_key(settings):
+        judged = judge_level(tiled_map, side.players(path), name)
+        return _Loaded(path, tiled_map, files, settings, plan.level, judged)
+    if (
+        other
+        and not other.judged
+        and files == other.files
+        and level_key(other.settings) == level_key(settings)
+    ):
         return _Loaded(path, tiled_map, files, settings, other.level)
     return _Loaded(path, tiled_map, files, settings, plan.level_from(plan.spawns[0], settings))

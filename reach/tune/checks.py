@@ -2,7 +2,7 @@
 
 import base64
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct, structs
@@ -10,7 +10,6 @@ from PIL import Image
 
 from reach.analysis.envelope import envelope
 from reach.analysis.survey import Inconclusive
-from reach.compare.model import Effect
 from reach.compare.ranges import Outcome
 from reach.errors import InputError
 from reach.report.causes import causes
@@ -28,6 +27,7 @@ ENVELOPE_PIXELS = 2**21
 ENVELOPE_COLOUR, ENVELOPE_ALPHAS = (20, 150, 255), (0, 220, 56)  # outside, its rim, and inside
 MOST_FAULTS = 30
 GOAL_WEIGHT = 10  # pickups, in ranking what levels lose
+Effect = Literal["broken", "mended", "unchanged", "unchecked"]
 _EFFECTS: dict[str, Effect] = {"breaks": "broken", "fixed": "mended"}
 
 

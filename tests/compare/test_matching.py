@@ -4,7 +4,7 @@ import pytest
 
 from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
-from reach.compare.change import effect, pair_targets
+from reach.compare.change import compare, pair_targets
 from reach.compare.ledges import Ground, is_same_jump
 from reach.compare.pair import Pair
 from reach.results import Jump, Ledge, LevelResult, Target
@@ -198,13 +198,13 @@ def test_a_coin_deleted_here_is_not_the_coin_added_there():
 
 @pytest.mark.parametrize(
     ("old", "new", "word"),
-    [(56, 40, "broken"), (40, 56, "mended"), (56, 60, "unchanged"), (40, 41, "unchanged")],
+    [(56, 40, "breaks"), (40, 56, "fixed"), (56, 60, "same"), (40, 41, "same")],
 )
 def test_a_level_is_broken_mended_or_unchanged(old, new, word):
     jumps = (JUMP | {"height": height} for height in (old, new))
     before, after = (analyse(kit.level(STEPS), kit.settings(jump=jump)).result for jump in jumps)
-    assert effect(before, after) == word
-    assert effect(before, LevelResult("", "inconclusive", "no budget")) == "unchecked"
+    assert compare(before, after).change == word
+    assert compare(before, LevelResult("", "inconclusive", "no budget")).is_unchecked
 
 
 def test_a_jump_to_a_coin_is_the_same_whether_it_meets_that_in_the_air_or_on_its_ledge():
