@@ -58,7 +58,7 @@ def test_no_play_does_better_than_the_best_case(name):
         assert (least <= y[end - 1] - y[start] + 1e-6).all()
 
 
-def test_the_outlook_from_a_floor_is_the_height_of_a_jump():
+def test_the_best_case_from_a_floor_is_the_height_of_a_jump():
     best_case = BestCase(derive_physics(settings()))
     [depth] = best_case.depth(np.array([STANDING]), np.zeros(1), np.zeros(1))
     assert depth == pytest.approx(-SNAPPY["height"], abs=0.1)

@@ -176,3 +176,10 @@ def test_a_ledge_that_takes_an_exact_tick_or_pixel_is_reached(seed, start):
     [ledge] = [ledge for ledge in found.result.ledges if ledge.points[0] == start]
     assert ledge.reachable
     assert route_to(found, ledge)
+
+
+def test_a_search_with_more_presses_than_fit_in_one_tick_concludes():
+    drawn, tables = any_game(36925)
+    found = verdict(drawn, **tables)
+    assert found.result.status == "pass"
+    assert all(ledge.reachable for ledge in found.result.ledges)

@@ -36,6 +36,7 @@ SIMPLE = ON_CUE + IN_AIR  # inputs that count no more than a jump and its releas
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
+PRESSES_AT_ONCE = 50_000  # each may branch into ten spans, and a tick has to fit in memory
 FROM_A_SEAT = 16  # what each of its stations counts: their flights never stand in for each other
 MOST_ARRIVALS = 80_000
 
@@ -160,7 +161,9 @@ class Sweep:
             self._pressing.append(spans[waits])
             spans = spans[~waits]
         if is_due and self._pressing and (not len(spans) or self._clock >= self._next_presses):
-            pressing, self._pressing = Spans.join(self._pressing), []
+            waiting = Spans.join(self._pressing)
+            is_next = np.arange(len(waiting)) < PRESSES_AT_ONCE
+            pressing, self._pressing = waiting.only(is_next), [*filter(len, [waiting[~is_next]])]
             scripts.began[pressing.script] += self._clock
             spans = Spans.join([spans, pressing])
             self._next_presses = self._clock + self._resolution.flight
