@@ -7,7 +7,7 @@ import numpy as np
 
 from reach.route.walk import NOISE, Interval
 from reach.search.spans.span import Trail
-from reach.search.steps.table import Steps
+from reach.search.steps.table import MotionTable
 from reach.simulator.player import Simulator
 from reach.space.faces import NONE
 
@@ -33,10 +33,12 @@ STYLES = (
 
 
 class Course:
-    """`path` has a span for the start and one for each tick, and `steps` a row for each tick."""
+    """`path` has a span for the start and one for each tick."""
 
-    def __init__(self, simulator: Simulator, steps: Steps, path: Trail) -> None:
-        self._simulator = simulator
+    def __init__(self, simulator: Simulator, table: MotionTable, path: Trail) -> None:
+        self._simulator, steps = simulator, table.steps[path.step[1:]]
+        forms = table.forms.values
+        self._colliders = [simulator.colliders[forms[form]] for form in steps.form.tolist()]
         self._stride = simulator.physics.stride
         self.spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))
         self._starts = list(
@@ -59,18 +61,19 @@ class Course:
             self.spans[0],
             *zip(*(c.tolist() for c in cuts), strict=True),
         ]
-        heights, is_direct = path.y_before[1:].tolist(), steps.is_direct.tolist()
+        heights = path.y_before[1:].tolist()
         self._falls = list(zip(heights, steps.dy.tolist(), steps.layer.tolist(), strict=True))
         self._walls = [(False, False)] + [
-            (self._rubs(lo, y, -1, direct), self._rubs(hi, y, 1, direct))
-            for (lo, hi), y, direct in zip(self._cuts[1:], heights, is_direct, strict=True)
+            (is_direct and self._rubs(tick, -1), is_direct and self._rubs(tick, 1))
+            for tick, is_direct in enumerate((steps.is_direct == 1).tolist())
         ]
 
-    def _rubs(self, x: float, y: float, side: int, is_direct: bool) -> bool:
+    def _rubs(self, tick: int, side: int) -> bool:
         """To rub along a wall does no harm below its top, and saves a change of input."""
-        if not (is_direct and math.isfinite(x)):
+        x, y = self._cuts[tick + 1][side > 0], self._falls[tick][0]
+        if not math.isfinite(x):
             return False
-        _, wall = self._simulator.collider.wall_ahead(x, y, side, 0.0)
+        _, wall = self._colliders[tick].wall_ahead(x, y, side, 0.0)
         clear = self._stride + self._simulator.world.body.step_height
         return wall is not None and wall.top <= y - clear
 
@@ -101,7 +104,7 @@ class Course:
             return min(max(x + sum(self._travels[tick]) / 2, lo), hi)
         dx = least + (most - least) * (stick - first) / (last - first)
         if self._is_moved[tick]:
-            collider, (y, dy, layer) = self._simulator.collider, self._falls[tick]
+            collider, (y, dy, layer) = self._colliders[tick], self._falls[tick]
             x, y, _ = collider.move_x(x, y, dx)
             return x if layer == NONE else collider.move_y(x, y, y + dy, layer)[0]
         to = x + dx

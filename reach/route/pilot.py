@@ -76,7 +76,7 @@ class Pilot:
         self.is_cut_short = False  # `searched` ended with inputs left to try
         self._no_walks: set[object] = set()  # a wait does not help these, and each took many trials
         self._stride = simulator.physics.stride
-        self._steps = steps = table.steps[path.step[1:]]
+        self._steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
         # With momentum, a flight may touch down on a mover and go on.
         faces, timed = simulator.world.faces, simulator.world.timetable.is_timed
@@ -84,7 +84,7 @@ class Pilot:
         self._decks = np.where(
             timed[decks[1:]] | (decks[1:] == decks[:-1]), FIXED, decks[1:]
         ).tolist()
-        self._course = Course(simulator, steps, path)
+        self._course = Course(simulator, table, path)
 
     def follow(self, player: Player, has_arrived: HasArrived) -> Flown | None:
         """With no trials."""
@@ -201,7 +201,7 @@ class Pilot:
     def _settle(self, player: Player, ticks: int) -> Played:
         if not (self._starts_on_floor and len(self._steps) and self._steps.press[0]):
             return []
-        given = Input(release=player.spare_keys)
+        given = Input(release=self._simulator.spare_keys(player))
         still = self._simulator.tick(player, given)
         has_slipped = (still.x, still.floor) != (player.x, player.floor)
         if self._simulator.engine:  # a body may creep, or bob on its floor

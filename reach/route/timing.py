@@ -77,6 +77,6 @@ def _halted(simulator: Simulator) -> Simulator:
 def stand(simulator: Simulator, player: Player, ticks: int) -> Played:
     played = Played()
     for _ in range(ticks):
-        given = Input(release=player.spare_keys)
+        given = Input(release=simulator.spare_keys(player))
         played.append((given, player := simulator.tick(player, given)))
     return played

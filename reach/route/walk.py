@@ -37,7 +37,7 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
     run: Played = []
     last = player
     while side * (aim - last.x) > 0:
-        given = Input(side, release=last.spare_keys)
+        given = Input(side, release=simulator.spare_keys(last))
         after = simulator.tick(last, given)
         is_stuck = side * (after.x - last.x) < 1e-3 and side * (after.vx - last.vx) <= 0
         if is_stuck or not _keeps_to(simulator, after, ledge):
@@ -72,7 +72,7 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
     def play(stick: float, ticks: int) -> Played | None:
         played, last = Played(), player
         for _ in range(ticks):
-            given = Input(side * stick, release=last.spare_keys)
+            given = Input(side * stick, release=simulator.spare_keys(last))
             played.append((given, last := simulator.tick(last, given)))
         coast = _coast(simulator, last, ledge)
         return None if coast is None else played + coast

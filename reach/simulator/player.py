@@ -45,19 +45,14 @@ class Player(NamedTuple):
     clock: int = 0  # the ticks since the level began, if it has timed movers
     started: Started = ()
 
-    @property
-    def spare_keys(self) -> Keys:
-        """Those that can be let go on a ledge. At a tunnel's very mouth, a key keeps the form."""
-        return self.held if self.motion.form == PLAIN else NO_BUTTONS
-
 
 class Simulator:
     def __init__(self, world: World, physics: Physics) -> None:
         self.world, self.physics = world, physics
         self._forms = {form: index for index, form in enumerate(world.forms)}
         self._areas = [*world.areas]
-        self._colliders = [Collider(world, form) for form in self._forms.values()]
-        self.collider = self._colliders[0]
+        self.colliders = {form: Collider(world, index) for form, index in self._forms.items()}
+        self.collider = self.colliders[PLAIN]
         self.engine = EngineCollider(world, physics, self.collider) if physics.engine else None
         self._step = lru_cache(maxsize=4096)(partial(_step, physics))
 
@@ -97,6 +92,12 @@ class Simulator:
         is_still = not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing
         return is_still and not self.is_slipping(player)
 
+    def spare_keys(self, player: Player) -> Keys:
+        """Those to let go on a ledge. In a tunnel, keys keep the form for its very mouth, unless
+        they would begin something else, as `down` does on a floor that drops."""
+        is_spare = player.motion.form == PLAIN or self.step(player, Input(), player.held).did
+        return player.held if is_spare else NO_BUTTONS
+
     def is_slipping(self, player: Player) -> bool:
         """An engine still reports a floor that the body has just slid off."""
         if not player.drift.x:
@@ -105,7 +106,7 @@ class Simulator:
 
     def contacts(self, player: Player) -> Contacts:
         x, y, physics, form = player.x, player.y, self.physics, self._forms[player.motion.form]
-        is_on_floor, grips = player.floor != NONE, self._colliders[form].grips
+        is_on_floor, grips = player.floor != NONE, self.colliders[player.motion.form].grips
         feels_walls = physics.feels_walls and not is_on_floor
         feels_speed, areas = physics.feels_speed and player.motion.coyote, self._areas
         within = sorted({*self.world.any_area.at(x, y, form)}) if areas else ()
@@ -165,7 +166,7 @@ class Simulator:
         form = self._forms[motion.form]
         if self.engine and not form and self._is_known_to_engines(player, step, vx, given, decks):
             return self.engine.move(x, y, player.drift, step, vx)
-        collider, floor = self._colliders[form], player.floor if step.on_floor else NONE
+        collider, floor = self.colliders[motion.form], player.floor if step.on_floor else NONE
         dx, dy = vx * physics.dt + step.push, step.dy
         if floor != NONE and (world.timetable or motion.form != player.motion.form):
             station = self._station(player)

@@ -123,3 +123,11 @@ def test_the_steps_and_the_json_tell_of_a_ride_or_a_link(thing, words, key):
     route = route_to(found, found.result.targets[0])
     assert words in route_text(route, found)
     assert any(key in entry for entry in route_json(route)["inputs"])
+
+
+@pytest.mark.parametrize("floor", ["v", "="], ids=["stomp blocks", "a one-way that drops"])
+def test_a_crawl_lets_go_of_down_where_that_would_go_through_the_floor(floor):
+    rows = ["....########....", "....########....", ".@............G.", f"#######{floor * 3}######"]
+    _, route = to_goal("\n".join(rows), crouch={"height": 14, "speed": 90}, edges={"top": "wall"})
+    assert route.states[-1].finished
+    assert {state.y for state in route.states} == {48}

@@ -98,3 +98,19 @@ def test_trying_every_input_on_every_tick_finds_no_more_than_the_search(seed):
 def test_random_play_with_two_features_finds_no_more_than_the_search(seed):
     drawn, tables = pair(seed)
     assert_both_sides(verdict(drawn, **tables), lambda simulator: wander(simulator, seed, 10_000))
+
+
+@pytest.mark.parametrize(
+    ("seed", "names"),
+    [
+        (53, ["breakable", "glide", "ladder", "low gravity"]),
+        (1031, ["breakable", "dash", "glide", "hang"]),
+        (1056, ["crouch", "head and stomp", "wall jump", "wind"]),
+    ],
+)
+def test_ways_past_walls_that_only_the_plain_body_meets_replay_at_the_first_try(seed, names):
+    drawn, tables = game(seed, names, 16, 12)
+    survey = verdict(drawn, **tables | {"rules": {}}).survey
+    for ledge in filter(survey.nodes.is_ledge, survey.reached):
+        end = survey.stage.play(survey.start, survey.way(ledge)).states[-1]
+        assert survey.stage.simulator.ledge_under(end) == ledge
