@@ -70,7 +70,7 @@ def _fly(simulator: Simulator, player: Player, inputs: Sequence[Input]) -> Playe
     for given in chain(inputs, repeat(None, int(PATIENCE * simulator.physics.tick_rate))):
         if not given and simulator.is_at_rest(player) and simulator.ledge_under(player) != NONE:
             return played
-        given = given or Input(release=simulator.spare_keys(player))
+        given = given or simulator.on_foot(player)
         played.append((given, player := simulator.tick(player, given)))
         if player.dead or player.finished:
             break

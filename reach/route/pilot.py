@@ -201,7 +201,7 @@ class Pilot:
     def _settle(self, player: Player, ticks: int) -> Played:
         if not (self._starts_on_floor and len(self._steps) and self._steps.press[0]):
             return []
-        given = Input(release=self._simulator.spare_keys(player))
+        given = self._simulator.on_foot(player)
         still = self._simulator.tick(player, given)
         has_slipped = (still.x, still.floor) != (player.x, player.floor)
         if self._simulator.engine:  # a body may creep, or bob on its floor

@@ -185,7 +185,7 @@ class Stage:
                 raise ReplayError(self._nodes, edge)
             player = steps[-1][1] if steps else player
             to = self._nodes.point_on(edge.target, player.x + dx)
-            given = Input(release=self.simulator.spare_keys(player), station=there, ride_to=to)
+            given = self.simulator.on_foot(player)._replace(station=there, ride_to=to)
             played += [*steps, (given, player := self.simulator.tick(player, given))]
         return self.leg(start, played, 0)
 

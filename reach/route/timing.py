@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reach.route.walk import Interval, Played, walk
 from reach.search.nodes import Nodes
 from reach.search.spans.span import Trail
-from reach.simulator.player import Input, Player, Simulator
+from reach.simulator.player import Player, Simulator
 from reach.space.faces import NONE
 from reach.space.movers import Station, Timetable
 
@@ -77,6 +77,6 @@ def _halted(simulator: Simulator) -> Simulator:
 def stand(simulator: Simulator, player: Player, ticks: int) -> Played:
     played = Played()
     for _ in range(ticks):
-        given = Input(release=simulator.spare_keys(player))
+        given = simulator.on_foot(player)
         played.append((given, player := simulator.tick(player, given)))
     return played

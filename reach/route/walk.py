@@ -37,7 +37,7 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
     run: Played = []
     last = player
     while side * (aim - last.x) > 0:
-        given = Input(side, release=simulator.spare_keys(last))
+        given = simulator.on_foot(last, side)
         after = simulator.tick(last, given)
         is_stuck = side * (after.x - last.x) < 1e-3 and side * (after.vx - last.vx) <= 0
         if is_stuck or not _keeps_to(simulator, after, ledge):
@@ -72,7 +72,7 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
     def play(stick: float, ticks: int) -> Played | None:
         played, last = Played(), player
         for _ in range(ticks):
-            given = Input(side * stick, release=simulator.spare_keys(last))
+            given = simulator.on_foot(last, side * stick)
             played.append((given, last := simulator.tick(last, given)))
         coast = _coast(simulator, last, ledge)
         return None if coast is None else played + coast
@@ -100,7 +100,8 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
     while _keeps_to(simulator, player, ledge):
         if not (player.vx or (player.floor == NONE and len(played) < patience)):
             break
-        played.append((Input(), player := simulator.tick(player, Input())))
+        given = simulator.on_foot(player)
+        played.append((given, player := simulator.tick(player, given)))
     stays = simulator.ledge_under(player) == ledge and not simulator.is_slipping(player)
     return played if stays else None
 

@@ -92,11 +92,15 @@ class Simulator:
         is_still = not player.vx and player.motion._replace(form=PLAIN) == self.physics.standing
         return is_still and not self.is_slipping(player)
 
-    def spare_keys(self, player: Player) -> Keys:
-        """Those to let go on a ledge. In a tunnel, keys keep the form for its very mouth, unless
-        they would begin something else, as `down` does on a floor that drops."""
-        is_spare = player.motion.form == PLAIN or self.step(player, Input(), player.held).did
-        return player.held if is_spare else NO_BUTTONS
+    def on_foot(self, player: Player, move: float = 0) -> Input:
+        """The stick alone; but at a tunnel's very mouth, with the key that keeps the form."""
+        held, form = NO_BUTTONS, player.motion.form
+        if form != PLAIN and player.floor != NONE:
+            asked = (frozenset([key]) for key in self.step(player, Input(), held).asked)
+            steps = {keys: self.step(player, Input(), keys) for keys in (player.held, held, *asked)}
+            keeping = (keys for keys, s in steps.items() if s.motion.form == form and not s.did)
+            held = next(keeping, held)
+        return Input(move, held - player.held, player.held - held)
 
     def is_slipping(self, player: Player) -> bool:
         """An engine still reports a floor that the body has just slid off."""

@@ -5,6 +5,7 @@ import pytest
 
 from reach.analysis.routes import flight_of, refly, route_to
 from reach.report.route import route_json, route_text
+from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
 from tests.generate import cluttered
@@ -131,3 +132,13 @@ def test_a_crawl_lets_go_of_down_where_that_would_go_through_the_floor(floor):
     _, route = to_goal("\n".join(rows), crouch={"height": 14, "speed": 90}, edges={"top": "wall"})
     assert route.states[-1].finished
     assert {state.y for state in route.states} == {48}
+
+
+def test_a_walk_from_the_very_mouth_of_a_tunnel_presses_the_key_that_keeps_the_body_low():
+    drawn = built(130, 400, (20, 300), box("solid", 0, 300, 130, 16), box("solid", 60, 0, 32, 290))
+    found = verdict(drawn, crouch={"height": 8, "speed": 60})
+    simulator = Simulator(found.world, found.physics)
+    at_the_mouth = simulator.place(70, 300)._replace(x=54)
+    [(first, _), *_, (_, end)] = walk(simulator, at_the_mouth, (80, 90), analog=False)
+    assert first.press == {"down"}
+    assert 80 <= end.x <= 90
