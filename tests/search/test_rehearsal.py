@@ -13,7 +13,7 @@ from reach.search.steps.inputs import Change
 from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Input
 from tests.brute import JUMP
-from tests.kit import box, built, verdict
+from tests.kit import box, built, reaches_goal, verdict
 
 EVEN = {"speed": 360, "gravity": 1080}  # 60 px high, after 20 ticks
 
@@ -63,3 +63,9 @@ def test_a_wall_jump_has_its_whole_window_from_wherever_the_wall_is_met_in_time(
     states = survey.stage.play(simulator.place(200, 600), [edge]).states
     # A walk ends anywhere within a stride of the best starting point.
     assert counted_window(simulator, next(at for at in states if at.did == "jump")) >= most - 1
+
+
+def test_a_jump_that_just_fits_is_not_lost_for_a_twin_that_an_area_has_cut_a_hair_shorter():
+    rows = ["........", "..###...", "........", "........", ".@.X...G", ".=######"]
+    player = {"run": {"speed": 120}, "jump": {"speed": 290, "gravity": 1000}, "tick_rate": 30}
+    assert reaches_goal("\n".join(rows), edges={"top": "wall"}, **player)

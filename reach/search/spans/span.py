@@ -120,5 +120,6 @@ def distinct(spans: Spans, state: Ints) -> Mask:
     """
     if not len(spans):
         return np.zeros(0, bool)
-    lo, hi = spans.lo, spans.hi
-    return Seen(lo.min(), hi.max() + 1, slack=0).cover(state, lo, hi)
+    # By rank, since a jump that just fits differs by a hair from one that does not.
+    ends, rank = np.unique(np.round([spans.lo, spans.hi], 7), return_inverse=True)
+    return Seen(0, len(ends), slack=0).cover(state, *rank.reshape(2, -1))
