@@ -238,6 +238,20 @@ def test_a_target_inside_a_solid_or_beyond_the_map_says_so(shape, kind):
     assert miss.text.startswith(kind)
 
 
+@pytest.mark.parametrize(
+    ("shape", "shortfall"),
+    [
+        pytest.param(shapely.Point(330, 400), 104, id="a point on a floor"),
+        pytest.param(shapely.LineString([(320, 400), (340, 400)]), 104, id="a line on it"),
+        pytest.param(shapely.Point(300, 420), 60, id="a point on a wall"),
+    ],
+)
+def test_a_target_that_is_snapped_to_a_surface_is_not_buried(shape, shortfall):
+    things = box("solid", 0, 600, 500, 16), box("solid", 300, 400, 60, 40), Thing("goal", (shape,))
+    miss = only(built(500, 700, (20, 600), *things)).miss
+    assert (miss.kind, miss.shortfall) == ("short", pytest.approx(shortfall, abs=0.1))
+
+
 def test_a_field_of_coins_hides_nothing_that_lies_beyond_it():
     coins = [box("pickup", x, y, 4, 4) for x in range(4, 200, 24) for y in range(400, 1500, 100)]
     things = box("solid", 0, 2000, 200, 9), box("one-way", 80, 100, 40, 4), *coins
