@@ -8,14 +8,17 @@ import numpy as np
 import shapely
 
 from reach.analysis.analyse import Analysis, analyse
+from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Survey
 from reach.level.model import Point, Thing
-from reach.results import TARGET_ROLES, Jump, Ledge, Target
+from reach.results import TARGET_ROLES, Jump, Ledge, Miss, Target
 from reach.route.play import Leg, ReplayError, Route, timed_jump
 from reach.route.walk import walk
 from reach.search.edges import Edge
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import FIXED, NONE
+
+ON_A_LEDGE = 1  # px
 
 
 def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route | None:
@@ -27,10 +30,29 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
         return _to_ledge(survey, nodes.listed[destination.id])
     if not isinstance(destination, Target):
         return _to_point(analysis, survey, destination)
-    targets = analysis.result.targets
-    index = next((i for i, target in enumerate(targets) if target is destination), None)
-    node = nodes.with_role(*TARGET_ROLES)[targets.index(destination) if index is None else index]
+    node = _node_of(analysis, destination)
     return _unhurt_route(survey, analysis.unhurt, node) or survey.route(node)
+
+
+def miss_of(analysis: Analysis, destination: Target | Point) -> Miss | None:
+    """Why there is no route. A result says that only of goals and pickups."""
+    if isinstance(destination, Target):
+        node = _node_of(analysis, destination)
+    elif (under := _ledge_under(analysis, destination)) and under[0] <= ON_A_LEDGE:
+        node = under[1]
+    else:
+        analysis = _with_pickup_at(analysis, destination)
+        node = analysis.nodes.with_role("pickup")[-1]
+    if not (survey := analysis.survey) or node in survey.reached:
+        return None
+    reason = explain_misses(survey, [node]).get(node)
+    return reason.miss() if reason else None
+
+
+def _node_of(analysis: Analysis, target: Target) -> int:
+    targets, nodes = analysis.result.targets, analysis.nodes.with_role(*TARGET_ROLES)
+    index = next((i for i, each in enumerate(targets) if each is target), None)
+    return nodes[targets.index(target) if index is None else index]
 
 
 def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | None:
@@ -113,16 +135,26 @@ def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | Non
 
 def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
     """To stand at a point that is on a ledge; to touch any other."""
-    nodes, (x, y) = survey.nodes, point
+    under = _ledge_under(analysis, point)
+    route = _to_ledge(survey, under[1], point[0]) if under else None
+    if route or (under and under[0] <= ON_A_LEDGE):
+        return route
+    probed = _with_pickup_at(analysis, point)
+    return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None
+
+
+def _ledge_under(analysis: Analysis, point: Point) -> tuple[float, int] | None:
+    """The distance to the nearest within half a body's height, and its node."""
+    nodes, (x, y) = analysis.nodes, point
     under = [
         (abs(at[1] - y), ledge)
         for ledge in nodes.listed
         if abs((at := nodes.point_on(ledge, x))[0] - x) < 1e-3
-        and -1 <= at[1] - y <= analysis.settings.body.height / 2
+        and -ON_A_LEDGE <= at[1] - y <= analysis.settings.body.height / 2
     ]
-    route = _to_ledge(survey, min(under)[1], x) if under else None
-    if route or (under and min(under)[0] <= 1):
-        return route
+    return min(under, default=None)
+
+
+def _with_pickup_at(analysis: Analysis, point: Point) -> Analysis:
     things = (*analysis.level.things, Thing("pickup", (shapely.Point(point),)))
-    probed = analyse(replace(analysis.level, things=things), analysis.settings, explain=False)
-    return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None
+    return analyse(replace(analysis.level, things=things), analysis.settings, explain=False)

@@ -22,7 +22,7 @@ from reach.level.model import Point, Thing
 from reach.level.players import Players
 from reach.report.console import finding_lines
 from reach.report.playthrough import playthrough_json, playthrough_text
-from reach.results import TARGET_ROLES, as_cause
+from reach.results import as_cause
 from reach.run.rooms import Rooms
 from reach.run.worker import worker
 from reach.search.graph import closure
@@ -48,14 +48,14 @@ def through_level(args: argparse.Namespace, plan: Plan, players: Players) -> boo
 
 
 def _target(room: Room, to: Point | int) -> Thing:
-    """A switch is made a pickup, so that a miss is explained. Any other object that is no target
-    gets one put at its base."""
+    """A switch or a forbidden place is made a pickup, so that a miss is explained. Any other object
+    that is no target gets one put at its base."""
     if isinstance(to, int):
         own = {thing.role: thing for thing in reversed(room.things) if thing.object_id == to}
-        if role := next((role for role in TARGET_ROLES if role in own), None):
-            return own[role]
-        if switch := own.get("switch"):
-            return _put(room, replace(switch, role="pickup"), instead_of=switch)
+        if target := own.get("goal") or own.get("pickup"):
+            return target
+        if other := own.get("forbidden") or own.get("switch"):
+            return _put(room, replace(other, role="pickup"), instead_of=other)
         if not (found := [each.feet for each in room.plan.landmarks if each.object_id == to]):
             raise InputError(f"no object has the id {to}", room.path)
         to = found[0]

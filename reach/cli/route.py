@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         wanted = _candidates(args.to, analysis.result, objects)
         if any(_print_route(args, analysis, each) for each in wanted):
             return PASSED
-        failures.append((wanted, analysis.result))
+        failures.append((wanted, analysis))
     _explain(*failures[0])
     return _no_route(args)
 
@@ -124,7 +124,10 @@ def _candidates(
     return [target for target in result.targets if target.object_id == to] or [objects[to]]
 
 
-def _explain(wanted: Sequence[Target | Point], result: LevelResult) -> None:
+def _explain(wanted: Sequence[Target | Point], analysis: "Analysis") -> None:
+    from reach.analysis.routes import miss_of
+
+    result = analysis.result
     targets = [each for each in wanted if isinstance(each, Target)]
     subjects = {(f"{each.role}-unreachable", each.object_id) for each in targets}
     reasons = [
@@ -134,7 +137,9 @@ def _explain(wanted: Sequence[Target | Point], result: LevelResult) -> None:
     ]
     for line in finding_lines(result.path, reasons):
         options.tell(line)
-    options.tell(f"reach: {result.path}: no route to {' or '.join(map(_named, wanted))}")
+    miss = None if reasons else miss_of(analysis, wanted[0])
+    why = f": {miss.text}" if miss else ""
+    options.tell(f"reach: {result.path}: no route to {' or '.join(map(_named, wanted))}{why}")
 
 
 def _named(destination: Target | Point) -> str:

@@ -126,9 +126,9 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
             alike[fault(each)].append((name, each))
     findings = []
     for group in alike.values():
-        (first, finding), every = group[0], " and ".join(dict.fromkeys(name for name, _ in group))
+        first, finding = group[0]
         if finding.rule != "ledge-unreachable" or len(group) >= len(spawns):
-            message = f"{finding.message} (from the spawn{'s' * (every != first)} {every})"
+            message = f"{finding.message} ({_from_whom(group)})"
             findings.append(
                 structs.replace(finding, message=message, spawn=spawns[names.index(first)].name)
             )
@@ -149,6 +149,15 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
         tightest_jump=tightest(jumps),
         notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
     )
+
+
+def _from_whom(group: Sequence[tuple[str, Finding]]) -> str:
+    """The spawns of one fault. The message of the first may give a cause that others lack."""
+    message = group[0][1].message
+    same = [*dict.fromkeys(name for name, finding in group if finding.message == message)]
+    rest = " and ".join(dict.fromkeys(name for name, _ in group if name not in same))
+    others = f"; also from {rest}" if rest else ""
+    return f"from the spawn{'s' * (len(same) > 1)} {' and '.join(same)}{others}"
 
 
 def _name(spawn: Thing) -> str:

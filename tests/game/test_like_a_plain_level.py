@@ -215,3 +215,20 @@ def test_a_picture_has_the_envelope_from_each_spawn(first):
     mask = envelope(seen.analysis() if first else seen, (0, 0, 176, 96), 1)
     assert mask[40, [24, 88, 152]].tolist() == [True, False, True]
     assert len(seen.entrances if first else seen.spawns) == 2
+
+
+@pytest.mark.parametrize("first", ["", CHECKPOINT_TOO])
+@pytest.mark.parametrize("to", ["2", "56,32", "56,8"], ids=["forbidden", "a ledge", "the air"])
+def test_a_route_that_is_not_there_says_what_it_misses_by(reach, first, to):
+    rows = ".... ...F ...# ...# ...# .@.# ####"
+    write_game({"a": tmx(rows, F=thing("forbidden"))}, game=None, first=first)
+    ran = reach("route", "a.tmx", f"--to={to}")
+    assert ran.status == 1
+    assert "px too high from the ledge at tile 2, 5" in ran.err
+
+
+def test_a_miss_is_put_down_only_to_the_spawns_that_have_it():
+    rows = "....... ...G... ...#... ...#... ...#... ...#..@ @..#### #######"
+    report = check({"a": tmx(rows)}, game=None)
+    [finding] = report.levels[0].findings
+    assert finding.message.endswith('spawn "spawn", object 3; also from "spawn", object 1)')
