@@ -19,7 +19,7 @@ def test_presses_that_take_turns_find_the_same_with_fewer_spans_at_once(monkeypa
     nodes, physics = prepared(level(cluttered(1, 24, 14)), air_jump=[SNAPPY], run=MOMENTUM)
 
     def swept(presses):
-        monkeypatch.setattr("reach.search.sweeps.sweep.PRESSES_AT_ONCE", presses)
+        monkeypatch.setattr("reach.search.sweeps.presses.AT_ONCE", presses)
         sweep, sizes = Sweep(nodes, physics, 6, Budget(1e9), is_rough=True), []
         sweep.watch = lambda spans, _: sizes.append(len(spans))
         sweep.add(nodes.sources)

@@ -114,3 +114,13 @@ def test_ways_past_walls_that_only_the_plain_body_meets_replay_at_the_first_try(
     for ledge in filter(survey.nodes.is_ledge, survey.reached):
         end = survey.stage.play(survey.start, survey.way(ledge)).states[-1]
         assert survey.stage.simulator.ledge_under(end) == ledge
+
+
+@pytest.mark.parametrize("move", ["air jump", "wall jump", "crouch", "glide", "dash", "grab"])
+def test_a_move_that_need_not_be_used_takes_no_ledge_and_no_way_out(move):
+    drawn, tables = game(len(move), ["ladder", "head and stomp"], 16, 12)
+    before, after = (verdict(drawn, **tables | more).result for more in ({}, FEATURES[move][0]))
+    assert any(ledge.reachable for ledge in before.ledges)
+    for old, new in zip(before.ledges, after.ledges, strict=True):
+        assert new.reachable or not old.reachable
+        assert new.finishes or not old.finishes

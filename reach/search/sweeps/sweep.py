@@ -24,6 +24,7 @@ from reach.search.spans.touch import Arrivals
 from reach.search.steps.inputs import Inputs
 from reach.search.steps.table import NEW_CHOICE, NEW_CONTACT, START_OR_APEX
 from reach.search.sweeps.arrivals import best_edges
+from reach.search.sweeps.presses import Presses
 from reach.search.sweeps.thinning import Thinning
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
@@ -36,7 +37,6 @@ SIMPLE = ON_CUE + IN_AIR  # inputs that count no more than a jump and its releas
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
-PRESSES_AT_ONCE = 50_000  # each may branch into ten spans, and a tick has to fit in memory
 FROM_A_SEAT = 16  # what each of its stations counts: their flights never stand in for each other
 MOST_ARRIVALS = 80_000
 
@@ -72,15 +72,14 @@ class Sweep:
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
         self._waiting: deque[tuple[int, int]] = deque()  # as in `Flight.departures`
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
-        self._pressing: list[Spans] = []
-        self._next_presses = size.flight
+        self._presses = Presses(flight.table.steps, self._scripts, size.flight)
         self._arrivals: list[tuple[int, Arrivals]] = []
         self._arrived = 0  # the spans in those
         self._thinning = Thinning(flight, size)
 
     def __bool__(self) -> bool:
         """Whether there is more to do."""
-        return bool(self._waiting or len(self._spans) or self._pressing)
+        return bool(self._waiting or len(self._spans) or self._presses)
 
     def add(self, sources: Iterable[int]) -> None:
         fresh = sorted(set(sources) - self.sources)
@@ -148,26 +147,8 @@ class Sweep:
         return spans.only(~ends)
 
     def _by_presses(self, spans: Spans, is_due: bool) -> Spans:
-        """A span that presses a button waits for the others to fly a jump. Its time stands still.
-
-        So it is the simplest way to a place that stands in for the rest, and not the quickest.
-        """
-        scripts, presses = self._scripts, self._table.steps.press[spans.step] * spans.has_changed
-        is_first_jump = (scripts.tick[spans.script] == 0) & (
-            self._table.steps.is_direct[spans.step] == 1
-        )
-        if (waits := (presses != 0) & ~is_first_jump).any():
-            scripts.began[spans.script[waits]] -= self._clock
-            self._pressing.append(spans[waits])
-            spans = spans[~waits]
-        if is_due and self._pressing and (not len(spans) or self._clock >= self._next_presses):
-            waiting = Spans.join(self._pressing)
-            is_next = np.arange(len(waiting)) < PRESSES_AT_ONCE
-            pressing, self._pressing = waiting.only(is_next), [*filter(len, [waiting[~is_next]])]
-            scripts.began[pressing.script] += self._clock
-            spans = Spans.join([spans, pressing])
-            self._next_presses = self._clock + self._resolution.flight
-        return spans
+        spans = self._presses.hold(spans, self._clock)
+        return self._presses.join(spans, self._clock) if is_due else spans
 
     def _note_arrivals(self) -> None:
         self._arrivals += [(self._clock, arrivals) for arrivals in self._flight.arrivals]
