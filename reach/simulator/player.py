@@ -94,13 +94,18 @@ class Simulator:
 
     def on_foot(self, player: Player, move: float = 0) -> Input:
         """The stick alone; but at a tunnel's very mouth, with the key that keeps the form."""
-        held, form = NO_BUTTONS, player.motion.form
-        if form != PLAIN and player.floor != NONE:
-            asked = (frozenset([key]) for key in self.step(player, Input(), held).asked)
-            steps = {keys: self.step(player, Input(), keys) for keys in (player.held, held, *asked)}
-            keeping = (keys for keys, s in steps.items() if s.motion.form == form and not s.did)
-            held = next(keeping, held)
+        is_in_a_tunnel = player.motion.form != PLAIN and player.floor != NONE
+        held = self._keeping_form(player) if is_in_a_tunnel else NO_BUTTONS
         return Input(move, held - player.held, player.held - held)
+
+    def _keeping_form(self, player: Player) -> Keys:
+        """They must begin nothing else, as `down` does on a floor that drops."""
+        asked = self.step(player, Input(), NO_BUTTONS).asked
+        for keys in (player.held, NO_BUTTONS, *(frozenset([key]) for key in asked)):
+            step = self.step(player, Input(), keys)
+            if step.motion.form == player.motion.form and not step.did:
+                return keys
+        return NO_BUTTONS
 
     def is_slipping(self, player: Player) -> bool:
         """An engine still reports a floor that the body has just slid off."""

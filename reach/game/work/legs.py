@@ -21,7 +21,7 @@ from reach.results import Jump, Point
 from reach.route.play import Leg, ReplayError, Route, Stage, timed_jump
 from reach.route.walk import Played, walk
 from reach.search.spans.span import BREAK, RIDE
-from reach.simulator.player import NO_BUTTONS, Input, Player, Simulator
+from reach.simulator.player import NO_BUTTONS, Player, Simulator
 from reach.space.faces import NONE
 
 
@@ -177,7 +177,7 @@ class _Legs:
         place, ground = simulator.place_under(player), simulator.physics.ground
         while simulator.place_under(player) == place and resting_on(simulator, player) == NONE:
             brakes = ground.decelerate < ground.turn < abs(player.vx)
-            given = Input(brakes * (-1 if player.vx > 0 else 1), release=player.held)
+            given = simulator.on_foot(player, brakes * (-1 if player.vx > 0 else 1))
             steps.append((given, player := simulator.tick(player, given)))
             if len(steps) > 60 * simulator.physics.tick_rate:
                 return None

@@ -13,7 +13,7 @@ AT_ONCE = 50_000  # each may branch into ten spans, and a tick has to fit in mem
 
 
 class Presses:
-    """The spans that wait. They go on in turns, at least every `ticks` ticks."""
+    """The spans that wait. Some go on every `ticks` ticks, or when no others are left."""
 
     def __init__(self, steps: Steps, scripts: Scripts, ticks: int) -> None:
         self._steps, self._scripts, self._ticks = steps, scripts, ticks
@@ -34,7 +34,7 @@ class Presses:
         return spans.only(~waits)
 
     def join(self, spans: Spans, clock: int) -> Spans:
-        """With those whose turn it is: when no others are left, or the time has come."""
+        """With those whose turn it is."""
         if not self._waiting or (len(spans) and clock < self._next_turn):
             return spans
         waiting = Spans.join(self._waiting)
