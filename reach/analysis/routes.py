@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -41,7 +42,7 @@ def miss_of(analysis: Analysis, destination: Target | Point) -> Miss | None:
     elif (under := _ledge_under(analysis, destination)) and under[0] <= ON_A_LEDGE:
         node = under[1]
     else:
-        analysis = _with_pickup_at(analysis, destination)
+        analysis = _with_pickup_at(analysis, *destination)
         node = analysis.nodes.with_role("pickup")[-1]
     if not (survey := analysis.survey) or node in survey.reached:
         return None
@@ -139,7 +140,7 @@ def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
     route = _to_ledge(survey, under[1], point[0]) if under else None
     if route or (under and under[0] <= ON_A_LEDGE):
         return route
-    probed = _with_pickup_at(analysis, point)
+    probed = _with_pickup_at(analysis, *point)
     return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None
 
 
@@ -155,6 +156,7 @@ def _ledge_under(analysis: Analysis, point: Point) -> tuple[float, int] | None:
     return min(under, default=None)
 
 
-def _with_pickup_at(analysis: Analysis, point: Point) -> Analysis:
-    things = (*analysis.level.things, Thing("pickup", (shapely.Point(point),)))
+@lru_cache(maxsize=1)  # a route that is not found is then asked for its miss
+def _with_pickup_at(analysis: Analysis, x: float, y: float) -> Analysis:
+    things = (*analysis.level.things, Thing("pickup", (shapely.Point(x, y),)))
     return analyse(replace(analysis.level, things=things), analysis.settings, explain=False)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reach.moves.tick import Form
 from reach.route.walk import NOISE, Interval
 from reach.search.spans.span import Trail
-from reach.search.steps.table import MotionTable
+from reach.search.steps.table import Steps
 from reach.simulator.player import Simulator
 from reach.space.faces import NONE
 
@@ -33,11 +34,10 @@ STYLES = (
 
 
 class Course:
-    """`path` has a span for the start and one for each tick."""
+    """`path` has a span for the start and one for each tick, and `steps` a row for each tick."""
 
-    def __init__(self, simulator: Simulator, table: MotionTable, path: Trail) -> None:
-        self._simulator, steps = simulator, table.steps[path.step[1:]]
-        forms = table.forms.values
+    def __init__(self, simulator: Simulator, steps: Steps, forms: list[Form], path: Trail) -> None:
+        self._simulator = simulator
         self._colliders = [simulator.colliders[forms[form]] for form in steps.form.tolist()]
         self._stride = simulator.physics.stride
         self.spans: list[Interval] = list(zip(path.lo.tolist(), path.hi.tolist(), strict=True))

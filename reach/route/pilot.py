@@ -10,7 +10,7 @@ from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
 from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
-from reach.route.timing import wait, walk_on_seat
+from reach.route.timing import stand, wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, walk
 from reach.search.edges import Edge
@@ -84,7 +84,7 @@ class Pilot:
         self._decks = np.where(
             timed[decks[1:]] | (decks[1:] == decks[:-1]), FIXED, decks[1:]
         ).tolist()
-        self._course = Course(simulator, table, path)
+        self._course = Course(simulator, self._steps, table.forms.values, path)
 
     def follow(self, player: Player, has_arrived: HasArrived) -> Flown | None:
         """With no trials."""
@@ -201,17 +201,13 @@ class Pilot:
     def _settle(self, player: Player, ticks: int) -> Played:
         if not (self._starts_on_floor and len(self._steps) and self._steps.press[0]):
             return []
-        given = self._simulator.on_foot(player)
-        still = self._simulator.tick(player, given)
+        [(_, still)] = first = stand(self._simulator, player, 1)
         has_slipped = (still.x, still.floor) != (player.x, player.floor)
         if self._simulator.engine:  # a body may creep, or bob on its floor
             has_slipped = abs(still.x - player.x) > self._stride / 4
         if ticks < 1 or has_slipped or still.dead or still.finished:
             return []
-        played = [(given, still)]
-        while len(played) < ticks:
-            played.append((Input(), still := self._simulator.tick(still, Input())))
-        return played
+        return first + stand(self._simulator, still, ticks - 1)
 
     def _play(self, player: Player, sticks: list[float], has_arrived: HasArrived) -> Played | None:
         played, names = Played(), self._table.names

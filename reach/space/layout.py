@@ -233,13 +233,17 @@ def _shapes(thing: Thing, bounds: Bounds) -> Sequence[BaseGeometry]:
     if thing.edge:
         return [_beyond(bounds, thing.edge, (-CONTACT, -CONTACT))]
     if thing.role in ("hazard", *MARKED_ROLES):
-        # A point or a line is often snapped to the floor, where it could never be overlapped.
-        return [shape if shape.area else _padded(shape) for shape in thing.shapes]
+        return touchable(thing)
     return thing.shapes
 
 
-def _padded(shape: BaseGeometry) -> BaseGeometry:
-    return shape.buffer(CONTACT, cap_style="square", join_style="mitre")
+def touchable(thing: Thing, by: float = CONTACT) -> list[BaseGeometry]:
+    """A point or a line is often snapped to the floor, where it could never be overlapped."""
+    return [shape if shape.area else _padded(shape, by) for shape in thing.shapes]
+
+
+def _padded(shape: BaseGeometry, by: float = CONTACT) -> BaseGeometry:
+    return shape.buffer(by, cap_style="square", join_style="mitre")
 
 
 def _beyond(bounds: Bounds, side: Side, gap: tuple[float, float]) -> shapely.Polygon:

@@ -7,6 +7,7 @@ import shapely
 from msgspec.structs import replace
 
 from reach.level.model import Bounds, Thing
+from reach.space.layout import touchable
 from reach.space.pieces import DIGITS, Pieces, grow
 from reach.space.walls import BORDER, TERRAIN
 from reach.space.world import CONTACT, World
@@ -38,8 +39,8 @@ class Terrain:
         return replace(pieces, sides=replace(sides, x0=x, y0=y, x1=x[following], y1=y[following]))
 
     def buries(self, thing: Thing) -> bool:
-        """Whether no part of it sticks out. A point or a line on a surface can be touched."""
-        shape = shapely.union_all([s if s.area else s.buffer(2 * CONTACT) for s in thing.shapes])
+        """Whether no part of it sticks out."""
+        shape = shapely.union_all(touchable(thing, 2 * CONTACT))  # past the grown pieces
         near = self._tree.query(shape, "intersects")
         return bool(len(near) and shapely.union_all(self._pieces.polygons[near]).covers(shape))
 
