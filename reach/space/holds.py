@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from msgspec.structs import replace
+from shapely.geometry.base import BaseGeometry
 
 from reach.level.model import Level, Thing
 from reach.space.layout import CONTACT, ONE_COPY
@@ -28,7 +29,7 @@ def with_holds(world: World) -> World:
     )
 
 
-def find_holds(world: World) -> list[shapely.Polygon]:
+def find_holds(world: World) -> list[BaseGeometry]:
     """Where the feet can be. A wall or a hazard parts one hold from the next."""
     areas = [zones.pieces.polygons for area, zones in world.areas.items() if area.is_hold]
     if not areas:

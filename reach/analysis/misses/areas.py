@@ -26,7 +26,7 @@ from reach.space.zones import Zones
 
 
 class _Area(NamedTuple):
-    shape: shapely.Polygon
+    shape: BaseGeometry
     is_foothold: bool
     is_floor: bool
 

@@ -11,6 +11,7 @@ from itertools import pairwise, product
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from reach.analysis.misses.areas import Areas, inner
 from reach.analysis.misses.obstacles import lines
@@ -175,7 +176,7 @@ def _floors_in(mark: shapely.Polygon, faces: Faces) -> list[list[Point]]:
     return [[(x, y) for x, y in cut.coords] for cut in np.asarray(cuts) if cut.length]
 
 
-def _rings(shape: shapely.Polygon) -> list[list[Point]]:
+def _rings(shape: BaseGeometry) -> list[list[Point]]:
     """Just inside it, since to brush a shape is not to touch it."""
     rings = shapely.get_rings(shapely.get_parts(inner(shape, CONTACT / 10)))
     return [[(x, y) for x, y in shapely.get_coordinates(ring).tolist()] for ring in rings]
