@@ -7,6 +7,7 @@ who attacks may steer there, and the others keep to the line on which they came 
 from collections.abc import Iterator
 
 from reach.moves.dash import Dashing
+from reach.moves.platforms import DropThrough
 from reach.moves.tick import NO_STEERING, Area, Form, Steering, Thing, Tick
 
 
@@ -53,6 +54,13 @@ class Breakable(Area, frozen=True):
             case "stomp":
                 return tick.vy >= 0 and not tick.mode and tick.held("down")
         return _dashes(tick)
+
+
+class Dig(DropThrough, frozen=True):
+    """The top of a block, for a player who is among them. `down` alone is left to the crouch."""
+
+    def press(self, tick: Tick) -> bool:
+        return tick.on_floor and tick.held("attack") and super().press(tick)
 
 
 def _dashes(tick: Tick) -> bool:
