@@ -280,3 +280,18 @@ def test_a_jump_over_a_seam_lands_on_a_falling_platform_and_not_where_it_parks()
     rooms, player = {"a": tmx(shore), "b": tmx(pit, x=thing("x"))}, PLAYER + "tick_rate = 30\n"
     report = check(rooms, world={"a": (0, 0), "b": (4, 0)}, first=first, player=player)
     assert found(report) == ["b: dead-end"]
+
+
+@pytest.mark.parametrize(
+    ("cellar", "height", "crouch"),
+    [
+        pytest.param("....G", 24, "crouch = { height = 14, speed = 90 }\n", id="in a crouch"),
+        pytest.param("x#### ..... ....G", 32, "", id="as the head leaves the blocks"),
+    ],
+)
+def test_a_stomp_lands_beyond_a_seam(cellar, height, crouch):
+    rooms = {"a": "..### @.### x####", "b": f"x#### {cellar} #####"}
+    rooms = {name: tmx(drawing, x=thing("x")) for name, drawing in rooms.items()}
+    player = PLAYER.replace("height = 14", f"height = {height}") + crouch
+    first = role("breakable", 'by = "stomp"')
+    assert found(check(rooms, world={"a": (0, 0), "b": (0, 3)}, first=first, player=player)) == []

@@ -47,6 +47,7 @@ class Touch:
         self._grips = np.append(world.walls.grips, False)
         standing = (physics.standing._replace(form=form) for form in world.forms)
         self._standing = np.array([self.table.motions.number(motion) for motion in standing])
+        self._steers = np.array([form.steers for form in world.forms])
         self._is_link = np.array([thing.role == "link" for thing in world.level.things])
 
     def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
@@ -83,7 +84,6 @@ class Touch:
         if not len(rows):
             return spans
         face, ledge = spans.face[rows], ledge[rows]
-        spans.left[rows] = self.place[face]
         kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
         rests = self._is_still(spans, rows) & (kind == RESTING)
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
@@ -93,7 +93,9 @@ class Touch:
             timetable, station = self.world.timetable, self.world.faces.station[face]
             goes_once = timetable.moves[station] & (timetable.period[station] == 0)
             rests |= goes_once & (lands | (kind == RESTLESS))
-        is_new = lands | rests | (kind == RESTLESS)
+        leaves = self._leaves_home(spans, rows, lands)
+        is_new = lands | rests | (kind == RESTLESS) | leaves & (spans.left[rows] != ledge)
+        spans.left[rows] = self.place[face]
         lo, hi = (
             np.maximum(spans.lo[rows], own_lo[ledge]),
             np.minimum(spans.hi[rows], own_hi[ledge]),
@@ -102,13 +104,19 @@ class Touch:
         node = ledge + self.nodes.first_visit * ~rests
         self._arrive(spans.parts(rows[new], lo[new], hi[new]), node[new])
         goes_on = np.ones(len(spans), bool)
-        goes_on[rows[rests | lands & (lo > hi)]] = False
-        if home := self.nodes.home:
-            _, top, _, bottom = self.world.ledge_boxes[ledge].T
-            beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
-            is_outside = beside | (bottom < home[1]) | (top > home[3])
-            goes_on[rows[is_outside & (self.seat[face] == NONE)]] = False
+        goes_on[rows[rests | leaves | lands & (lo > hi)]] = False
         return spans.only(goes_on)
+
+    def _leaves_home(self, spans: Spans, rows: Ints, lands: Mask) -> Mask:
+        """Of those on ledges. A form that the player cannot stop in is first played to its end."""
+        if not (home := self.nodes.home):
+            return np.zeros(len(rows), bool)
+        face, form = spans.face[rows], spans.form[rows]
+        _, top, _, bottom = self.world.ledge_boxes[self.ledge[face]].T
+        beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
+        is_outside = beside | (bottom < home[1]) | (top > home[3])
+        is_midway = (self._kind[face] == PASSING) & (form > 0) & (lands | ~self._steers[form])
+        return np.asarray(is_outside & ~is_midway & (self.seat[face] == NONE))
 
     def seat_riders(self, spans: Spans) -> Spans:
         """Note who is at rest on a mover's seat, and give all the others."""
