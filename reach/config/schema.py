@@ -75,11 +75,11 @@ class Settings(Table, frozen=True):
     wall_jump: WallJump | None = None
     air_jump: Annotated[tuple[AirJump, ...], Meta(max_length=7)] = ()
     dash: Dash | None = None
+    crouch: Crouch | None = None
     climb: Climb | None = None
     swim: Swim | None = None
     ledge_grab: LedgeGrab | None = None
     glide: Glide | None = None
-    crouch: Crouch | None = None
 
     tick_rate: Annotated[float, Meta(ge=1, le=1000, description="ticks per second")] = 60
     integrator: Integrator = "exact"

@@ -7,7 +7,7 @@ who attacks may steer there, and the others keep to the line on which they came 
 from collections.abc import Iterator
 
 from reach.moves.dash import Dashing
-from reach.moves.platforms import DropThrough
+from reach.moves.swim import Water
 from reach.moves.tick import NO_STEERING, Area, Form, Steering, Thing, Tick
 
 
@@ -50,17 +50,12 @@ class Breakable(Area, frozen=True):
             case "attack":
                 return tick.held("attack")
             case "head":
-                return tick.vy < 0 and tick.held("up")
+                return (tick.vy < 0 or tick.touches(Water)) and tick.held("up")
             case "stomp":
-                return tick.vy >= 0 and not tick.mode and tick.held("down")
+                # A climber stomps only from the ladder's foot.
+                is_free = not tick.mode or (tick.contacts.floor and not _dashes(tick))
+                return tick.vy >= 0 and is_free and tick.held("down")
         return _dashes(tick)
-
-
-class Dig(DropThrough, frozen=True):
-    """The top of a block, for a player who is among them. `down` alone is left to the crouch."""
-
-    def press(self, tick: Tick) -> bool:
-        return tick.on_floor and tick.held("attack") and super().press(tick)
 
 
 def _dashes(tick: Tick) -> bool:

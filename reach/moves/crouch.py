@@ -20,9 +20,17 @@ class Crouch(Move, frozen=True):
         if self.height >= body_height:
             yield "height", f"a crouch has to be lower than the body's height of {body_height:g}"
 
+    def press(self, tick: Tick) -> bool:
+        """With the stick to a side, `down` crawls where alone it would climb, drop or stomp."""
+        if not (tick.on_floor and tick.held("down") and tick.stick()):
+            return False
+        tick.form = self.form
+        tick.take("down")
+        return True
+
     def act(self, tick: Tick) -> None:
         has_room = tick.fits(tick.last_form._replace(height=0))
-        if has_room and not (tick.on_floor and tick.held("down")):
+        if has_room and not (tick.form.height or (tick.on_floor and tick.held("down"))):
             return
         tick.form = tick.form._replace(height=self.height)
         tick.also("" if tick.last_form.height else "crouch")

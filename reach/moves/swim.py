@@ -33,8 +33,8 @@ class Swim(Move, frozen=True):
     def begin(self, tick: Tick) -> None:
         if tick.touches(Water):
             tick.used, tick.can_wait = (), True
-            tick.coyote = int(not tick.touches(Depths))
-            tick.busy |= not tick.coyote
+            tick.takes_presses = not tick.touches(Depths)
+            tick.coyote = int(tick.takes_presses)
 
     def act(self, tick: Tick) -> None:
         leaps = tick.vy < -EPSILON and not tick.touches(Depths)

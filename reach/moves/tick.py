@@ -128,6 +128,7 @@ class Tick:
         self.asked: list[str] = []
         self.on_floor = contacts.floor  # the move in x follows the floor
         self.busy = False  # no button begins anything
+        self.takes_presses = True  # else only a button that is held does
         self.vx: float | None = None  # replaces the horizontal speed, before the stick acts
         self.steering = NO_STEERING
         self.dy: float | None = None  # replaces the fall
@@ -143,7 +144,11 @@ class Tick:
         return key in self._keys
 
     def pressed(self, button: str) -> bool:
-        return self.held(PRESS + button)
+        return self.takes_presses and self.held(PRESS + button)
+
+    def take(self, key: str) -> None:
+        """The moves that come later do not see it."""
+        self._keys -= {key}
 
     def stick(self) -> int:
         return 1 if self.held("right") else -1 if self.held("left") else 0

@@ -15,7 +15,6 @@ from reach.config.roles import Side
 from reach.config.schema import Body, Edges
 from reach.level.model import Bounds, Level, Thing
 from reach.moves.areas import areas_of
-from reach.moves.breakable import Dig
 from reach.moves.climb import Ladder
 from reach.moves.platforms import DropThrough
 from reach.moves.tick import PLAIN, Area, Form, NoRoom
@@ -94,11 +93,11 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def areas(self) -> dict[Area, Pieces]:
+        drops = [self._ladder_tops, *[self._gone_tops] * self.form.steers]
         areas = dict(self._own_areas)
-        drops = areas.get(DropThrough(), Pieces.of([]))
-        areas[DropThrough()] = Pieces.join(drops, _skin(self._ladder_tops))
-        if self.form.steers:
-            areas[Dig()] = _skin(self._gone_tops)
+        areas[DropThrough()] = Pieces.join(
+            areas.get(DropThrough(), Pieces.of([])), _skin(Outline.join(drops))
+        )
         for form in {*self._fuller_forms, PLAIN} - {self.form}:
             fuller = self.in_form(form)
             areas[NoRoom(form)] = Pieces.join(fuller.solids, grow(fuller._deadly, fuller.growth))

@@ -95,21 +95,6 @@ def test_a_crouch_gets_through_a_tunnel_that_is_high_enough():
     assert not reaches_goal(TUNNEL, crouch=CROUCH | {"height": 18}, **roofed)
 
 
-@pytest.mark.parametrize(
-    "drawn",
-    [
-        pytest.param("...#### .@.#### #B##### #B##### #B....G #B##### #######", id="from above"),
-        pytest.param("####### #B##### #.....G #B##### .B##### @B##### #######", id="from below"),
-        pytest.param("..B#### .@B...G #BB#### #BB#### #######", id="from the side"),
-        pytest.param("...#### .@.B..G #BBBB## #######", id="into a tunnel that a block shuts"),
-    ],
-)
-def test_a_player_among_blocks_can_crouch_on_one(drawn):
-    drawn = drawn.replace(" ", "\n")
-    assert reaches_goal(drawn, crouch=CROUCH, edges={"top": "wall"})
-    assert not reaches_goal(drawn, edges={"top": "wall"})
-
-
 def test_a_crouch_ducks_under_spikes():
     assert reaches_goal(TUNNEL.replace("####.", "XXXX."), crouch=CROUCH, edges={"top": "wall"})
 
