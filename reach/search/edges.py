@@ -11,12 +11,12 @@ import numpy as np
 from reach.level.model import Point, rounded
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.nodes import Nodes
-from reach.search.spans.span import RIDE, Trail
+from reach.search.spans.span import BREAK, RIDE, Trail
 from reach.search.steps.inputs import Change, Inputs
 from reach.search.steps.table import Steps
 from reach.space.faces import NONE
 from reach.space.intervals import Ints
-from reach.space.world import World
+from reach.space.world import CONTACT, World
 
 PLACES = 2  # of a window, so that rounding errors do not rank one way above another
 WAYPOINT_TICKS = 12
@@ -121,16 +121,25 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
 
 def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
     """A mover carries whoever has room to stand on it at two neighbouring stations."""
-    ledges, at_station = world.ledges, defaultdict(list)
+    at_station = defaultdict(list)
     for ledge in sorted(decks):
         at_station[world.ledge_stations[ledge]].append(ledge)
+    breaks = [BREAK * bool(world.forms[form].through) for form in world.first_faces.form.tolist()]
     for index, (here, there) in enumerate(pairwise(world.stations)):
-        dx = there.offset[0] - here.offset[0]
-        for one, other in product(at_station[index], at_station[index + 1]):
-            lo = max(ledges.lo[one] + dx, ledges.lo[other])
-            if (
-                here.thing == there.thing
-                and here.tick == NONE
-                and lo <= min(ledges.hi[one] + dx, ledges.hi[other])
-            ):
-                yield from (Edge(one, other), Edge(other, one))
+        if here.thing == there.thing and here.tick == NONE:
+            for one, other in product(at_station[index], at_station[index + 1]):
+                lo, hi = riding_room(world, one, other)
+                if lo <= hi:
+                    yield Edge(one, other, assumes=breaks[other])
+                    yield Edge(other, one, assumes=breaks[one])
+
+
+def riding_room(world: World, deck: int, onward: int) -> tuple[float, float]:
+    """The stretch of a deck that is carried onto another."""
+    both, first = [deck, onward], world.first_faces
+    carried = world.timetable.offset[first.station[both], 0]
+    carried -= carried[0]
+    # At the very mouth of a tunnel there is room to stand, so the body would not change its form.
+    inset = CONTACT * (first.form[deck] != first.form[onward])
+    lo, hi = world.ledges.lo[both] - carried, world.ledges.hi[both] - carried
+    return float(lo.max() + inset), float(hi.min() - inset)

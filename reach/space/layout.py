@@ -119,9 +119,13 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         stoppers = Pieces.join(self.stops, _skin(self._spring_tops))
         layers = [self._sorted(find_floors(solids, platforms, stoppers, max_slope)), ceilings]
         if DropThrough() in self.areas or any(area.form.through for area in self.areas):
-            layers.append(find_solid_floors(solids, max_slope))
+            layers.append(self.solid_floors)
         faces = Faces.join(layers)
         return replace(faces, lift=self.timetable.lift[faces.station])
+
+    @property
+    def solid_floors(self) -> Faces:
+        return find_solid_floors(self.solids, self._max_slope)
 
     def _sorted(self, floors: Faces) -> Faces:
         """Floors, parted by whether the player can keep still there with no key held."""

@@ -4,15 +4,16 @@ A timed mover has a station for each tick. Any other is wherever the player wait
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
 from reach.config.schema import Body
+from reach.level.geometry import bounds_of
 from reach.level.model import Level, Point, Thing
-from reach.space.faces import NONE
+from reach.space.faces import NONE, Faces
 from reach.space.intervals import Floats, Ints, Mask
 
 # In pixels a second, of a `once` mover that has no period.
@@ -136,12 +137,15 @@ class Timetable:
         return np.asarray(keeps_step & (period > 0) | is_ridden | self._surely_waits[station])
 
 
-def find_stations(level: Level, body: Body, tick_rate: float) -> tuple[Station, ...]:
+def find_stations(
+    level: Level, body: Body, tick_rate: float, floors: Callable[[], Faces]
+) -> tuple[Station, ...]:
     stations: list[Station] = []
     for index, thing in enumerate(level.things):
         if thing.role == "mover":
+            timed = is_timed(thing)
             stations += (
-                _timed(index, thing, tick_rate) if is_timed(thing) else _any(index, thing, body)
+                _timed(index, thing, tick_rate) if timed else _any(index, thing, body, floors)
             )
     return tuple(stations)
 
@@ -156,7 +160,7 @@ def track(thing: Thing) -> Floats:
     return _b_spline(points) if thing.options.smooth and len(points) > 2 else points
 
 
-def _any(index: int, thing: Thing, body: Body) -> Iterator[Station]:
+def _any(index: int, thing: Thing, body: Body, floors: Callable[[], Faces]) -> Iterator[Station]:
     """Stations lie less than a body apart, so that no wall or hazard fits between two."""
     points = track(thing)
     if thing.options.smooth:
@@ -164,8 +168,25 @@ def _any(index: int, thing: Thing, body: Body) -> Iterator[Station]:
     offsets = [points[0].tolist()]
     for (x0, y0), (x1, y1) in pairwise(points.tolist()):
         steps = math.floor(max(abs(x1 - x0) / body.width, 2 * abs(y1 - y0) / body.height)) + 1
-        offsets += np.linspace((x0, y0), (x1, y1), steps + 1)[1:].tolist()
+        stops = np.linspace((x0, y0), (x1, y1), steps + 1)
+        if y0 != y1:
+            stops = _with_landings(stops, thing, body, floors())
+        offsets += stops[1:].tolist()
     return (Station(index, (x, y)) for x, y in offsets)
+
+
+def _with_landings(stops: Floats, thing: Thing, body: Body, floors: Faces) -> Floats:
+    """A lift also stops level with each floor that it passes: a low doorway has no other way in."""
+    (x0, y0), (x1, y1) = stops[[0, -1]]
+    left, top, right, _ = bounds_of(thing.shapes)
+    y = floors.y0 - top
+    share = (y - y0) / (y1 - y0)
+    x, half = x0 + share * (x1 - x0), body.width / 2
+    is_beside = (floors.x0 <= x + right + half) & (x + left - half <= floors.x1)
+    is_met = is_beside & (floors.slope == 0) & (share > 0) & (share < 1)
+    stops = np.concatenate([np.column_stack([x, y])[is_met], stops])
+    _, order = np.unique((stops[:, 1] * np.sign(y1 - y0)).round(6), return_index=True)
+    return stops[order]
 
 
 def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:

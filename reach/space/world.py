@@ -1,6 +1,6 @@
 """A level as a body of one size meets it."""
 
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import starmap
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reach.config.schema import Body, Edges, Settings
 from reach.level.model import Bounds, Level, Point, Thing
+from reach.moves.areas import areas_of
 from reach.moves.tick import PLAIN, Area, Form
 from reach.space.faces import FIXED, FLOORS, LAYERS, NONE, Faces
 from reach.space.grid import Grid
@@ -201,10 +202,15 @@ def build_world(
     def kills(thing: Thing) -> bool:
         return thing.role in perils or (thing.role == "hazard" and (thing.lethal or hurt_kills))
 
-    stations = find_stations(level, body, tick_rate)
-    plain = Layout(level, body, edges, kills, stations, Timetable(stations), pinch)
-    ways = sorted({PLAIN, *(area.form for area in plain.areas)})
+    @cache
+    def solid_floors() -> Faces:
+        return Faces.join([bare.in_form(form).solid_floors for form in forms])
+
+    ways = sorted({PLAIN, *(area.form for thing in level.things for area in areas_of(thing))})
     forms = tuple(form._replace(height=height) for form in ways for height in heights)
+    bare = Layout(level, body, edges, kills, (), Timetable(()), pinch)
+    stations = find_stations(level, body, tick_rate, solid_floors)
+    plain = replace(bare, stations=stations, timetable=Timetable(stations))
     layouts = [plain, *map(plain.in_form, forms[1:])]
     frame, height = _frame(level, plain.growth), level.tile_size[1]
 

@@ -117,6 +117,22 @@ def test_a_crawl_space_with_no_way_back_is_a_softlock():
     assert findings(pit, crouch=CROUCH, **tables) == ["softlock"]
 
 
+@pytest.mark.parametrize("rise", [80, 109, 112], ids=["at its end", "half way", "on a grid"])
+@pytest.mark.parametrize(("height", "moves"), [(16, {}), (24, {"crouch": CROUCH})])
+def test_a_lift_is_left_by_a_doorway_that_only_just_fits(rise, height, moves):
+    shaft = "#.####\n" * 3 + "#....G\n" + "#.####\n" * 3 + "..####\n@.####\n######"
+    lift = area("mover", 16, 144, 16, 4, ((0, 0), (0, -rise)))
+    tables = {"body": {"width": 12, "height": height}, "jump": {"height": 20, "time_to_apex": 0.2}}
+    assert reaches_goal(level(shaft, lift), **tables, **moves, edges={"top": "wall"})
+
+
+def test_a_ride_through_blocks_assumes_that_they_are_broken():
+    rows = ".......B.......\n" * 2 + "@......B......G\n##XXXXXXXXXXX##"
+    ferry = area("mover", 32, 44, 16, 4, ((0, 0), (160, 0)))
+    [goal] = verdict(level(rows, ferry), edges={"top": "wall"}).result.targets
+    assert goal.assumes == ("mover", "breakable")
+
+
 def test_a_mover_carries_a_crouched_player_through_a_tunnel():
     lift = box("mover", 300, 600, 40, 8, path=((0, 0), (500, 0)))
     crossing = gap(600, extra=[lift, box("solid", 450, 0, 250, 584)])
