@@ -1,10 +1,11 @@
 """Blocks that are solid until the player chooses to break through them.
 
 Which blocks are broken is not kept: they give way while the body is among them. So only a player
-who attacks may steer there, and the others keep to the line on which they came in.
+who attacks may steer there, and the others only out of the last block before an open side.
 """
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from reach.moves.dash import Dashing
 from reach.moves.swim import Water
@@ -21,7 +22,7 @@ class Breakable(Area, frozen=True):
     @property
     def form(self) -> Form:
         if self.by == "head":
-            return Form(0, self.by, "outer", steers=False)
+            return Form(0, self.by, "outer", allows_rest=False)
         return Form(0, self.by, "none" if self.by == "stomp" else "all", self.by == "attack")
 
     @property
@@ -40,10 +41,10 @@ class Breakable(Area, frozen=True):
         tick.also("" if last.through else f"break through ({self.by})")
         if self.by == "dash" and _dashes(tick):
             tick.passes = "floors" if tick.passes == "floors" else "one-ways"
-        elif self.by != "attack":
+        elif self.by != "attack" and not _steps_out(tick):
             tick.vx, tick.steering = 0.0, Steering(0)
-            if self.by == "dash" and tick.vy < 0:
-                tick.vy, tick.holding, tick.dy = 0.0, 0, None
+        if self.by == "dash" and tick.vy < 0 and not _dashes(tick):
+            tick.vy, tick.holding, tick.dy = 0.0, 0, None
 
     def _begins(self, tick: Tick) -> bool:
         match self.by:
@@ -56,6 +57,18 @@ class Breakable(Area, frozen=True):
                 is_free = not tick.mode or (tick.contacts.floor and not _dashes(tick))
                 return tick.vy >= 0 and is_free and tick.held("down")
         return _dashes(tick)
+
+
+class Opening(Area, frozen=True):
+    """Where no further block lies between the body and free space, to one side."""
+
+    side: int
+
+    leads_on: ClassVar[bool] = False
+
+
+def _steps_out(tick: Tick) -> bool:
+    return tick.touches(Opening) and Opening(tick.stick()) in tick.contacts.areas
 
 
 def _dashes(tick: Tick) -> bool:

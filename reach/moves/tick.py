@@ -58,7 +58,7 @@ class Form(NamedTuple):
     height: float = 0  # of the body, if that is not its full height
     through: str = ""  # the things whose `by` has this word are gone,
     floors: Literal["all", "outer", "none"] = "all"  # but for these of their tops
-    steers: bool = True  # the player can walk about in it
+    allows_rest: bool = True  # the player can stay in it
 
 
 PLAIN = Form()

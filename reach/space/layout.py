@@ -15,9 +15,10 @@ from reach.config.roles import Side
 from reach.config.schema import Body, Edges
 from reach.level.model import Bounds, Level, Thing
 from reach.moves.areas import areas_of
+from reach.moves.breakable import Opening
 from reach.moves.climb import Ladder
 from reach.moves.platforms import DropThrough
-from reach.moves.tick import PLAIN, Area, Form, NoRoom
+from reach.moves.tick import PLAIN, STICK, Area, Form, NoRoom
 from reach.results import TARGET_ROLES
 from reach.space.faces import (
     FIXED,
@@ -93,7 +94,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def areas(self) -> dict[Area, Pieces]:
-        drops = [self._ladder_tops, *[self._gone_tops] * self.form.steers]
+        drops = [self._ladder_tops, *[self._gone_tops] * self.form.allows_rest]
         areas = dict(self._own_areas)
         areas[DropThrough()] = Pieces.join(
             areas.get(DropThrough(), Pieces.of([])), _skin(Outline.join(drops))
@@ -101,7 +102,21 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         for form in {*self._fuller_forms, PLAIN} - {self.form}:
             fuller = self.in_form(form)
             areas[NoRoom(form)] = Pieces.join(fuller.solids, grow(fuller._deadly, fuller.growth))
+        if not self.form.allows_rest:
+            areas |= self._openings()
         return {area: pieces for area, pieces in areas.items() if len(pieces)}
+
+    def _openings(self) -> dict[Area, Pieces]:
+        """Where the body is in the last tile before an open side."""
+        walls = self.in_form(Form(self.form.height)).walls
+        depth = self.level.tile_size[0] + self.body.width
+        left, right = np.sort([walls.x, walls.x + walls.side * depth], axis=0)
+        boxes = np.column_stack([left, walls.top - CONTACT, right, walls.bottom + CONTACT])
+        facing = {side: boxes[(walls.side == -side) & (walls.lean == 0)] for side in STICK}
+        return {
+            Opening(side): Pieces.of_boxes(some, np.zeros(len(some), np.int64))
+            for side, some in facing.items()
+        }
 
     @cached_property
     def walls(self) -> Walls:
@@ -139,7 +154,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         moving = (
             np.where(timetable.tick[station] == 0, RESTLESS, PASSING) * timetable.moves[station]
         )
-        kind = np.maximum(floors.kind, moving if self.form.steers else PASSING)
+        kind = np.maximum(floors.kind, moving if self.form.allows_rest else PASSING)
         return replace(floors, kind=kind)
 
     @property

@@ -47,7 +47,7 @@ class Touch:
         self._grips = np.append(world.walls.grips, False)
         standing = (physics.standing._replace(form=form) for form in world.forms)
         self._standing = np.array([self.table.motions.number(motion) for motion in standing])
-        self._steers = np.array([form.steers for form in world.forms])
+        self._allows_rest = np.array([form.allows_rest for form in world.forms])
         self._is_link = np.array([thing.role == "link" for thing in world.level.things])
 
     def sense(self, spans: Spans, may_choose: Mask | bool) -> Spans:
@@ -115,7 +115,7 @@ class Touch:
         _, top, _, bottom = self.world.ledge_boxes[self.ledge[face]].T
         beside = (spans.hi[rows] < home[0]) | (spans.lo[rows] > home[2])
         is_outside = beside | (bottom < home[1]) | (top > home[3])
-        is_midway = (self._kind[face] == PASSING) & (form > 0) & (lands | ~self._steers[form])
+        is_midway = (self._kind[face] == PASSING) & (form > 0) & (lands | ~self._allows_rest[form])
         return np.asarray(is_outside & ~is_midway & (self.seat[face] == NONE))
 
     def seat_riders(self, spans: Spans) -> Spans:

@@ -1,0 +1,29 @@
+"""A stomp or a bump breaks the blocks in its line. The player can leave by a side that is open."""
+
+import pytest
+
+from tests.kit import reaches_goal
+
+PLAYER = {"jump": {"height": 70, "time_to_apex": 0.3}, "edges": {"top": "wall"}}
+SHAFTS = {
+    "a stomp down to the floor": "..### @.### #v### #v+.. #v+.G #####",
+    "a stomp past an opening": "..### @.### #v### #v+.. #v+.G #v### #X### #####",
+    "a stomp of a block that lies in the way": "..### @.### #v+.. #v+.G #####",
+    "a bump past an opening": "##### #h+.. #h+.G #h### ..### @.### #####",
+}
+
+
+def drawn(name, opening):
+    return SHAFTS[name].replace("+", opening).replace(" ", "\n")
+
+
+@pytest.mark.parametrize("name", SHAFTS)
+def test_the_player_leaves_broken_blocks_by_the_side(name):
+    assert reaches_goal(drawn(name, "."), **PLAYER)
+
+
+@pytest.mark.parametrize("name", SHAFTS)
+@pytest.mark.parametrize("more", [{}, {"ledge_grab": {}}, {"crouch": {"height": 14, "speed": 90}}])
+def test_but_not_through_another_block(name, more):
+    block = "v" if "stomp" in name else "h"
+    assert not reaches_goal(drawn(name, block), **PLAYER, **more)
