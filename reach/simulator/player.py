@@ -95,14 +95,14 @@ class Simulator:
     def on_foot(self, player: Player, move: float = 0) -> Input:
         """The stick alone; but at a tunnel's very mouth, with the key that keeps the form."""
         is_in_a_tunnel = player.motion.form != PLAIN and player.floor != NONE
-        held = self._keeping_form(player) if is_in_a_tunnel else NO_BUTTONS
+        held = self._keeping_form(player, Input(move)) if is_in_a_tunnel else NO_BUTTONS
         return Input(move, held - player.held, player.held - held)
 
-    def _keeping_form(self, player: Player) -> Keys:
+    def _keeping_form(self, player: Player, given: Input) -> Keys:
         """They must begin nothing else, as `down` does on a floor that drops."""
-        asked = self.step(player, Input(), NO_BUTTONS).asked
+        asked = self.step(player, given, NO_BUTTONS).asked
         for keys in (player.held, NO_BUTTONS, *(frozenset([key]) for key in asked)):
-            step = self.step(player, Input(), keys)
+            step = self.step(player, given, keys)
             if step.motion.form == player.motion.form and not step.did:
                 return keys
         return NO_BUTTONS
