@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reach.moves.tick import Form, Move, Tick
+from reach.moves.tick import PLAIN, Form, Move, Tick
 from reach.units import Pixels, Speed
 
 
@@ -29,7 +29,9 @@ class Crouch(Move, frozen=True):
         return True
 
     def act(self, tick: Tick) -> None:
-        has_room = tick.fits(tick.last_form._replace(height=0))
+        # Blocks overhead give way only to a body that is among them already.
+        is_clear = tick.fits(Form(tick.last_form.height))
+        has_room = tick.fits(PLAIN if is_clear else tick.last_form._replace(height=0))
         if has_room and not (tick.form.height or (tick.on_floor and tick.held("down"))):
             return
         tick.form = tick.form._replace(height=self.height)

@@ -27,3 +27,10 @@ def test_the_player_leaves_broken_blocks_by_the_side(name):
 def test_but_not_through_another_block(name, more):
     block = "v" if "stomp" in name else "h"
     assert not reaches_goal(drawn(name, block), **PLAYER, **more)
+
+
+def test_a_crawl_from_under_a_stomped_roof_breaks_no_wall():
+    rows = "..##### @.##### #vvv### #..v..G #######".replace(" ", "\n")
+    crouch = {"crouch": {"height": 14, "speed": 90}}
+    assert not reaches_goal(rows, **PLAYER, **crouch)
+    assert reaches_goal(rows.replace("#..v", "#..."), **PLAYER, **crouch)
