@@ -72,7 +72,7 @@ class Nodes:
         points = {node: _start_of(thing) for node, thing in things.items()}
         # Where the player appears: at a spawn, or at a link's far end, unless that is in a wall.
         self.starts = {
-            node: free for node, at in points.items() if at and (free := world.lifted(*at))
+            node: free for node, at in points.items() if at and (free := world.entered_at(*at))
         }
         self.launches: Mapping[int, tuple[Motion, float]] = {}  # of starts in mid-flight, with vx
         self.follows = False  # a rest ends no flight while the mover of `through` passes nearby

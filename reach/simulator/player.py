@@ -9,7 +9,7 @@ from reach.moves.run import steer
 from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys, Motion
 from reach.simulator.collide import NO_DECKS, Collider, Decks
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, RESTING, SOLID_FLOORS, handicap
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS, handicap
 from reach.space.movers import Started
 from reach.space.seats import Seats, find_seats
 from reach.space.world import DEADLY, World
@@ -61,15 +61,13 @@ class Simulator:
         return find_seats(self.world, on_every_mover=False)
 
     def place(self, x: float, y: float, station: int = FIXED) -> Player:
-        """A player at rest: standing if there is a floor, in the first form that has one."""
+        """A player at rest: standing if there is a floor."""
         world, physics = self.world, self.physics
-        for form, index in self._forms.items():
-            floor = world.floor_at(x, y, station, index)
-            if floor != NONE and (not index or self.collider.faces[floor].kind == RESTING):
-                touching = tuple(world.marks.at(x, y, index))
-                motion = physics.standing._replace(form=form)
-                return Player(x, y, motion, floor=floor, touching=touching)
-        return Player(x, y, physics.falling, touching=tuple(world.marks.at(x, y)))
+        if (floor := world.footing(x, y, station)) == NONE:
+            return Player(x, y, physics.falling, touching=tuple(world.marks.at(x, y)))
+        form = self.collider.faces[floor].form
+        motion = physics.standing._replace(form=world.forms[form])
+        return Player(x, y, motion, floor=floor, touching=tuple(world.marks.at(x, y, form)))
 
     def ledge_under(self, player: Player) -> int:
         floor = player.floor
@@ -222,7 +220,7 @@ class Simulator:
         things = self.world.level.things
         links = [index for index in sorted(player.touching) if chosen in (NONE, index)]
         ends = [end for index in links if (end := things[index].to)]
-        return self.world.lifted(*ends[0]) if ends else None
+        return self.world.entered_at(*ends[0]) if ends else None
 
 
 def _step(

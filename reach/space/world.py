@@ -13,7 +13,7 @@ from reach.config.schema import Body, Edges, Settings
 from reach.level.model import Bounds, Level, Point, Thing
 from reach.moves.areas import areas_of
 from reach.moves.tick import PLAIN, Area, Form
-from reach.space.faces import FIXED, FLOORS, LAYERS, NONE, Faces
+from reach.space.faces import FIXED, FLOORS, LAYERS, NONE, RESTING, Faces
 from reach.space.grid import Grid
 from reach.space.intervals import Floats, exact_groups, union
 from reach.space.layout import CONTACT, DEADLY, FAR, ONE_COPY, Layout
@@ -69,6 +69,20 @@ class World(Struct, frozen=True, eq=False, dict=True):
         heights = self.faces.y_at(over, np.full(len(over), x))
         heights = heights[(heights < y) & (heights >= y - self.body.height - EPSILON)]
         return (x, float(heights.max())) if len(heights) else None
+
+    def entered_at(self, x: float, y: float) -> Point | None:
+        """Where a player appears: as `lifted`, unless they can crouch on a floor there."""
+        floor = self.footing(x, y)
+        form = PLAIN if floor == NONE else self.forms[self.faces.form[floor]]
+        return (x, y) if form.height and not form.through else self.lifted(x, y)
+
+    def footing(self, x: float, y: float, station: int = FIXED) -> int:
+        """The face under a player who is set down, in the first form that has one; or NONE."""
+        for form in range(len(self.forms)):
+            floor = self.floor_at(x, y, station, form)
+            if floor != NONE and (not form or self.faces.kind[floor] == RESTING):
+                return floor
+        return NONE
 
     def floor_at(self, x: float, y: float, station: int = FIXED, form: int = 0) -> int:
         """The face under feet at a point, of a mover's station or of the fixed floors; or NONE.

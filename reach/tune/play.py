@@ -190,7 +190,7 @@ class Play:
 
     def _go_on_from(self, point: Point) -> None:
         """In a new world, with the speed and the move that the player had."""
-        was, free = self._player, self._rules.world.lifted(*point)
+        was, free = self._player, self._rules.world.entered_at(*point)
         player = self._simulator.place(*free) if free else self._start
         has_landed = player.floor != NONE and was.floor == NONE
         if free and not has_landed and was.motion.arc < len(self._rules.physics.arcs):
@@ -200,7 +200,7 @@ class Play:
 
     def _start_player(self) -> Player:
         world = self._simulator.world
-        arrival = self._is_exact and self._near and world.lifted(*self._near)
+        arrival = self._is_exact and self._near and world.entered_at(*self._near)
         return self._simulator.place(*(arrival or _start(self._rules, self._near)))
 
     def _frame(self, batch: list[Player]) -> Frame:

@@ -3,7 +3,9 @@
 import math
 
 import pytest
+import shapely
 
+from reach.level.model import Thing
 from reach.motion.figures import measure
 from reach.motion.physics import derive_physics
 from tests.kit import area, box, built, findings, gap, level, reaches_goal, settings, verdict
@@ -93,6 +95,13 @@ def test_a_crouch_gets_through_a_tunnel_that_is_high_enough():
     assert reaches_goal(TUNNEL, crouch=CROUCH, **roofed)
     assert reaches_goal(TUNNEL, crouch=CROUCH | {"height": 16}, **roofed)
     assert not reaches_goal(TUNNEL, crouch=CROUCH | {"height": 18}, **roofed)
+
+
+def test_a_player_who_appears_in_a_tunnel_crouches():
+    door = Thing("link", (shapely.box(16, 16, 32, 32),), to=(56, 32))
+    for drawn in (level("####..\n.@...G\n######"), level("..#####\n@.#...G\n#######", door)):
+        assert reaches_goal(drawn, crouch=CROUCH, edges={"top": "wall"})
+        assert not reaches_goal(drawn, edges={"top": "wall"})
 
 
 def test_a_crouch_ducks_under_spikes():

@@ -97,8 +97,8 @@ class Flight(Touch):
         for row in (sources >= len(ledges)).nonzero()[0].tolist():
             x, y = points[int(sources[row])]
             spans.lo[row], spans.hi[row], spans.y[row] = x, x, y
-            spans.face[row] = world.floor_at(x, y)
-        spans.form[rows], station = world.first_faces.form[ledge], self._station[spans.face]
+            spans.face[row] = world.footing(x, y)
+        spans.form, station = np.append(world.faces.form, 0)[spans.face], self._station[spans.face]
         spans.station = np.where(world.timetable.is_timed[station], station, NONE)
         # Whoever appears in the air cannot wait for a mover: the level has just begun.
         periodic = [first for first in world.timetable.firsts if world.timetable.period[first]]
