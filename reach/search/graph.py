@@ -47,8 +47,13 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
         """Some nodes, grouped by the edges among them, whichever way those go."""
         among, left = set(nodes), set(nodes)
+
+        def beside(at: int) -> set[int]:
+            before = (self.entering[node] for node in {at, *self.nodes.arrivals_at({at})})
+            return among & self.nodes.stood_on({*self.leaving[at]}).union(*before)
+
         while left:
-            part = closure([min(left)], lambda at: among & {*self.entering[at], *self.leaving[at]})
+            part = closure([min(left)], beside)
             left -= part
             yield part
 

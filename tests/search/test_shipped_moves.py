@@ -384,3 +384,9 @@ def test_a_smooth_path_cuts_its_corners():
         return min(s.offset[1] for s in verdict(gap(900, extra=[lift])).world.stations)
 
     assert (top(False), top(True)) == pytest.approx((-450, -300), abs=2)
+
+
+def test_a_pit_and_the_lift_that_is_too_short_for_it_are_one_trap():
+    pit = "........\n@......G\n" + "###.####\n" * 8 + "########"
+    lift = area("mover", 48, 156, 16, 4, ((0, 0), (0, -40)), period=3)
+    assert findings(level(pit, lift), jump=JUMP | {"height": 36}) == ["softlock"]
