@@ -11,8 +11,9 @@ from reach.text import count, plain
 from reach.tune import checks, matching, requests
 from reach.tune.project import Project
 from reach.tune.stage import Stage
+from reach.tune.state import State
 from reach.tune.tuning import Tuning
-from reach.tune.verdicts import Send, State, Verdicts, Workers
+from reach.tune.verdicts import Send, Verdicts, Workers
 
 
 class Session:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 from reach.compare.ranges import Outcome
 from reach.config.numeric import NumericKey
@@ -14,18 +13,15 @@ from reach.text import plain
 from reach.tune import checks
 from reach.tune.cases import Case
 from reach.tune.checks import Fault, Game, Row, Rows, View
-from reach.tune.draft import Draft
-from reach.tune.project import Source
 from reach.tune.ranges import Range, RangeSearch
-from reach.tune.saving import ConfigFile
-from reach.tune.sliders import FEEL, VARS, Slider
+from reach.tune.sliders import FEEL, VARS
+from reach.tune.state import THE_GAME, State
 from reach.tune.workers import Worker
 
 Send = Callable[..., Awaitable[None]]  # takes a message's type, then its fields by name
 
 QUICK = 0.12  # seconds; a level that takes less is left to finish, so that it follows a drag
 SETTLING = 0.15  # seconds for which the sliders must rest before other levels are begun
-THE_GAME = "the game"
 WORST_FIRST = ("broken", "unchecked", "mended", "unchanged")
 
 
@@ -33,57 +29,6 @@ WORST_FIRST = ("broken", "unchecked", "mended", "unchanged")
 class Workers:
     urgent: Worker  # for the open level
     others: Sequence[Worker]
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    """All that verdicts depend on. Each goes out with its revision, so a stale one can be told."""
-
-    revision: int
-    file: ConfigFile
-    draft: Draft
-    sources: dict[str, Source]
-    level: str
-    sliders: dict[NumericKey, Slider]
-    use_cache: bool = False
-
-    @property
-    def essence(self) -> object:
-        return self.revision, self.level, self.sliders
-
-    @cached_property
-    def rooms(self) -> dict[str, Source]:
-        """The levels that are judged together, as one game."""
-        config = self.file.config
-        return {name: each for name, each in self.sources.items() if config.has_room(each.path)}
-
-    def case(self, level: str, draft: Draft | None = None) -> Case:
-        """`THE_GAME` stands for its rooms."""
-        together = self._judged_with(level)
-        paths = tuple(source.path for source in together)
-        path = paths[0] if level == THE_GAME else self.sources[level].path
-        version = self.file.digest, [source.version for source in together]
-        config = Draft(self.file.config, (draft or self.draft).edits).config  # with no flag held
-        rooms = paths if level == THE_GAME or level in self.rooms else ()
-        return Case(path, rooms, version, self.file.config, config, self.use_cache)
-
-    def key(self, level: str) -> object:
-        """States with equal keys give a level the same verdict."""
-        case = self.case(level)
-        if case.rooms or case.config.flags:
-            return case.version, self.draft.edits
-        try:
-            return case.version, case.config.settings(case.path)
-        except InputError as error:
-            return case.version, str(error)
-
-    async def note_files(self, level: str) -> None:
-        for source in self._judged_with(level):
-            await source.note_files(self.file.config)
-
-    def _judged_with(self, level: str) -> list[Source]:
-        is_room = level == THE_GAME or level in self.rooms
-        return list(self.rooms.values()) if is_room else [self.sources[level]]
 
 
 class Verdicts:

@@ -10,7 +10,8 @@ from reach.tune.cases import Case
 from reach.tune.checks import Row, Rows, View
 from reach.tune.draft import Draft
 from reach.tune.project import Source
-from reach.tune.verdicts import State, Verdicts, Workers
+from reach.tune.state import State
+from reach.tune.verdicts import Verdicts, Workers
 from tests.benchmarks.levels import write_game
 from tests.game import kit as games
 from tests.generate import cluttered
