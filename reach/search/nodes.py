@@ -7,18 +7,16 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from reach.level.model import Bounds, Level, Point, Thing
 from reach.moves.areas import aloft
 from reach.moves.tick import Motion
 from reach.space.faces import FIXED, NONE, PASSING, RESTLESS
+from reach.space.free_space import parts_holding
 from reach.space.intervals import Floats, Ints, Mask, order_of
-from reach.space.pieces import widened_by
 from reach.space.seats import find_seats
 from reach.space.world import CONTACT, DEADLY, FAR, World
 from reach.text import tile_words
-from reach.units import EPSILON
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
 
@@ -244,18 +242,8 @@ class Nodes:
     def _rooms(self) -> tuple[Ints, Mask, Ints]:
         """Pairs of a node and a connected part of free space that it is left from, or lies in."""
         world, sources = self.world, sorted({*self.ledges, *self.starts})
-        # Solids shrink a little, or their union would close the gaps that the body just fits.
-        solids = [
-            shapely.disjoint_subset_union_all(widened_by(each.polygons, -CONTACT))
-            for each in world.solids_by_form
-        ]
-        around = shapely.box(*np.add(world.frame, np.array([-1, -1, 1, 1]) * FAR / 2))
-        rooms = shapely.get_parts(around.difference(shapely.intersection_all(solids)))
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]
-        # Marks shrink by more, so that one which ends flush with a wall is not met.
-        marks = widened_by(world.marks.pieces.polygons, -CONTACT - EPSILON)
-        shapes = np.concatenate([shapely.points(np.reshape(points, (-1, 2))), marks])
-        room, shape = shapely.STRtree(shapes).query(rooms, "intersects")
+        room, shape = parts_holding(world, points)
         node = np.concatenate([np.array(sources, np.int64), self._mark_nodes])
         return node[shape], shape < len(sources), room
 
