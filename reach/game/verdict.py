@@ -8,22 +8,29 @@ from pathlib import Path
 
 from msgspec import UNSET
 
-from reach.analysis.findings import bounds_of, label, severity_of, tight_jumps
+from reach.analysis.findings import bounds_of, tight_jumps
 from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
 from reach.game.findings.ledges import ledges_of
 from reach.game.findings.left_behind import report_strandings
 from reach.game.findings.locks import Locks
-from reach.game.findings.notes import Notes, told
+from reach.game.findings.notes import Notes
 from reach.game.findings.rounds import rounds
+from reach.game.findings.targets import leap_remarks, report_break, report_damage
 from reach.game.findings.traps import Trap, report_traps
+from reach.game.findings.whole import (
+    ending_remarks,
+    report_blocked_start,
+    report_falls,
+    report_nothing_to_reach,
+)
 from reach.game.rooms.model import Game, Room
 from reach.game.scenes import chart
 from reach.game.states.atlas import Atlas, Undecided
 from reach.game.states.states import States
-from reach.game.stories.damage import least_hurt, only_by_damage, unhurt_states
+from reach.game.stories.damage import least_hurt, unhurt_states
 from reach.game.stories.replays import Replay, TooRough, replays
-from reach.game.stories.story import Story, listed, story
+from reach.game.stories.story import Story, story
 from reach.game.work.tasks import Line, Proof, Worker
 from reach.level.model import Thing
 from reach.results import (
@@ -109,15 +116,16 @@ class _Judge:
     def verdict(self) -> Verdict:
         game, states = self._game, self._states
         traps, missed = list[Trap](), dict[Thing, Cause]()
-        if not self._is_blocked():
+        if not report_blocked_start(states, self._notes):
             self._prove()
             self._report_jumps()
             missed = Locks(states, self._notes, self._work, self._explain).report()
             traps = report_traps(states, self._notes)
             report_strandings(states, self._notes, self._work)
-            self._report_damage()
-            self._report_falls()
-            self._report_whole()
+            self._unhurt = report_damage(states, self._notes, self._work)
+            report_falls(states, self._notes)
+            report_nothing_to_reach(game, self._notes)
+            self._remarks[game.start.room] += ending_remarks(states)
         order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         return Verdict(
@@ -141,20 +149,6 @@ class _Judge:
                 paths[leg.page.room] += proof.paths
         return paths
 
-    def _is_blocked(self) -> bool:
-        states, start = self._states, self._game.start
-        stands = (
-            place.part.visits or place.room.is_hub for place in states.places if place.reached
-        )
-        if any(stands) or states.is_finishable:
-            return False
-        fate = "never gets to stand anywhere" if states.start.part.nodes else "starts inside a wall"
-        spawns = (t for t in start.room.plan.spawns if t.shapes[0].bounds[:2] == start.point)
-        finding = self._notes.add(
-            start.room, "spawn-blocked", f"the player {fate}", next(spawns, start.point)
-        )
-        return bool(finding and finding.severity == "error")
-
     def _prove(self) -> None:
         """The ways to goals and forbidden places are each their own; those to pickups branch."""
         states = self._states
@@ -169,9 +163,9 @@ class _Judge:
                 if thing.role != "pickup" or is_unsure(page.scene.world, page.scene.physics):
                     raise Undecided(page.room, doubt)
             if thing.role != "pickup":
-                self._remarks[met[thing]] += _leaps(thing, tale)
+                self._remarks[met[thing]] += leap_remarks(thing, tale)
             if thing.role == "forbidden":
-                self._report_break(met[thing], thing, tale)
+                report_break(self._notes, met[thing], thing, tale)
 
     def _needed_legs(self) -> Iterator[tuple[Thing, Room, Proof]]:
         for thing, replay in self._replays.items():
@@ -190,47 +184,6 @@ class _Judge:
             for text, jump, thing in tight_jumps(needs, room.players()):
                 about = thing if thing in room.things else None
                 self._notes.add(room, "tight-jump", text, jump.start, about=about)
-
-    def _report_break(self, room: Room, thing: Thing, tale: Story) -> None:
-        text, origin = f"{label(thing)} can be reached", tale.ways[-1].origin(room)
-        text += f" without {listed(thing.unless, 'or')}," * bool(thing.unless)
-        text += self._notes.holding(tale.held) + f", from {origin}" * bool(origin)
-        steps = tale.words()
-        self._notes.add(
-            room,
-            "forbidden-reachable",
-            f"{text}; the way: {told(steps)}",
-            thing,
-            story=steps,
-            tale=tale,
-        )
-
-    def _report_damage(self) -> None:
-        game, states = self._game, self._states
-        met = {thing: room for room, thing in game.things("goal", "pickup") if states.meets(thing)}
-        minded = [t for t in met if severity_of("damage-required", met[t].players()) != "off"]
-        self._unhurt = unhurt = unhurt_states(states, self._work) if minded else None
-        for thing in only_by_damage(states, unhurt, minded) if unhurt else ():
-            text = f"{label(thing)} can be reached only by taking damage"
-            self._notes.add(met[thing], "damage-required", text, thing)
-
-    def _report_falls(self) -> None:
-        """One finding for each room, however many holes it has."""
-        falls = [way for way in self._states.ways() if way.exit.kind == "void"]
-        for room, fall in {way.place.room: way for way in reversed(falls)}.items():
-            left, _, right, bottom = room.plan.level.bounds
-            text, x = f"the player can fall for ever, from {fall.origin(room)}", fall.exit.end[0]
-            self._notes.add(room, "endless-fall", text, (min(max(x, left), right), bottom), True)
-
-    def _report_whole(self) -> None:
-        game, states, (room, point) = self._game, self._states, self._game.start
-        if not any(game.things("goal", "pickup")):
-            text = "nothing was checked for reach: there is no goal and no pickup"
-            self._notes.add(room, "nothing-to-reach", text, point)
-        if not self._has_goal:
-            self._remarks[room].append("there is no goal, so no softlock can be told")
-        elif states.is_finishable and not states.surviving[states.start]:
-            self._remarks[room].append("it can be finished only by dying on the way")
 
     def _result(self, room: Room, traps: Sequence[Trap]) -> LevelResult:
         ledges = tuple(ledges_of(self._states, room, traps, self._has_goal))
@@ -266,13 +219,4 @@ class _Judge:
             assumes=tuple(sorted(assumes, reverse=True)),
             tightest_jump=tightest(jumps),
             replayed=thing in self._replays and not any(each.doubt for _, each in legs),
-        )
-
-
-def _leaps(thing: Thing, tale: Story) -> Iterator[str]:
-    for way in tale.leaps():
-        assert way.entry
-        yield (
-            f"the way to {label(thing)} goes from {way.place.room.name} back to "
-            f"{way.entry.spot.room.name}, and assumes an earlier visit"
         )
