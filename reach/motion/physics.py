@@ -110,7 +110,7 @@ class Physics(Constants, frozen=True):
             Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, tick.mode, form),
             tick.vx,
             tick.steering,
-            tick.push_x,
+            tick.push_x if math.copysign(1, tick.push_x) in tick.push_sides else 0.0,
             dy,
             tick.on_floor and dy >= -EPSILON,
             tick.passes,

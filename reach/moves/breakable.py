@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from reach.moves.dash import Dashing
 from reach.moves.swim import Water
-from reach.moves.tick import NO_STEERING, Area, Form, Steering, Thing, Tick
+from reach.moves.tick import NO_STEERING, STICK, Area, Form, Steering, Thing, Tick
 
 
 class Breakable(Area, frozen=True):
@@ -41,8 +41,8 @@ class Breakable(Area, frozen=True):
         tick.also("" if last.through else f"break through ({self.by})")
         if self.by == "dash" and _dashes(tick):
             tick.passes = "floors" if tick.passes == "floors" else "one-ways"
-        elif self.by != "attack" and not _steps_out(tick):
-            tick.vx, tick.steering = 0.0, Steering(0)
+        elif self.by != "attack":
+            _keep_in_line(tick)
         if self.by == "dash" and tick.vy < 0 and not _dashes(tick):
             tick.vy, tick.holding, tick.dy = 0.0, 0, None
 
@@ -67,8 +67,11 @@ class Opening(Area, frozen=True):
     leads_on: ClassVar[bool] = False
 
 
-def _steps_out(tick: Tick) -> bool:
-    return tick.touches(Opening) and Opening(tick.stick()) in tick.contacts.areas
+def _keep_in_line(tick: Tick) -> None:
+    """Neither the stick nor a push moves the body aside, but toward an opening."""
+    tick.push_sides = sides = [side for side in STICK if Opening(side) in tick.contacts.areas]
+    if not (sides and tick.stick() in sides):
+        tick.vx, tick.steering = 0.0, Steering(0)
 
 
 def _dashes(tick: Tick) -> bool:

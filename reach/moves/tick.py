@@ -6,7 +6,7 @@ a key only when the answer matters: that is how the search learns which inputs a
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
@@ -134,6 +134,7 @@ class Tick:
         self.dy: float | None = None  # replaces the fall
         self.gravity = 1.0  # multiplies the arc's
         self.push_x = self.push_y = 0.0  # pixels that are added to the move
+        self.push_sides: Collection[int] = STICK  # a push to any other is lost
         self.step_height = 0.0  # counts where it is above the body's
         self.passes: Literal["nothing", "one-ways", "floors"] = "nothing"
         self.can_wait = False  # the player could stay as they are, so a press needs no timing

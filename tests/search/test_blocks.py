@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit import reaches_goal
+from tests.kit import area, level, reaches_goal
 
 PLAYER = {"jump": {"height": 70, "time_to_apex": 0.3}, "edges": {"top": "wall"}}
 SHAFTS = {
@@ -34,3 +34,11 @@ def test_a_crawl_from_under_a_stomped_roof_breaks_no_wall():
     crouch = {"crouch": {"height": 14, "speed": 90}}
     assert not reaches_goal(rows, **PLAYER, **crouch)
     assert reaches_goal(rows.replace("#..v", "#..."), **PLAYER, **crouch)
+
+
+@pytest.mark.parametrize(("floor", "push"), [("#", 90), (">", 0)], ids=["wind", "conveyor"])
+def test_nothing_pushes_the_player_from_one_block_into_the_next(floor, push):
+    rows = f"..#####\n@.#####\n#v#####\n#vvvv..\n#vvvv.G\n{floor * 7}"
+    wind = area("region", 0, 32, 112, 48, push=[push, 0])
+    assert not reaches_goal(level(rows, wind), **PLAYER)
+    assert reaches_goal(level(rows.replace("vvvv", "v..."), wind), **PLAYER)
