@@ -107,9 +107,10 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return {area: pieces for area, pieces in areas.items() if len(pieces)}
 
     def _openings(self) -> dict[Area, Pieces]:
-        """Where the body is in the last tile before an open side."""
+        """Where the body's centre is in the last tile before an open side. If any part would do,
+        a stride across a narrow gap would lead through the next block."""
         walls = self.in_form(Form(self.form.height)).walls
-        depth = self.level.tile_size[0] + self.body.width
+        depth = self.level.tile_size[0] + self.body.width / 2 + CONTACT
         left, right = np.sort([walls.x, walls.x + walls.side * depth], axis=0)
         boxes = np.column_stack([left, walls.top - CONTACT, right, walls.bottom + CONTACT])
         facing = {side: boxes[(walls.side == -side) & (walls.lean == 0)] for side in STICK}

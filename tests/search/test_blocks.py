@@ -42,3 +42,13 @@ def test_nothing_pushes_the_player_from_one_block_into_the_next(floor, push):
     wind = area("region", 0, 32, 112, 48, push=[push, 0])
     assert not reaches_goal(level(rows, wind), **PLAYER)
     assert reaches_goal(level(rows.replace("vvvv", "v..."), wind), **PLAYER)
+
+
+@pytest.mark.parametrize("width", [12, 15, 16])
+def test_a_step_out_of_one_block_does_not_lead_through_the_next(width):
+    rows, body = (
+        "..#####\n@.#####\n#v#####\n#v.v...\n#v.v..G\n#######",
+        {"width": width, "height": 24},
+    )
+    assert not reaches_goal(rows, **PLAYER, body=body)
+    assert reaches_goal(rows.replace("v.v", "v.."), **PLAYER, body=body)
