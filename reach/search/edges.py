@@ -11,7 +11,7 @@ import numpy as np
 from reach.level.model import Point, rounded
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.nodes import Nodes
-from reach.search.spans.span import BREAK, RIDE, Trail
+from reach.search.spans.span import RIDE, Trail, assumed_in
 from reach.search.steps.inputs import Change, Inputs
 from reach.search.steps.table import Steps
 from reach.space.faces import NONE
@@ -124,7 +124,7 @@ def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
     at_station = defaultdict(list)
     for ledge in sorted(decks):
         at_station[world.ledge_stations[ledge]].append(ledge)
-    breaks = [BREAK * bool(world.forms[form].through) for form in world.first_faces.form.tolist()]
+    breaks = assumed_in(world.forms)[world.first_faces.form].tolist()
     for index, (here, there) in enumerate(pairwise(world.stations)):
         if here.thing == there.thing and here.tick == NONE:
             for one, other in product(at_station[index], at_station[index + 1]):

@@ -13,7 +13,7 @@ from reach.search.budget import ample_window, resolution
 from reach.search.columns import Lookup
 from reach.search.nodes import ANYWHERE, Nodes
 from reach.search.spans.collide import leave_floor, levelled, move_x, move_y, walk, wall_ahead
-from reach.search.spans.span import BREAK, RIDE, Spans
+from reach.search.spans.span import RIDE, Spans, assumed_in
 from reach.search.spans.touch import Touch
 from reach.search.steps.table import FALLING
 from reach.space.faces import (
@@ -44,7 +44,7 @@ class Flight(Touch):
         self.is_unseated = self.is_moving & (self.seat == NONE)
         forms = self.table.forms.values
         self._form = Lookup(lambda form: world.forms.index(forms[form]))
-        self._breaks = np.array([BREAK * bool(form.through) for form in world.forms])
+        self._breaks = assumed_in(world.forms)
 
     @cached_property
     def walled(self) -> list[Mask]:

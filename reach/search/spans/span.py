@@ -1,7 +1,10 @@
 """A span is one state of motion at one height, shared by every x in an interval."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from reach.moves.tick import Form
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.seen import Seen, cells
 from reach.space.faces import NONE
@@ -111,6 +114,11 @@ def states(spans: Spans, *more: Ints) -> Ints:
     place = spans.face, spans.station + (spans.earlier << 24), spans.y.view(np.int64)
     past = spans.has_passed + 2 * spans.assumes + 8 * spans.gone
     return cells(*more, *place, spans.vx * 2**20, past)
+
+
+def assumed_in(forms: Iterable[Form]) -> Ints:
+    """For each, what a flight that takes it `assumes`."""
+    return np.array([BREAK * bool(form.through) for form in forms])
 
 
 def distinct(spans: Spans, state: Ints) -> Mask:
