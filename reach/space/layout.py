@@ -99,17 +99,16 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         areas[DropThrough()] = Pieces.join(
             areas.get(DropThrough(), Pieces.of([])), _skin(Outline.join(drops))
         )
-        for form in {*self._fuller_forms, PLAIN} - {self.form}:
-            fuller = self.in_form(form)
+        fullers = {form: self.in_form(form) for form in {*self._fuller_forms, PLAIN} - {self.form}}
+        for form, fuller in fullers.items():
             areas[NoRoom(form)] = Pieces.join(fuller.solids, grow(fuller._deadly, fuller.growth))
         if not self.form.allows_rest:
-            areas |= self._openings()
+            areas |= self._openings(fullers[Form(self.form.height)].walls)
         return {area: pieces for area, pieces in areas.items() if len(pieces)}
 
-    def _openings(self) -> dict[Area, Pieces]:
+    def _openings(self, walls: Walls) -> dict[Area, Pieces]:
         """Where the body's centre is in the last tile before an open side. If any part would do,
         a stride across a narrow gap would lead through the next block."""
-        walls = self.in_form(Form(self.form.height)).walls
         depth = self.level.tile_size[0] + self.body.width / 2 + CONTACT
         left, right = np.sort([walls.x, walls.x + walls.side * depth], axis=0)
         boxes = np.column_stack([left, walls.top - CONTACT, right, walls.bottom + CONTACT])

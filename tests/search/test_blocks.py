@@ -46,9 +46,7 @@ def test_nothing_pushes_the_player_from_one_block_into_the_next(floor, push):
 
 @pytest.mark.parametrize("width", [12, 15, 16])
 def test_a_step_out_of_one_block_does_not_lead_through_the_next(width):
-    rows, body = (
-        "..#####\n@.#####\n#v#####\n#v.v...\n#v.v..G\n#######",
-        {"width": width, "height": 24},
-    )
+    rows = "..#####\n@.#####\n#v#####\n#v.v...\n#v.v..G\n#######"
+    body = {"width": width, "height": 24}
     assert not reaches_goal(rows, **PLAYER, body=body)
     assert reaches_goal(rows.replace("v.v", "v.."), **PLAYER, body=body)
