@@ -15,7 +15,7 @@ from reach.route.pilot import Pilot, arrival
 from reach.route.timing import delays, stand, wait
 from reach.route.walk import Played, walk
 from reach.search.budget import Budget, checkpoint
-from reach.search.edges import PLACES, Edge, ends, riding_room
+from reach.search.edges import PLACES, Edge, ends
 from reach.search.nodes import Nodes
 from reach.search.spans.flight import Flight
 from reach.search.spans.span import Trail
@@ -23,6 +23,7 @@ from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
 from reach.space.movers import Parked
+from reach.space.rides import riding_rooms
 
 
 @dataclass(frozen=True)
@@ -179,7 +180,7 @@ class Stage:
         for edge in edges:
             here, there = (world.ledge_stations[ledge] for ledge in (edge.source, edge.target))
             dx = world.stations[there].offset[0] - world.stations[here].offset[0]
-            room = riding_room(world, edge.source, edge.target)
+            room = riding_rooms(world)[edge.source, edge.target]
             if (steps := walk(self.simulator, player, room, analog=True)) is None:
                 raise ReplayError(self._nodes, edge)
             player = steps[-1][1] if steps else player

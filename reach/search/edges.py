@@ -1,9 +1,7 @@
 """A flight from one node to another, with its inputs."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +14,8 @@ from reach.search.steps.inputs import Change, Inputs
 from reach.search.steps.table import Steps
 from reach.space.faces import NONE
 from reach.space.intervals import Ints
-from reach.space.world import CONTACT, World
+from reach.space.rides import riding_rooms
+from reach.space.world import World
 
 PLACES = 2  # of a window, so that rounding errors do not rank one way above another
 WAYPOINT_TICKS = 12
@@ -119,27 +118,7 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
     return rounded(nodes.point_on(source, edge.start_x)), rounded(end)
 
 
-def rides(world: World, decks: Iterable[int]) -> Iterator[Edge]:
-    """A mover carries whoever has room to stand on it at two neighbouring stations."""
-    at_station = defaultdict(list)
-    for ledge in sorted(decks):
-        at_station[world.ledge_stations[ledge]].append(ledge)
+def rides(world: World) -> Iterator[Edge]:
+    """On the movers with no timing."""
     breaks = assumed_in(world.forms)[world.first_faces.form].tolist()
-    for index, (here, there) in enumerate(pairwise(world.stations)):
-        if here.thing == there.thing and here.tick == NONE:
-            for one, other in product(at_station[index], at_station[index + 1]):
-                lo, hi = riding_room(world, one, other)
-                if lo <= hi:
-                    yield Edge(one, other, assumes=breaks[other])
-                    yield Edge(other, one, assumes=breaks[one])
-
-
-def riding_room(world: World, deck: int, onward: int) -> tuple[float, float]:
-    """The stretch of a deck that is carried onto another."""
-    both, first = [deck, onward], world.first_faces
-    carried = world.timetable.offset[first.station[both], 0]
-    carried -= carried[0]
-    # At the very mouth of a tunnel there is room to stand, so the body would not change its form.
-    inset = CONTACT * (first.form[deck] != first.form[onward])
-    lo, hi = world.ledges.lo[both] - carried, world.ledges.hi[both] - carried
-    return float(lo.max() + inset), float(hi.min() - inset)
+    return (Edge(deck, onward, assumes=breaks[onward]) for deck, onward in riding_rooms(world))

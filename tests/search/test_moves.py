@@ -186,6 +186,14 @@ def test_a_mover_carries_nobody_through_a_wall_or_a_hazard(role):
     assert not reaches_goal(gap(600, extra=[lift, box(role, 600, 0, 1, 900)]), run={"speed": 170})
 
 
+@pytest.mark.parametrize("to", [(0, 64), (32, 64)], ids=["straight", "aslant"])
+@pytest.mark.parametrize(("floor", "passes"), [("-----", False), ("--...", True), ("=====", True)])
+def test_a_lift_leaves_its_rider_on_a_one_way_that_it_sinks_through(floor, passes, to):
+    shaft = f".....\n@....\n{floor}\n.....\n.....\n.....\nG....\nXXXXX"
+    lift = box("mover", 0, 24, 48, 4, path=((0, 0), to))
+    assert reaches_goal(level(shaft, lift)) == passes
+
+
 def test_a_mover_does_not_block_a_fall():
     lift = box("mover", 0, 40, 48, 8, path=((0, 0), (0, 10)))
     assert reaches_goal(level("...\n@..\n#..\n...\n...\n...\n..G\n###", lift))

@@ -39,5 +39,5 @@ def first_look(
     sweep = SimpleSweep(nodes, physics, ticks, budget, is_rough=ticks > promised)
     sweep.add(nodes.sources)
     flights = sweep.finish(lambda: while_simple and not sweep.is_simple)
-    edges = *rides(nodes.world, nodes.decks), *flights
+    edges = *rides(nodes.world), *flights
     return Look(edges, sweep.is_simple and not sweep, budget.spent)
