@@ -86,3 +86,12 @@ def test_a_jump_from_a_conveyor_onto_a_falling_platform_is_not_tied_to_one_tick(
         box("goal", 380, 432, 9, 20),
     )
     assert "tight-jump" not in judged(built(400, 700, (20, 500), *things), {"speed": 130}, **SMALL)
+
+
+def test_a_player_who_is_carried_off_from_the_spawn_holds_out_for_the_ferry():
+    belt = area("solid", 0, 64, 48, 32, conveyor=60)
+    mover = area("mover", 48, 64, 32, 4, ((0, 0), (144, 0)), period=4, phase=0.3)
+    things = box("solid", 224, 64, 48, 32), box("goal", 256, 48, 16, 16)
+    drawn = built(272, 96, (8, 64), belt, mover, *things)
+    result = verdict(drawn, run={"speed": 90}, jump={"height": 36, "time_to_apex": 0.3}).result
+    assert (result.status, result.targets[0].replayed) == ("pass", True)

@@ -22,6 +22,7 @@ from reach.space.faces import (
     FLOORS,
     NONE,
     PASSING,
+    RESTING,
     SOLID_FLOORS,
 )
 from reach.space.intervals import Floats, Ints, Mask
@@ -100,10 +101,11 @@ class Flight(Touch):
             spans.face[row] = world.footing(x, y)
         spans.form, station = np.append(world.faces.form, 0)[spans.face], self._station[spans.face]
         spans.station = np.where(world.timetable.is_timed[station], station, NONE)
-        # Whoever appears in the air cannot wait for a mover: the level has just begun.
+        # Whoever appears where nobody can keep still cannot wait for a mover at no cost.
+        is_carried = (self.ledge[spans.face] == NONE) | (self._kind[spans.face] != RESTING)
         periodic = [first for first in world.timetable.firsts if world.timetable.period[first]]
         for spawn in self.nodes.with_role("spawn") if periodic else ():
-            spans.station[(spans.face == NONE) & (sources == spawn)] = periodic[0]
+            spans.station[is_carried & (sources == spawn)] = periodic[0]
         motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
         for source, (launch, vx) in self.nodes.launches.items():
             motion[sources == source] = self.table.motions.number(launch)
