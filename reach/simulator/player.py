@@ -9,7 +9,7 @@ from reach.moves.run import steer
 from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys, Motion
 from reach.simulator.collide import NO_DECKS, Collider, Decks
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
-from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS, handicap
+from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
 from reach.space.movers import Started
 from reach.space.seats import Seats, find_seats
 from reach.space.world import DEADLY, World
@@ -159,7 +159,7 @@ class Simulator:
         if given.station != FIXED and not timetable.is_timed[given.station]:
             stations.append(given.station)
         ridden = int(timetable.next[self._station(before)])
-        return {station: handicap(station, ridden) for station in stations}
+        return {station: timetable.handicap(station, ridden) for station in stations}
 
     def _station(self, player: Player) -> int:
         return FIXED if player.floor == NONE else self.collider.faces[player.floor].station

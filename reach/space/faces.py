@@ -1,7 +1,6 @@
 """What stops a move in y: floors, ceilings, and the steep faces along which a body slides."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import shapely
@@ -96,11 +95,6 @@ class Faces(Table, frozen=True, dict=True):
 
     def y_at(self, face: Ints, x: Floats) -> Floats:
         return self.y0[face] + self.slope[face] * (x - self.x0[face])
-
-
-def handicap(station: Any, ridden: Any) -> Any:
-    """Of floors at one height, a fixed one is met first, and then the deck that is being ridden."""
-    return EPSILON * (station != FIXED) * (1 + (station != ridden) / 2)
 
 
 def find_floors(solids: Pieces, platforms: Outline, stoppers: Pieces, max_slope: float) -> Faces:

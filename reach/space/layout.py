@@ -214,14 +214,18 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     def _gone_tops(self) -> Outline:
         lines = self._tops(self._placed(self._is_gone) if self.form.floors != "none" else [])
         is_outer = self.form.floors == "outer"
-        return lines.outside(self.in_form(Form(self.form.height)).solids) if is_outer else lines
+        return lines.outside(self._unbroken) if is_outer else lines
+
+    @cached_property
+    def _unbroken(self) -> Pieces:
+        return self.in_form(Form(self.form.height)).solids
 
     def _is_gone(self, thing: Thing) -> bool:
         return thing.role == "breakable" and self.form.through in thing.options.ways
 
     def _decks(self) -> Outline:
         offsets, mover = self.timetable.offset, self.timetable.mover
-        return self._tops(
+        decks = self._tops(
             [
                 (shape, offsets[stations], stations)
                 for index in sorted(set(mover[:-1].tolist()))
@@ -229,6 +233,11 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
                 for shape in self.level.things[index].shapes
             ]
         )
+        if self.form.allows_rest:
+            return decks
+        # The sides of a hole would hold back whoever a mover carried along in it.
+        aside = self.timetable.dx[decks.owner] != 0
+        return Outline.join([decks[~aside], decks[aside].outside(self._unbroken)])
 
     def _tops(self, placed: list[Placed]) -> Outline:
         """Each shape keeps its own top, even one that lies under or within another."""

@@ -6,6 +6,7 @@ A timed mover has a station for each tick. Any other is wherever the player wait
 import math
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -15,6 +16,7 @@ from reach.level.geometry import bounds_of
 from reach.level.model import Level, Point, Thing
 from reach.space.faces import NONE, Faces
 from reach.space.intervals import Floats, Ints, Mask
+from reach.units import EPSILON
 
 # In pixels a second, of a `once` mover that has no period.
 USUAL_SPEED = 60
@@ -62,6 +64,7 @@ class Timetable:
         self.waits = self.may_start | self.is_parked & np.isin(self.mover, parked + may_be_parked)
         goes_once = self.is_timed & (self.period == 0)
         self.is_away = goes_once & ~self.waits  # until it is set off
+        self._rank = np.where(self.may_start & (self.dy < 0), -1, self.mover != NONE)
         self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
         self._digit = (goes_once & (self.tick == 0)).cumsum() * goes_once
         self._base = int(self._digit.max(initial=1)) + 1
@@ -80,6 +83,11 @@ class Timetable:
             else:
                 ridden = clock - since.get(self.mover[first], clock)
                 yield first + min(ridden if self.may_start[first] else count, count - 1)
+
+    def handicap(self, station: Any, ridden: Any) -> Any:
+        """Of floors at one height, a fixed one is met first, and then the deck that is being
+        ridden. But a `once` lift comes before both, or one that lies in a floor would never go."""
+        return EPSILON * self._rank[station] * (1 + (station != ridden) / 2)
 
     def after(self, station: Ints, ticks: Ints | int) -> Ints:
         """Where movers with a period are so many ticks on. Other stations stay as they are."""

@@ -29,6 +29,13 @@ def test_a_miss_does_not_blame_the_timing_of_one_that_nobody_sets_off():
     assert "too high from the ledge" in finding.message
 
 
+@pytest.mark.parametrize("floor", ["solid", "one-way"])
+def test_a_lift_that_lies_flush_in_a_floor_can_be_set_off(floor):
+    things = box(floor, 0, 600, 400, 9), once(100, 600, (0, -200)), box("goal", 100, 380, 9, 9)
+    [goal] = verdict(built(400, 609, (20, 600), *things), jump=EVEN).result.targets
+    assert (goal.replayed, goal.assumes) == (True, ("mover",))
+
+
 def lift_through_spikes(start):
     """Nobody survives the ride, but stairs lead to where it can be jumped onto at its end."""
     stairs = [box("solid", 230, 350, 60, 9)]

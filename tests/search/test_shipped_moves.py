@@ -142,6 +142,20 @@ def test_a_ride_through_blocks_assumes_that_they_are_broken():
     assert goal.assumes == ("mover", "breakable")
 
 
+def test_a_lift_in_a_tunnel_sinks_through_its_one_way_floor_without_the_rider():
+    lift = box("mover", 48, 31, 16, 4, path=((0, 0), (0, 64)))
+    drawn = level("..###\n@....\n-----\n.....\n.....\n....G\n#####", lift)
+    assert not reaches_goal(drawn, crouch=CROUCH, edges={"top": "wall"})
+
+
+@pytest.mark.parametrize(("blocks", "passes"), [(".vvvvv", False), ("......", True)])
+def test_a_ferry_carries_no_stomp_sideways_through_blocks(blocks, passes):
+    rows = f"...#####\n@..#####\n#vv#####\n{blocks}..\n{blocks}.G\n.......#\nXXXXXXX#"
+    ferry = area("mover", 16, 80, 32, 4, ((0, 0), (64, 0)), period=2)
+    slow = {"run": {"speed": 60}, "jump": {"height": 2, "time_to_apex": 0.1}}
+    assert reaches_goal(level(rows, ferry), **slow, edges={"top": "wall"}) == passes
+
+
 def test_a_mover_carries_a_crouched_player_through_a_tunnel():
     lift = box("mover", 300, 600, 40, 8, path=((0, 0), (500, 0)))
     crossing = gap(600, extra=[lift, box("solid", 450, 0, 250, 584)])

@@ -4,7 +4,7 @@ import numpy as np
 
 from reach.search.spans.decks import deck_grid
 from reach.search.spans.span import Spans
-from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE, handicap
+from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.intervals import (
     Floats,
     Ints,
@@ -271,8 +271,8 @@ def _first_met(
     x, sign = (left + right) / 2, np.where(layer[index[hidden]] == CEILINGS, -1, 1)
 
     def depth(of: Ints) -> Floats:
-        late = EPSILON * faces.steep[of] + handicap(faces.station[of], ridden[hidden])
-        return np.asarray(sign * faces.y_at(of, x) + late)
+        late = world.timetable.handicap(faces.station[of], ridden[hidden])
+        return np.asarray(sign * faces.y_at(of, x) + late + EPSILON * faces.steep[of])
 
     # Of two timed decks at one height, the simulator takes the first.
     wins_ties = world.timetable.is_timed[faces.station[face[hider]]] & (face[hider] < face[hidden])
