@@ -29,6 +29,13 @@ def test_a_miss_does_not_blame_the_timing_of_one_that_nobody_sets_off():
     assert "too high from the ledge" in finding.message
 
 
+def test_a_ferry_that_waits_at_the_far_bank_is_missed_by_the_width_of_the_water():
+    banks = box("solid", 0, 600, 100, 9), box("solid", 500, 600, 100, 9)
+    things = *banks, once(460, 600, (-360, 0)), box("goal", 580, 590, 9, 9)
+    [finding] = analysis(built(600, 609, (20, 600), *things), jump=EVEN).result.findings
+    assert "225 px too far from the ledge" in finding.message
+
+
 @pytest.mark.parametrize("floor", ["solid", "one-way"])
 def test_a_lift_that_lies_flush_in_a_floor_can_be_set_off(floor):
     things = box(floor, 0, 600, 400, 9), once(100, 600, (0, -200)), box("goal", 100, 380, 9, 9)

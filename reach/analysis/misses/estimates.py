@@ -67,7 +67,12 @@ def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> li
     near, length = steps_between(*_near(starts, ends, *reach))
     rank = length + near.length / 4
     tried = _among_least(near.owner >> 32, rank) | _among_least(near.owner & 0xFFFFFFFF, rank)
-    others, more = steps_between(*_neighbours(starts, ends, reach[1]))
+    # A footing that no step leads to, as where a mover parks, must not come between two others.
+    is_entered = np.isin(starts.x0 + 1j * starts.y0, ends.x0 + 1j * ends.y0)
+    is_entered |= np.isin(starts.owner, [*places.reached])
+    groups = [np.arange(len(starts)), *[is_entered.nonzero()[0]] * (not is_entered.all())]
+    pairs = [_neighbours(starts, among, ends, reach[1]) for among in groups]
+    others, more = steps_between(*np.hstack(pairs))
     steps, length = Segments.join([near[tried], others]), np.concatenate([length[tried], more])
     once = best_of(exact_groups(np.stack([steps.x0, steps.x1, steps.y1, steps.owner])), -length)
     steps, length = steps[once], length[once]
@@ -96,12 +101,11 @@ def _near(starts: Segments, ends: Segments, up: float, across: float) -> Ints:
     return shapely.STRtree(ends.boxes).query(around)
 
 
-def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints, Ints]:
-    """Each end with the nearest start, and with those next to that in a Delaunay triangulation.
-
-    This joins all places, however far apart they are.
-    """
-    (at, start), (wanted, end) = _points_along(starts, spacing), _points_along(ends, spacing)
+def _neighbours(starts: Segments, among: Ints, ends: Segments, spacing: float) -> Ints:
+    """Each end with the nearest of some starts, and with those next to that in a Delaunay
+    triangulation. This joins all places, however far apart they are."""
+    at, start = _points_along(starts[among], spacing)
+    wanted, end = _points_along(ends, spacing)
     xy = np.column_stack([at.real, at.imag])
     joins = shapely.delaunay_triangles(shapely.linestrings(xy.repeat(2, axis=0)), only_edges=True)
     joins = shapely.get_coordinates(joins).view(complex).reshape(-1, 2)
@@ -110,9 +114,9 @@ def _neighbours(starts: Segments, ends: Segments, spacing: float) -> tuple[Ints,
     point, nearest = tree.query_nearest(shapely.points(wanted.real, wanted.imag), all_matches=False)
     row, join = matches(at[nearest], one)
     pair, found = matches(other[join], at)
-    pairs = np.sort(start[found] << 32 | end[point[row[pair]]])
+    pairs = np.sort(among[start[found]] << 32 | end[point[row[pair]]])
     pairs = pairs[firsts(pairs)]
-    return pairs >> 32, pairs & 0xFFFFFFFF
+    return np.stack([pairs >> 32, pairs & 0xFFFFFFFF])
 
 
 def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:

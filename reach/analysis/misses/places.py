@@ -30,6 +30,7 @@ from reach.space.world import CONTACT
 class Places:
     def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._nodes = nodes = survey.nodes
+        self.reached = survey.reached
         # The scale of a step: a jump's height, or the body's if that is more.
         self.rise = max(open_air_range(survey.physics).rise, nodes.world.body.height)
         # For each place: the lines that the feet leave it from, and those they have to get to.
@@ -44,7 +45,7 @@ class Places:
         self.of_ledge = np.array([*own, NONE])  # the place of each, with a last entry for none
         self._stations: dict[int, list[int]] = defaultdict(list)  # of the lines of an outline
 
-        self._add_ledges(survey.reached)
+        self._add_ledges()
         marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
         floors = nodes.world.faces.fixed_floors
         covered = floors[~floors.safe]
@@ -58,8 +59,8 @@ class Places:
         for place in survey.reached:
             self.outlines.pop(place, None)
 
-    def _add_ledges(self, reached: set[int]) -> None:
-        nodes, world = self._nodes, self._nodes.world
+    def _add_ledges(self) -> None:
+        nodes, world, reached = self._nodes, self._nodes.world, self.reached
         (left, _, right, _), form = world.frame, world.first_faces.form.tolist()
         tops = [[(min(max(x, left), right), y) for x, y in each] for each in world.ledges.points]
         self.footings |= {ledge: [tops[ledge]] for ledge in self._known if nodes.is_ledge(ledge)}
