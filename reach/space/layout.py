@@ -146,16 +146,21 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         """Floors, parted by whether the player can keep still there with no key held."""
         for form in self._fuller_forms:
             floors = parted(floors, self.areas.get(NoRoom(form), Pieces.of([])), RESTING, PASSING)
+        # A fall through blocks may end far from any opening, and be a trap.
+        may_trap = self.form.floors == "none"
         for area, pieces in self.areas.items():
-            if not area.allows_rest:
+            if may_trap and isinstance(area, Opening):
+                floors = parted(floors, pieces, PASSING, RESTING)
+            elif not area.allows_rest:
                 floors = parted(floors, pieces, RESTLESS, RESTING)
         timetable, station = self.timetable, floors.station
-        # One station stands for a whole mover, so that it can be found to be a trap.
-        moving = (
-            np.where(timetable.tick[station] == 0, RESTLESS, PASSING) * timetable.moves[station]
-        )
-        kind = np.maximum(floors.kind, moving if self.form.allows_rest else PASSING)
-        return replace(floors, kind=kind)
+        if self.form.allows_rest:
+            # One station stands for a whole mover, so that it can be found to be a trap.
+            least = np.where(timetable.tick[station] == 0, RESTLESS, PASSING)
+            least *= timetable.moves[station]
+        else:
+            least = np.where(may_trap & (station == FIXED), RESTLESS, PASSING)
+        return replace(floors, kind=np.maximum(floors.kind, least))
 
     @property
     def _fuller_forms(self) -> list[Form]:
@@ -213,8 +218,13 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _gone_tops(self) -> Outline:
         lines = self._tops(self._placed(self._is_gone) if self.form.floors != "none" else [])
-        is_outer = self.form.floors == "outer"
-        return lines.outside(self._unbroken) if is_outer else lines
+        if not self.form.allows_rest:
+            return lines.outside(self._unbroken) if self.form.floors == "outer" else lines
+        # With no room to get round a block, whoever came from below would have broken it.
+        at_the_feet = self.in_form(self.form._replace(height=1)).solids  # a crawl may lead off
+        lines = replace(lines, owner=np.full(len(lines), FIXED)).joined().outside(at_the_feet)
+        is_narrow = lines.x1 - lines.x0 < self.level.tile_size[0] - CONTACT
+        return lines[lines.open0 | lines.open1 | ~is_narrow]
 
     @cached_property
     def _unbroken(self) -> Pieces:

@@ -359,6 +359,29 @@ def test_every_hole_in_a_roof_has_to_be_a_way_back(roof, traps):
     assert [(each.rule, each.tile) for each in verdict(drawn, jump=JUMP).result.findings] == traps
 
 
+def under_the_way(*rows):
+    return "\n".join(["........"] * 3 + ["@......G", *rows, "########"])
+
+
+@pytest.mark.parametrize("block", "vB")
+@pytest.mark.parametrize(("depth", "traps"), [(3, []), (4, [("softlock", (3, 7))])])
+def test_a_shaft_full_of_blocks_is_a_trap_if_it_is_deeper_than_a_jump(block, depth, traps):
+    result = verdict(under_the_way(*[f"###{block}####"] * depth), jump=JUMP).result
+    assert [(each.rule, each.tile) for each in result.findings] == traps
+
+
+@pytest.mark.parametrize(("row", "rules"), [("#Hv#####", []), ("#Hvv####", ["softlock"])])
+def test_a_stomp_is_left_only_from_the_block_beside_the_open_side(row, rules):
+    result = verdict(under_the_way(*[row] * 5), jump=JUMP, climb={"speed": 90}).result
+    assert [each.rule for each in result.findings] == rules
+
+
+@pytest.mark.parametrize(("shaft", "climbs"), [("B#", False), ("BB", True)])
+def test_blocks_are_climbed_only_where_there_is_room_to_get_round_one(shaft, climbs):
+    drawn = "....G\n" + f"#{shaft}##\n" * 5 + f".{shaft}##\n@{shaft}##\n#####"
+    assert reaches_goal(drawn, jump=JUMP) == climbs
+
+
 def test_a_fall_that_never_ends_is_a_warning():
     hole, endless = "@....G\n##..##", {"edges": {"bottom": "open"}}
     [finding] = verdict(hole, **endless).result.findings
