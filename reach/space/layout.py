@@ -218,8 +218,10 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _gone_tops(self) -> Outline:
         lines = self._tops(self._placed(self._is_gone) if self.form.floors != "none" else [])
-        if not self.form.allows_rest:
-            return lines.outside(self._unbroken) if self.form.floors == "outer" else lines
+        if self.form.floors == "outer":
+            return lines.outside(self._unbroken)
+        if not (len(lines) and self.form.allows_rest):
+            return lines
         # With no room to get round a block, whoever came from below would have broken it.
         at_the_feet = self.in_form(self.form._replace(height=1)).solids  # a crawl may lead off
         lines = replace(lines, owner=np.full(len(lines), FIXED)).joined().outside(at_the_feet)
@@ -243,10 +245,10 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
                 for shape in self.level.things[index].shapes
             ]
         )
-        if self.form.allows_rest:
+        aside = self.timetable.dx[decks.owner] != 0
+        if self.form.allows_rest or not aside.any():
             return decks
         # The sides of a hole would hold back whoever a mover carried along in it.
-        aside = self.timetable.dx[decks.owner] != 0
         return Outline.join([decks[~aside], decks[aside].outside(self._unbroken)])
 
     def _tops(self, placed: list[Placed]) -> Outline:
