@@ -99,11 +99,10 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         areas[DropThrough()] = Pieces.join(
             areas.get(DropThrough(), Pieces.of([])), _skin(Outline.join(drops))
         )
-        fullers = {form: self.in_form(form) for form in {*self._fuller_forms, PLAIN} - {self.form}}
-        for form, fuller in fullers.items():
+        for form, fuller in self._fullers.items():
             areas[NoRoom(form)] = Pieces.join(fuller.solids, grow(fuller._deadly, fuller.growth))
         if not self.form.allows_rest:
-            areas |= self._openings(fullers[Form(self.form.height)].walls)
+            areas |= self._openings(self._unbroken.walls)
         return {area: pieces for area, pieces in areas.items() if len(pieces)}
 
     def _openings(self, walls: Walls) -> dict[Area, Pieces]:
@@ -168,6 +167,15 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         fuller = self.form._replace(height=0), Form(self.form.height)
         return [form for form in fuller if form != self.form]
 
+    @cached_property
+    def _fullers(self) -> dict[Form, "Layout"]:
+        return {form: self.in_form(form) for form in {*self._fuller_forms, PLAIN} - {self.form}}
+
+    @property
+    def _unbroken(self) -> "Layout":
+        """Of a form that breaks blocks: the same body, with the blocks whole."""
+        return self._fullers[Form(self.form.height)]
+
     @property
     def _max_slope(self) -> float:
         return math.tan(math.radians(self.body.max_slope)) + EPSILON / 10
@@ -219,7 +227,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
     def _gone_tops(self) -> Outline:
         lines = self._tops(self._placed(self._is_gone) if self.form.floors != "none" else [])
         if self.form.floors == "outer":
-            return lines.outside(self._unbroken)
+            return lines.outside(self._unbroken.solids)
         if not (len(lines) and self.form.allows_rest):
             return lines
         # With no room to get round a block, whoever came from below would have broken it.
@@ -227,10 +235,6 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         lines = replace(lines, owner=np.full(len(lines), FIXED)).joined().outside(at_the_feet)
         is_narrow = lines.x1 - lines.x0 < self.level.tile_size[0] - CONTACT
         return lines[lines.open0 | lines.open1 | ~is_narrow]
-
-    @cached_property
-    def _unbroken(self) -> Pieces:
-        return self.in_form(Form(self.form.height)).solids
 
     def _is_gone(self, thing: Thing) -> bool:
         return thing.role == "breakable" and self.form.through in thing.options.ways
@@ -249,7 +253,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         if self.form.allows_rest or not aside.any():
             return decks
         # The sides of a hole would hold back whoever a mover carried along in it.
-        return Outline.join([decks[~aside], decks[aside].outside(self._unbroken)])
+        return Outline.join([decks[~aside], decks[aside].outside(self._unbroken.solids)])
 
     def _tops(self, placed: list[Placed]) -> Outline:
         """Each shape keeps its own top, even one that lies under or within another."""
