@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 # The one tolerance, in pixels and in pixels per second.
 EPSILON = 1e-6
+CONTACT = 100 * EPSILON  # how close a body is to what it touches
+FAR = 1e6  # how far the map's edges extend
 
 Pixels = Annotated[float, Meta(gt=0, le=1e6, description="pixels")]
 Seconds = Annotated[float, Meta(gt=0, le=60, description="seconds")]

@@ -19,8 +19,8 @@ from reach.search.budget import Budget
 from reach.search.edges import Edge
 from reach.search.nodes import nodes_of
 from reach.simulator.player import Player, Simulator
+from reach.space.build import world_for
 from reach.space.movers import Parked
-from reach.space.world import world_for
 
 
 class Changes(NamedTuple):

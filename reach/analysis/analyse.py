@@ -14,7 +14,8 @@ from reach.motion.physics import Physics, derive_physics
 from reach.results import LevelResult
 from reach.search.budget import Budget, OutOfBudget, exhausted
 from reach.search.nodes import Nodes, nodes_of
-from reach.space.world import World, world_for
+from reach.space.build import world_for
+from reach.space.world import World
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from reach.level.model import Bounds, Thing
 from reach.moves.climb import Ladder
 from reach.space.grid import Grid
 from reach.space.outline import tops
-from reach.space.pieces import Pieces, Placed, grow
-from reach.space.world import ONE_COPY, World
+from reach.space.pieces import ONE_COPY, Pieces, Placed, grow
+from reach.space.world import World
 
 
 def dot(a: complex, b: complex) -> float:

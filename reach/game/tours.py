@@ -15,7 +15,7 @@ from reach.level.players import NO_FLAGS
 from reach.motion.physics import derive_physics
 from reach.results import Jump, LevelResult
 from reach.search.graph import Graph
-from reach.space.world import world_for
+from reach.space.build import world_for
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Breakable(Area, frozen=True):
 
     def act(self, tick: Tick) -> None:
         last = tick.last_form
-        if not tick.fits(Form(last.height)):
+        if not tick.fits(last.unbroken):
             if last.through != self.by:
                 return
         elif tick.form.through or not self._begins(tick):

@@ -60,6 +60,16 @@ class Form(NamedTuple):
     floors: Literal["all", "outer", "none"] = "all"  # but for these of their tops
     allows_rest: bool = True  # the player can stay in it
 
+    @property
+    def unbroken(self) -> "Form":
+        """The same body, with all blocks whole."""
+        return Form(self.height)
+
+    @property
+    def fuller(self) -> list["Form"]:
+        """Those that it becomes when one of its causes ends."""
+        return [form for form in (self._replace(height=0), self.unbroken) if form != self]
+
 
 PLAIN = Form()
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reach.route.walk import Played
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 GRACE = 2  # ticks by which a body may be late
 

@@ -15,8 +15,10 @@ from reach.space.faces import FIXED, NONE, PASSING, RESTLESS
 from reach.space.free_space import parts_holding
 from reach.space.intervals import Floats, Ints, Mask, order_of
 from reach.space.seats import find_seats
-from reach.space.world import CONTACT, DEADLY, FAR, World
+from reach.space.world import World
+from reach.space.zones import DEADLY
 from reach.text import tile_words
+from reach.units import CONTACT, FAR
 
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
 

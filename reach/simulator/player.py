@@ -12,7 +12,8 @@ from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
 from reach.space.movers import Started
 from reach.space.seats import Seats, find_seats
-from reach.space.world import DEADLY, World
+from reach.space.world import World
+from reach.space.zones import DEADLY
 from reach.units import EPSILON
 
 NO_BUTTONS: Keys = frozenset()

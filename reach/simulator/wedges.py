@@ -9,7 +9,8 @@ import numpy as np
 
 from reach.motion.physics import Physics
 from reach.simulator.player import Input, Player, Simulator
-from reach.space.world import CONTACT, World
+from reach.space.world import World
+from reach.units import CONTACT
 
 STILL = 1.0  # pixels within which a body that is held may jitter
 TICKS = 12  # by which it has gone further than that, if nothing holds it

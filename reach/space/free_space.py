@@ -8,8 +8,8 @@ import shapely
 from reach.level.model import Point
 from reach.space.intervals import Ints
 from reach.space.pieces import widened_by
-from reach.space.world import CONTACT, FAR, World
-from reach.units import EPSILON
+from reach.space.world import World
+from reach.units import CONTACT, EPSILON, FAR
 
 
 def parts_holding(world: World, points: Sequence[Point]) -> tuple[Ints, Ints]:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from reach.level.model import Level, Thing
-from reach.space.layout import CONTACT, ONE_COPY
-from reach.space.pieces import Pieces, grow, widened_by
+from reach.space.pieces import ONE_COPY, Pieces, grow, widened_by
 from reach.space.world import World
 from reach.space.zones import Zones
+from reach.units import CONTACT
 
 
 def with_holds(world: World) -> World:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from reach.space.intervals import Floats, Ints, Mask, exact_groups, order_of, subtract, union
 from reach.space.pieces import DIGITS, Pieces, Segments
-from reach.units import EPSILON
+from reach.units import CONTACT, EPSILON
 
 
 class Outline(Segments, frozen=True):
@@ -66,6 +66,15 @@ class Outline(Segments, frozen=True):
             self.x0 + np.where(self.open0, EPSILON, -EPSILON),
             self.x1 - np.where(self.open1, EPSILON, -EPSILON),
         )
+
+    @property
+    def skin(self) -> Pieces:
+        """Thin zones that hold exactly the bodies that stand on the lines."""
+        lines = self[self.x1 > self.x0 + EPSILON]
+        xs = np.column_stack([lines.x0, lines.x1, lines.x1, lines.x0])
+        ys = np.column_stack([lines.y0, lines.y1, lines.y1, lines.y0])
+        ys += CONTACT * np.array([-1, -1, 1, 1])
+        return Pieces.of([(np.stack([xs, ys], axis=2), lines.owner)])
 
 
 def tops(pieces: Pieces) -> Outline:

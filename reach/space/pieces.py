@@ -23,6 +23,7 @@ from reach.units import EPSILON
 # Enough to drop the noise of a rotation by a right angle, and far below the tolerance.
 DIGITS = 9
 MOST_CORNERS = 32
+ONE_COPY = np.zeros((1, 2))  # the offsets of a shape that stays where it is
 
 # Moves each side of a shape outward, or inward, and keeps its corners sharp.
 widened_by = partial(shapely.buffer, join_style="mitre")

@@ -8,7 +8,8 @@ import numpy as np
 from reach.space.faces import FIXED, FLOORS, PASSING
 from reach.space.intervals import Floats, Ints, best_of, matches, subtract
 from reach.space.pieces import Pieces
-from reach.space.world import CONTACT, World
+from reach.space.world import World
+from reach.units import CONTACT
 
 
 @lru_cache(maxsize=4)

@@ -12,7 +12,8 @@ from msgspec import Struct
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of
 from reach.space.pieces import Segments
-from reach.space.world import CONTACT, World
+from reach.space.world import World
+from reach.units import CONTACT
 
 
 class Seats(Struct, frozen=True, eq=False):

@@ -11,6 +11,8 @@ from reach.space.intervals import Floats, Ints, expand, sort_within
 from reach.space.pieces import Pieces
 from reach.units import EPSILON
 
+DEADLY = -1  # the owner of the zones that kill; a goal owns its own
+
 
 class Zones:
     """Pieces cut into slabs with level tops and bottoms, in which a level line is one interval.

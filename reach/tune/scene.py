@@ -18,8 +18,9 @@ from reach.level.build import FOOTING, build_plan, level_key
 from reach.level.geometry import bounds_of
 from reach.level.model import Flags, Level, Thing
 from reach.results import Bounds, Point
+from reach.space.build import world_for
 from reach.space.movers import track
-from reach.space.world import World, world_for
+from reach.space.world import World
 from reach.tiled.model import Map
 from reach.tune.play import playable
 from reach.tune.rooms import Surroundings

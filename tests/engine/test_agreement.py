@@ -8,7 +8,7 @@ import pytest
 from reach.motion.physics import derive_physics
 from reach.route.margins import replay
 from reach.simulator.player import Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests.engine import levels, real
 from tests.engine.compare import compare
 from tests.engine.limits import LIMITS

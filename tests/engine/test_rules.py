@@ -13,7 +13,7 @@ from reach.route.margins import replay
 from reach.route.pilot import Pilot
 from reach.route.tube import Tube
 from reach.simulator.player import Input, Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests import kit
 from tests.cli.conftest import game, reach  # noqa: F401
 from tests.cli.game import REPOSITORY

@@ -4,8 +4,8 @@ import random
 
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
+from reach.space.build import build_world
 from reach.space.faces import NONE
-from reach.space.world import build_world
 from tests import kit
 
 ALL = ("time", "x", "y", "move", "jump", "on_floor")

@@ -5,7 +5,7 @@ import pytest
 from reach.game.triggers.triggered import carried, is_buried
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests import kit
 from tests.game.kit import PLAYER, check, found, thing, tmx
 

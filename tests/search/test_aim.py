@@ -12,7 +12,7 @@ from reach.search.steps.table import STANDING, motion_table
 from reach.search.sweeps.aim import AimedSweep, Attempt, BestCase
 from reach.search.sweeps.sweep import Sweep
 from reach.simulator.player import Input, Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests.kit import SNAPPY, built, gap, settings
 from tests.search.test_in_range import prepared
 

@@ -3,8 +3,8 @@ import pytest
 
 from reach.search.spans.decks import DeckGrid
 from reach.search.spans.span import Spans
+from reach.space.build import world_for
 from reach.space.faces import CEILINGS, FLOORS, LAYERS, NONE
-from reach.space.world import world_for
 from tests.kit import area, box, built, settings
 
 

@@ -7,7 +7,7 @@ from reach.search.budget import Budget
 from reach.search.explorers import in_range
 from reach.search.nodes import Nodes
 from reach.search.sweeps.sweep import Sweep
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests.generate import cluttered
 from tests.kit import SNAPPY, area, box, built, level, settings, verdict
 

@@ -11,7 +11,7 @@ import pytest
 from reach.config.entries import tile_range
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests.kit import analysis, box, built, reaches_goal, settings
 
 SEEDS = tile_range(os.environ.get("REACH_SEEDS", "0-3"))

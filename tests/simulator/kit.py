@@ -5,7 +5,7 @@ import shapely
 from reach.level.model import Thing
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
-from reach.space.world import world_for
+from reach.space.build import world_for
 from tests.kit import box, built, settings
 
 # The body is 12×24 and runs 3 px a tick. This jump loses 18 px/s a tick, and peaks at 60 px.

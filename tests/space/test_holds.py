@@ -1,7 +1,7 @@
 import pytest
 
+from reach.space.build import world_for
 from reach.space.holds import find_holds
-from reach.space.world import world_for
 from tests.kit import level, settings
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from reach.motion.physics import derive_physics
 from reach.simulator.player import Input, Simulator
+from reach.space.build import world_for
 from reach.space.faces import NONE
 from reach.space.seats import find_seats
-from reach.space.world import world_for
 from tests.generate import cluttered
 from tests.kit import area, box, built, level, settings
 

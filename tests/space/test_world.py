@@ -5,9 +5,10 @@ import pytest
 import shapely
 
 from reach.level.model import Thing
+from reach.space.build import world_for
 from reach.space.faces import NONE, PASSING, RESTING, RESTLESS
 from reach.space.movers import track
-from reach.space.world import DEADLY, world_for
+from reach.space.zones import DEADLY
 from tests.generate import cluttered
 from tests.kit import area, box, built, level, settings
 

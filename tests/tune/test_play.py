@@ -8,7 +8,7 @@ from PIL import Image
 from reach.analysis.routes import route_to
 from reach.config.load import load_config
 from reach.motion.physics import derive_physics
-from reach.space.world import world_for
+from reach.space.build import world_for
 from reach.tiled.load import load_map
 from reach.tune.play import Play, Rules, buttons, playable, route_frames
 from reach.tune.rooms import Exit, Rooms

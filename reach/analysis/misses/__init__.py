@@ -16,8 +16,9 @@ from reach.analysis.misses.ways import Way, Ways
 from reach.analysis.survey import Survey
 from reach.level.model import Point
 from reach.results import MissKind
-from reach.space.world import CONTACT, World
+from reach.space.world import World
 from reach.text import number
+from reach.units import CONTACT
 
 SEALED = Reason("sealed", "sealed off by solid terrain")
 BURIED = Reason("buried", "buried in a solid")

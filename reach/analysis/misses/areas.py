@@ -19,10 +19,10 @@ from reach.search.sweeps.simple import SimpleSweep
 from reach.space.faces import NONE
 from reach.space.holds import find_holds
 from reach.space.intervals import Ints
-from reach.space.layout import CONTACT, ONE_COPY
-from reach.space.pieces import grow, widened_by
+from reach.space.pieces import ONE_COPY, grow, widened_by
 from reach.space.world import World
 from reach.space.zones import Zones
+from reach.units import CONTACT
 
 
 class _Area(NamedTuple):

@@ -22,7 +22,7 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, best_of, order_of
 from reach.space.pieces import Segments
 from reach.space.table import Table
-from reach.space.world import FAR
+from reach.units import FAR
 
 # Steps to a place are tried from no more than about so many of the nearest spans.
 MOST_TRIED = 20_000

@@ -4,7 +4,9 @@ import numpy as np
 
 from reach.space.intervals import Floats, Ints
 from reach.space.pieces import Pieces, Segments
-from reach.space.world import CONTACT, DEADLY, World
+from reach.space.world import World
+from reach.space.zones import DEADLY
+from reach.units import CONTACT
 
 # From the least hindrance to the worst.
 CLEAR, PLATFORM, GOAL, HAZARD, WALL = range(5)

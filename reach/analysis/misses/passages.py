@@ -18,8 +18,7 @@ from reach.search.nodes import Nodes
 from reach.space.intervals import Floats, expand, union
 from reach.space.outline import tops, turned
 from reach.space.pieces import Pieces, Segments
-from reach.space.world import CONTACT
-from reach.units import EPSILON
+from reach.units import CONTACT, EPSILON
 
 # A gap under this share of the body's size is a seam between two shapes, and no passage.
 SEAM = 1 / 8

@@ -24,7 +24,7 @@ from reach.search.steps.open_air import open_air_range
 from reach.space.faces import FIXED, NONE, Faces
 from reach.space.pieces import Segments
 from reach.space.walls import TERRAIN
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 
 class Places:

@@ -13,7 +13,7 @@ from reach.search.steps.table import MotionTable
 from reach.search.sweeps.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Ints
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 
 class _Footholds(Columns):

@@ -10,8 +10,8 @@ from reach.level.model import Bounds, Thing
 from reach.space.layout import touchable
 from reach.space.pieces import DIGITS, Pieces, grow
 from reach.space.walls import BORDER, TERRAIN
-from reach.space.world import CONTACT, World
-from reach.units import EPSILON
+from reach.space.world import World
+from reach.units import CONTACT, EPSILON
 
 
 class Terrain:

@@ -17,7 +17,7 @@ from reach.moves.tick import PLAIN
 from reach.route.play import Leg, Route
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import FIXED, NONE
-from reach.space.world import DEADLY
+from reach.space.zones import DEADLY
 
 OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
 MOST_BOUNCES = 2  # on springs, from then on

@@ -12,7 +12,7 @@ from reach.search.steps.open_air import DEEP, Range, is_like_open_air, open_air_
 from reach.space.faces import FLOORS
 from reach.space.intervals import Floats, Mask, subtract, union
 from reach.space.pieces import Segments
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 PAIRS_AT_ONCE = 500_000
 LONG_FALLS = 3, 6, 12, 24  # in jump heights; the longer a fall, the less it can dodge at its end

@@ -22,9 +22,9 @@ from reach.search.sweeps.sweep import Sweep
 from reach.search.windows.rehearsal import rehearse
 from reach.space.faces import CEILINGS
 from reach.space.intervals import Ints
-from reach.space.pieces import Pieces, grow
-from reach.space.world import CONTACT, DEADLY, ONE_COPY
-from reach.space.zones import Zones
+from reach.space.pieces import ONE_COPY, Pieces, grow
+from reach.space.zones import DEADLY, Zones
+from reach.units import CONTACT
 
 SOURCES_TO_AN_ALLOWANCE = 100
 LENGTHS = 6  # that are told apart, up to that of a full jump

@@ -17,8 +17,8 @@ from reach.space.intervals import (
     subtract,
 )
 from reach.space.ledges import MARGIN
-from reach.space.world import CONTACT, World
-from reach.units import EPSILON
+from reach.space.world import World
+from reach.units import CONTACT, EPSILON
 
 SIDES = np.array([-1, 1])
 

@@ -21,9 +21,8 @@ from reach.space.faces import (
     RESTLESS,
 )
 from reach.space.intervals import Floats, Ints, Mask, union
-from reach.space.world import CONTACT, DEADLY
-from reach.space.zones import Zones
-from reach.units import EPSILON
+from reach.space.zones import DEADLY, Zones
+from reach.units import CONTACT, EPSILON
 
 FOLLOWED = 3  # jumps' lengths by which a player on foot may be ahead of a mover, or behind it
 

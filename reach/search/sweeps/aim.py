@@ -16,7 +16,7 @@ from reach.search.steps.table import STANDING, motion_table
 from reach.search.sweeps.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, expand
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 LONGEST = 3  # in flights of a full jump, and in its speed: how far each motion is followed
 

@@ -12,7 +12,7 @@ from reach.search.spans.touch import Arrivals
 from reach.search.steps.inputs import Inputs
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, union
-from reach.space.world import CONTACT
+from reach.units import CONTACT
 
 
 def best_edges(

@@ -19,8 +19,7 @@ from reach.search.windows.playback import Trial
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, firsts
 from reach.space.table import Table
-from reach.space.world import CONTACT
-from reach.units import EPSILON
+from reach.units import CONTACT, EPSILON
 
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
 RELEASE_GAIN = 3  # a release that is a tick later goes higher, and may fall so many ticks longer
