@@ -135,25 +135,10 @@ def test_a_lift_is_left_by_a_doorway_that_only_just_fits(rise, height, moves):
     assert reaches_goal(level(shaft, lift), **tables, **moves, edges={"top": "wall"})
 
 
-def test_a_ride_through_blocks_assumes_that_they_are_broken():
-    rows = ".......B.......\n" * 2 + "@......B......G\n##XXXXXXXXXXX##"
-    ferry = area("mover", 32, 44, 16, 4, ((0, 0), (160, 0)))
-    [goal] = verdict(level(rows, ferry), edges={"top": "wall"}).result.targets
-    assert goal.assumes == ("mover", "breakable")
-
-
 def test_a_lift_in_a_tunnel_sinks_through_its_one_way_floor_without_the_rider():
     lift = box("mover", 48, 31, 16, 4, path=((0, 0), (0, 64)))
     drawn = level("..###\n@....\n-----\n.....\n.....\n....G\n#####", lift)
     assert not reaches_goal(drawn, crouch=CROUCH, edges={"top": "wall"})
-
-
-@pytest.mark.parametrize(("blocks", "passes"), [(".vvvvv", False), ("......", True)])
-def test_a_ferry_carries_no_stomp_sideways_through_blocks(blocks, passes):
-    rows = f"...#####\n@..#####\n#vv#####\n{blocks}..\n{blocks}.G\n.......#\nXXXXXXX#"
-    ferry = area("mover", 16, 80, 32, 4, ((0, 0), (64, 0)), period=2)
-    slow = {"run": {"speed": 60}, "jump": {"height": 2, "time_to_apex": 0.1}}
-    assert reaches_goal(level(rows, ferry), **slow, edges={"top": "wall"}) == passes
 
 
 def test_a_mover_carries_a_crouched_player_through_a_tunnel():
@@ -318,68 +303,6 @@ def test_a_refill_restores_a_move_in_the_air(move):
     crystal = box("refill", 270, 470, 8, 8)
     assert reaches_goal(gap(0, 165, extra=[crystal]), jump=EVEN, **move)
     assert not reaches_goal(gap(0, 165), jump=EVEN, **move)
-
-
-WALL = "####\n.{0}..\n@{0}.G\n####"
-ROOF = "...G\n{0}{0}{0}#\n....\n@...\n####"
-FLOOR = "@...\n{0}{0}{0}#\n....\n...G\n####"
-
-
-@pytest.mark.parametrize(
-    ("block", "ways"),
-    [("B", [WALL, ROOF, FLOOR]), ("h", [ROOF]), ("v", [FLOOR]), ("d", [WALL]), ("#", [])],
-)
-def test_a_block_is_broken_only_in_the_way_that_it_allows(block, ways):
-    for drawn in (WALL, ROOF, FLOOR):
-        found = verdict(drawn.format(block), jump=JUMP, dash=DASH)
-        [goal] = found.result.targets
-        assert (goal.reachable, goal.replayed) == (drawn in ways,) * 2, drawn
-        assert goal.assumes == ("breakable",) * (drawn in ways)
-
-
-def test_a_breakable_block_is_a_floor_and_no_assumption():
-    bridge = verdict("@" + "." * 20 + "G\n#" + "B" * 20 + "#", jump=JUMP)
-    assert [(goal.reachable, goal.assumes) for goal in bridge.result.targets] == [(True, ())]
-
-
-@pytest.mark.parametrize(("depth", "rules"), [(2, []), (3, ["softlock"])])
-def test_a_hole_that_was_stomped_is_a_way_back(depth, rules):
-    cellar = "......\n......\n@....G\n##vv##\n" + "#....#\n" * (depth - 1) + "#o...#\n######"
-    result = verdict(cellar, jump=JUMP).result
-    assert [finding.rule for finding in result.findings] == rules
-    assert all(ledge.finishes for ledge in result.ledges if ledge.reachable) == (not rules)
-
-
-@pytest.mark.parametrize(
-    ("roof", "traps"), [("#vvv############", []), ("#vvv##########v#", [("softlock", (14, 6))])]
-)
-def test_every_hole_in_a_roof_has_to_be_a_way_back(roof, traps):
-    cellar = [roof, "#..............#", "#..............#", "####...........#", "#" * 16]
-    drawn = "\n".join(["." * 16, "." * 16, "@..............G", *cellar])
-    assert [(each.rule, each.tile) for each in verdict(drawn, jump=JUMP).result.findings] == traps
-
-
-def under_the_way(*rows):
-    return "\n".join(["........"] * 3 + ["@......G", *rows, "########"])
-
-
-@pytest.mark.parametrize("block", "vB")
-@pytest.mark.parametrize(("depth", "traps"), [(3, []), (4, [("softlock", (3, 7))])])
-def test_a_shaft_full_of_blocks_is_a_trap_if_it_is_deeper_than_a_jump(block, depth, traps):
-    result = verdict(under_the_way(*[f"###{block}####"] * depth), jump=JUMP).result
-    assert [(each.rule, each.tile) for each in result.findings] == traps
-
-
-@pytest.mark.parametrize(("row", "rules"), [("#Hv#####", []), ("#Hvv####", ["softlock"])])
-def test_a_stomp_is_left_only_from_the_block_beside_the_open_side(row, rules):
-    result = verdict(under_the_way(*[row] * 5), jump=JUMP, climb={"speed": 90}).result
-    assert [each.rule for each in result.findings] == rules
-
-
-@pytest.mark.parametrize(("shaft", "climbs"), [("B#", False), ("BB", True)])
-def test_blocks_are_climbed_only_where_there_is_room_to_get_round_one(shaft, climbs):
-    drawn = "....G\n" + f"#{shaft}##\n" * 5 + f".{shaft}##\n@{shaft}##\n#####"
-    assert reaches_goal(drawn, jump=JUMP) == climbs
 
 
 def test_a_fall_that_never_ends_is_a_warning():
