@@ -131,11 +131,17 @@ def test_a_link_that_is_out_of_reach_explains_a_sealed_room():
         ("######\n..X...\n@.X..G\n######", "behind a hazard"),
         ("......\n@.....\n------\n......\n......\n...G..\n######", "behind a one-way platform"),
         ("#######\n..G....\n@.G...o\n#######", "behind a goal"),
+        ("######\n..v...\n@.v..G\n######", "behind a breakable block"),
     ],
 )
 def test_what_stands_in_the_way_is_named(drawn, text):
     miss = only(drawn).miss
     assert (miss.kind, text in miss.text) == ("blocked", True)
+
+
+def test_a_way_through_blocks_that_is_too_high_is_missed_by_its_height():
+    drawn = "######\n..B...\n..B..G\n" + "..####\n" * 6 + "@.####\n######"
+    assert text_of(drawn) == "16 px too high"
 
 
 def test_a_low_tunnel_is_named_though_the_wall_over_it_is_too_high_as_well():

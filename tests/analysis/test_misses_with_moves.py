@@ -55,3 +55,10 @@ def test_a_miss_is_explained_where_a_ladder_hangs_beside_a_lift():
     drawn = gap(0, 370, extra=[LIFT, box("ladder", 200, 400, 16, 100)])
     miss = only(drawn, jump=EVEN, climb={"speed": 90}).miss
     assert miss.text == "10 px too high from the mover at tile 18, 18"
+
+
+def test_a_walk_into_a_storm_is_named_where_it_stops():
+    storm = area("region", 160, 0, 128, 609, push=[-300, 0])
+    things = box("solid", 0, 600, 400, 9), box("goal", 390, 590, 9, 10)
+    miss = only(built(400, 609, (9, 600), *things, storm), jump=EVEN).miss
+    assert miss.take_off[0] == pytest.approx(160, abs=4)

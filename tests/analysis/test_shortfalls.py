@@ -90,6 +90,32 @@ def test_moving_what_is_missed_by_the_shortfall_mends_the_step_and_less_does_not
     assert not gets_to(level, thing, step - more, tables), miss
 
 
+def spiked(seed, less=0):
+    """Spikes that are too long to jump, on a floor, on a wall or on the far lip of a gap."""
+    rng = random.Random(seed)
+    gap, wall, high = rng.choice([0, 30]), rng.choice([0, 16]), rng.uniform(2, 16)
+    end = 100 + rng.uniform(200, 230) - less
+    return built(
+        700,
+        640,
+        (20, 500),
+        box("solid", 0, 500, 100, 20),
+        box("solid", 100 + gap, 500, 600, 20),
+        box("solid", 100 + gap, 500 - wall, end - 100 - gap, 20),
+        box("hazard", 100 + gap, 500 - wall - high, end - 100 - gap, high),
+        box("goal", 680, 490, 9, 10),
+    )
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_spikes_that_are_shorter_by_the_shortfall_are_cleared_and_longer_ones_are_not(player):
+    tables, hair, _ = PLAYERS[player]
+    miss = miss_of(spiked(player), tables)
+    assert (miss.kind, miss.closest[1]) == ("short", miss.needed[1]), miss
+    assert not miss_of(spiked(player, miss.shortfall + hair), tables)
+    assert miss_of(spiked(player, miss.shortfall - hair), tables)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_body_smaller_by_the_shortfall_passes_and_one_a_hair_larger_does_not(seed):
     rng, things, x = random.Random(seed), [box("goal", 390, 190, 9, 10)], 100.0

@@ -135,6 +135,17 @@ class Flights:
             best, done = min(best or step, step, key=Step.rank), done + len(rows)
         return best
 
+    def across(self, x: float, top: float, bottom: float, within: float) -> Step | None:
+        """As `nearest`, but of the level steps to an upright line. None if a flight gets there."""
+        moves = self._moves
+        far, heights = np.maximum(x - moves.hi, moves.lo - x), np.stack([moves.y_before, moves.y])
+        end, row = ((far < within) & (top <= heights) & (heights <= bottom)).nonzero()
+        if not len(row) or far[row].min() <= TINY:
+            return None
+        y, start = heights[end, row], np.clip(x, moves.lo[row], moves.hi[row])
+        steps = Segments(start, y, np.full(len(row), x), y, row)
+        return self._shortest(moves, steps[order_of(far[row])[:MOST_TRIED]])
+
     def _times(self, moves: _Moves, stations: Ints) -> tuple[Ints, Mask]:
         """For each move a number, and for each number the stations that may be met then."""
         timetable = self._nodes.world.timetable
@@ -151,7 +162,7 @@ class Flights:
         length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
         take_off = steps.x1.clip(moves.start_lo[row], moves.start_hi[row])
         # Of a run over several ledges, the last one's nearest point is named.
-        take_off = np.where(moves.left[row] == moves.source[row], take_off, steps.x1)
+        take_off = np.where(moves.left[row] == moves.source[row], take_off, steps.x0)
         # Of equal steps, that of the simplest and shortest flight is named.
         score = length.round(3) + 1e-4 * moves.changes[row] + 1e-7 * np.abs(take_off - steps.x1)
         # Many spans stop at the same point of a wall, and one of them will do.

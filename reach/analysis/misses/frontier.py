@@ -132,7 +132,8 @@ class Frontier:
         return flights
 
     def _step(self, flights: Flights, place: int, within: float) -> Step | None:
-        """The wall under a ledge will do instead, as far down as the body can step up."""
+        """The wall under a ledge will do instead, as far down as the body can step up. So will
+        the air over a place, as where spikes before it cover its nearest point."""
         nodes, places, low = self._survey.nodes, self._places, self._survey.physics.step_height
         outline = places.outline(place)
         parts = [(outline, place not in nodes.marked and place not in places.areas.in_the_air)]
@@ -143,7 +144,11 @@ class Frontier:
                 parts.append((places.walls_under(place, self._climb, to_grip=True), False))
         steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
         step = min(filter(None, steps), key=Step.rank, default=None)
-        if step and place in places.movers:
+        if step and place not in places.movers:
+            within = step.length if step.obstacle == CLEAR else within
+            over = (flights.across(*drop, within) for drop in self._obstacles.drops_onto(outline))
+            return min([step, *filter(None, over)], key=Step.rank)
+        if step:
             track = replace(outline, owner=np.full(len(outline), FIXED))
             if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
                 return step._replace(mistimed=nodes.site(places.movers[place], step.needed))

@@ -1,16 +1,18 @@
 """What stands in the way of a straight move of the feet."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from reach.space.intervals import Floats, Ints
 from reach.space.pieces import Pieces, Segments
 from reach.space.world import World
 from reach.space.zones import DEADLY
-from reach.units import CONTACT
+from reach.units import CONTACT, FAR
 
 # From the least hindrance to the worst.
-CLEAR, PLATFORM, GOAL, HAZARD, WALL = range(5)
-NAMES = {PLATFORM: "a one-way platform", GOAL: "a goal", HAZARD: "a hazard", WALL: "a wall"}
+CLEAR, PLATFORM, GOAL, HAZARD, BLOCK, WALL = range(6)
+NAMES = "nothing", "a one-way platform", "a goal", "a hazard", "a breakable block", "a wall"
 
 
 def lines(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Segments:
@@ -27,7 +29,15 @@ def height_at(segments: Segments, x: Floats) -> Floats:
 
 class Obstacles:
     def __init__(self, world: World) -> None:
-        self._solids, self._stops = world.solids, world.stops.pieces
+        upright = {
+            form: solids
+            for form, solids in zip(world.forms, world.solids_by_form, strict=True)
+            if not form.height
+        }
+        # Blocks among which the player can move at will are no obstacle.
+        self._solids = upright[max(form for form in upright if form.allows_rest)]
+        self._broken = [solids for form, solids in upright.items() if not form.allows_rest]
+        self._stops = world.stops.pieces
         floors = world.faces.fixed_floors
         floors = floors[floors.x0 < floors.x1]
         # Where a floor ends at a wall, nothing slips by.
@@ -38,10 +48,24 @@ class Obstacles:
         under = np.stack([xs, ys + CONTACT * np.array([1, 1, 2, 2])], axis=2)
         self._under_floors = Pieces.of([(under, floors.station)])
 
+    def drops_onto(self, outline: Segments) -> Iterator[tuple[float, float, float]]:
+        """The x, top and bottom of the longest falls onto its leftmost and rightmost points."""
+        xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
+        ends = [np.lexsort((ys, side * xs))[0] for side in (1, -1)]
+        x, y, height = xs[ends], ys[ends], np.full(2, FAR)
+        rises = lines(x, y - CONTACT, x, y - height)
+        for pieces in (self._solids, self._stops, self._under_floors):
+            end, _, enters, _ = pieces.clip(rises)
+            np.minimum.at(height, end, enters.clip(0))
+        return zip(x, y - height, y, strict=True)
+
     def along(self, moves: Segments) -> Ints:
         """The worst that each move meets."""
         worst = np.full(len(moves), CLEAR)
         worst[self._solids.clip(moves)[0]] = WALL
+        for solids in self._broken:
+            rows = (worst == WALL).nonzero()[0]
+            worst[np.delete(rows, solids.clip(moves[rows])[0])] = BLOCK
         rows = (worst == CLEAR).nonzero()[0]
         move, owner, enters, leaves = self._stops.clip(moves[rows])
         length = moves.length[rows[move]]

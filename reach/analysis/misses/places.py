@@ -66,8 +66,9 @@ class Places:
         self.footings |= {ledge: [tops[ledge]] for ledge in self._known if nodes.is_ledge(ledge)}
         self._add_movers(tops)
         is_away = world.timetable.is_away[world.ledge_stations].tolist()
+        is_open = [each.allows_rest and not each.height for each in world.forms]  # to a flight
         for ledge, place in enumerate(self.of_ledge[:-1].tolist()):
-            if place == NONE or form[ledge] or is_away[ledge]:
+            if place == NONE or not is_open[form[ledge]] or is_away[ledge]:
                 continue
             # A ledge that is run across, but cannot be stopped on, is not what is missed.
             if not (nodes.is_ledge(place) and place + nodes.first_visit in reached):

@@ -17,7 +17,7 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 
 # In jump heights: what is added to a step's shortfall, by the obstacle in its way.
-TOLLS = (1 / 32, 8, 8, 8, 1e4)
+TOLLS = (1 / 32, 8, 8, 8, 8, 1e4)
 # In jump heights: how much cheaper than a measured step an estimate has to be, to be measured too.
 DOUBT = 1 / 16
 MOST_ROUNDS = 4
