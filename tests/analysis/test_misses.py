@@ -139,6 +139,32 @@ def test_what_stands_in_the_way_is_named(drawn, text):
     assert (miss.kind, text in miss.text) == ("blocked", True)
 
 
+@pytest.mark.parametrize(
+    "things",
+    [
+        [box("hazard", 100, 494, 16, 106)],
+        [box("solid", 100, 502, 16, 98), box("hazard", 100, 494, 16, 8)],
+        [box("solid", 100, 510, 200, 90), box("hazard", 100, 494, 16, 16)],
+    ],
+    ids=["a column", "on a wall", "on the lip of a cliff"],
+)
+def test_spikes_that_no_jump_gets_over_are_too_high(things):
+    room = box("solid", 0, 600, 300, 9), box("goal", 290, 400, 9, 200)
+    assert text_of(built(300, 609, (9, 600), *room, *things)) == "at least 10 px too high"
+
+
+def test_spikes_under_a_low_roof_are_too_long_and_the_way_is_not_over_the_roof():
+    things = (
+        box("solid", 0, 600, 900, 9),
+        box("solid", 60, 500, 300, 50),
+        box("goal", 890, 590, 9, 9),
+    )
+    miss = only(
+        built(900, 609, (9, 600), *things, box("hazard", 100, 592, 90, 8)), jump=LOW_JUMP
+    ).miss
+    assert miss.text.endswith("too far from the ledge at tile 5, 37")
+
+
 def test_a_way_through_blocks_that_is_too_high_is_missed_by_its_height():
     drawn = "######\n..B...\n..B..G\n" + "..####\n" * 6 + "@.####\n######"
     assert text_of(drawn) == "16 px too high"

@@ -64,6 +64,7 @@ def _falls_short(survey: Survey, step: Step, way: Way) -> Reason:
         kind = "blocked" if step.mistimed else "short"
         parts = [(far, "too far"), (abs(high), "too high" if high > 0 else "too low")]
         how = " and ".join(f"{_pixels(amount)} {word}" for amount, word in parts if amount > TINY)
+        how = "at least " * step.is_to_a_hurdle + how
     else:
         how = f"{_pixels(shortfall)} behind {NAMES[step.obstacle]}"
     how, points = how or "just out of reach", (step.take_off, step.closest, step.needed)

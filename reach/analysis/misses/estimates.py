@@ -1,12 +1,13 @@
 """The steps between places that no known flight makes, and about how far each falls short."""
 
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at, lines
+from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles, height_at
 from reach.analysis.misses.places import Places, sides_of
 from reach.motion.physics import Physics
 from reach.search.steps.open_air import Range, open_air_range
@@ -29,6 +30,7 @@ SLANT = 1.5
 TINY = 0.01
 # Of the steps that are about in range, only this many into each place, and out of it, are tried.
 NEAREST = 10
+HIGHEST = 2  # in jump heights: a place or a hazard that is higher than this is not near
 AT_ONCE = 20_000
 
 
@@ -42,10 +44,31 @@ class Estimate(NamedTuple):
     length: float  # of what a flight through open air leaves to go
     obstacle: int
     fails: bool  # by more than the estimate can be out
+    hurdle: Segments | None  # the top of a hazard on the way, if it fails by that alone
 
 
 def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> list[Estimate]:
     """One for each two places that are near, or that have no other place between them."""
+    flight, (steps, length) = open_air_range(physics), _candidates(places, physics)
+    batches = np.array_split(np.arange(len(steps)), len(steps) // AT_ONCE + 1)
+    met = np.concatenate([_least_obstacle(steps[rows], obstacles, flight) for rows in batches])
+    best = best_of(steps.owner, -length - 1e9 * met)
+    steps, met = steps[best], met[best]
+    far, high = _shortfall(steps, physics)
+    tops = obstacles.hurdles(steps, HIGHEST * flight.rise)
+    over = tops.owner
+    met[over], climb = CLEAR, steps.y0[over] - tops.y0 - flight.rise
+    high[over] = np.maximum(high[over], climb)
+    hurdles = {over[row]: tops[row[None]] for row in ((climb > 0) & (far[over] == 0)).nonzero()[0]}
+    # Where there are walls to use, nothing is sure to be too high.
+    fails = (met != CLEAR) | (far > 2 * physics.top_speed * physics.dt) | (high > TINY)
+    fails &= ~((high > 0) & physics.feels_walls)
+    columns = steps.owner >> 32, steps.owner & 0xFFFFFFFF, step_length(far, high), met, fails
+    return list(map(Estimate, *(each.tolist() for each in columns), map(hurdles.get, count())))
+
+
+def _candidates(places: Places, physics: Physics) -> tuple[Segments, Floats]:
+    """A few steps for each pair of places, which owns them, and the length of each shortfall."""
     flight = open_air_range(physics)
     starts, ends = (
         sides_of((place, line) for place, all_ in by_place.items() for line in all_)
@@ -63,7 +86,7 @@ def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> li
         steps = _shortest(starts[start[is_new]], ends[end[is_new]], pair[is_new])
         return steps, step_length(*_shortfall(steps, physics))
 
-    reach = 2 * flight.rise + 1, float(flight.distance(np.array(flight.rise))) + flight.rise
+    reach = HIGHEST * flight.rise + 1, float(flight.distance(np.array(flight.rise))) + flight.rise
     near, length = steps_between(*_near(starts, ends, *reach))
     rank = length + near.length / 4
     tried = _among_least(near.owner >> 32, rank) | _among_least(near.owner & 0xFFFFFFFF, rank)
@@ -75,17 +98,7 @@ def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> li
     others, more = steps_between(*np.hstack(pairs))
     steps, length = Segments.join([near[tried], others]), np.concatenate([length[tried], more])
     once = best_of(exact_groups(np.stack([steps.x0, steps.x1, steps.y1, steps.owner])), -length)
-    steps, length = steps[once], length[once]
-    batches = np.array_split(np.arange(len(steps)), len(steps) // AT_ONCE + 1)
-    met = np.concatenate([_least_obstacle(steps[rows], obstacles, flight) for rows in batches])
-    best = best_of(steps.owner, -length - 1e9 * met)
-    steps, met = steps[best], met[best]
-    far, high = _shortfall(steps, physics)
-    # Where there are walls to use, nothing is sure to be too high.
-    fails = (met != CLEAR) | (far > 2 * physics.top_speed * physics.dt) | (high > TINY)
-    fails &= ~((high > 0) & physics.feels_walls)
-    columns = steps.owner >> 32, steps.owner & 0xFFFFFFFF, length[best], met, fails
-    return list(map(Estimate, *(column.tolist() for column in columns)))
+    return steps[once], length[once]
 
 
 def _shortfall(steps: Segments, physics: Physics) -> tuple[Floats, Floats]:
@@ -157,15 +170,5 @@ def _least_obstacle(steps: Segments, obstacles: Obstacles, flight: Range) -> Int
     least, is_upright = np.full(len(steps), WALL), steps.x0 == steps.x1
     for attempt, y in enumerate((upper, lower, upper - flight.rise / 2)):
         rows = ((least != CLEAR) & ~(is_upright & (attempt > 0))).nonzero()[0]
-        at, step = y[rows], steps[rows]
-        legs = Segments.join(
-            [
-                lines(step.x0, step.y0, step.x0, at),
-                lines(step.x0, at, step.x1, at),
-                lines(step.x1, at, step.x1, step.y1),
-            ]
-        )
-        legs, worst = legs[legs.length > 0], np.full(len(rows), CLEAR)
-        np.maximum.at(worst, legs.owner, obstacles.along(legs))
-        least[rows] = np.minimum(least[rows], worst)
+        least[rows] = np.minimum(least[rows], obstacles.by_way_of(steps[rows], y[rows]))
     return least

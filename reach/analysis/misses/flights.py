@@ -38,6 +38,7 @@ class Step(NamedTuple):
     closest: Point
     needed: Point
     mistimed: Site | None = None  # the mover that it misses, if it crosses that one's track
+    is_to_a_hurdle: bool = False  # more may be needed to get across that
 
     @property
     def arrives(self) -> bool:

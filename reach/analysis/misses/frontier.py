@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from msgspec.structs import replace
@@ -147,12 +147,21 @@ class Frontier:
         if step and place not in places.movers:
             within = step.length if step.obstacle == CLEAR else within
             over = (flights.across(*drop, within) for drop in self._obstacles.drops_onto(outline))
-            return min([step, *filter(None, over)], key=Step.rank)
+            return min([step, *filter(None, over), *self._hurdles(flights, place)], key=Step.rank)
         if step:
             track = replace(outline, owner=np.full(len(outline), FIXED))
             if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
                 return step._replace(mistimed=nodes.site(places.movers[place], step.needed))
         return step
+
+    def _hurdles(self, flights: Flights, place: int) -> Iterator[Step]:
+        """The steps up to hazards that are too high to pass over on the way to a place."""
+        for estimate in self.estimated.get(place, ())[:SOURCES]:
+            if estimate.hurdle:
+                top = replace(estimate.hurdle, owner=np.array([FIXED]))
+                step = flights.nearest(top, True, estimate.length + self._rise)
+                if step and step.obstacle == CLEAR and not step.arrives:
+                    yield step._replace(is_to_a_hurdle=True)
 
     def _nearest_sources(self, place: int, count: int) -> list[int]:
         points = np.concatenate(self._places.outlines[place])

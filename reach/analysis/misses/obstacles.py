@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
+from msgspec.structs import replace
 
-from reach.space.intervals import Floats, Ints
+from reach.space.intervals import Floats, Ints, best_of, exact_groups
 from reach.space.pieces import Pieces, Segments
 from reach.space.world import World
 from reach.space.zones import DEADLY
@@ -47,6 +49,33 @@ class Obstacles:
         ys = np.column_stack([floors.y0, floors.y1, floors.y1, floors.y0])
         under = np.stack([xs, ys + CONTACT * np.array([1, 1, 2, 2])], axis=2)
         self._under_floors = Pieces.of([(under, floors.station)])
+
+    def by_way_of(self, steps: Segments, y: Floats) -> Ints:
+        """The worst that each step meets if it goes straight to a height, across, and on."""
+        legs = Segments.join(
+            [
+                lines(steps.x0, steps.y0, steps.x0, y),
+                lines(steps.x0, y, steps.x1, y),
+                lines(steps.x1, y, steps.x1, steps.y1),
+            ]
+        )
+        legs, worst = legs[legs.length > 0], np.full(len(steps), CLEAR)
+        np.maximum.at(worst, legs.owner, self.along(legs))
+        return worst
+
+    def hurdles(self, steps: Segments, up: float) -> Segments:
+        """For steps that are clear at the height of neither end: the top of the lowest hazard
+        over which they are, no more than `up` higher. The step's row is its owner."""
+        left, top, right, _ = (side[self._stops.owner == DEADLY] for side in self._stops.bounds)
+        tops, upper = lines(left, top, right, top), np.minimum(steps.y0, steps.y1)
+        above = lines(steps.x0, upper - up, steps.x1, upper - CONTACT)
+        row, found = shapely.STRtree(tops.boxes).query(above.boxes)
+        tops = replace(tops[found], owner=row)
+        tops = tops[best_of(exact_groups(np.stack([row, tops.y0])), -tops.length)]
+        for y in (steps.y0, steps.y1):
+            tops = tops[self.by_way_of(steps[tops.owner], y[tops.owner]) != CLEAR]
+        tops = tops[self.by_way_of(steps[tops.owner], tops.y0) == CLEAR]
+        return tops[best_of(tops.owner, tops.y0)]
 
     def drops_onto(self, outline: Segments) -> Iterator[tuple[float, float, float]]:
         """The x, top and bottom of the longest falls onto its leftmost and rightmost points."""

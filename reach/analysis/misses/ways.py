@@ -96,7 +96,7 @@ class Ways:
                 offer(cost, other, way)
             for more, end, onward in self._through_passages(place, way):
                 offer(cost + more, end, onward)
-            for _, other, length, obstacle, fails in self._leaving.get(place, ()):
+            for _, other, length, obstacle, fails, _ in self._leaving.get(place, ()):
                 if cost + length < costs.get(other, math.inf):
                     offer(cost + self._cost(length, obstacle), other, way.then(fails, obstacle))
         return ways
