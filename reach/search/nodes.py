@@ -136,6 +136,12 @@ class Nodes:
         return self.departing - self.seated
 
     @cached_property
+    def away(self) -> set[int]:
+        """The decks where a `once` mover is not, and their visits. Only its rider gets there."""
+        decks = self.decks_at(self.world.timetable.is_away)
+        return {*decks, *(deck + self.first_visit for deck in decks)}
+
+    @cached_property
     def falling(self) -> set[int]:
         """The decks of the falling platforms, where they wait."""
         return {*self.decks_at(self.world.timetable.falls & self.world.timetable.may_start)}

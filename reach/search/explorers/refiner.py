@@ -61,7 +61,7 @@ class Refiner(Sweeper):
         is_exact = self._is_simple and not self.nodes.world.faces.slope.any()
         if is_exact or not sources:
             return False
-        missing = wanted - self.graph.reached_from(sources)
+        missing = wanted - self.graph.reached_from(sources) - self.nodes.away
         stakes = self.graph.leading_to(node for node in missing if question.is_at_stake({node}))
         aims = {node: self._range.sources(sources, {node}) for node in missing & stakes}
         # Other nodes are worth it only where nothing but momentum seems to be in the way.
