@@ -136,9 +136,7 @@ class EngineExplorer(OnceExplorer):
         fresh = [e for e in edges if e.script is not None and e[:2] not in self._confirmed]
         failures = len(self.banned)
         for edge in self._rehearsed_once(fresh):
-            if edge.path and (
-                not self._is_plain(edge) or self._steered(edge) or self._settle(edge)
-            ):
+            if edge.path and (not self._is_plain(edge) or self._settle(edge)):
                 self._confirmed.add(edge[:2])
             else:
                 super().ban(edge)
@@ -149,7 +147,7 @@ class EngineExplorer(OnceExplorer):
         if not (edge.path and self._is_plain(edge)):
             return False
         pilot = self._pilot(edge, most_ticks)
-        flown = self._flown(pilot, edge)
+        flown = self._flown(pilot, edge, Pilot.steered) or self._flown(pilot, edge)
         if not (flown or pilot.is_cut_short):
             self._ruled_out.add(edge[:2])
         return bool(flown)
@@ -223,10 +221,6 @@ class EngineExplorer(OnceExplorer):
         """Whether it can be flown by itself: from a plain ledge, and whatever the movers' time."""
         assert edge.path
         return edge.source not in self._special and bool((edge.path.station == FIXED).all())
-
-    def _steered(self, edge: Edge) -> bool:
-        start = self._standing(edge.source, edge.start_x)
-        return bool(self._pilot(edge).follow(start, self._arrival(edge.target)))
 
     def _flown(self, pilot: Pilot, edge: Edge, trial: Trial = Pilot.searched) -> Flown | None:
         start = self._standing(edge.source, edge.start_x)

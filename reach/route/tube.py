@@ -112,7 +112,7 @@ class Tube:
 
         Out of the tube's far end the body goes on until it lands and stops, but no input changes.
         """
-        progress, state = self._progress_at(step.player) or 0, None
+        progress, state = self._progress_at(step.player) or 0, self._state(step.player)
         lingered = 0
         for tick in range(4 * self._last + 120):
             self._ticks_left -= 1
@@ -129,8 +129,10 @@ class Tube:
             has_ended = player.dead or player.finished
             is_due = tick % self._period == self._period - 1 or player.floor != before.floor
             yield step, here if is_new and is_due and not has_ended else None
-            lingered = lingered + 1 if state == was else 0
-            if has_ended or not (is_new or 0 < lingered <= LINGER):
+            lingered = lingered + 1 if tick and state == was else 0
+            # A slow acceleration takes many ticks to get out of one state.
+            is_on_its_way = 0 < lingered <= LINGER or (state == was and player.vx != before.vx)
+            if has_ended or not (is_new or is_on_its_way):
                 return
             if here is None and player.floor != NONE:
                 given = Input()

@@ -10,6 +10,7 @@ Interval = tuple[float, float]
 Played = list[tuple[Input, Player]]  # each tick's input, and the player after it
 
 NOISE = 1e-8
+RUN_UPS = 1, 2, 3, 5, 8  # in ticks at top speed
 FINEST = 256  # a nudge is aimed to one part in so many of its interval, and then given up
 
 
@@ -24,11 +25,28 @@ def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Pl
     inset = min((hi - lo) / 2, 4 * physics.stride)
     aim = min(max(player.x, lo + inset), hi - inset)
     played = _run(simulator, player, aim, (lo, hi))
+    while past := _past_a_snag(simulator, played[-1][1] if played else player, aim, (lo, hi)):
+        played += past
     player = played[-1][1] if played else player
     if lo <= player.x <= hi:
         return played
     nudge = _nudge(simulator, player, aim, (lo, hi)) if analog else None
     return None if nudge is None else played + nudge
+
+
+def _past_a_snag(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played:
+    """An engine may stop a body at a seam in its floor. A run at it from further back gets by."""
+    if not simulator.engine or to[0] <= player.x <= to[1]:
+        return []
+    side = 1 if aim > player.x else -1
+    pushed = simulator.tick(player, simulator.on_foot(player, side))
+    for strides in RUN_UPS if pushed[:2] == player[:2] else ():
+        x = player.x - side * strides * simulator.physics.stride
+        if back := _run(simulator, player, x, (x, x)):
+            ahead = _run(simulator, back[-1][1], aim, to)
+            if ahead and side * (ahead[-1][1].x - player.x) > NOISE:
+                return back + ahead
+    return []
 
 
 def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played:

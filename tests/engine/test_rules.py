@@ -12,6 +12,7 @@ from reach.motion.physics import derive_physics
 from reach.route.margins import replay
 from reach.route.pilot import Pilot
 from reach.route.tube import Tube
+from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
 from reach.space.build import world_for
 from tests import kit
@@ -235,3 +236,20 @@ def test_a_walk_goes_on_over_a_phaser_one_way_that_lifts_the_body():
 def test_a_longer_trial_settles_the_doubt_that_a_verdict_rests_on():
     result = analyse(*seeded("phaser", 3008), explain=False).result
     assert (result.status, result.targets[0].reachable) == ("fail", False)
+
+
+@pytest.mark.parametrize("engine", VERSIONS)
+def test_a_trial_gets_going_from_a_standstill_however_slowly(monkeypatch, engine):
+    monkeypatch.setattr(Pilot, "steered", lambda *_: iter(()))
+    room = kit.level("@......G\n########", kit.box("solid", 0, -25, 128, 16))
+    run = {"speed": 180, "acceleration": 200}
+    found = kit.verdict(room, engine=engine, run=run, jump={"height": 1, "time_to_apex": 0.05})
+    assert found.result.status == "pass", found.result.error
+
+
+def test_a_walk_takes_a_run_at_a_seam_on_which_phaser_stops_it():
+    config = kit.settings(engine="phaser-arcade", run={"speed": 180, "acceleration": 200})
+    simulator = Simulator(world_for(kit.level("@.....\n---###"), config), derive_physics(config))
+    at_the_seam = simulator.place(42, 16)
+    assert simulator.tick(at_the_seam, Input(1)).x == 42
+    assert 70 <= walk(simulator, at_the_seam, (70, 80), analog=False)[-1][1].x <= 80
