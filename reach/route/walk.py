@@ -70,9 +70,11 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
         return played[-1][1].x if played else player.x
 
     def is_past(ticks: int) -> bool:
-        if (played := stopped(ticks)) is None:  # it slides off, or stands on what has lifted it
-            return simulator.ledge_under(run[ticks - 1][1] if ticks else player) in (ledge, NONE)
-        return side * (end(played) - aim) > 0
+        """One that ends on what has lifted it, or bounces there, may still be short."""
+        start = run[ticks - 1][1] if ticks else player
+        coast = _let_go(simulator, start, ledge)
+        last = coast[-1][1] if coast else start
+        return side * (last.x - aim) > 0 or not _keeps_to(simulator, last, ledge)
 
     past = bisect_left(range(len(run) + 1), True, key=is_past)
     options = (stopped(ticks) for ticks in (past - 1, past) if 0 <= ticks <= len(run))
@@ -112,7 +114,15 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 
 
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
-    """Let go until the body stops. None if it slides off the ledge."""
+    """None unless the body stops on the ledge."""
+    played = _let_go(simulator, player, ledge)
+    last = played[-1][1] if played else player
+    stays = simulator.ledge_under(last) == ledge and not simulator.is_slipping(last)
+    return played if stays else None
+
+
+def _let_go(simulator: Simulator, player: Player, ledge: int) -> Played:
+    """Until the body stops, or slides off the ledge."""
     played = Played()
     patience = 2 * simulator.physics.tick_rate if ledge != NONE else 0  # for a hop to end
     while _keeps_to(simulator, player, ledge):
@@ -120,8 +130,7 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
             break
         given = simulator.on_foot(player)
         played.append((given, player := simulator.tick(player, given)))
-    stays = simulator.ledge_under(player) == ledge and not simulator.is_slipping(player)
-    return played if stays else None
+    return played
 
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:

@@ -253,3 +253,10 @@ def test_a_walk_takes_a_run_at_a_seam_on_which_phaser_stops_it():
     at_the_seam = simulator.place(42, 16)
     assert simulator.tick(at_the_seam, Input(1)).x == 42
     assert 70 <= walk(simulator, at_the_seam, (70, 80), analog=False)[-1][1].x <= 80
+
+
+@pytest.mark.parametrize(("room", "run"), [(2, {}), (3, {}), (9, {"acceleration": 900})])
+def test_a_coin_is_reached_behind_a_spring_onto_which_phaser_lifts_a_walk(room, run):
+    drawn = "##########\n" + "..........\n" * (room - 1) + "@...S..o..\n##########"
+    found = kit.verdict(drawn, engine="phaser-arcade", run={"speed": 180} | run)
+    assert [coin.replayed for coin in found.result.targets] == [True]
