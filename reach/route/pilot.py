@@ -12,7 +12,7 @@ from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
 from reach.route.timing import stand, wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
-from reach.route.walk import Interval, Played, walk
+from reach.route.walk import Interval, Played, let_go, walk
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
 from reach.search.steps.table import MotionTable
@@ -233,4 +233,7 @@ class Pilot:
             station = self._decks[at] if station == FIXED else station
             given = Input(sticks[at], press, (player.held | press) - held, station)
             played.append((given, player := self._simulator.tick(player, given)))
-        return played if has_arrived(player) else None
+        if played and player.floor != NONE and not has_arrived(player):
+            # In an engine, a wall may stop the body and leave it its speed.
+            played += let_go(self._simulator, player, self._simulator.ledge_under(player))
+        return played if has_arrived(played[-1][1] if played else player) else None

@@ -72,7 +72,7 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
     def is_past(ticks: int) -> bool:
         """One that ends on what has lifted it, or bounces there, may still be short."""
         start = run[ticks - 1][1] if ticks else player
-        coast = _let_go(simulator, start, ledge)
+        coast = let_go(simulator, start, ledge)
         last = coast[-1][1] if coast else start
         return side * (last.x - aim) > 0 or not _keeps_to(simulator, last, ledge)
 
@@ -115,13 +115,13 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
     """None unless the body stops on the ledge."""
-    played = _let_go(simulator, player, ledge)
+    played = let_go(simulator, player, ledge)
     last = played[-1][1] if played else player
     stays = simulator.ledge_under(last) == ledge and not simulator.is_slipping(last)
     return played if stays else None
 
 
-def _let_go(simulator: Simulator, player: Player, ledge: int) -> Played:
+def let_go(simulator: Simulator, player: Player, ledge: int) -> Played:
     """Until the body stops, or slides off the ledge."""
     played = Played()
     patience = 2 * simulator.physics.tick_rate if ledge != NONE else 0  # for a hop to end

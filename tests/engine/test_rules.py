@@ -260,3 +260,10 @@ def test_a_coin_is_reached_behind_a_spring_onto_which_phaser_lifts_a_walk(room, 
     drawn = "##########\n" + "..........\n" * (room - 1) + "@...S..o..\n##########"
     found = kit.verdict(drawn, engine="phaser-arcade", run={"speed": 180} | run)
     assert [coin.replayed for coin in found.result.targets] == [True]
+
+
+def test_a_run_off_a_ferry_comes_to_rest_at_a_wall_that_leaves_arcade_its_speed():
+    ferry = kit.box("mover", 48, 48, 48, 8, path=((0, 0), (136, 0)))
+    drawn = kit.level(f"{'.' * 23}G\n{'.' * 24}\n@{'.' * 19}####\n###{'.' * 12}#########", ferry)
+    run = {"speed": 180, "acceleration": 400, "deceleration": 1500}
+    assert kit.reaches_goal(drawn, engine="python-arcade", run=run, tick_rate=50)
