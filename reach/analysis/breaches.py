@@ -11,7 +11,7 @@ from typing import NamedTuple
 from reach.analysis.blocks import GRAZE, Blocks, Brittle
 from reach.level.model import Point, rounded
 from reach.route.play import Leg, ReplayError, Stage
-from reach.route.walk import Played, walk
+from reach.route.walk import Played, end_of, walk
 from reach.search.edges import Edge
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
@@ -39,7 +39,7 @@ def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Itera
     own = [*zip(leg.inputs, leg.states[1:], strict=True)][: leg.take_off]
     aimed = (_walk_to(simulator, start, x) for x in _take_offs(brittle, leg))
     for lead in chain((walked for walked in aimed if walked is not None), [own]):
-        if flown := _fly(simulator, lead[-1][1] if lead else start, leg.inputs[leg.take_off :]):
+        if flown := _fly(simulator, end_of(lead, start), leg.inputs[leg.take_off :]):
             played = stage.leg(start, lead + flown, len(lead), leg.jump)
             ledge = simulator.ledge_under(played.states[-1])
             breach = Breach(brittle.passed(played.states), ledge, played)

@@ -10,7 +10,7 @@ from itertools import product
 from reach.level.model import Bounds
 from reach.motion.physics import Physics
 from reach.route.tube import JUMP
-from reach.route.walk import Played, walk
+from reach.route.walk import Played, end_of, walk
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
 
@@ -43,7 +43,7 @@ class Boosts:
         for x, edge in [*((x, 0) for x in beside), (left, -1), (right - stride, 1)]:
             if (walked := walk(simulator, player, (x, x + stride), analog=False)) is None:
                 continue
-            rises = self._rises(walked[-1][1] if walked else player, edge)
+            rises = self._rises(end_of(walked, player), edge)
             if rise := min(filter(None, rises), key=lambda rise: rise[-1][1].y, default=None):
                 for flight in self._second_jumps(rise[-1][1]):
                     yield walked + rise + flight, len(walked)
@@ -61,7 +61,7 @@ class Boosts:
         """Up to the last tick after which a jump may still begin. The button is let go on it."""
         played, tick = Played(), self._simulator.tick
         for given in [*inputs, *[Input()] * self._rise_ticks]:
-            played.append((given, tick(played[-1][1] if played else player, given)))
+            played.append((given, tick(end_of(played, player), given)))
         for index in reversed(range(len(inputs), len(played))):
             given, before = Input(release=JUMP), played[index - 1][1]
             if before.motion.coyote and before.motion.vy < 0:

@@ -12,7 +12,7 @@ from reach.route.course import STYLES, Course, Style
 from reach.route.margins import upsets
 from reach.route.timing import stand, wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
-from reach.route.walk import Interval, Played, let_go, walk
+from reach.route.walk import Interval, Played, end_of, let_go, walk
 from reach.search.edges import Edge
 from reach.search.nodes import Nodes
 from reach.search.steps.table import MotionTable
@@ -134,7 +134,7 @@ class Pilot:
         taps = bool(((self._steps.press != 0) & (self._steps.up != 0)).any())
         tube = Tube(self._simulator, self._guide(corridor), self._station, taps, self._most_ticks)
         for played in self._take_offs(player, corridor[0], tube):
-            for flown in tube.flights(played[-1][1] if played else player, has_arrived):
+            for flown in tube.flights(end_of(played, player), has_arrived):
                 grounded = takewhile(lambda tick: tick[1].floor != NONE, flown[:-1])
                 yield played + flown, len(played) + len(list(grounded))
         self.is_cut_short = tube.is_cut_short
@@ -152,7 +152,7 @@ class Pilot:
         for to, analog in [(near, False), *ends * (hi - lo < 2 * tube.radius)]:
             if (played := self._approach(player, to, analog)) is not None:
                 yield played
-                if self._starts_on_floor and (hop := tube.hop(played[-1][1] if played else player)):
+                if self._starts_on_floor and (hop := tube.hop(end_of(played, player))):
                     yield played + hop
 
     def steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
@@ -163,7 +163,7 @@ class Pilot:
                 continue
             if (played := self._approach(player, corridor[0], style.analog)) is None:
                 continue
-            start = played[-1][1] if played else player
+            start = end_of(played, player)
             stick = played[-1][0].move if played else 0
             x = min(max(start.x, corridor[0][0]), corridor[0][1])  # a walk ends within rounding
             sticks = self._course.sticks(x if played else start.x, stick, corridor, style.analog)
@@ -184,8 +184,8 @@ class Pilot:
             self._no_walks.add(asked)
         if played is None:
             return None
-        played += self._settle(played[-1][1] if played else player, SETTLE - len(played))
-        waited = wait(self._simulator, played[-1][1] if played else player, self._path)
+        played += self._settle(end_of(played, player), SETTLE - len(played))
+        waited = wait(self._simulator, end_of(played, player), self._path)
         return None if waited is None else played + waited
 
     def _guide(self, corridor: list[Interval]) -> list[Waypoint]:
@@ -236,4 +236,4 @@ class Pilot:
         if played and player.floor != NONE and not has_arrived(player):
             # In an engine, a wall may stop the body and leave it its speed.
             played += let_go(self._simulator, player, self._simulator.ledge_under(player))
-        return played if has_arrived(played[-1][1] if played else player) else None
+        return played if has_arrived(end_of(played, player)) else None

@@ -13,7 +13,7 @@ from reach.motion.physics import Physics
 from reach.results import Jump
 from reach.route.pilot import Pilot, arrival
 from reach.route.timing import delays, stand, wait
-from reach.route.walk import Played, walk
+from reach.route.walk import Played, end_of, walk
 from reach.search.budget import Budget, checkpoint
 from reach.search.edges import PLACES, Edge, ends
 from reach.search.nodes import Nodes
@@ -154,8 +154,8 @@ class Stage:
         pilot = Pilot(simulator, self._flight.table, nodes, rehearsed)
         for ticks in (tried := delays(nodes, edge.source, path)):
             lead = stand(simulator, start, ticks)
-            lead += self._take_link(lead[-1][1] if lead else start, edge.source, path)
-            player, is_end = lead[-1][1] if lead else start, ticks in (0, tried[-1])
+            lead += self._take_link(end_of(lead, start), edge.source, path)
+            player, is_end = end_of(lead, start), ticks in (0, tried[-1])
             # Trials in an engine take seconds, so they are made for only two of the waits.
             if flown := (pilot.fly if is_end else pilot.follow)(player, has_arrived):
                 break
@@ -171,7 +171,7 @@ class Stage:
         if nodes.is_ledge(source) or nodes.thing(source).role != "link":
             return []
         played = wait(self.simulator, player, path, lead=1) or []
-        player = played[-1][1] if played else player
+        player = end_of(played, player)
         given = Input(0, use, player.held | use, link=source - nodes.first_thing)
         return [*played, (given, self.simulator.tick(player, given))]
 
@@ -183,7 +183,7 @@ class Stage:
             room = riding_rooms(world)[edge.source, edge.target]
             if (steps := walk(self.simulator, player, room, analog=True)) is None:
                 raise ReplayError(self._nodes, edge)
-            player = steps[-1][1] if steps else player
+            player = end_of(steps, player)
             to = self._nodes.point_on(edge.target, player.x + dx)
             given = self.simulator.on_foot(player)._replace(station=there, ride_to=to)
             played += [*steps, (given, player := self.simulator.tick(player, given))]

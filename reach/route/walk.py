@@ -14,6 +14,10 @@ RUN_UPS = 1, 2, 3, 5, 8  # in ticks at top speed
 FINEST = 256  # a nudge is aimed to one part in so many of its interval, and then given up
 
 
+def end_of(played: Played, start: Player) -> Player:
+    return played[-1][1] if played else start
+
+
 def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Played | None:
     """Stop within an interval, a little way in where there is room. None if that cannot be done."""
     lo, hi = to[0] - NOISE, to[1] + NOISE
@@ -25,9 +29,9 @@ def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Pl
     inset = min((hi - lo) / 2, 4 * physics.stride)
     aim = min(max(player.x, lo + inset), hi - inset)
     played = _run(simulator, player, aim, (lo, hi))
-    while past := _past_a_snag(simulator, played[-1][1] if played else player, aim, (lo, hi)):
+    while past := _past_a_snag(simulator, end_of(played, player), aim, (lo, hi)):
         played += past
-    player = played[-1][1] if played else player
+    player = end_of(played, player)
     if lo <= player.x <= hi:
         return played
     nudge = _nudge(simulator, player, aim, (lo, hi)) if analog else None
@@ -67,13 +71,12 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
         return None if coast is None else run[:ticks] + coast
 
     def end(played: Played) -> float:
-        return played[-1][1].x if played else player.x
+        return end_of(played, player).x
 
     def is_past(ticks: int) -> bool:
         """One that ends on what has lifted it, or bounces there, may still be short."""
         start = run[ticks - 1][1] if ticks else player
-        coast = let_go(simulator, start, ledge)
-        last = coast[-1][1] if coast else start
+        last = end_of(let_go(simulator, start, ledge), start)
         return side * (last.x - aim) > 0 or not _keeps_to(simulator, last, ledge)
 
     past = bisect_left(range(len(run) + 1), True, key=is_past)
@@ -116,7 +119,7 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
     """None unless the body stops on the ledge."""
     played = let_go(simulator, player, ledge)
-    last = played[-1][1] if played else player
+    last = end_of(played, player)
     stays = simulator.ledge_under(last) == ledge and not simulator.is_slipping(last)
     return played if stays else None
 

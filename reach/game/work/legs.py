@@ -19,7 +19,7 @@ from reach.game.work.search import Search
 from reach.moves.tick import Keys
 from reach.results import Jump, Point
 from reach.route.play import Leg, ReplayError, Route, Stage, timed_jump
-from reach.route.walk import Played, walk
+from reach.route.walk import Played, end_of, walk
 from reach.search.spans.span import BREAK, RIDE
 from reach.simulator.player import NO_BUTTONS, Player, Simulator
 from reach.space.faces import NONE
@@ -124,7 +124,7 @@ class _Legs:
         x, _ = self._nodes.rest_on(source, first.start_x)
         for is_exact in (False, True):
             steps = walk(self._stage.simulator, player, (x, x), analog=True) if is_exact else []
-            if leg := self._easiest(search.touches.legs(exit_, steps[-1][1] if steps else player)):
+            if leg := self._easiest(search.touches.legs(exit_, end_of(steps or [], player))):
                 leg = replace(leg, jump=min(leg.jump, touch, key=_window))
                 return [self._leg(player, steps), leg] if steps else [leg]
         return None
