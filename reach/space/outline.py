@@ -70,11 +70,14 @@ class Outline(Segments, frozen=True):
     @property
     def skin(self) -> Pieces:
         """Thin zones that hold exactly the bodies that stand on the lines."""
-        lines = self[self.x1 > self.x0 + EPSILON]
-        xs = np.column_stack([lines.x0, lines.x1, lines.x1, lines.x0])
-        ys = np.column_stack([lines.y0, lines.y1, lines.y1, lines.y0])
-        ys += CONTACT * np.array([-1, -1, 1, 1])
-        return Pieces.of([(np.stack([xs, ys], axis=2), lines.owner)])
+        return bands(self[self.x1 > self.x0 + EPSILON], -CONTACT, CONTACT)
+
+
+def bands(lines: Segments, top: float, bottom: float) -> Pieces:
+    """What lies between `top` and `bottom` below each line that runs to the right."""
+    xs = np.column_stack([lines.x0, lines.x1, lines.x1, lines.x0])
+    ys = np.column_stack([lines.y0 + top, lines.y1 + top, lines.y1 + bottom, lines.y0 + bottom])
+    return Pieces.of([(np.stack([xs, ys], axis=2), lines.owner)])
 
 
 def tops(pieces: Pieces) -> Outline:

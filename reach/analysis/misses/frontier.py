@@ -144,14 +144,14 @@ class Frontier:
                 parts.append((places.walls_under(place, self._climb, to_grip=True), False))
         steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
         step = min(filter(None, steps), key=Step.rank, default=None)
-        if step and place not in places.movers:
-            within = step.length if step.obstacle == CLEAR else within
-            over = (flights.across(*drop, within) for drop in self._obstacles.drops_onto(outline))
-            return min([step, *filter(None, over), *self._hurdles(flights, place)], key=Step.rank)
-        if step:
+        if step and place in places.movers:
             track = replace(outline, owner=np.full(len(outline), FIXED))
             if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
                 return step._replace(mistimed=nodes.site(places.movers[place], step.needed))
+        elif step and not step.arrives:
+            within = step.length if step.obstacle == CLEAR else within
+            over = (flights.across(*drop, within) for drop in self._obstacles.drops_onto(outline))
+            return min([step, *filter(None, over), *self._hurdles(flights, place)], key=Step.rank)
         return step
 
     def _hurdles(self, flights: Flights, place: int) -> Iterator[Step]:

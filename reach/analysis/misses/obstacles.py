@@ -7,7 +7,8 @@ import shapely
 from msgspec.structs import replace
 
 from reach.space.intervals import Floats, Ints, best_of, exact_groups
-from reach.space.pieces import Pieces, Segments
+from reach.space.outline import bands
+from reach.space.pieces import Segments
 from reach.space.world import World
 from reach.space.zones import DEADLY
 from reach.units import CONTACT, FAR
@@ -45,10 +46,7 @@ class Obstacles:
         # Where a floor ends at a wall, nothing slips by.
         left = floors.x0 - CONTACT * (floors.lo < floors.x0)
         right = floors.x1 + CONTACT * (floors.hi > floors.x1)
-        xs = np.column_stack([left, right, right, left])
-        ys = np.column_stack([floors.y0, floors.y1, floors.y1, floors.y0])
-        under = np.stack([xs, ys + CONTACT * np.array([1, 1, 2, 2])], axis=2)
-        self._under_floors = Pieces.of([(under, floors.station)])
+        self._under_floors = bands(lines(left, floors.y0, right, floors.y1), CONTACT, 2 * CONTACT)
 
     def by_way_of(self, steps: Segments, y: Floats) -> Ints:
         """The worst that each step meets if it goes straight to a height, across, and on."""
