@@ -104,6 +104,8 @@ class Physics(Constants, frozen=True):
             move.act(tick)
         dy, vy = tick.fall() if tick.dy is None else (tick.dy, tick.vy)
         dy += tick.push_y
+        if abs(dy) <= EPSILON:  # at an apex, rounding must not decide between a rise and a fall
+            dy = 0.0
         coyote, used = max(0, tick.coyote - 1), tuple(sorted(tick.used))
         form = tick.form if tick.fits(tick.form) else motion.form
         return Step(
@@ -112,7 +114,7 @@ class Physics(Constants, frozen=True):
             tick.steering,
             tick.push_x if math.copysign(1, tick.push_x) in tick.push_sides else 0.0,
             dy,
-            tick.on_floor and dy >= -EPSILON,
+            tick.on_floor and dy >= 0,
             tick.passes,
             tick.step_height,
             tick.can_wait,

@@ -188,7 +188,7 @@ class Simulator:
             x, y, is_blocked = collider.move_x(x, y, dx, step.step_height)
         if floor == NONE and step.passes != "floors":
             floors = SOLID_FLOORS if step.passes == "one-ways" else FLOORS
-            layer = CEILINGS if dy < -EPSILON else floors
+            layer = CEILINGS if dy < 0 else floors
             x, y, floor = collider.move_y(x, y, y + dy, layer, decks)
             if floor != NONE and layer == CEILINGS:
                 motion, floor = physics.bumped(motion), NONE

@@ -15,6 +15,7 @@ from reach.route.tube import Tube
 from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
 from reach.space.build import world_for
+from reach.space.faces import NONE
 from tests import kit
 from tests.cli.conftest import game, reach  # noqa: F401
 from tests.cli.game import REPOSITORY
@@ -267,3 +268,21 @@ def test_a_run_off_a_ferry_comes_to_rest_at_a_wall_that_leaves_arcade_its_speed(
     drawn = kit.level(f"{'.' * 23}G\n{'.' * 24}\n@{'.' * 19}####\n###{'.' * 12}#########", ferry)
     run = {"speed": 180, "acceleration": 400, "deceleration": 1500}
     assert kit.reaches_goal(drawn, engine="python-arcade", run=run, tick_rate=50)
+
+
+@pytest.mark.parametrize("engine", VERSIONS)
+def test_a_lift_picks_the_body_up_at_its_very_apex(engine):
+    lift = kit.area("mover", 0, 84, 32, 8, path=((0, 0), (0, -80)), period=4)
+    drawn = kit.built(64, 116, (16, 100), kit.box("solid", 0, 100, 64, 16), lift)
+    jump = {"height": 56, "time_to_apex": 0.4}
+
+    def are_caught(**tables):
+        settings = kit.settings(jump=jump, integrator="semi-implicit", **tables)
+        simulator = Simulator(world_for(drawn, settings), derive_physics(settings))
+        for clock in range(25, 40):
+            player = simulator.place(16, 100)._replace(clock=clock)
+            inputs = [Input(press=frozenset({"jump"})), *[Input()] * 30]
+            yield [*replay(simulator, player, inputs)][-1].floor != NONE
+
+    assert [*are_caught(engine=engine)] == [*are_caught()]
+    assert {*are_caught()} == {True, False}

@@ -169,7 +169,7 @@ class MotionTable:
     def _rows_of(self, step: Step, sticks: Iterable[Stick]) -> Iterator[Row]:
         steering, motion, physics = step.steering, step.motion, self.physics
         is_direct, layer = steering.is_direct, STOPPED_BY[step.passes]
-        layer = CEILINGS if step.dy < -EPSILON and layer != NONE else layer
+        layer = CEILINGS if step.dy < 0 and layer != NONE else layer
         after, state = self.motions.number(motion), self._kinds.number(motion[1:])
         common = after, step.on_floor, layer, is_direct, step.can_wait, state
         form = self.forms.number(motion.form)
