@@ -49,6 +49,7 @@ class Nodes:
     ends_hops = False  # see `HopNodes`
     holds = frozenset[int]()
     landings: Mapping[int, tuple[float, float]] = MappingProxyType({})
+    ignored = frozenset[int]()  # they are noted if a flight meets them, but never looked for
 
     def __init__(
         self,
@@ -84,9 +85,9 @@ class Nodes:
         return self.void + 1
 
     def in_world(self, world: World, through: int | None = None) -> "Nodes":
-        """With the same sources."""
+        """With the same sources, and the same nodes ignored."""
         nodes = Nodes(world, self.through if through is None else through, self.home)
-        nodes.starts, nodes.sources = self.starts, self.sources
+        nodes.starts, nodes.sources, nodes.ignored = self.starts, self.sources, self.ignored
         return nodes
 
     def is_ledge(self, node: int) -> bool:
@@ -235,7 +236,7 @@ class Nodes:
 
     def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
         """Those of `nodes` that free space and links join to a source that has been reached."""
-        if not nodes:
+        if not (nodes := set(nodes) - self.ignored):
             return set()
         node, is_start, room = self._rooms
         arrives, is_left = ~is_start | (node < self.first_visit), self.mask(reached)

@@ -6,6 +6,7 @@ from reach.game.triggers import proposals
 from reach.game.triggers.touches import Touches
 from reach.game.work import search, tasks
 from reach.game.work.search import Search
+from reach.search.explorers.refiner import Refiner
 from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
 
 STEP, DROP = 16, 3  # tiles; no jump leads back up
@@ -109,3 +110,20 @@ def test_the_outside_of_a_walled_top_is_not_searched_for_by_way_of_a_pit(charted
         for ledge in each.nodes.unsealed(each.nodes.ledges, each.reached())
     )
     assert set(sought) == {48}
+
+
+def test_the_walls_at_the_sides_of_a_world_are_not_searched_for_a_way_on_top(monkeypatch):
+    sought, real = [], Refiner._refine
+
+    def refine(self, question):
+        sought.extend(self.nodes.boxes(question.ask(self.graph)[1])[:, 1])
+        real(self, question)
+
+    monkeypatch.setattr(Refiner, "_refine", refine)
+    sky = "......... " * 4
+    rooms = {
+        "a": tmx(f"{sky} @..m..... ###...###", **KEYED),
+        "b": tmx(f"{sky} ...G..... #########"),
+    }
+    assert found(check(rooms, world={"a": (0, 0), "b": (9, 0)}, first=ONCE)) == []
+    assert min(sought) == 0  # the top of the next room

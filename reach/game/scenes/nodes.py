@@ -1,10 +1,11 @@
 """The nodes of a scene's search: which ledges are its own, and where they go on in another."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 
 import numpy as np
 
 from reach.analysis.survey import tightest_allowed
+from reach.game.rooms.borders import SKY
 from reach.game.rooms.views import run_up
 from reach.game.scenes.scene import NEAR, Scene, freed, holds
 from reach.level.model import Bounds, Point, rounded
@@ -40,20 +41,11 @@ class SceneNodes(Nodes):
             elif at:
                 self._start_nodes[start], self.starts[node] = node, at
         self.sources = frozenset([*own, *self.starts])
-        is_closed = scene.view.rim in scene.view.remote or scene.settings.edges.top == "wall"
-        closed = world.ledge_boxes.tolist() if is_closed else []
-        # Free space leaks out where the view ends or a pit is, and so seems to lead to the roofs.
-        self._ignored = {
-            ledge
-            for ledge, (left, top, right, _) in enumerate(closed)
-            if not any(a < right and left < c and b < top <= d for a, b, c, d in scene.view.frames)
-        }
+        remote = {self.first_thing + index for index in scene.view.remote}
+        self.ignored = frozenset([*self._roofs(scene), *remote])
         if scene.is_modest:  # one step into the next room will do, if that is whole too
-            self._ignored |= {*self.ledges} - self.sources
-        self.marked -= {self.first_thing + index for index in scene.view.remote}
-
-    def unsealed(self, nodes: Collection[int], reached: Collection[int]) -> set[int]:
-        return super().unsealed(set(nodes) - self._ignored, reached)
+            self.ignored |= {*self.ledges} - self.sources
+        self.marked -= remote
 
     def at(self, point: Point) -> int | None:
         """The source at one of the scene's starts, or else the ledge under a point."""
@@ -85,6 +77,20 @@ class SceneNodes(Nodes):
         """What a node stands for, in terms that hold for every scene of the view."""
         ledge = self.visited(node)
         return node - self.first_thing if ledge is None else (*self.world.ledges.points[ledge],)
+
+    def _roofs(self, scene: Scene) -> Iterator[int]:
+        """Free space leaks out where the view ends or a pit is, and so seems to lead to these.
+
+        Under an open sky, they are only the tops of the walls that stand for the map's sides.
+        """
+        view = scene.view
+        is_closed = view.rim in view.remote or scene.settings.edges.top == "wall"
+        skies = {top - SKY for _, top, _, _ in view.frames} if len(view.frames) > 1 else set()
+        boxes = self.world.ledge_boxes.tolist() if is_closed or skies else []
+        for ledge, (left, top, right, _) in enumerate(boxes):
+            is_inside = any(a < right and left < c and b < top <= d for a, b, c, d in view.frames)
+            if not is_inside and (is_closed or top in skies):
+                yield ledge
 
     def _free(self, point: Point) -> Point | None:
         if self.world.lifted(*point) != point and self.ledge_at(point) is not None:
