@@ -205,6 +205,25 @@ def test_a_jump_that_falls_short_beyond_a_seam_is_measured(floor, more):
     assert (*missed.miss.take_off, *missed.miss.needed) == pytest.approx((-42, 64, 42, 64))
 
 
+def test_a_shut_room_is_missed_by_as_much_as_its_ledge():
+    """The seam itself is only 8 px too high."""
+    upper = tmx("#....# #..G.# #..### #....#")
+    rooms = {"a": tmx("#....# #....# #.@..# ######"), "b": upper}
+    shut = finding(check(rooms, world={"a": (0, 4), "b": (0, 0)}), "room-unreachable")
+    assert shut.miss.text == "40 px too high from the ledge at tile 2, 2"
+
+
+def test_a_nearer_way_into_a_shut_room_is_named_too():
+    drawing = "D........ #........ ......... ......... ........E .......## ...@...## #########"
+    hall = tmx(drawing, D=door("attic", name="hatch"), E=door("attic", name="stairs"))
+    rooms = {"hall": hall, "attic": tmx("@..G ####")}
+    player = PLAYER.replace("height = 40", "height = 28")
+    assert finding(check(rooms, player=player), "room-unreachable").message == (
+        'link "hatch" cannot be reached: 68 px too high from the ledge at tile 1, 6; it shuts '
+        '1 room; link "stairs" is missed by less: 4 px too high from the ledge at tile 6, 6'
+    )
+
+
 def test_a_near_miss_from_the_next_room_is_named_though_the_room_is_entered_lower_down():
     air, far = " ....... " * 3, "." * 20
     rooms = {

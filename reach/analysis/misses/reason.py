@@ -25,3 +25,8 @@ class Reason(Struct, frozen=True):
         text += "," * (self.kind != "short") + f" from {name(self.source)}"
         take_off, closest, needed = ((x + shift[0], y + shift[1]) for x, y in self.points)
         return Miss(self.kind, text, take_off, closest, needed, self.shortfall, self.is_last, brief)
+
+
+def remoteness(miss: Miss) -> tuple[bool, bool, float]:
+    """Of several misses, the least is the one to mend."""
+    return not (miss.is_last and miss.needed), miss.kind == "blocked", miss.shortfall

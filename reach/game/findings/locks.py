@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reach.analysis.findings import label, reason, severity_of
+from reach.analysis.misses.reason import remoteness
 from reach.config.toml import spell
 from reach.game.findings.broken_links import report_broken_links
 from reach.game.findings.near_misses import NearMisses
@@ -147,10 +148,23 @@ class Locks:
             it = " It" if broken.message.endswith("?") else "; it"
             return notes.extend(lock.room, broken, f"{it} {shuts}")
         why, miss, cause = self._why(lock)
-        text = f"{lock.name} {why}; it {shuts}"
+        text = f"{lock.name} {why}; it {shuts}{self._nearer(lock)}"
         return notes.add(
             lock.room, "room-unreachable", text, self._gate(lock), True, miss=miss, cause=cause
         )
+
+    def _nearer(self, lock: Lock) -> str:
+        """Another way into its rooms may be the one that was meant. The finding stays where it is,
+        so that a baseline knows it whatever the jump."""
+        doors = (each for each in self._doors if each.beyond in lock.shuts and not each.needs)
+        misses = {each: miss for each in doors if (miss := self._misses.of(each.room, each.aim))}
+        if lock not in misses:
+            return ""
+        best = min([lock, *misses], key=lambda each: remoteness(misses[each]))
+        if misses[best].text == misses[lock].text:
+            return ""
+        where = f" in {best.room.name}" * (best.room is not lock.room)
+        return f"; {best.name}{where} is missed by less{reason(misses[best])}"
 
     def _gap(self, lock: Lock) -> str:
         """Maps that are dragged into place in a world easily miss each other."""

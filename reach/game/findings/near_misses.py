@@ -21,7 +21,7 @@ class NearMisses:
         self._measured_in, self._vantages = cache(self._measure_in), cache(self._find_vantages)
 
     def of(self, room: Room, aim: Aim) -> Miss | None:
-        """If nobody stands in the room, it may be its own aim: the miss is then of any ledge."""
+        """A room's is that of anything in it. If nobody stands there, it may be its own aim."""
         for other in self._vantages(room) if self._aims else ():
             page, reasons = self._measured_in(other)
             if (reason := reasons.get(aim)) and (reason.source or other is room):
@@ -41,5 +41,6 @@ class NearMisses:
         every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
         wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
         stood_at = tuple(sorted({*self._states.stood_at(page, self._states.fullest(room))}))
-        [found] = self._work([Explaining(page.scene, nodes, tuple(wanted), stood_at)])
+        rooms = tuple(i for i, aim in wanted.items() if isinstance(aim, Room) and aim is not room)
+        [found] = self._work([Explaining(page.scene, nodes, tuple(wanted), rooms, stood_at)])
         return page, {wanted[index]: reason for index, reason in found.by_thing.items()}

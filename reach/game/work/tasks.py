@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from reach.analysis.left_behind import Stranding, strandings
 from reach.analysis.misses import explain_misses
-from reach.analysis.misses.reason import Reason
+from reach.analysis.misses.reason import Reason, remoteness
 from reach.analysis.routes import part_of
 from reach.analysis.survey import Inconclusive, Survey
 from reach.game.scenes.chart import Chart, Exit
+from reach.game.scenes.nodes import SceneNodes
 from reach.game.scenes.scene import Scene
 from reach.game.work.breaking import holed_steps
 from reach.game.work.charting import chart_of
@@ -172,10 +173,11 @@ class Misses(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Explaining(Task[Misses]):
-    """Says why things are not touched; or, of a next room that is, why no flight lands in it."""
+    """Says why things are not touched; or, of a next room, why nothing in it is reached."""
 
     entrances: tuple[int, ...]
     things: tuple[int, ...]
+    rooms: tuple[int, ...]  # those of the things that stand for next rooms
     stood_at: tuple[Point, ...]  # on ledges that are reached in other scenes, in any room in view
     returns = Misses
 
@@ -186,17 +188,23 @@ class Explaining(Task[Misses]):
         nodes.sources, nodes.home = nodes.sources | ledges, None
         graph, entrances = replace(search.graph, nodes=nodes), [*self.entrances, *ledges]
         survey = Seen(graph, self.scene.physics, 0, {}, False, entrances=entrances)
-        view, aims = self.scene.view, {index: {first + index} for index in self.things}
-        for index in self.things:
-            if first + index in survey.reached and (owner := view.owners[index]):
-                aims[index] = nodes.ledges_in(view.frames[owner])
-        misses = explain_misses(survey, set[int]().union(*aims.values()) - survey.reached)
-        found = {index: [misses[n] for n in sorted(aims[index]) if n in misses] for index in aims}
-        return Misses({index: min(each, key=_rank) for index, each in found.items() if each})
+        inside = {index: self._inside(nodes, index) for index in self.rooms}
+        aims = {first + index for index in self.things}.union(*inside.values())
+        misses = explain_misses(survey, aims - survey.reached)
+        found = {index: misses[first + index] for index in self.things if first + index in misses}
+        for index, some in inside.items():
+            reasons = [misses[node] for node in sorted(some) if node in misses]
+            best = min(reasons, key=lambda reason: remoteness(reason.miss()), default=None)
+            # To get into a room only to fall out of it mends nothing, so that is the last resort.
+            if best and (best.source or index not in found):
+                found[index] = best
+        return Misses(found)
 
-
-def _rank(reason: Reason) -> tuple[bool, bool, float]:
-    return not reason.is_last or not reason.source, reason.kind == "blocked", reason.shortfall
+    def _inside(self, nodes: SceneNodes, index: int) -> set[int]:
+        """The ledges and the other marks of the room that a mark fills."""
+        view, first = self.scene.view, nodes.first_thing
+        marks = {node for node in nodes.marked if view.owners[node - first] == view.owners[index]}
+        return nodes.ledges_in(view.frames[view.owners[index]]) | marks - {first + index}
 
 
 class Seen(Survey, frozen=True, kw_only=True):
