@@ -19,7 +19,7 @@ def upsets(
 ) -> float:
     """The replays that go wrong, with the start or the engine as far off as the real ones may be.
 
-    One that arrives somewhere else counts half, since it may upset the next leg.
+    What may upset the next leg counts half: an arrival somewhere else, or a mover that is set off.
     """
     if not (played and simulator.engine):
         return 0
@@ -33,7 +33,8 @@ def upsets(
                 drift = player.drift._replace(x=player.drift.x + side * noise)
                 trials.append((simulator, tick, player._replace(drift=drift)))
                 break
-    total = 0.5 * _only_touches(simulator, before[-1], end)
+    total = 0.5 * (_only_touches(simulator, before[-1], end) or _is_on_a_rim(simulator, end))
+    total += 0.5 * (end.started != start.started)
     for other, tick, player in trials:
         states = before[1 : tick + 1]
         states += replay(other, player, [*inputs[tick:], *[Input()] * GRACE])
@@ -51,6 +52,16 @@ def _only_touches(simulator: Simulator, before: Player, end: Player) -> bool:
     if not end.finished or simulator.collider.wall_ahead(end.x, end.y, side, 2 * CONTACT)[1]:
         return False
     return not simulator.world.stops.at(end.x - 2 * side * CONTACT, end.y)
+
+
+def _is_on_a_rim(simulator: Simulator, end: Player) -> bool:
+    """At rest so near a ledge's end that the engine answers a step inward by pushing it off."""
+    if end.vx or end.touching or (ledge := simulator.ledge_under(end)) == NONE:
+        return False
+    left, _, right, _ = simulator.world.ledge_boxes[ledge].tolist()
+    side = 1 if end.x < (left + right) / 2 else -1
+    after = simulator.tick(end, simulator.on_foot(end, side))
+    return after.floor == NONE and side * (after.x - end.x) < 0
 
 
 def window(

@@ -9,7 +9,7 @@ from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
 from reach.compare.pair import Pair
 from reach.motion.physics import derive_physics
-from reach.route.margins import replay
+from reach.route.margins import replay, upsets
 from reach.route.pilot import Pilot
 from reach.route.tube import Tube
 from reach.route.walk import walk
@@ -286,3 +286,31 @@ def test_a_lift_picks_the_body_up_at_its_very_apex(engine):
 
     assert [*are_caught(engine=engine)] == [*are_caught()]
     assert {*are_caught()} == {True, False}
+
+
+def upsets_of(drawn, x, moves, **tables):
+    """Of a fall onto the ledge at y = 48, with these sticks."""
+    settings = kit.settings(**tables)
+    simulator = Simulator(world_for(drawn, settings), derive_physics(settings))
+    start, inputs = simulator.place(x, 40), [Input(move) for move in moves]
+    played = [*zip(inputs, replay(simulator, start, inputs), strict=True)]
+    assert played[-1][1].y == 48
+    return upsets(simulator, start, played, lambda player: player.floor != NONE)
+
+
+@pytest.mark.parametrize(("x", "count"), [(26.4, 0.5), (30, 0)])
+def test_a_route_shuns_a_rim_from_which_phaser_lets_no_walk_lead_in(x, count):
+    drawn = kit.level(".....@\n......\n......\n..####")
+    tables = {
+        "engine": "phaser-arcade",
+        "tick_rate": 30,
+        "run": {"speed": 130, "acceleration": 400},
+    }
+    assert upsets_of(drawn, x, [0] * 9, **tables) == count
+
+
+@pytest.mark.parametrize(("x", "count"), [(60, 0.5), (50, 0)])
+def test_a_route_shuns_a_once_mover_that_it_has_no_use_for(x, count):
+    ferry = kit.area("mover", 48, 48, 48, 8, path=((0, 0), (64, 0)), once=True)
+    drawn = kit.level("@.........\n..........\n..........\n###.......", ferry)
+    assert upsets_of(drawn, x, [0] * 9 + [-1] * 6, engine="phaser-arcade") == count
