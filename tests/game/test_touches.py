@@ -4,6 +4,7 @@ import pytest
 
 from reach.game.triggers.triggered import carried, is_buried
 from reach.motion.physics import derive_physics
+from reach.route.pilot import Pilot
 from reach.simulator.player import Simulator
 from reach.space.build import world_for
 from tests import kit
@@ -159,3 +160,22 @@ def test_a_pit_is_one_softlock_however_many_switches_lie_in_it():
         #############
     """
     assert among_switches(drawing) == ["a: softlock"]
+
+
+@pytest.mark.parametrize(
+    ("engine", "status"), [('engine = "phaser-arcade"', "pass"), ("", "inconclusive")]
+)
+def test_a_flight_through_a_switch_may_be_one_that_the_engine_rules_out(
+    monkeypatch, engine, status
+):
+    """The switch is also on the way along the lower floor."""
+    real = Pilot._approach
+
+    def approach(pilot, player, *rest):
+        touches = pilot._edge.target >= pilot._nodes.first_thing or pilot._nodes.through is not None
+        return None if touches and player.y == 16 else real(pilot, player, *rest)
+
+    monkeypatch.setattr(Pilot, "_approach", approach)
+    drawing = "@........... ##.......... " + "............ " * 3 + "........s..G ############"
+    rooms = {"a": tmx(drawing, G=thing("goal", when="on"), **LEGEND)}
+    assert check(rooms, game=None, first=engine + "\n").levels[0].status == status

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from msgspec import structs
 
@@ -146,9 +147,11 @@ class _Charting:
         exits = list(self._search.touches.exits(trigger, [edge.source for edge in edges]))
         # Where nobody can rest, a flight may need a wait that nobody can make.
         edges = [edge for edge in edges if edge.source not in self._nodes.restless]
-        if edges and not exits and self._nodes.void not in self._graph.leaving[edges[0].source]:
-            raise Inconclusive(f"{ReplayError(self._nodes, edges[0])} in the simulator")
-        return exits
+        if exits or not edges or self._nodes.void in self._graph.leaving[edges[0].source]:
+            return exits
+        if doubted := next(filterfalse(self._search.explorer.rules_out, edges), None):
+            raise Inconclusive(f"{ReplayError(self._nodes, doubted)} in the simulator")
+        return []
 
     def _walks(self, group: set[int]) -> Iterator[Exit]:
         """To where a ledge goes on in another scene."""
