@@ -110,6 +110,11 @@ class EngineExplorer(OnceExplorer):
             if is_settled and not self._add_near_misses(reached - ending, ending):
                 return
 
+    def confirm_ways(self, sources: set[int], ends: Collection[int]) -> None:
+        for end in sorted(ends):
+            while not self._confirm(self._ways_out(sources, [end])):
+                pass
+
     def ban(self, edge: Edge) -> None:
         super().ban(edge)
         if edge.script is not None:

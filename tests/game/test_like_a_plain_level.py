@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from reach.draw.style import ORANGE
 from reach.game.alone import judge_level, shown
 from reach.game.holdings import Holdings
 from reach.game.stories import story
-from reach.game.work import tasks
+from reach.game.work import search, tasks
 from reach.level.players import Players
 from reach.route.pilot import Pilot
 from reach.tiled.load import load_map
@@ -232,3 +233,22 @@ def test_a_miss_is_put_down_only_to_the_spawns_that_have_it():
     report = check({"a": tmx(rows)}, game=None)
     [finding] = report.levels[0].findings
     assert finding.message.endswith('spawn "spawn", object 3; also from "spawn", object 1)')
+
+
+@pytest.mark.parametrize("first", ["", CHECKPOINT_TOO])
+@pytest.mark.parametrize(("refused", "rules"), [(99, ["a: softlock"]), (1, [])])
+def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused, rules):
+    """To each place, the engine refuses so many flights from the pit's floor."""
+    tried, real = defaultdict(list), Pilot._approach
+
+    def approach(pilot, player, *rest):
+        flights, flight = tried[pilot._edge[:2]], pilot._edge.script
+        flights += [flight] * (flight not in flights)
+        is_refused = player.y == 80 and flights.index(flight) < refused
+        return None if is_refused else real(pilot, player, *rest)
+
+    monkeypatch.setattr(Pilot, "_approach", approach)
+    monkeypatch.setattr(search, "_kept", {})
+    rooms = {"a": tmx("......... ......... @.......G ###..#### ###..#### #########")}
+    player = PLAYER.replace("0.3 }", "0.3, release_cut = 0.5 }") + 'engine = "godot-4"\n'
+    assert found(check(rooms, game=None, first=first, player=player)) == rules

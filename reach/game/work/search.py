@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from reach.analysis.engine import explorer_for
 from reach.game.rooms.views import NEXT
+from reach.game.scenes.chart import kind_of
 from reach.game.scenes.nodes import SceneNodes
 from reach.game.scenes.scene import Scene, holds
 from reach.game.triggers.touches import Touches
@@ -96,12 +97,21 @@ class Search:
         stakes = ledges & own if scene.settings.rules.ledge_unreachable != "off" else set()
         return self._marks | (stakes | (ledges - own) if self._looks_beyond else stakes)
 
+    @cached_property
+    def _ends(self) -> set[int]:
+        """Where play leaves the scene. Any of them may be the only way out of a trap."""
+        scene, nodes, things = self.scene, self.nodes, range(len(self.scene.things))
+        leaving = (i for i in things if i in scene.triggers or kind_of(scene, i) != "touch")
+        ledges = nodes.crossings.keys() | {*nodes.ledges} - nodes.sources
+        return nodes.arrivals_at(ledges).union(nodes.first_thing + index for index in leaving)
+
     def _settle_starts(self) -> None:
         for entrance in self._entrances():
             self._settle(entrance)
         for node in map(self.nodes.at, self.scene.respawns):
             if node in self.nodes.starts and node not in self.settled:
                 self._settle_fall(node)
+        self.explorer.confirm_ways(self.reached(), self._ends)
 
     def _go_on_from(self, plain: "Search") -> None:
         """From the search of the same scene that is not thorough."""
@@ -113,6 +123,7 @@ class Search:
         while not self.is_cramped() and (left := doubted & self.reached() - self.settled):
             self._settle(min(left))
         self.explorer.find_ways_out(self.settled, [])
+        self.explorer.confirm_ways(self.reached(), self._ends)
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""
@@ -134,6 +145,7 @@ class Search:
             if not self.is_cramped():
                 self.explorer.find_all([entrance], self._stakes)
                 self.explorer.find_ways_in([entrance], self._stakes)
+                self.explorer.confirm_ways(self.explorer.graph.component(entrance), [entrance])
             self.settled |= self.explorer.graph.component(entrance)
 
     def _settle_fall(self, start: int) -> None:

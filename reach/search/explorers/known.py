@@ -40,6 +40,9 @@ class KnownEdges:
         """Whether a last, long trial shows that a doubted edge is not possible."""
         return False
 
+    def confirm_ways(self, sources: set[int], ends: Collection[int]) -> None:
+        """Drop what is not possible, until each end that a source leads to has a way that is."""
+
     def ban(self, edge: Edge) -> None:
         """Go on without an edge. Other inputs between its ends may still be found."""
         key = edge.source, edge.target
