@@ -97,6 +97,7 @@ class Aftermath(Struct, frozen=True):
         stuck, asked = nodes.sources.intersection(under.values()), frozenset[int]()
         goals = nodes.with_role("goal")
         explorer.look_from_everywhere()
+        explorer.confirm_ways(explorer.graph.reached_from(stuck), goals)
         while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
             explorer.find_all(asked := stuck, set(goals), only_stakes=True)
             explorer.find_ways_out(stuck, goals)

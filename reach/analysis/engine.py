@@ -92,8 +92,7 @@ class EngineExplorer(OnceExplorer):
         nodes = self.nodes
         while True:
             super().find_all(entrances, stakes, only_stakes)
-            ways = (edge for start in entrances for edge in self.graph.ways_from(start).values())
-            if not (only_stakes or self._confirm(ways)):
+            if not self._confirm(self._ways_in(entrances, stakes if only_stakes else None)):
                 continue
             reached = self.graph.reached_from(entrances)
             missing = nodes.unsealed({*nodes.ledges, *nodes.marked} - reached, reached)
@@ -119,6 +118,13 @@ class EngineExplorer(OnceExplorer):
         super().ban(edge)
         if edge.script is not None:
             self._settle(self._rehearsed_once([edge])[0])
+
+    def _ways_in(self, entrances: Collection[int], ends: set[int] | None) -> Iterator[Edge]:
+        """The edges of a way from each entrance to some nodes, or to all."""
+        graph = self.graph
+        for start in entrances:
+            ways = graph.ways_from(start)
+            yield from ways.values() if ends is None else graph.way(start, *sorted(ends))
 
     def _ways_out(self, sources: set[int], exits: Collection[int]) -> Iterator[Edge]:
         """The first edge of a way to an exit from each source, over confirmed edges if possible."""

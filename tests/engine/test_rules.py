@@ -314,3 +314,30 @@ def test_a_route_shuns_a_once_mover_that_it_has_no_use_for(x, count):
     ferry = kit.area("mover", 48, 48, 48, 8, path=((0, 0), (64, 0)), once=True)
     drawn = kit.level("@.........\n..........\n..........\n###.......", ferry)
     assert upsets_of(drawn, x, [0] * 9 + [-1] * 6, engine="phaser-arcade") == count
+
+
+@pytest.mark.parametrize(("is_refused", "rules"), [(False, []), (True, ["softlock"])])
+def test_the_way_back_through_a_hole_is_tried_in_the_engine(monkeypatch, is_refused, rules):
+    real = Pilot._approach
+
+    def approach(pilot, player, *rest):
+        return None if is_refused and player.y == 96 else real(pilot, player, *rest)
+
+    monkeypatch.setattr(Pilot, "_approach", approach)
+    drawn = "......\n......\n@....G\n##v###\n#...##\n#...##\n######"
+    found = kit.verdict(drawn, engine="phaser-arcade").result.findings
+    assert [each.rule for each in found] == rules
+
+
+@pytest.mark.parametrize(("is_refused", "rules"), [(False, []), (True, ["damage-required"])])
+def test_the_way_round_what_hurts_is_tried_in_the_engine(monkeypatch, is_refused, rules):
+    real = Pilot._approach
+
+    def approach(pilot, player, *rest):
+        jumps = pilot._path.y.min() < 48
+        return None if is_refused and jumps else real(pilot, player, *rest)
+
+    monkeypatch.setattr(Pilot, "_approach", approach)
+    drawn, rule = "........\n........\n@..~...G\n########", {"damage-required": "error"}
+    found = kit.verdict(drawn, engine="phaser-arcade", rules=rule).result.findings
+    assert [each.rule for each in found] == rules
