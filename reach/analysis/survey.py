@@ -144,7 +144,9 @@ def survey(
         graph = explorer.graph
         proofs = _proofs(explorer, stage, spawn, proved if proves or physics.engine else ())
         if proofs is not None and len(explorer.banned) == bans:
-            _refuse_doubt(explorer, spawn, stakes, settings.rules.softlock != "off")
+            refuse_doubt(explorer, [spawn], stakes)
+            if settings.rules.softlock != "off":
+                _refuse_doubtful_traps(explorer, spawn)
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
 
@@ -204,21 +206,28 @@ def measure_windows(
     return True
 
 
-def _refuse_doubt(explorer: Explorer, spawn: int, stakes: set[int], minds_traps: bool) -> None:
-    """No verdict may rest on the absence of an edge that did not replay, but may be possible."""
-    graph, nodes, doubted = explorer.graph, explorer.nodes, explorer.doubted
-    reached, goals = graph.reached_from([spawn]), nodes.with_role("goal")
-    finishing = graph.leading_to(goals) if minds_traps else set()
-    stuck = reached - graph.leading_to([*goals, nodes.death]) if spawn in finishing else set()
+def refuse_doubt(explorer: Explorer, sources: Collection[int], stakes: set[int]) -> None:
+    """No verdict may rest on the absence of an edge that did not replay, but may be possible.
+
+    One rests on each of `stakes` that the sources do not lead to.
+    """
+    graph, doubted = explorer.graph, explorer.doubted
+    reached = graph.reached_from(sources) if doubted else set()
 
     def onward(node: int) -> set[int]:
         return {*graph.leaving[node], *(edge.target for edge in doubted if edge.source == node)}
 
     for edge in (edge for edge in doubted if edge.source in reached):
         beyond = closure({edge.target} - reached, lambda node: onward(node) - reached)
-        frees = edge.source in stuck and not finishing.isdisjoint({edge.target, *beyond})
-        if (frees or beyond & stakes) and not explorer.rules_out(edge):
-            raise Inconclusive(_doubt(nodes, edge))
+        if beyond & stakes and not explorer.rules_out(edge):
+            raise Inconclusive(_doubt(graph.nodes, edge))
+
+
+def _refuse_doubtful_traps(explorer: Explorer, spawn: int) -> None:
+    graph, goals = explorer.graph, explorer.nodes.with_role("goal")
+    if explorer.doubted and spawn in (finishing := graph.leading_to(goals)):
+        ending = graph.leading_to([*goals, explorer.nodes.death])
+        refuse_doubt(explorer, graph.reached_from([spawn]) - ending, finishing)
 
 
 def _doubt(nodes: Nodes, edge: Edge) -> str:

@@ -11,6 +11,7 @@ from msgspec import UNSET
 from reach.analysis.findings import bounds_of, tight_jumps
 from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
+from reach.game.findings.doubts import refuse_doubts
 from reach.game.findings.ledges import ledges_of
 from reach.game.findings.left_behind import report_strandings
 from reach.game.findings.locks import Locks
@@ -117,6 +118,7 @@ class _Judge:
         game, states = self._game, self._states
         traps, missed = list[Trap](), dict[Thing, Cause]()
         if not report_blocked_start(states, self._notes):
+            refuse_doubts(states, self._work)
             self._prove()
             self._report_jumps()
             missed = Locks(states, self._notes, self._work, self._explain).report()

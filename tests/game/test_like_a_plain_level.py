@@ -16,6 +16,7 @@ from reach.game.stories import story
 from reach.game.work import search, tasks
 from reach.level.players import Players
 from reach.route.pilot import Pilot
+from reach.route.tube import Tube
 from reach.tiled.load import load_map
 from tests.draw.pixels import coloured, decoded
 from tests.game.kit import PLAYER, check, door, found, item, thing, tmx, write_game
@@ -252,3 +253,32 @@ def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused
     rooms = {"a": tmx("......... ......... @.......G ###..#### ###..#### #########")}
     player = PLAYER.replace("0.3 }", "0.3, release_cut = 0.5 }") + 'engine = "godot-4"\n'
     assert found(check(rooms, game=None, first=first, player=player)) == rules
+
+
+@pytest.mark.parametrize("first", ["", CHECKPOINT_TOO])
+@pytest.mark.parametrize("is_cut_short", [False, True])
+@pytest.mark.parametrize(
+    ("drawing", "floor", "if_ruled_out"),
+    [
+        ("........ .......x .....### G.@..### ########", 64, "pass"),
+        ("........ .......o .....### G.@..### ########", 64, "fail"),
+        ("........ ........ @......G ###..### ###..### ########", 80, "fail"),
+    ],
+    ids=["forbidden", "pickup", "pit"],
+)
+def test_no_verdict_rests_on_a_flight_in_doubt(
+    monkeypatch, first, is_cut_short, drawing, floor, if_ruled_out
+):
+    steered = Pilot.steered
+
+    def not_upward(pilot, player, has_arrived):
+        is_refused = player.y == floor and pilot._path.y[-1] < floor - 8
+        return iter(()) if is_refused else steered(pilot, player, has_arrived)
+
+    monkeypatch.setattr(Pilot, "steered", not_upward)
+    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
+    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    monkeypatch.setattr(search, "_kept", {})
+    first = 'engine = "phaser-arcade"\n' + role("forbidden", "optional = true") + first
+    [level] = check({"a": tmx(drawing, **LEGEND)}, game=None, first=first).levels
+    assert level.status == ("inconclusive" if is_cut_short else if_ruled_out)

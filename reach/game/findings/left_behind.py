@@ -1,6 +1,5 @@
 """Where a player is stuck who lets a `once` mover go. It comes back when its room is left."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from reach.analysis.findings import stranded
@@ -14,11 +13,7 @@ from reach.game.work.tasks import Leaving, Worker
 def report_strandings(states: States, notes: Notes, work: Worker) -> None:
     if not states.is_finishable:
         return
-    pages: dict[Page, list[Place]] = defaultdict(list)
-    for place in states.places:
-        if place.reached:
-            pages[place.page].append(place)
-    pages = {page: places for page, places in pages.items() if _sets_one_off(page, places)}
+    pages = {page: places for page, places in states.by_page.items() if _sets_one_off(page, places)}
     tasks = [_task(states, page, places) for page, places in pages.items()]
     told = set()
     for page, found in zip(pages, work(tasks), strict=True):

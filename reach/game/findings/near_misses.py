@@ -38,7 +38,7 @@ class NearMisses:
         page, nodes = self._states.widest(room)
         own = [(home, aim) for home, aim in self._aims if room in self._vantages(home)]
         aims = {aim for _, aim in own} | {home for home, _ in own if home is not room}
-        every = {i: page.thing(i) or page.room_of(i) for i in range(len(page.scene.things))}
+        every = {i: page.meaning(i) for i in range(len(page.scene.things))}
         wanted = {i: aim for i, aim in every.items() if aim in aims and i != page.scene.view.rim}
         stood_at = tuple(sorted({*self._states.stood_at(page, self._states.fullest(room))}))
         rooms = tuple(i for i, aim in wanted.items() if isinstance(aim, Room) and aim is not room)

@@ -122,6 +122,7 @@ class Chart(Struct, frozen=True, array_like=True):
     is_cramped: bool = False  # a flight gets to the rim of the view
     is_whole: bool = False  # a modest search found that all of the scene leads to all the rest
     notes: tuple[str, ...] = ()
+    has_doubts: bool = False  # it lacks a flight that did not replay, but may be possible
     doubt: str = ""  # why the search has no answer
 
     def beyond(self, part: Part) -> set[int]:

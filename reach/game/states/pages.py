@@ -29,6 +29,10 @@ class Page:
     def room_of(self, index: int) -> Room:
         return self.outlook.rooms[self.outlook.view.owners[index]]
 
+    def meaning(self, index: int) -> Thing | Room:
+        """What a touch of one of the scene's things meets in the game."""
+        return self.thing(index) or self.room_of(index)
+
     def spot(self, point: Point) -> Spot:
         room = self.outlook.rooms[self.outlook.view.owner(point)]
         x, y = room.offset_of(self.room) if room is not self.room else (0, 0)

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, partial, reduce
+from operator import attrgetter
+from typing import TypeVar
 
 from reach.game.holdings import ALL, NONE, Set
 from reach.game.rooms.model import Room, Spot
@@ -17,6 +19,8 @@ from reach.results import TrapRule
 from reach.search.graph import closure
 
 MARKS = ("goal", "pickup", "switch", "link")
+
+Key = TypeVar("Key")
 
 
 class States:
@@ -79,12 +83,15 @@ class States:
 
     @cached_property
     def by_room(self) -> dict[Room, list[Place]]:
-        """The places that are reached."""
-        places = defaultdict(list)
-        for place in self.places:
-            if place.reached:
-                places[place.room].append(place)
-        return dict(places)
+        return self._reached_by(attrgetter("room"))
+
+    @cached_property
+    def by_page(self) -> dict[Page, list[Place]]:
+        return self._reached_by(attrgetter("page"))
+
+    def meets_all(self) -> bool:
+        """Every room, goal and pickup, so far."""
+        return self._wanted <= self._met()
 
     def meets(self, what: Thing | Room) -> bool:
         return what in self.touches or what in self.by_room
@@ -124,6 +131,13 @@ class States:
                 ends = (each.points[end] for each in ledges if each.is_listed for end in (0, -1))
                 yield from ((x + dx, y + dy) for x, y in ends)
 
+    def _reached_by(self, key: Callable[[Place], Key]) -> dict[Key, list[Place]]:
+        places = defaultdict(list)
+        for place in self.places:
+            if place.reached:
+                places[key(place)].append(place)
+        return dict(places)
+
     def _risky_deaths(self) -> Iterator[Page]:
         """Where one that is unsure may leave the player with no way on."""
         for way in self.ways() if self.is_finishable else ():
@@ -143,7 +157,7 @@ class States:
             (way.place for way in self.ways() if way.gains and self.taken(way)),
             lambda place: (link.way.place for link in place.entering),
         )
-        is_all_met = self._wanted <= self._met()
+        is_all_met = self.meets_all()
         for way in breaks:
             for behind in (link.target for link in way.links):
                 is_stuck = self.surviving[behind] != behind.reached

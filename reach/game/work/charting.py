@@ -56,8 +56,9 @@ class _Charting:
             None if node is None else part_of.get(node) for node in map(nodes.at, scene.points)
         )
         notes = (*engine_notes(nodes, scene.physics, self._graph.reached_from(self._reached)),)
-        ledges = self._ledges(part_of)
-        return Chart(ledges, tuple(parts), tuple(starts), is_whole=scene.is_modest, notes=notes)
+        columns = self._ledges(part_of), tuple(parts), tuple(starts)
+        has_doubts = bool(self._search.explorer.doubted)
+        return Chart(*columns, is_whole=scene.is_modest, notes=notes, has_doubts=has_doubts)
 
     def _ledges(self, part_of: dict[int, int]) -> tuple[Ledge, ...]:
         scene, nodes = self._scene, self._nodes

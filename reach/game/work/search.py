@@ -98,7 +98,7 @@ class Search:
         return self._marks | (stakes | (ledges - own) if self._looks_beyond else stakes)
 
     @cached_property
-    def _ends(self) -> set[int]:
+    def ends(self) -> set[int]:
         """Where play leaves the scene. Any of them may be the only way out of a trap."""
         scene, nodes, things = self.scene, self.nodes, range(len(self.scene.things))
         leaving = (i for i in things if i in scene.triggers or kind_of(scene, i) != "touch")
@@ -111,7 +111,7 @@ class Search:
         for node in map(self.nodes.at, self.scene.respawns):
             if node in self.nodes.starts and node not in self.settled:
                 self._settle_fall(node)
-        self.explorer.confirm_ways(self.reached(), self._ends)
+        self.explorer.confirm_ways(self.reached(), self.ends)
 
     def _go_on_from(self, plain: "Search") -> None:
         """From the search of the same scene that is not thorough."""
@@ -123,7 +123,7 @@ class Search:
         while not self.is_cramped() and (left := doubted & self.reached() - self.settled):
             self._settle(min(left))
         self.explorer.find_ways_out(self.settled, [])
-        self.explorer.confirm_ways(self.reached(), self._ends)
+        self.explorer.confirm_ways(self.reached(), self.ends)
 
     def _entrances(self) -> Iterator[int]:
         """The starts, and the ledges on which a player who comes by a seam or a flag may stand."""

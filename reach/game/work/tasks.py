@@ -13,7 +13,7 @@ from reach.analysis.left_behind import Stranding, strandings
 from reach.analysis.misses import explain_misses
 from reach.analysis.misses.reason import Reason, remoteness
 from reach.analysis.routes import part_of
-from reach.analysis.survey import Inconclusive, Survey
+from reach.analysis.survey import Inconclusive, Survey, refuse_doubt
 from reach.game.scenes.chart import Chart, Exit
 from reach.game.scenes.nodes import SceneNodes
 from reach.game.scenes.scene import Scene
@@ -164,6 +164,27 @@ class Leaving(Task[Strandings]):
         graph = Search(scene).kept().graph
         survey = Seen(graph, scene.physics, 0, {}, False, entrances=self.entrances)
         return Strandings((*strandings(survey, scene.settings.search, self.exits),))
+
+
+class Doubts(Struct, frozen=True):
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Doubting(Task[Doubts]):
+    """Asks whether a flight that is in doubt leads from some nodes to a thing, or out of a trap."""
+
+    sources: tuple[int, ...]
+    things: tuple[int, ...] = ()
+    free: tuple[int, ...] = ()  # nodes. Any way out of the scene then counts too.
+    returns = Doubts
+
+    def answer(self) -> Doubts:
+        search = Search(self.scene)
+        stakes = {search.nodes.first_thing + index for index in self.things}
+        stakes.update(self.free, search.ends if self.free else ())
+        refuse_doubt(search.explorer, self.sources, stakes)
+        return Doubts()
 
 
 class Misses(Struct, frozen=True):
