@@ -465,3 +465,13 @@ def test_a_game_with_no_goal_is_not_said_to_fail(reach):
     assert "the game has no goal" in reach("check").out
     game = reach("check", "--format=json").json["game"]
     assert (game["finishable"], game["lacks_goal"]) == (False, True)
+
+
+def test_a_door_that_is_walled_in_is_no_nearer_way():
+    drawing = "D.....### #.....#E# ......### ...#..... ...#..... ...#..... .@.#..... #########"
+    hall = tmx(drawing, D=door("attic", name="hatch"), E=door("attic", name="cell"))
+    player = PLAYER.replace("height = 40", "height = 28")
+    shut = finding(
+        check({"hall": hall, "attic": tmx("@.G ###")}, player=player), "room-unreachable"
+    )
+    assert shut.message.endswith("a later jump fails too; it shuts 1 room")

@@ -27,6 +27,6 @@ class Reason(Struct, frozen=True):
         return Miss(self.kind, text, take_off, closest, needed, self.shortfall, self.is_last, brief)
 
 
-def remoteness(miss: Miss) -> tuple[bool, bool, float]:
+def remoteness(miss: Miss) -> tuple[bool, bool, bool, float]:
     """Of several misses, the least is the one to mend."""
-    return not (miss.is_last and miss.needed), miss.kind == "blocked", miss.shortfall
+    return not miss.needed, not miss.is_last, miss.kind == "blocked", miss.shortfall
