@@ -1,7 +1,5 @@
 """Whether a verdict rests on a flight that was neither replayed nor ruled out."""
 
-from collections.abc import Iterator
-
 from reach.analysis.findings import severity_of
 from reach.game.states.atlas import Undecided
 from reach.game.states.pages import Page
@@ -11,22 +9,22 @@ from reach.game.work.tasks import Doubting, Worker
 
 
 def refuse_doubts(states: States, work: Worker) -> None:
-    for page, places in states.by_page.items():
-        for found in work([*_tasks(states, page, places)]) if page.chart.has_doubts else ():
-            if found.doubt:
-                raise Undecided(page.room, found.doubt)
+    pages = {page: places for page, places in states.by_page.items() if page.chart.has_doubts}
+    for page, places in pages.items():
+        [found] = work([_task(states, page, places)])
+        if found.doubt:
+            raise Undecided(page.room, found.doubt)
 
 
-def _tasks(states: States, page: Page, places: list[Place]) -> Iterator[Doubting]:
+def _task(states: States, page: Page, places: list[Place]) -> Doubting:
     """For what is never met, and for the ways out of what seems to be a trap."""
-    scene, nodes, is_all_met = page.scene, _nodes(places), states.meets_all()
+    scene, is_all_met = page.scene, states.meets_all()
     things = (i for i in range(len(scene.things)) if not states.meets(page.meaning(i)))
     # A door or a switch that is never met matters only if something is missed.
     unmet = (i for i in things if scene.things[i].role == "forbidden" or not is_all_met)
-    yield Doubting(scene, nodes, things=tuple(unmet))
-    stuck = [place for place in places if states.finishing[place] != place.reached]
-    if stuck and states.is_finishable and severity_of("softlock", scene.settings) != "off":
-        yield Doubting(scene, _nodes(stuck), free=nodes)
+    minds_traps = states.is_finishable and severity_of("softlock", scene.settings) != "off"
+    stuck = [place for place in places if minds_traps and states.finishing[place] != place.reached]
+    return Doubting(scene, _nodes(places), tuple(unmet), _nodes(stuck))
 
 
 def _nodes(places: list[Place]) -> tuple[int, ...]:

@@ -172,18 +172,18 @@ class Doubts(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Doubting(Task[Doubts]):
-    """Asks whether a flight that is in doubt leads from some nodes to a thing, or out of a trap."""
+    """Asks whether a flight that is in doubt leads to a thing, or out of a trap."""
 
-    sources: tuple[int, ...]
-    things: tuple[int, ...] = ()
-    free: tuple[int, ...] = ()  # nodes. Any way out of the scene then counts too.
+    reached: tuple[int, ...]  # nodes
+    things: tuple[int, ...]
+    stuck: tuple[int, ...]  # those of the nodes that seem to be traps
     returns = Doubts
 
     def answer(self) -> Doubts:
         search = Search(self.scene)
-        stakes = {search.nodes.first_thing + index for index in self.things}
-        stakes.update(self.free, search.ends if self.free else ())
-        refuse_doubt(search.explorer, self.sources, stakes)
+        things = {search.nodes.first_thing + index for index in self.things}
+        refuse_doubt(search.explorer, self.reached, things)
+        refuse_doubt(search.explorer, self.stuck, search.ends.union(self.reached))
         return Doubts()
 
 
