@@ -11,6 +11,7 @@ from reach.analysis.routes import route_to
 from reach.config.roles import Assignment
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
+from reach.route.pilot import Pilot
 
 TILE = 16
 SNAPPY = {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26, "release_cut": 0.5}
@@ -122,6 +123,16 @@ def reaches_goal(drawn, **tables):
     if goal.reachable:
         assert route_to(found, goal).states[-1].finished
     return goal.reachable
+
+
+def refuse_flights(monkeypatch, is_refused):
+    """No flight can begin for which `is_refused` holds of the pilot and the player."""
+    real = Pilot._approach
+
+    def approach(pilot, player, *rest):
+        return None if is_refused(pilot, player) else real(pilot, player, *rest)
+
+    monkeypatch.setattr(Pilot, "_approach", approach)
 
 
 def gap(width, rise=0, runway=200, landing=200, extra=()):

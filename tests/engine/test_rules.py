@@ -318,12 +318,7 @@ def test_a_route_shuns_a_once_mover_that_it_has_no_use_for(x, count):
 
 @pytest.mark.parametrize(("is_refused", "rules"), [(False, []), (True, ["softlock"])])
 def test_the_way_back_through_a_hole_is_tried_in_the_engine(monkeypatch, is_refused, rules):
-    real = Pilot._approach
-
-    def approach(pilot, player, *rest):
-        return None if is_refused and player.y == 96 else real(pilot, player, *rest)
-
-    monkeypatch.setattr(Pilot, "_approach", approach)
+    kit.refuse_flights(monkeypatch, lambda _, player: is_refused and player.y == 96)
     drawn = "......\n......\n@....G\n##v###\n#...##\n#...##\n######"
     found = kit.verdict(drawn, engine="phaser-arcade").result.findings
     assert [each.rule for each in found] == rules
@@ -331,13 +326,7 @@ def test_the_way_back_through_a_hole_is_tried_in_the_engine(monkeypatch, is_refu
 
 @pytest.mark.parametrize(("is_refused", "rules"), [(False, []), (True, ["damage-required"])])
 def test_the_way_round_what_hurts_is_tried_in_the_engine(monkeypatch, is_refused, rules):
-    real = Pilot._approach
-
-    def approach(pilot, player, *rest):
-        jumps = pilot._path.y.min() < 48
-        return None if is_refused and jumps else real(pilot, player, *rest)
-
-    monkeypatch.setattr(Pilot, "_approach", approach)
+    kit.refuse_flights(monkeypatch, lambda pilot, _: is_refused and pilot._path.y.min() < 48)
     drawn, rule = "........\n........\n@..~...G\n########", {"damage-required": "error"}
     found = kit.verdict(drawn, engine="phaser-arcade", rules=rule).result.findings
     assert [each.rule for each in found] == rules

@@ -21,6 +21,7 @@ from reach.tiled.load import load_map
 from tests.draw.pixels import coloured, decoded
 from tests.game.kit import PLAYER, check, door, found, item, thing, tmx, write_game
 from tests.generate import cluttered
+from tests.kit import refuse_flights
 
 STRICT = PLAYER.replace("height = 40", "height = 52") + "tick_rate = 30\nrules.min_window = 0.1\n"
 CHECKPOINT_TOO = '[[match]]\nrole = "checkpoint"\nclass = "spawn"\nalso = true\n'
@@ -240,15 +241,14 @@ def test_a_miss_is_put_down_only_to_the_spawns_that_have_it():
 @pytest.mark.parametrize(("refused", "rules"), [(99, ["a: softlock"]), (1, [])])
 def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused, rules):
     """To each place, the engine refuses so many flights from the pit's floor."""
-    tried, real = defaultdict(list), Pilot._approach
+    tried = defaultdict(list)
 
-    def approach(pilot, player, *rest):
+    def is_refused(pilot, player):
         flights, flight = tried[pilot._edge[:2]], pilot._edge.script
         flights += [flight] * (flight not in flights)
-        is_refused = player.y == 80 and flights.index(flight) < refused
-        return None if is_refused else real(pilot, player, *rest)
+        return player.y == 80 and flights.index(flight) < refused
 
-    monkeypatch.setattr(Pilot, "_approach", approach)
+    refuse_flights(monkeypatch, is_refused)
     monkeypatch.setattr(search, "_kept", {})
     rooms = {"a": tmx("......... ......... @.......G ###..#### ###..#### #########")}
     player = PLAYER.replace("0.3 }", "0.3, release_cut = 0.5 }") + 'engine = "godot-4"\n'

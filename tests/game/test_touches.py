@@ -4,7 +4,6 @@ import pytest
 
 from reach.game.triggers.triggered import carried, is_buried
 from reach.motion.physics import derive_physics
-from reach.route.pilot import Pilot
 from reach.simulator.player import Simulator
 from reach.space.build import world_for
 from tests import kit
@@ -169,13 +168,12 @@ def test_a_flight_through_a_switch_may_be_one_that_the_engine_rules_out(
     monkeypatch, engine, status
 ):
     """The switch is also on the way along the lower floor."""
-    real = Pilot._approach
 
-    def approach(pilot, player, *rest):
+    def is_shortcut(pilot, player):
         touches = pilot._edge.target >= pilot._nodes.first_thing or pilot._nodes.through is not None
-        return None if touches and player.y == 16 else real(pilot, player, *rest)
+        return touches and player.y == 16
 
-    monkeypatch.setattr(Pilot, "_approach", approach)
+    kit.refuse_flights(monkeypatch, is_shortcut)
     drawing = "@........... ##.......... " + "............ " * 3 + "........s..G ############"
     rooms = {"a": tmx(drawing, G=thing("goal", when="on"), **LEGEND)}
     assert check(rooms, game=None, first=engine + "\n").levels[0].status == status
