@@ -95,7 +95,7 @@ def test_a_pit_has_no_other_ledges_searched_from(charted):
         row[STEP * 3 + 8 : STEP * 3 + 10] = ".."
     rows.append(["#"] * len(rows[0]))
     assert judged(rows) == ["a: softlock"]
-    thorough = [each for each in charted if each.scene.is_thorough]
+    thorough = [each for each in charted if each.scene.is_closer]
     assert thorough
     assert all(each.reached() - each.settled for each in thorough)
 
@@ -127,3 +127,22 @@ def test_the_walls_at_the_sides_of_a_world_are_not_searched_for_a_way_on_top(mon
     }
     assert found(check(rooms, world={"a": (0, 0), "b": (9, 0)}, first=ONCE)) == []
     assert min(sought) == 0  # the top of the next room
+
+
+def test_a_shut_room_has_no_death_searched_for(monkeypatch):
+    """With momentum, that search would use up the budget of a room in which nobody can die."""
+    deaths, real = [], Refiner._refine
+
+    def refine(self, question):
+        sources, wanted = question.ask(self.graph)
+        deaths.append(bool(sources) and self.nodes.death in wanted)
+        real(self, question)
+
+    monkeypatch.setattr(Refiner, "_refine", refine)
+    sky = "...... " * 5
+    rooms = {"a": tmx(f"{sky} @..... ######"), "b": tmx(f"{sky} .G.... ######")}
+    rooms["c"] = tmx("#..... #..... ###...")
+    world = {"a": (0, 0), "b": (6, 0), "c": (6, -3)}
+    assert found(check(rooms, world=world)) == ["b: room-unreachable", "c: room-unreachable"]
+    assert deaths
+    assert not any(deaths)

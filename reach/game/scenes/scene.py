@@ -37,7 +37,7 @@ class Scene:
     respawns: tuple[Point, ...] = ()  # at checkpoints that are passed: one flight from each counts
     # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
     is_thorough: bool = False
-    doubted: tuple[int, ...] = ()  # nodes: if there are any, it is thorough from these alone
+    stuck: tuple[int, ...] = ()  # nodes of seeming traps: it is thorough from these, death included
     is_modest: bool = False  # it is charted only if a first look shows it whole
     skips_touches: bool = False  # its chart has no way through a trigger: see `Atlas._charted`
     hurt_kills: bool = False
@@ -51,9 +51,18 @@ class Scene:
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
         left = self.broken, self.parked, self.may_be_parked, self.respawns
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
-        care = self.is_thorough, self.doubted, self.is_modest, self.skips_touches
+        care = self.is_thorough, self.stuck, self.is_modest, self.skips_touches
         facts = self.view.digest, players, state, care, self.hurt_kills
         return sha256(ascii(facts).encode()).hexdigest()
+
+    @property
+    def is_closer(self) -> bool:
+        return self.is_thorough or bool(self.stuck)
+
+    @property
+    def plain(self) -> "Scene":
+        """The one at which this takes a closer look."""
+        return replace(self, is_thorough=False, stuck=())
 
     @property
     def things(self) -> tuple[Thing, ...]:

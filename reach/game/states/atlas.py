@@ -86,9 +86,18 @@ class Atlas:
         look = staging.outlook(room)
         return Page(room, look, staging.scene(look, held.intersection(self.game.flags)), Chart())
 
-    def thorough(self, page: Page, doubted: Iterable[int]) -> Page | None:
-        scene = replace(page.scene, is_thorough=True, doubted=tuple(sorted(doubted)))
-        return self._page(page.outlook, scene)
+    def closer(self, stuck: Collection[Place], beside: Collection[Place]) -> dict[Page, Page]:
+        """For the pages of some seeming traps, and of places beside what is not met."""
+        scenes = {place.page: place.page.scene for place in (*stuck, *beside)}
+        for place in stuck:
+            nodes = {*scenes[place.page].stuck, *place.part.nodes}
+            scenes[place.page] = replace(scenes[place.page], stuck=(*sorted(nodes),))
+        for place in beside:
+            scenes[place.page] = replace(scenes[place.page], is_thorough=True)
+        for page, scene in scenes.items():
+            self._page(page.outlook, scene)
+        self.fetch()
+        return {page: self._pages[page.room, scene.key] for page, scene in scenes.items()}
 
     def holed(self, ways: Iterable[Way]) -> dict[Break, tuple[Exit, ...]]:
         """The steps that stand for some ways which break blocks, once their holes are kept."""

@@ -1,7 +1,7 @@
 """Plays a game forward: finds each place, and the holdings with which it is reached."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reach.game.holdings import ALL, NONE, Set
@@ -48,18 +48,13 @@ class Spread:
     def places(self) -> Iterable[Place]:
         return self._places.values()
 
-    def look_closer(self, places: Sequence[Place], wholly: Container[Page]) -> None:
-        """Each leads on to itself in a search that is thorough from these, or in the whole page."""
-        doubted = defaultdict[Page, set[int]](set)
-        for place in places:
-            doubted[place.page].update(() if place.page in wholly else place.part.nodes)
-        for base, nodes in doubted.items():
-            self._atlas.thorough(base, nodes)
-        self._atlas.fetch()
-        for place in places:
-            page = self._atlas.thorough(place.page, doubted[place.page])
-            for index, part in enumerate(page.chart.parts if page else ()):
-                if page and place.part.nodes[0] in part.nodes:
+    def look_closer(self, stuck: Sequence[Place], beside: Sequence[Place]) -> None:
+        """Each place leads on to itself in a closer search of its page."""
+        pages = self._atlas.closer(stuck, beside)
+        for place in dict.fromkeys([*stuck, *beside]):
+            page = pages[place.page]
+            for index, part in enumerate(page.chart.parts):
+                if place.part.nodes[0] in part.nodes:
                     place.ways.append(way := Way(place, Exit("move")))
                     way.lead_to(self._place(page, index, place.respawn, place.holes))
                     self._moves.add(place)

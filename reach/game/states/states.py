@@ -44,11 +44,10 @@ class States:
                 continue
             if room_from:
                 break
-            beside = [*self._beside_the_unmet()]
-            if doubtful := [place for place in self._doubtful(beside) if place not in doubted]:
-                doubted.update(doubtful)
-                again = (place for place in doubtful if place.page.scene.is_thorough)
-                spread.look_closer(doubtful, {place.page for place in (*beside, *again)})
+            stuck, beside = self._doubtful(doubted)
+            if stuck or beside:
+                doubted.update(stuck, beside)
+                spread.look_closer(stuck, beside)
             elif ways := [w for w in self._breaks_that_matter() if w.key not in holed]:
                 holed |= atlas.holed(ways)
                 spread = anew()
@@ -165,12 +164,17 @@ class States:
                 if has_flag or (is_stuck and self.finishing[way.place]):
                     yield way
 
-    def _doubtful(self, beside: list[Place]) -> Iterator[Place]:
-        """Where a closer search might yet find a way on."""
-        for place in dict.fromkeys([*self._seemingly_stuck(), *beside]):
-            is_done = place.page.scene.is_thorough and place.part.is_settled
-            if place.part.nodes and not (is_done or place.page.chart.is_whole):
-                yield place
+    def _doubtful(self, done: set[Place]) -> tuple[list[Place], list[Place]]:
+        """Where a closer search might yet find a way out of a trap, and one to what is not met."""
+
+        def is_due(place: Place) -> bool:
+            return bool(place.part.nodes) and not (place in done or place.page.chart.is_whole)
+
+        stuck = (
+            p for p in self._seemingly_stuck() if {*p.page.scene.stuck}.isdisjoint(p.part.nodes)
+        )
+        beside = (p for p in self._beside_the_unmet() if not p.page.scene.is_thorough)
+        return [*filter(is_due, stuck)], [*filter(is_due, dict.fromkeys(beside))]
 
     def _seemingly_stuck(self) -> list[Place]:
         best = self.surviving if self.surviving[self.start] else self.finishing

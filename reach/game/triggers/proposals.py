@@ -41,8 +41,7 @@ def proposals(
     if all(nodes.is_ledge(lead.source) for lead in leads):
         scene = replace(scene, starts=())
     far, one = _far_checkpoints(scene, trigger), frozenset([trigger])
-    like = replace(scene, is_thorough=False, doubted=())
-    like = replace(like, checkpoint=None) if scene.checkpoint in far else like
+    like = replace(scene.plain, checkpoint=None) if scene.checkpoint in far else scene.plain
 
     def under(rules: Scene) -> Iterator[Proposal]:
         others = SceneNodes(rules, trigger, like)

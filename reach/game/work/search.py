@@ -35,8 +35,8 @@ class Search:
             self.explorer, self.settled = _explorer(scene), set()
         elif kept := _kept.pop(_key(scene), None):
             self.explorer, self.settled = kept
-        elif scene.is_thorough:
-            self._go_on_from(Search(replace(scene, is_thorough=False, doubted=())))
+        elif scene.is_closer:
+            self._go_on_from(Search(scene.plain))
         else:
             self.explorer, self.settled = _explorer(scene), set()
             if not scene.is_modest or self.is_whole():
@@ -81,7 +81,7 @@ class Search:
     @property
     def _looks_beyond(self) -> bool:
         """Over its seams."""
-        return self.scene.is_thorough and not self.scene.zone
+        return self.scene.is_closer and not self.scene.zone
 
     @cached_property
     def _marks(self) -> set[int]:
@@ -114,15 +114,14 @@ class Search:
         self.explorer.confirm_ways(self.reached(), self.ends)
 
     def _go_on_from(self, plain: "Search") -> None:
-        """From the search of the same scene that is not thorough."""
         self.explorer, self.settled = plain.explorer, plain.settled
         if self._stakes != plain._stakes:
             self.settled = set()
             self._settle_starts()
-        doubted = set(self.scene.doubted or self.nodes.sources)
-        while not self.is_cramped() and (left := doubted & self.reached() - self.settled):
+        due = self.nodes.sources if self.scene.is_thorough else set(self.scene.stuck)
+        while not self.is_cramped() and (left := due & self.reached() - self.settled):
             self._settle(min(left))
-        self.explorer.find_ways_out(self.settled, [])
+        self.explorer.find_ways_out(self.scene.stuck, [])
         self.explorer.confirm_ways(self.reached(), self.ends)
 
     def _entrances(self) -> Iterator[int]:
