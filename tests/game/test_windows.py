@@ -66,6 +66,17 @@ def test_a_seam_does_not_cut_a_window_in_two():
     assert alone(drawing) == cut(drawing, 5) == 0
 
 
+@pytest.mark.parametrize("role", ["goal", "item"])
+def test_what_lies_past_a_seam_is_walked_to_and_not_leapt_at(role):
+    rooms = {
+        "a": tmx("...... " * 5 + "@..... ######"),
+        "b": tmx("...... " * 5 + "...o.. ######", o=thing(role)),
+    }
+    report = check(rooms, player=JUMPER, world={"a": (0, 0), "b": (6, 0)})
+    assert report.ok
+    assert [level.jumps for level in report.levels] == [(), ()]
+
+
 def test_a_room_is_entered_where_the_way_on_is_easy():
     drawing = """
         ..............................

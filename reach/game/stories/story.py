@@ -167,9 +167,12 @@ class Stories:
             return DOOR if way.entry.spot in sure else LEAP
         if way.exit.kind == "move":
             return MOVE * (1 + way.exit.effort)
-        # A leap must not beat a walk by skipping a room, or by taking a flag on the way.
-        is_leap = way.exit.kind == "step" or bool(way.exit.touched)
-        return DEATH if way.exit.kind == "death" else DOOR + is_leap * way.exit.effort
+        if way.exit.kind == "death":
+            return DEATH
+        # A leap must not beat a walk by skipping a room, or by meeting something on the way.
+        skips_a_step = way.exit.kind != "step" and way.far_room is not way.place.room
+        is_leap = skips_a_step or way.exit.kind == "step" or bool(way.exit.touched)
+        return DOOR * (1 + skips_a_step) + is_leap * way.exit.effort
 
     def _back(
         self, ends: Sequence[Step], rank: Callable[[float, Flags], tuple[float, ...]]
