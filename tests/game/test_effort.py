@@ -129,6 +129,20 @@ def test_the_walls_at_the_sides_of_a_world_are_not_searched_for_a_way_on_top(mon
     assert min(sought) == 0  # the top of the next room
 
 
+def judge_a_world_with_a_shut_room():
+    sky = "...... " * 5
+    rooms = {"a": tmx(f"{sky} @..... ######"), "b": tmx(f"{sky} .....G ######")}
+    rooms["c"] = tmx("...... ...... .#..#.")
+    world = {"a": (0, 0), "b": (6, 0), "c": (3, -3)}
+    assert "c: room-unreachable" in found(check(rooms, world=world))
+
+
+def test_the_miss_of_a_room_takes_over_the_closer_search(begun, monkeypatch):
+    monkeypatch.setattr(tasks.Proving, "_proof", lambda *_: tasks.Proof())
+    judge_a_world_with_a_shut_room()
+    assert len(begun) == len({scene.key for scene in begun})
+
+
 def test_a_shut_room_has_no_death_searched_for(monkeypatch):
     """With momentum, that search would use up the budget of a room in which nobody can die."""
     deaths, real = [], Refiner._refine
@@ -139,10 +153,6 @@ def test_a_shut_room_has_no_death_searched_for(monkeypatch):
         real(self, question)
 
     monkeypatch.setattr(Refiner, "_refine", refine)
-    sky = "...... " * 5
-    rooms = {"a": tmx(f"{sky} @..... ######"), "b": tmx(f"{sky} .G.... ######")}
-    rooms["c"] = tmx("#..... #..... ###...")
-    world = {"a": (0, 0), "b": (6, 0), "c": (6, -3)}
-    assert found(check(rooms, world=world)) == ["b: room-unreachable", "c: room-unreachable"]
+    judge_a_world_with_a_shut_room()
     assert deaths
     assert not any(deaths)

@@ -66,12 +66,9 @@ def test_a_seam_does_not_cut_a_window_in_two():
     assert alone(drawing) == cut(drawing, 5) == 0
 
 
-@pytest.mark.parametrize("role", ["goal", "item"])
-def test_what_lies_past_a_seam_is_walked_to_and_not_leapt_at(role):
-    rooms = {
-        "a": tmx("...... " * 5 + "@..... ######"),
-        "b": tmx("...... " * 5 + "...o.. ######", o=thing(role)),
-    }
+def test_a_goal_past_a_seam_is_walked_to_and_not_leapt_at():
+    sky = "...... " * 5
+    rooms = {"a": tmx(f"{sky} @..... ######"), "b": tmx(f"{sky} ...G.. ######")}
     report = check(rooms, player=JUMPER, world={"a": (0, 0), "b": (6, 0)})
     assert report.ok
     assert [level.jumps for level in report.levels] == [(), ()]

@@ -112,7 +112,7 @@ class States:
         for place in self.by_room[room]:
             if self.sets.has(place.reached, held):
                 nodes[place.page].update(place.part.nodes)
-        page = max(nodes, key=lambda page: (not page.scene.spared, len(nodes[page])))
+        page = max(nodes, key=lambda p: (not p.scene.spared, len(nodes[p]), p.scene.is_closer))
         return page, tuple(sorted(nodes[page]))
 
     def stood_at(
