@@ -1,6 +1,7 @@
 """Builds a level's graph, by the questions on which verdicts rest."""
 
 from collections.abc import Collection
+from functools import partial
 
 from reach.search.explorers.easing import Easing
 from reach.search.explorers.sweeper import ALLOWANCE, Open, Question
@@ -17,18 +18,7 @@ class Explorer(Easing):
     ) -> None:
         """Search for all that is not reached. A verdict rests on each of `stakes`."""
         nodes, stakes = self.nodes, self.nodes.arrivals_at(stakes)
-
-        def missing(graph: Graph) -> Open:
-            reached = graph.reached_from(entrances)
-            if only_stakes and stakes <= reached:
-                return set(), set()
-            wanted = {*nodes.ledges, *nodes.marked} - reached
-            if stakes <= reached:
-                wanted -= {node - nodes.first_visit for node in reached if node < nodes.first_thing}
-            wanted = nodes.unsealed(wanted, reached)
-            if nodes.world.edges.bottom == "open":
-                wanted |= {nodes.void} - reached
-            return reached, nodes.arrivals_at(wanted) - reached
+        missing = partial(self._missing, entrances, stakes, only_stakes)
 
         def assumed(graph: Graph) -> Open:
             free = graph.reached_from(entrances, lambda edge: not edge.assumes & self.avoids)
@@ -39,6 +29,26 @@ class Explorer(Easing):
         breaks = any(form.through for form in nodes.world.forms)
         if self.avoids & (RIDE * bool(nodes.world.timetable) | BREAK * breaks):
             self._refine(Question(assumed, lambda _: False, ALLOWANCE // 4))
+
+    def find_way(self, entrances: Collection[int], end: int, is_at_stake: bool) -> None:
+        """Search for all that is not reached, until the `end` is."""
+        ends = self.nodes.arrivals_at({end})
+        missing = partial(self._missing, entrances, ends, True)
+        self._refine(Question(missing, lambda wanted: is_at_stake and ends <= wanted))
+
+    def _missing(
+        self, entrances: Collection[int], stakes: set[int], only_stakes: bool, graph: Graph
+    ) -> Open:
+        nodes, reached = self.nodes, graph.reached_from(entrances)
+        if only_stakes and stakes <= reached:
+            return set(), set()
+        wanted = {*nodes.ledges, *nodes.marked} - reached
+        if stakes <= reached:
+            wanted -= {node - nodes.first_visit for node in reached if node < nodes.first_thing}
+        wanted = nodes.unsealed(wanted, reached)
+        if nodes.world.edges.bottom == "open":
+            wanted |= {nodes.void} - reached
+        return reached, nodes.arrivals_at(wanted) - reached
 
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""

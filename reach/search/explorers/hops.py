@@ -111,7 +111,7 @@ class HopExplorer(Explorer):
         player = relaxed(physics) if is_relaxed else physics
         hops = self._way(player, source, passed.union(near), self._end(edge))
         if is_relaxed and hops and hops[0].target in nodes.pauses:
-            hops += self._way(physics, source, set(), hops[0].target)
+            hops += self._way(physics, source, set(), hops[0].target, is_at_stake=False)
         if not (hop := min(hops, key=attrgetter("window"), default=None)):
             return edge
         return edge._replace(window=hop.window, hop=hop.hop, is_measured=True, is_widened=True)
@@ -123,7 +123,9 @@ class HopExplorer(Explorer):
         rests = 0 <= ledge < nodes.first_visit and ledge not in nodes.restless
         return ledge if rests else edge.target
 
-    def _way(self, physics: Physics, source: int, others: set[int], target: int) -> list[Edge]:
+    def _way(
+        self, physics: Physics, source: int, others: set[int], target: int, is_at_stake: bool = True
+    ) -> list[Edge]:
         nodes, sources = self._hop_nodes, frozenset({source, *others})
         if (asked := (physics, source, sources)) not in self._landings:
             self._landings[asked] = _landings(nodes, *asked, self.budget)
@@ -134,7 +136,7 @@ class HopExplorer(Explorer):
         hops = self._hops[key]
         hops.budget = self.budget
         hops.look_from(sources)
-        hops.find_all([source], {target}, only_stakes=True)
+        hops.find_way([source], target, is_at_stake)
         # If that costs too much, enough has to be left to measure what it has found.
         hops.budget = spare = Budget((self.budget.limit - self.budget.spent) / 2)
         with suppress(OutOfBudget):

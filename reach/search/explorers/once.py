@@ -40,7 +40,7 @@ class OnceExplorer(HopExplorer):
             reached = self.graph.reached_from(entrances)
             missing = self.nodes.arrivals_at(stakes) - reached
             if missing or not only_stakes:
-                self._learn(filterfalse(self._is_banned, self._detours(reached)))
+                self._learn(filterfalse(self._is_banned, self._detours(reached, bool(missing))))
             if missing and self.graph.reached_from(entrances) == reached:
                 self._learn(filterfalse(self._is_banned, self._chases(reached, missing)))
             if self.graph.reached_from(entrances) == reached:
@@ -67,18 +67,20 @@ class OnceExplorer(HopExplorer):
             edges = (e for e in edges if not (e.assumes & RIDE and e[:2] in self._spent))
         super()._learn(edges)
 
-    def _detours(self, reached: set[int]) -> Iterator[Edge]:
+    def _detours(self, reached: set[int], is_at_stake: bool) -> Iterator[Edge]:
         nodes, timetable, sources = self.nodes, self.nodes.world.timetable, boarding(self.graph)
         ends = nodes.decks_at(timetable.is_parked & timetable.is_away)
         for end in sorted(nodes.unsealed(ends.keys() - reached, reached)):
             if sources[mover := ends[end]] & reached:
-                yield from self._detours_to(end, mover, sources[mover])
+                yield from self._detours_to(end, mover, sources[mover], is_at_stake)
 
-    def _detours_to(self, end: int, mover: int, sources: set[int]) -> Iterator[Edge]:
+    def _detours_to(
+        self, end: int, mover: int, sources: set[int], is_at_stake: bool
+    ) -> Iterator[Edge]:
         """One from each source, by its most forgiving ride."""
         rides = [e for e in self._rides(mover, sources) if self.nodes.is_ledge(e.target)]
         after = self._after(mover)
-        after.find_all({ride.target for ride in rides}, {end}, only_stakes=True)
+        after.find_way({ride.target for ride in rides}, end, is_at_stake)
         leading = after.graph.leading_to([end])
         rides.sort(key=lambda ride: (ride.window, -ride.changes, -ride.ticks))
         best = {ride.source: ride for ride in rides if ride.target in leading}
