@@ -1,7 +1,7 @@
 """From the states of a game to a result for each room, and one for the whole."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,7 +32,7 @@ from reach.game.states.states import States
 from reach.game.stories.damage import least_hurt, unhurt_states
 from reach.game.stories.replays import Replay, TooRough, replays
 from reach.game.stories.story import Story, story
-from reach.game.work.tasks import Line, Proof, Worker
+from reach.game.work.tasks import Line, Worker
 from reach.level.model import Thing
 from reach.results import (
     TARGET_ROLES,
@@ -169,19 +169,12 @@ class _Judge:
             if thing.role == "forbidden":
                 report_break(self._notes, met[thing], thing, tale)
 
-    def _needed_legs(self) -> Iterator[tuple[Thing, Room, Proof]]:
-        for thing, replay in self._replays.items():
-            if thing.role != "forbidden":
-                yield from ((thing, leg.page.room, proof) for leg, proof in replay.legs)
-
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
-        for thing, room, proof in self._needed_legs():
-            for jump in proof.jumps:
-                self._jumps[room].setdefault(jump, ())
-            if least := tightest(proof.jumps):
-                self._jumps[room][least] = proof.arc
-                tight[room] += [(least, thing)] * proof.is_tight
+        for thing, replay in self._replays.items():
+            for room, jump, arc, is_tight in replay.jumps() if thing.role != "forbidden" else ():
+                self._jumps[room][jump] = arc or self._jumps[room].get(jump, ())
+                tight[room] += [(jump, thing)] * is_tight
         for room, needs in tight.items():
             for text, jump, thing in tight_jumps(needs, room.players()):
                 about = thing if thing in room.things else None
@@ -209,9 +202,9 @@ class _Judge:
 
     def _target(self, room: Room, thing: Thing) -> Target:
         assert thing.role in TARGET_ROLES
-        legs = self._replays[thing].legs if thing in self._replays else []
+        legs = replay.legs if (replay := self._replays.get(thing)) else []
         assumes = {role for _, proof in legs for role in proof.assumes}
-        jumps = (jump for leg, proof in legs if leg.page.room is room for jump in proof.jumps)
+        jumps = (each.jump for each in (replay.jumps() if replay else ()) if each.room is room)
         return Target(
             thing.role,
             thing.name,

@@ -13,7 +13,7 @@ from reach.game.work import tasks
 from reach.motion.physics import derive_physics
 from reach.run.rooms import Rooms
 from reach.simulator.player import Simulator
-from tests.game.kit import BOOTS, check, door, found, item, thing, tmx, write_game
+from tests.game.kit import BOOTS, check, door, finding, found, item, thing, tmx, write_game
 
 SEEDS = int(os.environ.get("REACH_GAME_SEEDS", "1"))
 DASH = "[flag.dash]\ndash = { speed = 360, time = 0.15 }\n"
@@ -47,6 +47,7 @@ def test_an_ability_may_lead_to_a_shelf_of_the_next_room():
     world = {"a": (0, 0), "b": (4, 0)}
     booted = check({"a": a, "b": b}, BOOTS, world, game='assume = "boots"')
     assert found(booted) == ["a: tight-jump"]  # the slot is 2 px higher than the body
+    assert finding(booted, "tight-jump").tile == (3, 6)
 
 
 def random_room(rng, index, is_world):

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
 from reach.analysis.findings import label
 from reach.game.rooms.model import Room
 from reach.game.states.checkpoints import passed_in
 from reach.game.states.states import States
 from reach.game.stories.story import Leg, Stories, Story
-from reach.game.work.tasks import Proof, Proving, Worker
-from reach.level.model import Point, Thing
+from reach.game.work.tasks import Line, Proof, Proving, Worker
+from reach.level.model import Point, Thing, rounded
+from reach.results import Jump, tightest
 from reach.search.budget import AMPLE
 from reach.space.movers import Parked
 
@@ -24,9 +27,29 @@ class TooRough(Exception):
         self.rooms = rooms
 
 
+class Placed(NamedTuple):
+    """A jump in the room where it takes off, which may lie just over a seam from its leg's."""
+
+    room: Room
+    jump: Jump
+    arc: Line  # only of the tightest in its leg
+    is_tight: bool
+
+
 class Replay(NamedTuple):
     story: Story
     legs: list[tuple[Leg, Proof]]  # but for those in hubs
+
+    def jumps(self) -> Iterator[Placed]:
+        for leg, proof in self.legs:
+            least = tightest(proof.jumps)
+            for jump in proof.jumps:
+                room, (x, y) = leg.page.spot(jump.start)
+                dx, dy = x - jump.start[0], y - jump.start[1]
+                points = jump.start, jump.end, *(proof.arc if jump is least else ())
+                start, end, *arc = (rounded((x + dx, y + dy)) for x, y in points)
+                placed = structs.replace(jump, start=start, end=end)
+                yield Placed(room, placed, (*arc,), proof.is_tight and jump is least)
 
     @property
     def faults(self) -> tuple[int, int]:
