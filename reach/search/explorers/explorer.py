@@ -8,6 +8,7 @@ from reach.search.explorers.sweeper import ALLOWANCE, Open, Question
 from reach.search.graph import Graph
 from reach.search.spans.span import BREAK, RIDE
 from reach.search.steps.open_air import is_like_open_air
+from reach.search.sweeps.landing import LandingSweep, short_ledges
 
 
 class Explorer(Easing):
@@ -52,14 +53,17 @@ class Explorer(Easing):
 
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""
-        nodes = self.nodes
+        nodes, physics = self.nodes, self.physics
+        # No bound follows a flight on over one of these, so to have landed there settles nothing.
+        short = short_ledges(nodes, physics) - {*sources}
 
         def missing(graph: Graph) -> Open:
-            found = {target for source in sources for target in graph.leaving[source]}
+            found = {target for source in sources for target in graph.leaving[source]} - short
             return set(sources), nodes.unsealed({*nodes.ledges, *nodes.marked} - found, sources)
 
         ledges = nodes.unsealed(nodes.ledges, sources)
-        self._refine(Question(missing, ledges.issubset))
+        allowance = ALLOWANCE // (3 if physics.has_momentum else 1)
+        self._refine(Question(missing, ledges.issubset, allowance, sweep=LandingSweep))
 
     def find_flights(
         self, sources: set[int], wanted: set[int], stakes: set[int], share: float
