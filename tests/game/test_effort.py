@@ -6,6 +6,7 @@ from reach.game.triggers import proposals
 from reach.game.triggers.touches import Touches
 from reach.game.work import search, tasks
 from reach.game.work.search import Search
+from reach.search.explorers.easing import Easing
 from reach.search.explorers.refiner import Refiner
 from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx
 
@@ -156,3 +157,11 @@ def test_a_shut_room_has_no_death_searched_for(monkeypatch):
     judge_a_world_with_a_shut_room()
     assert deaths
     assert not any(deaths)
+
+
+def test_a_tight_jump_is_eased_by_one_search_only(monkeypatch):
+    easing, real = set(), Easing.find_easier_ways
+    monkeypatch.setattr(Easing, "find_easier_ways", lambda *of: easing.add(of[0]) or real(*of))
+    rows = ["........."] * 3 + ["@C......G", "##.....##"]
+    assert judged(rows, more="[rules]\nmin_window = 0.2\n") == ["a: tight-jump"]
+    assert len(easing) == 1

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -37,29 +38,41 @@ class Performance(NamedTuple):
 class Legs:
     def __init__(self, scene: Scene, start: Point, exits: Collection[Exit] = ()) -> None:
         """The ways to several `exits` are sought at once, which costs little more than one."""
-        self._scene = scene
-        self._in = cache(lambda is_quick: _Legs(Search(scene, is_quick), start, exits))
+        self._scene, self._start, self._exits = scene, start, exits
+
+    @cached_property
+    def _quick(self) -> "_Legs":
+        return _Legs(Search(self._scene, is_quick=True), self._start, self._exits)
+
+    @cached_property
+    def _whole(self) -> "_Legs":
+        return _Legs(Search(self._scene), self._start, self._exits)
+
+    @cached_property
+    def _taught(self) -> "_Legs":
+        """It keeps what it has tried, as to ease a jump costs more than to search."""
+        self._quick.search.explorer.learn_from(Search(self._scene).kept().graph)
+        return self._quick
 
     def play(self, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
         """A quick search will do, if its way replays and has no tight jump.
 
         Raises Inconclusive if no way replays, even after the whole search that found the exit.
         """
-        found = list[Performance]()
-        for is_quick in (True, False):
-            try:
-                found.append(self._in(is_quick).play(exit_, buttons))
-            except Inconclusive:
-                if not (is_quick or found):
-                    raise
-            if found and not self._scene.tightness(found[-1].window):
-                break
-        return max(found, key=attrgetter("window"))
+        try:
+            first = self._quick.play(exit_, buttons)
+        except Inconclusive:
+            return self._whole.play(exit_, buttons)
+        if self._scene.tightness(first.window):
+            with suppress(Inconclusive):
+                second = (self._whole if exit_.is_exact else self._taught).play(exit_, buttons)
+                return max(first, second, key=attrgetter("window"))
+        return first
 
 
 class _Legs:
     def __init__(self, search: Search, start: Point, exits: Collection[Exit]) -> None:
-        self._search, self._nodes, self._scene = search, search.nodes, search.scene
+        self.search, self._nodes, self._scene = search, search.nodes, search.scene
         self._stage, self._start = Stage(search.nodes, search.scene.physics), start
         self._charted = search.explorer.graph  # before any way is eased
         search.explorer.avoids = RIDE | BREAK
@@ -88,17 +101,17 @@ class _Legs:
         if last is None:
             raise Inconclusive(f"{failure} in the simulator")
         route = Route((*legs, *last) or (self._leg(player, []),))
-        survey = Survey(self._search.explorer.graph, self._scene.physics, source, {}, False)
+        survey = Survey(self.search.explorer.graph, self._scene.physics, source, {}, False)
         return Performance(route, survey.assumes(exit_.aim) + ("breakable",) * bool(exit_.blocks))
 
     def _seek(self, source: int, targets: set[int]) -> None:
-        explorer = self._search.explorer
+        explorer = self.search.explorer
         explorer.find_all([source], targets, only_stakes=True)
         if reached := sorted(targets & explorer.graph.reached_from([source])):
             measure_windows(explorer, self._scene.settings, source, reached, reached)
 
     def _to(self, source: int, player: Player, target: int) -> tuple[Leg, ...]:
-        explorer, failure = self._search.explorer, None
+        explorer, failure = self.search.explorer, None
         for _ in range(MOST_FAILED_REPLAYS if source != target else 0):
             self._seek(source, {target})
             if way := explorer.graph.way(source, target):
@@ -114,7 +127,7 @@ class _Legs:
 
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """From where the player stands, or else from the very point that the chart began at."""
-        search, source, trigger = self._search, exit_.source, exit_.target
+        search, source, trigger = self.search, exit_.source, exit_.target
         self._seek(source, {trigger})
         if not (first := search.graph.leaving[source].get(trigger)):
             return None
@@ -140,7 +153,7 @@ class _Legs:
 
     def _break(self, player: Player, exit_: Exit) -> list[Leg] | None:
         """By the easiest flight if that can make the same hole, and else by the chart's own."""
-        explorer = self._search.explorer
+        explorer = self.search.explorer
         measure_windows(explorer, self._scene.settings, exit_.source, [exit_.target])
         for graph in (explorer.graph, self._charted):
             if edge := graph.leaving[exit_.source].get(exit_.target):

@@ -43,6 +43,10 @@ class KnownEdges:
     def confirm_ways(self, sources: set[int], ends: Collection[int]) -> None:
         """Drop what is not possible, until each end that a source leads to has a way that is."""
 
+    def learn_from(self, graph: Graph) -> None:
+        """Of another search with the same nodes."""
+        self._learn(edge for edge in graph.edges() if not self._is_banned(edge))
+
     def ban(self, edge: Edge) -> None:
         """Go on without an edge. Other inputs between its ends may still be found."""
         key = edge.source, edge.target

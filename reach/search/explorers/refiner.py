@@ -103,7 +103,7 @@ class Refiner(Sweeper):
     def _ask_bound(self, question: Question) -> "Refiner":
         assert self._bound
         self._bound.budget = self.budget
-        self._bound._learn(self.graph.edges())
+        self._bound.learn_from(self.graph)
         self._bound._refine(Question(question.ask, question.is_at_stake, question.aid_allowance))
         return self._bound
 
