@@ -165,3 +165,16 @@ def test_a_tight_jump_is_eased_by_one_search_only(monkeypatch):
     rows = ["........."] * 3 + ["@C......G", "##.....##"]
     assert judged(rows, more="[rules]\nmin_window = 0.2\n") == ["a: tight-jump"]
     assert len(easing) == 1
+
+
+def test_falling_platforms_on_both_sides_of_a_seam_do_not_keep_adding_scenes(charted):
+    """Each new point of landing is a new scene, whose own flights land a little differently."""
+    sky, falling = "........ " * 4, ONCE.replace("[[32, 0]]", "[[0, 200]]").replace("= 1", "= 4")
+    rooms = {"a": f"{sky} @....... ##..m...", "b": f"{sky} .......G .m....##"}
+    rooms = {
+        name: tmx(drawing, **KEYED).replace('y="80" width="16"', 'y="80" width="48"')
+        for name, drawing in rooms.items()
+    }
+    player = PLAYER.replace("120", "120, acceleration = 700") + "tick_rate = 30\n"
+    assert check(rooms, world={"a": (0, 0), "b": (8, 0)}, first=falling, player=player).ok
+    assert len(charted) < 10

@@ -1,5 +1,6 @@
 """A view as a player with certain flags meets it. It is what one search is made of."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
@@ -157,6 +158,14 @@ def freed(world: World, point: Point) -> Point | None:
     """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
     shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
     return next(filter(None, (world.lifted(point[0] + shift, point[1]) for shift in shifts)), None)
+
+
+def resumed_at(x: float, left: float, right: float, tile: float) -> float:
+    """Where nobody can rest, each point from which play resumes costs a search. So it is the
+    middle of a tile."""
+    count = max(1, math.ceil((right - left) / tile))
+    middles = (left + (right - left) * (index + 0.5) / count for index in range(count))
+    return min(middles, key=lambda middle: abs(middle - x))
 
 
 def around(bounds: Bounds, settings: Settings) -> Bounds:

@@ -1,16 +1,14 @@
 """Plays a flight whose rules change on the way, with each trigger that it touches."""
 
-import math
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import structs
 
 from reach.game.scenes.chart import Exit, Kind, kind_of
 from reach.game.scenes.holes import through
-from reach.game.scenes.scene import Scene, freed
+from reach.game.scenes.scene import Scene, freed, resumed_at
 from reach.level.geometry import bounds_of
 from reach.level.model import rounded
 from reach.moves.tick import PLAIN
@@ -93,12 +91,11 @@ class TriggeredFlight:
         return True
 
     def _on_spring(self, spring: int) -> Outcome:
-        """A search goes on from there. Each point costs one, so it is the middle of a tile."""
+        """A search goes on from there."""
         (exit_, leg), level = self._outcome("step", spring), self._scene.view.level
         (x, y), (left, _, right, _) = exit_.end, bounds_of(level.things[spring].shapes)
-        middles = np.linspace(left, right, 2 * math.ceil((right - left) / level.tile_size[0]) + 1)
-        x = min(middles[1::2].tolist(), key=lambda middle: abs(middle - x), default=x)
-        return Outcome(structs.replace(exit_, end=(x, y)), leg)
+        end = resumed_at(x, left, right, level.tile_size[0]), y
+        return Outcome(structs.replace(exit_, end=end), leg)
 
     def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
         states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))

@@ -10,7 +10,7 @@ from reach.analysis.engine import engine_notes
 from reach.analysis.survey import Inconclusive
 from reach.analysis.traps import endless_lifters
 from reach.game.scenes.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
-from reach.game.scenes.scene import holds
+from reach.game.scenes.scene import holds, resumed_at
 from reach.game.work.search import Search
 from reach.level.model import rounded
 from reach.route.play import ReplayError
@@ -167,6 +167,10 @@ def exit_for(search: Search, kind: Kind, edge: Edge, part: int | None = None) ->
     take_off, end = ends(nodes, edge)
     if (ledge := nodes.visited(edge.target)) is not None:
         end = rounded(nodes.rest_on(ledge, end[0]))
+    if kind == "step" and ledge in nodes.unseated:
+        left, _, right, _ = nodes.world.ledge_boxes[ledge].tolist()
+        x = resumed_at(end[0], left, right, scene.view.level.tile_size[0])
+        end = rounded(nodes.rest_on(ledge, x))
     origin = nodes.site(edge.source, take_off)
     breaks = bool(edge.assumes & BREAK and ledge is not None and scene.brittle.boxes)
     ends_ = edge.source, edge.target, take_off, end, nodes.index_of(edge.target)
