@@ -6,7 +6,9 @@ fills its column, and a checkpoint stands on the ground.
 
 import random
 import tempfile
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.game import timed
 from tests.benchmarks.levels import typical
@@ -19,6 +21,10 @@ body = { width = 12, height = 24 }
 run = { speed = 180 }
 jump = { height = 96, time_to_apex = 0.38, time_to_fall = 0.26, release_cut = 0.5 }
 """
+PLAYERS = {
+    "no momentum": PLAYER,
+    "momentum": PLAYER.replace("speed = 180", "speed = 180, acceleration = 1200"),
+}
 LEGEND = {
     "o": thing("item", "coin"),
     "r": item("red"),
@@ -56,14 +62,13 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         check = "-m", "reach", "check", "--config", folder / "reach.toml", "--no-cache", "--jobs=1"
-        for case, letters in CASES.items():
+        for (kind, player), (case, letters) in product(PLAYERS.items(), CASES.items()):
             seconds = []
             for seed in SEEDS:
                 rooms, more = {"level": level(seed, letters)}, BOOTS * ("j" in letters)
-                write_game(rooms, more, game=None, player=PLAYER, folder=folder)
+                write_game(rooms, more, game=None, player=player, folder=folder)
                 seconds.append(timed(*check, statuses=(0, 1))[1])
-            seconds.sort()
-            print(f"{case}: {seconds[len(seconds) // 2]:.1f} s (worst {seconds[-1]:.1f} s)")
+            print(f"{case}, {kind}: {median(seconds):.1f} s (worst {max(seconds):.1f} s)")
 
 
 if __name__ == "__main__":

@@ -167,7 +167,7 @@ def exit_for(search: Search, kind: Kind, edge: Edge, part: int | None = None) ->
     take_off, end = ends(nodes, edge)
     if (ledge := nodes.visited(edge.target)) is not None:
         end = rounded(nodes.rest_on(ledge, end[0]))
-    if kind == "step" and ledge in nodes.unseated:
+    if kind == "step" and ledge in nodes.restless:
         left, _, right, _ = nodes.world.ledge_boxes[ledge].tolist()
         x = resumed_at(end[0], left, right, scene.view.level.tile_size[0])
         end = rounded(nodes.rest_on(ledge, x))
