@@ -62,6 +62,11 @@ class Physics(Constants, frozen=True):
         return self.ground.speed**2 / (2 * self.ground.accelerate) * self.dt
 
     @property
+    def turning_room(self) -> float:
+        """The length of floor that it takes to stop, and to run up again."""
+        return 2 * self.run_up
+
+    @property
     def air_jumps(self) -> tuple[Arc, ...]:
         return self.arcs[1:]
 

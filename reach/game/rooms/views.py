@@ -20,7 +20,7 @@ from reach.game.rooms.seams import has_shaft, openings
 from reach.level.geometry import rectangle
 from reach.level.model import Bounds, Flags, Level, Point, Thing
 from reach.level.players import fingerprint
-from reach.motion.physics import Physics, derive_physics
+from reach.motion.physics import derive_physics
 from reach.search.steps.open_air import open_air_range
 from reach.space.intervals import Floats
 
@@ -161,11 +161,6 @@ def extents(thing: Thing) -> tuple[Floats, Floats]:
     )
 
 
-def run_up(physics: Physics) -> float:
-    """The distance in which the player gets up to speed."""
-    return physics.ground.speed**2 / physics.ground.accelerate * physics.dt
-
-
 def _deciding(things: Sequence[Thing], own: int, abilities: Flags) -> Flags:
     deciding = shaping_flags(things) | abilities
     idle = frozenset(flag for thing in things[:own] for flag in thing.gives) - deciding
@@ -176,7 +171,7 @@ def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bou
     """Around each opening in the room's border, and down to the floors of the rooms beside it."""
     flight = open_air_range(physics := derive_physics(player))
     far = float(flight.distance(np.array(flight.rise)))  # with a drop as deep as the jump is high
-    across = (1.1 * far + run_up(physics) + 2 * player.body.width) * scale
+    across = (1.1 * far + physics.turning_room + 2 * player.body.width) * scale
     up = (1.1 * flight.rise + 2 * player.body.height) * scale
     windows = []
     for left, top, right, bottom in openings(room):

@@ -6,7 +6,6 @@ import numpy as np
 
 from reach.analysis.survey import tightest_allowed
 from reach.game.rooms.borders import SKY
-from reach.game.rooms.views import run_up
 from reach.game.scenes.scene import NEAR, Scene, freed, holds
 from reach.level.model import Bounds, Point, rounded
 from reach.search.nodes import Nodes
@@ -27,7 +26,7 @@ class SceneNodes(Nodes):
         if scene.zone or len(scene.view.frames) > 1:
             own = [ledge for ledge in own if self._share(scene, ledge)]
             left, top, right, bottom = scene.zone or scene.view.frames[0]
-            boxes, pad = world.ledge_boxes[own], run_up(scene.physics) + STEP
+            boxes, pad = world.ledge_boxes[own], scene.physics.turning_room + STEP
             if not scene.zone:  # or a seam would cut a jump's window, and make it seem tight
                 pad += tightest_allowed(scene.settings) * scene.physics.stride
             top, bottom = boxes[:, 3].min(initial=top), boxes[:, 1].max(initial=bottom)

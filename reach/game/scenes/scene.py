@@ -160,10 +160,10 @@ def freed(world: World, point: Point) -> Point | None:
     return next(filter(None, (world.lifted(point[0] + shift, point[1]) for shift in shifts)), None)
 
 
-def resumed_at(x: float, left: float, right: float, tile: float) -> float:
-    """Where nobody can rest, each point from which play resumes costs a search. So it is the
-    middle of a tile."""
-    count = max(1, math.ceil((right - left) / tile))
+def resumed_at(x: float, ground: Bounds, scene: Scene) -> float:
+    """The middle of a tile. On ground that allows no rest, each other point would cost a search."""
+    left, _, right, _ = ground
+    count = max(1, math.ceil((right - left) / scene.view.level.tile_size[0]))
     middles = (left + (right - left) * (index + 0.5) / count for index in range(count))
     return min(middles, key=lambda middle: abs(middle - x))
 

@@ -77,7 +77,7 @@ class States:
         touches = defaultdict(list)
         for way in self.ways():
             if way.exit.thing is not None and (some := self.taken(way)):
-                touches[way.thing or way.far_room].append((way, some))
+                touches[way.place.page.meaning(way.exit.thing)].append((way, some))
         return dict(touches)
 
     @cached_property
@@ -170,11 +170,12 @@ class States:
         def is_due(place: Place) -> bool:
             return bool(place.part.nodes) and not (place in done or place.page.chart.is_whole)
 
-        stuck = (
-            p for p in self._seemingly_stuck() if {*p.page.scene.stuck}.isdisjoint(p.part.nodes)
+        stuck = filter(is_due, self._seemingly_stuck())
+        beside = filter(is_due, dict.fromkeys(self._beside_the_unmet()))
+        return (
+            [place for place in stuck if {*place.page.scene.stuck}.isdisjoint(place.part.nodes)],
+            [place for place in beside if not place.page.scene.is_thorough],
         )
-        beside = (p for p in self._beside_the_unmet() if not p.page.scene.is_thorough)
-        return [*filter(is_due, stuck)], [*filter(is_due, dict.fromkeys(beside))]
 
     def _seemingly_stuck(self) -> list[Place]:
         best = self.surviving if self.surviving[self.start] else self.finishing

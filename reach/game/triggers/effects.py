@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from reach.game.rooms.views import extents, is_physical, run_up
+from reach.game.rooms.views import extents, is_physical
 from reach.game.scenes.chart import Exit, Ledge, is_on
 from reach.game.scenes.nodes import SceneNodes
 from reach.game.scenes.scene import NEAR, Scene, is_in, modest
@@ -86,7 +86,8 @@ class Effects:
         """The stretches of x that lie within one flight of a change."""
         scene, physics = self._scene, self._scene.physics
         _, top, _, bottom = scene.view.level.bounds
-        far = float(open_air_range(physics).distance(np.array(bottom - top))) + run_up(physics)
+        flight = float(open_air_range(physics).distance(np.array(bottom - top)))
+        far = flight + physics.turning_room
         boxes = (
             extents(thing)
             for thing in self._changed

@@ -92,10 +92,9 @@ class TriggeredFlight:
 
     def _on_spring(self, spring: int) -> Outcome:
         """A search goes on from there."""
-        (exit_, leg), level = self._outcome("step", spring), self._scene.view.level
-        (x, y), (left, _, right, _) = exit_.end, bounds_of(level.things[spring].shapes)
-        end = resumed_at(x, left, right, level.tile_size[0]), y
-        return Outcome(structs.replace(exit_, end=end), leg)
+        (exit_, leg), scene = self._outcome("step", spring), self._scene
+        x = resumed_at(exit_.end[0], bounds_of(scene.things[spring].shapes), scene)
+        return Outcome(structs.replace(exit_, end=(x, exit_.end[1])), leg)
 
     def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
         states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))

@@ -166,10 +166,9 @@ def exit_for(search: Search, kind: Kind, edge: Edge, part: int | None = None) ->
     scene, nodes = search.scene, search.nodes
     take_off, end = ends(nodes, edge)
     if (ledge := nodes.visited(edge.target)) is not None:
-        end = rounded(nodes.rest_on(ledge, end[0]))
-    if kind == "step" and ledge in nodes.restless:
-        left, _, right, _ = nodes.world.ledge_boxes[ledge].tolist()
-        x = resumed_at(end[0], left, right, scene.view.level.tile_size[0])
+        (x, _), box = end, nodes.world.ledge_boxes[ledge].tolist()
+        if kind == "step" and ledge in nodes.restless:
+            x = resumed_at(x, box, scene)
         end = rounded(nodes.rest_on(ledge, x))
     origin = nodes.site(edge.source, take_off)
     breaks = bool(edge.assumes & BREAK and ledge is not None and scene.brittle.boxes)

@@ -39,9 +39,9 @@ class LandingSweep(Sweep):
     def _worth_following(self, spans: Spans, age: Ints) -> Mask | bool:
         if not self._table.physics.has_momentum:
             return True
-        is_aloft, place = spans.face == NONE, (spans.has_passed, spans.left)
+        is_aloft = spans.face == NONE
         stops = ~is_aloft & (spans.vx == 0) & self._has_room[spans.left]
         self._has_stopped[spans.has_passed[stops], spans.left[stops]] = True
         flies_on = is_aloft & (spans.left != self._scripts.source[spans.script])
-        worth: Mask = ~(flies_on & self._has_stopped[place])
+        worth: Mask = ~(flies_on & self._has_stopped[spans.has_passed, spans.left])
         return worth
