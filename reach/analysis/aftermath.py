@@ -11,7 +11,7 @@ from msgspec import Struct
 from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
 from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
-from reach.analysis.survey import Survey
+from reach.analysis.survey import Survey, refuse_doubtful_traps
 from reach.config.schema import Settings
 from reach.level.model import Point
 from reach.route.play import ReplayError
@@ -101,4 +101,5 @@ class Aftermath(Struct, frozen=True):
         while (stuck := stuck - explorer.graph.leading_to(goals)) not in (asked, set()):
             explorer.find_all(asked := stuck, set(goals), only_stakes=True)
             explorer.find_ways_out(stuck, goals)
+        refuse_doubtful_traps(explorer, stuck, self.settings)
         return [at for at in points if under[at] in stuck]

@@ -145,8 +145,8 @@ def survey(
         proofs = _proofs(explorer, stage, spawn, proved if proves or physics.engine else ())
         if proofs is not None and len(explorer.banned) == bans:
             refuse_doubt(explorer, [spawn], stakes)
-            if settings.rules.softlock != "off":
-                _refuse_doubtful_traps(explorer, spawn)
+            if spawn in graph.leading_to(nodes.with_role("goal")):
+                refuse_doubtful_traps(explorer, [spawn], settings)
             return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
     raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
 
@@ -223,11 +223,13 @@ def refuse_doubt(explorer: Explorer, sources: Collection[int], stakes: set[int])
             raise Inconclusive(_doubt(graph.nodes, edge))
 
 
-def _refuse_doubtful_traps(explorer: Explorer, spawn: int) -> None:
+def refuse_doubtful_traps(
+    explorer: Explorer, entrances: Collection[int], settings: Settings
+) -> None:
     graph, goals = explorer.graph, explorer.nodes.with_role("goal")
-    if explorer.doubted and spawn in (finishing := graph.leading_to(goals)):
+    if explorer.doubted and settings.rules.softlock != "off":
         ending = graph.leading_to([*goals, explorer.nodes.death])
-        refuse_doubt(explorer, graph.reached_from([spawn]) - ending, finishing)
+        refuse_doubt(explorer, graph.reached_from(entrances) - ending, graph.leading_to(goals))
 
 
 def _doubt(nodes: Nodes, edge: Edge) -> str:

@@ -263,8 +263,9 @@ def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused
         ("........ .......x .....### G.@..### ########", 64, "pass"),
         ("........ .......o .....### G.@..### ########", 64, "fail"),
         ("........ ........ @......G ###..### ###..### ########", 80, "fail"),
+        ("...... ...... @....G ##v### #...## ######", 80, "fail"),
     ],
-    ids=["forbidden", "pickup", "pit"],
+    ids=["forbidden", "pickup", "pit", "cellar"],
 )
 def test_no_verdict_rests_on_a_flight_in_doubt(
     monkeypatch, first, is_cut_short, drawing, floor, if_ruled_out
@@ -280,5 +281,7 @@ def test_no_verdict_rests_on_a_flight_in_doubt(
     monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
     monkeypatch.setattr(search, "_kept", {})
     first = 'engine = "phaser-arcade"\n' + role("forbidden", "optional = true") + first
-    [level] = check({"a": tmx(drawing, **LEGEND)}, game=None, first=first).levels
+    first += '[[match]]\nrole = "breakable"\nclass = "v"\nby = "stomp"\noptional = true\n'
+    rooms = {"a": tmx(drawing, v=thing("v"), **LEGEND)}
+    [level] = check(rooms, game=None, first=first).levels
     assert level.status == ("inconclusive" if is_cut_short else if_ruled_out)
