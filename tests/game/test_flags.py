@@ -148,6 +148,19 @@ def test_flags_survive_a_death():
     assert report.levels[0].notes == ("it can be finished only by dying on the way",)
 
 
+@pytest.mark.parametrize(
+    ("behind", "below", "rule"), [("G", ".", "dead-end"), ("F", "G", "forbidden-reachable")]
+)
+def test_a_death_that_is_hard_to_find_brings_a_key_out_of_its_pit(behind, below, rule):
+    """Only all five jumps get to the spikes, and no ledge is anywhere in range."""
+    shaft = ["##...####"] * 12
+    rows = [*[".......R."] * 16, f"@......R{behind}", *shaft, "##^..####", *shaft]
+    rows += f"##{below}.k####", "#" * 9
+    rooms = {"a": tmx(" ".join(rows), k=item("k"), R=gate("k"), F=thing("forbidden"))}
+    jumps = f"tick_rate = 30\nair_jump = [{'{ height = 40 }, ' * 4}]\n"
+    assert found(check(rooms, game=None, first=jumps)) == [f"a: {rule}"]
+
+
 def test_each_spawn_is_checked_and_named():
     report = alone("####### A#.B..G #######", A=thing("spawn", "west"), B=thing("spawn", "east"))
     [lost] = report.levels[0].findings

@@ -1,7 +1,7 @@
 """The graph of a game: places, the ways out of each, and where those lead."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from reach.game.states.pages import Entry, Page, feet_at
 from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Thing
 from reach.level.players import NO_FLAGS
+from reach.search.graph import closure
 
 NOWHERE = Part((), (), (), True)  # inside a block that has just appeared
 
@@ -37,6 +38,14 @@ class Place:
     @property
     def room(self) -> Room:
         return self.page.room
+
+    @property
+    def leads_to_respawn(self) -> bool:
+        """By a death, or because that lies in it."""
+        spot = self.respawn.spot
+        index = self.page.part_at(Entry(spot, is_put=True)) if spot.room is self.room else None
+        is_there = index is not None and self.page.chart.parts[index] is self.part
+        return is_there or any(each.kind == "death" for each in self.part.exits)
 
 
 @dataclass(eq=False)
@@ -143,6 +152,21 @@ def _end(way: Way, respawn: Respawn, game: Game) -> object:
         case "death":
             return respawn.spot
     return game.ends[way.thing] if way.exit.kind == "door" and way.thing else None
+
+
+def cut_off_with_flags(ways: Iterable[Way]) -> set[Place]:
+    """Where a flag that these give cannot be brought back to the respawn, as far as is known."""
+
+    def onward(place: Place) -> Iterator[Place]:
+        targets = (link.target for way in place.ways for link in way.links)
+        return (target for target in targets if target.respawn == place.respawn)
+
+    def back(place: Place) -> Iterator[Place]:
+        sources = (link.way.place for link in place.entering)
+        return (source for source in sources if source.respawn == place.respawn)
+
+    beyond = closure((link.target for way in ways if way.gains for link in way.links), onward)
+    return beyond - closure((place for place in beyond if place.leads_to_respawn), back)
 
 
 class Queue:

@@ -12,7 +12,7 @@ from reach.game.scenes.chart import Exit
 from reach.game.states.atlas import Atlas, Break
 from reach.game.states.checkpoints import passed_in
 from reach.game.states.pages import Page
-from reach.game.states.places import Link, Place, Queue, Way
+from reach.game.states.places import Link, Place, Queue, Way, cut_off_with_flags
 from reach.game.states.spread import Spread
 from reach.level.model import Flags, Point, Thing
 from reach.results import TrapRule
@@ -170,7 +170,7 @@ class States:
         def is_due(place: Place) -> bool:
             return bool(place.part.nodes) and not (place in done or place.page.chart.is_whole)
 
-        stuck = filter(is_due, self._seemingly_stuck())
+        stuck = filter(is_due, dict.fromkeys([*self._seemingly_stuck(), *self._cut_off()]))
         beside = filter(is_due, dict.fromkeys(self._beside_the_unmet()))
         return (
             [place for place in stuck if {*place.page.scene.stuck}.isdisjoint(place.part.nodes)],
@@ -180,6 +180,14 @@ class States:
     def _seemingly_stuck(self) -> list[Place]:
         best = self.surviving if self.surviving[self.start] else self.finishing
         return [place for place in self.places if best[self.start] and best[place] != place.reached]
+
+    def _cut_off(self) -> list[Place]:
+        """A death from one of these might yet lead to what is not met."""
+        forbidden = (thing for _, thing in self.game.things("forbidden"))
+        if self._met().issuperset([*self._wanted, *forbidden]):
+            return []
+        cut_off = cut_off_with_flags(way for way in self.ways() if self.taken(way))
+        return [place for place in self.places if place in cut_off]
 
     def _beside_the_unmet(self) -> Iterator[Place]:
         """Those that lead over a seam into a room with a forbidden place, or, if something is
