@@ -3,6 +3,7 @@
 import pytest
 
 from reach.analysis.routes import route_to
+from reach.search.explorers.refiner import Refiner
 from tests.kit import analysis, area, box, built, findings, level, verdict
 
 EVEN = {"speed": 360, "gravity": 1080}  # 60 px high and 120 px far
@@ -176,3 +177,21 @@ def test_a_player_runs_over_a_block_while_a_slow_ferry_passes_under_it(period, i
     )
     result = analysis(built(1060, 400, (20, 300), *things), jump=EVEN).result
     assert (result.error, result.targets[0].replayed) == (None, is_caught)
+
+
+@pytest.mark.parametrize(("goal_y", "is_owed"), [(590, False), (280, True)])
+def test_the_way_round_is_searched_at_any_cost_only_if_something_is_missed(
+    monkeypatch, goal_y, is_owed
+):
+    owed, real = set(), Refiner._refine
+
+    def refine(explorer, question):
+        if explorer.nodes.world.timetable.parked:
+            owed.add(question.is_at_stake(question.ask(explorer.graph)[1]))
+        real(explorer, question)
+
+    monkeypatch.setattr(Refiner, "_refine", refine)
+    things = box("solid", 0, 600, 500, 9), once(100, 560, (0, -210)), box("hazard", 90, 400, 60, 99)
+    drawn = built(500, 609, (20, 600), *things, box("goal", 100, goal_y, 9, 9))
+    verdict(drawn, tick_rate=30, jump=EVEN)
+    assert max(owed) == is_owed
