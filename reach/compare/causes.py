@@ -14,7 +14,8 @@ from reach.compare.change import pair_targets, subject
 from reach.compare.crossings import Routes, Step, Trip
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair, tightened
-from reach.compare.shift import NO_SHIFT, moved, opposite
+from reach.compare.shift import NO_SHIFT, opposite
+from reach.level.model import moved
 from reach.results import Finding, Point, fault
 from reach.route.play import ReplayError
 from reach.search.budget import OutOfBudget

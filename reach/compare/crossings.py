@@ -8,8 +8,8 @@ from typing import NamedTuple
 from reach.analysis.analyse import Analysis
 from reach.analysis.engine import explorer_for
 from reach.compare.ledges import Ground, cut_to
-from reach.compare.shift import moved, moved_ledge
-from reach.level.model import Thing
+from reach.compare.shift import moved_ledge
+from reach.level.model import Thing, moved
 from reach.results import TARGET_ROLES, Ledge, Point, Target
 from reach.route.play import Leg, ReplayError, Route, Stage
 from reach.route.walk import walk

@@ -19,7 +19,7 @@ from reach.compare.ledges import Ground
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair
 from reach.compare.room_routes import RoomRoutes
-from reach.compare.shift import NO_SHIFT, moved, opposite
+from reach.compare.shift import NO_SHIFT, opposite
 from reach.compare.shortcuts import Shortcut, Shortcuts, ways_in
 from reach.config.schema import Settings
 from reach.game.rooms.model import Room
@@ -28,7 +28,7 @@ from reach.game.states.pages import Page
 from reach.game.states.states import States
 from reach.game.stories.story import Story
 from reach.game.verdict import Verdict
-from reach.level.model import Flags, Level, Point, Thing
+from reach.level.model import Flags, Level, Point, Thing, moved
 from reach.results import Finding, Ledge, LevelResult, TrapRule
 from reach.search.nodes import nodes_of, tile_of
 

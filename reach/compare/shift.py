@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
+from reach.level.model import moved
 from reach.results import Finding, Jump, Ledge, LevelResult, Point, Target
 
 NO_SHIFT = 0.0, 0.0
@@ -26,10 +27,6 @@ def common_shift(before: LevelResult, after: LevelResult, growth: Point) -> Poin
         return votes[shift] > (staying if fits else max(len(old) / 2, 1))
 
     return max(filter(is_likely, votes), key=votes.__getitem__, default=NO_SHIFT)
-
-
-def moved(point: Point, shift: Point) -> Point:
-    return round(point[0] + shift[0], 3), round(point[1] + shift[1], 3)
 
 
 def moved_ledge(ledge: Ledge, shift: Point) -> Ledge:

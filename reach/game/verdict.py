@@ -160,7 +160,7 @@ class _Judge:
         pickups = [thing for thing in met if thing.role == "pickup"]
         for things in (*([thing] for thing in met if thing.role != "pickup"), pickups):
             self._replays |= replays(states, self._work, things)
-        for thing, (tale, legs) in self._replays.items():
+        for thing, (tale, legs, _) in self._replays.items():
             for page, doubt in ((leg.page, proof.doubt) for leg, proof in legs if proof.doubt):
                 if thing.role != "pickup" or is_unsure(page.scene.world, page.scene.physics):
                     raise Undecided(page.room, doubt)
@@ -172,7 +172,7 @@ class _Judge:
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
         for thing, replay in self._replays.items():
-            for room, jump, arc, is_tight in replay.jumps() if thing.role != "forbidden" else ():
+            for room, jump, arc, is_tight in replay.jumps if thing.role != "forbidden" else ():
                 self._jumps[room][jump] = arc or self._jumps[room].get(jump, ())
                 tight[room] += [(jump, thing)] * is_tight
         for room, needs in tight.items():
@@ -204,7 +204,7 @@ class _Judge:
         assert thing.role in TARGET_ROLES
         legs = replay.legs if (replay := self._replays.get(thing)) else []
         assumes = {role for _, proof in legs for role in proof.assumes}
-        jumps = (each.jump for each in (replay.jumps() if replay else ()) if each.room is room)
+        jumps = (each.jump for each in (replay.jumps if replay else ()) if each.room is room)
         return Target(
             thing.role,
             thing.name,

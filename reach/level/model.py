@@ -20,6 +20,10 @@ def rounded(point: Point) -> Point:
     return round(float(point[0]), 3) + 0.0, round(float(point[1]), 3) + 0.0
 
 
+def moved(point: Point, shift: Point) -> Point:
+    return rounded((point[0] + shift[0], point[1] + shift[1]))
+
+
 class Door(Struct, frozen=True):
     """Where a link leads, as it is written, if its own map cannot settle that."""
 

@@ -1,7 +1,7 @@
 """The places between which the player moves. Their numbers depend only on the map and the body."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property, lru_cache, partial
 from types import MappingProxyType
 from typing import NamedTuple
@@ -200,6 +200,10 @@ class Nodes:
     def lengths(self) -> list[float]:
         """Of the floor that each source has."""
         return [right - left for left, _, right, _ in self.start_boxes.tolist()]
+
+    def short(self, among: Iterable[int], run_up: float) -> set[int]:
+        """The ledges without room for it, so that it matters what speed is brought onto them."""
+        return {node for node in among if self.is_ledge(node) and self.lengths[node] < run_up}
 
     def point_on(self, source: int, x: float) -> Point:
         """The point nearest to `x` from which a node is left."""

@@ -120,8 +120,7 @@ class Frontier:
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
         survey = self._survey
         nodes, physics = survey.nodes, survey.physics
-        ledges = filter(nodes.is_ledge, sources if physics.has_momentum else ())
-        if short := [ledge for ledge in ledges if nodes.lengths[ledge] < physics.run_up]:
+        if short := nodes.short(sources if physics.has_momentum else (), physics.run_up):
             among, entering = set(self._sources), survey.graph.entering
             more = sources.union(InRange(nodes, physics).with_run_ups(short, among, entering))
             sources, allowance = more, min(allowance * len(more) / len(sources), ROUGH_ALLOWANCE)

@@ -9,7 +9,7 @@ from reach.game.scenes.chart import Chart, Part
 from reach.game.scenes.holes import Holes
 from reach.game.scenes.scene import Scene
 from reach.level.geometry import bottom_centre, bounds_of
-from reach.level.model import Point, Thing, rounded
+from reach.level.model import Point, Thing, moved
 from reach.search.nodes import Site
 from reach.text import tile_words
 
@@ -35,8 +35,7 @@ class Page:
 
     def spot(self, point: Point) -> Spot:
         room = self.outlook.rooms[self.outlook.view.owner(point)]
-        x, y = room.offset_of(self.room) if room is not self.room else (0, 0)
-        return Spot(room, rounded((point[0] + x, point[1] + y)))
+        return Spot(room, moved(point, room.offset_of(self.room)))
 
     def name(self, site: Site, home: Room | None) -> str:
         return f"the {site.what} at {self.tile_name(site.tile, home)}"

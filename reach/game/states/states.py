@@ -21,6 +21,7 @@ from reach.search.graph import closure
 MARKS = ("goal", "pickup", "switch", "link")
 
 Key = TypeVar("Key")
+Met = set[Room | Thing | None]
 
 
 class States:
@@ -170,8 +171,9 @@ class States:
         def is_due(place: Place) -> bool:
             return bool(place.part.nodes) and not (place in done or place.page.chart.is_whole)
 
-        stuck = filter(is_due, dict.fromkeys([*self._seemingly_stuck(), *self._cut_off()]))
-        beside = filter(is_due, dict.fromkeys(self._beside_the_unmet()))
+        met = self._met()
+        stuck = filter(is_due, dict.fromkeys([*self._seemingly_stuck(), *self._cut_off(met)]))
+        beside = filter(is_due, dict.fromkeys(self._beside_the_unmet(met)))
         return (
             [place for place in stuck if {*place.page.scene.stuck}.isdisjoint(place.part.nodes)],
             [place for place in beside if not place.page.scene.is_thorough],
@@ -181,19 +183,18 @@ class States:
         best = self.surviving if self.surviving[self.start] else self.finishing
         return [place for place in self.places if best[self.start] and best[place] != place.reached]
 
-    def _cut_off(self) -> list[Place]:
+    def _cut_off(self, met: Met) -> list[Place]:
         """A death from one of these might yet lead to what is not met."""
         forbidden = (thing for _, thing in self.game.things("forbidden"))
-        if self._met().issuperset([*self._wanted, *forbidden]):
+        if met.issuperset([*self._wanted, *forbidden]):
             return []
         cut_off = cut_off_with_flags(way for way in self.ways() if self.taken(way))
         return [place for place in self.places if place in cut_off]
 
-    def _beside_the_unmet(self) -> Iterator[Place]:
+    def _beside_the_unmet(self, met: Met) -> Iterator[Place]:
         """Those that lead over a seam into a room with a forbidden place, or, if something is
         missed, with more to reach."""
-        sets, met = self.sets, self._met()
-        is_all_met = self._wanted <= met
+        sets, is_all_met = self.sets, self._wanted <= met
 
         @cache
         def open_with(room: Room) -> Set:
@@ -213,7 +214,7 @@ class States:
     def _wanted(self) -> set[Room | Thing]:
         return {*self.game.rooms, *(thing for _, thing in self.game.things("goal", "pickup"))}
 
-    def _met(self) -> set[Room | Thing | None]:
+    def _met(self) -> Met:
         """So far."""
         taken = filter(self.taken, self.ways())
         return {each for way in taken for each in (way.thing, way.place.room, way.far_room)}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -9,10 +10,11 @@ from msgspec import structs
 from reach.analysis.findings import label
 from reach.game.rooms.model import Room
 from reach.game.states.checkpoints import passed_in
+from reach.game.states.pages import Page
 from reach.game.states.states import States
 from reach.game.stories.story import Leg, Stories, Story
 from reach.game.work.tasks import Line, Proof, Proving, Worker
-from reach.level.model import Point, Thing, rounded
+from reach.level.model import Point, Thing, moved
 from reach.results import Jump, tightest
 from reach.search.budget import AMPLE
 from reach.space.movers import Parked
@@ -39,17 +41,7 @@ class Placed(NamedTuple):
 class Replay(NamedTuple):
     story: Story
     legs: list[tuple[Leg, Proof]]  # but for those in hubs
-
-    def jumps(self) -> Iterator[Placed]:
-        for leg, proof in self.legs:
-            least = tightest(proof.jumps)
-            for jump in proof.jumps:
-                room, (x, y) = leg.page.spot(jump.start)
-                dx, dy = x - jump.start[0], y - jump.start[1]
-                points = jump.start, jump.end, *(proof.arc if jump is least else ())
-                start, end, *arc = (rounded((x + dx, y + dy)) for x, y in points)
-                placed = structs.replace(jump, start=start, end=end)
-                yield Placed(room, placed, (*arc,), proof.is_tight and jump is least)
+    jumps: list[Placed]
 
     @property
     def faults(self) -> tuple[int, int]:
@@ -103,6 +95,7 @@ class _Playing:
         self._work = work
         self._proofs: dict[tuple[Point, Hashable, Parked], Proof] = {}
         self._batches: dict[Hashable, dict[Hashable, Leg]] = {}  # each by errand
+        self._placed = cache(_placed)
 
     def replays(self, tales: Mapping[Thing, Story]) -> dict[Thing, Replay]:
         legs = {
@@ -113,7 +106,12 @@ class _Playing:
         for leg in every:
             self._batches.setdefault(_batch(leg), {}).setdefault(leg.way.errand, leg)
         self._play(every, ())
-        return {thing: Replay(tales[thing], [*self._in_order(legs[thing])]) for thing in tales}
+        return {thing: self._replay(tales[thing], legs[thing]) for thing in tales}
+
+    def _replay(self, tale: Story, legs: Iterable[Leg]) -> Replay:
+        played = [*self._in_order(legs)]
+        jumps = [each for leg, proof in played for each in self._placed(leg.page, proof)]
+        return Replay(tale, played, jumps)
 
     def _in_order(self, legs: Iterable[Leg]) -> Iterator[tuple[Leg, Proof]]:
         """One that follows a ride on a `once` mover is played again, with that where it went."""
@@ -145,6 +143,18 @@ class _Playing:
             proofs = found.each or [Proof(doubt=found.doubt)] * len(some)
             for leg, proof in zip(some, proofs, strict=True):
                 self._proofs[*_which(leg), parked] = proof
+
+
+def _placed(page: Page, proof: Proof) -> list[Placed]:
+    least, placed = tightest(proof.jumps), []
+    for jump in proof.jumps:
+        arc, is_tight = (proof.arc, proof.is_tight) if jump is least else ((), False)
+        if (room := page.spot(jump.start).room) is not page.room:
+            move = partial(moved, shift=room.offset_of(page.room))
+            jump = structs.replace(jump, start=move(jump.start), end=move(jump.end))
+            arc = tuple(map(move, arc))
+        placed.append(Placed(room, jump, arc, is_tight))
+    return placed
 
 
 def _which(leg: Leg) -> tuple[Point, Hashable]:

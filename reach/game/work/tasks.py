@@ -96,7 +96,7 @@ class Breaching(Task[Breaches]):
         return Breaches(tuple(holed_steps(search, *ends) for ends in self.between))
 
 
-class Proof(Struct, frozen=True):
+class Proof(Struct, frozen=True, cache_hash=True):
     jumps: tuple[Jump, ...] = ()  # that need timing
     is_tight: bool = False  # of the tightest of them. The others may not have been eased.
     arc: Line = ()  # of that one

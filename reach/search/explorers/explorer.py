@@ -8,7 +8,7 @@ from reach.search.explorers.sweeper import ALLOWANCE, Open, Question
 from reach.search.graph import Graph
 from reach.search.spans.span import BREAK, RIDE
 from reach.search.steps.open_air import is_like_open_air
-from reach.search.sweeps.landing import LandingSweep, short_ledges
+from reach.search.sweeps.landing import LandingSweep
 
 
 class Explorer(Easing):
@@ -54,8 +54,9 @@ class Explorer(Easing):
     def find_landings(self, sources: Collection[int]) -> None:
         """Search for all that one flight gets to. A verdict rests on there being some ledge."""
         nodes, physics = self.nodes, self.physics
+        others = {*nodes.ledges} - nodes.decks - {*sources} if physics.has_momentum else ()
         # No bound follows a flight on over one of these, so to have landed there settles nothing.
-        short = short_ledges(nodes, physics) - {*sources}
+        short = nodes.short(others, physics.run_up)
 
         def missing(graph: Graph) -> Open:
             found = {target for source in sources for target in graph.leaving[source]} - short

@@ -4,18 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from reach.motion.physics import Physics
-from reach.search.nodes import Nodes
 from reach.search.spans.span import Spans
 from reach.search.sweeps.sweep import Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask
-
-
-def short_ledges(nodes: Nodes, physics: Physics) -> set[int]:
-    """Those without room for a run-up, so that it matters what speed is brought onto them."""
-    ledges = {*nodes.ledges} - nodes.decks if physics.has_momentum else ()
-    return {ledge for ledge in ledges if nodes.lengths[ledge] < physics.run_up}
 
 
 class LandingSweep(Sweep):
@@ -27,8 +19,8 @@ class LandingSweep(Sweep):
     @cached_property
     def _has_room(self) -> Mask:
         """By node, as is `_has_stopped`."""
-        nodes = self._flight.nodes
-        others = nodes.decks.union(nodes.restless, short_ledges(nodes, self._table.physics))
+        nodes, run_up = self._flight.nodes, self._table.physics.run_up
+        others = nodes.decks.union(nodes.restless, nodes.short(nodes.ledges, run_up))
         return nodes.mask({*nodes.ledges} - others)
 
     @cached_property
