@@ -28,6 +28,13 @@ def test_a_plain_gap_is_one_run_with_one_jump_well_inside_its_window():
     assert 257 + 6 <= jump.flight[0][0] <= 306 - 6
 
 
+@pytest.mark.parametrize("tick_rate", [20, 30, 60, 120])
+def test_a_goal_on_level_ground_is_walked_to(tick_rate):
+    player = {"run": {"speed": 120}, "jump": {"height": 40, "time_to_apex": 0.3}}
+    _, route = to_goal("G..@....\n########", tick_rate=tick_rate, **player)
+    assert not any(given.press for given in route.inputs)
+
+
 def test_the_json_alone_replays_to_its_end():
     found = analysis(cluttered(3, 40, 20, "/\\"))
     described = route_json(

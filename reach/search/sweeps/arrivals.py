@@ -14,6 +14,10 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, union
 from reach.units import CONTACT
 
+# As shares of an ample window: what a change of keys costs, and the most that room to land counts.
+# That is less, or a route would jump onto a goal to which it can walk.
+CHANGE, LANDING = 1 / 3, 4 / 15
+
 
 def best_edges(
     flight: Flight,
@@ -70,13 +74,13 @@ def _merit(flight: Flight, arrivals: Spans, source: Ints, presses: Ints, ticks: 
     physics, ledges = flight.table.physics, flight.world.ledges
     ample, stride = ample_window(physics), physics.stride
     take_offs = np.minimum((arrivals.start_hi - arrivals.start_lo) / stride, ample)
-    landing = np.minimum((arrivals.hi - arrivals.lo) / stride, 4)
+    landing = np.minimum((arrivals.hi - arrivals.lo) / stride, ample * LANDING)
     effort = arrivals.changes + 2 * np.maximum(presses - 2, 0) + 1000 * arrivals.assumes
     # With momentum, a walk along a ledge hardly ends at one very point.
     length = np.append(ledges.hi - ledges.lo, 0)[np.minimum(source, len(ledges))]
     is_exact = (take_offs < CONTACT) & (length > stride) & physics.has_momentum
     room = np.where(presses > 0, take_offs, np.where(is_exact, -ample, ample)) + landing
-    return np.asarray(room - ample / 3 * effort - ticks / 100)
+    return np.asarray(room - ample * CHANGE * effort - ticks / 100)
 
 
 def stretches(
