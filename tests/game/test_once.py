@@ -41,6 +41,15 @@ def test_a_platform_that_has_fallen_is_no_way_back():
     assert 'needs mover "m" again' in result.error
 
 
+@pytest.mark.parametrize("has_neighbour", [False, True], ids=["in the room", "over another"])
+def test_a_door_is_the_way_back_that_it_no_longer_is(has_neighbour):
+    hall = ".R.............## " * 3 + "GR@..........k..D #####...m...##### #####.......#####"
+    legend = LEGEND | {"@": thing("spawn", "home"), "D": door("b" if has_neighbour else "a")}
+    rooms = {"a": tmx(hall, **legend)}
+    rooms |= {"b": tmx("@.D ###", D=door("a", "home"))} if has_neighbour else {}
+    assert is_proved(first_level(rooms, drop=200))
+
+
 def test_one_that_has_only_sunk_is():
     assert is_proved(there_and_back(drop=12))
 

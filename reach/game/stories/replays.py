@@ -12,7 +12,7 @@ from reach.game.rooms.model import Room
 from reach.game.states.checkpoints import passed_in
 from reach.game.states.pages import Page
 from reach.game.states.states import States
-from reach.game.stories.story import Leg, Stories, Story
+from reach.game.stories.story import Leg, Sequel, Stories, Story
 from reach.game.work.tasks import Line, Proof, Proving, Worker
 from reach.level.model import Point, Thing, moved
 from reach.results import Jump, tightest
@@ -83,9 +83,11 @@ def _rough(replay: Replay) -> set[Room]:
 
 def _blamed(replay: Replay) -> set[Hashable]:
     """A leg may be at fault, or the place in which the one before it left the player."""
-    legs = [leg for leg, _ in replay.legs]
+    errands = [leg.way.errand for leg, _ in replay.legs]
     faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.is_faulty]
-    return {leg.way.errand for at in faulty for leg in legs[max(at - 1, 0) : at + 1]}
+    pairs = zip(errands, errands[1:], replay.legs[1:], strict=False)
+    sequels = {Sequel(before, after) for before, after, (_, proof) in pairs if proof.doubt}
+    return {*sequels, *(errand for at in faulty for errand in errands[max(at - 1, 0) : at + 1])}
 
 
 class _Playing:

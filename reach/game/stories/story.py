@@ -22,7 +22,7 @@ MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest fir
 MOST_STATES = 3000
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
-MOVE, DOOR, TIGHT, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e5, 1e7, 1e9
+MOVE, DOOR, TIGHT, FAILED, DEATH, LEAP, AVOIDED = 0.01, 1, 100, 1e4, 1e5, 1e7, 1e9
 
 # A story ends with one of these ways, taken with one of its holdings.
 Endings = Sequence[tuple[Way, Set]]
@@ -59,6 +59,10 @@ class Story:
     states: States
     ways: Sequence[Way]
     held: Flags  # at its end
+
+    @property
+    def dies(self) -> bool:
+        return any(way.exit.kind == "death" for way in self.ways)
 
     def legs(self) -> Iterator[Leg]:
         start = self.states.game.start.point
@@ -110,6 +114,13 @@ def story(states: States, endings: Endings, is_forgiving: bool = True) -> Story:
     return Stories(states, is_forgiving=is_forgiving).to(endings)
 
 
+class Sequel(NamedTuple):
+    """The errands of two legs in a row. The second did not replay, but may from another start."""
+
+    before: Hashable
+    after: Hashable
+
+
 class _Beginning(NamedTuple):
     """The part of a story that leads to a state."""
 
@@ -118,13 +129,30 @@ class _Beginning(NamedTuple):
     length: int  # and how many of them
 
 
+class _Ending(NamedTuple):
+    """The part of a story that goes on from a state."""
+
+    way: Way
+    held: Flags
+    then: "_Ending | None"
+    spent: float
+    failed: Hashable  # the errand of its first leg, if that is a sequel's
+
+    def steps(self) -> Iterator[Step]:
+        rest: _Ending | None = self
+        while rest:
+            yield rest.way, rest.held
+            rest = rest.then
+
+
 class Stories:
     """A search for one goes back only as far as the others, so many cost little more than one."""
 
     def __init__(
         self, states: States, avoided: Collection[Hashable] = (), is_forgiving: bool = True
     ) -> None:
-        """`avoided` are errands. A forgiving one goes far round a jump that seems tight."""
+        """`avoided` are errands and sequels. A forgiving one goes far round what seems tight."""
+        self._failed = {each.after for each in avoided if isinstance(each, Sequel)}
         self._states, self._avoided, self._is_forgiving = states, avoided, is_forgiving
         self._known = {(states.start, states.held_at_first): _Beginning(0, (), 0)}
         self._cost, self._numbers = cache(self._cost_of), count(1)
@@ -179,30 +207,34 @@ class Stories:
     ) -> Iterator[list[Step] | None]:
         """Dijkstra's search from the end, among states that are reached. It yields for each."""
         sets, order = self._states.sets, count()
-        onward: dict[tuple[Place, Flags], Step | None] = {}
-        queue: list[tuple[object, int, float, Step, Step | None]] = []
+        seen = set[tuple[Place, Flags, Hashable]]()
+        queue: list[tuple[object, int, _Ending]] = []
 
-        def push(way: Way, held: Flags, spent: float, then: Step | None) -> None:
-            known, spent = self._known.get((way.place, held)), spent + self._cost(way)
-            total = spent + known.cost if known else spent
-            heapq.heappush(queue, (rank(total, held), next(order), spent, (way, held), then))
+        def push(way: Way, held: Flags, then: _Ending | None) -> None:
+            spent, failed = (then.spent, then.failed) if then else (0, None)
+            if way.exit.kind != "move" and self._failed:
+                spent += FAILED * (Sequel(way.errand, failed) in self._avoided)
+                failed = way.errand if way.errand in self._failed else None
+            if (way.place, held, failed) not in seen:
+                ending = _Ending(way, held, then, spent + self._cost(way), failed)
+                total = ending.spent + (known.cost if (known := self._before(ending)) else 0)
+                heapq.heappush(queue, (rank(total, held), next(order), ending))
 
         for way, held in ends:
-            push(way, held, 0, None)
+            push(way, held, None)
         while queue:
-            _, _, spent, (way, held), then = heapq.heappop(queue)
-            if (state := (way.place, held)) in onward:
+            way, held, _, _, failed = ending = heapq.heappop(queue)[-1]
+            if (way.place, held, failed) in seen:
                 continue
-            onward[state] = then
-            if state in self._known:
-                steps = [(way, held)]
-                while then:
-                    steps.append(then)
-                    then = onward[then[0].place, then[1]]
-                yield steps
-            yield None
+            seen.add((way.place, held, failed))
+            yield [*ending.steps()] if self._before(ending) else None
             for link in way.place.entering:
                 before, taken = link.way, self._states.followed(link)
                 for new in subsets(sorted(before.gains)) if before.gains <= held else ():
-                    if (before.place, had := held - new) not in onward and sets.has(taken, had):
-                        push(before, had, spent, (way, held))
+                    if sets.has(taken, held - new):
+                        push(before, held - new, ending)
+
+    def _before(self, ending: _Ending) -> _Beginning | None:
+        """That of an earlier story, which may not lead into a leg that has failed."""
+        known = self._known.get((ending.way.place, ending.held))
+        return None if known and known.length and ending.failed else known
