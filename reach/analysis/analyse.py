@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reach.analysis.aftermath import Aftermath
-from reach.analysis.engine import explorer_for
+from reach.analysis.damage import doubts_noted, survey_unhurt
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Inconclusive, Survey, survey
 from reach.analysis.traps import find_traps
@@ -56,13 +56,15 @@ def analyse(
     world = world_for(level, settings)
     try:
         found = survey(world, physics, settings, budget, explain, prove, every_ledge)
-        minds_damage = explain or settings.rules.damage_required != "off"
-        unhurt = _survey_unhurt(found, settings, budget) if minds_damage else None
         missing = [n for n in found.nodes.with_role("goal", "pickup") if n not in found.reached]
         reasons = explain_misses(found, missing) if explain else {}
         misses = {node: reason.miss() for node, reason in reasons.items()}
         traps = find_traps(found, Aftermath(found, settings, budget))
-        result = Verdict(found, settings, unhurt, misses, traps).result(path)
+        unhurt, notes, severity = None, list[str](), settings.rules.damage_required
+        if explain or severity != "off":
+            with doubts_noted(notes, {severity}):
+                unhurt = survey_unhurt(found, settings, budget)
+        result = Verdict(found, settings, unhurt, misses, traps).result(path, notes)
         return Analysis(level, settings, physics, world, result, found, unhurt)
     except OutOfBudget:
         reason = exhausted(budget.limit)
@@ -75,16 +77,3 @@ def unsearched(level: Level, settings: Settings, result: LevelResult) -> Analysi
     """Around a result that is known already. It has the geometry, but no survey."""
     world = world_for(level, settings)
     return Analysis(level, settings, derive_physics(settings, level), world, result)
-
-
-def _survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey | None:
-    level = found.nodes.world.level
-    if not any(thing.role == "hazard" and not thing.lethal for thing in level.things):
-        return None
-    world = world_for(level, settings, hurt_kills=True)
-    explorer = explorer_for(nodes_of(world), found.physics, settings.search.resolution, budget)
-    shift = explorer.nodes.first_thing - found.nodes.first_thing
-    stakes = {n + shift for n in found.nodes.with_role("goal", "pickup") if n in found.reached}
-    explorer.look_from_everywhere()
-    explorer.find_all([found.entrance + shift], stakes, only_stakes=True)
-    return Survey(explorer.graph, found.physics, found.entrance + shift, {}, False)

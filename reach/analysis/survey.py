@@ -1,6 +1,6 @@
 """Searches a level until every verdict is settled, and proves the passes in the simulator."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from reach.analysis.engine import explorer_for
 from reach.config.schema import Settings
+from reach.level.model import Thing
 from reach.motion.physics import Physics
 from reach.results import Jump
 from reach.route.play import ReplayError, Route, Stage, timed_jump
@@ -18,6 +19,7 @@ from reach.search.graph import Graph, closure
 from reach.search.nodes import Nodes, nodes_of
 from reach.search.spans.span import BREAK, RIDE
 from reach.simulator.player import Player
+from reach.space.movers import is_timed
 from reach.space.world import World
 
 # Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
@@ -110,9 +112,9 @@ def tightest_allowed(settings: Settings) -> float:
     return settings.rules.min_window * settings.tick_rate - ROUNDING
 
 
-def is_unsure(world: World, physics: Physics) -> bool:
+def is_unsure(things: Iterable[Thing], physics: Physics) -> bool:
     """The search is not an engine's own, and knows where only one timed mover is at a time."""
-    return bool(physics.engine or world.timetable)
+    return bool(physics.engine) or any(map(is_timed, things))
 
 
 def survey(
@@ -127,28 +129,28 @@ def survey(
     """From the spawn. The flags are those of `analyse`."""
     timing = explain or settings.rules.tight_jump != "off"
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
-    nodes, stage = explorer.nodes, Stage(explorer.nodes, physics)
+    nodes = explorer.nodes
     [spawn], wanted = nodes.with_role("spawn"), nodes.with_role("goal", "pickup")
     targets = sorted({*wanted, *nodes.with_role("forbidden")})
-    proved = targets if is_unsure(world, physics) else nodes.with_role("goal", "forbidden")
+    replayed = (
+        targets if is_unsure(world.level.things, physics) else nodes.with_role("goal", "forbidden")
+    )
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
     explorer.avoids = RIDE | BREAK
     explorer.look_from_everywhere()
-    for _ in range(MOST_FAILED_REPLAYS):
-        bans = len(explorer.banned)
+    shown, knows_windows = wanted if explain else (), True
+
+    def search() -> None:
+        nonlocal knows_windows
         _explore(explorer, spawn, stakes, every_ledge)
-        shown = wanted if explain else ()
-        knows_windows = timing and measure_windows(
-            explorer, settings, spawn, [*wanted, *proved], shown
-        )
-        graph = explorer.graph
-        proofs = _proofs(explorer, stage, spawn, proved if proves or physics.engine else ())
-        if proofs is not None and len(explorer.banned) == bans:
-            refuse_doubt(explorer, [spawn], stakes)
-            if spawn in graph.leading_to(nodes.with_role("goal")):
-                refuse_doubtful_traps(explorer, [spawn], settings)
-            return Survey(graph, physics, spawn, proofs, knows_windows or not timing)
-    raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
+        if timing:
+            knows_windows = measure_windows(explorer, settings, spawn, [*wanted, *replayed], shown)
+
+    proofs = proved(explorer, spawn, replayed if proves or physics.engine else (), search)
+    refuse_doubt(explorer, [spawn], stakes)
+    if spawn in explorer.graph.leading_to(nodes.with_role("goal")):
+        refuse_doubtful_traps(explorer, [spawn], settings)
+    return Survey(explorer.graph, physics, spawn, proofs, knows_windows)
 
 
 def _explore(explorer: Explorer, spawn: int, stakes: set[int], every_ledge: bool) -> None:
@@ -160,19 +162,25 @@ def _explore(explorer: Explorer, spawn: int, stakes: set[int], every_ledge: bool
         explorer.find_ways_out([spawn], goals)
 
 
-def _proofs(
-    explorer: Explorer, stage: Stage, spawn: int, targets: Collection[int]
-) -> dict[int, Route] | None:
-    """Of those that are reached. None if any does not replay; the edges to blame are banned."""
-    graph, proofs, has_failed = explorer.graph, {}, False
-    for node in targets:
-        try:
-            if way := graph.way(spawn, node):
-                proofs[node] = stage.play(stage.simulator.place(*graph.nodes.starts[spawn]), way)
-        except ReplayError as error:
-            has_failed = True
-            explorer.ban(error.edge)
-    return None if has_failed else proofs
+def proved(
+    explorer: Explorer, spawn: int, targets: Collection[int], search: Callable[[], None]
+) -> dict[int, Route]:
+    """A route to each target that is reached. The search goes on for as long as edges fail."""
+    nodes, stage = explorer.nodes, Stage(explorer.nodes, explorer.physics)
+    for _ in range(MOST_FAILED_REPLAYS):
+        bans, proofs, has_failed = len(explorer.banned), {}, False
+        search()
+        graph = explorer.graph
+        for node in targets:
+            try:
+                if way := graph.way(spawn, node):
+                    proofs[node] = stage.play(stage.simulator.place(*nodes.starts[spawn]), way)
+            except ReplayError as error:
+                has_failed = True
+                explorer.ban(error.edge)
+        if not has_failed and len(explorer.banned) == bans:
+            return proofs
+    raise Inconclusive(_doubt(nodes, list(explorer.banned.values())[-1]))
 
 
 def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:

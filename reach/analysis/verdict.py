@@ -1,6 +1,6 @@
 """From a survey to a level's result: its ledges, its targets, their jumps and the notes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ class Verdict(Struct, frozen=True):
     misses: Mapping[int, Miss]
     traps: list[Trap]
 
-    def result(self, path: str) -> LevelResult:
+    def result(self, path: str, notes: Iterable[str]) -> LevelResult:
         survey, nodes, traps = self.survey, self.survey.nodes, self.traps
         ledges = tuple(self._ledges(traps))
         targets = {n: self._target(n) for n in nodes.with_role(*TARGET_ROLES)}
@@ -38,7 +38,7 @@ class Verdict(Struct, frozen=True):
             findings=findings,
             jumps=jumps,
             tightest_jump=tightest(jumps),
-            notes=tuple(self._notes(targets)),
+            notes=(*notes, *self._notes(targets)),
         )
 
     def _ledges(self, traps: list[Trap]) -> Iterator[Ledge]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from msgspec import UNSET
 
 from reach.analysis.findings import bounds_of, tight_jumps
-from reach.analysis.survey import is_unsure
 from reach.analysis.verdict import assumptions
 from reach.game.findings.doubts import refuse_doubts
 from reach.game.findings.ledges import ledges_of
@@ -30,7 +29,7 @@ from reach.game.scenes import chart
 from reach.game.states.atlas import Atlas, Undecided
 from reach.game.states.states import States
 from reach.game.stories.damage import least_hurt, unhurt_states
-from reach.game.stories.replays import Replay, TooRough, replays
+from reach.game.stories.replays import Replay, TooRough, refuse_unproved, replays
 from reach.game.stories.story import Story, story
 from reach.game.work.tasks import Line, Worker
 from reach.level.model import Thing
@@ -124,10 +123,11 @@ class _Judge:
             missed = Locks(states, self._notes, self._work, self._explain).report()
             traps = report_traps(states, self._notes)
             report_strandings(states, self._notes, self._work)
-            self._unhurt = report_damage(states, self._notes, self._work)
+            remarks = self._remarks[game.start.room]
+            self._unhurt = report_damage(states, self._notes, remarks, self._work)
             report_falls(states, self._notes)
             report_nothing_to_reach(game, self._notes)
-            self._remarks[game.start.room] += ending_remarks(states)
+            remarks += ending_remarks(states)
         order, opens = rounds(states)
         results = {room: self._result(room, traps) for room in game.rooms if room.file}
         return Verdict(
@@ -160,10 +160,8 @@ class _Judge:
         pickups = [thing for thing in met if thing.role == "pickup"]
         for things in (*([thing] for thing in met if thing.role != "pickup"), pickups):
             self._replays |= replays(states, self._work, things)
-        for thing, (tale, legs, _) in self._replays.items():
-            for page, doubt in ((leg.page, proof.doubt) for leg, proof in legs if proof.doubt):
-                if thing.role != "pickup" or is_unsure(page.scene.world, page.scene.physics):
-                    raise Undecided(page.room, doubt)
+        refuse_unproved(self._replays)
+        for thing, (tale, *_) in self._replays.items():
             if thing.role != "pickup":
                 self._remarks[met[thing]] += leap_remarks(thing, tale)
             if thing.role == "forbidden":

@@ -2,6 +2,7 @@ import pytest
 
 from reach.errors import InputError
 from reach.game.states.staging import Staging
+from reach.game.work import search
 from reach.run import levels
 from tests.cli.conftest import reach
 
@@ -12,6 +13,11 @@ __all__ = ["reach"]
 def folder(tmp_path, monkeypatch):
     (tmp_path / "game").mkdir()
     monkeypatch.chdir(tmp_path / "game")
+
+
+@pytest.fixture(autouse=True)
+def no_search_is_kept(monkeypatch):
+    monkeypatch.setattr(search, "_kept", {})
 
 
 @pytest.fixture

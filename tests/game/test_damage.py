@@ -7,9 +7,11 @@ import pytest
 from reach.config.load import load_config
 from reach.game.alone import shown
 from reach.game.work import tasks
+from reach.route.pilot import Pilot
+from reach.route.tube import Tube
 from reach.tiled.load import load_map
 from reach.tune.game_looks import GameLook, Maps
-from tests.game.kit import check, found, gate, item, thing, tmx, write_game
+from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx, write_game
 
 THORNS = '[[match]]\nrole = "hazard"\nclass = "x"\nlethal = false\n'
 LEGEND = {"x": thing("x"), "k": item("red"), "R": gate("red")}
@@ -37,6 +39,59 @@ def test_nothing_is_searched_again_while_no_target_is_met(monkeypatch):
     monkeypatch.setattr(tasks, "chart_of", lambda each: scenes.append(each.scene) or real(each))
     assert findings("###### C@x.#G ######") == ["a: goal-unreachable"]
     assert {scene.hurt_kills for scene in scenes} == {False}
+
+
+def rated(severity):
+    return f'[rules]\ndamage-required = "{severity}"\n'
+
+
+def is_in_doubt(level):
+    return any("without taking damage" in text for text in (*level.notes, level.error or ""))
+
+
+@pytest.mark.parametrize(
+    ("drop", "severity", "status", "doubts"),
+    [
+        (200, "error", "inconclusive", True),
+        (200, "warning", "pass", True),
+        (4, "error", "pass", False),
+    ],
+)
+def test_a_platform_that_has_fallen_is_no_way_round_one(drop, severity, status, doubts):
+    """The key lies across a pit. The way back is the platform, or the door behind the thorns."""
+    rows = ".R.............## " * 3 + "GR@..........k.xD #####...m...##### #####.......#####"
+    mover = f'[[match]]\nrole = "mover"\nclass = "m"\nonce = true\npath = [[0, {drop}]]\n'
+    rooms = {"a": tmx(rows, m=thing("m"), **LEGEND)}
+    player = PLAYER + "tick_rate = 30\n"
+    [level] = check(rooms, rated(severity), game=None, first=THORNS + mover, player=player).levels
+    assert (level.status, is_in_doubt(level)) == (status, doubts)
+
+
+@pytest.mark.parametrize("first", ["", "C"], ids=["plain", "with a checkpoint"])
+@pytest.mark.parametrize(
+    ("is_cut_short", "severity", "status", "rules"),
+    [
+        (False, "error", "fail", ["damage-required"]),
+        (True, "error", "inconclusive", []),
+        (True, "warning", "pass", []),
+    ],
+)
+def test_a_way_round_one_that_stays_in_doubt_is_no_finding(
+    monkeypatch, first, is_cut_short, severity, status, rules
+):
+    steered = Pilot.steered
+
+    def on_foot(pilot, *rest):
+        return iter(()) if pilot._path.y.min() < 48 else steered(pilot, *rest)
+
+    monkeypatch.setattr(Pilot, "steered", on_foot)
+    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
+    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    rooms = {"a": tmx(f"......... ......... {first or '.'}@..x...G #########", **LEGEND)}
+    player = PLAYER + 'engine = "godot-4"\n'
+    [level] = check(rooms, rated(severity), game=None, first=THORNS, player=player).levels
+    assert (level.status, [each.rule for each in level.findings]) == (status, rules)
+    assert is_in_doubt(level) == is_cut_short
 
 
 def jumps_in_each_view(reach, rows):

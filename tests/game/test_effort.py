@@ -60,7 +60,6 @@ def test_a_once_mover_does_not_have_each_later_scene_charted_twice(charted):
 def begun(monkeypatch):
     """The scenes whose search begins afresh."""
     scenes, real = [], search._explorer
-    monkeypatch.setattr(search, "_kept", {})
     monkeypatch.setattr(search, "_explorer", lambda scene: scenes.append(scene) or real(scene))
     return scenes
 

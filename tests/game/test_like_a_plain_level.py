@@ -13,7 +13,7 @@ from reach.draw.style import ORANGE
 from reach.game.alone import judge_level, shown
 from reach.game.holdings import Holdings
 from reach.game.stories import story
-from reach.game.work import search, tasks
+from reach.game.work import tasks
 from reach.level.players import Players
 from reach.route.pilot import Pilot
 from reach.route.tube import Tube
@@ -249,7 +249,6 @@ def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused
         return player.y == 80 and flights.index(flight) < refused
 
     refuse_flights(monkeypatch, is_refused)
-    monkeypatch.setattr(search, "_kept", {})
     rooms = {"a": tmx("......... ......... @.......G ###..#### ###..#### #########")}
     player = PLAYER.replace("0.3 }", "0.3, release_cut = 0.5 }") + 'engine = "godot-4"\n'
     assert found(check(rooms, game=None, first=first, player=player)) == rules
@@ -279,7 +278,6 @@ def test_no_verdict_rests_on_a_flight_in_doubt(
     monkeypatch.setattr(Pilot, "steered", not_upward)
     monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
     monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
-    monkeypatch.setattr(search, "_kept", {})
     first = 'engine = "phaser-arcade"\n' + role("forbidden", "optional = true") + first
     first += '[[match]]\nrole = "breakable"\nclass = "v"\nby = "stomp"\noptional = true\n'
     rooms = {"a": tmx(drawing, v=thing("v"), **LEGEND)}

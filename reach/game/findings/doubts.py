@@ -8,21 +8,21 @@ from reach.game.states.states import States
 from reach.game.work.tasks import Doubting, Worker
 
 
-def refuse_doubts(states: States, work: Worker) -> None:
+def refuse_doubts(states: States, work: Worker, minds_traps: bool = True) -> None:
     pages = {page: places for page, places in states.by_page.items() if page.chart.has_doubts}
     for page, places in pages.items():
-        [found] = work([_task(states, page, places)])
+        [found] = work([_task(states, page, places, minds_traps)])
         if found.doubt:
             raise Undecided(page.room, found.doubt)
 
 
-def _task(states: States, page: Page, places: list[Place]) -> Doubting:
+def _task(states: States, page: Page, places: list[Place], minds_traps: bool) -> Doubting:
     """For what is never met, and for the ways out of what seems to be a trap."""
     scene, is_all_met = page.scene, states.meets_all()
     things = (i for i in range(len(scene.things)) if not states.meets(page.meaning(i)))
     # A door or a switch that is never met matters only if something is missed.
     unmet = (i for i in things if scene.things[i].role == "forbidden" or not is_all_met)
-    minds_traps = states.is_finishable and severity_of("softlock", scene.settings) != "off"
+    minds_traps &= states.is_finishable and severity_of("softlock", scene.settings) != "off"
     stuck = [place for place in places if minds_traps and states.finishing[place] != place.reached]
     return Doubting(scene, _nodes(places), tuple(unmet), _nodes(stuck))
 

@@ -48,6 +48,7 @@ class Atlas:
     ) -> None:
         """In the `exact` rooms no modest search stands in, and no checkpoint is passed."""
         self.game, self.sets, self._work = game, Holdings(game.flags), work
+        self.exact = exact
         self._staging, self._hub = Staging(game, hurt_kills, exact), cache(self._make_hub)
         self._skipping = cache(partial(replace, skips_touches=True))
         self._pages: dict[tuple[Room, str], Page] = {}

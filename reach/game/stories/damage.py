@@ -1,14 +1,15 @@
 """What can be had without taking damage: the game is searched again with every hazard deadly."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from reach.analysis.survey import is_unsure
 from reach.game.holdings import NONE, Set
 from reach.game.states.atlas import Atlas
 from reach.game.states.places import Place, Queue
 from reach.game.states.states import States
-from reach.game.stories.replays import Replay, TooRough, replays
+from reach.game.stories.replays import Replay, TooRough, refuse_unproved, replays
 from reach.game.work.tasks import Worker
 from reach.level.model import Thing
 
@@ -17,7 +18,7 @@ def unhurt_states(states: States, work: Worker) -> States | None:
     """None if the player comes to no room with a hazard that only hurts."""
     rooms = (room for room, thing in states.game.things("hazard") if not thing.lethal)
     is_needed = any(map(states.meets, rooms))
-    return States(Atlas(states.game, work, hurt_kills=True)) if is_needed else None
+    return States(Atlas(states.game, work, True, states.atlas.exact)) if is_needed else None
 
 
 def only_by_damage(states: States, unhurt: States, met: Collection[Thing]) -> list[Thing]:
@@ -26,13 +27,18 @@ def only_by_damage(states: States, unhurt: States, met: Collection[Thing]) -> li
     return [thing for thing in met if thing in by_dying_instead or not unhurt.meets(thing)]
 
 
+def prove_unhurt(unhurt: States, work: Worker, things: Sequence[Thing]) -> None:
+    if any(is_unsure(page.scene.things, page.scene.physics) for page in unhurt.by_page):
+        refuse_unproved(replays(unhurt, work, things, may_die=False))
+
+
 def least_hurt(unhurt: States | None, work: Worker, thing: Thing, proved: Replay) -> Replay:
     """The way to a thing without damage or a death, if it is as forgiving. Else the one given."""
     if unhurt and unhurt.meets(thing):
         with suppress(TooRough):
-            replay = replays(unhurt, work, [thing])[thing]
-            dies = any(way.exit.kind == "death" for way in replay.story.ways)
-            if not dies and replay.faults <= proved.faults and replay.window >= proved.window:
+            replay = replays(unhurt, work, [thing], may_die=False)[thing]
+            is_as_easy = replay.faults <= proved.faults and replay.window >= proved.window
+            if is_as_easy and not replay.story.dies:
                 return replay
     return proved
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from reach.analysis.findings import label
+from reach.analysis.survey import is_unsure
 from reach.game.rooms.model import Room
+from reach.game.states.atlas import Undecided
 from reach.game.states.checkpoints import passed_in
 from reach.game.states.pages import Page
 from reach.game.states.states import States
@@ -56,13 +58,16 @@ class Replay(NamedTuple):
         return min([1000 * AMPLE, *windows])
 
 
-def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing, Replay]:
-    """Each has no fault, if such a one can be found."""
+def replays(
+    states: States, work: Worker, things: Sequence[Thing], may_die: bool = True
+) -> dict[Thing, Replay]:
+    """Each has no fault, if such a one can be found. With `may_die`, a death may spare one."""
     playing = _Playing(work)
     avoided, tried = set[Hashable](), defaultdict[Thing, list[Replay]](list)
     for _ in range(MOST_STORIES):
         stories = Stories(states, avoided)
         tales = {thing: stories.to(states.touches[thing]) for thing in things}
+        tales = {t: tale for t, tale in tales.items() if may_die or not (tale.dies and tried[t])}
         played = playing.replays(tales)
         if rough := {room for replay in played.values() for room in _rough(replay)}:
             raise TooRough(rough)
@@ -73,6 +78,14 @@ def replays(states: States, work: Worker, things: Sequence[Thing]) -> dict[Thing
             break
         avoided = avoided.union(*blamed.values())
     return {thing: min(some, key=lambda each: each.faults) for thing, some in tried.items()}
+
+
+def refuse_unproved(played: Mapping[Thing, Replay]) -> None:
+    """A pickup is taken on the search's word where that is sure."""
+    for thing, replay in played.items():
+        for page, doubt in ((leg.page, proof.doubt) for leg, proof in replay.legs if proof.doubt):
+            if thing.role != "pickup" or is_unsure(page.scene.things, page.scene.physics):
+                raise Undecided(page.room, doubt)
 
 
 def _rough(replay: Replay) -> set[Room]:
