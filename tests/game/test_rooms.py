@@ -213,6 +213,18 @@ def test_a_shut_room_is_missed_by_as_much_as_its_ledge():
     assert shut.miss.text == "40 px too high from the ledge at tile 2, 2"
 
 
+def test_a_room_of_mere_sky_is_not_blamed_for_what_lies_behind_a_gap():
+    air = " ....... " * 4
+    rooms = {
+        "a": tmx(air + "@^^^^^^ #######"),
+        "b": tmx("." * 14),
+        "c": tmx(air + "......G ....###"),
+    }
+    report = check(rooms, world={"a": (0, 1), "b": (0, 0), "c": (7, 1)})
+    message = finding(report, "room-unreachable").message
+    assert message.startswith("the way into c.tmx") and "b.tmx" not in message
+
+
 def test_a_nearer_way_into_a_shut_room_is_named_too():
     drawing = "D........ #........ ......... ......... ........E .......## ...@...## #########"
     hall = tmx(drawing, D=door("attic", name="hatch"), E=door("attic", name="stairs"))

@@ -42,6 +42,13 @@ class Lock:
         return self.at if isinstance(self.at, Thing) else self.beyond or self.room
 
     @property
+    def to_sky(self) -> bool:
+        """Whether it is a seam into a room with no ground. To get there would mend nothing."""
+        return isinstance(self.aim, Room) and not any(
+            thing.role in ("solid", "one-way") for thing in self.aim.things
+        )
+
+    @property
     def name(self) -> str:
         return label(self.at) if isinstance(self.at, Thing) else f"the way into {self.aim.name}"
 
@@ -94,7 +101,9 @@ class Locks:
             )
         entered = {room for some in onward.values() for room in some}
         islands = [Lock(r, self._door_of(r), r) for r in sorted(shut, key=entered.__contains__)]
-        ranked = sorted(self._doors, key=lambda lock: (lock.at not in self._broken, not lock.needs))
+        ranked = sorted(
+            self._doors, key=lambda d: (d.at not in self._broken, not d.needs, d.to_sky)
+        )
         for lock in (*ranked, *islands):
             if lock.beyond and lock.beyond in left:
                 behind = closure([lock.beyond], lambda room: left.intersection(onward[room]))
@@ -156,7 +165,7 @@ class Locks:
     def _nearer(self, lock: Lock) -> str:
         """Another way into its rooms may be the one that was meant. The finding stays where it is,
         so that a baseline knows it whatever the jump."""
-        doors = (each for each in self._doors if each.beyond in lock.shuts and not each.needs)
+        doors = (d for d in self._doors if d.beyond in lock.shuts and not (d.needs or d.to_sky))
         misses = {each: miss for each in doors if (miss := self._misses.of(each.room, each.aim))}
         if lock not in misses:
             return ""
