@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -14,7 +15,8 @@ from reach.tiled.load import load_map
 from tests.brute import JUMP
 from tests.games import REPOSITORY
 from tests.generate import cluttered
-from tests.kit import SNAPPY, analysis, box, findings, gap, verdict
+from tests.kit import SNAPPY, analysis, area, box, findings, gap, verdict
+from tests.search.test_any_player import any_game
 
 MIN_WINDOW = 6  # ticks
 
@@ -31,6 +33,27 @@ def window(drawn, **tables):
 def test_with_room_to_reach_top_speed_momentum_changes_no_window(width, coyote, acceleration):
     jump, run = SNAPPY | {"coyote_time": coyote}, {"speed": 180, "acceleration": acceleration}
     assert window(gap(width), jump=jump, run=run) == window(gap(width), jump=jump)
+
+
+def test_a_jump_on_the_spot_does_not_make_the_next_one_seem_easy():
+    """A flight over two gaps has a second press, which can make the first jump instead."""
+    further = box("solid", 648, 600, 100, 300), box("pickup", 678, 540, 8, 8)
+    drawn, jump = (
+        gap(118, extra=further),
+        {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26},
+    )
+    assert window(drawn, jump=jump, run={"speed": 180, "acceleration": 6000}) == 3.67
+
+
+@pytest.mark.parametrize("seed", [46075, 47637, 47862])
+def test_ice_that_nobody_meets_eases_no_jump(seed):
+    """It makes the search one with momentum, whose flights go on over several ledges."""
+    drawn, tables = any_game(seed)
+    player = {key: tables[key] for key in ("integrator", "tick_rate", "body", "jump")}
+    player["run"] = {"speed": tables["run"]["speed"]}
+    ice = area("solid", -200, 100, 16, 16, set={"run": {"deceleration": 100}})
+    icy = replace(drawn, things=(*drawn.things, ice))
+    assert window(icy, **player) <= window(drawn, **player) + 1
 
 
 def test_one_tight_gap_is_one_finding_though_each_target_has_its_own_flight():

@@ -22,6 +22,7 @@ class Trail(Columns):
 
     step = IntColumn()  # the row of the MotionTable that the last tick took
     face = IntColumn()  # any face of the ledge underfoot, or NONE
+    left = IntColumn()  # the ledge that it was last on, or else its source
     station = IntColumn()  # where the timed mover that it last rode is by now, or NONE
     is_riding = IntColumn()  # on this tick
     parent = IntColumn()  # where spans are kept: its row on the tick before
@@ -46,7 +47,6 @@ class Spans(Trail):
     motion = IntColumn()  # its number in the MotionTable
     keys = IntColumn()  # the bits of those that are held
     form = IntColumn()  # an index of `World.forms`
-    left = IntColumn()  # the ledge that it was last on, or else its source
     at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
     assumes = IntColumn()  # bits: RIDE and BREAK
     contacts = IntColumn()  # their number in the MotionTable

@@ -7,9 +7,10 @@ end up alike, wherever they began. So one arrival may have many ways to it.
 import numpy as np
 
 from reach.search.columns import Columns, FloatColumn, IntColumn
+from reach.search.seen import cells
 from reach.search.spans.span import Spans, Trail, distinct, states
 from reach.space.faces import NONE
-from reach.space.intervals import Ints, best_of, matches
+from reach.space.intervals import Ints, Mask, best_of, matches
 
 ROUNDING = 1e-9  # px, which a replay forgives
 
@@ -23,6 +24,7 @@ class Ways(Columns):
     joins = IntColumn()  # the way with which it goes on from that tick, or NONE
     press = IntColumn()  # the tick of its first one
     is_grounded = IntColumn()  # on that tick
+    via = IntColumn()  # a hash of which later press is made from which ledge, but for its source
     row = IntColumn()  # of the log, as far as it has been traced back
 
     lo = FloatColumn()  # the x there from which it arrives
@@ -58,21 +60,29 @@ class Log:
     def ticks_of(self, rows: Ints) -> Ints:
         return np.searchsorted(self._ends, rows, "right")
 
-    def ways(self, arrivals: Ints, trial: Ints, press: Ints) -> Ways:
-        """Traced back to the start, from some rows, each with its trial and the tick of a press."""
+    def ways(self, arrivals: Ints, trial: Ints, source: Ints, presses: Mask) -> Ways:
+        """Traced back to the start, from some rows, each with its trial.
+
+        Each trial has a `source`, and a column of the ticks on which it `presses` a button.
+        """
         ends, ways = self._trail[arrivals], Ways.zeros()
         arriving = Ways.zeros(len(ends)).set(trial=trial, last=arrivals, joins=NONE, row=arrivals)
         arriving.set(lo=ends.lo, hi=ends.hi, landing=ends.hi - ends.lo)
         arriving.ticks = self.ticks_of(arrivals)
-        arriving.press = np.minimum(press, arriving.ticks)
-        lengths, presses = set(arriving.ticks.tolist()), set(arriving.press.tolist())
+        arriving.press = np.minimum(presses.argmax(axis=0)[trial], arriving.ticks)
+        lengths, first_presses = set(arriving.ticks.tolist()), set(arriving.press.tolist())
+        any_presses, count = set(presses.nonzero()[0].tolist()), presses.cumsum(axis=0)
         for tick in reversed(range(max(lengths, default=-1) + 1)):
             if tick in self._twins:
                 ways.extend(self._joining(ways, *self._twins[tick]))
             if tick in lengths:
                 ways.extend(arriving[arriving.ticks == tick])
             trail = self._trail[ways.row]
-            if tick in presses:
+            if tick in any_presses:
+                is_later = presses[tick, ways.trial] & (ways.press < tick) & (tick < ways.ticks)
+                is_later &= trail.left != source[ways.trial]
+                ways.via += is_later * cells(count[tick, ways.trial], trail.left)
+            if tick in first_presses:
                 rows = (ways.press == tick).nonzero()[0]
                 ways.press_lo[rows], ways.press_hi[rows] = ways.lo[rows], ways.hi[rows]
                 ways.is_grounded[rows] = trail.face[rows] != NONE

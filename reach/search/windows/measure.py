@@ -85,13 +85,15 @@ def ends_of(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], ways: Ways
 ) -> dict[int, Ends]:
     """For each edge that arrives, with the best first."""
-    trial, stride = ways.trial, flight.table.physics.stride
+    stride = flight.table.physics.stride
     kinds = np.array([(each.edge, each.moved, each.shift, each.still) for each in trials])
-    edge, moved, shift, still = kinds[trial].T
+    room = (ways.press_hi - ways.press_lo) / stride
+    merit = np.minimum(room, 16) + np.minimum(ways.landing / stride, 4) - ways.ticks / 100
+    number = _like_the_best(ways, kinds[ways.trial, 0], merit)
+    ways, room, merit = ways[number], room[number], merit[number]
+    edge, moved, shift, still = kinds[trial := ways.trial].T
     source = np.array([each.source for each in edges])[edge]
     left, right = ways.press_lo, ways.press_hi
-    room = (right - left) / stride
-    merit = np.minimum(room, 16) + np.minimum(ways.landing / stride, 4) - ways.ticks / 100
     # What a mover carries its rider is no room to take off.
     station = np.array([each.first_station(flight.nodes) for each in edges])[edge]
     timetable = flight.world.timetable
@@ -101,14 +103,23 @@ def ends_of(
     # It takes no aim to stand at a wall, or where the player appears.
     margin = np.where((ticks == np.inf) | (source >= flight.nodes.first_visit), stride / 2, EPSILON)
     ends = Ends(
-        np.arange(len(trial)), moved, shift, still, merit,
+        number, moved, shift, still, merit,
         (left + right) / 2, room, stretches(flight, edge, source, *press)[2],
         ways.is_grounded == 1,
         *start, lo - margin, hi + margin, stretches(flight, edge, source, *start)[2],
     )  # fmt: skip
-    order = np.lexsort((-merit, trial))
-    parts = np.split(order, firsts(edge[order]).nonzero()[0][1:]) if len(order) else ()
+    parts = np.split(np.arange(len(edge)), firsts(edge).nonzero()[0][1:]) if len(edge) else ()
     return {int(edge[rows[0]]): ends[rows] for rows in parts}
+
+
+def _like_the_best(ways: Ways, edge: Ints, merit: Floats) -> Ints:
+    """Of each edge, the best way and then those whose presses are made from the same ledges.
+
+    Else a jump that lands where it began would seem easy, as a later press may do its work.
+    """
+    order = np.lexsort((-merit, ways.trial))
+    via, edge = ways.via[order], edge[order]
+    return np.compress(via == via[edge.searchsorted(edge)], order)
 
 
 class Run(NamedTuple):

@@ -9,7 +9,7 @@ from reach.search.budget import Budget
 from reach.search.edges import WAYPOINT_TICKS, Edge, Script
 from reach.search.spans.flight import Flight
 from reach.search.spans.span import RIDE, Spans
-from reach.search.steps.inputs import Inputs, first_press
+from reach.search.steps.inputs import Inputs, buttons
 from reach.search.windows.log import Log, Ways
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, matches, sort_within
@@ -78,8 +78,8 @@ def play_trials(
         spans = spans.only((tick < lengths[spans.script]) & (may_ride[spans.script] | ~rides))
     rows, trial = np.concatenate(arrived, axis=1)
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
-    first_presses = np.array([first_press(table, each.inputs) for each in trials])
-    return log, log.ways(rows[arrival], trial, first_presses[trial])
+    button_presses = [bits for bits in np.unique(presses).tolist() if buttons(table, bits)]
+    return log, log.ways(rows[arrival], trial, sources, np.isin(presses, button_presses))
 
 
 def _length(edge: Edge, trial: Trial) -> int:
