@@ -24,7 +24,7 @@ class Ways(Columns):
     joins = IntColumn()  # the way with which it goes on from that tick, or NONE
     press = IntColumn()  # the tick of its first one
     is_grounded = IntColumn()  # on that tick
-    via = IntColumn()  # a hash of which later press is made from which ledge, but for its source
+    via = IntColumn()  # a hash of the ledge that it was last on at each later press
     row = IntColumn()  # of the log, as far as it has been traced back
 
     lo = FloatColumn()  # the x there from which it arrives
@@ -60,10 +60,10 @@ class Log:
     def ticks_of(self, rows: Ints) -> Ints:
         return np.searchsorted(self._ends, rows, "right")
 
-    def ways(self, arrivals: Ints, trial: Ints, source: Ints, presses: Mask) -> Ways:
+    def ways(self, arrivals: Ints, trial: Ints, presses: Mask) -> Ways:
         """Traced back to the start, from some rows, each with its trial.
 
-        Each trial has a `source`, and a column of the ticks on which it `presses` a button.
+        `presses` tells, by tick and trial, whether a button is pressed.
         """
         ends, ways = self._trail[arrivals], Ways.zeros()
         arriving = Ways.zeros(len(ends)).set(trial=trial, last=arrivals, joins=NONE, row=arrivals)
@@ -80,7 +80,6 @@ class Log:
             trail = self._trail[ways.row]
             if tick in any_presses:
                 is_later = presses[tick, ways.trial] & (ways.press < tick) & (tick < ways.ticks)
-                is_later &= trail.left != source[ways.trial]
                 ways.via += is_later * cells(count[tick, ways.trial], trail.left)
             if tick in first_presses:
                 rows = (ways.press == tick).nonzero()[0]

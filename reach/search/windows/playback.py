@@ -79,7 +79,7 @@ def play_trials(
     rows, trial = np.concatenate(arrived, axis=1)
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
     button_presses = [bits for bits in np.unique(presses).tolist() if buttons(table, bits)]
-    return log, log.ways(rows[arrival], trial, sources, np.isin(presses, button_presses))
+    return log, log.ways(rows[arrival], trial, np.isin(presses, button_presses))
 
 
 def _length(edge: Edge, trial: Trial) -> int:
