@@ -122,6 +122,14 @@ class Nodes:
         return {deck: int(movers[at[deck]]) for deck in sorted(self.decks) if stations[at[deck]]}
 
     @cached_property
+    def floors(self) -> Ints:
+        """By node: itself, but for a deck its mover, wherever that is."""
+        floors, movers = np.arange(len(self)), self.world.timetable.mover[self.world.ledge_stations]
+        decks = (movers != NONE).nonzero()[0]
+        floors[decks] = self.first_thing + movers[decks]
+        return floors
+
+    @cached_property
     def is_moving(self) -> Mask:
         """By node: the decks of timed movers, all along their way."""
         return self.mask(self.world.timetable.moves[self.world.ledge_stations].nonzero()[0])

@@ -24,7 +24,7 @@ class Ways(Columns):
     joins = IntColumn()  # the way with which it goes on from that tick, or NONE
     press = IntColumn()  # the tick of its first one
     is_grounded = IntColumn()  # on that tick
-    via = IntColumn()  # a hash of the ledge that it was last on at each later press
+    via = IntColumn()  # a hash of the floor that it was last on at each later press
     row = IntColumn()  # of the log, as far as it has been traced back
 
     lo = FloatColumn()  # the x there from which it arrives
@@ -60,10 +60,10 @@ class Log:
     def ticks_of(self, rows: Ints) -> Ints:
         return np.searchsorted(self._ends, rows, "right")
 
-    def ways(self, arrivals: Ints, trial: Ints, presses: Mask) -> Ways:
+    def ways(self, arrivals: Ints, trial: Ints, presses: Mask, floors: Ints) -> Ways:
         """Traced back to the start, from some rows, each with its trial.
 
-        `presses` tells, by tick and trial, whether a button is pressed.
+        `presses` tells, by tick and trial, whether a button is pressed. `floors` is as in `Nodes`.
         """
         ends, ways = self._trail[arrivals], Ways.zeros()
         arriving = Ways.zeros(len(ends)).set(trial=trial, last=arrivals, joins=NONE, row=arrivals)
@@ -80,7 +80,8 @@ class Log:
             trail = self._trail[ways.row]
             if tick in any_presses:
                 is_later = presses[tick, ways.trial] & (ways.press < tick) & (tick < ways.ticks)
-                ways.via += is_later * cells(count[tick, ways.trial], trail.left)
+                floor = floors.take(trail.left, mode="clip")  # a start may be no node
+                ways.via += is_later * cells(count[tick, ways.trial], floor)
             if tick in first_presses:
                 rows = (ways.press == tick).nonzero()[0]
                 ways.press_lo[rows], ways.press_hi[rows] = ways.lo[rows], ways.hi[rows]

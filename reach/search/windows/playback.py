@@ -79,7 +79,8 @@ def play_trials(
     rows, trial = np.concatenate(arrived, axis=1)
     arrival, trial = forks.shared(trial, log.ticks_of(rows))
     button_presses = [bits for bits in np.unique(presses).tolist() if buttons(table, bits)]
-    return log, log.ways(rows[arrival], trial, np.isin(presses, button_presses))
+    is_pressed = np.isin(presses, button_presses)
+    return log, log.ways(rows[arrival], trial, is_pressed, flight.nodes.floors)
 
 
 def _length(edge: Edge, trial: Trial) -> int:
