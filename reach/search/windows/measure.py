@@ -215,7 +215,12 @@ def _limited(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[list[
     """The inputs that cannot be made at leisure, and the one that leaves the ground, or NONE."""
     table, inputs = flight.table, separated(flight.table, edge.inputs(flight.table.steps))
     timed, waits = timed_changes(table, inputs), table.steps.can_wait[path.step[1:]].tolist()
-    take_off = timed[0] if timed and ends.is_grounded.any() else NONE
+    is_grounded = ends.is_grounded.any()
+    if timed and _leaves_a_mover(flight, edge):
+        # Its wait lets a rider make good any shift, so coyote time is measured by its stretch too.
+        tick = inputs[timed[0]].tick
+        is_grounded |= (path.face[: tick + 1][-1 - table.physics.coyote_ticks :] != NONE).any()
+    take_off = timed[0] if timed and is_grounded else NONE
 
     def can_wait(moved: int) -> bool:
         if moved == take_off:
