@@ -47,7 +47,7 @@ class Nodes:
     """
 
     ends_hops = False  # see `HopNodes`
-    holds = frozenset[int]()
+    holds = belts = frozenset[int]()
     landings: Mapping[int, tuple[float, float]] = MappingProxyType({})
     ignored = frozenset[int]()  # they are noted if a flight meets them, but never looked for
 
@@ -64,7 +64,7 @@ class Nodes:
         self.ledges: list[int] = sorted(self.seated.union((kind != PASSING).nonzero()[0].tolist()))
         # The player can be on these, but never at rest.
         restless = {*(kind == RESTLESS).nonzero()[0].tolist()}
-        self.restless = sorted(restless.difference(self.seated, self.landings))
+        self.restless = sorted(restless.difference(self.seated, self.landings, self.belts))
         self.first_visit, self.first_thing = len(kind), 2 * len(kind)
         self.death = self.first_thing + len(world.level.things)
         self.void = self.death + 1  # below an open bottom edge

@@ -1,4 +1,4 @@
-"""Each hop between two ladders, pools or movers without a seat has its own window."""
+"""Each hop between two ladders, pools, belts or movers without a seat has its own window."""
 
 import pytest
 
@@ -11,6 +11,7 @@ PLAYER = {
     "jump": {"height": 44, "time_to_apex": 0.33},
     "run": {"speed": 130},
 }
+COYOTE = PLAYER["jump"] | {"coyote_time": 0.1}
 AIR_JUMP = [{"height": 20, "time_to_apex": 0.22}]
 
 
@@ -41,7 +42,7 @@ def checked(stone, gaps, roof=None, **moves):
     x += gaps[-1]
     things += box("solid", x, 300, 90, 16), box("goal", x + 70, 280, 9, 20)
     things += [box("solid", 0, 0, x + 90, roof)] if roof else []
-    return analysis(built(x + 90, 400, (20, 300), *things), **PLAYER, **moves).result
+    return analysis(built(x + 90, 400, (20, 300), *things), **PLAYER | moves).result
 
 
 def tight_at(result):
@@ -81,3 +82,30 @@ def test_a_ladder_may_stand_in_a_corner():
         return 16, [area("ladder", x, 0, 16, 356), *walls]
 
     assert tight_at(checked(cornered, [50, 50, 50], roof=200, climb={"speed": 90})) == []
+
+
+def belt(x):
+    return 64, [area("solid", x, 300, 64, 16, conveyor=1)]
+
+
+def windy(x):
+    return 64, [box("solid", x, 300, 64, 16), area("region", x - 8, 280, 80, 20, push=[1, 0])]
+
+
+def block(x):
+    return 64, [box("solid", x, 300, 64, 16)]
+
+
+@pytest.mark.parametrize("stone", [belt, windy])
+@pytest.mark.parametrize(("gaps", "count"), [([40, 108], 1), ([80] * 8, 0)])
+def test_ground_that_hardly_carries_has_the_tight_jumps_of_plain_ground(stone, gaps, count):
+    plain, carrying = (tight_at(checked(each, gaps, jump=COYOTE)) for each in (block, stone))
+    assert (carrying, len(plain)) == (pytest.approx(plain, abs=4), count)
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_jump_in_coyote_time_is_as_tight_from_a_mover_that_hardly_moves(is_timed):
+    deck = area("mover", 0, 300, 90, 8, ((0, 0), (0, 0.01)), period=1)
+    things = deck if is_timed else box("solid", 0, 300, 90, 8), box("solid", 198, 300, 90, 16)
+    drawn = built(300, 400, (20, 300), *things, box("goal", 270, 280, 9, 20))
+    assert analysis(drawn, **PLAYER | {"jump": COYOTE}).result.tightest_jump.window_ticks < 2

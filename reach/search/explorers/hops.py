@@ -21,7 +21,7 @@ from reach.search.graph import closure
 from reach.search.nodes import Nodes
 from reach.search.spans.flight import Flight
 from reach.search.spans.span import RIDE, Spans, Trail
-from reach.search.steps.inputs import first_press
+from reach.search.steps.inputs import buttons, first_press
 from reach.search.steps.relaxed import relaxed
 from reach.search.steps.table import motion_table
 from reach.search.sweeps.simple import SimpleSweep
@@ -38,7 +38,7 @@ Landings = Mapping[int, tuple[float, float]]
 class HopNodes(Nodes):
     """Flights end at each pause, and begin there as well as the player could ever have it:
 
-    - in a hold, from any point;
+    - in a hold or on a `belt`, from any point;
     - on a mover with a period, as if it had a seat;
     - on a `once` mover as it sets off, between the two x of its `landings`.
     """
@@ -49,6 +49,7 @@ class HopNodes(Nodes):
         """`world` is that of `like`, with its holds."""
         once = like.decks_at(world.timetable.may_start)
         self.landings = dict.fromkeys(once, (-np.inf, np.inf)) | dict(landings or {})
+        self.belts = _belts(like)
         super().__init__(world, home=like.home)
         self.holds = frozenset(self.starts).intersection(range(like.death, self.death))
         self.starts = {hold: self.starts[hold] for hold in self.holds} | like.starts
@@ -89,11 +90,17 @@ class HopExplorer(Explorer):
                 known[given] = self._timed_by_hops(edge)
         edges = [known.get(edge, edge) for edge in edges]
         shifted = iter(super()._measured(flight, [edge for edge in edges if not edge.hop]))
-        return [edge if edge.hop else self._in_holds(flight, next(shifted)) for edge in edges]
+        return [edge if edge.hop else self._with_pauses(flight, next(shifted)) for edge in edges]
 
-    def _in_holds(self, flight: Flight, edge: Edge) -> Edge:
-        pauses = len(pauses_of(flight, edge.path)) if edge.path else 0
-        return self._timed_by_hops(edge) if pauses + (edge.window < self._tight_under) > 1 else edge
+    def _with_pauses(self, flight: Flight, edge: Edge) -> Edge:
+        if not edge.path:
+            return edge
+        pauses, is_tight = len(pauses_of(flight, edge.path)), edge.window < self._tight_under
+        if _may_pause_on_belts(flight, edge.path):
+            # Shifts overstate a second jump there, as the stick can make good any of them.
+            presses = (buttons(flight.table, c.press) for c in edge.inputs(flight.table.steps))
+            pauses += max(1, sum(map(bool, presses)))
+        return self._timed_by_hops(edge) if pauses + is_tight > 1 else edge
 
     @cached_property
     def _hop_nodes(self) -> HopNodes:
@@ -105,7 +112,9 @@ class HopExplorer(Explorer):
         nodes, physics, source = self._hop_nodes, self.physics, edge.source
         passed = nodes.passed(edge.path)
         parked = nodes.decks_at(nodes.world.timetable.is_parked).keys()
-        near = InRange(nodes, physics).sources(nodes.pauses | parked, {*passed, edge.target})
+        near = InRange(nodes, physics).sources(
+            nodes.pauses | nodes.belts | parked, {*passed, edge.target}
+        )
         # Nothing tells the speed on a mover, so it may be any. Only the first hop's is known.
         is_relaxed = physics.has_momentum and bool(passed & nodes.pauses - nodes.holds)
         player = relaxed(physics) if is_relaxed else physics
@@ -147,6 +156,21 @@ class HopExplorer(Explorer):
         return [
             hop._replace(hop=nodes.ends(physics, hop)) for hop in hops.graph.way(source, target)
         ]
+
+
+def _belts(nodes: Nodes) -> frozenset[int]:
+    """The ground on which a conveyor or wind lets nobody keep still."""
+    return frozenset(nodes.restless).intersection(nodes.listed)
+
+
+def _may_pause_on_belts(flight: Flight, path: Trail) -> bool:
+    """It passes some, and none carries the player faster than they can run."""
+    steps, nodes = flight.table.steps, flight.nodes
+    if not nodes.restless:
+        return False
+    step = path.step[2:][np.isin(flight.ledge[path.face[1:-1]], [*_belts(nodes)])]
+    carried = np.abs(steps.least[step] + steps.most[step]) / 2
+    return bool(len(step) and (carried < flight.table.physics.stride).all())
 
 
 def _boards_unseated(flight: Flight, path: Trail) -> bool:

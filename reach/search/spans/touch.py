@@ -43,6 +43,7 @@ class Touch:
         self.seat = nodes.seats.deck[self.ledge]
         self.place = np.where(self.seat == NONE, self.ledge, self.seat)  # the node that it is of
         self._kind = np.append(world.faces.kind, RESTING)
+        self._ends_at_rest = (self._kind == RESTING) | np.isin(self.ledge, [*nodes.belts])
         self._grips = np.append(world.walls.grips, False)
         standing = (physics.standing._replace(form=form) for form in world.forms)
         self._standing = np.array([self.table.motions.number(motion) for motion in standing])
@@ -84,7 +85,7 @@ class Touch:
             return spans
         face, ledge = spans.face[rows], ledge[rows]
         kind, (own_lo, own_hi) = self._kind[face], self.world.own_stretch
-        rests = self._is_still(spans, rows) & (kind == RESTING)
+        rests = self._is_still(spans, rows) & self._ends_at_rest[face]
         lands = self.table.steps.on_floor[spans.step[rows]] == 0
         if self.nodes.follows:
             rests &= ~self._is_beside_its_mover(spans[rows])
