@@ -17,6 +17,7 @@ from reach.simulator.player import Input, Simulator
 from reach.space.build import world_for
 from reach.space.faces import NONE
 from tests import kit
+from tests.brute import JUMP
 from tests.cli.conftest import game, reach  # noqa: F401
 from tests.cli.game import REPOSITORY
 from tests.engine.install import VERSIONS
@@ -330,3 +331,26 @@ def test_the_way_round_what_hurts_is_tried_in_the_engine(monkeypatch, is_refused
     drawn, rule = "........\n........\n@..~...G\n########", {"damage-required": "error"}
     found = kit.verdict(drawn, engine="phaser-arcade", rules=rule).result.findings
     assert [each.rule for each in found] == rules
+
+
+def counted_window(found, far):
+    """The most ticks in a row on which a runner may jump, by the engine's rules."""
+    simulator, run, longest = Simulator(found.world, found.physics), 0, 0
+    runner = simulator.place(260, 600)
+    while runner.motion.coyote:
+        states = replay(simulator, runner, [Input(1, JUMP), *[Input(1)] * 60])
+        run = (run + 1) * any(state.floor != NONE and state.x > far for state in states)
+        longest, runner = max(longest, run), simulator.tick(runner, Input(1))
+    return longest
+
+
+@pytest.mark.parametrize("width", [104, 109])
+@pytest.mark.parametrize(
+    ("engine", "most"), [("godot-4", 1.5), ("python-arcade", 1.5), ("phaser-arcade", 4)]
+)
+def test_a_window_is_as_near_to_the_engines_own_as_the_manual_says(engine, most, width):
+    player = {"run": {"speed": 160}, "jump": {"height": 96, "time_to_apex": 0.35}}
+    found = kit.analysis(kit.gap(width), engine=engine, **player)
+    assert (
+        -2 <= found.result.tightest_jump.window_ticks - counted_window(found, 300 + width) <= most
+    )
