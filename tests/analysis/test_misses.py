@@ -170,6 +170,11 @@ def test_a_way_through_blocks_that_is_too_high_is_missed_by_its_height():
     assert text_of(drawn) == "16 px too high"
 
 
+def test_a_low_tunnel_is_named_at_the_end_of_a_conveyor():
+    drawn = "....###...\n" * 3 + "..........\n@........G\n##>>>#####"
+    assert only(drawn, body=TALL, edges={"top": "wall"}).miss.text.startswith("needs a crouch")
+
+
 def test_a_low_tunnel_is_named_though_the_wall_over_it_is_too_high_as_well():
     drawn = "..........\n" * 5 + "....###...\n" * 7 + "..........\n@........G\n##########"
     miss = only(drawn, body=TALL).miss

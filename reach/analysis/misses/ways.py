@@ -39,6 +39,7 @@ class Way(NamedTuple):
 class Ways:
     def __init__(self, survey: Survey, terrain: Terrain, targets: Collection[int]) -> None:
         self._survey, self._targets = survey, targets
+        self._stood_on = survey.nodes.stood_on(survey.reached)
         self.places = places = Places(survey, terrain, targets)
         obstacles, self._rise = Obstacles(survey.nodes.world), places.rise
         steps = estimate_steps(places, obstacles, survey.physics)
@@ -53,9 +54,7 @@ class Ways:
         frontier = self._frontier
 
         def entries() -> set[int]:
-            return {
-                self.to[each].entry for each in targets if each in self.to
-            } - self._survey.reached
+            return {self.to[each].entry for each in targets if each in self.to} - self._stood_on
 
         rounds_left = MOST_ROUNDS
         while True:
@@ -102,7 +101,7 @@ class Ways:
         return ways
 
     def _first_steps(self, doubt: float) -> Iterator[tuple[float, int, Way]]:
-        for ledge in sorted(self._survey.reached.intersection(self.places.passages)):
+        for ledge in sorted(self._stood_on.intersection(self.places.passages)):
             yield from self._through_passages(ledge, Way(ledge))
         measured = self._frontier.measured
         for place, step in measured.items():
