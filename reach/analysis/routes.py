@@ -71,14 +71,19 @@ def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | N
 
 
 def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
-    """The path of one of a result's jumps, played from its own ledge."""
+    """The path of one of a result's jumps, played from its own ledge. Empty if that fails."""
     survey, nodes = analysis.survey, analysis.nodes
     edge = next(_edges_with(analysis, jump), None)
     if not (survey and edge and nodes.is_ledge(edge.source)):
         return []
-    start = nodes.rest_on(edge.source, edge.start_x)
+    # The take-off may lie past the ledge, whose very end may be another's too.
+    start = nodes.rest_on(edge.source, nodes.world.ledge_boxes[edge.source, ::2].mean())
     player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
-    return next(leg.flight for leg in survey.stage.play(player, [edge]).legs if leg.jump == jump)
+    try:
+        legs = survey.stage.play(player, [edge]).legs
+    except ReplayError:
+        return []
+    return next(leg.flight for leg in legs if leg.jump == jump)
 
 
 def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:

@@ -9,7 +9,7 @@ from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
 from tests.generate import cluttered
-from tests.kit import SNAPPY, analysis, area, box, built, gap, verdict
+from tests.kit import SNAPPY, analysis, area, box, built, gap, refuse_flights, verdict
 
 
 def to_goal(drawn, **tables):
@@ -33,6 +33,19 @@ def test_a_goal_on_level_ground_is_walked_to(tick_rate):
     player = {"run": {"speed": 120}, "jump": {"height": 40, "time_to_apex": 0.3}}
     _, route = to_goal("G..@....\n########", tick_rate=tick_rate, **player)
     assert not any(given.press for given in route.inputs)
+
+
+def test_a_jump_that_takes_off_in_wind_is_played_from_the_ledge_before_it():
+    banks = box("solid", 0, 600, 100, 16), box("solid", 200, 600, 200, 16)
+    things = *banks, box("goal", 0, 590, 4, 10), area("region", 190, 500, 60, 100, push=[0.01, 0])
+    found = analysis(built(400, 700, (350, 600), *things))
+    assert flight_of(found, found.result.tightest_jump)[-1][0] < 110
+
+
+def test_a_jump_that_does_not_replay_by_itself_has_no_path(monkeypatch):
+    found = analysis(gap(100))
+    refuse_flights(monkeypatch, lambda *_: True)
+    assert flight_of(found, found.result.tightest_jump) == []
 
 
 def test_the_json_alone_replays_to_its_end():
