@@ -71,17 +71,18 @@ class Log:
         arriving.ticks = self.ticks_of(arrivals)
         arriving.press = np.minimum(presses.argmax(axis=0)[trial], arriving.ticks)
         lengths, first_presses = set(arriving.ticks.tolist()), set(arriving.press.tolist())
-        any_presses, count = set(presses.nonzero()[0].tolist()), presses.cumsum(axis=0)
+        nth = presses.cumsum(axis=0) * presses
+        later_presses = set((nth > 1).nonzero()[0].tolist())
         for tick in reversed(range(max(lengths, default=-1) + 1)):
             if tick in self._twins:
                 ways.extend(self._joining(ways, *self._twins[tick]))
             if tick in lengths:
                 ways.extend(arriving[arriving.ticks == tick])
             trail = self._trail[ways.row]
-            if tick in any_presses:
-                is_later = presses[tick, ways.trial] & (ways.press < tick) & (tick < ways.ticks)
+            if tick in later_presses:
+                count = nth[tick, ways.trial]
                 floor = floors.take(trail.left, mode="clip")  # a start may be no node
-                ways.via += is_later * cells(count[tick, ways.trial], floor)
+                ways.via += ((count > 1) & (tick < ways.ticks)) * cells(count, floor)
             if tick in first_presses:
                 rows = (ways.press == tick).nonzero()[0]
                 ways.press_lo[rows], ways.press_hi[rows] = ways.lo[rows], ways.hi[rows]
