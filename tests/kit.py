@@ -12,6 +12,7 @@ from reach.config.roles import Assignment
 from reach.config.schema import Settings
 from reach.level.model import Level, Thing
 from reach.route.pilot import Pilot
+from reach.route.tube import Tube
 
 TILE = 16
 SNAPPY = {"height": 96, "time_to_apex": 0.38, "time_to_fall": 0.26, "release_cut": 0.5}
@@ -133,6 +134,18 @@ def refuse_flights(monkeypatch, is_refused):
         return None if is_refused(pilot, player) else real(pilot, player, *rest)
 
     monkeypatch.setattr(Pilot, "_approach", approach)
+
+
+def fail_trials(monkeypatch, is_refused, is_cut_short):
+    """No trial in an engine finds a flight for which `is_refused` holds. It may stay in doubt."""
+    real = Pilot.steered
+
+    def steered(pilot, player, has_arrived):
+        return iter(()) if is_refused(pilot, player) else real(pilot, player, has_arrived)
+
+    monkeypatch.setattr(Pilot, "steered", steered)
+    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
+    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
 
 
 def gap(width, rise=0, runway=200, landing=200, extra=()):

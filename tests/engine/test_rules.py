@@ -11,7 +11,6 @@ from reach.compare.pair import Pair
 from reach.motion.physics import derive_physics
 from reach.route.margins import replay, upsets
 from reach.route.pilot import Pilot
-from reach.route.tube import Tube
 from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
 from reach.space.build import world_for
@@ -111,14 +110,7 @@ def test_a_way_out_that_the_engine_cannot_take_leaves_a_softlock():
     [(False, "error", "fail"), (True, "error", "inconclusive"), (True, "off", "pass")],
 )
 def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short, rule, status):
-    steered = Pilot.steered
-
-    def not_from_the_pit(pilot, player, has_arrived):
-        return iter(()) if player.y > 64 else steered(pilot, player, has_arrived)
-
-    monkeypatch.setattr(Pilot, "steered", not_from_the_pit)
-    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
-    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    kit.fail_trials(monkeypatch, lambda _, player: player.y > 64, is_cut_short)
     tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 60, "time_to_apex": 0.3}}
     found = kit.verdict(PIT, engine="godot-4", rules={"softlock": rule}, **tables)
     assert found.result.status == status

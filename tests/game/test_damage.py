@@ -7,11 +7,10 @@ import pytest
 from reach.config.load import load_config
 from reach.game.alone import shown
 from reach.game.work import tasks
-from reach.route.pilot import Pilot
-from reach.route.tube import Tube
 from reach.tiled.load import load_map
 from reach.tune.game_looks import GameLook, Maps
 from tests.game.kit import PLAYER, check, found, gate, item, thing, tmx, write_game
+from tests.kit import fail_trials
 
 THORNS = '[[match]]\nrole = "hazard"\nclass = "x"\nlethal = false\n'
 LEGEND = {"x": thing("x"), "k": item("red"), "R": gate("red")}
@@ -79,14 +78,7 @@ def test_a_platform_that_has_fallen_is_no_way_round_one(drop, severity, status, 
 def test_a_way_round_one_that_stays_in_doubt_is_no_finding(
     monkeypatch, first, is_cut_short, severity, status, rules
 ):
-    steered = Pilot.steered
-
-    def on_foot(pilot, *rest):
-        return iter(()) if pilot._path.y.min() < 48 else steered(pilot, *rest)
-
-    monkeypatch.setattr(Pilot, "steered", on_foot)
-    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
-    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    fail_trials(monkeypatch, lambda pilot, _: pilot._path.y.min() < 48, is_cut_short)
     rooms = {"a": tmx(f"......... ......... {first or '.'}@..x...G #########", **LEGEND)}
     player = PLAYER + 'engine = "godot-4"\n'
     [level] = check(rooms, rated(severity), game=None, first=THORNS, player=player).levels

@@ -16,12 +16,11 @@ from reach.game.stories import story
 from reach.game.work import tasks
 from reach.level.players import Players
 from reach.route.pilot import Pilot
-from reach.route.tube import Tube
 from reach.tiled.load import load_map
 from tests.draw.pixels import coloured, decoded
 from tests.game.kit import PLAYER, check, door, found, item, thing, tmx, write_game
 from tests.generate import cluttered
-from tests.kit import refuse_flights
+from tests.kit import fail_trials, refuse_flights
 
 STRICT = PLAYER.replace("height = 40", "height = 52") + "tick_rate = 30\nrules.min_window = 0.1\n"
 CHECKPOINT_TOO = '[[match]]\nrole = "checkpoint"\nclass = "spawn"\nalso = true\n'
@@ -269,15 +268,10 @@ def test_the_way_out_of_a_pit_is_tried_in_the_engine(monkeypatch, first, refused
 def test_no_verdict_rests_on_a_flight_in_doubt(
     monkeypatch, first, is_cut_short, drawing, floor, if_ruled_out
 ):
-    steered = Pilot.steered
+    def is_upward(pilot, player):
+        return player.y == floor and pilot._path.y[-1] < floor - 8
 
-    def not_upward(pilot, player, has_arrived):
-        is_refused = player.y == floor and pilot._path.y[-1] < floor - 8
-        return iter(()) if is_refused else steered(pilot, player, has_arrived)
-
-    monkeypatch.setattr(Pilot, "steered", not_upward)
-    monkeypatch.setattr(Tube, "flights", lambda *_: iter(()))
-    monkeypatch.setattr(Tube, "is_cut_short", is_cut_short)
+    fail_trials(monkeypatch, is_upward, is_cut_short)
     first = 'engine = "phaser-arcade"\n' + role("forbidden", "optional = true") + first
     first += '[[match]]\nrole = "breakable"\nclass = "v"\nby = "stomp"\noptional = true\n'
     rooms = {"a": tmx(drawing, v=thing("v"), **LEGEND)}
