@@ -6,7 +6,7 @@ A timed mover has a station for each tick. Any other is wherever the player wait
 import math
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -22,6 +22,7 @@ from reach.units import EPSILON
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
 GONE_BITS = 60  # of the number in which a flight keeps the `once` movers that it has left
+LONGEST_CYCLE = 2**32  # ticks; a longer one is forgotten, or it might overflow
 
 Parked = tuple[int, ...]  # the things of `once` movers that were ridden before play began
 Started = tuple[tuple[int, int], ...]  # the thing of a `once` mover, and when it was stood on
@@ -32,6 +33,16 @@ class Station(Struct, frozen=True):
     offset: Point
     tick: int = NONE  # of a timed mover: of the level's clock, or since it was stood on
     period: int = 0  # in ticks, if it repeats
+
+
+class Known(NamedTuple):
+    """What some flights know of the movers' time."""
+
+    station: Ints  # where the one that was last ridden is by now, or NONE
+    earlier: Ints  # likewise, of one before that: see `Timetable._remembered`
+    gone: Ints  # the `once` movers that were left: see `Timetable._gone_after`
+    cycle: Ints  # the ticks in which all that were ridden repeat together; 0 until one does
+    clock: Ints  # the level's, within that cycle
 
 
 class Timetable:
@@ -99,7 +110,25 @@ class Timetable:
         first = self.after(station, -self.tick[station])
         return np.asarray(self.offset[self.after(station, ticks), 0] - self.offset[first, 0])
 
-    def remembered(self, known: Ints, boarded: Ints) -> Ints:
+    def alone(self, station: Ints) -> Known:
+        """What flights know that have ridden nothing else."""
+        cycle, none = self.period[station], np.full(len(station), NONE)
+        return Known(station, none, 0 * none, cycle, self.tick[station] * (cycle > 0))
+
+    def boarding(self, known: Known, station: Ints) -> Known:
+        """What is known once the flights have met some stations."""
+        cycle = np.where(known.cycle > LONGEST_CYCLE, 0, known.cycle).clip(1)
+        period = self.period[station].clip(1)
+        # The Chinese remainder theorem gives the one round of the cycle that fits this period too.
+        shared = np.gcd(cycle, period)
+        rounds, ahead = period // shared, (self.tick[station] - known.clock) // shared
+        inverse = np.frompyfunc(pow, 3, 1)(cycle // shared, -1, rounds).astype(np.int64)
+        clock, cycle = known.clock + cycle * (ahead * inverse % rounds), cycle * rounds
+        earlier = self._remembered(np.array([known.station, known.earlier]), station)
+        gone = self._gone_after(known.gone, known.station)
+        return Known(station, earlier, gone, cycle * (cycle > 1), clock % cycle)
+
+    def _remembered(self, known: Ints, boarded: Ints) -> Ints:
         """Of two rows of stations, the one with the longest period that `boarded` does not tell.
         Failing that the first, if it is of a `once` mover, which may yet catch the player."""
         period, own = self.period[known], self.period[boarded]
@@ -108,41 +137,40 @@ class Timetable:
         is_first = (first > second) | (second == 0) & (self._digit[known[0]] > 0)
         return np.where(is_first, known[0], np.where(second > 0, known[1], NONE))
 
-    def gone_after(self, gone: Ints, left: Ints) -> Ints:
+    def _gone_after(self, gone: Ints, left: Ints) -> Ints:
         """With the `once` movers of the stations that are `left`. Each is a digit of the number,
         which loses the oldest when it is full."""
         digit = self._digit[left]
         return np.where(digit > 0, gone % self._places[-1] * self._base + digit, gone)
 
-    def may_meet(self, known: Ints, gone: Ints, station: Ints, every: int) -> Mask:
-        """Whether a mover can be at `station`. `known` has a row for the one that was last ridden,
-        and one for an earlier one. Those that are `gone` do not wait at their starts.
+    def may_meet(self, known: Known, station: Ints, every: int) -> Mask:
+        """Whether a mover can be at `station`. Those that are `gone` do not wait at their starts.
 
         Where the player has the choice by waiting, only one tick in `every` is tried.
         """
-        is_own = self.mover[known[0]] == self.mover[station]
-        may = np.where(is_own, known[0] == station, self.waits[station]) | ~self.is_timed[station]
-        if len(rows := (self.may_start[station] & (gone != 0)).nonzero()[0]):
-            digits = gone[rows, None] // self._places % self._base
+        is_own = self.mover[known.station] == self.mover[station]
+        may = np.where(is_own, known.station == station, self.waits[station])
+        if len(rows := (self.may_start[station] & (known.gone != 0)).nonzero()[0]):
+            digits = known.gone[rows, None] // self._places % self._base
             may[rows] &= (digits != self._digit[station[rows], None]).all(axis=1)
-        may |= known[1] == station
-        rows = (~is_own & (self.period[station] > 0)).nonzero()[0]
-        known, station = known.take(rows, axis=1), station[rows]
-        tick, periods = self.tick[station], self.period[known]
-        in_step = (tick % every == 0) | periods.any(axis=0)
-        for period, own in zip(periods, known, strict=True):
-            some = period.nonzero()[0]
-            shared = np.gcd(period[some], self.period[station[some]])
-            in_step[some] &= (tick[some] - self.tick[own[some]]) % shared == 0
-        may[rows] = in_step
+        may |= (known.earlier == station) | ~self.is_timed[station]
+        rows = self.period[station].nonzero()[0]
+        may[rows] = self.is_in_step(known.cycle[rows], known.clock[rows], station[rows], every)
         return np.asarray(may)
 
-    def must_meet(self, known: Ints, station: Ints) -> Mask:
+    def is_in_step(self, cycle: Ints, clock: Ints, station: Ints, every: int = 1) -> Mask:
+        """As `may_meet`, for the stations of movers with a period."""
+        step = np.where(cycle, np.gcd(cycle, self.period[station]), every)
+        return np.asarray((self.tick[station] - clock) % step == 0)
+
+    def must_meet(self, known: Known, station: Ints) -> Mask:
         """Of the stations that may be met, those that no waiting avoids."""
-        period, periods = self.period[station], self.period[known]
-        keeps_step = ((periods > 0) & (periods % period.clip(1) == 0)).any(axis=0)
-        is_ridden = self.is_timed[station] & (known == station).any(axis=0)
-        return np.asarray(keeps_step & (period > 0) | is_ridden | self._surely_waits[station])
+        period = self.period[station]
+        keeps_step = (period > 0) & (known.cycle > 0) & (known.cycle % period.clip(1) == 0)
+        is_ridden = (known.station == station) | (known.earlier == station)
+        return np.asarray(
+            keeps_step | is_ridden & self.is_timed[station] | self._surely_waits[station]
+        )
 
 
 def find_stations(

@@ -95,3 +95,38 @@ def test_a_player_who_is_carried_off_from_the_spawn_holds_out_for_the_ferry():
     drawn = built(272, 96, (8, 64), belt, mover, *things)
     result = verdict(drawn, run={"speed": 90}, jump={"height": 36, "time_to_apex": 0.3}).result
     assert (result.status, result.targets[0].replayed) == ("pass", True)
+
+
+def stacked_ferries(phase, spikes, spawn):
+    """Each is safe only near its left end. The first and the last are in step, at a `phase`."""
+    times = (2, 0), (3, 0), (5, 0), (2, phase)
+    things = [box("solid", 0, 400, 320, 16), box("one-way", 20, 220, 70, 4)]
+    for level, (period, lag) in enumerate(times):
+        y = 364 - 36 * level
+        things.append(area("mover", 100, y, 16, 4, ((0, 0), (150, 0)), period=period, phase=lag))
+        things.append(box("hazard", spikes, y - 10, 160, 4))
+    drawn = built(320, 416, spawn, box("goal", 0, 210, 24, 10), *things)
+    jump = {"height": 44, "time_to_apex": 0.3}
+    return verdict(drawn, jump=jump, run={"speed": 110}, tick_rate=30).result
+
+
+def test_a_flight_keeps_step_with_all_the_movers_that_it_has_ridden():
+    assert stacked_ferries(0.7, spikes=140, spawn=(20, 400)).status == "pass"
+
+
+@pytest.mark.parametrize(("phase", "rules"), [(0.2, []), (0.7, ["dead-end"])])
+def test_a_pit_is_a_trap_if_the_first_and_the_last_mover_out_of_it_never_meet(phase, rules):
+    findings = stacked_ferries(phase, spikes=130, spawn=(30, 220)).findings
+    assert [finding.rule for finding in findings] == rules
+
+
+def test_the_time_of_a_ferry_is_kept_to_the_tick_on_a_lift_that_goes_once():
+    first = area("mover", 200, 360, 24, 4, ((0, 0), (120, 0)), period=2, phase=0.5)
+    lift = area("mover", 290, 332, 16, 4, ((0, 0), (120, 0)), period=1, once=True)
+    last = area("mover", 290, 304, 24, 4, ((0, 0), (90, 0)), period=2, phase=0.25)
+    spikes = [box("hazard", x, y, 48, 4) for x, y in [(244, 350), (334, 322), (319, 294)]]
+    floors = box("solid", 0, 400, 520, 16), box("one-way", 360, 264, 200, 4)
+    goal = box("goal", 362, 256, 4, 8)
+    drawn = built(520, 416, (390, 264), first, lift, last, *spikes, *floors, goal)
+    player = {"jump": {"height": 44, "time_to_apex": 0.3}, "run": {"speed": 110}, "tick_rate": 30}
+    assert not any(ledge.trap for ledge in verdict(drawn, **player).result.ledges)

@@ -23,6 +23,9 @@ def test_filing_decks_by_their_tick_loses_none_that_may_be_met(periods, every):
     spans.station[::3] = NONE
     earlier = random.choice(timetable.period.nonzero()[0], count)
     spans.earlier = np.where(timetable.falls[spans.station] & (lo < 100), earlier, NONE)
+    timed = np.where(spans.earlier == NONE, spans.station, spans.earlier)
+    spans.cycle = timetable.period[timed]
+    spans.clock = timetable.tick[timed] * (spans.cycle > 0)
     layer = random.choice([FLOORS, FLOORS, CEILINGS], count)
 
     def crossing(index, face):
@@ -33,7 +36,7 @@ def test_filing_decks_by_their_tick_loses_none_that_may_be_met(periods, every):
 
     index, face = np.indices((count, len(faces))).reshape(2, -1)
     may = (faces.layer + LAYERS * faces.form)[face] == (layer + LAYERS * spans.form)[index]
-    may &= timetable.may_meet(spans.stations(index), spans.gone[index], faces.station[face], every)
+    may &= timetable.may_meet(spans.known(index), faces.station[face], every)
     expected = crossing(index[may], face[may])
     assert len(expected) > 100
     assert crossing(*DeckGrid(world, every).near(spans, top, height, layer)) == expected

@@ -60,8 +60,8 @@ class _Moves(Table, frozen=True):
     changes: Ints
     source: Ints
     left: Ints
-    station: Ints
-    earlier: Ints
+    cycle: Ints
+    clock: Ints
 
 
 class Flights:
@@ -91,7 +91,7 @@ class Flights:
             moves = _Moves(
                 spans.lo, spans.hi, spans.y_before, spans.y, spans.start_lo, spans.start_hi,
                 spans.changes, scripts.source[spans.script], spans.left,
-                spans.station, spans.earlier,
+                spans.cycle, spans.clock,
             )  # fmt: skip
             seen.append(moves[has_height[spans.face] & is_upright[spans.form]])
 
@@ -152,10 +152,11 @@ class Flights:
         timetable = self._nodes.world.timetable
         if not timetable.period[stations].any():
             return np.zeros(len(moves), np.int64), np.ones((1, len(stations)), bool)
-        known = np.stack([moves.station, moves.earlier])
-        _, first, time = np.unique(cells(*known), return_index=True, return_inverse=True)
-        known, each = known[:, first].repeat(len(stations), axis=1), np.tile(stations, len(first))
-        return time, timetable.may_meet(known, 0 * each, each, 1).reshape(len(first), len(stations))
+        times = cells(moves.cycle, moves.clock)
+        _, first, time = np.unique(times, return_index=True, return_inverse=True)
+        return time, timetable.is_in_step(
+            moves.cycle[first, None], moves.clock[first, None], stations
+        )
 
     def _shortest(self, moves: _Moves, steps: Segments) -> Step:
         """Each step is owned by its move."""

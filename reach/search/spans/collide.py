@@ -129,7 +129,7 @@ def move_y(
         return spans
     fixed = faces.station[face] == FIXED
     if world.timetable:
-        fixed |= world.timetable.must_meet(spans.stations(index), faces.station[face])
+        fixed |= world.timetable.must_meet(spans.known(index), faces.station[face])
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
     level = faces.level[face]
     if np.count_nonzero((index[1:] == index[:-1]) & (level[1:] != level[:-1])):

@@ -43,23 +43,17 @@ class DeckGrid:
 
     def near(self, spans: Spans, top: Floats, height: Floats, layer: Ints) -> tuple[Ints, Ints]:
         """As `Grid.within`, without the decks that are elsewhere at the time."""
-        world, timetable = self._world, self._world.timetable
-        lo, hi, form = spans.lo, spans.hi, spans.form
+        world, lo, hi, form = self._world, spans.lo, spans.hi, spans.form
         index, face = self._rest.within(lo, hi, top, height, layer + LAYERS * form)
         face = self._others[face]
         if len(self._decks) and len(rows := (layer == FLOORS).nonzero()[0]):
-            station = spans.station[rows]
-            known = np.where(timetable.period[station] > 0, station, spans.earlier[rows])
-            beat = np.where(
-                timetable.period[known], timetable.tick[known] % self._beats, self._beats
-            )
+            beat = np.where(spans.cycle[rows], spans.clock[rows] % self._beats, self._beats)
             layer = beat * len(world.forms) + form[rows]
             near, deck = self._by_beat.within(lo[rows], hi[rows], top[rows], height[rows], layer)
             index, face = np.append(index, rows[near]), np.append(face, self._decks[deck])
             order = index.argsort(kind="stable")
             index, face = index[order], face[order]
-        known, station = spans.stations(index), world.faces.station[face]
-        met = timetable.may_meet(known, spans.gone[index], station, self._every)
+        met = world.timetable.may_meet(spans.known(index), world.faces.station[face], self._every)
         return index[met], face[met]
 
 

@@ -106,11 +106,12 @@ class Flight(Touch):
         periodic = [first for first in world.timetable.firsts if world.timetable.period[first]]
         for spawn in self.nodes.with_role("spawn") if periodic else ():
             spans.station[is_carried & (sources == spawn)] = periodic[0]
+        spans.learn(world.timetable.alone(spans.station))
         motion = np.where(spans.face == NONE, FALLING, self._standing[spans.form])
         for source, (launch, vx) in self.nodes.launches.items():
             motion[sources == source] = self.table.motions.number(launch)
             spans.vx[sources == source] = vx * self.table.physics.has_momentum
-        return spans.set(motion=motion, earlier=NONE, left=sources, y_before=spans.y).restart()
+        return spans.set(motion=motion, left=sources, y_before=spans.y).restart()
 
     def take_steps(self, spans: Spans) -> Spans:
         """Give each span the motion and the keys of its `step`, and lift it off the floor."""
@@ -200,17 +201,17 @@ class Flight(Touch):
 
     def _a_tick_on(self, spans: Spans) -> Spans:
         following = self.world.timetable.next
+        spans.clock = (spans.clock + 1) % np.maximum(spans.cycle, 1)
         return spans.set(station=following[spans.station], earlier=following[spans.earlier])
 
     def _board(self, spans: Spans) -> None:
         timetable, station = self.world.timetable, self._station[spans.face]
         boards = (timetable.is_timed[station] & (station != spans.station)).nonzero()[0]
-        spans.assumes[boards] |= RIDE
-        spans.earlier[boards] = timetable.remembered(spans.stations(boards), station[boards])
-        spans.gone[boards] = timetable.gone_after(spans.gone[boards], spans.station[boards])
+        if len(boards):
+            spans.assumes[boards] |= RIDE
+            spans.learn(timetable.boarding(spans.known(boards), station[boards]), boards)
         if self.nodes.through is not None:
             spans.has_passed |= timetable.mover[station] == self.nodes.through
-        spans.station[boards] = station[boards]
 
     def _move_y(self, spans: Spans) -> Spans:
         world, steps = self.world, self.table.steps

@@ -10,6 +10,7 @@ from reach.search.seen import Seen, cells
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, subtract
 from reach.space.ledges import MARGIN
+from reach.space.movers import Known
 
 # What a flight can rest on: a timed mover, and broken blocks.
 RIDE, BREAK = 1, 2
@@ -58,18 +59,24 @@ class Spans(Trail):
     off_cue = IntColumn()  # bits: STICK and BUTTONS, since it left the floor
     has_changed = IntColumn()  # on this tick, so that `script` is not yet up to date
     has_passed = IntColumn()  # through the thing that its `Nodes` ask for
-    earlier = IntColumn()  # as `station`, of a mover before that one: see `Timetable.remembered`
-    gone = IntColumn()  # the `once` movers that it has left: see `Timetable.gone_after`
     vx = FloatColumn()
+    # With `station`, these are what is `Known` of the movers' time.
+    earlier = IntColumn()
+    gone = IntColumn()
+    cycle = IntColumn()
+    clock = IntColumn()
 
     @staticmethod
     def at(lo: Floats, hi: Floats, y: Floats) -> "Spans":
         spans = Spans.zeros(len(lo)).set(lo=lo, hi=hi, y=y, y_before=y, face=NONE, station=NONE)
         return spans.set(earlier=NONE).restart()
 
-    def stations(self, rows: Ints) -> Ints:
-        """What is known of the movers' time."""
-        return np.array([self.station[rows], self.earlier[rows]])
+    def known(self, rows: Ints) -> Known:
+        return Known(*(getattr(self, column)[rows] for column in Known._fields))
+
+    def learn(self, known: Known, rows: Ints | slice = slice(None)) -> None:
+        for column, values in known._asdict().items():
+            getattr(self, column)[rows] = values
 
     def parts(self, rows: Ints, lo: Floats, hi: Floats) -> "Spans":
         parts = self[rows]
@@ -111,7 +118,8 @@ class Spans(Trail):
 
 def states(spans: Spans, *more: Ints) -> Ints:
     """Cells in which spans differ only in x, if `more` tells their motions apart."""
-    place = spans.face, spans.station + (spans.earlier << 24), spans.y.view(np.int64)
+    time = spans.station + (spans.earlier << 20) + (spans.clock << 40)
+    place = spans.face, time, spans.y.view(np.int64)
     past = spans.has_passed + 2 * spans.assumes + 8 * spans.gone
     return cells(*more, *place, spans.vx * 2**20, past)
 

@@ -18,6 +18,8 @@ HEIGHT_BONUS, SIMPLICITY_BONUS = 0.02, 0.002
 FINE = 0.01
 # A gain of so few pixels is none. Else hops that each gain a hair would never end.
 CREEP = 0.002
+# Seconds. In a longer cycle, an earlier mover's time is told apart only to the length of a jump.
+SHORT_CYCLE = 30
 
 
 class Thinning:
@@ -65,7 +67,8 @@ class Thinning:
         flight, station = self._flight, self._station(spans)
         repeats = flight.world.timetable.period[station] > 0
         station = np.where(repeats & ~flight.is_moving[spans.face], NONE, station)
-        spans.set(station=station, earlier=NONE, assumes=RIDE * (station != NONE))
+        spans.learn(flight.world.timetable.alone(station))
+        spans.assumes = RIDE * (station != NONE)
         free, lo, hi = self._cells(spans, kind)
         return np.asarray((free != cell) & self._flown.holds(free, lo, hi))
 
@@ -88,7 +91,10 @@ class Thinning:
         once = np.where((station == NONE) | size.is_rough, NONE, timetable.mover[spans.earlier])
         earlier = np.where(timetable.period[spans.earlier], spans.earlier // size.flight, once)
         time = station // size.ticks + (earlier << 24)
-        if size.is_rough:
+        if not size.is_rough:
+            is_short = spans.cycle <= self._flight.table.physics.ticks(SHORT_CYCLE)
+            time = cells(time, spans.clock // size.ticks * is_short)
+        else:
             is_loose = (spans.contacts == 0) & (spans.off_cue == ANY)
             # To get back on such a mover seldom gains anything over staying on it.
             is_seated = self._flight.nodes.seats.ledge[spans.station] != NONE
