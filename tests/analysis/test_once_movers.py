@@ -166,17 +166,27 @@ def test_a_way_that_takes_one_mover_twice_gives_way_to_a_single_ride():
     assert any(target.assumes for target in result.targets)
 
 
-@pytest.mark.parametrize(("period", "is_caught"), [(16, True), (2, False)])
-def test_a_player_runs_over_a_block_while_a_slow_ferry_passes_under_it(period, is_caught):
-    things = (
+def ferry_under_a_block(period):
+    return (
         box("solid", 0, 300, 60, 9),
         once(60, 300, (900, 0), period),
         box("solid", 350, 260, 200, 36),
         box("solid", 1000, 300, 60, 9),
         box("goal", 1050, 290, 9, 9),
     )
-    result = analysis(built(1060, 400, (20, 300), *things), jump=EVEN).result
+
+
+@pytest.mark.parametrize(("period", "is_caught"), [(16, True), (2, False)])
+def test_a_player_runs_over_a_block_while_a_slow_ferry_passes_under_it(period, is_caught):
+    result = analysis(built(1060, 400, (20, 300), *ferry_under_a_block(period)), jump=EVEN).result
     assert (result.error, result.targets[0].replayed) == (None, is_caught)
+
+
+@pytest.mark.parametrize(("period", "trap"), [(16, None), (2, "dead-end")])
+def test_such_a_run_is_a_way_out_though_a_bridge_leads_to_the_goal_as_well(period, trap):
+    drawn = built(1060, 400, (500, 60), box("solid", 40, 60, 980, 9), *ferry_under_a_block(period))
+    ledges = verdict(drawn, jump=EVEN, tick_rate=30).result.ledges
+    assert [ledge.trap for ledge in ledges if ledge.points[0] == (6, 300)] == [trap]
 
 
 @pytest.mark.parametrize(("goal_y", "is_owed"), [(590, False), (280, True)])

@@ -30,22 +30,37 @@ class OnceExplorer(HopExplorer):
         self._ridden: dict[tuple[int, frozenset[int]], list[Edge]] = {}  # by mover and sources
         self._parked: dict[int, Explorer] = {}  # by mover
         self._spent: set[tuple[int, int]] = set()  # pairs whose ride did not replay
-        self._chased: set[tuple[int, frozenset[int]]] = set()  # movers, each with its sources
+        # By mover and sources, the nodes that a chase has been searched for.
+        self._chased = defaultdict[tuple[int, frozenset[int]], set[int]](set)
 
     def find_all(
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
         super().find_all(entrances, stakes, only_stakes)
-        while self.nodes.world.timetable.may_start.any():
-            reached = self.graph.reached_from(entrances)
-            missing = self.nodes.arrivals_at(stakes) - reached
-            if missing or not only_stakes:
-                self._learn(filterfalse(self._is_banned, self._detours(reached, bool(missing))))
-            if missing and self.graph.reached_from(entrances) == reached:
-                self._learn(filterfalse(self._is_banned, self._chases(reached, missing)))
-            if self.graph.reached_from(entrances) == reached:
-                return
+        while self._catch_again(entrances, stakes, only_stakes):
             super().find_all(entrances, stakes, only_stakes)
+
+    def find_ways_out(
+        self, entrances: Collection[int], exits: Collection[int], is_at_stake: bool = True
+    ) -> None:
+        def trapped() -> set[int]:
+            return self.graph.reached_from(entrances) - self.graph.leading_to(exits)
+
+        super().find_ways_out(entrances, exits, is_at_stake)
+        while is_at_stake and self._catch_again(trapped(), {*exits}, only_stakes=True):
+            super().find_ways_out(entrances, exits, is_at_stake)
+
+    def _catch_again(self, starts: Collection[int], stakes: set[int], only_stakes: bool) -> bool:
+        """Whether a detour, or failing that a chase, leads anywhere new."""
+        if not (starts and self.nodes.world.timetable.may_start.any()):
+            return False
+        reached = self.graph.reached_from(starts)
+        missing = self.nodes.arrivals_at(stakes) - reached
+        if missing or not only_stakes:
+            self._learn(filterfalse(self._is_banned, self._detours(reached, bool(missing))))
+        if missing and self.graph.reached_from(starts) == reached:
+            self._learn(filterfalse(self._is_banned, self._chases(reached, missing)))
+        return self.graph.reached_from(starts) != reached
 
     def ban(self, edge: Edge) -> None:
         super().ban(edge)
@@ -99,8 +114,8 @@ class OnceExplorer(HopExplorer):
         near = frozenset(self._range.possible(reached & nodes.sources, wanted))
         for mover, every in boarding(self.graph).items():
             sources = near & every
-            if sources and mover not in ridden_out and (mover, sources) not in self._chased:
-                self._chased.add((mover, sources))
+            if sources and mover not in ridden_out and wanted - self._chased[mover, sources]:
+                self._chased[mover, sources] |= wanted
                 yield from self._chases_of(mover, {*sources}, wanted, stakes)
 
     def _chases_of(
