@@ -57,21 +57,24 @@ def _on_the_jump(fit: Fit) -> Iterator[str]:
     found = fit.settings
     flights = {flight: replay for flight, replay in fit.flights.items() if not fit.is_stray(replay)}
     jumps = {flight: replay for flight, replay in flights.items() if flight.is_jump}
-    has_button, has_release = fit.recording.jump is not None, bool(found.keys() & RELEASES)
+    button, has_release = fit.recording.jump, bool(found.keys() & RELEASES)
     apex = measure(fit.physics).apex
     is_full = [f.height > apex * 0.97 - fit.recording.band and not _is_let_go(f) for f in jumps]
     if fit.recording.on_floor is None and any(flight.whole.starts[-1] == 1 for flight in jumps):
         yield "the first row is taken for a take-off: stand for a moment before the first jump"
     if not any(is_full):
-        yield "no full jump, so its height is inferred: hold the button under open sky"
+        remedy = "hold the button under open sky"
+        if button is not None and not (button[1:] & button[:-1]).any():
+            remedy += ", and record whether it is down, not whether it was just pressed"
+        yield f"no full jump, so its height is inferred: {remedy}"
     let_go = [f for f, replay in jumps.items() if f.held_for is not None and not replay.is_blocked]
     if not has_release and not let_go:
         yield "no short jump: tap the button once" + " (if you did, it has no effect)" * (
-            not has_button
+            button is None
         )
     stops_dead = found.get(CUT, 1) < 0.15 or found.get(RELEASE_SPEED, np.inf) < 0.15 * found[SPEED]
     blocked = any(replay.is_blocked for replay in jumps.values())
-    if not has_button and (stops_dead or (blocked and not has_release)):
+    if button is None and (stops_dead or (blocked and not has_release)):
         taken = "a release" if has_release else "a ceiling"
         yield (
             f"some jumps stop dead, which is taken for {taken}: "

@@ -76,6 +76,9 @@ def parse_recording(
     scatter = 0.0 if rounding else _scatter(ticks, y)
     if scatter > LEAST_BAND / 3:
         notes += (f"the positions scatter by {number(scatter)} px: {ONCE_A_TICK}",)
+    for name, fault in _miswired(columns).items():
+        del columns[name]
+        notes += (f"{name} {fault}, so that column is passed over: check what writes it",)
     return Recording(
         file,
         np.array(lines)[kept],
@@ -89,6 +92,17 @@ def parse_recording(
         rounding or scatter,
         notes,
     )
+
+
+def _miswired(columns: dict[str, Floats]) -> dict[str, str]:
+    """The optional columns that the positions belie, as a wrong name of an action makes them."""
+    faults, dx = {}, np.diff(columns["x"])
+    if "move" in columns and dx.any() and columns["move"][1:] @ dx <= 0:
+        faults["move"] = "does not point the way that x goes"
+    for name in ("jump", "on_floor"):
+        if name in columns and np.ptp(columns["y"]) and not np.ptp(columns[name]):
+            faults[name] = "never changes"
+    return faults
 
 
 def _clock(

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -128,3 +129,22 @@ def test_the_quick_curves_are_those_of_the_moves(integrator, release):
     quick = FoundCurves({"integrator": integrator} | dotted(jump=jump))
     for name in (*FALLS, *map(Jumped, (None, 0, 1, 7, 30))):
         assert quick(name, 60)[:60].tolist() == PlayerCurves(quick.physics)(name, 60)[:60].tolist()
+
+
+@pytest.mark.parametrize(
+    ("column", "factor"), [("jump", 0), ("on_floor", 0), ("move", 0), ("move", -1)]
+)
+def test_a_column_that_the_positions_belie_is_named_and_passed_over(column, factor):
+    run, jump = {"speed": 180, "acceleration": 900}, JUMP | {"release_cut": 0.5}
+    rows = play(kit.settings(run=run, jump=jump), FULL + tapped(0.05, 0.2))
+    fit = fitted([row | {column: row[column] * factor} for row in rows])
+    assert says(fit, f"{column} {'does not point' if column == 'move' else 'never changes'}")
+    for key, value in dotted(run=run, jump=jump).items():
+        assert fit.settings[key] == pytest.approx(value, rel=0.02)
+
+
+def test_a_jump_column_that_only_marks_presses_is_remarked_on():
+    rows = play(kit.settings(), FULL + tapped(0.05, 0.2))
+    pressed = [now | {"jump": int(now["jump"] > last["jump"])} for last, now in pairwise(rows)]
+    assert says(fitted(pressed), "not whether it was just pressed")
+    assert not says(fitted(play(kit.settings(), tapped(0.05, 0.1))), "just pressed")
