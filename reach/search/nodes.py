@@ -116,6 +116,11 @@ class Nodes:
         form = self.world.first_faces.form
         return [ledge for ledge in self.ledges if ledge not in self.decks and not form[ledge]]
 
+    @cached_property
+    def carrying(self) -> frozenset[int]:
+        """The ground on which a conveyor or wind lets nobody keep still."""
+        return frozenset(self.restless).intersection(self.listed)
+
     def decks_at(self, stations: Mask) -> dict[int, int]:
         """Each with the index of its mover."""
         at, movers = self.world.first_faces.station, self.world.timetable.mover

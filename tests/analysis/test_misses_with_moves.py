@@ -3,7 +3,7 @@
 import pytest
 
 from tests.analysis.test_misses import only
-from tests.kit import area, box, built, gap
+from tests.kit import analysis, area, box, built, gap, level
 from tests.search.test_shipped_moves import CROUCH, DASH, EVEN, JUMP, ferries
 
 MOON = area("region", 0, 0, 900, 900, set={"jump": {"gravity": 540}})
@@ -62,3 +62,28 @@ def test_a_walk_into_a_storm_is_named_where_it_stops():
     things = box("solid", 0, 600, 400, 9), box("goal", 390, 590, 9, 10)
     miss = only(built(400, 609, (9, 600), *things, storm), jump=EVEN).miss
     assert miss.take_off[0] == pytest.approx(160, abs=4)
+
+
+def test_a_faint_wind_over_the_whole_level_changes_no_miss():
+    drawing = """
+        ..........................
+        ..........................
+        .---....#.#####.......##..
+        ........#.............##.#
+        ........#.................
+        .##.......................
+        .##....--................G
+        ...............#......####
+        .........................#
+        ..........................
+        ..........####............
+        .@......#######...........
+        ####....#######.......^...
+        ####....#######...######..
+    """
+    jump = {"height": 44, "time_to_apex": 0.3, "release_speed": 80, "max_fall_speed": 220}
+    player = {"body": {"width": 16, "height": 16}, "run": {"speed": 90}, "jump": jump}
+    windy = level(drawing, area("region", 0, 0, 416, 224, push=[0.01, 0]))
+    for drawn in (drawing, windy):
+        [finding] = analysis(drawn, **player).result.findings
+        assert finding.miss.text == "4 px too high from the ledge at tile 13, 9"

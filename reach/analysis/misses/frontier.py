@@ -16,6 +16,7 @@ from reach.motion.physics import Physics
 from reach.search.budget import coarsest, growth, resolution
 from reach.search.explorers.in_range import InRange
 from reach.search.steps.table import FALLING, motion_table
+from reach.simulator.player import Input
 from reach.space.faces import FIXED
 
 # A step is measured from the sources of its best estimates, and from as many of the nearest.
@@ -32,7 +33,7 @@ class Frontier:
         self, survey: Survey, places: Places, obstacles: Obstacles, steps: Collection[Estimate]
     ) -> None:
         self._survey, self._places, self._obstacles = survey, places, obstacles
-        self._sources = sorted(survey.reached & survey.nodes.sources)
+        self._standing = survey.reached & survey.nodes.sources | _slow_belts(survey)
         self._rise = places.rise
         self._climb = _highest_step(survey.physics)
         self._flights: Flights | None = None
@@ -113,15 +114,15 @@ class Frontier:
         survey, nodes = self._survey, self._survey.nodes
         if place in self.passed:
             return [self.passed[place]]
-        is_run_over = place not in survey.reached and nodes.is_ledge(place)
+        is_run_over = place not in self._standing and nodes.is_ledge(place)
         origins = survey.graph.entering[place + nodes.first_visit] if is_run_over else [place]
-        return [each for each in origins if each in survey.reached and each in nodes.sources]
+        return [each for each in origins if each in self._standing]
 
     def _sweep(self, sources: set[int], ticks: int, allowance: float) -> Flights:
         survey = self._survey
         nodes, physics = survey.nodes, survey.physics
         if short := nodes.short(sources if physics.has_momentum else (), physics.run_up):
-            among, entering = set(self._sources), survey.graph.entering
+            among, entering = self._standing, survey.graph.entering
             more = sources.union(InRange(nodes, physics).with_run_ups(short, among, entering))
             sources, allowance = more, min(allowance * len(more) / len(sources), ROUGH_ALLOWANCE)
         flights = Flights(survey, self._places, self._obstacles, sources, ticks, allowance)
@@ -165,7 +166,19 @@ class Frontier:
     def _nearest_sources(self, place: int, count: int) -> list[int]:
         points = np.concatenate(self._places.outlines[place])
         box = np.concatenate([points.min(0), points.max(0)])
-        return self._survey.nodes.nearest(self._sources, box)[:count]
+        return self._survey.nodes.nearest(self._standing, box)[:count]
+
+
+def _slow_belts(survey: Survey) -> set[int]:
+    """Those that are reached and can be outrun, so that a flight may begin at any point."""
+    nodes, simulator = survey.nodes, survey.stage.simulator
+
+    def is_slow(belt: int) -> bool:
+        left, _, right, _ = nodes.world.ledge_boxes[belt]
+        player = simulator.place(*nodes.rest_on(belt, (left + right) / 2))
+        return abs(simulator.step(player, Input(), player.held).push) < survey.physics.stride
+
+    return set(filter(is_slow, nodes.stood_on(survey.reached) & nodes.sources & nodes.carrying))
 
 
 def _highest_step(physics: Physics) -> float:

@@ -37,7 +37,8 @@ class Places:
         self.footings: dict[int, list[list[Point]]] = defaultdict(list)
         self.footings |= {node: [[at]] for node, at in nodes.starts.items()}
         self.outlines: dict[int, list[list[Point]]] = defaultdict(list)
-        self.onward: list[list[int]] = [list(edges) for edges in survey.graph.leaving]
+        belts = {belt + nodes.first_visit: belt for belt in nodes.carrying}  # they are only visited
+        self.onward = [[belts.get(node, node) for node in edges] for edges in survey.graph.leaving]
         self.passages: dict[int, list[tuple[int, Passage]]] = defaultdict(list)
         self.movers: dict[int, int] = {}  # the timed ones, each with its earliest deck
         self._known = known = nodes.sources.union(targets)  # a target may lie in the next room

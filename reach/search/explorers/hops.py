@@ -49,7 +49,7 @@ class HopNodes(Nodes):
         """`world` is that of `like`, with its holds."""
         once = like.decks_at(world.timetable.may_start)
         self.landings = dict.fromkeys(once, (-np.inf, np.inf)) | dict(landings or {})
-        self.belts = _belts(like)
+        self.belts = like.carrying
         super().__init__(world, home=like.home)
         self.holds = frozenset(self.starts).intersection(range(like.death, self.death))
         self.starts = {hold: self.starts[hold] for hold in self.holds} | like.starts
@@ -158,17 +158,12 @@ class HopExplorer(Explorer):
         ]
 
 
-def _belts(nodes: Nodes) -> frozenset[int]:
-    """The ground on which a conveyor or wind lets nobody keep still."""
-    return frozenset(nodes.restless).intersection(nodes.listed)
-
-
 def _may_pause_on_belts(flight: Flight, path: Trail) -> bool:
     """It passes some, and none carries the player faster than they can run."""
     steps, nodes = flight.table.steps, flight.nodes
     if not nodes.restless:
         return False
-    step = path.step[2:][np.isin(flight.ledge[path.face[1:-1]], [*_belts(nodes)])]
+    step = path.step[2:][np.isin(flight.ledge[path.face[1:-1]], [*nodes.carrying])]
     carried = np.abs(steps.least[step] + steps.most[step]) / 2
     return bool(len(step) and (carried < flight.table.physics.stride).all())
 
