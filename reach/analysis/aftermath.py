@@ -20,7 +20,7 @@ from reach.search.edges import Edge
 from reach.search.nodes import nodes_of
 from reach.simulator.player import Player, Simulator
 from reach.space.build import world_for
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 
 class Changes(NamedTuple):

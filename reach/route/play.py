@@ -22,8 +22,8 @@ from reach.search.spans.span import Trail
 from reach.search.windows.rehearsal import rehearse
 from reach.simulator.player import Input, Player, Simulator
 from reach.space.faces import NONE
-from reach.space.movers import Parked
 from reach.space.rides import riding_rooms
+from reach.space.timetable import Parked
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from reach.search.nodes import Nodes
 from reach.search.spans.span import Trail
 from reach.simulator.player import Player, Simulator
 from reach.space.faces import NONE
-from reach.space.movers import Station, Timetable
+from reach.space.timetable import Station, Timetable
 
 LONGEST_WAIT = 100_000  # ticks
 WAITS_TRIED = 8

@@ -10,8 +10,8 @@ from reach.moves.tick import PLAIN, PRESS, STICK, Contacts, Keys, Motion
 from reach.simulator.collide import NO_DECKS, Collider, Decks
 from reach.simulator.engine import NO_DRIFT, Drift, EngineCollider
 from reach.space.faces import CEILINGS, FIXED, FLOORS, NONE, SOLID_FLOORS
-from reach.space.movers import Started
 from reach.space.seats import Seats, find_seats
+from reach.space.timetable import Started
 from reach.space.world import World
 from reach.space.zones import DEADLY
 from reach.units import EPSILON

@@ -15,8 +15,9 @@ from reach.space.faces import LAYERS, Faces
 from reach.space.grid import Grid
 from reach.space.layout import Layout
 from reach.space.ledges import find_ledges
-from reach.space.movers import Timetable, find_stations
+from reach.space.movers import find_stations
 from reach.space.pieces import Pieces
+from reach.space.timetable import Timetable
 from reach.space.walls import Walls
 from reach.space.world import World
 from reach.space.zones import Zones

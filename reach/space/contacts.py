@@ -18,10 +18,10 @@ from reach.space.faces import (
     parted,
 )
 from reach.space.layout import Layout, Layouts
-from reach.space.movers import Timetable
 from reach.space.outline import Outline
 from reach.space.pieces import Pieces, grow
 from reach.space.platforms import Platforms, find_platforms
+from reach.space.timetable import Timetable
 from reach.units import CONTACT
 
 Areas = dict[Area, Pieces]

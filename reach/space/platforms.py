@@ -9,9 +9,9 @@ from reach.moves.climb import Ladder
 from reach.moves.tick import Form
 from reach.space.faces import FIXED
 from reach.space.layout import Layouts
-from reach.space.movers import Timetable
 from reach.space.outline import Outline, tops
 from reach.space.pieces import Pieces
+from reach.space.timetable import Timetable
 from reach.units import CONTACT
 
 

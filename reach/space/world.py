@@ -15,8 +15,8 @@ from reach.space.faces import FIXED, FLOORS, LAYERS, NONE, RESTING, Faces
 from reach.space.grid import Grid
 from reach.space.intervals import Floats, exact_groups, union
 from reach.space.ledges import Ledges, standing_room
-from reach.space.movers import Parked, Station, Timetable
 from reach.space.pieces import Pieces, Segments
+from reach.space.timetable import Parked, Station, Timetable
 from reach.space.walls import Walls
 from reach.space.zones import Zones
 from reach.units import CONTACT, EPSILON

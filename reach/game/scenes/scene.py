@@ -17,7 +17,7 @@ from reach.level.geometry import bounds_of
 from reach.level.model import Bounds, Flags, Point, Thing
 from reach.motion.physics import Physics, derive_physics
 from reach.space.build import world_for
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 from reach.space.world import World
 
 NEAR = 0.25  # pixels from a ledge within which feet are on it; an engine keeps a margin

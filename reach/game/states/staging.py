@@ -15,7 +15,7 @@ from reach.game.scenes.scene import Scene, is_in, modest
 from reach.game.states.pages import Entry, feet_at
 from reach.level.model import Flags, Point, Thing
 from reach.level.players import subsets
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 
 class Staging:

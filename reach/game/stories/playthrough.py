@@ -13,7 +13,7 @@ from reach.route.play import Route
 from reach.search.budget import OutOfBudget, exhausted
 from reach.simulator.player import NO_BUTTONS
 from reach.space.faces import NONE
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 
 class Played(NamedTuple):

@@ -19,7 +19,7 @@ from reach.game.work.tasks import Line, Proof, Proving, Worker
 from reach.level.model import Point, Thing, moved
 from reach.results import Jump, tightest
 from reach.search.budget import AMPLE
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 MOST_STORIES = 4  # that are tried in turn, where a leg does not replay or is too tight
 

@@ -15,7 +15,7 @@ from reach.game.states.places import Place, Way
 from reach.game.states.states import States
 from reach.level.model import Flags, Point
 from reach.level.players import subsets
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
 # Past these, a story is a short one with the fewest flags. Of many, each next one gets fewer.

@@ -23,7 +23,7 @@ from reach.game.work.legs import Legs
 from reach.game.work.search import Search
 from reach.results import Jump, Point, tightest
 from reach.search.budget import OutOfBudget, exhausted
-from reach.space.movers import Parked
+from reach.space.timetable import Parked
 
 Result = TypeVar("Result", bound=Struct)
 Line = tuple[Point, ...]

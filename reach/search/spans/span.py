@@ -10,7 +10,7 @@ from reach.search.seen import Seen, cells
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask, subtract
 from reach.space.ledges import MARGIN
-from reach.space.movers import Known
+from reach.space.timetable import Known
 
 # What a flight can rest on: a timed mover, and broken blocks.
 RIDE, BREAK = 1, 2
