@@ -18,6 +18,8 @@ MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 # For the ways that take an exact height, as shares of a tick. Points on a slope come no closer than
 # the first. Speeds and holes in x get no finer, or their number would leave no room for heights.
 BELOW_A_TICK = 1 / 16, 1 / 256
+# Nor, for a player who hardly moves, do those points come closer than so many pixels.
+LEAST_SPACING = 0.02
 AMPLE = 0.25  # seconds
 
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
@@ -75,7 +77,7 @@ def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolu
     gathered = 2 * whole * max(physics.ground.accelerate, air.accelerate)
     return Resolution(
         whole,
-        x=max(ticks, BELOW_A_TICK[0]) * stride,
+        x=max(ticks * stride, BELOW_A_TICK[0] * physics.stride, LEAST_SPACING),
         run=whole * stride,
         y=ticks * jump.height / rise,
         vx=air.speed if is_rough else vx,

@@ -10,8 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from reach.config.schema import Body
+from reach.errors import InputError
 from reach.level.geometry import bounds_of
-from reach.level.model import Level, Thing
+from reach.level.model import Level, Point, Thing
 from reach.space.faces import Faces
 from reach.space.intervals import Floats
 from reach.space.timetable import Station
@@ -19,11 +20,15 @@ from reach.space.timetable import Station
 # In pixels a second, of a `once` mover that has no period.
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
+# For all the movers of a level. Any but a timed one's stations are ledges, which cost more.
+MOST_TIMED_STATIONS, MOST_OTHER_STATIONS = 500_000, 50_000
+SMALLEST_RIDER = 0.5  # pixels; for a smaller body, each deck overlaps too many of its neighbours
 
 
 def find_stations(
     level: Level, body: Body, tick_rate: float, floors: Callable[[], Faces]
 ) -> tuple[Station, ...]:
+    _refuse_too_many([thing for thing in level.things if thing.role == "mover"], body, tick_rate)
     stations: list[Station] = []
     for index, thing in enumerate(level.things):
         if thing.role == "mover":
@@ -44,15 +49,39 @@ def track(thing: Thing) -> Floats:
     return _b_spline(points) if thing.options.smooth and len(points) > 2 else points
 
 
-def _any(index: int, thing: Thing, body: Body, floors: Callable[[], Faces]) -> Iterator[Station]:
+def _refuse_too_many(movers: list[Thing], body: Body, tick_rate: float) -> None:
+    ticks = sum(_ticks(thing, tick_rate) for thing in movers if is_timed(thing))
+    if ticks > MOST_TIMED_STATIONS:
+        raise InputError(
+            f"its timed movers take {ticks:,} ticks in all, and the limit is "
+            f"{MOST_TIMED_STATIONS:,}; periods are in seconds, and paths in pixels"
+        )
+    tracks = [track(thing) for thing in movers if not is_timed(thing)]
+    if tracks and min(body.width, body.height) < SMALLEST_RIDER:
+        raise InputError(
+            f"a body under {SMALLEST_RIDER} px is too small for a mover; the units are map pixels"
+        )
+    steps = sum(_steps(*leg, body) for points in tracks for leg in pairwise(points.tolist()))
+    if steps > MOST_OTHER_STATIONS:
+        raise InputError(
+            f"its movers' tracks are {steps:,} bodies long in all, and the limit is "
+            f"{MOST_OTHER_STATIONS:,}; paths are in pixels"
+        )
+
+
+def _steps(start: Point, end: Point, body: Body) -> int:
     """Stations lie less than a body apart, so that no wall or hazard fits between two."""
+    dx, dy = abs(end[0] - start[0]), abs(end[1] - start[1])
+    return math.floor(max(dx / body.width, 2 * dy / body.height)) + 1
+
+
+def _any(index: int, thing: Thing, body: Body, floors: Callable[[], Faces]) -> Iterator[Station]:
     points = track(thing)
     if thing.options.smooth:
         points = _along(points, np.linspace(0, 1, 2 + int(_lengths(points)[-1] / body.width)))
     offsets = [points[0].tolist()]
     for (x0, y0), (x1, y1) in pairwise(points.tolist()):
-        steps = math.floor(max(abs(x1 - x0) / body.width, 2 * abs(y1 - y0) / body.height)) + 1
-        stops = np.linspace((x0, y0), (x1, y1), steps + 1)
+        stops = np.linspace((x0, y0), (x1, y1), _steps((x0, y0), (x1, y1), body) + 1)
         if y0 != y1:
             stops = _with_landings(stops, thing, body, floors())
         offsets += stops[1:].tolist()
@@ -73,13 +102,19 @@ def _with_landings(stops: Floats, thing: Thing, body: Body, floors: Faces) -> Fl
     return stops[order]
 
 
+def _ticks(thing: Thing, tick_rate: float) -> int:
+    """There and back, or round a closed path."""
+    period, is_loop = thing.options.period, thing.path[0] == thing.path[-1]
+    assert not isinstance(period, str)
+    seconds = period or float(_lengths(track(thing))[-1]) / USUAL_SPEED * (2 - is_loop)
+    return max(2, round(seconds * tick_rate))
+
+
 def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:
-    """At an even speed: there and back, or round a closed path."""
-    points, options = track(thing), thing.options
-    assert not (isinstance(options.period, str) or isinstance(options.phase, str))
+    """At an even speed."""
+    points, options, ticks = track(thing), thing.options, _ticks(thing, tick_rate)
+    assert not isinstance(options.phase, str)
     is_loop = thing.path[0] == thing.path[-1]
-    seconds = options.period or _lengths(points)[-1] / USUAL_SPEED * (2 - is_loop)
-    ticks = max(2, round(seconds * tick_rate))
     if options.once:
         # Its end is there twice: on arriving it still scoops up a body, but not once it is parked.
         share = np.append(np.linspace(0, 1, ticks // (2 - is_loop) + 1), 1)

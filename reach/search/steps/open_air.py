@@ -12,6 +12,7 @@ from reach.search.steps.table import NO_EVENT, STANDING, motion_table
 from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, best_of, expand, order_of
 from reach.space.world import World
+from reach.units import EPSILON
 
 DEPTH = 3  # in jump heights: how far below the take-off flights are followed, unless it is said
 DEEP = 1 / 3  # the share of that depth from which on `stride` and `drop` are measured
@@ -33,7 +34,8 @@ class Range(Struct, frozen=True, eq=False):
 
     def distance(self, depth: Floats) -> Floats:
         """Past the deepest that was tried, flights are taken to go straight on."""
-        slope = (self.distances[-1] - np.interp(0, self.depths, self.distances)) / self.depths[-1]
+        gained = self.distances[-1] - np.interp(0, self.depths, self.distances)
+        slope = gained / max(self.depths[-1], EPSILON)
         further = np.maximum(depth - self.depths[-1], 0) * slope
         return np.asarray(np.interp(depth, self.depths, self.distances) + further)
 

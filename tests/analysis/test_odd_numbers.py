@@ -1,0 +1,52 @@
+"""Numbers that the config allows but no game has, as a slip of the unit gives."""
+
+import pytest
+
+from reach.errors import InputError
+from tests.kit import SNAPPY, area, findings, gap, reaches_goal
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+HILL = """
+    .........G.
+    ......./###
+    .@..../####
+    ###########
+"""
+
+
+def ferries(count, length, **timing):
+    deck = area("mover", 300, 600, 48, 6, path=((0, 0), (length, 0)), **timing)
+    return gap(400, extra=[deck] * count)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "tables", "cause"),
+    [
+        (ferries(70, 350, period=120), {}, "504,000 ticks in all, and the limit is 500,000"),
+        (ferries(5, 350, period=120), {"tick_rate": 1000}, "600,000 ticks"),
+        (ferries(1, 1e7, once=True), {}, "20,000,000 ticks"),
+        (ferries(1, 1e6), {}, "83,334 bodies long in all, and the limit is 50,000"),
+        (ferries(1, 350), {"body": {"width": 1e-6, "height": 24}}, "under 0.5 px"),
+        (ferries(1, 350), {"body": {"width": 12, "height": 0.4}}, "under 0.5 px"),
+    ],
+)
+def test_movers_with_too_many_stations_are_refused(drawn, tables, cause):
+    with pytest.raises(InputError, match=cause):
+        findings(drawn, **tables)
+
+
+def test_a_tiny_body_is_refused_only_where_it_would_ride():
+    assert reaches_goal(gap(60), body={"width": 0.1, "height": 0.1})
+
+
+def test_a_player_who_cannot_steer_in_the_air_walks_up_a_hill():
+    assert reaches_goal(HILL, run={"speed": 180, "air_speed": 1e-6})
+    assert not reaches_goal(HILL.replace("/", "#"), run={"speed": 180, "air_speed": 1e-6})
+
+
+@pytest.mark.parametrize("jump", [{"time_to_fall": 1e-6}, {"height": 1e-6}], ids=str)
+def test_an_arc_out_of_all_scale_gets_a_verdict(jump):
+    assert findings(gap(400), jump=SNAPPY | jump, search={"budget": 2_000_000}) == [
+        "goal-unreachable"
+    ]
