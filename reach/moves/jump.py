@@ -9,7 +9,16 @@ from msgspec import Meta
 from reach.moves.arc import Arc
 from reach.moves.tick import Constants, Move, Tick
 from reach.text import count
-from reach.units import EPSILON, Acceleration, Pixels, Seconds, SecondsOrZero, Speed, SpeedOrZero
+from reach.units import (
+    EPSILON,
+    FASTEST,
+    Acceleration,
+    Pixels,
+    Seconds,
+    SecondsOrZero,
+    Speed,
+    SpeedOrZero,
+)
 
 
 class JumpShape(Move, frozen=True):
@@ -63,7 +72,7 @@ class JumpShape(Move, frozen=True):
             released_fall,
             release_cut=1.0 if self.release_cut is None else self.release_cut,
             release_speed=math.inf if self.release_speed is None else self.release_speed,
-            max_fall_speed=self.max_fall_speed or math.inf,
+            max_fall_speed=self.max_fall_speed or FASTEST,
             hold_time=self.hold_time or 0.0,
             hang_speed=self.hang_speed or 0.0,
             hang_gravity=self.hang_gravity or 1.0,

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from reach.moves.arc import Arc, Integrator, integrate
-from reach.units import EPSILON, FASTEST, Table
+from reach.units import EPSILON, Table
 
 # The buttons that are down, "left" or "right" for the stick, and "+jump" for a press on this tick.
 Keys = frozenset[str]
@@ -187,8 +187,7 @@ class Tick:
         game = self.game
         arc = game.arcs[self.arc]
         rise, fall = (gravity * self.gravity for gravity in arc.gravities(self.released))
-        top_speed = min(arc.max_fall_speed, FASTEST)
-        return integrate(game.integrator, game.dt, self.vy, rise, fall, top_speed)
+        return integrate(game.integrator, game.dt, self.vy, rise, fall, arc.max_fall_speed)
 
     def falls_faster_than(self, speed: float) -> bool:
         return not self.on_floor and self.dy is None and self.vy >= 0 and self.fall()[1] > speed

@@ -23,7 +23,7 @@ def godot_exports(physics: Physics) -> str:
 
 
 def gravity_and_velocity(physics: Physics) -> str:
-    arc = physics.jump
+    arc, given = physics.jump, physics.settings.jump
     values = {
         "run_speed": physics.ground.speed,
         "jump_velocity": -arc.speed,
@@ -31,10 +31,10 @@ def gravity_and_velocity(physics: Physics) -> str:
         "fall_gravity": arc.fall_gravity,
         "release_cut": arc.release_cut,
         "release_gravity": arc.release_gravity if arc.release_gravity != arc.rise_gravity else None,
-        "release_speed": arc.release_speed,
-        "max_fall_speed": arc.max_fall_speed,
+        "release_speed": given.release_speed,
+        "max_fall_speed": given.max_fall_speed,
     }
-    lines = [f"{k} = {_float(v)}" for k, v in values.items() if v is not None and v < math.inf]
+    lines = [f"{k} = {_float(v)}" for k, v in values.items() if v is not None]
     return "\n".join(["# In pixels and seconds, with y running down", *lines]) + "\n"
 
 

@@ -45,8 +45,8 @@ def test_a_player_who_cannot_steer_in_the_air_walks_up_a_hill():
     assert not reaches_goal(HILL.replace("/", "#"), run={"speed": 180, "air_speed": 1e-6})
 
 
-@pytest.mark.parametrize("jump", [{"time_to_fall": 1e-6}, {"height": 1e-6}], ids=str)
-def test_an_arc_out_of_all_scale_gets_a_verdict(jump):
-    assert findings(gap(400), jump=SNAPPY | jump, search={"budget": 2_000_000}) == [
-        "goal-unreachable"
-    ]
+@pytest.mark.parametrize("integrator", ["exact", "semi-implicit", "godot"])
+@pytest.mark.parametrize("key", ["height", "time_to_apex", "time_to_fall"])
+def test_an_arc_out_of_all_scale_gets_a_verdict(key, integrator):
+    tables = {"jump": SNAPPY | {key: 1e-6}, "search": {"budget": 2_000_000}}
+    assert findings(gap(2000), integrator=integrator, **tables) == ["goal-unreachable"]

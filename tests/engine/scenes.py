@@ -46,7 +46,7 @@ def controller(settings):
         "jump_speeds": [each.speed for each in physics.arcs],
         "rise_gravity": arc.rise_gravity,
         "fall_gravity": arc.fall_gravity,
-        "max_fall_speed": min(arc.max_fall_speed, 1e9),
+        "max_fall_speed": arc.max_fall_speed,
         "release_cut": arc.release_cut,
         "coyote_ticks": min(physics.coyote_ticks, 1e9),
         "gravity_first": physics.integrator == "godot",

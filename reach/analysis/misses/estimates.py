@@ -134,7 +134,7 @@ def _neighbours(starts: Segments, among: Ints, ends: Segments, spacing: float) -
 
 def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:
     """As whole complex numbers in ascending order, and the side of each."""
-    counts = np.ceil(sides.length / spacing).astype(np.int64)
+    counts = np.ceil(sides.length / max(spacing, 1)).astype(np.int64)
     side, index = expand(0 * counts, counts + 1)
     first, last = (sides.x0 + 1j * sides.y0)[side], (sides.x1 + 1j * sides.y1)[side]
     points = (first + (last - first) * index / np.maximum(counts[side], 1)).round()
