@@ -36,6 +36,13 @@ def test_movers_with_too_many_stations_are_refused(drawn, tables, cause):
         findings(drawn, **tables)
 
 
+def test_a_flight_of_too_many_states_is_refused_and_an_ordinary_one_is_not(monkeypatch):
+    monkeypatch.setattr("reach.search.steps.table.MOST_SITUATIONS", 3000)
+    assert findings(gap(400), wall_jump={"speed": 401, "push": 1}) == ["goal-unreachable"]
+    with pytest.raises(InputError, match="over 3,000 states"):
+        findings(gap(400), wall_jump={"speed": 1e6, "push": 1})
+
+
 def test_a_tiny_body_is_refused_only_where_it_would_ride():
     assert reaches_goal(gap(60), body={"width": 0.1, "height": 0.1})
 

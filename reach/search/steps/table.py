@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reach.errors import InputError
 from reach.motion.physics import Physics, Step
 from reach.moves.run import steer
 from reach.moves.tick import PLAIN, PRESS, STICK, Area, Contacts, Keys, Motion, Steering
@@ -24,6 +25,8 @@ STOPPED_BY = {"nothing": FLOORS, "one-ways": SOLID_FLOORS, "floors": NONE}
 # A run-up may begin with a part of one tick's acceleration, so as to end at the very edge.
 # The parts are a hair under quarters, because a run-up that just fits ends past the edge.
 EASINGS = {f"ease {quarters}": quarters / 4 - 0.01 for quarters in (1, 2, 3, 4)}
+# The budget counts spans, but in a flight that lasts for minutes each of them is a situation too.
+MOST_SITUATIONS = 1_000_000
 
 Row = tuple[tuple[int, ...], tuple[float, ...]]  # of `Steps`
 # The keys that were asked about, those of them that are down, and the range of the stick.
@@ -150,6 +153,11 @@ class MotionTable:
         return frozenset(key for number, key in enumerate(self.keys.values) if bits >> number & 1)
 
     def _add_situation(self, motion_number: int, contacts_number: int) -> int:
+        if len(self._answers) >= MOST_SITUATIONS:
+            raise InputError(
+                f"the player's moves have over {MOST_SITUATIONS:,} states, as a flight lasts too "
+                "many ticks; the units are pixels and seconds"
+            )
         motion, contacts = self.motions.values[motion_number], self.contacts.values[contacts_number]
         first, answers = len(self.steps) + len(self._rows), list[tuple[int, int, int]]()
         choices, stands = set[str](), motion == self.physics.standing

@@ -111,7 +111,8 @@ class BestCase:
         for tick in range(1, len(depths)):
             depths[tick] = np.minimum.reduceat(dy + depths[tick - 1, after], first)
             speeds = np.maximum.reduceat(np.maximum(speed, speeds[after]), first)
-        self._speeds, self._depths = speeds, np.minimum.accumulate(depths[::-1])[::-1]
+        np.minimum.accumulate(depths[::-1], out=depths[::-1])
+        self._speeds, self._depths = speeds, depths
 
 
 _best_case = lru_cache(maxsize=4)(BestCase)
