@@ -20,6 +20,7 @@ from reach.run.job import Inputs
 from reach.run.levels import failure, load, map_notes
 from reach.run.readings import Reading, Readings
 from reach.run.selection import room_paths
+from reach.space.movers import refuse_too_many_stations
 from reach.tiled.model import Map
 
 
@@ -102,5 +103,7 @@ class Rooms:
 
 def reading_of(tiled_map: Map, path: Path, players: Players) -> Reading:
     plan = room_plan(tiled_map, players, is_room=True)
+    # Here the error can name its room, as a search's cannot.
+    refuse_too_many_stations(plan.level, players().body, players().tick_rate)
     used = replace(usage(tiled_map, players()), path=path.as_posix())
     return Reading(plan, used, map_notes(tiled_map, used))

@@ -28,7 +28,7 @@ SMALLEST_RIDER = 0.5  # pixels; for a smaller body, each deck overlaps too many 
 def find_stations(
     level: Level, body: Body, tick_rate: float, floors: Callable[[], Faces]
 ) -> tuple[Station, ...]:
-    _refuse_too_many([thing for thing in level.things if thing.role == "mover"], body, tick_rate)
+    refuse_too_many_stations(level, body, tick_rate)
     stations: list[Station] = []
     for index, thing in enumerate(level.things):
         if thing.role == "mover":
@@ -49,7 +49,8 @@ def track(thing: Thing) -> Floats:
     return _b_spline(points) if thing.options.smooth and len(points) > 2 else points
 
 
-def _refuse_too_many(movers: list[Thing], body: Body, tick_rate: float) -> None:
+def refuse_too_many_stations(level: Level, body: Body, tick_rate: float) -> None:
+    movers = [thing for thing in level.things if thing.role == "mover"]
     ticks = sum(_ticks(thing, tick_rate) for thing in movers if is_timed(thing))
     if ticks > MOST_TIMED_STATIONS:
         raise InputError(

@@ -3,6 +3,7 @@
 import pytest
 
 from reach.errors import InputError
+from tests.game.kit import check, door, tmx
 from tests.kit import SNAPPY, area, findings, gap, reaches_goal
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -36,6 +37,15 @@ def test_movers_with_too_many_stations_are_refused(drawn, tables, cause):
         findings(drawn, **tables)
 
 
+def test_in_a_game_the_refusal_names_the_room(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rooms = {"a": tmx("@.D ###", D=door("b")), "b": tmx("@.G ###")}
+    mover = "{ role = 'mover', box = [0, 0, 16, 4], path = [[0, 0], [1e6, 0]] }"
+    report = check(rooms, f"[[override]]\nlevels = ['b.tmx']\nplace = [{mover}]\n")
+    assert [level.status for level in report.levels] == ["inconclusive", "error"]
+    assert "83,334 bodies long" in report.levels[1].error
+
+
 def test_a_flight_of_too_many_states_is_refused_and_an_ordinary_one_is_not(monkeypatch):
     monkeypatch.setattr("reach.search.steps.table.MOST_SITUATIONS", 3000)
     assert findings(gap(400), wall_jump={"speed": 401, "push": 1}) == ["goal-unreachable"]
@@ -45,6 +55,11 @@ def test_a_flight_of_too_many_states_is_refused_and_an_ordinary_one_is_not(monke
 
 def test_a_tiny_body_is_refused_only_where_it_would_ride():
     assert reaches_goal(gap(60), body={"width": 0.1, "height": 0.1})
+
+
+def test_a_tiny_body_gets_a_verdict_in_an_engine():
+    tables = {"body": {"width": 1e-6, "height": 24}, "engine": "python-arcade"}
+    assert findings(gap(400), **tables) == ["goal-unreachable"]
 
 
 def test_a_player_who_cannot_steer_in_the_air_walks_up_a_hill():

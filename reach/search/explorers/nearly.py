@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from reach.engines import engine_for
 from reach.level.model import Thing
 from reach.motion.physics import Physics
-from reach.search.budget import Budget
+from reach.search.budget import LEAST_SPACING, Budget
 from reach.search.edges import Edge
 from reach.search.explorers.sweeper import ALLOWANCE
 from reach.search.nodes import Nodes
@@ -125,6 +125,6 @@ def _outline(nodes: Nodes, node: int) -> tuple[list[BaseGeometry], bool]:
         return [shapely.box(*box) for box in nodes.boxes([node])], False
     world, points = nodes.world, nodes.world.ledges.points[node]
     xs, ys = np.transpose(points)
-    inner = np.arange(xs[0] + CONTACT, xs[-1] - CONTACT, world.body.width / 2)
+    inner = np.arange(xs[0] + CONTACT, xs[-1] - CONTACT, max(world.body.width / 2, LEAST_SPACING))
     is_solid = world.solids.contain(inner, np.interp(inner, xs, ys) + 100 * CONTACT)
     return [shapely.LineString(points)], not is_solid.all()
