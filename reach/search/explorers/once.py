@@ -27,6 +27,7 @@ from reach.search.windows.rehearsal import rehearse
 class OnceExplorer(HopExplorer):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
+        self._has_any = bool(nodes.world.timetable.may_start.any())
         self._ridden: dict[tuple[int, frozenset[int]], list[Edge]] = {}  # by mover and sources
         self._parked: dict[int, Explorer] = {}  # by mover
         self._spent: set[tuple[int, int]] = set()  # pairs whose ride did not replay
@@ -37,7 +38,7 @@ class OnceExplorer(HopExplorer):
         self, entrances: Collection[int], stakes: set[int], only_stakes: bool = False
     ) -> None:
         super().find_all(entrances, stakes, only_stakes)
-        while self._catch_again(entrances, stakes, only_stakes):
+        while self._has_any and self._catch_again(entrances, stakes, only_stakes):
             super().find_all(entrances, stakes, only_stakes)
 
     def find_ways_out(
@@ -47,12 +48,13 @@ class OnceExplorer(HopExplorer):
             return self.graph.reached_from(entrances) - self.graph.leading_to(exits)
 
         super().find_ways_out(entrances, exits, is_at_stake)
-        while is_at_stake and self._catch_again(trapped(), {*exits}, only_stakes=True):
+        may_help = is_at_stake and self._has_any
+        while may_help and self._catch_again(trapped(), {*exits}, only_stakes=True):
             super().find_ways_out(entrances, exits, is_at_stake)
 
     def _catch_again(self, starts: Collection[int], stakes: set[int], only_stakes: bool) -> bool:
         """Whether a detour, or failing that a chase, leads anywhere new."""
-        if not (starts and self.nodes.world.timetable.may_start.any()):
+        if not starts:
             return False
         reached = self.graph.reached_from(starts)
         missing = self.nodes.arrivals_at(stakes) - reached
