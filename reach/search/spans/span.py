@@ -129,13 +129,13 @@ def assumed_in(forms: Iterable[Form]) -> Ints:
     return np.array([BREAK * bool(form.through) for form in forms])
 
 
-def distinct(spans: Spans, state: Ints) -> Mask:
+def distinct(state: Ints, lo: Floats, hi: Floats) -> Mask:
     """Leaves out only what is covered by spans in the very same state.
 
     An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
     """
-    if not len(spans):
+    if not len(state):
         return np.zeros(0, bool)
     # By rank, since a jump that just fits differs by a hair from one that does not.
-    ends, rank = np.unique(np.round([spans.lo, spans.hi], 7), return_inverse=True)
+    ends, rank = np.unique(np.round([lo, hi], 7), return_inverse=True)
     return Seen(0, len(ends), slack=0).cover(state, *rank.reshape(2, -1))

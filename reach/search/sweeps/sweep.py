@@ -241,7 +241,7 @@ class Sweep:
         kept = np.ones(len(spans), bool)
         if self._clock % 4 == 3 or self._flight.world.areas:  # whose borders split spans at once
             group = np.where(is_exact, spans.script, ~self._group(spans))
-            kept = distinct(spans, states(spans, group, spans.keys, spans.step))
+            kept = distinct(states(spans, group, spans.keys, spans.step), spans.lo, spans.hi)
         is_checked = is_due | (spans.has_changed == 1) | (spans.cell == UNCHECKED)
         rows = (kept & ~is_exact & is_checked).nonzero()[0]
         if len(rows):
