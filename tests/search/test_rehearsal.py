@@ -2,7 +2,8 @@
 
 import math
 import random
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, groupby
 
 import pytest
 
@@ -11,9 +12,10 @@ from reach.search.edges import Edge
 from reach.search.spans.flight import Flight
 from reach.search.steps.inputs import Change
 from reach.search.windows.rehearsal import rehearse
+from reach.search.windows.widening import widened
 from reach.simulator.player import Input
 from tests.brute import JUMP
-from tests.kit import box, built, reaches_goal, verdict
+from tests.kit import SNAPPY, box, built, gap, reaches_goal, verdict
 
 EVEN = {"speed": 360, "gravity": 1080}  # 60 px high, after 20 ticks
 
@@ -69,3 +71,70 @@ def test_a_jump_that_just_fits_is_not_lost_for_a_twin_that_an_area_has_cut_a_hai
     rows = ["........", "..###...", "........", "........", ".@.X...G", ".=######"]
     player = {"run": {"speed": 120}, "jump": {"speed": 290, "gravity": 1000}, "tick_rate": 30}
     assert reaches_goal("\n".join(rows), edges={"top": "wall"}, **player)
+
+
+IN_THE_GAP = [
+    box("refill", 406, 560, 10, 10),
+    box("refill", 487, 520, 10, 10),
+    box("solid", 438, 457, 16, 16),
+    box("hazard", 300, 640, 311, 16),
+]
+REFILLS = gap(311, 69, landing=64, extra=IN_THE_GAP)
+DOUBLE_JUMPER = {
+    "run": {"speed": 160, "acceleration": 900},
+    "jump": SNAPPY | {"height": 56, "time_to_apex": 0.3},
+    "air_jump": [SNAPPY | {"height": 48, "time_to_apex": 0.28}],
+}
+
+
+@cache
+def over_the_refills(*presses):
+    """The level's survey, and an edge that runs right and jumps on these ticks."""
+    survey = verdict(REFILLS, **DOUBLE_JUMPER).survey
+    flight, [goal] = Flight(survey.nodes, survey.physics), survey.nodes.with_role("goal")
+    right, jump, press = (flight.table.bits([key]) for key in ("right", "jump", "+jump"))
+    inputs = Change(0, 0, right, 0), *(Change(tick, press, jump, 0) for tick in presses)
+    floor = survey.way(goal)[0].target
+    edge = Edge(floor, goal, changes=9, end=(665, 531), ticks=150, script=inputs, is_measured=False)
+    return survey, flight, edge
+
+
+def test_the_slivers_that_refills_cut_off_a_flight_all_count_toward_its_window():
+    presses = 11, 47, 71, 101
+    survey, flight, given = over_the_refills(*presses)
+    simulator = survey.stage.simulator
+
+    def arrives(x, ticks):
+        inputs = (Input(1, JUMP) if tick in ticks else Input(1) for tick in range(170))
+        return finishes(simulator, simulator.place(x, 600), inputs)
+
+    def window(x, nth):
+        """Of an air jump, with the later ones kept or moved along."""
+
+        def works(shift):
+            late = [tick + shift for tick in presses[nth:]]
+            ways = late, [late[0], *presses[nth + 1 :]]
+            return any(arrives(x, {*presses[:nth], *way}) for way in ways)
+
+        runs = [[*shifts] for does, shifts in groupby(range(-8, 9), works) if does]
+        return sum(len(shifts) for shifts in runs if 0 in shifts)
+
+    starts = [x for x in range(260, 306, 2) if arrives(x, presses)]
+    most = max(min(window(x, nth) for nth in (1, 2, 3)) for x in starts)
+    [edge] = rehearse(flight, [given], Budget(math.inf), math.inf)
+    assert most >= 4
+    assert edge.window == pytest.approx(most, abs=1)
+    assert survey.stage.play(simulator.place(200, 600), [edge]).states[-1].finished
+
+
+def test_a_wider_window_is_kept_when_the_budget_runs_out():
+    _, flight, given = over_the_refills(11, 47, 71, 101)
+    [edge] = rehearse(flight, [given._replace(window=1, is_measured=True)], Budget(math.inf))
+    widened(flight, [edge], whole := Budget(math.inf), 12, tries=4)
+    [kept] = widened(flight, [edge], Budget(whole.spent - 1), 12, tries=4)
+    assert kept.window >= 4
+
+
+def test_a_high_tick_rate_makes_no_flight_over_refills_seem_tight():
+    found = verdict(REFILLS, tick_rate=120, rules={"tight-jump": "warning"}, **DOUBLE_JUMPER)
+    assert found.result.findings == ()

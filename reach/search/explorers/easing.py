@@ -18,7 +18,7 @@ from reach.search.spans.span import Trail
 from reach.search.steps.inputs import timed_changes
 from reach.search.steps.table import motion_table
 from reach.search.sweeps.forgiving import EasyEntrySweep, ForgivingSweep
-from reach.search.windows.widening import widened
+from reach.search.windows.widening import VARIANTS, widened
 from reach.space.faces import NONE
 
 # Of the edges that might replace a tight one.
@@ -26,8 +26,8 @@ MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
 # The tightest window is widened again while that gains this factor, so many times at most.
 GAIN, MOST_WIDENINGS = 1.1, 5
 # The first inputs that are found for a jump may be far from the most forgiving. So the tightest
-# that is shown is widened up to so many seconds, though it is no finding.
-COMFORTABLE = 0.15
+# that is shown is widened up to so many seconds, though it is no finding, and so gets fewer tries.
+COMFORTABLE, FEW_VARIANTS = 0.15, 30
 
 
 class Easing(Refiner):
@@ -101,7 +101,8 @@ class Easing(Refiner):
     def _widen_some(self, least: float, easy: set[int], hard: set[int]) -> None:
         edges = self._between(easy, hard, _may_widen)
         edges = sorted(edges, key=lambda edge: (-edge.window, edge.changes))[:WIDENED_AT_ONCE]
-        for edge in widened(Flight(self.nodes, self.physics), edges, self.budget, least):
+        tries = VARIANTS if least <= self._tight_under else FEW_VARIANTS
+        for edge in widened(Flight(self.nodes, self.physics), edges, self.budget, least, tries):
             if not self._is_banned(edge):
                 self._keep(edge)
 

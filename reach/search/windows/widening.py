@@ -2,31 +2,38 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from reach.search.budget import Budget
+from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
 from reach.search.spans.flight import Flight
 from reach.search.steps.inputs import separated, shifted
 from reach.search.steps.table import MotionTable
+from reach.search.windows.measure import LEEWAY
 from reach.search.windows.rehearsal import rehearse_once
 
 SHIFTS = -4, -2, -1, 1, 2, 4
 CENTRINGS, VARIANTS = 3, 100
+REACH = 1.5  # times the window that is wanted: how far inputs are shifted to centre them
 # The spans that are followed for each trial. Too few lose starting points, most of all on a slope.
 TO_COMPARE, TO_BE_SURE = 8, 64
 
 
-def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float) -> list[Edge]:
+def widened(
+    flight: Flight, edges: Sequence[Edge], budget: Budget, least: float, tries: int = VARIANTS
+) -> list[Edge]:
     """Some rehearsed edges, with inputs changed until one has a window of `least` ticks.
 
-    Inputs are varied only once. If that does not lead to the window, more of it seldom does.
+    Inputs are varied only once, in so many `tries`. If that does not lead to the window, more of it
+    seldom does. What has been gained when the budget runs out is kept.
     """
     best = {edge[:2]: edge for edge in sorted(edges, key=lambda edge: edge.window)}
+    reach = max(REACH * least, 2 * LEEWAY)
 
-    def measured(tries: Sequence[Edge], up_to: float, spans: int) -> list[Edge]:
-        unmeasured = [edge._replace(is_measured=False) for edge in tries]
-        edges = list(rehearse_once(flight, unmeasured, budget, up_to, spans))
-        for edge in edges:
+    def measured(some: Sequence[Edge], up_to: float, spans: int) -> list[Edge]:
+        unmeasured, edges = [edge._replace(is_measured=False) for edge in some], []
+        for edge in rehearse_once(flight, unmeasured, budget, up_to, spans):
+            edges.append(edge)
             if edge.is_measured and edge.window > best[edge[:2]].window:
                 best[edge[:2]] = edge
         return edges
@@ -37,19 +44,21 @@ def widened(flight: Flight, edges: Sequence[Edge], budget: Budget, least: float)
     def centre(edges: Sequence[Edge]) -> None:
         """A rehearsal moves one input toward the middle of its window, which may widen others."""
         for _ in range(CENTRINGS):
-            moved = zip(edges, measured(edges, math.inf, TO_BE_SURE), strict=True)
+            moved = zip(edges, measured(edges, reach, TO_BE_SURE), strict=True)
             edges = [new for old, new in moved if new.script != old.script]
             if not is_tight():
                 break
 
-    centre(edges)
-    if is_tight():
-        widest = sorted(best.values(), key=lambda edge: (-edge.window, edge.changes))
-        variants = [each for edge in widest for each in _variants(flight.table, edge)][:VARIANTS]
-        played = rehearse_once(flight, variants, budget, 0, TO_COMPARE)
-        arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
-        measured(arriving, max(least - 1, 1), TO_COMPARE)
-        centre([edge for edge in best.values() if all(edge is not each for each in widest)])
+    with suppress(OutOfBudget):
+        centre(edges)
+        if is_tight():
+            widest = sorted(best.values(), key=lambda edge: (-edge.window, edge.changes))
+            variants = [each for edge in widest for each in _variants(flight.table, edge)][:tries]
+            played = rehearse_once(flight, variants, budget, 0, TO_COMPARE)
+            arriving = [new for old, new in zip(variants, played, strict=True) if new is not old]
+            measured(arriving, max(least - 1, 1), TO_COMPARE)
+            centre([edge for edge in best.values() if all(edge is not each for each in widest)])
+        measured([edge for edge in best.values() if edge.window > reach], math.inf, TO_BE_SURE)
     return [edge._replace(is_widened=True) for edge in best.values()]
 
 
