@@ -32,7 +32,7 @@ def survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey |
         raise Inconclusive(exhausted(budget.limit)) from None
     if is_judged:
         refuse_doubt(explorer, [spawn], stakes)
-    return Survey(explorer.graph, physics, spawn, proofs, False)
+    return Survey(explorer.graph, physics, spawn, proofs)
 
 
 @contextmanager

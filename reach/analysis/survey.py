@@ -1,7 +1,6 @@
 """Searches a level until every verdict is settled, and proves the passes in the simulator."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
@@ -40,7 +39,8 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
     physics: Physics
     entrance: int
     proofs: Mapping[int, Route]  # for each goal and forbidden place that is reached
-    knows_windows: bool
+    knows_windows: bool = False
+    is_rushed: bool = False  # as in `Easing`
 
     @property
     def nodes(self) -> Nodes:
@@ -150,7 +150,7 @@ def survey(
     refuse_doubt(explorer, [spawn], stakes)
     if spawn in explorer.graph.leading_to(nodes.with_role("goal")):
         refuse_doubtful_traps(explorer, [spawn], settings)
-    return Survey(explorer.graph, physics, spawn, proofs, knows_windows)
+    return Survey(explorer.graph, physics, spawn, proofs, knows_windows, explorer.is_rushed)
 
 
 def _explore(explorer: Explorer, spawn: int, stakes: set[int], every_ledge: bool) -> None:
@@ -203,8 +203,7 @@ def measure_windows(
     try:
         if settings.rules.tight_jump != "off":
             explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
-            with suppress(OutOfBudget):
-                explorer.find_easier_ways(entrance, targets, least, shown)
+            explorer.find_easier_ways(entrance, targets, least, shown)
         explorer.budget = Budget(budget.limit * WINDOWS_SHARE)
         explorer.measure_ways(entrance, targets)
     except OutOfBudget:

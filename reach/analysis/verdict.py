@@ -10,8 +10,10 @@ from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
 from reach.level.model import rounded
-from reach.results import TARGET_ROLES, Ledge, LevelResult, Miss, Target, tightest
+from reach.results import TARGET_ROLES, Finding, Ledge, LevelResult, Miss, Target, tightest
 from reach.text import count
+
+RUSHED = "the search for easier jumps was cut short: raise search.budget, and a tight one may go"
 
 
 class Verdict(Struct, frozen=True):
@@ -38,7 +40,7 @@ class Verdict(Struct, frozen=True):
             findings=findings,
             jumps=jumps,
             tightest_jump=tightest(jumps),
-            notes=(*notes, *self._notes(targets)),
+            notes=(*notes, *self._notes(targets, findings)),
         )
 
     def _ledges(self, traps: list[Trap]) -> Iterator[Ledge]:
@@ -70,13 +72,15 @@ class Verdict(Struct, frozen=True):
             replayed=node in survey.proofs,
         )
 
-    def _notes(self, targets: Mapping[int, Target]) -> Iterator[str]:
+    def _notes(self, targets: Mapping[int, Target], findings: Iterable[Finding]) -> Iterator[str]:
         nodes = self.survey.nodes
         if all(target.role == "forbidden" for target in targets.values()):
             yield "nothing to reach: the level has no goal and no pickup"
         yield from engine_notes(nodes, self.survey.physics, self.survey.reached)
         if not self.survey.knows_windows:
             yield "timing windows were not measured: raise search.budget to check for tight jumps"
+        if self.survey.is_rushed and any(each.rule == "tight-jump" for each in findings):
+            yield RUSHED
         for node in nodes.with_role("link"):
             if node not in nodes.sources:
                 yield f"{label(nodes.thing(node))} ends inside a wall, and cannot be taken"

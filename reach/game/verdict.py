@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import UNSET
 
 from reach.analysis.findings import bounds_of, tight_jumps
-from reach.analysis.verdict import assumptions
+from reach.analysis.verdict import RUSHED, assumptions
 from reach.game.findings.doubts import refuse_doubts
 from reach.game.findings.ledges import ledges_of
 from reach.game.findings.left_behind import report_strandings
@@ -170,9 +170,11 @@ class _Judge:
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
         for thing, replay in self._replays.items():
-            for room, jump, arc, is_tight in replay.jumps if thing.role != "forbidden" else ():
+            jumps = replay.jumps if thing.role != "forbidden" else ()
+            for room, jump, arc, is_tight, is_rushed in jumps:
                 self._jumps[room][jump] = arc or self._jumps[room].get(jump, ())
                 tight[room] += [(jump, thing)] * is_tight
+                self._remarks[room] += [RUSHED] * is_rushed
         for room, needs in tight.items():
             for text, jump, thing in tight_jumps(needs, room.players()):
                 about = thing if thing in room.things else None

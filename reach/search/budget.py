@@ -39,11 +39,13 @@ class Budget(Struct):
 
     limit: float
     spent: int = 0
+    has_run_out: bool = False
 
     def spend_a_tick(self, spans: int) -> None:
         checkpoint.get()()
         self.spent += spans + COST_OF_A_TICK
         if self.spent > self.limit or spans > max(MOST_AT_ONCE, self.limit * SHARE_AT_ONCE):
+            self.has_run_out = True
             raise OutOfBudget
 
 

@@ -103,11 +103,15 @@ def _with_landings(stops: Floats, thing: Thing, body: Body, floors: Faces) -> Fl
     return stops[order]
 
 
+def _passes(thing: Thing) -> int:
+    """Of its path in one period: once round a closed one, or there and back."""
+    return 1 if thing.path[0] == thing.path[-1] else 2
+
+
 def _ticks(thing: Thing, tick_rate: float) -> int:
-    """There and back, or round a closed path."""
-    period, is_loop = thing.options.period, thing.path[0] == thing.path[-1]
+    period = thing.options.period
     assert not isinstance(period, str)
-    seconds = period or float(_lengths(track(thing))[-1]) / USUAL_SPEED * (2 - is_loop)
+    seconds = period or float(_lengths(track(thing))[-1]) / USUAL_SPEED * _passes(thing)
     return max(2, round(seconds * tick_rate))
 
 
@@ -115,13 +119,12 @@ def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:
     """At an even speed."""
     points, options, ticks = track(thing), thing.options, _ticks(thing, tick_rate)
     assert not isinstance(options.phase, str)
-    is_loop = thing.path[0] == thing.path[-1]
     if options.once:
         # Its end is there twice: on arriving it still scoops up a body, but not once it is parked.
-        share = np.append(np.linspace(0, 1, ticks // (2 - is_loop) + 1), 1)
+        share = np.append(np.linspace(0, 1, ticks // _passes(thing) + 1), 1)
     else:
         share = (np.arange(ticks) / ticks + options.phase) % 1
-        share = share if is_loop else 1 - np.abs(1 - 2 * share)
+        share = share if _passes(thing) == 1 else 1 - np.abs(1 - 2 * share)
     for tick, (x, y) in enumerate(_along(points, share).round(4).tolist()):
         yield Station(index, (x, y), tick, 0 if options.once else ticks)
 

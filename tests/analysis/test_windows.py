@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import groupby
 
 import pytest
@@ -82,6 +83,19 @@ def test_windows_that_are_too_dear_to_measure_are_noted_and_decide_nothing():
     result = analysis(gap(130), **tables).result
     assert (result.status, result.findings, result.jumps) == ("pass", (), ())
     assert "timing windows were not measured" in result.notes[0]
+
+
+def test_a_tight_jump_is_noted_if_the_search_for_an_easier_one_was_cut_short():
+    def said(level, **search):
+        result = analysis(level, jump=SNAPPY | {"coyote_time": 0.02}, search=search).result
+        return [finding.rule for finding in result.findings], "cut short" in str(result.notes)
+
+    level = gap(130)
+    assert said(level, budget=300_000) == (["tight-jump"], True)
+    assert said(level) == (["tight-jump"], False)
+    *terrain, goal = level.things
+    level = replace(level, things=(*terrain, replace(goal, role="forbidden")))
+    assert said(level, budget=300_000) == (["forbidden-reachable", "nothing-to-reach"], False)
 
 
 def test_a_standing_jump_needs_no_timing():

@@ -56,6 +56,12 @@ def test_a_tight_jump_to_pickups_is_one_warning():
     assert finding.message.startswith('the way to pickup "item" and 1 more target needs a jump')
 
 
+def test_a_search_for_easier_jumps_that_is_cut_short_is_noted():
+    [note] = both(SIDE_TRIP, player=STRICT + "search.budget = 120_000\n").notes
+    assert "cut short" in note
+    assert both(SIDE_TRIP).notes == ()
+
+
 def test_a_tight_jump_to_the_door_of_a_bonus_room_is_reported_where_it_lies():
     a = tmx(SIDE_TRIP.replace("o.o", "..D"), D=door("b"))
     b = tmx(".... @.oD ####", D=door("a"), **LEGEND)

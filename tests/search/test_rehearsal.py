@@ -85,23 +85,23 @@ DOUBLE_JUMPER = {
     "jump": SNAPPY | {"height": 56, "time_to_apex": 0.3},
     "air_jump": [SNAPPY | {"height": 48, "time_to_apex": 0.28}],
 }
+PRESSES = 11, 47, 71, 101
 
 
 @cache
-def over_the_refills(*presses):
-    """The level's survey, and an edge that runs right and jumps on these ticks."""
+def over_the_refills():
+    """The level's survey, and an edge that runs right and jumps at the `PRESSES`."""
     survey = verdict(REFILLS, **DOUBLE_JUMPER).survey
     flight, [goal] = Flight(survey.nodes, survey.physics), survey.nodes.with_role("goal")
     right, jump, press = (flight.table.bits([key]) for key in ("right", "jump", "+jump"))
-    inputs = Change(0, 0, right, 0), *(Change(tick, press, jump, 0) for tick in presses)
+    inputs = Change(0, 0, right, 0), *(Change(tick, press, jump, 0) for tick in PRESSES)
     floor = survey.way(goal)[0].target
     edge = Edge(floor, goal, changes=9, end=(665, 531), ticks=150, script=inputs, is_measured=False)
     return survey, flight, edge
 
 
 def test_the_slivers_that_refills_cut_off_a_flight_all_count_toward_its_window():
-    presses = 11, 47, 71, 101
-    survey, flight, given = over_the_refills(*presses)
+    survey, flight, given = over_the_refills()
     simulator = survey.stage.simulator
 
     def arrives(x, ticks):
@@ -112,14 +112,14 @@ def test_the_slivers_that_refills_cut_off_a_flight_all_count_toward_its_window()
         """Of an air jump, with the later ones kept or moved along."""
 
         def works(shift):
-            late = [tick + shift for tick in presses[nth:]]
-            ways = late, [late[0], *presses[nth + 1 :]]
-            return any(arrives(x, {*presses[:nth], *way}) for way in ways)
+            late = [tick + shift for tick in PRESSES[nth:]]
+            ways = late, [late[0], *PRESSES[nth + 1 :]]
+            return any(arrives(x, {*PRESSES[:nth], *way}) for way in ways)
 
         runs = [[*shifts] for does, shifts in groupby(range(-8, 9), works) if does]
         return sum(len(shifts) for shifts in runs if 0 in shifts)
 
-    starts = [x for x in range(260, 306, 2) if arrives(x, presses)]
+    starts = [x for x in range(260, 306, 2) if arrives(x, PRESSES)]
     most = max(min(window(x, nth) for nth in (1, 2, 3)) for x in starts)
     [edge] = rehearse(flight, [given], Budget(math.inf), math.inf)
     assert most >= 4
@@ -128,7 +128,7 @@ def test_the_slivers_that_refills_cut_off_a_flight_all_count_toward_its_window()
 
 
 def test_a_wider_window_is_kept_when_the_budget_runs_out():
-    _, flight, given = over_the_refills(11, 47, 71, 101)
+    _, flight, given = over_the_refills()
     [edge] = rehearse(flight, [given._replace(window=1, is_measured=True)], Budget(math.inf))
     widened(flight, [edge], whole := Budget(math.inf), 12, tries=4)
     [kept] = widened(flight, [edge], Budget(whole.spent - 1), 12, tries=4)

@@ -29,7 +29,7 @@ def play(legs: Iterable[Leg]) -> Iterator[Played]:
         way, page, scene, route = leg.way, leg.page, leg.scene(parked), None
         if not page.room.is_hub:
             try:
-                route, _ = Legs(scene, resting or leg.start).play(way.exit, buttons)
+                route = Legs(scene, resting or leg.start).play(way.exit, buttons).route
             except Inconclusive as doubt:
                 raise Undecided(page.room, str(doubt)) from None
             except OutOfBudget:

@@ -38,6 +38,7 @@ class Placed(NamedTuple):
     jump: Jump
     arc: Line  # only of the tightest in its leg
     is_tight: bool
+    is_rushed: bool
 
 
 class Replay(NamedTuple):
@@ -168,7 +169,7 @@ def _placed(page: Page, proof: Proof) -> list[Placed]:
             move = partial(moved, shift=room.offset_of(page.room))
             jump = structs.replace(jump, start=move(jump.start), end=move(jump.end))
             arc = tuple(map(move, arc))
-        placed.append(Placed(room, jump, arc, is_tight))
+        placed.append(Placed(room, jump, arc, is_tight, is_tight and proof.is_rushed))
     return placed
 
 

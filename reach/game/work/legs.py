@@ -29,6 +29,7 @@ from reach.space.faces import NONE
 class Performance(NamedTuple):
     route: Route
     assumes: tuple[str, ...]  # the roles that it takes on trust
+    is_rushed: bool  # as in `Easing`
 
     @property
     def window(self) -> float:
@@ -66,7 +67,8 @@ class Legs:
         if self._scene.tightness(first.window):
             with suppress(Inconclusive):
                 second = (self._whole if exit_.is_exact else self._taught).play(exit_, buttons)
-                return max(first, second, key=attrgetter("window"))
+                best = max(first, second, key=attrgetter("window"))
+                return best._replace(is_rushed=second.is_rushed)
         return first
 
 
@@ -101,8 +103,9 @@ class _Legs:
         if last is None:
             raise Inconclusive(f"{failure} in the simulator")
         route = Route((*legs, *last) or (self._leg(player, []),))
-        survey = Survey(self.search.explorer.graph, self._scene.physics, source, {}, False)
-        return Performance(route, survey.assumes(exit_.aim) + ("breakable",) * bool(exit_.blocks))
+        explorer = self.search.explorer
+        assumes = Survey(explorer.graph, self._scene.physics, source, {}).assumes(exit_.aim)
+        return Performance(route, assumes + ("breakable",) * bool(exit_.blocks), explorer.is_rushed)
 
     def _seek(self, source: int, targets: set[int]) -> None:
         explorer = self.search.explorer

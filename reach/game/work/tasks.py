@@ -103,6 +103,7 @@ class Proof(Struct, frozen=True, cache_hash=True):
     paths: tuple[Line, ...] = ()  # of the feet, but for rides
     assumes: tuple[str, ...] = ()
     started: Parked = ()  # the `once` movers that it rides
+    is_rushed: bool = False  # the search for an easier way was cut short
     doubt: str = ""
 
     @property
@@ -129,7 +130,7 @@ class Proving(Task[Proofs]):
 
     def _proof(self, legs: Legs, exit_: Exit) -> Proof:
         try:
-            route, assumes = legs.play(exit_)
+            route, assumes, is_rushed = legs.play(exit_)
         except Inconclusive as error:
             return Proof(doubt=str(error))
         flights = {leg.jump: leg.flight for leg in route.legs if leg.jump}
@@ -139,7 +140,7 @@ class Proving(Task[Proofs]):
         played = (leg for leg in route.legs if not any(given.ride_to for given in leg.inputs))
         drawn = () if exit_.kind == "touch" else played  # a level may have hundreds of coins
         paths = tuple(_drawn((at.x, at.y) for at in leg.states) for leg in drawn)
-        return Proof((*flights,), is_tight, arc, paths, assumes, route.started)
+        return Proof((*flights,), is_tight, arc, paths, assumes, route.started, is_rushed)
 
 
 def _drawn(points: Iterable[Point]) -> Line:
@@ -162,7 +163,7 @@ class Leaving(Task[Strandings]):
     def answer(self) -> Strandings:
         scene = self.scene
         graph = Search(scene).kept().graph
-        survey = Seen(graph, scene.physics, 0, {}, False, entrances=self.entrances)
+        survey = Seen(graph, scene.physics, 0, {}, entrances=self.entrances)
         return Strandings((*strandings(survey, scene.settings.search, self.exits),))
 
 
@@ -208,7 +209,7 @@ class Explaining(Task[Misses]):
         ledges = {ledge for at in self.stood_at if (ledge := nodes.ledge_at(at)) is not None}
         nodes.sources, nodes.home = nodes.sources | ledges, None
         graph, entrances = replace(search.graph, nodes=nodes), [*self.entrances, *ledges]
-        survey = Seen(graph, self.scene.physics, 0, {}, False, entrances=entrances)
+        survey = Seen(graph, self.scene.physics, 0, {}, entrances=entrances)
         inside = {index: self._inside(nodes, index) for index in self.rooms}
         aims = {first + index for index in self.things}.union(*inside.values())
         misses = explain_misses(survey, aims - survey.reached)

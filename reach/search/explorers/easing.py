@@ -1,13 +1,14 @@
 """Replaces the tight edges of a graph with ones that are easier to time, where there are any."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import filterfalse
 
 import numpy as np
 
 from reach.motion.physics import Physics
-from reach.search.budget import Budget
+from reach.search.budget import Budget, OutOfBudget
 from reach.search.edges import Edge
 from reach.search.explorers.refiner import Refiner
 from reach.search.explorers.sweeper import ALLOWANCE, Open, Question
@@ -18,7 +19,7 @@ from reach.search.spans.span import Trail
 from reach.search.steps.inputs import timed_changes
 from reach.search.steps.table import motion_table
 from reach.search.sweeps.forgiving import EasyEntrySweep, ForgivingSweep
-from reach.search.windows.widening import VARIANTS, widened
+from reach.search.windows.widening import FEW_VARIANTS, VARIANTS, widened
 from reach.space.faces import NONE
 
 # Of the edges that might replace a tight one.
@@ -26,14 +27,15 @@ MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
 # The tightest window is widened again while that gains this factor, so many times at most.
 GAIN, MOST_WIDENINGS = 1.1, 5
 # The first inputs that are found for a jump may be far from the most forgiving. So the tightest
-# that is shown is widened up to so many seconds, though it is no finding, and so gets fewer tries.
-COMFORTABLE, FEW_VARIANTS = 0.15, 30
+# that is shown is widened up to so many seconds, though it is no finding.
+COMFORTABLE = 0.15
 
 
 class Easing(Refiner):
     def __init__(self, nodes: Nodes, physics: Physics, leeway: float, budget: Budget) -> None:
         super().__init__(nodes, physics, leeway, budget)
         self._spares: dict[int, list[Edge]] = {}  # by source
+        self.is_rushed = False  # a search for easier ways has run out of budget
 
     def find_easier_ways(
         self, entrance: int, targets: Collection[int], least: float, shown: Collection[int] = ()
@@ -42,15 +44,21 @@ class Easing(Refiner):
 
         The tightest on the ways to those that are `shown` is worked on even if it is wider.
         """
-        self._search(entrance, targets, least)
-        # That gets only as far as a jump that stays tight, and a finding may name one behind it.
-        for target in targets:
-            for _ in range(MOST_WIDENINGS):
-                edge = self.graph.tightest(entrance, target)
-                if not edge or edge.window >= least or edge.is_widened:
-                    break
-                self._search(entrance, [target], min(_wider(edge), least))
-        self._widen_tightest(entrance, shown, least)
+        with suppress(OutOfBudget):
+            self._search(entrance, targets, least)
+            for target in targets:
+                self._search_behind(entrance, target, least)
+        self.is_rushed |= self.budget.has_run_out
+        with suppress(OutOfBudget):
+            self._widen_tightest(entrance, shown, least)
+
+    def _search_behind(self, entrance: int, target: int, least: float) -> None:
+        """A search ends at a jump that stays tight, and a finding may name one behind it."""
+        for _ in range(MOST_WIDENINGS):
+            edge = self.graph.tightest(entrance, target)
+            if not edge or edge.window >= least or edge.is_widened:
+                return
+            self._search(entrance, [target], min(_wider(edge), least))
 
     def _widen_tightest(self, entrance: int, targets: Collection[int], least: float) -> None:
         """While it is neither under `least` nor comfortable, and with no new search."""

@@ -5,7 +5,6 @@ Shifted inputs cannot show that. So each hop is searched as a flight of its own.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from reach.level.model import Point, rounded
 from reach.motion.physics import Physics
-from reach.search.budget import Budget, OutOfBudget
+from reach.search.budget import Budget
 from reach.search.edges import Edge, Scripts, ends
 from reach.search.explorers.explorer import Explorer
 from reach.search.explorers.in_range import InRange
@@ -148,8 +147,8 @@ class HopExplorer(Explorer):
         hops.find_way([source], target, is_at_stake)
         # If that costs too much, enough has to be left to measure what it has found.
         hops.budget = spare = Budget((self.budget.limit - self.budget.spent) / 2)
-        with suppress(OutOfBudget):
-            hops.find_easier_ways(source, [target], self._tight_under, shown=[target])
+        hops.find_easier_ways(source, [target], self._tight_under, shown=[target])
+        self.is_rushed |= hops.is_rushed
         self.budget.spent += spare.spent
         hops.budget = self.budget
         hops.measure_ways(source, [target])

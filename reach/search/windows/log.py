@@ -56,7 +56,8 @@ class Log:
         """Of the spans that were added last. An area's border cuts a sliver off on every tick."""
         point = spans.lo.view(np.int64) * (spans.lo == spans.hi)  # its twin has to be exact
         state = states(spans, spans.script, spans.motion, spans.contacts, point)
-        kept, lo, hi = union(state >> X_BITS, spans.lo, spans.hi, 3 * MARGIN)
+        gap = 3 * MARGIN  # a cut leaves one of two margins
+        kept, lo, hi = union(state >> X_BITS, spans.lo, spans.hi, gap)
         if len(kept) == len(spans):
             return spans
         dropped = np.delete(np.arange(len(spans)), kept)

@@ -13,7 +13,8 @@ from reach.search.windows.measure import LEEWAY
 from reach.search.windows.rehearsal import rehearse_once
 
 SHIFTS = -4, -2, -1, 1, 2, 4
-CENTRINGS, VARIANTS = 3, 100
+VARIANTS, FEW_VARIANTS = 100, 30  # that are tried for a tight jump, and for one that is only shown
+CENTRINGS = 3
 REACH = 1.5  # times the window that is wanted: how far inputs are shifted to centre them
 # The spans that are followed for each trial. Too few lose starting points, most of all on a slope.
 TO_COMPARE, TO_BE_SURE = 8, 64
