@@ -10,17 +10,17 @@ from msgspec import Struct
 from reach.motion.figures import measure
 from reach.motion.physics import Physics
 
-# However few spans it holds, a tick takes as long as this many do.
+# The fixed cost of a tick, as the number of spans that take as long.
 COST_OF_A_TICK = 600
 # Bounds memory: one tick may hold this many spans, or this share of a larger budget.
 MOST_AT_ONCE, SHARE_AT_ONCE = 1_000_000, 1 / 60
 
-# For the ways that take an exact height, as shares of a tick. Points on a slope come no closer than
-# the first. Speeds and holes in x get no finer, or their number would leave no room for heights.
+# Resolutions finer than a tick, for ways that take an exact height. Points on a slope stop at the
+# first. Speeds and holes in x stay at a whole tick, or they would use up the budget.
 BELOW_A_TICK = 1 / 16, 1 / 256
-# Nor, for a player who hardly moves, do those points come closer than so many pixels.
+# The least distance between points on a slope, in pixels, for a player who hardly moves.
 LEAST_SPACING = 0.02
-AMPLE = 0.25  # seconds
+AMPLE = 0.25  # seconds of timing window that are enough for any player
 
 # Called on each tick of every search. To cancel a search from outside, set one that raises.
 checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
@@ -35,7 +35,7 @@ def exhausted(limit: float) -> str:
 
 
 class Budget(Struct):
-    """It counts work, not time, so that every machine gives the same verdict."""
+    """A limit on work, in spans. Unlike one on time, it gives every machine the same verdict."""
 
     limit: float
     spent: int = 0
@@ -50,27 +50,27 @@ class Budget(Struct):
 
 
 class Resolution(Struct, frozen=True):
-    """Keys may change every `ticks` ticks. All else is what so many ticks' difference comes to."""
+    """How finely a sweep looks. Keys may change every `ticks` ticks; the rest follows from that."""
 
     ticks: int
     x: float  # the spacing of points on a slope
-    run: float  # what those ticks of running cover
-    y: float  # heights, and
-    vx: float  # speeds, that are this close count as alike
-    vx_on_cue: float  # finer, or the little speed that each short ledge adds would be lost
+    run: float  # the pixels that the player runs in `ticks`
+    y: float  # this and the next four are the sides of a cell, within which spans count as alike
+    vx: float
+    vx_on_cue: float  # finer, or the little speed that a short ledge adds would be lost
     vy: float
     apex: float
     flight: int  # the ticks that a full jump lasts
     is_rough: bool
 
     def slack(self, body_width: float) -> float:
-        """The widest hole in x that counts as covered. Unless it is rough, no wall fits in it."""
+        """The widest hole in x that counts as covered. A wall fits only in a rough one."""
         return self.run if self.is_rough else min(self.run, body_width) / 2
 
 
 @lru_cache(maxsize=64)
 def resolution(physics: Physics, ticks: float, is_rough: bool = False) -> Resolution:
-    """One that is rough promises nothing, and has larger cells. Keys change on whole ticks."""
+    """A rough resolution has larger cells, and promises nothing. Keys change on whole ticks."""
     jump, air, flight = physics.jump, physics.air, measure(physics).air_ticks
     rise = max(jump.rise_time * physics.tick_rate, 1)
     whole, stride = math.ceil(ticks), min(air.speed, physics.ground.speed) * physics.dt
@@ -103,5 +103,5 @@ def ample_window(physics: Physics) -> float:
 
 
 def coarsest(physics: Physics) -> int:
-    """The ticks of a first look: a jump is released three times on its way up."""
+    """The ticks between changes of keys in a first look: three releases on a jump's way up."""
     return math.ceil(physics.jump.rise_time * physics.tick_rate / 3)

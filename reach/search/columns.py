@@ -58,16 +58,16 @@ class Columns:
     def __getitem__(self, rows: Ints | Mask) -> Self:
         if rows.dtype == bool:
             rows = rows.nonzero()[0]
-        ints, floats = self._room  # to take from a mere view of these would copy all of it first
+        ints, floats = self._room  # `take` on a view would first copy the whole view
         return type(self)(ints.take(rows, axis=1), floats.take(rows, axis=1))
 
     def only(self, mask: Mask) -> Self:
-        """As indexing, but it is this very table if no row is left out."""
+        """The rows of a mask. Unlike indexing, this makes no copy if it keeps them all."""
         rows = mask.nonzero()[0]
         return self if len(rows) == len(mask) else self[rows]
 
     def set(self, **columns: Floats | Ints | Mask | float) -> Self:
-        """In place."""
+        """Assign columns in place."""
         for name, value in columns.items():
             setattr(self, name, value)
         return self

@@ -26,19 +26,19 @@ class Scripts(Columns):
 
     parent = IntColumn()
     source = IntColumn()
-    began = IntColumn()  # by the search's clock
-    tick = IntColumn()  # counted from then
+    began = IntColumn()  # when the flight did, by the sweep's clock
+    tick = IntColumn()  # of this row, counted from `began`
     step = IntColumn()  # or NONE for a waypoint
     timed = IntColumn()  # how many presses and releases of buttons there have been
     easing = IntColumn()  # the step with which its run-up was eased, if any
 
-    station = IntColumn()  # from here on: where the span was
+    station = IntColumn()  # this and the next three say where the span was
     lo = FloatColumn()
     hi = FloatColumn()
     y = FloatColumn()
 
     def last_change(self, rows: Ints) -> Ints:
-        """The tick of each one's, or NONE."""
+        """The tick of each script's last change of keys, or NONE."""
         while (is_waypoint := (self.step[rows] == NONE) & (self.parent[rows] != NONE)).any():
             rows = np.where(is_waypoint, self.parent[rows], rows)
         return np.where(self.parent[rows] == NONE, NONE, self.tick[rows])
@@ -75,26 +75,26 @@ class Edge(NamedTuple):
     source: int
     target: int
     window: float = math.inf  # in ticks: of the input that needs the best timing
-    changes: int = 0  # of the keys
+    changes: int = 0  # how intricate its inputs are, as in `Spans`
     start_x: float = 0.0  # of the take-off
     end: Point = (0.0, 0.0)
     ticks: int = 0
     script: Script | Inputs | None = None  # None for a ride on a mover
     is_measured: bool = True  # else `window` is an estimate, and seldom too large
-    assumes: int = 0  # as in `Spans`
+    assumes: int = 0  # bits: RIDE and BREAK
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
-    is_widened: bool = False  # `widened` has been given it
+    is_widened: bool = False  # `widened` has had its turn with it
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
     is_ride_optional: bool = False  # a tighter flight does without its mover
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
-    hop: tuple[Point, Point] | None = None  # the `ends` of the one whose window it has
+    hop: tuple[Point, Point] | None = None  # the `ends` of its tightest hop, if it has pauses
 
     @property
     def needs_ride(self) -> bool:
         return bool(self.assumes & RIDE) and not self.is_ride_optional
 
     def first_station(self, nodes: Nodes) -> int:
-        """Of the mover that it leaves, if its source is a seat."""
+        """Where its mover is when the flight begins, or NONE if the source is no seat."""
         if self.source not in nodes.seated:
             return NONE
         if isinstance(self.script, Script):
@@ -119,6 +119,6 @@ def ends(nodes: Nodes, edge: Edge) -> tuple[Point, Point]:
 
 
 def rides(world: World) -> Iterator[Edge]:
-    """On the movers with no timing."""
+    """The edges from deck to deck of the movers that have no timing."""
     breaks = assumed_in(world.forms)[world.first_faces.form].tolist()
     return (Edge(deck, onward, assumes=breaks[onward]) for deck, onward in riding_rooms(world))

@@ -19,7 +19,7 @@ Node = TypeVar("Node")
 
 
 class Graph(Struct, frozen=True, eq=False, dict=True):
-    """It never changes, and can be asked from any node."""
+    """The best edge between each two nodes. It never changes, and can be asked from any node."""
 
     nodes: Nodes
     leaving: tuple[Mapping[int, Edge], ...]  # by source, then by target
@@ -41,7 +41,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return set(self._backward(frozenset(ends)))
 
     def component(self, node: int) -> set[int]:
-        """The nodes that it leads to, and that lead back."""
+        """The nodes that `node` leads to, and that lead back."""
         return self.reached_from([node]) & self.leading_to([node])
 
     def joined_parts(self, nodes: Collection[int]) -> Iterator[set[int]]:
@@ -79,7 +79,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return self._ways[start]
 
     def reached_easily(self, start: int, least: float) -> set[int]:
-        """By ways on which no window is under `least`, unless it is ample."""
+        """The nodes whose way has no window under `least` ticks. An ample one always does."""
         least, onward = min(least, self.ample), defaultdict(list)
         for target, edge in self.ways_from(start).items():
             if edge.window >= least:
@@ -96,7 +96,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return replace(self, leaving=tuple(leaving))
 
     def way(self, start: int, *ends: int) -> list[Edge]:
-        """Empty if there is none. The ways to several ends follow each other, each edge once."""
+        """The edges of the best way to each end in turn, each once. Empty if none is reached."""
         ways, edges, passed = self.ways_from(start), list[Edge](), set[int]()
         for node in ends:
             back = []
@@ -108,7 +108,7 @@ class Graph(Struct, frozen=True, eq=False, dict=True):
         return edges
 
     def tightest(self, start: int, *ends: int) -> Edge | None:
-        """Of the edges on the ways to some nodes."""
+        """The edge with the narrowest window on the ways to some nodes."""
         return min(self.way(start, *ends), key=attrgetter("window"), default=None)
 
     @cached_property
@@ -148,5 +148,5 @@ def closure(start: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]])
 
 
 def _remembering(neighbours: Sequence[Iterable[int]]) -> Callable[[frozenset[int]], set[int]]:
-    """A search asks for the same few closures many times, and each may hold the whole level."""
+    """A cached `closure`: a search repeats a few of them, and each may hold the whole level."""
     return lru_cache(maxsize=8)(partial(closure, neighbours=neighbours.__getitem__))

@@ -39,17 +39,18 @@ class Site(NamedTuple):
 
 
 class Nodes:
-    """At rest on each ledge; then on each at any speed; then each thing; then the two ends.
+    """A graph's nodes, in this order: at rest on each ledge; each ledge's *visit*, at any speed;
+    each thing; death; and the void.
 
     With `through`, the index of a mark or a mover, only flights that have met it arrive anywhere.
     With `home`, flights begin only inside that box, and end on any ledge outside it. A seat counts
     with its whole track.
     """
 
-    ends_hops = False  # see `HopNodes`
+    ends_hops = False  # only `HopNodes` sets these four
     holds = belts = frozenset[int]()
     landings: Mapping[int, tuple[float, float]] = MappingProxyType({})
-    ignored = frozenset[int]()  # they are noted if a flight meets them, but never looked for
+    ignored = frozenset[int]()  # nodes that a flight may meet, but that are never looked for
 
     def __init__(
         self,
@@ -60,7 +61,7 @@ class Nodes:
         self.world, self.through, self.home = world, through, home
         kind = world.first_faces.kind
         self.seats = find_seats(world, on_every_mover=self.ends_hops)
-        self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # they stand for their seats
+        self.seated: set[int] = {*self.seats.deck.tolist()} - {NONE}  # a deck for each seat
         self.ledges: list[int] = sorted(self.seated.union((kind != PASSING).nonzero()[0].tolist()))
         # The player can be on these, but never at rest.
         restless = {*(kind == RESTLESS).nonzero()[0].tolist()}
@@ -85,7 +86,7 @@ class Nodes:
         return self.void + 1
 
     def in_world(self, world: World, through: int | None = None) -> "Nodes":
-        """With the same sources, and the same nodes ignored."""
+        """The nodes of another world, with the same sources and the same nodes ignored."""
         nodes = Nodes(world, self.through if through is None else through, self.home)
         nodes.starts, nodes.sources, nodes.ignored = self.starts, self.sources, self.ignored
         return nodes
@@ -122,13 +123,13 @@ class Nodes:
         return frozenset(self.restless).intersection(self.listed)
 
     def decks_at(self, stations: Mask) -> dict[int, int]:
-        """Each with the index of its mover."""
+        """The decks at some stations, each with the index of its mover."""
         at, movers = self.world.first_faces.station, self.world.timetable.mover
         return {deck: int(movers[at[deck]]) for deck in sorted(self.decks) if stations[at[deck]]}
 
     @cached_property
     def floors(self) -> Ints:
-        """By node: itself, but for a deck its mover, wherever that is."""
+        """By node, what is underfoot: the node itself, but for all decks of a mover that mover."""
         floors, movers = np.arange(len(self)), self.world.timetable.mover[self.world.ledge_stations]
         decks = (movers != NONE).nonzero()[0]
         floors[decks] = self.first_thing + movers[decks]
@@ -136,7 +137,7 @@ class Nodes:
 
     @cached_property
     def is_moving(self) -> Mask:
-        """By node: the decks of timed movers, all along their way."""
+        """By node, whether it is a deck of a timed mover, anywhere along its way."""
         return self.mask(self.world.timetable.moves[self.world.ledge_stations].nonzero()[0])
 
     @cached_property
@@ -146,7 +147,7 @@ class Nodes:
 
     @cached_property
     def unseated(self) -> set[int]:
-        """Those of them on which no flight ends."""
+        """The `departing` decks that have no seat, so that no flight ends on them."""
         return self.departing - self.seated
 
     @cached_property
@@ -174,18 +175,18 @@ class Nodes:
         return nearest
 
     def stood_on(self, reached: set[int]) -> set[int]:
-        """With each restless ledge that is visited, as if the player had come to rest there."""
+        """The `reached` nodes and each restless ledge that is visited, as if it gave a rest."""
         return reached.union(
             ledge for ledge in self.restless if ledge + self.first_visit in reached
         )
 
     def arrivals_at(self, nodes: set[int]) -> set[int]:
-        """With the visit of each restless ledge in its place."""
+        """The nodes, with each restless ledge replaced by its visit."""
         visits = {ledge + self.first_visit for ledge in nodes.intersection(self.restless)}
         return nodes.difference(self.restless) | visits
 
     def boxes(self, nodes: Collection[int]) -> Floats:
-        """Around where the feet are when they arrive at these nodes."""
+        """Boxes around where the feet are when they arrive at these nodes."""
         chosen, stops = np.array(sorted(nodes), np.int64), self.world.stops.pieces
         ledges = self.world.ledge_boxes[
             chosen[chosen < self.first_thing] % max(self.first_visit, 1)
@@ -196,14 +197,14 @@ class Nodes:
         return np.concatenate([ledges, marks, deadly, void])
 
     def box_around(self, node: int) -> Floats:
-        """One around all of a node's `boxes`."""
+        """The bounds of all of a node's `boxes`."""
         left, top, right, bottom = self.boxes([node]).T
         least, most = partial(np.min, initial=FAR), partial(np.max, initial=-FAR)
         return np.array([least(left), least(top), most(right), most(bottom)])
 
     @cached_property
     def start_boxes(self) -> Floats:
-        """For each source, around where the feet are when they leave it."""
+        """By source, a box around where the feet are when they leave it."""
         boxes = np.zeros((len(self), 4))
         boxes[: self.first_visit] = self.world.ledge_boxes
         boxes[list(self.starts)] = np.reshape([at * 2 for at in self.starts.values()], (-1, 4))
@@ -211,11 +212,11 @@ class Nodes:
 
     @cached_property
     def lengths(self) -> list[float]:
-        """Of the floor that each source has."""
+        """By source, the width of its floor."""
         return [right - left for left, _, right, _ in self.start_boxes.tolist()]
 
     def short(self, among: Iterable[int], run_up: float) -> set[int]:
-        """The ledges without room for it, so that it matters what speed is brought onto them."""
+        """The ledges without room for a run-up, so that the speed brought onto them matters."""
         return {node for node in among if self.is_ledge(node) and self.lengths[node] < run_up}
 
     def point_on(self, source: int, x: float) -> Point:

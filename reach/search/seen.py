@@ -9,7 +9,7 @@ X_BITS = 25
 
 
 def cells(*columns: Ints | Floats) -> Ints:
-    """One number for each row of whole numbers. Very rarely, two rows get the same one."""
+    """A hash of each row of whole numbers, with its low `X_BITS` clear. Very rarely, two clash."""
     mixed = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         mixed += column.astype(np.int64, copy=False)
@@ -19,7 +19,7 @@ def cells(*columns: Ints | Floats) -> Ints:
 
 
 class Seen:
-    """The x that has been followed in each cell. It is what makes a search end.
+    """The x that has been followed in each cell. A search ends because none is followed twice.
 
     A hole of up to `slack` between intervals counts as followed.
     """
@@ -61,7 +61,7 @@ class Seen:
         return needed
 
     def _unseen(self, start: Ints, end: Ints) -> Ints:
-        """The indices of the intervals that add anything, by their starts."""
+        """The indices of the intervals that add anything, in the order of their starts."""
         rows = order_of(start)
         for starts, ends in self._lists:
             before = starts.searchsorted(start[rows], "right") - 1
@@ -74,7 +74,7 @@ class Seen:
         return packed
 
     def _needed(self, start: Ints, end: Ints) -> Ints:
-        """The indices of few of some sorted intervals that cover what they all do."""
+        """The indices of a small subset of some sorted intervals that covers them all."""
         further = np.ones(len(end), bool)
         further[1:] = end[1:] > np.maximum.accumulate(end)[:-1]
         kept = further.nonzero()[0]

@@ -33,8 +33,8 @@ class CloserLook:
         finest: float,
         most: float,
     ) -> Iterator[list[Edge]]:
-        """Those of each sweep. `aims` has the sources to try for each target. A sweep may take
-        half of the `most` spans.
+        """The edges of each aimed sweep in turn. `aims` has the sources to try for each target, and
+        one sweep may take half of the `most` spans.
 
         What comes near is tried again more finely: down to a tick, and for `stakes` below that.
         """
@@ -59,7 +59,7 @@ class CloserLook:
                     attempts.append(attempt)  # in a tight passage, only exact timing gets far
 
     def _attempts(self, aims: Mapping[int, list[int]]) -> list[Attempt]:
-        """With momentum one source may cost millions of spans, so the nearest ones go first."""
+        """Attempts, nearest first. With momentum each has one source, which may cost millions."""
         size, ranked = 1 if self._physics.has_momentum else NEAREST, []
         for target, sources in aims.items():
             near = self._nodes.nearest(sources, self._nodes.box_around(target))[:NEAREST]

@@ -22,7 +22,7 @@ from reach.search.sweeps.forgiving import EasyEntrySweep, ForgivingSweep
 from reach.search.windows.widening import FEW_VARIANTS, VARIANTS, widened
 from reach.space.faces import NONE
 
-# Of the edges that might replace a tight one.
+# How many of the edges that might replace a tight one are worked on together.
 MEASURED_AT_ONCE, WIDENED_AT_ONCE = 24, 3
 # The tightest window is widened again while that gains this factor, so many times at most.
 GAIN, MOST_WIDENINGS = 1.1, 5
@@ -53,7 +53,7 @@ class Easing(Refiner):
             self._widen_tightest(entrance, shown, least)
 
     def _search_behind(self, entrance: int, target: int, least: float) -> None:
-        """A search ends at a jump that stays tight, and a finding may name one behind it."""
+        """Ease a target's tightest jump, even if it lies behind another that stays tight."""
         for _ in range(MOST_WIDENINGS):
             edge = self.graph.tightest(entrance, target)
             if not edge or edge.window >= least or edge.is_widened:
@@ -61,7 +61,7 @@ class Easing(Refiner):
             self._search(entrance, [target], min(_wider(edge), least))
 
     def _widen_tightest(self, entrance: int, targets: Collection[int], least: float) -> None:
-        """While it is neither under `least` nor comfortable, and with no new search."""
+        """Widen the tightest edge while it is over `least` but not comfortable, with no sweep."""
         for _ in range(MOST_WIDENINGS):
             edge = self.graph.tightest(entrance, *targets)
             if not (edge and least <= edge.window < COMFORTABLE * self.physics.tick_rate):
@@ -80,7 +80,7 @@ class Easing(Refiner):
         self._refine(question)
 
     def _meets_an_area(self, path: Trail) -> bool:
-        """Between its take-off and its arrival. A hold does not count, as it ends a hop."""
+        """Whether a path meets an area in flight. A hold does not count, as it ends a hop."""
         world, path = self.nodes.world, path[np.arange((path.face == NONE).argmax(), len(path) - 1)]
         rows, met, _, _ = world.any_area.crossed(path.lo, path.hi, path.y, 0 * path.face)
         is_hold = np.array([area.is_hold for area in world.areas])
@@ -101,7 +101,7 @@ class Easing(Refiner):
         return has_helped
 
     def _measure_some(self, easy: set[int], hard: set[int]) -> None:
-        """An estimate may be too low."""
+        """Measure edges from the easy nodes to the hard ones, as their estimates may be too low."""
         edges = self._between(easy, hard, lambda edge: not edge.is_measured)
         edges.sort(key=lambda edge: edge.changes)
         self._rehearse(edges[:MEASURED_AT_ONCE])
@@ -115,7 +115,7 @@ class Easing(Refiner):
                 self._keep(edge)
 
     def _pass_over(self, edge: Edge, better: Edge) -> None:
-        """It may beat a tight one yet: once measured, or widened if it has other timed inputs."""
+        """Keep as a spare an edge that may yet beat a tight one, once measured or widened."""
         if better.window >= self._tight_under:
             return
         if not edge.is_measured or (_may_widen(edge) and self._timed(edge) != self._timed(better)):
@@ -128,7 +128,7 @@ class Easing(Refiner):
     def _between(
         self, sources: set[int], targets: set[int], is_due: Callable[[Edge], bool]
     ) -> list[Edge]:
-        """The edges that are due. Spare ones among them get this one turn."""
+        """The due edges from `sources` to `targets`. A spare is given only once."""
 
         def is_taken(edge: Edge) -> bool:
             return edge.target in targets and is_due(edge)

@@ -79,7 +79,7 @@ class Explorer(Easing):
         )
 
     def find_ways_in(self, entrances: Collection[int], stakes: set[int]) -> None:
-        """After `find_all`: a verdict rests too on each ledge or link that would be a new trap."""
+        """After `find_all`, search for each ledge or link that would be a trap if reached."""
         nodes = self.nodes
         reached = nodes.stood_on(self.graph.reached_from(entrances))
         ends = [*filter(nodes.is_ledge, reached), *nodes.with_role("goal")]

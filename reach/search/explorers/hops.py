@@ -56,7 +56,7 @@ class HopNodes(Nodes):
         self.pauses = {*self.holds, *self.landings, *self.seated - like.seated}
 
     def passed(self, path: Trail) -> set[int]:
-        """The ledges, seats and holds that it is at before it arrives."""
+        """The ledges, seats and holds that a path is at before it arrives."""
         world, path = self.world, path[np.arange(len(path) - 1)]
         ledges = world.ledges.of_face[path.face[path.face != NONE]]
         _, things, _, _ = world.marks.crossed(path.lo, path.hi, path.y, 0 * path.face)
@@ -64,7 +64,7 @@ class HopNodes(Nodes):
         return {*places.tolist()} & {*self.ledges, *self.holds}
 
     def ends(self, physics: Physics, hop: Edge) -> tuple[Point, Point]:
-        """A hold or a `once` mover is left from wherever the first button is pressed."""
+        """A hop's take-off and arrival. A hold or a `once` mover is left at the first press."""
         take_off, arrival = ends(self, hop)
         if hop.source in {*self.holds, *self.landings} and hop.path:
             table = motion_table(physics)
@@ -81,7 +81,7 @@ class HopExplorer(Explorer):
         self._landings: dict[tuple[Physics, int, frozenset[int]], Landings] = {}
 
     def _measured(self, flight: Flight, edges: list[Edge]) -> list[Edge]:
-        """The inputs of a flight with a single pause in a hold can be shifted, which costs less."""
+        """Measure by hops where needed. For one pause in a hold, shifts do, and cost less."""
         rides = [edge for edge in edges if edge.assumes & RIDE and flight.is_unseated.any()]
         known = dict(zip(rides, rehearse(flight, rides, self.budget), strict=True))
         for given, edge in known.items():
@@ -106,7 +106,7 @@ class HopExplorer(Explorer):
         return HopNodes(with_holds(self.nodes.world), self.nodes)
 
     def _timed_by_hops(self, edge: Edge) -> Edge:
-        """With the window of the most forgiving hops between its ends, if any are found."""
+        """The edge with the window of the most forgiving hops between its ends, if it has any."""
         assert edge.path
         nodes, physics, source = self._hop_nodes, self.physics, edge.source
         passed = nodes.passed(edge.path)
@@ -125,7 +125,7 @@ class HopExplorer(Explorer):
         return edge._replace(window=hop.window, hop=hop.hop, is_measured=True, is_widened=True)
 
     def _end(self, edge: Edge) -> int:
-        """A player who has no inertia rests on what another only visits."""
+        """The node to hop to. A player who has no inertia rests on what another only visits."""
         nodes = self._hop_nodes
         ledge = edge.target - nodes.first_visit
         rests = 0 <= ledge < nodes.first_visit and ledge not in nodes.restless
@@ -158,7 +158,7 @@ class HopExplorer(Explorer):
 
 
 def _may_pause_on_belts(flight: Flight, path: Trail) -> bool:
-    """It passes some, and none carries the player faster than they can run."""
+    """Whether a path passes conveyors or wind, of which none carries faster than a run."""
     steps, nodes = flight.table.steps, flight.nodes
     if not nodes.restless:
         return False
@@ -172,7 +172,7 @@ def _boards_unseated(flight: Flight, path: Trail) -> bool:
 
 
 class _Hops(Explorer):
-    """Its sources are those that flights have needed so far, as most of them share their hops."""
+    """Explores hops. It gains sources as flights need them, since most flights share their hops."""
 
     def look_from(self, sources: frozenset[int]) -> None:
         known, was_simple = self.nodes.sources, self._is_simple
@@ -184,7 +184,7 @@ class _Hops(Explorer):
 
 
 class _PromptSweep(SimpleSweep):
-    """It leaves each platform at once, as whoever stays only gets lower."""
+    """Leaves each falling platform at once, as whoever stays only gets lower."""
 
     def _worth_following(self, spans: Spans, age: Ints) -> Mask:
         stays: Mask = self._flight.is_moving[spans.face] & (age > 0)
@@ -194,9 +194,9 @@ class _PromptSweep(SimpleSweep):
 def _landings(
     nodes: HopNodes, physics: Physics, source: int, sources: frozenset[int], budget: Budget
 ) -> Landings:
-    """On each falling platform, from the places that can be reached without it.
+    """For each falling platform, the range of x on which the player can first land.
 
-    After any other pause, the best hop may not be a prompt one.
+    Empty if there is any other pause, after which the best hop may not be a prompt one.
     """
     if not (decks := nodes.pauses & sources - {source}) or not decks <= nodes.falling:
         return {}

@@ -16,9 +16,9 @@ from reach.units import CONTACT
 
 PAIRS_AT_ONCE = 500_000
 LONG_FALLS = 3, 6, 12, 24  # in jump heights; the longer a fall, the less it can dodge at its end
-# Roofs are looked for only where that may spare so many sources,
-WORTH_SPARING = 100
-STEEP = 2  # and where a fall is faster than so many pixels a tick
+# Roofs are looked for only where that may spare so many sources, and where a fall is faster than so
+# many pixels a tick.
+WORTH_SPARING, STEEP = 100, 2
 
 
 class InRange:
@@ -27,12 +27,12 @@ class InRange:
         self._last: tuple[object, list[int]] = None, []  # a long sweep asks the same many times
 
     def possible(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """Any of them, where a flight may go further than in open air."""
+        """The `sources` in range; or all, in a level where flights may outdo those in open air."""
         is_open = is_like_open_air(self._nodes.world, self._physics)
         return self.sources(among, wanted) if is_open else sorted(among)
 
     def sources(self, among: Collection[int], wanted: Collection[int]) -> list[int]:
-        """In open air, or over timed movers. Those that need the shortest fall come first."""
+        """The sources in range in open air or over timed movers, the shortest fall first."""
         if (asked := (set(among), set(wanted))) != self._last[0]:
             self._last = asked, self._sources(among, wanted)
         return self._last[1]
@@ -40,7 +40,7 @@ class InRange:
     def with_run_ups(
         self, last: Collection[int], among: set[int], entering: Sequence[Collection[int]]
     ) -> list[int]:
-        """Those before them too, back to where their floors add up to a run to top speed."""
+        """The `last` sources and those before them, until floors add up to a run to top speed."""
         lacking, waiting = dict.fromkeys(last, self._physics.run_up), deque(last)
         lengths = self._nodes.lengths
         while waiting:
@@ -72,7 +72,7 @@ class InRange:
         return nearest[: np.count_nonzero(falls < np.inf)]
 
     def _with_movers(self, targets: Floats, flight: Range) -> Floats:
-        """With the track of each timed mover from which a flight might go on to one of them."""
+        """The targets' boxes, and each timed mover's track from which a flight might get to one."""
         tracks, fresh = np.reshape([*self._nodes.world.tracks.values()], (-1, 4)), targets
         while len(tracks) and len(fresh):
             is_near = self._falls(tracks, fresh, flight, np.full(len(fresh), np.inf)) < np.inf
@@ -81,7 +81,7 @@ class InRange:
         return targets
 
     def _falls(self, starts: Floats, targets: Floats, flight: Range, longest: Floats) -> Floats:
-        """For each start, the least fall to a target in range that allows one so long, or inf."""
+        """For each start, the least fall to a target in range, or inf. `longest` is by target."""
         margin, falls = self._margin, np.zeros(len(starts))
         size = max(1, PAIRS_AT_ONCE // max(1, len(targets)))
         for first in range(0, len(starts), size):
@@ -101,7 +101,7 @@ class InRange:
 
     @property
     def _falls_steeply(self) -> bool:
-        """With momentum, a flight may land and go on. So it may on a mover, or in another form."""
+        """Whether a roof ends a fall. With momentum, movers or forms, a flight may go on."""
         physics, nodes = self._physics, self._nodes
         goes_on = physics.has_momentum or nodes.decks or len(nodes.world.forms) > 1
         return not goes_on and STEEP < open_air_range(physics).drop < np.inf

@@ -22,7 +22,7 @@ class KnownEdges:
         self._leaving: list[dict[int, Edge]] = [{} for _ in range(len(nodes))]
         self._graph: Graph | None = None
         self._rehearsed: dict[tuple[int, int], Edge] = {}
-        self._tight_under = 0.0  # ticks of window
+        self._tight_under = 0.0  # ticks of window under which an edge is tight
 
     @property
     def graph(self) -> Graph:
@@ -44,7 +44,7 @@ class KnownEdges:
         """Drop what is not possible, until each end that a source leads to has a way that is."""
 
     def learn_from(self, graph: Graph) -> None:
-        """Of another search with the same nodes."""
+        """Take over the edges of another search with the same nodes."""
         self._learn(edge for edge in graph.edges() if not self._is_banned(edge))
 
     def ban(self, edge: Edge) -> None:
@@ -58,14 +58,14 @@ class KnownEdges:
         self._graph = None
 
     def measure_ways(self, entrance: int, targets: Collection[int]) -> None:
-        """Until the most forgiving ways to the targets have no edge that is not rehearsed."""
+        """Rehearse edges until all on the most forgiving ways to the targets have been."""
         while True:
             edges = self.graph.way(entrance, *targets)
             if not self._rehearse([e for e in edges if e.script is not None and not e.path]):
                 return
 
     def _rehearse(self, edges: list[Edge]) -> bool:
-        """Says whether there was anything to do."""
+        """Measure and keep edges, and ban those that fail. Says whether there were any."""
         flight = Flight(self.nodes, self.physics)
         for given, centred in zip(edges, self._measured(flight, edges), strict=True):
             edge, earlier = centred, self._rehearsed.get(given[:2])
@@ -89,7 +89,7 @@ class KnownEdges:
         return edge.source, edge.target, edge.inputs(motion_table(self.physics).steps)
 
     def _keep(self, edge: Edge) -> None:
-        """The better of a rehearsed edge and the one before it. A ride beats only a tight jump."""
+        """Keep a rehearsed edge if it beats the one before it. A ride beats only a tight jump."""
 
         def rank(edge: Edge) -> tuple[float, ...]:
             ease = min(edge.window, self._tight_under)

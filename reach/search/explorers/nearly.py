@@ -27,7 +27,7 @@ from reach.space.zones import DEADLY, Zones
 from reach.units import CONTACT
 
 SOURCES_TO_AN_ALLOWANCE = 100
-LENGTHS = 6  # that are told apart, up to that of a full jump
+LENGTHS = 6  # how many lengths of flight are told apart, up to that of a full jump
 MOST_LENGTHS = 5  # for a pair; the longest flights only dawdle
 
 
@@ -50,7 +50,7 @@ def nearly(
 def roomily(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
-    """Likewise, one that arrives and keeps half a stride from walls, ceilings and hazards."""
+    """For each pair, a flight that keeps half a stride from walls, ceilings and hazards."""
     if not pairs:
         return
     world, room = nodes.world, physics.stride / 2
@@ -69,7 +69,7 @@ def roomily(
 def otherwise(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
-    """Likewise, a few that arrive after flights of different lengths, the shortest first."""
+    """For each pair, a few flights of different lengths, the shortest first."""
     if not pairs:
         return
     edges = flights(_VariedSweep, nodes, physics, pairs, ticks)
@@ -85,7 +85,7 @@ class _VariedSweep(Sweep):
 def flights(
     kind: type[Sweep], nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
-    """Those that a sweep finds between some pairs, rehearsed, with the widest window first."""
+    """The edges that a sweep finds between some pairs, rehearsed, with the widest window first."""
     sources = sorted({source for source, _ in pairs})
     budget = Budget(ALLOWANCE * max(1, len(sources) / SOURCES_TO_AN_ALLOWANCE))
     sweep = kind(nodes, physics, ticks, budget)
@@ -97,7 +97,7 @@ def flights(
 
 
 def _with_surroundings(nodes: Nodes, physics: Physics, targets: list[int], lift: float) -> Nodes:
-    """With one more thing around each target, and corners and sloped ceilings that give way."""
+    """Nodes with one more thing around each target, where corners and sloped ceilings give way."""
     assert physics.engine
     world, stride = nodes.world, physics.stride
     things, marks = list(world.level.things), world.marks.pieces

@@ -94,7 +94,7 @@ class OnceExplorer(HopExplorer):
     def _detours_to(
         self, end: int, mover: int, sources: set[int], is_at_stake: bool
     ) -> Iterator[Edge]:
-        """One from each source, by its most forgiving ride."""
+        """A detour to a parked mover's deck from each source, by its most forgiving ride."""
         rides = [e for e in self._rides(mover, sources) if self.nodes.is_ledge(e.target)]
         after = self._after(mover)
         after.find_way({ride.target for ride in rides}, end, is_at_stake)
@@ -108,7 +108,7 @@ class OnceExplorer(HopExplorer):
                 yield ride._replace(target=end, end=way[-1].end, window=window, parts=(ride, *way))
 
     def _chases(self, reached: set[int], stakes: set[int]) -> Iterator[Edge]:
-        """They have no window: the inputs that are found for so long a flight say little."""
+        """Chases to what is missed. They get no window, as so long a flight's would say little."""
         nodes, ends = self.nodes, self.nodes.decks_at(self.nodes.world.timetable.is_parked)
         ridden_out = {mover for end, mover in ends.items() if end in reached}
         missing = {*nodes.ledges, *nodes.marked} - nodes.stood_on(reached)
@@ -123,8 +123,8 @@ class OnceExplorer(HopExplorer):
     def _chases_of(
         self, mover: int, sources: set[int], wanted: set[int], stakes: set[int]
     ) -> Iterator[Edge]:
-        """Its time multiplies the search, so that goes on at any cost only where it may well help:
-        for a mover that does not merely fall, and that passes within a flight of what is missed."""
+        """The chases of one mover. Its time multiplies the search, so they get the promised
+        resolution only if it does not merely fall, and passes within a flight of what is missed."""
         timetable = self.nodes.world.timetable
         falls = timetable.falls[timetable.mover == mover].any()
         decks = self.nodes.decks_at(timetable.mover == mover)
@@ -159,7 +159,7 @@ class OnceExplorer(HopExplorer):
         return self._parked[mover]
 
     def _rehearsed_in(self, nodes: Nodes, edges: list[Edge], up_to: float) -> list[Edge]:
-        """Those that arrive. They count as widened, since this explorer could not play them."""
+        """The edges that arrive. They count as widened, since this explorer could not play them."""
         edges = rehearse(Flight(nodes, self.physics), edges, self.budget, up_to)
         return [edge._replace(is_widened=True) for edge in edges if edge.path]
 
@@ -181,7 +181,7 @@ def boarding(graph: Graph) -> dict[int, set[int]]:
 def look_after(
     graph: Graph, mover: int, physics: Physics, leeway: float, limit: float
 ) -> tuple[Nodes, Look]:
-    """At the level with one more mover parked. Edges that keep away from it are taken over."""
+    """A first look at the level with one more mover parked. Edges far from it are taken over."""
     world, timetable = graph.nodes.world, graph.nodes.world.timetable
     nodes = graph.nodes.in_world(world.with_parked((*timetable.parked, mover)))
     decks = nodes.decks_at(timetable.mover == mover).keys()

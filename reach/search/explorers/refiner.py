@@ -12,7 +12,7 @@ from reach.search.steps.relaxed import relaxed
 from reach.search.sweeps.aim import Attempt
 from reach.search.sweeps.look import first_look
 
-CLOSER_LOOK = 4  # allowances that one may take
+CLOSER_LOOK = 4  # the allowances that a closer look may take
 
 
 class Refiner(Sweeper):
@@ -21,8 +21,8 @@ class Refiner(Sweeper):
             pass
 
     def _sweep_ever_finer(self, question: Question) -> bool:
-        """To the promised resolution where a verdict is at stake, and otherwise for as long as a
-        sweep seems to take no more spans than the allowance. True if it has to begin again."""
+        """Sweep down to the promised resolution where a verdict is at stake, and beyond that while
+        a sweep seems to fit the allowance. True if new edges mean that it has to begin again."""
         spans, earlier, is_bounded = 0.0, 0.0, False  # of the last sweep
 
         def is_cheap(ticks: float) -> bool:
@@ -88,7 +88,7 @@ class Refiner(Sweeper):
         return bool(sources and wanted) and (is_cheap or self._is_owed(question, ticks, wanted))
 
     def _bounded(self, question: Question) -> Question:
-        """Without what even a player who has no inertia cannot do."""
+        """The question, less the nodes that even a player who has no inertia cannot reach."""
         bound = self._ask_bound(question)
 
         def ask(graph: Graph) -> Open:
@@ -147,7 +147,7 @@ class Refiner(Sweeper):
 
 
 class _Bound(Refiner):
-    """For a player without inertia. It is told the real player's edges, and so is never rough."""
+    """The search for a player without inertia. It is told the real edges, so is never rough."""
 
     def _is_worth_more(self, question: Question) -> bool:
         return False

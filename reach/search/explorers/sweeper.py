@@ -20,10 +20,12 @@ from reach.search.sweeps.sweep import Sweep
 # Beyond what is promised, the search goes on while a sweep takes under so many spans.
 ALLOWANCE = 1_500_000
 
-Open = tuple[set[int], set[int]]
+Open = tuple[set[int], set[int]]  # sources, and wanted nodes
 
 
 class Question(NamedTuple):
+    """What a verdict needs to know of a graph. Sweeps go on while it is open."""
+
     # The nodes to sweep from, and those that a flight from them has to reach to change an answer.
     ask: Callable[[Graph], Open]
     is_at_stake: Callable[[set[int]], bool]  # whether a verdict rests on any of the wanted nodes
@@ -34,7 +36,7 @@ class Question(NamedTuple):
 
     @property
     def aid_allowance(self) -> int:
-        """For the bound and the closer look. A larger allowance is for its own sweeps alone."""
+        """The allowance for the bound and the closer look, which a larger one does not raise."""
         return min(self.allowance, ALLOWANCE)
 
 
@@ -65,7 +67,7 @@ class Sweeper(KnownEdges):
         super().__init__(nodes, physics, budget)
         self._leeway, self._range = leeway, InRange(nodes, physics)
         self._promised = promised_ticks(physics, leeway)
-        self._is_simple = False  # as in `Look`
+        self._is_simple = False  # the player has no choice but a jump and its release
         self._history = defaultdict[type[Sweep], History](History)
 
     def look_from_everywhere(self) -> None:
@@ -97,7 +99,7 @@ class Sweeper(KnownEdges):
         return ticks >= self._promised and question.is_at_stake(wanted)
 
     def _sweep_unless_known(self, question: Question, ticks: float) -> float:
-        """The spans that it took, which are infinite if the allowance ran out."""
+        """Sweep, unless an earlier sweep will do. Gives its spans, or inf if it was too dear."""
         history = self._history[question.sweep]
         is_owed = self._is_owed(question, ticks, self._open(question)[1])
         needed, allowed = self._needed(question, ticks), question.ask(self.graph)[0]
@@ -130,14 +132,14 @@ class Sweeper(KnownEdges):
         return sweep.spans
 
     def _top_up(self, sweep: Sweep, question: Question, ticks: float) -> None:
-        """From the first batch that leaves it something to do."""
+        """Give a sweep more sources, from the first batch that leaves it something to do."""
         for batch in self._batches(question, ticks):
             sweep.top_up(batch)
             if sweep:
                 return
 
     def _run(self, sweep: Sweep, question: Question, ticks: float, spare: Budget) -> bool:
-        """Until it has news. False if it is not owed, and the `spare` budget has run out."""
+        """Run a sweep until it has news. False if it is not owed, and `spare` has run out."""
         sources, wanted = self._open(question)
         is_owed = self._is_owed(question, ticks, wanted)
         if self.physics.has_momentum:

@@ -81,7 +81,7 @@ def move_x(world: World, spans: Spans, to_lo: Floats, to_hi: Floats, step_height
 def walk(
     world: World, spans: Spans, to_lo: Floats, to_hi: Floats, spacing: float
 ) -> tuple[Spans, Spans]:
-    """Move spans along their floors, and on to the next. Gives those on a floor, and the rest."""
+    """Move spans along their floors and those that join. Gives the ones still on, and the rest."""
     faces, onward, ends = world.faces, world.ledges.onward, world.ledges.last
     spans.lo, spans.hi = to_lo, to_hi
     first, last = ends[-1][spans.face], ends[1][spans.face]
@@ -119,7 +119,7 @@ def move_y(
 ) -> Spans:
     """Move up or down. A part that meets a face stops on it, and holds it in `face`.
 
-    Such a part of a slope keeps its interval, and takes the height of its middle. `every` is as
+    On a slope, that part keeps its interval and takes the height of its middle. `every` is as
     in `Timetable.may_meet`.
     """
     faces = world.faces
@@ -187,7 +187,7 @@ def levelled(world: World, spans: Spans, spacing: float, among: Mask | bool = Tr
 
 
 def leave_floor(world: World, spans: Spans, spacing: float) -> Spans:
-    """Spans that stood on ledges, in the air at their true heights."""
+    """Put spans that stand on ledges in the air, at their true heights."""
     ledges, faces = world.ledges, world.faces
     ledge = ledges.of_face[spans.face]
     sloping = (ledge != NONE) & np.append(ledges.is_sloping, False)[ledge]
@@ -204,7 +204,7 @@ def leave_floor(world: World, spans: Spans, spacing: float) -> Spans:
 
 
 def _past(spans: Spans, wall_x: Floats, side: Ints) -> Spans:
-    """What lies beyond a wall. A move that ends just at it is not halted, and keeps its speed."""
+    """The part of each span beyond its wall. A move that ends just at one keeps its speed."""
     clear = np.minimum(np.maximum(wall_x + side * (EPSILON + MARGIN), spans.lo), spans.hi)
     return spans.set(lo=np.where(side > 0, clear, spans.lo), hi=np.where(side < 0, clear, spans.hi))
 

@@ -14,11 +14,11 @@ from reach.space.grid import Grid
 from reach.space.intervals import Floats, Ints
 from reach.space.world import World
 
-MOST_BEATS = 60  # and it has many divisors
+MOST_BEATS = 60  # groups into which decks are filed by tick; 60 divides many periods
 
 
 class DeckGrid:
-    """`every` is as in `Timetable.may_meet`."""
+    """A grid of the faces, with decks filed by tick. `every` is as in `Timetable.may_meet`."""
 
     def __init__(self, world: World, every: int) -> None:
         self._world, self._every = world, every

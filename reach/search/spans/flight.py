@@ -29,7 +29,10 @@ from reach.space.intervals import Floats, Ints, Mask
 
 
 class Flight(Touch):
-    """Slopes are left at points so many `ticks` of running apart, and movers boarded so often."""
+    """Starts and moves spans.
+
+    Slopes are left at points `ticks` of running apart, and movers are boarded every `ticks` ticks.
+    """
 
     def __init__(self, nodes: Nodes, physics: Physics, ticks: float = 1) -> None:
         super().__init__(nodes, physics)
@@ -62,7 +65,7 @@ class Flight(Touch):
         return walled
 
     def departures(self, sources: Iterable[int]) -> Iterator[tuple[int, int]]:
-        """Each source with NONE; but a seat many times, with stations all along its round."""
+        """Pairs of a source and a station: NONE, or for a seat many, all along its round."""
         for source in sources:
             if source in self.nodes.seated:
                 yield from zip(repeat(source), self._stations_of(source)[:: self._every].tolist())
@@ -70,7 +73,7 @@ class Flight(Touch):
                 yield source, NONE
 
     def _stations_of(self, seat: int) -> Ints:
-        """Those at which it is there, and has been for as long as a script from it waits."""
+        """The stations at which a seat is there, and has been for the last `lead` ticks."""
         seats, timetable = self.nodes.seats, self.world.timetable
         stations = (seats.deck[seats.ledge] == seat).nonzero()[0]
         before = timetable.after(stations[:, None], -np.arange(self.lead + 1))
@@ -131,7 +134,7 @@ class Flight(Touch):
         return self._in_new_forms(spans) if len(self.world.forms) > 1 else spans
 
     def _not_held(self, spans: Spans) -> Spans:
-        """Without those that can wait in a hold, unless they have kept to it from the start.
+        """Drop the spans that can wait in a hold, unless they have kept to it from the start.
 
         Those that take hold of it again gain nothing, and would hide easier flights.
         """
@@ -152,7 +155,7 @@ class Flight(Touch):
         return spans
 
     def _in_new_forms(self, spans: Spans) -> Spans:
-        """Whoever stands has to find the floor again, if that form has it."""
+        """Give each span its step's form. One that stands has to find its floor in that form."""
         form = self._form(self.table.steps.form[spans.step])
         changes = (form != spans.form) & (spans.face != NONE)
         spans.set(form=form, assumes=spans.assumes | self._breaks[form])
@@ -166,7 +169,7 @@ class Flight(Touch):
         return Spans.join([spans[~changes], landed.set(parent=parent[landed.parent])])
 
     def move(self, spans: Spans, still: Mask | None = None) -> Spans:
-        """The spans that play on. `still` tells for each script if its stick is centred."""
+        """Move spans by a tick, and give those that play on. `still` centres a script's stick."""
         world, steps, timetable = self.world, self.table.steps, self.world.timetable
         if timetable:  # a mover's riders land on it anew on every tick
             riding = self.is_moving[spans.face]

@@ -12,9 +12,9 @@ from reach.space.intervals import Floats, Ints, Mask, subtract
 from reach.space.ledges import MARGIN
 from reach.space.timetable import Known
 
-# What a flight can rest on: a timed mover, and broken blocks.
+# Bits for what a flight assumes: a ride on a timed mover, and broken blocks.
 RIDE, BREAK = 1, 2
-# What can change in the air at no cue.
+# Bits for the inputs that have changed in the air with no cue, such as an apex, to time them by.
 STICK, BUTTONS, ANY = 1, 2, 3
 
 
@@ -48,11 +48,11 @@ class Spans(Trail):
     motion = IntColumn()  # its number in the MotionTable
     keys = IntColumn()  # the bits of those that are held
     form = IntColumn()  # an index of `World.forms`
-    at_wall = IntColumn()  # one stopped it, and it has not moved sideways since
+    at_wall = IntColumn()  # a wall stopped it, and it has not moved sideways since
     assumes = IntColumn()  # bits: RIDE and BREAK
     contacts = IntColumn()  # their number in the MotionTable
     phase = IntColumn()  # of the last tick, in the MotionTable
-    cell = IntColumn()  # when it was last compared with others
+    cell = IntColumn()  # in which it lay when it was last compared with others
     lingers = IntColumn()  # how often it has been in that cell since
     script = IntColumn()  # the inputs that led here
     changes = IntColumn()  # how intricate they are: see `sweep.SIMPLE`
@@ -117,7 +117,7 @@ class Spans(Trail):
 
 
 def states(spans: Spans, *more: Ints) -> Ints:
-    """Cells in which spans differ only in x, if `more` tells their motions apart."""
+    """A hash that spans share if they differ only in x. `more` has to tell their motions apart."""
     time = spans.station + (spans.earlier << 20) + (spans.clock << 40)
     place = spans.face, time, spans.y.view(np.int64)
     past = spans.has_passed + 2 * spans.assumes + 8 * spans.gone
@@ -125,12 +125,12 @@ def states(spans: Spans, *more: Ints) -> Ints:
 
 
 def assumed_in(forms: Iterable[Form]) -> Ints:
-    """For each, what a flight that takes it `assumes`."""
+    """For each form, what a flight that takes it `assumes`."""
     return np.array([BREAK * bool(form.through) for form in forms])
 
 
 def distinct(state: Ints, lo: Floats, hi: Floats) -> Mask:
-    """Leaves out only what is covered by spans in the very same state.
+    """Which spans are not covered by others in the very same state.
 
     An obstacle cuts a span in two, and both halves widen again: left alone, they would double.
     """

@@ -108,7 +108,7 @@ class Touch:
         return spans.only(goes_on)
 
     def _leaves_home(self, spans: Spans, rows: Ints, lands: Mask) -> Mask:
-        """Of those on ledges. A form that the player cannot stop in is first played to its end."""
+        """Which rows are on a ledge outside `home`, and not amid a form that allows no rest."""
         if not (home := self.nodes.home):
             return np.zeros(len(rows), bool)
         face, form = spans.face[rows], spans.form[rows]
@@ -139,7 +139,7 @@ class Touch:
 
     @cached_property
     def _beside_mover(self) -> Floats:
-        """By station, the x within a few jumps of it, while the mover has a deck yet to come."""
+        """By station, the range of x within a few jumps of the mover, until its last deck."""
         world, mover, physics = self.world, self.nodes.through, self.table.physics
         assert mover is not None
         timetable, decks = world.timetable, world.first_faces.station
@@ -192,7 +192,7 @@ class Touch:
             self.arrivals.append(Arrivals(spans, node))
 
     def _crossed(self, zones: Zones, spans: Spans) -> tuple[Ints, Ints, Floats, Floats]:
-        """As `Zones.crossed`."""
+        """`Zones.crossed` for spans, which may stand on slopes."""
         sloping = self.is_sloping[spans.face]
         if not np.count_nonzero(sloping):
             return zones.crossed(spans.lo, spans.hi, spans.y, spans.form)
@@ -224,7 +224,7 @@ class Touch:
             self._arrive(touching, self.nodes.first_thing + thing[met])
 
     def _feel_walls(self, spans: Spans, may_choose: Mask | bool) -> Spans:
-        """Only the end of a span touches a wall. It becomes a point where that could be of use."""
+        """Add wall contacts. Only a span's end has one, and is split off if keys may change."""
         is_point = spans.hi - spans.lo <= CONTACT
         felt = ((spans.face == NONE) & (is_point | may_choose)).nonzero()[0]
         points, y, form = [], spans.y[felt], spans.form[felt]

@@ -7,7 +7,7 @@ from reach.search.steps.table import MotionTable
 
 
 class Change(NamedTuple):
-    """Of the keys, which are bits of the MotionTable. It comes before the move of its tick."""
+    """A change of keys, which are bits of the MotionTable. It comes before the move of its tick."""
 
     tick: int
     press: int  # for this tick alone
@@ -23,13 +23,13 @@ def buttons(table: MotionTable, press: int) -> int:
 
 
 def first_press(table: MotionTable, inputs: Inputs) -> int:
-    """Its tick, or 0 if no button is pressed."""
+    """The tick of the first press of a button, or 0 if there is none."""
     return next((change.tick for change in inputs if buttons(table, change.press)), 0)
 
 
 def separated(table: MotionTable, inputs: Inputs) -> Inputs:
-    """With the start of a run-up and the release of a tap as changes of their own, and only keys
-    that do change."""
+    """The same inputs, with the start of a run-up and the release of a tap as changes of their own,
+    so that each can be shifted. Only keys that are held are let go."""
     changes, held = list[Change](), 0
     for tick, press, down, up in inputs:
         pressed, stick = buttons(table, press), down & table.stick
@@ -43,7 +43,7 @@ def separated(table: MotionTable, inputs: Inputs) -> Inputs:
 
 
 def timed_changes(table: MotionTable, inputs: Inputs) -> list[int]:
-    """Presses, and releases of what was pressed. A key that is only held can be held early."""
+    """The indices of presses and their releases. A key that is only held can be held early."""
     timed, held = [], 0
     for index, change in enumerate(inputs):
         pressed = buttons(table, change.press)
@@ -54,7 +54,7 @@ def timed_changes(table: MotionTable, inputs: Inputs) -> list[int]:
 
 
 def shifted(inputs: Inputs, moved: int, shift: int) -> list[Inputs]:
-    """With one change made later. What follows keeps its distance from it, or stays as it was."""
+    """The inputs with one change made later, in two ways: what follows moves along, or stays."""
     late = tuple(Change(tick + shift, *keys) for tick, *keys in inputs[moved:])
     ways = inputs[:moved] + late, inputs[:moved] + late[:1] + inputs[moved + 1 :]
     return [tuple(sorted(way, key=lambda change: change.tick)) for way in ways[: len(late)]]

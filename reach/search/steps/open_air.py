@@ -33,7 +33,7 @@ class Range(Struct, frozen=True, eq=False):
         return -float(self.depths[0])
 
     def distance(self, depth: Floats) -> Floats:
-        """Past the deepest that was tried, flights are taken to go straight on."""
+        """The furthest aside at each depth. Below those tried, flights go straight on."""
         gained = self.distances[-1] - np.interp(0, self.depths, self.distances)
         slope = gained / max(self.depths[-1], EPSILON)
         further = np.maximum(depth - self.depths[-1], 0) * slope
@@ -42,7 +42,7 @@ class Range(Struct, frozen=True, eq=False):
 
 @lru_cache(maxsize=16)
 def open_air_range(physics: Physics, depth: int = DEPTH) -> Range:
-    """Of a player who leaves the end of a floor after any run-up. It is good to a few ticks."""
+    """How far a player gets from the end of a floor, after any run-up, to within a few ticks."""
     table, size = motion_table(physics), resolution(physics, max(1, coarsest(physics) // 2))
     steps, dt = table.steps, physics.dt
     motion, vx = _run_ups(physics, LONGEST * size.flight)

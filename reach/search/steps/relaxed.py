@@ -45,7 +45,7 @@ class Relaxed(Physics, frozen=True):
     def _step_at_any_speed(
         self, motion: Motion, contacts: Contacts, keys: Keys, top: float
     ) -> Step:
-        """Where the speed matters, it is a choice like any other."""
+        """The real player's step. Where a rule depends on the speed, that is asked like a key."""
         step, asked = self.real.step(motion, contacts, keys), list[str]()
         for quarters in (4, 3, 2, 1) if self.real.feels_speed and step.did else ():
             asked.append(f"speed {quarters}")
@@ -64,7 +64,10 @@ class Relaxed(Physics, frozen=True):
 
 @lru_cache(maxsize=4)
 def relaxed(physics: Physics, has_slopes: bool = False) -> Physics:
-    """Slopes are left at points a stride apart, so there it gains a stride by the apex."""
+    """The player without inertia.
+
+    Slopes are left at points a stride apart, so with slopes it gains a stride by the apex.
+    """
     gain = has_slopes / max(physics.jump.rise_time * physics.tick_rate, 1)
     direct = Steering(physics.top_speed * (1 + gain))
     same = Relaxed(*astuple(physics), real=physics)  # type: ignore[misc]
@@ -73,7 +76,7 @@ def relaxed(physics: Physics, has_slopes: bool = False) -> Physics:
 
 @lru_cache(maxsize=1024)
 def _fastest(steering: Steering, speed: float) -> float:
-    """What the stick could give in the end, it gives at once."""
+    """The most speed that steering could ever give, which a relaxed player has at once."""
     return max(steering.speed, *(steer(steering, speed, stick) for stick in (-1, 0, 1)))
 
 

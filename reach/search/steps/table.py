@@ -48,7 +48,7 @@ class Steps(Columns):
     down = IntColumn()  # the keys that it needs held,
     up = IntColumn()  # and let go
     is_eased = IntColumn()
-    timed = IntColumn()  # to change to it takes so many presses and releases
+    timed = IntColumn()  # how many presses and releases of buttons it takes
 
     vy = FloatColumn()
     dy = FloatColumn()
@@ -125,7 +125,7 @@ class MotionTable:
         return self.situation(motion, self.feel_speed(motion, np.full(len(motion), contacts), vx))
 
     def feel_speed(self, motion: Ints, contacts: Ints, vx: Floats) -> Ints:
-        """Speed counts only where a jump from the ground is there."""
+        """The contacts with the speed added, where a jump from the ground depends on it."""
         if not self.physics.feels_speed:
             return contacts
         steps = self.physics.speed_steps(vx).astype(np.int64)
@@ -194,7 +194,7 @@ class MotionTable:
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def _key_changes(self, asked: Keys, yes: Keys) -> tuple[int, int, int, bool, int]:
-        """A pressed button stays down, unless the rules asked that it be let go at once."""
+        """A step's columns from `press` to `timed`. A pressed button stays down unless tapped."""
         pressed = [key for key in yes if key.startswith(PRESS)]
         easing = [key for key in yes if key in EASINGS]
         up = [key for key in asked - yes if not key.startswith(PRESS)]
@@ -209,7 +209,7 @@ class MotionTable:
         )
 
     def _steady(self, situation: int, keys: int) -> int:
-        """A key that does nothing here, such as a press with no jump left, is passed over."""
+        """The step that these keys give. A key that does nothing here is passed over."""
         fitting = [each for each in self._answers[situation] if not each[1] & ~keys]
         return min(fitting, key=lambda each: (keys & each[0] & ~each[1]).bit_count())[2]
 
@@ -236,7 +236,7 @@ class MotionTable:
 
 
 def motion_table(physics: Physics) -> MotionTable:
-    """It lives as long as the physics does, since edges refer to its rows."""
+    """The player's one table. It lives as long as the physics, since edges refer to its rows."""
     if "table" not in physics.learnt:
         physics.learnt["table"] = MotionTable(physics)
     table: MotionTable = physics.learnt["table"]

@@ -43,7 +43,7 @@ class AimedSweep(Sweep):
         return self._has_arrived
 
     def narrowed(self) -> Attempt | None:
-        """To the flights that have missed by no more than a cell, if there are any."""
+        """An attempt of just the flights that missed by no more than a cell, if there are any."""
         if not len(near := Spans.join(self._near)):
             return None
         sources, cell = np.unique(self._scripts.source[near.script]).tolist(), self._resolution.x
@@ -84,7 +84,7 @@ class BestCase:
         self._depths = np.zeros((LONGEST * resolution(physics, 1).flight, 0))
 
     def depth(self, motion: Ints, vx: Floats, distance: Floats) -> Floats:
-        """The least that the feet are lower on the tick before they get so far aside, or later."""
+        """The least drop of the feet, from the tick before they get `distance` aside onward."""
         column = self._column(motion)
         if len(self._motions.values) > len(self._speeds):
             self._work_out()
@@ -93,7 +93,7 @@ class BestCase:
         return self._depths[ticks, column]
 
     def _work_out(self) -> None:
-        """For the motions that have been met, and all that they lead to."""
+        """Fill the tables for the motions that have been met, and all that they lead to."""
         table, steps, physics = self._table, self._table.steps, self._physics
         done, parts, fastest = 0, [], open_air_range(physics).longest_stride / physics.dt
         while len(motion := np.array(self._motions.values[done:], np.int64)):

@@ -27,9 +27,9 @@ def best_edges(
     banned: Collection[tuple[int, int, Inputs]],
     kind_of: Callable[[Spans, Ints], Ints],
 ) -> list[Edge]:
-    """`seen` has the clock's time for each batch. No edge has inputs that are `banned` for it.
+    """The best flight of each kind between each two nodes, leaving out `banned` inputs.
 
-    Two nodes get an edge for each kind of flight, which is told by its arrival and its ticks.
+    `seen` pairs each batch of arrivals with the sweep's clock. `kind_of` gets a flight's ticks too.
     """
     spans = Spans.join([arrivals.spans for _, arrivals in seen]).narrow_start()
     target = np.concatenate([arrivals.node for _, arrivals in seen])
@@ -89,7 +89,7 @@ def stretches(
     """For each interval of a source, the stretch that it makes with the others of its group: the
     two ends, and the ticks that it takes to run along it.
 
-    Those have no limit if it is the whole ledge, or ends where a wall stops the player.
+    The ticks are infinite if the stretch is the whole ledge, or ends where a wall stops the player.
     """
     ledges, physics = flight.world.ledges, flight.table.physics
     gap = flight.spacing + CONTACT if ledges.is_sloping.any() else CONTACT

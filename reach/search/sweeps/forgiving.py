@@ -15,7 +15,7 @@ from reach.search.sweeps.sweep import SIMPLE, Choices, Sweep
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask
 
-# Of a flight from a ledge that was passed on the way. Others would run on across the whole level.
+# The limit for a flight that goes on from another ledge, or it would run across the whole level.
 MOST_CHANGES = 4 * SIMPLE
 LEAST_ROOM = 0.06  # for the take-off of a flight into an area, in seconds of running
 
@@ -23,14 +23,14 @@ LEAST_ROOM = 0.06  # for the take-off of a flight into an area, in seconds of ru
 class ForgivingSweep(Sweep):
     @cached_property
     def _is_unseated(self) -> Mask:
-        """By node. A row of such decks has no place from which to start afresh."""
+        """By node, the moving decks with no seat. A row of them has nowhere to start afresh."""
         nodes = self._flight.nodes
         return nodes.is_moving & ~nodes.mask(nodes.seated)
 
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
-        """A tap may have more room to take off than a held jump, and yet a tighter release.
+        """Flights differ in kind by their presses and releases, and by whether they ride.
 
-        And a ride may be easier than a jump across.
+        A tap may have more room to take off than a held jump, and yet a tighter release.
         """
         timed = np.minimum(self._scripts.timed[arrivals.script], 4)
         return np.asarray(2 * timed + (arrivals.assumes & RIDE))

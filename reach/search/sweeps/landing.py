@@ -18,14 +18,14 @@ class LandingSweep(Sweep):
 
     @cached_property
     def _has_room(self) -> Mask:
-        """By node, as is `_has_stopped`."""
+        """By node, whether it is a fixed ledge with room for a run-up."""
         nodes, run_up = self._flight.nodes, self._table.physics.run_up
         others = nodes.decks.union(nodes.restless, nodes.short(nodes.ledges, run_up))
         return nodes.mask({*nodes.ledges} - others)
 
     @cached_property
     def _has_stopped(self) -> Mask:
-        """Before passing what the nodes ask for, and after."""
+        """By `Spans.has_passed` and node, whether a span has stopped there."""
         return np.zeros((2, len(self._flight.nodes)), bool)
 
     def _worth_following(self, spans: Spans, age: Ints) -> Mask | bool:

@@ -24,14 +24,14 @@ def look_allowance(sources: int) -> int:
 
 
 def promised_ticks(physics: Physics, leeway: float) -> int:
-    """`leeway` is the resolution that is promised, in seconds."""
+    """The promised resolution in ticks, from `leeway` in seconds."""
     return max(1, math.floor(leeway * physics.tick_rate + 1e-6))
 
 
 def first_look(
     nodes: Nodes, physics: Physics, leeway: float, limit: float, while_simple: bool = False
 ) -> Look:
-    """It only saves finer sweeps their work, so it is cut short where it would cost more."""
+    """Sweep the simple flights. That only spares finer sweeps, so it has a small budget."""
     promised = promised_ticks(physics, leeway)
     ticks = max(coarsest(physics), promised)
     from_seats = int((nodes.seats.ledge != NONE).sum()) // ticks

@@ -1,4 +1,4 @@
-"""A span that presses a button waits for the others to fly a jump. Its time stands still.
+"""A span that presses a button is paused while the others fly the length of a jump.
 
 So it is the simplest way to a place that stands in for the rest, and not the quickest.
 """
@@ -24,7 +24,10 @@ class Presses:
         return bool(self._waiting)
 
     def hold(self, spans: Spans, clock: int) -> Spans:
-        """Gives the others. A jump at the very start goes on, unless it has momentum."""
+        """Pause the spans that press, and give the rest.
+
+        A jump at the very start goes on, unless it has momentum.
+        """
         steps, scripts = self._steps, self._scripts
         presses = (steps.press[spans.step] != 0) & (spans.has_changed == 1)
         is_first_jump = (scripts.tick[spans.script] == 0) & (steps.is_direct[spans.step] == 1)
@@ -34,7 +37,7 @@ class Presses:
         return spans.only(~waits)
 
     def join(self, spans: Spans, clock: int) -> Spans:
-        """With those whose turn it is."""
+        """The spans, and the paused ones whose turn it is."""
         if not self._waiting or (len(spans) and clock < self._next_turn):
             return spans
         waiting = Spans.join(self._waiting)

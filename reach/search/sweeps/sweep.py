@@ -29,15 +29,15 @@ from reach.search.sweeps.thinning import Thinning
 from reach.space.faces import NONE
 from reach.space.intervals import Ints, Mask, expand
 
-# What a change of keys counts: at the start or an apex, or at another time. A press counts more on
-# the very tick that allows it, as that is seldom forgiving.
+# What a change of keys adds to `Spans.changes`: at the start or an apex, on the ground, in the air.
+# A press on the very tick that first allows it adds HASTY too, as that is seldom forgiving.
 ON_CUE, ON_GROUND, IN_AIR, HASTY = 1, 2, 3, 3
 SIMPLE = ON_CUE + IN_AIR  # inputs that count no more than a jump and its release
-# Of `Spans.cell`: it has never been compared with others, or it is to be at once.
+# Two values of `Spans.cell`: never yet compared with others, and to be compared at once.
 EXACT, UNCHECKED = 0, 1
 # New sources wait while this many spans are in flight, which keeps arrays in the processor's cache.
 CROWD, SOURCES_AT_ONCE = 12_000, 400
-FROM_A_SEAT = 16  # what each of its stations counts: their flights never stand in for each other
+FROM_A_SEAT = 16  # the sources that one station counts as, since none shares flights with another
 MOST_ARRIVALS = 80_000
 
 
@@ -47,13 +47,13 @@ class Choices(NamedTuple):
     step: Ints
     steady: Ints  # the one that it takes if no key changes
     event: Ints
-    changes: Ints  # with this one
+    changes: Ints  # the span's, if it takes this step
     is_in_air: Mask
     is_at_start: Mask
 
 
 class Sweep:
-    """It follows any inputs, and a flight from one source may stand in for one from another."""
+    """Follows all inputs from some sources. A flight from one may stand in for one from another."""
 
     def __init__(
         self, nodes: Nodes, physics: Physics, ticks: float, budget: Budget, is_rough: bool = False
@@ -66,7 +66,7 @@ class Sweep:
         self.watch: Callable[[Spans, Scripts], None] | None = None  # sees each tick's spans
         self.banned: Collection[tuple[int, int, Inputs]] = ()
         self.avoided: Mask | None = None  # by ledge, and NONE last: a span ends on landing there
-        self.ended_on: set[int] = set()  # those of them where one did
+        self.ended_on: set[int] = set()  # the avoided ledges on which a span did end
         self.spans = 0  # of all its ticks: the part of its cost that grows as a sweep gets finer
         self.is_simple = True  # so far, all inputs that were possible have been simple, and tried
         self.thinned: set[int] = set()  # the sources that lost a span to one that was only alike
@@ -74,7 +74,7 @@ class Sweep:
         self._spans, self._scripts, self._clock = Spans.zeros(), Scripts.zeros(), 0
         self._presses = Presses(flight.table.steps, self._scripts, size.flight)
         self._arrivals: list[tuple[int, Arrivals]] = []
-        self._arrived = 0  # the spans in those
+        self._arrived = 0  # how many spans `_arrivals` holds
         self._thinning = Thinning(flight, size)
 
     def __bool__(self) -> bool:
@@ -92,7 +92,7 @@ class Sweep:
         self.add(islice(fresh, max(SOURCES_AT_ONCE - len(self._waiting), 0)))
 
     def run(self, wanted: Mask | None = None) -> None:
-        """To the end, or until soon after a wanted node is reached, or `edges` has to be called."""
+        """Run to the end, or a little past a wanted node, or until `edges` has to be called."""
         last, most = math.inf, self._arrived + MOST_ARRIVALS
         while self and self._clock < last and self._arrived < most:
             known = len(self._arrivals)
@@ -102,7 +102,7 @@ class Sweep:
                     last = min(last, self._clock + self._resolution.flight // 2)
 
     def edges(self) -> list[Edge]:
-        """Those found since the last call."""
+        """The edges found since the last call."""
         seen, self._arrivals, self._arrived = self._arrivals, [], 0
         if not seen:
             return []
@@ -168,7 +168,7 @@ class Sweep:
         return spans.set(script=self._scripts.extend(roots))
 
     def _branch(self, spans: Spans, is_due: bool) -> Spans:
-        """Keys may change when it is due, and on a cue, such as a landing or the apex."""
+        """Add a span for each change of keys: on a due tick, and on a cue such as a landing."""
         table, steps, situations = self._table, self._table.steps, self._table.situations
         situation, is_at_start = table.situation(spans.motion, spans.contacts), spans.phase == 0
         steady, phase = table.steady(situation, spans.keys), situations.phase[situation]
@@ -219,6 +219,7 @@ class Sweep:
         return self._resolution.is_rough
 
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
+        """Two nodes get one edge for each kind of flight between them."""
         return 0 * ticks
 
     def _tried(self, choices: Choices) -> Mask | bool:
@@ -228,6 +229,7 @@ class Sweep:
         return True
 
     def _thin(self, spans: Spans, is_due: bool) -> Spans:
+        """Drop the spans that add nothing to others."""
         scripts, steps, size = self._scripts, self._table.steps, self._resolution
         age = self._clock - scripts.began[spans.script]
         takes_off = (spans.has_changed == 1).nonzero()[0]
@@ -253,7 +255,7 @@ class Sweep:
         return spans.only(kept & self._worth_following(spans, age))
 
     def _group(self, spans: Spans) -> Ints:
-        """An eased run-up lags behind the others, which is its point."""
+        """The group within which each span is compared. An eased run-up lags, so has its own."""
         scripts, eased = self._scripts, spans.step * self._table.steps.is_eased[spans.step]
         return np.where(spans.face == NONE, 0, np.maximum(scripts.easing[spans.script], eased))
 

@@ -34,13 +34,13 @@ class Thinning:
         self._fringe = size.slack(flight.world.body.width) / 2 * (size.ticks > 1)
 
     def adds_choices(self, spans: Spans, group: Ints) -> Mask:
-        """Before keys change. Spans that differ only in their held keys have the same choices."""
+        """Which spans are worth branching. Those that differ only in held keys branch alike."""
         steps = self._flight.table.steps
         cell, lo, hi = self._cells(spans, cells(group, spans.phase, steps.state[spans.step]))
         return self._branched.claim(cell, lo, hi, np.full(len(spans), self._fringe))
 
     def adds_flight(self, spans: Spans, group: Ints) -> tuple[Mask, Ints]:
-        """Once their steps are taken; also gives their cells. Only a group's spans are compared."""
+        """Which spans are new to their group once their steps are taken, and their cells."""
         table = self._flight.table
         is_on_cue = spans.off_cue == 0
         kind = cells(group, table.steps.kind[spans.step], is_on_cue)
@@ -63,7 +63,7 @@ class Thinning:
         return kept, cell
 
     def _was_flown_freely(self, spans: Spans, kind: Ints, cell: Ints) -> Mask:
-        """By a player who broke nothing and rode less, and so could pick the time of the movers."""
+        """Which spans have been flown with nothing broken and fewer rides, so at any time."""
         flight, station = self._flight, self._station(spans)
         repeats = flight.world.timetable.period[station] > 0
         station = np.where(repeats & ~flight.is_moving[spans.face], NONE, station)
@@ -73,8 +73,8 @@ class Thinning:
         return np.asarray((free != cell) & self._flown.holds(free, lo, hi))
 
     def _station(self, spans: Spans) -> Ints:
-        """Of a falling platform, the time counts only while it is ridden, and nothing does once it
-        has been left for something else."""
+        """The station that tells spans apart. A falling platform's counts only while it is ridden,
+        and the platform itself only until the player is on something else."""
         station, falls = spans.station, self._falls[spans.station]
         since = self._flight.world.timetable.tick[station] * (falls & (spans.face == NONE))
         is_held = (spans.contacts > 1) & (spans.face == NONE)  # by a ladder, a wall or an area
@@ -83,7 +83,7 @@ class Thinning:
         return np.where(has_left & falls, NONE, station - since)
 
     def _time(self, spans: Spans) -> Ints:
-        """Of the movers, for as long as one may yet be met."""
+        """The movers' time, as part of a cell. It is NONE once no mover can be met."""
         if not (timetable := self._flight.world.timetable):
             return spans.station
         size, station = self._size, self._station(spans)
@@ -103,7 +103,7 @@ class Thinning:
 
     @cached_property
     def _falls(self) -> Mask:
-        """By station: the falling platforms, unless this is a chase."""
+        """By station, whether it is of a falling platform. In a chase, none counts as one."""
         nodes = self._flight.nodes
         return np.asarray(nodes.world.timetable.falls & (not nodes.follows))
 

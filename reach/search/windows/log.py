@@ -17,19 +17,19 @@ ROUNDING = 1e-9  # px, which a replay forgives
 
 
 class Pieces(Columns):
-    """Of ways. One begins at each arrival, and wherever a way goes back to a twin."""
+    """The pieces of ways. One begins at each arrival, and wherever a way goes back to a twin."""
 
     last = IntColumn()  # its last row of the log
     joins = IntColumn()  # the piece that goes on from that tick, or NONE
 
 
 class Ways(Columns):
-    """Each leads from the start of a trial to its target."""
+    """A row for each way from the start of a trial to its target."""
 
     trial = IntColumn()
     ticks = IntColumn()  # that it takes
     piece = IntColumn()  # its earliest
-    press = IntColumn()  # the tick of its first one
+    press = IntColumn()  # the tick of its first press
     is_grounded = IntColumn()  # on that tick
     via = IntColumn()  # a hash of the floor that it was last on at each later press
     row = IntColumn()  # of the log, as far as it has been traced back
@@ -49,11 +49,11 @@ class Log:
         self._twins: dict[int, tuple[int, Ints, Ints]] = {}
 
     def add(self, spans: Trail) -> Ints:
-        """To the tick under way. Gives their rows."""
+        """Log spans for the tick under way, and give their rows."""
         return self._trail.extend(spans.trail())
 
     def without_twins(self, spans: Spans) -> Spans:
-        """Of the spans that were added last. An area's border cuts a sliver off on every tick."""
+        """Join the twins among the spans added last, as an area's border cuts them on each tick."""
         point = spans.lo.view(np.int64) * (spans.lo == spans.hi)  # its twin has to be exact
         state = states(spans, spans.script, spans.motion, spans.contacts, point)
         gap = 3 * MARGIN  # a cut leaves one of two margins
@@ -71,7 +71,7 @@ class Log:
         return np.searchsorted(self._ends, rows, "right")
 
     def ways(self, arrivals: Ints, trial: Ints, presses: Mask, floors: Ints) -> Ways:
-        """Traced back to the start, from some rows, each with its trial.
+        """The ways to some rows of arrival, each of a `trial`, traced back to the start.
 
         `presses` tells, by tick and trial, whether a button is pressed. `floors` is as in `Nodes`.
         """
@@ -106,7 +106,7 @@ class Log:
         return ways.set(press_hi=np.maximum(ways.press_lo, ways.press_hi))
 
     def path(self, ways: Ways, way: int) -> Trail:
-        """A row for the start, and one for each tick."""
+        """One way's rows of the log: one for the start, and one for each tick."""
         parent, piece, rows = self._trail.parent, ways.piece[way], list[int]()
         while piece != NONE:  # each supplies the ticks after those of the one before it
             back, first = [self._pieces.last[piece]], self._ends[len(rows) - 1] if rows else 0
@@ -120,7 +120,7 @@ class Log:
         return self._pieces.extend(Pieces.zeros(len(last)).set(last=last, joins=joins))
 
     def _parted(self, ways: Ways, first: int, state: Ints, dropped: Ints) -> Ways:
-        """Shared out among twins. For each trial, one that was dropped gets few that cover it."""
+        """Share ways out among twins. A dropped one gets only enough of each trial to cover it."""
         way, twin = matches(state[ways.row - first], state[dropped])
         parts, met = self._within(ways[way].set(row=first + dropped[twin]))
         if not len(parts):
@@ -132,7 +132,7 @@ class Log:
         return Ways.join([ways[~is_shared], self._within(ways[is_shared])[0], parts])
 
     def _within(self, ways: Ways) -> tuple[Ways, Mask]:
-        """What lies in the span of each one's row, and which have any."""
+        """The ways clipped to the spans of their rows, and which of them have anything left."""
         ways.lo = np.maximum(ways.lo, self._trail.lo[ways.row])
         ways.hi = np.minimum(ways.hi, self._trail.hi[ways.row])
         return ways.only(met := ways.lo <= ways.hi + ROUNDING), met

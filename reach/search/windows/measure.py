@@ -24,7 +24,7 @@ from reach.units import CONTACT, EPSILON
 LEEWAY = 3  # ticks on either side of an input, beyond which a shift gains nothing
 RELEASE_GAIN = 3  # a release that is a tick later goes higher, and may fall so many ticks longer
 ALL = -2  # of `Trial.moved`: the whole flight, against the movers' time
-MOST_POINTS = 500  # that are tried as the start; each is held against every arrival
+MOST_POINTS = 500  # starting points that are tried; each is held against every arrival
 
 
 def trials_of(flight: Flight, index: int, edge: Edge, up_to: float) -> Iterator[Trial]:
@@ -71,7 +71,7 @@ class Ends(Table, frozen=True):
     # At the first press:
     x: Floats
     room: Floats  # in ticks of running, for this very arrival
-    take_off: Floats  # and for all of its edge, as far as they join up with it
+    take_off: Floats  # likewise, for all arrivals of its edge that join up with it
     is_grounded: Mask
     # At the start:
     own_lo: Floats  # from where this very way works
@@ -84,7 +84,7 @@ class Ends(Table, frozen=True):
 def ends_of(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], ways: Ways
 ) -> dict[int, Ends]:
-    """For each edge that arrives, with the best first."""
+    """The `Ends` of each edge that arrives, by its index, with the best row first."""
     stride = flight.table.physics.stride
     kinds = np.array([(each.edge, each.moved, each.shift, each.still) for each in trials])
     room = (ways.press_hi - ways.press_lo) / stride
@@ -113,7 +113,7 @@ def ends_of(
 
 
 def _like_the_best(ways: Ways, edge: Ints, merit: Floats) -> Ints:
-    """Of each edge, the best way and then those whose presses are made from the same ledges.
+    """The indices of each edge's best way, and then of those that press from the same ledges.
 
     Else a jump that lands where it began would seem easy, as a later press may do its work.
     """
@@ -175,9 +175,9 @@ def judge(flight: Flight, edge: Edge, ends: Ends, path: Trail) -> tuple[float, i
 
 
 def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask, Mask]:
-    """Some from which the edge's own inputs work.
+    """Some points from which the edge's own inputs work, and two masks with a row for each.
 
-    For each: the ways in whose stretch it lies, and those of them that begin at this very point.
+    They are the ways in whose stretch it lies, and those of them that begin at this very point.
     """
     middles = ((ends.own_lo + ends.own_hi) / 2)[own].tolist()
     points = sorted({*ends.lo.tolist(), *middles})
@@ -191,7 +191,7 @@ def _starting_points(ends: Ends, own: Mask, stride: float) -> tuple[Floats, Mask
 
 
 def pauses_of(flight: Flight, path: Trail) -> Ints:
-    """The ticks on which it gets to where it can wait, or onto a mover without a seat."""
+    """The ticks on which a path gets to where it can wait, or onto a mover without a seat."""
     is_pausing = flight.is_unseated[path.face[:-1]]
     is_pausing[1:] |= flight.table.steps.can_wait[path.step[1:-1]] == 1
     return np.flatnonzero(np.diff(is_pausing) & is_pausing[1:])
@@ -237,7 +237,7 @@ def _leaves_a_mover(flight: Flight, edge: Edge) -> bool:
 
 
 def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:
-    """`works` has a row for each point, and a column for each arrival."""
+    """One input's `Run`. `works` has a row for each point, and a column for each arrival."""
     reach = int(np.abs(ends.shift).max()) + 1
     point, row = works.nonzero()
     # By point and shift: how far to the right the point could lie with that shift working still.
@@ -251,7 +251,7 @@ def _run(points: Floats, works: Mask, ends: Ends, stride: float) -> Run:
 
 
 def _centred(ends: Ends, given: int, leeways: dict[int, Floats]) -> int:
-    """The input that is nearest to an end of its window has the most to gain by a shift."""
+    """The row of `ends` whose shift gains the most leeway over `given`, or else that one."""
     best, gain = given, 1.0
     for moved, leeway in leeways.items():
         score = np.where(ends.moved == moved, 1 + leeway - abs(ends.shift) / 1000, 0)

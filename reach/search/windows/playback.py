@@ -22,15 +22,15 @@ class Trial(NamedTuple):
     moved: int = NONE  # which of the edge's changes is made `shift` ticks later
     shift: int = 0
     still: int = 0  # ticks for which the stick stays centred
-    overtime: int = 0  # by which that may make the flight longer
+    overtime: int = 0  # ticks by which it may take longer than its edge
 
 
 def play_trials(
     flight: Flight, edges: Sequence[Edge], trials: Sequence[Trial], budget: Budget, most: int
 ) -> tuple[Log, Ways]:
-    """The trials come in the order of their edges.
+    """Play trials, which come in the order of their edges, and give the ways that arrive.
 
-    Of each one's spans, about `most` are followed: those nearest to where the search passed.
+    About `most` spans of each trial are followed: those nearest to where the search passed.
     """
     table = flight.table
     sources, targets = np.array([edges[trial.edge][:2] for trial in trials]).T
@@ -84,7 +84,7 @@ def play_trials(
 
 
 def _length(edge: Edge, trial: Trial) -> int:
-    """The ticks within which it has to arrive."""
+    """The ticks within which a trial has to arrive."""
     grace = 0 if edge.is_prompt else edge.ticks // 4 + 4
     return max(
         edge.ticks + trial.overtime + grace, trial.inputs[-1].tick + 1 if trial.inputs else 0
@@ -115,7 +115,7 @@ class _Forks:
         self._ticks, self._trials = set(self._tick.tolist()), len(trials)
 
     def count(self, spans: Spans, tick: int) -> int:
-        """Each span counts once for each trial that it stands for."""
+        """How many spans there are, with each counted once for each trial that it stands for."""
         waiting = np.bincount(self._root[self._tick > tick], minlength=self._trials)
         return len(spans) + int(waiting[spans.script].sum())
 
@@ -156,7 +156,7 @@ class _Guide:
         self._is_known = np.isfinite(waypoints[0])
 
     def is_in_step(self, arrivals: Spans, tick: int) -> Mask | bool:
-        """A shifted input has to do without the movers' being shifted too."""
+        """Which arrivals meet their mover at the edge's own time, which a shift does not move."""
         if not self._timetable:
             return True
         boarded = self._boarded[self._edge[arrivals.script]]

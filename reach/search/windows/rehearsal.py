@@ -10,8 +10,8 @@ from reach.search.windows.measure import ends_of, judge, trials_of
 from reach.search.windows.playback import Trial, play_trials
 
 TRIALS_AT_ONCE = 4000
-# While the flight is lost: the spans that are followed for each trial, and the ticks of running
-# between the points on a slope.
+# Tried in turn until an edge arrives: the spans that are followed for each trial, and the ticks of
+# running between the points on a slope.
 TRIES = (3, 1), (200, 1), (200, BELOW_A_TICK[0])
 
 
@@ -39,7 +39,7 @@ def rehearse(flight: Flight, edges: Sequence[Edge], budget: Budget, up_to: float
 def rehearse_once(
     flight: Flight, edges: Sequence[Edge], budget: Budget, up_to: float, most: int
 ) -> Iterator[Edge]:
-    """With about `most` spans for each trial. An edge that does not arrive is given back as is."""
+    """One try, with about `most` spans a trial. An edge that does not arrive comes back as is."""
     some, trials = list[Edge](), list[Trial]()
     for count, edge in enumerate(edges, 1):
         trials += trials_of(flight, len(some), edge, up_to)

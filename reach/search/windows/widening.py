@@ -43,7 +43,7 @@ def widened(
         return all(edge.window < least for edge in best.values())
 
     def centre(edges: Sequence[Edge]) -> None:
-        """A rehearsal moves one input toward the middle of its window, which may widen others."""
+        """Rehearse a few times. Each centres one input in its window, which may widen others."""
         for _ in range(CENTRINGS):
             moved = zip(edges, measured(edges, reach, TO_BE_SURE), strict=True)
             edges = [new for old, new in moved if new.script != old.script]
@@ -64,7 +64,7 @@ def widened(
 
 
 def _variants(table: MotionTable, edge: Edge) -> Iterator[Edge]:
-    """With one change of keys left out or moved."""
+    """The edge with one change of keys left out or moved, in each way."""
     inputs, ways = separated(table, edge.inputs(table.steps)), []
     for moved, change in enumerate(inputs):
         ways.append(inputs[:moved] + inputs[moved + 1 :])
