@@ -34,7 +34,7 @@ class Aftermath(Struct, frozen=True):
     budget: Budget
 
     def trapped(self, stuck: Collection[int]) -> dict[int, list[Edge]]:
-        """The ledges that some way there leaves with no way out, each with that way."""
+        """The `stuck` ledges that some way onto them leaves with no way out, each with that way."""
         behind, trapped = defaultdict[Changes, dict[int, list[Edge]]](dict), dict[int, list[Edge]]()
         for ledge in sorted(stuck):
             for changes, landing, way in self._ways_onto(ledge):
@@ -44,14 +44,18 @@ class Aftermath(Struct, frozen=True):
             points = {ledge: way[-1].end for ledge, way in ways.items() if ledge not in trapped}
             left = self._still_stuck(changes, points) if any(changes) and points else [*points]
             trapped |= {ledge: ways[ledge] for ledge in left}
-        # A ride is no trap if the place that it leads to is none.
+        # A mover's deck is no trap if its ride leads to a ledge that turned out not to be one.
         freed = (
             self.survey.graph.leading_to({*stuck} - trapped.keys()) & self.survey.nodes.departing
         )
         return {ledge: way for ledge, way in trapped.items() if ledge not in freed}
 
     def _ways_onto(self, ledge: int) -> Iterator[tuple[Changes, int, list[Edge]]]:
-        """The easiest, and each step that cannot be taken back; each with where it lands."""
+        """Yield each way onto a ledge as what it changes, the ledge it lands on, and its edges.
+
+        The easiest way comes first. If it breaks blocks, there follow the breaches from each source
+        that the ledge does not lead back to.
+        """
         survey, graph, node = self.survey, self.survey.graph, self.survey.arrival_at(ledge)
         *way, last = survey.way(node)
         assumed = survey.assumes(node)
@@ -78,7 +82,7 @@ class Aftermath(Struct, frozen=True):
         return brittle_of(self.survey.nodes.world.level.things, self.settings.body)
 
     def _played(self, node: int) -> list[Player]:
-        """Along the route to a node. Empty if none replays."""
+        """The player's states along the route to a node. Empty if no route replays."""
         try:
             route = self.survey.route(node)
         except ReplayError:
@@ -86,7 +90,7 @@ class Aftermath(Struct, frozen=True):
         return route.states if route else [self.survey.start]
 
     def _still_stuck(self, changes: Changes, points: Mapping[int, Point]) -> list[int]:
-        """Of some ledges, each with a point on it."""
+        """The ledges that still lead to no goal after `changes`. `points` has a point on each."""
         world, physics = self.survey.nodes.world, self.survey.physics
         things = tuple(without(thing, changes.blocks) for thing in world.level.things)
         holed = world_for(replace(world.level, things=things), self.settings)

@@ -25,7 +25,7 @@ class Analysis:
     physics: Physics
     world: World
     result: LevelResult
-    survey: Survey | None = None  # None if the result is inconclusive, or was not searched for
+    survey: Survey | None = None  # None if the result is inconclusive, or no search was run
     unhurt: Survey | None = None  # of the level with every hazard deadly, where some only hurt
     others: tuple["Analysis", ...] = ()  # from the level's other spawns, where a picture shows all
 
@@ -47,9 +47,10 @@ def analyse(
     prove: bool = True,
     every_ledge: bool = True,
 ) -> Analysis:
-    """Without `explain`, near misses and windows that are no finding are left unmeasured.
+    """Search a level and judge it.
 
-    Without `prove`, the search is taken at its word, so the caller has to confirm a pass. Without
+    Without `explain`, near misses and windows that are no finding are left unmeasured. Without
+    `prove`, routes need not be replayed, so the caller has to confirm a pass. Without
     `every_ledge`, only the findings can be relied on.
     """
     physics, budget = derive_physics(settings, level), Budget(settings.search.budget)
@@ -74,6 +75,6 @@ def analyse(
 
 
 def unsearched(level: Level, settings: Settings, result: LevelResult) -> Analysis:
-    """Around a result that is known already. It has the geometry, but no survey."""
+    """An analysis for a result that is known already. It has the geometry, but no survey."""
     world = world_for(level, settings)
     return Analysis(level, settings, derive_physics(settings, level), world, result)

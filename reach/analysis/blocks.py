@@ -19,7 +19,7 @@ GRAZE = 0.25  # pixels by which an engine may let a body sink into a block that 
 
 
 class Brittle:
-    """The blocks in which a hole matters. What an attack breaks gives way from any side."""
+    """The blocks whose holes matter: not those that an attack breaks, as it does from any side."""
 
     def __init__(self, things: Sequence[Thing], body: Body) -> None:
         some = [t for t in things if t.role == "breakable" and "attack" not in t.options.ways]
@@ -66,5 +66,5 @@ def _boxes(thing: Thing) -> list[Bounds]:
 
 
 def _rounded(boxes: Floats) -> list[Bounds]:
-    """A block is known by its box, whichever room it is seen from."""
+    """Round boxes, so that a block has the same box whichever room it is seen from."""
     return list(map(tuple, boxes.round(3).tolist()))

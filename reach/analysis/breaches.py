@@ -21,7 +21,7 @@ PATIENCE = 10  # seconds, for the player to come to rest once the inputs have ru
 
 class Breach(NamedTuple):
     blocks: Blocks
-    ledge: int  # on which it ends, at rest
+    ledge: int  # on which the flight comes to rest
     leg: Leg
 
     @property
@@ -30,7 +30,10 @@ class Breach(NamedTuple):
 
 
 def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Iterator[Breach]:
-    """The edge's inputs, aimed at each block in the row that it breaks first; then as they are."""
+    """Yield the breaches that an edge's inputs can make.
+
+    The inputs are aimed at each block in the row that they break first, then played unchanged.
+    """
     simulator, found = stage.simulator, list[Breach]()
     try:
         [leg] = stage.play(start, stage.measured([edge])).legs
@@ -49,7 +52,7 @@ def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Itera
 
 
 def _take_offs(brittle: Brittle, leg: Leg) -> list[float]:
-    """Those that would bring a flight to the middle of each such block, the nearest first."""
+    """The take-off x that hits the middle of each block in the first row met, nearest first."""
     take_off, met = leg.states[leg.take_off], brittle.met(leg.states)
     if not met or take_off.floor == NONE:
         return []
@@ -65,7 +68,7 @@ def _walk_to(simulator: Simulator, start: Player, x: float) -> Played | None:
 
 
 def _fly(simulator: Simulator, player: Player, inputs: Sequence[Input]) -> Played:
-    """Until the player is at rest on a ledge. Empty if that does not happen."""
+    """Play the inputs, then wait until the player rests on a ledge. Empty if they never do."""
     played = Played()
     for given in chain(inputs, repeat(None, int(PATIENCE * simulator.physics.tick_rate))):
         if not given and simulator.is_at_rest(player) and simulator.ledge_under(player) != NONE:
@@ -78,5 +81,5 @@ def _fly(simulator: Simulator, player: Player, inputs: Sequence[Input]) -> Playe
 
 
 def _is_within(smaller: Breach, larger: Breach) -> bool:
-    """Whoever gets back through a hole gets back through a wider one."""
+    """Whether `smaller` makes `larger` needless: a way back through a hole fits a wider one."""
     return smaller.ledge == larger.ledge and {*smaller.blocks} <= {*larger.blocks}

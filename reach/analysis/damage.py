@@ -13,7 +13,7 @@ from reach.space.build import world_for
 
 
 def survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey | None:
-    """None if no hazard only hurts."""
+    """Survey the level with every hazard deadly. None if all its hazards are deadly already."""
     level, physics = found.nodes.world.level, found.physics
     if not any(thing.role == "hazard" and not thing.lethal for thing in level.things):
         return None
@@ -37,7 +37,7 @@ def survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey |
 
 @contextmanager
 def doubts_noted(notes: list[str], severities: Collection[str]) -> Iterator[None]:
-    """Around such a search. Where the rule only warns, a doubt is not worth the whole verdict."""
+    """Make an inconclusive search for damage a note, unless the rule's severity is "error"."""
     try:
         yield
     except Inconclusive as doubt:

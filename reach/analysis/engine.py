@@ -1,4 +1,4 @@
-"""A level's graph as an engine has it.
+"""A level's graph under an engine's own collisions.
 
 The search flies by the built-in rules, from which an engine differs by a few pixels either way. An
 edge that the engine cannot fly is ruled out. A flight that misses by no more than the engine may
@@ -36,9 +36,9 @@ from reach.simulator.wedges import wedges
 from reach.space.faces import FIXED, RESTING
 from reach.text import number
 
-# So many edges between two nodes may be left in doubt, before no more are looked for.
+# Once this many edges between two nodes are left in doubt, no more are accepted between them.
 MOST_DOUBTS = 3
-LAST_TRIAL = 10 * MOST_TICKS  # of an edge that would leave the level inconclusive
+LAST_TRIAL = 10 * MOST_TICKS  # ticks to try an edge that would leave the level inconclusive
 
 Search = Callable[[Nodes, Physics, set[tuple[int, int]], int], Iterator[Edge]]
 Trial = Callable[[Pilot, Player, HasArrived], Iterator[Flown]]
@@ -120,7 +120,7 @@ class EngineExplorer(OnceExplorer):
             self._settle(self._rehearsed_once([edge])[0])
 
     def _ways_in(self, entrances: Collection[int], ends: set[int] | None) -> Iterator[Edge]:
-        """The edges of a way from each entrance to some nodes, or to all."""
+        """The edges of a way from each entrance to each of `ends`, or to every node if None."""
         graph = self.graph
         for start in entrances:
             ways = graph.ways_from(start)
@@ -143,7 +143,7 @@ class EngineExplorer(OnceExplorer):
                 heapq.heappush(queue, (-ease, source, node))
 
     def _confirm(self, edges: Iterable[Edge]) -> bool:
-        """Fly each edge by itself, and ban those that fail. Says whether none did."""
+        """Fly each edge by itself, and ban those that fail. Returns True if none failed."""
         fresh = [e for e in edges if e.script is not None and e[:2] not in self._confirmed]
         failures = len(self.banned)
         for edge in self._rehearsed_once(fresh):
@@ -154,7 +154,7 @@ class EngineExplorer(OnceExplorer):
         return len(self.banned) == failures
 
     def _settle(self, edge: Edge, most_ticks: int = MOST_TICKS) -> bool:
-        """Whether the engine has a flight near an edge's. If it surely has none, note that."""
+        """Whether the engine can fly an edge, or one near it. If surely not, rule its pair out."""
         if not (edge.path and self._is_plain(edge)):
             return False
         pilot = self._pilot(edge, most_ticks)
@@ -182,7 +182,7 @@ class EngineExplorer(OnceExplorer):
         return sources - self._wedges.keys(), wanted
 
     def _add_near_misses(self, sources: set[int], wanted: set[int]) -> bool:
-        """Says whether any was an arrival in the engine."""
+        """Add the near misses from `sources` to `wanted` that arrive in the engine. True if any."""
         nodes, found = self.nodes, set[int]()
         wanted = {n for n in wanted if nodes.is_ledge(n) or n in nodes.marked} - self._special
         pairs = set(product(sources & nodes.sources - self._special, wanted))
@@ -202,7 +202,7 @@ class EngineExplorer(OnceExplorer):
             asked |= fresh
             for edge in filter(self._is_plain, search(nodes, self.physics, fresh, ticks)):
                 if edge.target in found:
-                    asked.discard(edge[:2])  # it may be needed, if the other is banned
+                    asked.discard(edge[:2])  # may be needed if the edge that was found is banned
                 elif self._has_failed(edge) and trial is Pilot.searched:
                     continue
                 elif flown := self._flown(self._pilot(edge), edge, trial):
@@ -215,7 +215,7 @@ class EngineExplorer(OnceExplorer):
     def _centred(
         self, nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
     ) -> Iterator[Edge]:
-        """The failed flights between some pairs, with their inputs moved off the rim."""
+        """The tight failed flights between `pairs`, with their inputs centred in their windows."""
         failed = [edge for edge in self.banned.values() if edge[:2] in pairs and edge.path]
         flight, tight = Flight(nodes, physics), [edge for edge in failed if edge.window < ticks]
         return (e for edge in tight for e in widened(flight, [edge], Budget(np.inf), ticks))
@@ -229,7 +229,7 @@ class EngineExplorer(OnceExplorer):
         return Pilot(self._simulator, motion_table(self.physics), self.nodes, edge, most_ticks)
 
     def _is_plain(self, edge: Edge) -> bool:
-        """Whether it can be flown by itself: from a plain ledge, and whatever the movers' time."""
+        """Whether an edge can be flown by itself: from a plain ledge, and on no mover."""
         assert edge.path
         return edge.source not in self._special and bool((edge.path.station == FIXED).all())
 

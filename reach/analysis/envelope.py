@@ -24,7 +24,7 @@ ALLOWANCE, FOR_A_LEDGE = 600_000, 8_000
 
 
 def envelope(analysis: Analysis, window: Bounds, scale: float) -> NDArray[np.bool_]:
-    """A raster of a window of the map, at `scale` of its pixels to each of the map's."""
+    """The envelope as a raster over a window of the map, with `scale` pixels to a map pixel."""
     left, top, right, bottom = window
     width, height = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     boxes = ((_swept_boxes(analysis) - (left, top, left, top)) * scale).round()
@@ -64,7 +64,7 @@ def _swept_from(analysis: Analysis) -> Floats:
 
 
 def _sweeps(survey: Survey) -> Iterator[Sweep]:
-    """Each is cheaper than the last, for a player with so many moves that it was cut short."""
+    """Ever cheaper sweeps, to try in turn if a player has so many moves that one is cut short."""
     nodes, physics, ticks = survey.nodes, survey.physics, coarsest(survey.physics)
     sources = nodes.stood_on(survey.reached) & nodes.sources
     for kind, period in ((Sweep, math.ceil(ticks / 2)), (Sweep, ticks), (SimpleSweep, ticks)):

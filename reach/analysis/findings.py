@@ -135,7 +135,7 @@ class Findings(Struct, frozen=True, dict=True):
     def _finding(
         self, rule: str, text: str, at: Point, thing: Thing | None = None, soft: bool = False
     ) -> Finding | None:
-        """A `soft` finding says that something is out of reach."""
+        """A finding in this level. A `soft` one may be undone by an unmodelled thing in reach."""
         level, unknowns = self.survey.nodes.world.level, self._unknowns if soft else ()
         return finding_at(at, rule, text, level, self.settings, thing, unknowns)
 
@@ -150,9 +150,10 @@ def finding_at(
     unknowns: Sequence[Thing],
     where: str = "",
 ) -> Finding | None:
-    """None if its rule is off. It is only a warning if some unmodelled things may undo it.
+    """A finding at a point, or None if its rule is off.
 
-    `where` names their room, if it is another.
+    It is only a warning if there are `unknowns`: unmodelled things that may undo it. `where` names
+    their room, if it is another.
     """
     if (severity := severity_of(rule, settings)) == "off":
         return None
@@ -172,7 +173,7 @@ def severity_of(rule: str, settings: Settings) -> Any:
 def tight_jumps(
     needs: Iterable[tuple[Jump, Thing]], settings: Settings
 ) -> Iterator[tuple[str, Jump, Thing]]:
-    """One message for each jump, however much lies behind it, with the first of that."""
+    """Yield a message for each distinct jump, with the jump and the first target that needs it."""
     behind, speed = dict[Jump, dict[Thing, None]](), derive_physics(settings).ground.speed
     for jump, thing in needs:
         same = next((each for each in behind if _is_same(each, jump, speed)), jump)
@@ -188,7 +189,7 @@ def tight_jumps(
 
 
 def _is_same(one: Jump, other: Jump, speed: float) -> bool:
-    """With momentum, each target may have a flight of its own over the one gap."""
+    """Whether two jumps cross the same gap. With momentum, each target may have its own flight."""
     is_near = math.dist(one.start, other.start) <= one.window_ms / 1000 * speed
     return one.window_ticks == other.window_ticks and is_near
 
@@ -198,7 +199,7 @@ def stranded(rule: TrapRule, mover: str) -> str:
 
 
 def reason(miss: Miss | None) -> str:
-    """What follows "cannot be reached"."""
+    """The text that follows "cannot be reached" in a message."""
     return f": {miss.text}" + ", and a later jump fails too" * (not miss.is_last) if miss else ""
 
 

@@ -36,7 +36,7 @@ def strandings(survey: Survey, search: Search, exits: Collection[int]) -> Iterat
     for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
         leaving = graph.leaving[deck]
         landings = unreported.intersection(leaving)
-        if landings and mover not in nodes.parking:  # parked, it might block any flight
+        if landings and mover not in nodes.parking:  # a parked mover might block any flight
             landings -= _without(graph, mover).leading_to(exits)
         if not (landings and deck + nodes.first_visit in survey.reached):
             continue
@@ -51,7 +51,7 @@ def strandings(survey: Survey, search: Search, exits: Collection[int]) -> Iterat
 
 
 def _without(graph: Graph, mover: int) -> Graph:
-    """The edges that are known not to need it."""
+    """The graph with only the edges that are known not to need a mover."""
 
     def spares(edge: Edge) -> bool:
         if edge.path and not edge.parts:

@@ -23,7 +23,7 @@ ON_A_LEDGE = 1  # px
 
 
 def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route | None:
-    """The most forgiving one, which is the one that the result's windows were taken from."""
+    """The most forgiving route to a destination, from which the result's windows were taken."""
     survey, nodes = analysis.survey, analysis.nodes
     if not survey:
         return None
@@ -36,7 +36,7 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
 
 
 def miss_of(analysis: Analysis, destination: Target | Point) -> Miss | None:
-    """Why there is no route. A result says that only of goals and pickups."""
+    """Why a destination has no route. A result holds that only for goals and pickups."""
     if isinstance(destination, Target):
         node = _node_of(analysis, destination)
     elif (under := _ledge_under(analysis, destination)) and under[0] <= ON_A_LEDGE:
@@ -57,7 +57,7 @@ def _node_of(analysis: Analysis, target: Target) -> int:
 
 
 def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | None:
-    """One that takes no damage, if it is as forgiving as the way that the result speaks of."""
+    """A route that takes no damage, if one is as forgiving as the way in the result."""
     if not unhurt:
         return None
     way = unhurt.way(node - survey.nodes.first_thing + unhurt.nodes.first_thing)
@@ -76,7 +76,7 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
     edge = next(_edges_with(analysis, jump), None)
     if not (survey and edge and nodes.is_ledge(edge.source)):
         return []
-    # The take-off may lie past the ledge, whose very end may be another's too.
+    # Start mid-ledge: the take-off may lie past the ledge, and its very end may be another's too.
     start = nodes.rest_on(edge.source, nodes.world.ledge_boxes[edge.source, ::2].mean())
     player = survey.stage.simulator.place(*start, analysis.world.ledge_stations[edge.source])
     try:
@@ -87,7 +87,7 @@ def flight_of(analysis: Analysis, jump: Jump) -> list[Point]:
 
 
 def timed_part(analysis: Analysis, jump: Jump, flight: list[Point]) -> list[Point]:
-    """Of a flight with pauses, the hop that a jump stands for. Of any other, all."""
+    """The hop that a jump stands for, if its flight has pauses; else the whole flight."""
     has_pauses = flight and any(edge.hop for edge in _edges_with(analysis, jump))
     return part_of(flight, jump) if has_pauses else flight
 
@@ -140,7 +140,7 @@ def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | Non
 
 
 def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
-    """To stand at a point that is on a ledge; to touch any other."""
+    """A route to stand at a point that is on a ledge, or to touch any other point."""
     under = _ledge_under(analysis, point)
     route = _to_ledge(survey, under[1], point[0]) if under else None
     if route or (under and under[0] <= ON_A_LEDGE):
@@ -150,7 +150,7 @@ def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
 
 
 def _ledge_under(analysis: Analysis, point: Point) -> tuple[float, int] | None:
-    """The distance to the nearest within half a body's height, and its node."""
+    """The distance down to the nearest ledge within half a body's height, and its node."""
     nodes, (x, y) = analysis.nodes, point
     under = [
         (abs(at[1] - y), ledge)
@@ -161,7 +161,7 @@ def _ledge_under(analysis: Analysis, point: Point) -> tuple[float, int] | None:
     return min(under, default=None)
 
 
-@lru_cache(maxsize=1)  # a route that is not found is then asked for its miss
+@lru_cache(maxsize=1)  # `miss_of` asks for the same point after `route_to` finds nothing
 def _with_pickup_at(analysis: Analysis, x: float, y: float) -> Analysis:
     things = (*analysis.level.things, Thing("pickup", (shapely.Point(x, y),)))
     return analyse(replace(analysis.level, things=things), analysis.settings, explain=False)

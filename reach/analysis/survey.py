@@ -21,7 +21,7 @@ from reach.simulator.player import Player
 from reach.space.movers import is_timed
 from reach.space.world import World
 
-# Windows are sums of rounded numbers, so one that equals the limit may fall a hair short of it.
+# Windows are sums of rounded numbers, so one that equals the limit may fall just short of it.
 ROUNDING = 1e-4
 MOST_FAILED_REPLAYS = 12
 # Windows decide no reachability, so they get this share of the budget, and may go unmeasured.
@@ -38,9 +38,9 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
     graph: Graph
     physics: Physics
     entrance: int
-    proofs: Mapping[int, Route]  # for each goal and forbidden place that is reached
+    proofs: Mapping[int, Route]  # the replayed route to each reached target that needs one
     knows_windows: bool = False
-    is_rushed: bool = False  # as in `Easing`
+    is_rushed: bool = False  # the search for easier ways ran out of budget
 
     @property
     def nodes(self) -> Nodes:
@@ -58,14 +58,14 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         return self.graph.way(self.entrance, node)
 
     def arrival_at(self, ledge: int) -> int:
-        """The ledge itself, or its visit if the player cannot come to rest there."""
+        """A ledge's own node, or that of its visit if the player cannot come to rest there."""
         return ledge if ledge in self.reached else ledge + self.nodes.first_visit
 
     def jump(self, edge: Edge) -> Jump | None:
         return timed_jump(self.nodes, self.physics, edge) if self.knows_windows else None
 
     def assumes(self, node: int) -> tuple[str, ...]:
-        """What the player has to be granted to get there."""
+        """The roles, of "mover" and "breakable", without which a node would not be reached."""
         needs = self._needs.items() if node in self.reached else ()
         return tuple(role for role, nodes in needs if node in nodes)
 
@@ -84,7 +84,7 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         }
 
     def route(self, node: int) -> Route | None:
-        """Raises a ReplayError if a node has no proof, and no way to it that is known replays."""
+        """The route to a node, or None if there is no way. Raises ReplayError if none replays."""
         if node in self.proofs or not (way := self.way(node)):
             return self.proofs.get(node)
         graph = self.graph
@@ -106,14 +106,17 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
 
 
 def tightest_allowed(settings: Settings) -> float:
-    """In ticks. With the rule off, any window will do."""
+    """The narrowest window that is no `tight-jump`, in ticks. It is 0 with the rule off."""
     if settings.rules.tight_jump == "off":
         return 0
     return settings.rules.min_window * settings.tick_rate - ROUNDING
 
 
 def is_unsure(things: Iterable[Thing], physics: Physics) -> bool:
-    """The search is not an engine's own, and knows where only one timed mover is at a time."""
+    """Whether the search may be wrong about a level, so that pickups need replaying too.
+
+    It does not use an engine's collisions, and knows where only one timed mover is at a time.
+    """
     return bool(physics.engine) or any(map(is_timed, things))
 
 
@@ -126,7 +129,7 @@ def survey(
     proves: bool = True,
     every_ledge: bool = True,
 ) -> Survey:
-    """From the spawn. The flags are those of `analyse`."""
+    """Search a level from its spawn. The flags are those of `analyse`."""
     timing = explain or settings.rules.tight_jump != "off"
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
     nodes = explorer.nodes
@@ -165,7 +168,7 @@ def _explore(explorer: Explorer, spawn: int, stakes: set[int], every_ledge: bool
 def proved(
     explorer: Explorer, spawn: int, targets: Collection[int], search: Callable[[], None]
 ) -> dict[int, Route]:
-    """A route to each target that is reached. The search goes on for as long as edges fail."""
+    """A replayed route to each reached target. `search` is run again as long as edges fail."""
     nodes, stage = explorer.nodes, Stage(explorer.nodes, explorer.physics)
     for _ in range(MOST_FAILED_REPLAYS):
         bans, proofs, has_failed = len(explorer.banned), {}, False
@@ -184,7 +187,7 @@ def proved(
 
 
 def _is_settled(graph: Graph, spawn: int, stakes: set[int]) -> bool:
-    """Whether all that is at stake is reached, and no trap can lie in what is not."""
+    """Whether all that is at stake is reached, and no trap can lie in what is not reached."""
     nodes = graph.nodes
     unsure = set(nodes.ledges) - graph.leading_to(nodes.with_role("goal"))
     needed = stakes | nodes.unsealed(unsure | nodes.marked | nodes.decks, nodes.starts)
@@ -198,7 +201,7 @@ def measure_windows(
     targets: Collection[int],
     shown: Collection[int] = (),
 ) -> bool:
-    """Of the ways to some targets. False if that is too dear, and they stay estimates."""
+    """Measure the windows on the ways to targets. False if over budget: they stay estimates."""
     budget, least = explorer.budget, tightest_allowed(settings)
     try:
         if settings.rules.tight_jump != "off":
@@ -214,9 +217,9 @@ def measure_windows(
 
 
 def refuse_doubt(explorer: Explorer, sources: Collection[int], stakes: set[int]) -> None:
-    """No verdict may rest on the absence of an edge that did not replay, but may be possible.
+    """Raise Inconclusive if an edge that did not replay, but may be possible, decides a verdict.
 
-    One rests on each of `stakes` that the sources do not lead to.
+    It does if it would lead to one of `stakes` that the sources do not lead to.
     """
     graph, doubted = explorer.graph, explorer.doubted
     reached = graph.reached_from(sources) if doubted else set()

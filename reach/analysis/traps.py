@@ -27,7 +27,7 @@ class Trap(Struct, frozen=True):
 
 
 def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
-    """One trap for each group of such ledges that are joined to each other."""
+    """One trap for each joined group of ledges with no way out, and for each endless lifter."""
     graph, nodes = survey.graph, survey.nodes
     if survey.entrance not in survey.finishing:
         return []
@@ -44,7 +44,7 @@ def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
 
 
 def _endless(survey: Survey) -> list[int]:
-    """Those that keep the player in the air, with no ledge, goal, link or death in reach."""
+    """The lifters that keep the player in the air, with no ledge, goal, link or death in reach."""
     nodes, physics = survey.nodes, survey.physics
     points = {n: survey.way(n)[-1].end for n in nodes.lifters if n in survey.reached}
     endings = {*range(nodes.first_thing), *nodes.with_role("goal", "link"), nodes.death}
@@ -54,7 +54,7 @@ def _endless(survey: Survey) -> list[int]:
 def endless_lifters(
     nodes: Nodes, physics: Physics, points: Mapping[int, Point], endings: set[int]
 ) -> dict[int, set[int]]:
-    """One of each group of lifters that leads to no ending, with all that it does lead to."""
+    """Map one lifter of each group that leads to no ending to all the nodes it does lead to."""
     onward: dict[int, set[int]] = {lifter: set() for lifter in points}
 
     def stuck() -> list[int]:
@@ -76,7 +76,7 @@ def endless_lifters(
 
 
 def _holds(nodes: Nodes, physics: Physics, point: Point) -> bool:
-    """Else the player only passes it in an endless fall, which has a finding of its own."""
+    """Whether a player left at a point stays up. If not, `endless-fall` reports the place."""
     simulator = Simulator(nodes.world, physics)
     player = simulator.place(*point)
     for _ in range(physics.ticks(PATIENCE)):

@@ -23,7 +23,7 @@ def most_lift(physics: Physics) -> float:
 
 
 class Boosts:
-    """`aim` is around where the feet are when they arrive."""
+    """Tries flights with a second jump. `aim` is the box around where the feet arrive."""
 
     def __init__(
         self, simulator: Simulator, aim: Bounds, has_arrived: Callable[[Player], bool]
@@ -34,7 +34,7 @@ class Boosts:
         self._rise_ticks = math.ceil(physics.jump.rise_time * physics.tick_rate)
 
     def flights(self, player: Player) -> Iterator[tuple[Played, int]]:
-        """From each end of the player's ledge, and from either side of the aim."""
+        """Yield flights and their take-off ticks, from the ledge's ends and from beside the aim."""
         simulator, stride = self._simulator, self._stride
         if not most_lift(simulator.physics) or (ledge := simulator.ledge_under(player)) == NONE:
             return
@@ -49,7 +49,7 @@ class Boosts:
                     yield walked + rise + flight, len(walked)
 
     def _rises(self, player: Player, edge: int) -> Iterator[Played]:
-        """On the spot, tapped or held; or after a step off the edge and a short fall."""
+        """The first jumps to try: tapped or held on the spot, or after a fall off the edge."""
         yield self._rise(player, [Input(press=JUMP, release=JUMP)])
         yield self._rise(player, [Input(press=JUMP)])
         falls = min(self._simulator.physics.coyote_ticks, self._rise_ticks) if edge else 0
@@ -58,7 +58,7 @@ class Boosts:
             yield self._rise(player, [Input(edge), *[Input()] * ticks, *back])
 
     def _rise(self, player: Player, inputs: list[Input]) -> Played:
-        """Up to the last tick after which a jump may still begin. The button is let go on it."""
+        """Play `inputs` to the last tick after which a jump may begin, and release jump on it."""
         played, tick = Played(), self._simulator.tick
         for given in [*inputs, *[Input()] * self._rise_ticks]:
             played.append((given, tick(end_of(played, player), given)))
@@ -71,7 +71,7 @@ class Boosts:
         return []
 
     def _second_jumps(self, start: Player) -> Iterator[Played]:
-        """Each waits or swerves for a while, and then makes for the aim."""
+        """The second jumps that arrive. Each waits or swerves a while, then makes for the aim."""
         left, _, right, bottom = self._aim
         if start.y - self._simulator.physics.jump.height - self._stride > bottom:
             return

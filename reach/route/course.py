@@ -14,7 +14,7 @@ from reach.space.faces import NONE
 
 
 class Style(NamedTuple):
-    """Distances are in ticks of running."""
+    """How closely to follow a rehearsed flight. Distances are in ticks of running."""
 
     clearance: float
     early: bool = False  # pass each corner a tick early: some engines move on both axes at once
@@ -34,7 +34,10 @@ STYLES = (
 
 
 class Course:
-    """`path` has a span for the start and one for each tick, and `steps` a row for each tick."""
+    """Chooses the stick for each tick of a rehearsed flight.
+
+    `path` has a span for the start and one for each tick, and `steps` a row for each tick.
+    """
 
     def __init__(self, simulator: Simulator, steps: Steps, forms: list[Form], path: Trail) -> None:
         self._simulator = simulator
@@ -69,7 +72,10 @@ class Course:
         ]
 
     def _rubs(self, tick: int, side: int) -> bool:
-        """To rub along a wall does no harm below its top, and saves a change of input."""
+        """Whether a wall cuts a tick's span short on one side, well below the wall's top.
+
+        To rub along it there does no harm, and saves a change of input.
+        """
         x, y = self._cuts[tick + 1][side > 0], self._falls[tick][0]
         if not math.isfinite(x):
             return False
@@ -113,7 +119,7 @@ class Course:
     def sticks(
         self, x: float, stick: float, corridor: list[Interval], analog: bool
     ) -> list[float] | None:
-        """Each stick is held for as long as it keeps the body in the corridor."""
+        """The stick for each tick, held while the body stays in the corridor. None on failure."""
 
         def hold(stick: float) -> list[tuple[float, float]]:
             held, at = [], x

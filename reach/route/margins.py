@@ -17,7 +17,7 @@ GRACE = 2  # ticks by which a body may be late
 def upsets(
     simulator: Simulator, start: Player, played: Played, has_arrived: Callable[[Player], bool]
 ) -> float:
-    """The replays that go wrong, with the start or the engine as far off as the real ones may be.
+    """Count the replays that fail with the start or the engine as far off as real ones may be.
 
     What may upset the next leg counts half: an arrival somewhere else, or a mover that is set off.
     """
@@ -47,7 +47,10 @@ def upsets(
 
 
 def _only_touches(simulator: Simulator, before: Player, end: Player) -> bool:
-    """A goal at the map's edge counts at a touch, since a wall may be there. Games want more."""
+    """Whether a flight ends barely touching a goal, with no wall to stop it going further in.
+
+    A goal at the map's edge counts at a touch, since a wall may be there. Games want an overlap.
+    """
     side = 1 if end.x > before.x else -1
     if not end.finished or simulator.collider.wall_ahead(end.x, end.y, side, 2 * CONTACT)[1]:
         return False
@@ -55,7 +58,7 @@ def _only_touches(simulator: Simulator, before: Player, end: Player) -> bool:
 
 
 def _is_on_a_rim(simulator: Simulator, end: Player) -> bool:
-    """At rest so near a ledge's end that the engine answers a step inward by pushing it off."""
+    """Whether the body rests so near a ledge's end that a step inward gets it pushed off."""
     if end.vx or end.touching or (ledge := simulator.ledge_under(end)) == NONE:
         return False
     left, _, right, _ = simulator.world.ledge_boxes[ledge].tolist()
@@ -71,9 +74,9 @@ def window(
     has_arrived: Callable[[Player], bool],
     most: int,
 ) -> float:
-    """In ticks, up to `most`: of the press that needs the best timing.
+    """The window of the press that needs the best timing, in ticks, up to `most`.
 
-    `starts` gives the player so many ticks of running to the right of where the inputs begin.
+    `starts(n)` gives the player n ticks of running to the right of where the inputs begin.
     """
     inputs = [given for given, _ in played]
     overtime = [Input(inputs[-1].move)] * most

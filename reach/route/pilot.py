@@ -22,9 +22,9 @@ from reach.space.faces import FIXED, NONE
 
 # Ticks for which the last input is held if the flight has not quite arrived.
 OVERTIME = 6
-# Ticks on the ground before a jump. An engine may land later than we do, and would miss the press.
+# Ticks on the ground before a jump. A real engine may land later, and would miss the press.
 SETTLE = 3
-# Of the flights that are found by trial, so many are compared for their margins.
+# How many flights from `searched`, and from each side in `_off_beat`, are compared for margins.
 MOST_SEARCHED, MOST_OFF_BEAT = 24, 12
 MOST_TICKS = 25_000  # of all the trials for one flight
 
@@ -56,7 +56,7 @@ def arrival(nodes: Nodes, simulator: Simulator, target: int) -> HasArrived:
 
 
 class Pilot:
-    """The edge has been rehearsed: its path has a span for the start, and one for each tick."""
+    """Flies one rehearsed edge, whose path has a span for the start and one for each tick."""
 
     def __init__(
         self,
@@ -69,12 +69,12 @@ class Pilot:
         path = edge.path
         assert path
         self._simulator, self._table, self._nodes, self._edge = simulator, table, nodes, edge
-        self._station = FIXED  # at which a mover is taken to wait for the arrival
+        self._station = FIXED  # where the target's mover is taken to wait for the player
         if edge.target < nodes.first_thing and edge.target not in nodes.seated:
             self._station = nodes.world.ledge_stations[edge.target % nodes.first_visit]
         self._path, self._most_ticks = path, most_ticks
         self.is_cut_short = False  # `searched` ended with inputs left to try
-        self._no_walks: set[object] = set()  # a wait does not help these, and each took many trials
+        self._no_walks: set[object] = set()  # failed walks: waits do not help, and retries are slow
         self._stride = simulator.physics.stride
         self._steps = table.steps[path.step[1:]]
         self._starts_on_floor = path.face[0] != NONE
@@ -87,11 +87,11 @@ class Pilot:
         self._course = Course(simulator, self._steps, table.forms.values, path)
 
     def follow(self, player: Player, has_arrived: HasArrived) -> Flown | None:
-        """With no trials."""
+        """The first flight that arrives along the rehearsed path, with no search by trial."""
         return next(self.steered(player, has_arrived), None)
 
     def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
-        """In an engine, the first way that no likely error upsets; failing that, the surest."""
+        """A flight that arrives: in an engine, the first with no `upsets`, or else the fewest."""
         if not self._simulator.engine:
             return self.follow(player, has_arrived)
         flights, best, fewest = self.steered(player, has_arrived), None, math.inf
@@ -107,12 +107,12 @@ class Pilot:
         return best or next(self._as_confirmed(player, has_arrived), None)
 
     def _as_confirmed(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
-        """From the very point at which the edge was tried, which may lie between two strides."""
+        """Flights from the very point where the edge was confirmed, even between two strides."""
         x, _ = self._nodes.rest_on(self._edge.source, self._edge.start_x)
         return self._from_near(x, self._stride / 256, player, has_arrived)
 
     def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
-        """After part of a stride, for where whole ones end exactly at a corner or a wall."""
+        """Flights after part of a stride, in case whole ones end exactly at a corner or a wall."""
         for side in (1, -1):
             x = player.x + side * 0.4 * self._stride
             yield from islice(
@@ -129,7 +129,7 @@ class Pilot:
                     yield played + flown, len(played) + take_off
 
     def searched(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
-        """By trial in an engine, which may stray from the rehearsal or get further than it."""
+        """Flights found by trial in an engine, which may stray from the rehearsal or outdo it."""
         corridor = self._course.corridor(Style(0)) or self._course.spans
         taps = bool(((self._steps.press != 0) & (self._steps.up != 0)).any())
         tube = Tube(self._simulator, self._guide(corridor), self._station, taps, self._most_ticks)
@@ -144,7 +144,10 @@ class Pilot:
             yield from Boosts(self._simulator, tuple(aim), has_arrived).flights(player)
 
     def _take_offs(self, player: Player, take_offs: Interval, tube: Tube) -> Iterator[Played]:
-        """A jump to the limit begins between two strides, or as high as the engine allows."""
+        """The walks to take-off points, each also with a hop where the engine allows one.
+
+        A jump to the limit begins between two strides, or as high as the engine allows.
+        """
         lo, hi = take_offs
         middle, hair = (lo + hi) / 2, self._stride / 16
         near = max(lo, middle - self._stride), min(hi, middle + self._stride)
@@ -156,7 +159,7 @@ class Pilot:
                     yield played + hop
 
     def steered(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
-        """Along the rehearsed flight, in each style that arrives."""
+        """Flights along the rehearsed path, one for each style that arrives."""
         tried = set()
         for style in STYLES:
             if (corridor := self._course.corridor(style)) is None:
@@ -189,7 +192,7 @@ class Pilot:
         return None if waited is None else played + waited
 
     def _guide(self, corridor: list[Interval]) -> list[Waypoint]:
-        """The middle of the corridor. On a ledge, a span's height is that of only one point."""
+        """The corridor's middle line. A ledge gives its own y, as a span has only one point's."""
         ledges, guide = self._simulator.world.ledges, []
         columns = self._path.y.tolist(), self._path.face, [0.0, *self._steps.vy.tolist()]
         for (lo, hi), y, face, vy in zip(corridor, *columns, strict=True):

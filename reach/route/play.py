@@ -82,7 +82,7 @@ class Stage:
         self._measured: dict[Edge, Edge] = {}
 
     def play(self, start: Player, edges: Sequence[Edge]) -> Route:
-        """Each leg begins with the very player that the one before ended with."""
+        """Play edges in turn, each from the very state in which the one before ended."""
         rehearsed = self.rehearsed(edges)
         legs: list[Leg] = []
         for is_ride, group in groupby(edges, lambda edge: edge.script is None):
@@ -97,7 +97,7 @@ class Stage:
         return Route(tuple(legs))
 
     def measured(self, edges: Sequence[Edge]) -> list[Edge]:
-        """With windows in place of estimates."""
+        """The edges, with measured windows in place of estimates."""
         self._measured |= self.rehearsed([e for e in edges if e not in self._measured], np.inf)
         return [self._measured.get(edge, edge) for edge in edges]
 
@@ -107,7 +107,7 @@ class Stage:
         return Leg(first, last, tuple(given for given, _ in played), states, take_off, jump)
 
     def hops(self, leg: Leg) -> Iterator[Leg]:
-        """The parts of its flight from one floor, ladder or water to the next."""
+        """The parts of a leg's flight from one floor, ladder or water to the next."""
         rests = [
             before.floor != NONE or self.simulator.step(before, given, after.held).can_wait
             for given, (before, after) in zip(leg.inputs, pairwise(leg.states), strict=True)
@@ -122,7 +122,7 @@ class Stage:
                 yield Leg(None, None, leg.inputs[start : last + 1], leg.states[start : last + 2], 0)
 
     def rehearsed(self, edges: Iterable[Edge], up_to: float = 0) -> dict[Edge, Edge]:
-        """For each flight that has no path yet. Many cost little more than one."""
+        """Map each flight with no path yet to its rehearsal. Many cost little more than one."""
         fresh = [edge for edge in edges if edge.script is not None and not edge.path]
         return dict(zip(fresh, rehearse(self._flight, fresh, Budget(np.inf), up_to), strict=True))
 
@@ -141,7 +141,7 @@ class Stage:
             raise ReplayError(self._nodes, edge) from None
 
     def _fly(self, start: Player, edge: Edge, rehearsed: Edge, sets_off: int | None = None) -> Leg:
-        """With `sets_off`, a `once` mover, it is no arrival until that has been stood on."""
+        """Play one flight. With `sets_off`, a `once` mover, it has to start that to arrive."""
         checkpoint.get()()
         nodes, simulator = self._nodes, self.simulator
         is_there = arrival(nodes, simulator, edge.target)

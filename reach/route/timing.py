@@ -35,9 +35,9 @@ def wait(simulator: Simulator, player: Player, path: Trail, lead: int = 0) -> Pl
 
 
 def delays(nodes: Nodes, source: int, path: Trail) -> list[int]:
-    """Those to try before a flight: a mover may be in its way, or not yet where it parks.
+    """The waits to try before a flight, in ticks: a mover may be in its way, or not yet parked.
 
-    One that is out of step with the flight's own mover may clear the way only after some rounds.
+    A mover out of step with the flight's own may clear the way only after some rounds.
     """
     world, (left, top, right, bottom) = nodes.world, nodes.start_boxes[source]
     lows = np.array([path.lo.min(initial=left), path.y.min(initial=top)]) - world.body.width
@@ -56,7 +56,7 @@ def delays(nodes: Nodes, source: int, path: Trail) -> list[int]:
 def walk_on_seat(
     simulator: Simulator, player: Player, to: Interval, station: int, analog: bool
 ) -> Played | None:
-    """To the part of it that is within an interval when its mover is at a station."""
+    """Walk to the part of a seat that lies within `to` when its mover is at `station`."""
     world, played = simulator.world, Played()
     offsets = world.timetable.offset[[world.faces.station[player.floor], station], 0]
     shift = float(offsets[0] - offsets[1])
@@ -68,7 +68,7 @@ def walk_on_seat(
 
 @lru_cache(maxsize=4)
 def _halted(simulator: Simulator) -> Simulator:
-    """Its movers stay wherever they are."""
+    """A copy of a simulator in which the movers stay wherever they are."""
     world = simulator.world
     timetable = Timetable(tuple(Station(each.thing, each.offset) for each in world.stations))
     return Simulator(replace(world, timetable=timetable), simulator.physics)

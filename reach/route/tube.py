@@ -17,8 +17,8 @@ from reach.space.faces import FIXED, NONE
 JUMP = frozenset({"jump"})
 LINGER = 4  # ticks for which a body may stay in what counts as one state
 CELLS = 3  # across the tube's radius
-SPEEDS = 8  # cells of vertical speed in a jump's; the tube holds those next to the guide's
-# A change of input has to gain so many ticks of the flight to be tried before one that saves it.
+SPEEDS = 8  # cells of vy in the jump speed; the tube holds the guide's cell and those beside it
+# The ticks of progress that one more change of input has to gain, for its trial to go first.
 COST_OF_A_CHANGE = 6
 
 
@@ -42,10 +42,10 @@ class Step(NamedTuple):
 
 
 class Tube:
-    """`guide` has a point for each tick. `station` is where a mover waits at its end.
+    """A best-first search of the inputs that keep the body near `guide`, a point for each tick.
 
-    Only with `taps` is a button let go on the tick of its press, as that costs many more trials.
-    No more than so many `ticks` are played in all.
+    `station` is where a mover waits at the end. At most `ticks` ticks are played in all. Only with
+    `taps` is a button let go on the tick of its press, as that costs many more trials.
     """
 
     def __init__(
@@ -76,7 +76,7 @@ class Tube:
         return self._ticks_left < 0
 
     def flights(self, player: Player, has_arrived: Callable[[Player], bool]) -> Iterator[Played]:
-        """Those with few changes of input come first. No state is tried twice, in any call."""
+        """Yield flights that arrive, few changes of input first. No state is ever tried twice."""
         order = count()
         queue = [(0, next(order), 0, Step(None, Input(), player))]
         while queue and not self.is_cut_short:
@@ -108,9 +108,10 @@ class Tube:
         return []
 
     def _held(self, step: Step, given: Input) -> Iterator[tuple[Step, int | None]]:
-        """Each tick for which an input stays in the tube and is news, with how far along it is.
+        """Hold an input while it stays in the tube and finds new states, and yield each step.
 
-        Out of the tube's far end the body goes on until it lands and stops, but no input changes.
+        With each comes its progress along the guide, or None if the input may not change there. Out
+        of the tube's far end the body goes on until it lands and stops.
         """
         progress, state = self._progress_at(step.player) or 0, self._state(step.player)
         lingered = 0

@@ -11,7 +11,7 @@ Played = list[tuple[Input, Player]]  # each tick's input, and the player after i
 
 NOISE = 1e-8
 RUN_UPS = 1, 2, 3, 5, 8  # in ticks at top speed
-FINEST = 256  # a nudge is aimed to one part in so many of its interval, and then given up
+FINEST = 256  # a nudge gives up once it is aimed to one part in this many of its interval
 
 
 def end_of(played: Played, start: Player) -> Player:
@@ -19,7 +19,7 @@ def end_of(played: Played, start: Player) -> Player:
 
 
 def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Played | None:
-    """Stop within an interval, a little way in where there is room. None if that cannot be done."""
+    """Walk to a stop within `to`, a little way in where there is room. None if that fails."""
     lo, hi = to[0] - NOISE, to[1] + NOISE
     if lo <= player.x <= hi:
         return []
@@ -39,7 +39,7 @@ def walk(simulator: Simulator, player: Player, to: Interval, analog: bool) -> Pl
 
 
 def _past_a_snag(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played:
-    """An engine may stop a body at a seam in its floor. A run at it from further back gets by."""
+    """A run from further back, to pass a seam in the floor at which an engine stops the body."""
     if not simulator.engine or to[0] <= player.x <= to[1]:
         return []
     side = 1 if aim > player.x else -1
@@ -74,7 +74,7 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
         return end_of(played, player).x
 
     def is_past(ticks: int) -> bool:
-        """One that ends on what has lifted it, or bounces there, may still be short."""
+        """Whether a run ends past `aim`. One that ends lifted, or bouncing, may still be short."""
         start = run[ticks - 1][1] if ticks else player
         last = end_of(let_go(simulator, start, ledge), start)
         return side * (last.x - aim) > 0 or not _keeps_to(simulator, last, ledge)
@@ -89,7 +89,7 @@ def _run(simulator: Simulator, player: Player, aim: float, to: Interval) -> Play
 
 
 def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Played | None:
-    """A part of the stick, held for as few ticks as will do, found by bisection."""
+    """A move into `to` on part of the stick, found by bisection, for as few ticks as will do."""
     side, ledge = 1 if aim > player.x else -1, simulator.ledge_under(player)
 
     def play(stick: float, ticks: int) -> Played | None:
@@ -117,7 +117,7 @@ def _nudge(simulator: Simulator, player: Player, aim: float, to: Interval) -> Pl
 
 
 def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
-    """None unless the body stops on the ledge."""
+    """The ticks of coasting to a stop. None unless the body stops on the ledge."""
     played = let_go(simulator, player, ledge)
     last = end_of(played, player)
     stays = simulator.ledge_under(last) == ledge and not simulator.is_slipping(last)
@@ -125,7 +125,7 @@ def _coast(simulator: Simulator, player: Player, ledge: int) -> Played | None:
 
 
 def let_go(simulator: Simulator, player: Player, ledge: int) -> Played:
-    """Until the body stops, or slides off the ledge."""
+    """Play with the stick released until the body stops, or slides off the ledge."""
     played = Played()
     patience = 2 * simulator.physics.tick_rate if ledge != NONE else 0  # for a hop to end
     while _keeps_to(simulator, player, ledge):
@@ -137,7 +137,8 @@ def let_go(simulator: Simulator, player: Player, ledge: int) -> Played:
 
 
 def _keeps_to(simulator: Simulator, player: Player, ledge: int) -> bool:
-    """In an engine, a run may hop down a slope, or be lifted over a low one-way."""
+    """Whether the player is on the ledge, or over it in an engine, where a run may hop down a slope
+    or be lifted over a low one-way."""
     if player.dead or player.finished:
         return False
     is_on_it = simulator.ledge_under(player) == ledge

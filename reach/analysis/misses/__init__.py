@@ -28,7 +28,7 @@ CROUCH = 1 / 2
 
 
 def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Reason]:
-    """Each target is a thing or a ledge."""
+    """The reason why each target, a thing or a ledge, is missed, where one can be found."""
     nodes = survey.nodes
     if not (targets and survey.reached & nodes.sources):
         return {}
@@ -72,7 +72,7 @@ def _falls_short(survey: Survey, step: Step, way: Way) -> Reason:
 
 
 def _is_a_slot(world: World, at: Point) -> bool:
-    """Whether feet get past a point, to one side, only at its very height."""
+    """Whether the feet can pass a point, to one side, at its very height but no higher."""
     x, y = at[0] + 2 * CONTACT * np.array([-1, 1]), np.full(2, at[1])
     return bool((world.solids.contain(x, y - 2 * CONTACT) & ~world.solids.contain(x, y)).any())
 

@@ -32,7 +32,7 @@ class _Area(NamedTuple):
 
 
 class Areas:
-    """Each is a place, numbered from `first`. Those that only cover a ledge add nothing to it."""
+    """The areas as places, numbered from `first`. One that only covers a ledge is left out."""
 
     def __init__(self, world: World, first: int, ledge_at: Callable[[Point], int]) -> None:
         found = [_Area(hold, True, False) for hold in find_holds(world)]
@@ -57,7 +57,7 @@ class Areas:
         self._zones = Zones([grow(placed, (0, 0, 0, 0))], world.frame, world.level.tile_size[1])
 
     def met(self, spans: Spans) -> tuple[Ints, Ints]:
-        """Pairs of a row and a place that it is in."""
+        """The rows of the spans that are in an area, and the place of that area for each."""
         rows, place, _, _ = self._zones.crossed(spans.lo, spans.hi, spans.y, 0 * spans.form)
         return rows, place
 
@@ -82,7 +82,7 @@ class Areas:
         """Level lines across a foothold, from its top down."""
         if place not in self.footholds:
             return []
-        shape = inner(self.shapes[place], 4 * CONTACT)  # a hold reaches a hair into the solids
+        shape = inner(self.shapes[place], 4 * CONTACT)  # a hold extends slightly into the solids
         left, top, right, bottom = shape.bounds
         heights = np.linspace(top, bottom, math.ceil((bottom - top) / spacing) + 1)
         across = shapely.linestrings([[(left, y), (right, y)] for y in heights])
@@ -91,5 +91,5 @@ class Areas:
 
 
 def inner(shape: BaseGeometry, by: float) -> BaseGeometry:
-    """Or all of it, if it is too thin."""
+    """A shape shrunk by a margin, or the whole shape if it is too thin for that."""
     return widened_by(shape, -by) or shape

@@ -30,7 +30,7 @@ SLANT = 1.5
 TINY = 0.01
 # Of the steps that are about in range, only this many into each place, and out of it, are tried.
 NEAREST = 10
-HIGHEST = 2  # in jump heights: a place or a hazard that is higher than this is not near
+HIGHEST = 2  # in jump heights: places and hazards higher up than this do not count as near
 AT_ONCE = 20_000
 
 
@@ -41,14 +41,14 @@ def step_length(far: Floats, high: Floats) -> Floats:
 class Estimate(NamedTuple):
     source: int
     target: int
-    length: float  # of what a flight through open air leaves to go
+    length: float  # by which a flight through open air falls short
     obstacle: int
-    fails: bool  # by more than the estimate can be out
+    fails: bool  # whether it falls short by more than the estimate's error
     hurdle: Segments | None  # the top of a hazard on the way, if it fails by that alone
 
 
 def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> list[Estimate]:
-    """One for each two places that are near, or that have no other place between them."""
+    """An estimate for each pair of places that are near, or have no other place between them."""
     flight, (steps, length) = open_air_range(physics), _candidates(places, physics)
     batches = np.array_split(np.arange(len(steps)), len(steps) // AT_ONCE + 1)
     met = np.concatenate([_least_obstacle(steps[rows], obstacles, flight) for rows in batches])
@@ -68,7 +68,7 @@ def estimate_steps(places: Places, obstacles: Obstacles, physics: Physics) -> li
 
 
 def _candidates(places: Places, physics: Physics) -> tuple[Segments, Floats]:
-    """A few steps for each pair of places, which owns them, and the length of each shortfall."""
+    """A few steps for each pair of places, and each one's shortfall. An owner packs the pair."""
     flight = open_air_range(physics)
     starts, ends = (
         sides_of((place, line) for place, all_ in by_place.items() for line in all_)
@@ -102,7 +102,7 @@ def _candidates(places: Places, physics: Physics) -> tuple[Segments, Floats]:
 
 
 def _shortfall(steps: Segments, physics: Physics) -> tuple[Floats, Floats]:
-    """Across and up."""
+    """How far a flight through open air falls short of each step: across, and up."""
     flight, drop = open_air_range(physics), steps.y1 - steps.y0 + physics.step_height
     far = np.abs(steps.x1 - steps.x0) - flight.distance(drop)
     return far.clip(0), (-drop - flight.rise).clip(0)
@@ -115,8 +115,8 @@ def _near(starts: Segments, ends: Segments, up: float, across: float) -> Ints:
 
 
 def _neighbours(starts: Segments, among: Ints, ends: Segments, spacing: float) -> Ints:
-    """Each end with the nearest of some starts, and with those next to that in a Delaunay
-    triangulation. This joins all places, however far apart they are."""
+    """Pair each end with the nearest start of `among`, and with that start's neighbours in a
+    Delaunay triangulation. This joins all places, however far apart they are."""
     at, start = _points_along(starts[among], spacing)
     wanted, end = _points_along(ends, spacing)
     xy = np.column_stack([at.real, at.imag])
@@ -133,7 +133,7 @@ def _neighbours(starts: Segments, among: Ints, ends: Segments, spacing: float) -
 
 
 def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:
-    """As whole complex numbers in ascending order, and the side of each."""
+    """Points along the sides, as sorted whole complex numbers, and the side that each is on."""
     counts = np.ceil(sides.length / max(spacing, 1)).astype(np.int64)
     side, index = expand(0 * counts, counts + 1)
     first, last = (sides.x0 + 1j * sides.y0)[side], (sides.x1 + 1j * sides.y1)[side]
@@ -143,7 +143,7 @@ def _points_along(sides: Segments, spacing: float) -> tuple[NDArray[Any], Ints]:
 
 
 def _shortest(starts: Segments, ends: Segments, owner: Ints) -> Segments:
-    """To the nearest point; and where one is over the other, round the upper one's ends."""
+    """Steps to each end's nearest point; if one side is over the other, round its ends too."""
     left, right = np.minimum(ends.x0, ends.x1), np.maximum(ends.x0, ends.x1)
     lo, hi = np.maximum(starts.x0, left), np.minimum(starts.x1, right)
     is_up = height_at(ends, lo) < height_at(starts, lo)
@@ -165,7 +165,7 @@ def _among_least(group: Ints, value: Floats) -> Mask:
 
 
 def _least_obstacle(steps: Segments, obstacles: Obstacles, flight: Range) -> Ints:
-    """A step may go up or down, then across, then up or down again, at one of a few heights."""
+    """The least obstacle of each step, over a few heights at which it may go across."""
     upper, lower = np.minimum(steps.y0, steps.y1), np.maximum(steps.y0, steps.y1)
     least, is_upright = np.full(len(steps), WALL), steps.x0 == steps.x1
     for attempt, y in enumerate((upper, lower, upper - flight.rise / 2)):

@@ -24,21 +24,21 @@ from reach.space.pieces import Segments
 from reach.space.table import Table
 from reach.units import FAR
 
-# Steps to a place are tried from no more than about so many of the nearest spans.
+# Steps to a place are tried from at most about this many of the nearest spans.
 MOST_TRIED = 20_000
-MOST_PAIRS = 200_000  # of a span and a side, at once
+MOST_PAIRS = 200_000  # pairs of a span and a side that are tried at once
 
 
 class Step(NamedTuple):
     length: float
     obstacle: int
-    origin: int  # where the flight begins,
-    source: Site  # and what it leaves last
+    origin: int  # the node at which the flight begins
+    source: Site  # the last place that it takes off from
     take_off: Point
     closest: Point
     needed: Point
     mistimed: Site | None = None  # the mover that it misses, if it crosses that one's track
-    is_to_a_hurdle: bool = False  # more may be needed to get across that
+    is_to_a_hurdle: bool = False  # it ends at a hazard's top, and more may be needed to cross that
 
     @property
     def arrives(self) -> bool:
@@ -65,8 +65,10 @@ class _Moves(Table, frozen=True):
 
 
 class Flights:
-    """Keys may change every `ticks` ticks. Unless the player's inputs are all simple, the sweep
-    ends after `allowance` spans."""
+    """The flights of one sweep from `sources`, in which keys may change every `ticks` ticks.
+
+    Unless the player's inputs are all simple, the sweep ends after `allowance` spans.
+    """
 
     def __init__(
         self,
@@ -102,7 +104,7 @@ class Flights:
         with suppress(OutOfBudget):
             while sweep:
                 sweep.run()
-        sweep.watch = None  # each holds the other, which would keep all the spans in memory
+        sweep.watch = None  # break the reference cycle, which would keep all the spans in memory
         self._moves, self._take_offs, self.passed = _Moves.join(seen), sweep.take_offs, sweep.passed
         self.spans, self.is_whole = sweep.spans, not sweep
 
@@ -137,7 +139,7 @@ class Flights:
         return best
 
     def across(self, x: float, top: float, bottom: float, within: float) -> Step | None:
-        """As `nearest`, but of the level steps to an upright line. None if a flight gets there."""
+        """The best level step to an upright line, ranked as in `nearest`. None if it is reached."""
         moves = self._moves
         far, heights = np.maximum(x - moves.hi, moves.lo - x), np.stack([moves.y_before, moves.y])
         end, row = ((far < within) & (top <= heights) & (heights <= bottom)).nonzero()
@@ -148,7 +150,7 @@ class Flights:
         return self._shortest(moves, steps[order_of(far[row])[:MOST_TRIED]])
 
     def _times(self, moves: _Moves, stations: Ints) -> tuple[Ints, Mask]:
-        """For each move a number, and for each number the stations that may be met then."""
+        """An index for the time of each move, and for each time the stations that may be met."""
         timetable = self._nodes.world.timetable
         if not timetable.period[stations].any():
             return np.zeros(len(moves), np.int64), np.ones((1, len(stations)), bool)
@@ -159,7 +161,7 @@ class Flights:
         )
 
     def _shortest(self, moves: _Moves, steps: Segments) -> Step:
-        """Each step is owned by its move."""
+        """The shortest of the least hindered steps. Each one's owner is its row of `moves`."""
         row = steps.owner
         length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
         take_off = steps.x1.clip(moves.start_lo[row], moves.start_hi[row])
@@ -189,7 +191,7 @@ class Flights:
 def _steps(
     lo: Floats, hi: Floats, top: Floats, bottom: Floats, sides: Segments, owner: Ints
 ) -> Segments:
-    """From each box to its side: to the two ends, and to the points level with its corners."""
+    """The steps from each box to its side: to both ends, and to points in line with its corners."""
     run, drop = sides.x1 - sides.x0, sides.y1 - sides.y0
     across = (np.stack([lo, hi]) - sides.x0) / np.where(run, run, np.inf)
     down = (np.stack([top, bottom]) - sides.y0) / np.where(drop, drop, np.inf)

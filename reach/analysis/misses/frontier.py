@@ -38,10 +38,10 @@ class Frontier:
         self._climb = _highest_step(survey.physics)
         self._flights: Flights | None = None
         self._rough: set[int] = set()
-        # By the place that they lead to. Places and their estimates come best first.
+        # The estimates, by the place that they lead to. Both places and estimates come best first.
         self.estimated: dict[int, list[Estimate]] = defaultdict(list)
         self.measured: dict[int, Step | None] = {}
-        # Areas and movers that are no node, but that a flight gets to; each with its origin.
+        # Areas and movers that have no node but that a flight gets to, each with its source.
         self.passed: dict[int, int] = {}
         self._steps = sorted(steps, key=lambda step: (step.obstacle, step.length))
         self._estimate()
@@ -73,7 +73,7 @@ class Frontier:
                 flights, place, math.inf
             )
         if goes_far and flights is not self._flights:
-            # Estimates know nothing of such flights, so all that they come near is measured.
+            # Estimates ignore walls and areas, so measure every place that the flights come near.
             known = {*found, *self.measured, *self.passed}
             for place in self._places.outlines.keys() - known:
                 if (step := self._step(flights, place, self._rise)) and step.obstacle == CLEAR:
@@ -110,7 +110,7 @@ class Frontier:
         return {origin for step in steps for origin in self._origins(step.source)}
 
     def _origins(self, place: int) -> list[int]:
-        """Where the flights that leave a place begin: earlier, if there is no stopping on it."""
+        """The sources of the flights that leave a place: earlier ones, if it allows no stop."""
         survey, nodes = self._survey, self._survey.nodes
         if place in self.passed:
             return [self.passed[place]]
@@ -132,8 +132,11 @@ class Frontier:
         return flights
 
     def _step(self, flights: Flights, place: int, within: float) -> Step | None:
-        """The wall under a ledge will do instead, as far down as the body can step up. So will
-        the air over a place, as where spikes before it cover its nearest point."""
+        """The best step from the flights to a place.
+
+        It may end at the wall under a ledge, as far down as the body can step up, or in the air
+        over the place, as where spikes before it cover its nearest point.
+        """
         nodes, places, low = self._survey.nodes, self._places, self._survey.physics.step_height
         outline = places.outline(place)
         parts = [(outline, place not in nodes.marked and place not in places.areas.in_the_air)]
@@ -170,7 +173,7 @@ class Frontier:
 
 
 def _slow_belts(survey: Survey) -> set[int]:
-    """Those that are reached and can be outrun, so that a flight may begin at any point."""
+    """The reached conveyors that can be outrun, so that a flight may begin anywhere on them."""
     nodes, simulator = survey.nodes, survey.stage.simulator
 
     def is_slow(belt: int) -> bool:
@@ -182,7 +185,7 @@ def _slow_belts(survey: Survey) -> set[int]:
 
 
 def _highest_step(physics: Physics) -> float:
-    """That any keys give a player who falls along a wall."""
+    """The highest step up that any keys give a player who falls along a wall."""
     table, one = motion_table(physics), np.ones(1, np.int64)
     [falling] = table.situation(FALLING * one, table.with_wall(0 * one, one))
     steps = slice(table.situations.first[falling], table.situations.end[falling])

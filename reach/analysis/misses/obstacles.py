@@ -23,7 +23,7 @@ def lines(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Segments:
 
 
 def height_at(segments: Segments, x: Floats) -> Floats:
-    """Of an upright segment, that of its start."""
+    """The y of each segment at `x`. An upright segment gives the y of its start."""
     run = segments.x1 - segments.x0
     return segments.y0 + (segments.y1 - segments.y0) * (x - segments.x0) / np.where(
         run, run, np.inf
@@ -49,7 +49,7 @@ class Obstacles:
         self._under_floors = bands(lines(left, floors.y0, right, floors.y1), CONTACT, 2 * CONTACT)
 
     def by_way_of(self, steps: Segments, y: Floats) -> Ints:
-        """The worst that each step meets if it goes straight to a height, across, and on."""
+        """The worst obstacle of each step, if it goes straight to height `y`, across, and on."""
         legs = Segments.join(
             [
                 lines(steps.x0, steps.y0, steps.x0, y),
@@ -62,8 +62,8 @@ class Obstacles:
         return worst
 
     def hurdles(self, steps: Segments, up: float) -> Segments:
-        """For steps that are clear at the height of neither end: the top of the lowest hazard
-        over which they are, no more than `up` higher. The step's row is its owner."""
+        """For each step blocked at the heights of both its ends, the top of the lowest hazard that
+        it can pass over, at most `up` higher. A top's owner is its step's row."""
         left, top, right, _ = (side[self._stops.owner == DEADLY] for side in self._stops.bounds)
         tops, upper = lines(left, top, right, top), np.minimum(steps.y0, steps.y1)
         above = lines(steps.x0, upper - up, steps.x1, upper - CONTACT)
@@ -76,7 +76,7 @@ class Obstacles:
         return tops[best_of(tops.owner, tops.y0)]
 
     def drops_onto(self, outline: Segments) -> Iterator[tuple[float, float, float]]:
-        """The x, top and bottom of the longest falls onto its leftmost and rightmost points."""
+        """The x, top and bottom of the longest falls onto an outline's left and right ends."""
         xs, ys = np.append(outline.x0, outline.x1), np.append(outline.y0, outline.y1)
         ends = [np.lexsort((ys, side * xs))[0] for side in (1, -1)]
         x, y, height = xs[ends], ys[ends], np.full(2, FAR)
@@ -87,7 +87,7 @@ class Obstacles:
         return zip(x, y - height, y, strict=True)
 
     def along(self, moves: Segments) -> Ints:
-        """The worst that each move meets."""
+        """The worst obstacle that each straight move meets."""
         worst = np.full(len(moves), CLEAR)
         worst[self._solids.clip(moves)[0]] = WALL
         for solids in self._broken:

@@ -27,20 +27,20 @@ SEAM = 1 / 8
 class Passage(NamedTuple):
     is_shaft: bool
     size: float  # of the body, across the passage
-    lack: float  # in pixels, at the tightest
+    lack: float  # the pixels by which it is too small, at its tightest
     mouth: Point  # where the feet are when the body can go no further in
     end: Point | int  # another mouth, or the node of a mark that lies inside
 
     @property
     def climb(self) -> float:
-        """Up a shaft."""
+        """The height gained from mouth to mouth of a shaft; 0 for any other passage."""
         return self.mouth[1] - self.end[1] if self.is_shaft and isinstance(self.end, tuple) else 0
 
 
 def find_tunnels(
     nodes: Nodes, terrain: Terrain, marks: Collection[int], form: int
 ) -> Iterator[Passage]:
-    """For the body in one of its forms. Each is given once from each of its mouths."""
+    """The tunnels too low for one form of the body. Each is given once from each of its mouths."""
     world, half = nodes.world, nodes.world.body.width / 2
     height = world.forms[form].height or world.body.height
     solids, short = (terrain.grown((-half, 0, half, share * height)) for share in (1, SEAM))
@@ -69,7 +69,7 @@ class _Tunnels:
     """Straight floors with too little headroom. Floor n has the ends 2n and 2n + 1."""
 
     def __init__(self, solids: Pieces, flat: Pieces, height: float) -> None:
-        """`flat` is `solids` as the shortest body meets them."""
+        """`solids` are grown by the body, and `flat` by the shortest body that counts: see SEAM."""
         self._solids, self._flat, self._height = solids, flat, height
         floors = tops(solids).outside(self._flat)
         line, lo, hi = floors.inside(solids)
@@ -104,7 +104,7 @@ class _Tunnels:
                     heapq.heappush(queue, (max(lack, more), other))
 
     def _mouths(self) -> dict[int, Point]:
-        """Where the floor ends before the roof does, the body is free a little lower down."""
+        """Each open end, with where the body is free: lower down, if the roof goes further."""
         x, y = self._x, self._y
         free = y + self._lack(lines(x, y, x, y))
         is_open = ~self._solids.contain(x, free)
@@ -112,7 +112,7 @@ class _Tunnels:
         return {end: (float(x[end]), float(free[end])) for end in is_open.nonzero()[0].tolist()}
 
     def _onward(self) -> list[list[tuple[int, float]]]:
-        """From each end: along its stretch, and up or down a step to the next."""
+        """For each end, the ends next to it, along its floor or by a step, each with the lack."""
         x, y, lacks = self._x, self._y, self._lack(self._floors).tolist()
         onward = [[(end ^ 1, lacks[end // 2])] for end in range(len(x))]
         order = np.lexsort((y, x.round(3)))
@@ -129,7 +129,7 @@ class _Tunnels:
     def _marks_inside(
         self, marks: Pieces, wanted: Collection[int]
     ) -> dict[int, list[tuple[int, float]]]:
-        """For each end, the marks on its stretch and what is lacking on the way to them."""
+        """For each end, the wanted marks on its floor, with the headroom lacking on the way."""
         floors, inside = self._floors, defaultdict(list)
         line, node, entry, exit_ = marks.clip(floors)
         floors = floors[line]

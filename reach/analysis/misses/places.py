@@ -43,8 +43,8 @@ class Places:
         self.movers: dict[int, int] = {}  # the timed ones, each with its earliest deck
         self._known = known = nodes.sources.union(targets)  # a target may lie in the next room
         own = (ledge if ledge in known else NONE for ledge in range(nodes.first_visit))
-        self.of_ledge = np.array([*own, NONE])  # the place of each, with a last entry for none
-        self._stations: dict[int, list[int]] = defaultdict(list)  # of the lines of an outline
+        self.of_ledge = np.array([*own, NONE])  # each ledge's place; the last entry is for NONE
+        self._stations: dict[int, list[int]] = defaultdict(list)  # one for each outline line
 
         self._add_ledges()
         marks, pieces = {*targets, *nodes.starts}, nodes.world.marks.pieces
@@ -96,7 +96,7 @@ class Places:
             self.movers[place] = int(decks[station[decks].argmin()])
 
     def _find_passages(self, terrain: Terrain, marks: Collection[int]) -> Iterator[Passage]:
-        """A tunnel that is entered from a ledge is entered as low as the body can get."""
+        """The shafts and tunnels. A tunnel entered from a ledge is measured for the lowest form."""
         nodes = self._nodes
         yield from find_shafts(nodes, terrain, marks)
         heights = [form.height or nodes.world.body.height for form in nodes.world.forms]
@@ -107,7 +107,7 @@ class Places:
                     yield tunnel
 
     def _add_passages(self, passages: Iterable[Passage]) -> None:
-        """A mouth that is on no ledge is two places, so that no way uses it as a foothold."""
+        """Add passages. A mouth on no ledge is two places, so that no way uses it as a foothold."""
         ledge_at = cache(self._ledge_at)
         way_in = cache(lambda mouth: self._add(outline=[[mouth]]))
         way_out = cache(lambda mouth: self._add(footing=[[mouth]]))
@@ -135,12 +135,12 @@ class Places:
             self.onward[source].append(target)
 
     def outline(self, place: int) -> Segments:
-        """Each side is owned by the station at which it is there, or by FIXED."""
+        """The sides of a place, each owned by the station at which it is there, or by FIXED."""
         parts = self.outlines[place]
         return sides_of(zip(self._stations.get(place) or [FIXED] * len(parts), parts, strict=True))
 
     def walls_under(self, ledge: int, depth: float, to_grip: bool = False) -> Segments:
-        """From each end of a ledge, as far down as there is a wall, and no more than `depth`."""
+        """The walls that go down from the two ends of a ledge, cut off at `depth`."""
         outline = self.outline(ledge)
         x, y = np.array([[outline.x0[0], outline.x1[-1]], [outline.y0[0], outline.y1[-1]]])
         inside, height = x + CONTACT * np.array([1, -1]), np.zeros(2)
@@ -160,7 +160,7 @@ class Places:
 
 
 def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
-    """From pairs of an owner and a line. A single point is a side of no length."""
+    """The segments of some polylines, each given with its owner. A lone point has length 0."""
     rows = [
         (*start, *end, owner)
         for owner, points in polylines
@@ -171,7 +171,10 @@ def sides_of(polylines: Iterable[tuple[int, list[Point]]]) -> Segments:
 
 
 def _floors_in(mark: shapely.Polygon, faces: Faces) -> list[list[Point]]:
-    """One that ends a flight leaves no ledge under it, though it may be met only from there."""
+    """The parts of floors that lie inside a mark.
+
+    A mark that ends a flight leaves no ledge under it, though it may be met only from that floor.
+    """
     left, top, right, bottom = mark.bounds
     near = (faces.x1 >= left) & (faces.x0 <= right) & (faces.y0 >= top) & (faces.y0 <= bottom)
     corners = np.column_stack([faces.x0[near], faces.y0[near], faces.x1[near], faces.y1[near]])
@@ -180,6 +183,6 @@ def _floors_in(mark: shapely.Polygon, faces: Faces) -> list[list[Point]]:
 
 
 def _rings(shape: BaseGeometry) -> list[list[Point]]:
-    """Just inside it, since to brush a shape is not to touch it."""
+    """The rings of a shape, moved just inside it, since to brush a shape is not to touch it."""
     rings = shapely.get_rings(shapely.get_parts(inner(shape, CONTACT / 10)))
     return [[(x, y) for x, y in shapely.get_coordinates(ring).tolist()] for ring in rings]

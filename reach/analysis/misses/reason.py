@@ -10,12 +10,12 @@ from reach.search.nodes import Site
 
 class Reason(Struct, frozen=True):
     kind: MissKind
-    lack: str  # as "7 px too high"
-    source: Site | None = None  # of the flight that fails
+    lack: str  # such as "7 px too high"
+    source: Site | None = None  # where the failing flight takes off
     points: tuple[Point, ...] = ()  # `take_off`, `closest` and `needed`
     shortfall: float = 0.0
     is_last: bool = True
-    mistimed: Site | None = None  # the mover that it misses
+    mistimed: Site | None = None  # the mover that the flight is out of step with
 
     def miss(self, name: Callable[[Site], str] = str, shift: Point = (0, 0)) -> Miss:
         brief = "never there in time: " * bool(self.mistimed) + self.lack
@@ -28,5 +28,5 @@ class Reason(Struct, frozen=True):
 
 
 def remoteness(miss: Miss) -> tuple[bool, bool, bool, float]:
-    """Of several misses, the least is the one to mend."""
+    """A sort key for misses: the least is the one to mend."""
     return not miss.needed, not miss.is_last, miss.kind == "blocked", miss.shortfall

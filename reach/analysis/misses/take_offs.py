@@ -17,7 +17,7 @@ from reach.units import CONTACT
 
 
 class _Footholds(Columns):
-    """Where spans have been on one."""
+    """Where spans have been on a foothold, such as a ladder or a spring."""
 
     place = IntColumn()
     contacts = IntColumn()
@@ -27,7 +27,7 @@ class _Footholds(Columns):
 
 
 class TakeOffs:
-    """Each is a node, or after those a row of the footholds."""
+    """Numbers the places that flights take off from: the nodes, then the rows of `_Footholds`."""
 
     def __init__(self, nodes: Nodes, places: Places, table: MotionTable) -> None:
         self._nodes, self._areas, self._table = nodes, places.areas, table
@@ -39,14 +39,14 @@ class TakeOffs:
         return len(self._nodes) + self._footholds.extend(rows)
 
     def nearest(self, take_off: int, x: float) -> tuple[Site, Point]:
-        """With its point that is nearest to `x`."""
+        """The site of a take-off, and its point that is nearest to `x`."""
         nodes, rows, row = self._nodes, self._footholds, take_off - len(self._nodes)
         if row < 0:
             point = nodes.point_on(take_off, x)
             return nodes.site(take_off, point), point
         x, y = float(np.clip(x, rows.lo[row], rows.hi[row])), float(rows.y[row])
         what = max(area.foothold for area in self._table.contacts.values[rows.contacts[row]].areas)
-        # The feet may be beside it or under it, and the tile to name is its own.
+        # The feet may be beside the area or under it, and the tile to name is the area's own.
         left, top, right, bottom = self._areas.shapes[int(rows.place[row])].bounds
         body = nodes.world.body
         inset = min(body.width / 2 + 0.5, (right - left) / 2)
@@ -58,7 +58,7 @@ class TakeOffs:
 
 
 class TrackedSweep(Sweep):
-    """The `left` of each span is one of its `take_offs`."""
+    """A sweep that records in each span's `left` where it last took off, as one of `take_offs`."""
 
     def __init__(
         self,
@@ -71,11 +71,11 @@ class TrackedSweep(Sweep):
     ) -> None:
         super().__init__(nodes, physics, ticks, budget, is_rough)
         self._places, self.take_offs = places, TakeOffs(nodes, places, self._table)
-        self.passed: dict[int, int] = {}  # areas and timed movers, each with a source
+        self.passed: dict[int, int] = {}  # the areas and timed movers met, each with a source
         self._takes_off = PairLookup(self._is_on_a_foothold)
 
     def _is_on_a_foothold(self, contacts: int, can_wait: int) -> bool:
-        """A ladder is none to whoever only flies past it."""
+        """Whether a span is on a foothold. A ladder that it only flies past does not count."""
         areas = self._table.contacts.values[contacts].areas
         return any(area.foothold and (can_wait or not area.is_hold) for area in areas)
 
@@ -87,7 +87,7 @@ class TrackedSweep(Sweep):
             self._note_areas(spans)
 
     def _note_movers(self, spans: Spans) -> None:
-        """A mover is left from where it is then, even if it has a seat."""
+        """Note the movers that spans are on. The take-off is the current deck, even for a seat."""
         deck = self._flight.ledge[spans.face]
         place = self._places.of_ledge[deck]
         rows = (self._flight.is_moving[spans.face] & (place != NONE)).nonzero()[0]

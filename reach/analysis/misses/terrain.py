@@ -1,4 +1,4 @@
-"""The solids with their gaps still open: a world's own are joined once they are grown."""
+"""The solids with their narrow gaps still open, which a `World` closes by growing them."""
 
 from functools import cached_property
 
@@ -22,12 +22,12 @@ class Terrain:
         borders = np.column_stack(world.solids.bounds)[world.solids.owner == BORDER]
         for bounds in borders - (-half, 0, half, height):
             placed.append((shapely.box(*bounds), np.zeros((1, 2)), BORDER))
-        # The least growth gives each piece a side in each direction, which can then be moved out.
+        # A tiny growth gives each piece a side facing each way, which `grown` can then move out.
         pieces = grow(placed, (-CONTACT, -CONTACT, CONTACT, CONTACT))
         self._pieces = replace(pieces, owner=np.arange(len(pieces)))
 
     def grown(self, by: Bounds) -> Pieces:
-        """Each piece is its own owner."""
+        """The solids, their sides moved by the offsets in `by`. A piece's owner is its index."""
         pieces, sides = self._pieces, self._pieces.sides
         following = np.arange(1, len(sides) + 1)
         following[pieces.start[1:] - 1] = pieces.start[:-1]
@@ -39,8 +39,8 @@ class Terrain:
         return replace(pieces, sides=replace(sides, x0=x, y0=y, x1=x[following], y1=y[following]))
 
     def buries(self, thing: Thing) -> bool:
-        """Whether no part of it sticks out."""
-        shape = shapely.union_all(touchable(thing, 2 * CONTACT))  # past the grown pieces
+        """Whether a thing lies wholly inside the solids."""
+        shape = shapely.union_all(touchable(thing, 2 * CONTACT))  # to clear the pieces' growth
         near = self._tree.query(shape, "intersects")
         return bool(len(near) and shapely.union_all(self._pieces.polygons[near]).covers(shape))
 

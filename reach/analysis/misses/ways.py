@@ -24,7 +24,7 @@ MOST_ROUNDS = 4
 
 
 class Way(NamedTuple):
-    """Its first missing step is its `passage` if it has one, and else the step to its `entry`."""
+    """A way to a place. Its first missing step is its `passage`, or else the step to `entry`."""
 
     entry: int  # the first place on it that is not reached, or the ledge at a passage's mouth
     passage: Passage | None = None
@@ -47,10 +47,10 @@ class Ways:
         self._leaving: dict[int, list[Estimate]] = defaultdict(list)
         for step in steps:
             self._leaving[step.source].append(step)
-        self.to = self._search(0.0)  # each target, and each place that is cheaper than one
+        self.to = self._search(0.0)  # the way to each target, and to each cheaper place
 
     def measure(self, targets: Collection[int]) -> None:
-        """Until the ways to these begin with measured steps. What is measured may change them."""
+        """Measure the first steps of the ways to targets, and plan again, until none is left."""
         frontier = self._frontier
 
         def entries() -> set[int]:
@@ -114,7 +114,10 @@ class Ways:
                 yield self._cost(best.length + doubt, best.obstacle), place, way
 
     def _through_passages(self, mouth: int, way: Way) -> Iterator[tuple[float, int, Way]]:
-        """To lose a share of the body costs as much as to gain that share of a jump."""
+        """Yield the cost, far end and way for each passage from a mouth.
+
+        To lack a share of the body's size costs as much as to lack that share of a jump.
+        """
         for end, passage in self.places.passages.get(mouth, ()):
             step = self.first_step(way)
             is_first = way.entry == mouth and (not step or step.arrives)
@@ -124,6 +127,6 @@ class Ways:
             yield self._cost(share * self._rise + climb), end, onward
 
     def _cost(self, length: float, obstacle: int = CLEAR) -> float:
-        """Levels are built of jumps, so one vast step is less likely meant than several small."""
+        """The cost of a missing step. One vast step is less likely meant than several small."""
         length += self._rise * TOLLS[obstacle]
         return length + length**2 / (2 * self._rise)
