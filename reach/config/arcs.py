@@ -46,7 +46,7 @@ def inherited(entry: Values, jump: Values, air_speed: float | None) -> Values:
 
 
 def every_spelling(arc: Values, air_speed: float | None) -> Values:
-    """With the value that each alternative would need for the same arc, if the arc is complete.
+    """The arc's keys and, if it is complete, the value of each alternative that gives that arc.
 
     >>> spelt = every_spelling({"height": 100, "time_to_apex": 0.5}, air_speed=60)
     >>> spelt["speed"], spelt["gravity"], spelt["distance_to_fall"]
@@ -98,7 +98,7 @@ def _require_rise(arc: Values, key: Key) -> None:
 
 
 def _rise(arc: Values, air_speed: float) -> tuple[float, float]:
-    """The height, and the time to reach it."""
+    """The jump's height, and the time to reach it."""
     height, speed, gravity = arc.get("height"), arc.get("speed", 0), arc.get("gravity")
     if gravity:
         time = sqrt(2 * height / gravity) if height else speed / gravity

@@ -37,19 +37,19 @@ class Config:
     top: Patch
     overrides: tuple[tuple[tuple[str, ...], Patch], ...]  # each with its globs
     chosen: tuple[Patch, ...] = ()  # the profile, then each --set
-    profiles: tuple[Patch, ...] = ()  # all of them
+    profiles: tuple[Patch, ...] = ()  # every profile, chosen or not
     game: Game | None = None
     flags: tuple[tuple[str, Patch], ...] = ()  # each [flag.NAME], in the file's order
-    start_origin: Origin | None = None  # of game.start, if that is a --set
+    start_origin: Origin | None = None  # where game.start was given, if by a --set
 
     def holding(self, flags: Collection[str]) -> "Config":
-        """With the layers of these flags in force, after the profile and before each --set."""
+        """A copy with these flags' layers in force, after the profile and before each --set."""
         split = sum(patch in self.profiles for patch in self.chosen[:1])
         layers = (patch for name, patch in self.flags if name in flags)
         return replace(self, chosen=(*self.chosen[:split], *layers, *self.chosen[split:]))
 
     def settings(self, level: Path | None = None) -> Settings:
-        """What applies to a level. With none, no override applies."""
+        """The settings of a level. Without a level, no override applies."""
         with self._traced(level) as patches:
             key = tuple(patch.origin.table for patch in patches)  # which overrides apply
             if key not in self._settings:
@@ -67,7 +67,7 @@ class Config:
         return any(patch.values.get("climb") for _, patch in self.flags)
 
     def file(self, name: str) -> Path:
-        """A path that the config holds, as one to open."""
+        """A path written in the config, joined to the config's folder so that it can be opened."""
         folder = self.path.parent if self.path else Path()
         return Path(os.path.normpath(folder / name.replace("\\", "/")))
 
@@ -86,7 +86,7 @@ class Config:
         )
 
     def number(self, key: NumericKey, level: Path | None = None) -> float | None:
-        """The value that changes nothing if it is set. None if no finite number does that."""
+        """A key's value, be it written, a default or implied. None if it has no finite one."""
         return key.number_in(self.holding([key.flag] if key.flag else ())._numbers(level))
 
     def numbers(self, level: Path | None = None) -> dict[NumericKey, float]:
@@ -104,7 +104,7 @@ class Config:
         return followers(var, self.formulas(level))
 
     def with_value(self, dotted_key: str, value: object) -> "Config":
-        """As with one more --set."""
+        """A copy of the config with one more --set."""
         origin = Origin(f"--set {plain(dotted_key)}={spell(value)}")
         with origin.blamed():
             if dotted_key.startswith("game."):
@@ -151,13 +151,13 @@ class Config:
         return [*{name: None for name, patch in self.flags if patch.depth(key) == len(key)}]
 
     def undone_flags(self, key: Key) -> Iterator[str]:
-        """Warnings that to set this key for every player takes away what a flag does."""
+        """A warning for each flag whose own value of this key a --set would replace."""
         for flag in self.flags_setting(key):
             name, layer = dotted(key), f"flag.{plain(flag)}"
             yield f"{name} replaces the value in [{layer}] too; {layer}.{name} names that alone"
 
     def lists(self, level: Path) -> bool:
-        """Whether `levels` takes in this path, be there a file or not."""
+        """Whether `levels` matches this path and `exclude` does not. The file need not exist."""
         return self._any_matches(self.levels, level) and not self.excludes(level)
 
     def has_room(self, level: Path) -> bool:
@@ -202,7 +202,7 @@ class Config:
         ] + [*var_warnings(self.file_layers(), self.chosen), *undone]
 
     def layers(self, level: Path | None) -> list[Patch]:
-        """Those in force for a level, the lowest first."""
+        """The layers in force for a level, the lowest first."""
         overrides = [p for names, p in self.overrides if level and self._any_matches(names, level)]
         return [self.top, *overrides, *self.chosen]
 
@@ -210,7 +210,7 @@ class Config:
         return [self.top, *(patch for _, patch in (*self.overrides, *self.flags)), *self.profiles]
 
     def _has_number(self, key: NumericKey) -> bool:
-        """For any level."""
+        """Whether the key has a finite value at the top level, or under any override or flag."""
         for override in [[], *([patch] for _, patch in (*self.overrides, *self.flags))]:
             with suppress(Mistake):  # which is reported once the settings are asked for
                 patches = with_numbers([self.top, *override, *self.chosen])
@@ -232,7 +232,7 @@ class Config:
             raise traced(mistake, patches) from None
 
     def _unlisted(self, error: OSError) -> None:
-        if not self.excludes(Path(error.filename, "*")):  # that is, whatever is in it
+        if not self.excludes(Path(error.filename, "*")):  # unless all that it holds is excluded
             raise InputError(f"cannot list the folder: {error.strerror}", error.filename)
 
     def _any_matches(self, patterns: Sequence[str], level: Path) -> bool:

@@ -19,11 +19,11 @@ class EngineTable(Table, frozen=True):
     has_only_rectangles: ClassVar[bool] = False
 
     def integrator(self, chosen: Integrator) -> Integrator:
-        """Unless the game's script applies gravity, the engine does: just before it moves."""
+        """The integrator to use. By default the engine applies gravity, just before it moves."""
         return "semi-implicit"
 
     def jams(self, pull: float) -> tuple[bool, bool]:
-        """Whether a gap of just a body's width, or height, stops it. `pull` is in px a tick²."""
+        """Whether a gap just the body's width, or height, stops it. `pull`: gravity in px/tick²."""
         return False, False
 
     @property
@@ -47,11 +47,11 @@ class Godot(EngineTable, frozen=True):
     title: ClassVar[str] = "Godot 4"
 
     def integrator(self, chosen: Integrator) -> Integrator:
-        """`move_and_slide` keeps one speed for a whole tick, so no script flies the exact arc."""
+        """Never "exact", as `move_and_slide` keeps one speed for a whole tick."""
         return "godot" if chosen == "exact" else chosen
 
     def jams(self, pull: float) -> tuple[bool, bool]:
-        """A touch is a collision."""
+        """Both gaps stop the body, as Godot counts a touch as a collision."""
         return True, True
 
     @property
@@ -79,7 +79,7 @@ class Arcade(EngineTable, frozen=True):
     has_one_ways: ClassVar[bool] = False
 
     def jams(self, pull: float) -> tuple[bool, bool]:
-        """It backs out of a floor in quarter pixels, and rests flush only if it sank by such."""
+        """Arcade backs out of a floor in quarter pixels, so any other depth leaves it raised."""
         return False, round(pull * self.scaling, 6) % 0.25 != 0
 
     @property

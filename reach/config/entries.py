@@ -36,7 +36,7 @@ _NEED_A_BOX = ("solid", "one-way", "ladder", "spring", "mover", "water", "region
 
 
 def members(value: T | tuple[T, ...] | None) -> tuple[T, ...]:
-    """A key that takes one value or a list, as a list."""
+    """The value of a key that takes one item or a list, always as a tuple."""
     if value is None:
         return ()
     return value if isinstance(value, tuple) else (value,)

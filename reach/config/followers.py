@@ -14,7 +14,7 @@ _VARS = "vars."
 
 
 def formulas_in_force(patches: Sequence[Patch]) -> dict[str, Formula]:
-    """By dotted key. The matches and places of later layers are counted after the top level's."""
+    """Each formula by dotted key. Later layers' matches and places are numbered after the top's."""
     known, values, every = written_vars(patches), numbered(patches), merged(patches)
     for name in ("match", "place"):
         values[name] += every[name][: len(every[name]) - len(values[name])]
@@ -38,7 +38,7 @@ def followers(var: str, formulas: Mapping[str, Formula]) -> dict[str, Formula]:
 
 
 def var_warnings(in_file: Sequence[Patch], chosen: Sequence[Patch]) -> Iterator[str]:
-    """Of a var that may hide a property of the map, and of one that moves nothing."""
+    """Warnings of a var that may hide a property of the map, and of one that no key follows."""
     known, followed = written_vars(in_file), set[str]()
     for patch in (*in_file, *(each for each in chosen if each not in in_file)):
         for key, formula in formulas_in(patch.values, patch.entry or ()):

@@ -29,7 +29,7 @@ class Vars(Table, frozen=True):
 
 @dataclass(frozen=True)
 class NumberType:
-    """What the schema allows in one place."""
+    """The numbers that the schema allows for one key."""
 
     whole: bool
     least: float
@@ -71,7 +71,7 @@ class Formula:
         return replace(self, text=f"{factor:.12g} * {self.text}", scale=self.scale * factor)
 
     def value(self, numbers: Mapping[str, float], key: Key) -> float | str:
-        """The text itself, if it turns out to name a property."""
+        """The formula's number, or its text if that turns out to name a property of the map."""
         remedies = [("vars", name) for name in self.names]
         result = self.scale
         for name, power in self.powers:
@@ -91,7 +91,7 @@ class Formula:
 
 
 def tidy(value: float) -> float:
-    """Without the noise of binary fractions, so that a product equals the number typed out.
+    """Round away the noise of binary fractions, so that a product equals the number typed out.
 
     >>> 1.1 * 900, tidy(1.1 * 900)
     (990.0000000000001, 990.0)
@@ -100,7 +100,7 @@ def tidy(value: float) -> float:
 
 
 def parse_formula(text: str, kind: NumberType, takes_property: bool, key: Key) -> Formula | str:
-    """Gives back a text that can only be a property's name."""
+    """Parse a formula. A text that can only be a property's name is returned as it is."""
     spaced = " ".join(text.split())  # a pasted formula may hold no-break spaces
     if len(text) > LONGEST or not re.fullmatch(PRODUCT, spaced):
         if takes_property and text.startswith("$"):
@@ -137,7 +137,7 @@ def evaluated(value: Any, numbers: Mapping[str, float], key: Key = ()) -> Any:
 
 
 def var_numbers(written: Mapping[str, float | Formula]) -> dict[str, float]:
-    """A var may follow others, in any order."""
+    """The number of each var. A var may follow others, whatever order they are written in."""
     needs = {name: v.names if isinstance(v, Formula) else () for name, v in written.items()}
     try:
         order = [name for name in TopologicalSorter(needs).static_order() if name in written]

@@ -1,7 +1,7 @@
 """Path globs. `**` spans folders, wildcards skip dot names, and a named folder means all in it.
 
 wcmatch does the matching. The walk is done here, because wcmatch's own passes over a folder that
-it cannot list, and the gate must not.
+it cannot list, and a check must not skip levels silently.
 """
 
 import os
@@ -18,14 +18,14 @@ Parts = tuple[str, ...]
 
 
 def absolute(path: Path) -> Path:
-    """Unlike `resolve`, this keeps the names of symbolic links."""
+    """The normalised absolute path. Unlike `resolve`, this keeps the names of symbolic links."""
     return Path(os.path.normpath(path.absolute()))
 
 
 def files_matching(
     pattern: str, root: Path, unlisted: Callable[[OSError], None] = lambda _: None
 ) -> Iterator[Path]:
-    """Dangling links count as files. `unlisted` is told of each folder that cannot be read."""
+    """The files that match, dangling links included. `unlisted` hears of unreadable folders."""
     base, parts = _anchored(pattern, root)
     if not parts and _is_file(base):
         yield base
@@ -61,7 +61,7 @@ def _real(path: Path) -> Path:
 
 
 def _is_file(path: Path) -> bool:
-    """True too for a dangling link, and for a name that cannot be looked at."""
+    """Whether it is a regular file, a dangling link, or a name that cannot be looked at."""
     try:
         return stat.S_ISREG(path.stat().st_mode)
     except (FileNotFoundError, NotADirectoryError):
@@ -92,7 +92,7 @@ def _fits(pattern: Parts, names: Parts) -> bool:
 
 
 def _may_hold(pattern: Parts, folder: Parts) -> bool:
-    """Whether anything in a folder can fit."""
+    """Whether anything in a folder could match the pattern."""
     if not pattern or not _WILDCARD.search(pattern[-1]):
         pattern = (*pattern, "**")
     ends = range(1, len(pattern) + (pattern[-1] == "**"))

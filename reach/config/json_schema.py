@@ -54,7 +54,7 @@ def _layers(table: type[Settings]) -> list[type[Settings]]:
 
 
 def _allow_formulas(place: dict[str, Any]) -> None:
-    """Wherever a number can stand, unless free text can too."""
+    """Let a formula stand wherever a number can, unless free text can too."""
     options = place.get("anyOf", [place])
     for option in options:
         inner = [option.get("items"), option.get("additionalProperties")]
@@ -69,7 +69,7 @@ def _allow_formulas(place: dict[str, Any]) -> None:
 
 
 def _drop_null(key: dict[str, Any], false_clears: bool) -> None:
-    """TOML has no null."""
+    """Remove null, which TOML lacks, from a key's schema. With `false_clears`, allow false."""
     if not isinstance(key.get("default"), str | int | float):
         key.pop("default", None)
     if {"type": "null"} in key.get("anyOf", ()):

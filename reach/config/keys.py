@@ -89,7 +89,7 @@ def entries_of(field: structs.FieldInfo) -> type[list[Any] | Values] | None:
 
 
 def number_type(field: structs.FieldInfo) -> NumberType | None:
-    """Of the one number that a field, or each of its named entries, can hold."""
+    """The type of the one number that a field, or each of its named entries, can hold."""
     kind = _bare(_kind(field.type))
     return _number_type(
         kind.value_type if isinstance(kind, inspect.DictType) else _kind(field.type)
@@ -97,7 +97,7 @@ def number_type(field: structs.FieldInfo) -> NumberType | None:
 
 
 def _number_type(kind: inspect.Type) -> NumberType | None:
-    """None where free text is allowed too, as "$5" is then a text."""
+    """The type's numeric member. None if free text is allowed too, as "$5" is then a text."""
     options = list(_options(kind))
     texts = [each for each, _ in options if isinstance(each, inspect.StrType)]
     if any(not _is_property(each) for each in texts):
@@ -137,7 +137,7 @@ def _checked_vars(values: object, annotation: Any, key: Key) -> Values:
 
 
 def _with_formulas(value: object, kind: inspect.Type, key: Key) -> tuple[object, object]:
-    """The value with its formulas parsed, and with a number that is in range for each of them."""
+    """The value with its formulas parsed, and a copy to validate with a number in place of each."""
     options = [each for each, _ in _options(kind)]
     if isinstance(value, str) and "$" in value and (number := _number_type(kind)):
         formula = parse_formula(value, number, any(map(_is_property, options)), key)

@@ -1,4 +1,4 @@
-"""From merged values to settings, and those settings again under the `set` of a region or floor."""
+"""Turns merged values into settings, and applies the `set` of a region or floor to settings."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ from reach.moves.tick import Move
 
 
 def settled(values: Values) -> Settings:
-    """Raises a Mistake if the values make no player."""
+    """Settings from merged values. Raises a Mistake if they are incomplete or inconsistent."""
     _require_keys(values)
     air_speed = values["run"].get("air_speed") or values["run"]["speed"]
     check_arc(values["jump"], air_speed, ("jump",))
@@ -40,7 +40,7 @@ def with_layer(settings: Settings, layer: Values) -> Settings:
         raise Mistake(key, "a place can change the moves, but not the body or anything else")
     refuse_over_determined(layer.get("jump", {}), ("jump",))
     values = _given(msgspec.to_builtins(structs.replace(settings, match=(), place=())))
-    # Air jumps follow the layer in what they took from [jump].
+    # Strip what air jumps inherited from [jump], so that they inherit the layer's changes to it.
     values["air_jump"] = [_own_keys(each, values["jump"]) for each in values["air_jump"]]
     return settled(stacked(values, layer))
 
@@ -71,7 +71,7 @@ def _given(value: Any) -> Any:
 
 
 def _own_keys(air_jump: Values, jump: Values) -> Values:
-    """What `inherited` needs in order to give this air jump again."""
+    """The keys from which `inherited` would rebuild this air jump. None marks one not inherited."""
     own = {name: value for name, value in air_jump.items() if jump.get(name) != value}
     replaced = {name for group in ALTERNATIVES if own.keys() & group for name in group}
     return own | dict.fromkeys(jump.keys() - air_jump.keys() - replaced - {"run_bonus"})

@@ -27,7 +27,7 @@ def find_config(start: Path) -> Path | None:
     """The nearest reach.toml at or above a file or folder."""
     start = globs.absolute(start)
     candidates = (folder / CONFIG_NAME for folder in (start, *start.parents))
-    return next(filter(os.path.isfile, candidates), None)  # Path's raises in a closed folder
+    return next(filter(os.path.isfile, candidates), None)  # Path.is_file raises without access
 
 
 def load_config(
@@ -36,7 +36,7 @@ def load_config(
     profile: str | None = None,
     read: Reader = read_file,
 ) -> Config:
-    """With no path, the config is `sets` alone, and only `settings` minds that keys are missing."""
+    """Read a config. With no path it is `sets` alone, and missing keys fail only in `settings`."""
     text, written = read_toml(path, read) if path else ("", {})
     origin = Origin(path or NO_CONFIG, text)
     with origin.blamed():
@@ -92,7 +92,7 @@ def _check_every_layer(config: Config) -> None:
 
 
 def _check(patches: Sequence[Patch], others: Sequence[Patch]) -> None:
-    """A fault that one of the other layers may mend waits until a level shows it."""
+    """Raise a fault in these layers, unless one of `others` may mend it for some level."""
     try:
         resolve(patches)
     except Mistake as mistake:

@@ -26,7 +26,7 @@ def merged(patches: Sequence[Patch]) -> Values:
 
 
 def numbered(patches: Sequence[Patch]) -> Values:
-    """As `merged`, with only the matches and places that a key such as `match.0` counts."""
+    """The merged values, with only the top level's matches and places, which `match.0` counts."""
     values = merged(patches)
     for name in ("match", "place"):
         values[name] = values[name][len(values[name]) - len(patches[0].values.get(name, ())) :]
@@ -44,7 +44,7 @@ def written_vars(patches: Sequence[Patch]) -> dict[str, float | Formula]:
 
 
 def with_numbers(patches: Sequence[Patch]) -> list[Patch]:
-    """With a plain number for each formula and each change in percent.
+    """The layers, with a plain number for each formula and each change in percent.
 
     A var has one value for a level, the last that is set, so every layer follows a --set of it.
     """
@@ -74,7 +74,7 @@ def _evaluated(patch: Patch, numbers: dict[str, float]) -> Patch:
 
 
 def resolve(patches: Sequence[Patch], learns_to_climb: bool = False) -> Settings:
-    """Raises a Mistake, which `traced` turns into an error."""
+    """The settings that the layers give. Raises a Mistake, which `traced` turns into an error."""
     values = merged(with_numbers(patches))
     del values["vars"]
     settings = settled(values)
@@ -85,7 +85,7 @@ def resolve(patches: Sequence[Patch], learns_to_climb: bool = False) -> Settings
 
 
 def traced(mistake: Mistake, patches: Sequence[Patch]) -> InputError:
-    """Blames the last layer that set a key involved, or else came nearest to setting it."""
+    """The mistake as an error in the last layer that set a key involved, or came nearest to it."""
     if mistake.error:
         return mistake.error
     involved = (mistake.key, *mistake.remedies)

@@ -11,7 +11,7 @@ Values = dict[str, Any]  # a TOML table
 
 
 class Mistake(Exception):
-    """`remedies` are the keys that an override, a profile or a --set could set to mend it."""
+    """A fault at `key`. `remedies` are the keys that another layer could set to mend it."""
 
     def __init__(self, key: Key, cause: str, remedies: Iterable[Key] = ()):
         super().__init__(key, cause)

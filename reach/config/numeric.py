@@ -1,4 +1,4 @@
-"""The keys that hold one number: finding them in the schema, and what each is today."""
+"""The keys that hold one number: finding them in the schema, and their values in force."""
 
 import math
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ class NumericKey:
     parts: Key
     type: NumberType
     default: Any = None
-    flag: str | None = None  # in whose layer it is
+    flag: str | None = None  # the flag whose layer holds the key
 
     def __str__(self) -> str:
         return f"flag.{self.flag}." * (self.flag is not None) + dotted(self.parts)
@@ -48,7 +48,7 @@ class NumericKey:
         return is_beside and (len(names) == 1 or rivals)
 
     def number_in(self, values: Values) -> float | None:
-        """The number that changes nothing if it is set. None if no finite one does that."""
+        """The key's value in force, which changes nothing if set. None if no finite one does."""
         *tables, name = self.parts
         table = _table_at(values, tables)
         if table is None:
@@ -81,7 +81,7 @@ def split_flag(dotted_key: str) -> tuple[str | None, str]:
 
 
 def numeric_key(dotted_key: str) -> NumericKey:
-    """Raises a Mistake if the schema has no such key."""
+    """Look up a dotted key in the schema. Raises a Mistake unless it holds one number."""
     flag, dotted_key = split_flag(dotted_key)
     names = [name.strip() for name in dotted_key.split(".")]
     parts: Key = ()
@@ -104,10 +104,10 @@ def numeric_key(dotted_key: str) -> NumericKey:
 def numeric_keys(
     values: Values, table: type[Table] = Settings, key: Key = ()
 ) -> Iterator[NumericKey]:
-    """Those of each table that is in force, in the schema's order."""
+    """The numeric keys of each table that is in force, in the schema's order."""
     for name, field in fields_of(table).items():
         if issubclass(table, Assignment) and name not in values:
-            continue  # its default is for another role
+            continue  # an option that is left out may belong to another role
         inner, given = table_of(field), _table_at(values, [name], table)
         if entries := entries_of(field):
             found = values.get(name) or entries()
@@ -123,7 +123,7 @@ def numeric_keys(
 
 
 def _table_at(values: Values, parts: list[str | int], schema: type[Table] = Settings) -> Any:
-    """None if the level has no such table. One with a default, as [rules], is always there."""
+    """The table at a key, or None if it is absent. One with a default, as [rules], never is."""
     table: Any = values
     inner: type[Table] | None = schema
     is_entry = False

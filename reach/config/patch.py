@@ -25,6 +25,8 @@ _PERCENT = re.compile(r"([-+]?) *([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) *%")
 
 @dataclass(frozen=True)
 class Origin:
+    """Where a layer was written, so that its errors can name the file and line, or the --set."""
+
     file: Path | str | None
     text: str = ""
     table: Key = ()  # where in the file the layer stands
@@ -44,6 +46,8 @@ class Origin:
 
 @dataclass(frozen=True)
 class Patch:
+    """One layer's values, checked against the schema, with where they were written."""
+
     values: Values
     origin: Origin
     entry: tuple[str, int] | None = None  # `values` go into this entry of a list
@@ -63,7 +67,7 @@ class Patch:
 
 
 def make_patch(values: Values, origin: Origin) -> Patch:
-    """Takes well-typed values, and refuses what no other layer could put right."""
+    """A layer of well-typed values. Refuses mistakes that no other layer could put right."""
     with origin.blamed():
         refuse_over_determined(values.get("jump", {}), ("jump",))
         for name, check in ENTRY_CHECKS.items():
@@ -95,7 +99,7 @@ def parse_set(argument: str) -> tuple[str, object]:
 
 
 def relative_factor(text: str) -> float | None:
-    """None if the text is no percentage. One without a sign could mean "of" or "more".
+    """The factor of a percentage, or else None. It needs a sign, as "10%" may mean "of" or "more".
 
     >>> relative_factor("-10%"), relative_factor("+2.5 %"), relative_factor("-10")
     (0.9, 1.025, None)
@@ -118,7 +122,7 @@ def setting_patch(dotted_key: str, value: object) -> Patch:
 
 
 def _takes(dotted_key: str, text: str) -> bool:
-    """A layer or a place may really be called "50%"."""
+    """Whether the key accepts this text as its value: a layer or a place may be called "50%"."""
     try:
         return bool(value_patch(dotted_key, text, Origin(None)))
     except InputError:

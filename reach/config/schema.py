@@ -87,7 +87,7 @@ class Settings(Table, frozen=True):
     godot: Godot | None = None
     phaser: Phaser | None = None
     arcade: Arcade | None = None
-    # Written from the config's folder; by now it starts where the config's own path does.
+    # Written relative to the config's folder; `Config.settings` joins it to that folder's path.
     project: Annotated[str, Meta(min_length=1, description="a .tiled-project file")] | None = None
     edges: Edges = Edges()
     rules: Rules = Rules()
@@ -96,7 +96,7 @@ class Settings(Table, frozen=True):
     place: tuple[Place, ...] = ()
 
     def moves(self) -> Iterator[tuple[tuple[str] | tuple[str, int], Move]]:
-        """Each with its key, in the order in which they act."""
+        """Each move with its key, in the order in which they act."""
         for name, value in structs.asdict(self).items():
             if isinstance(value, Move):
                 yield (name,), value

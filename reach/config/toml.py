@@ -26,7 +26,7 @@ class Section(Struct, frozen=True):
     """A table to write. A value may be a Section too, or a list of them."""
 
     values: Values
-    remarks: Mapping[str, str] = {}  # by key; "" is beside the header
+    remarks: Mapping[str, str] = {}  # comments by key; that of "" goes beside the header
     footnotes: Sequence[str] = ()
 
 
@@ -140,7 +140,7 @@ def _spell_key(name: str) -> str:
 def _escaped(character: str) -> str:
     if character in '"\\':
         return "\\" + character
-    if "\ud800" <= character <= "\udfff":  # TOML cannot hold half a character; in a glob this fits
+    if "\ud800" <= character <= "\udfff":  # TOML cannot hold a surrogate; in a glob, ? matches it
         return "?"
     return character if character.isprintable() else f"\\U{ord(character):08x}"
 
@@ -169,7 +169,9 @@ def _key_lines(text: str) -> dict[Key, int]:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str, Values]]:
-    """tomllib keeps no positions, so each statement is the fewest lines that parse alone."""
+    """Each statement's line, text and values. tomllib has no positions, so lines are parsed singly
+    until they make a statement.
+    """
     source, first = "", 1
     for number, line in enumerate(text.split("\n"), 1):
         source += line + "\n"

@@ -26,12 +26,12 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
     views: tuple[View, ...] = ()
     verdict: tuple[str, ...] = ()  # the badge and the first line
     kind: str = ""  # "overlay" or "change", for the picture of a level in a folder
-    name: str = ""  # the file's own, which tells it from a copy that the user keeps
-    level: tuple[str, ...] = ()  # as seen from the picture's folder, and as it was given
+    name: str = ""  # the file's own name, which tells it from a copy that the user keeps
+    level: tuple[str, ...] = ()  # its path from the picture's folder, and as it was given
 
 
 def sign(content: bytes, note: Note | None = None) -> bytes:
-    """Takes a PNG, or HTML or a classic script, which share a form of comment."""
+    """Add a signature to a PNG, or to HTML or a classic script, which both take `<!--` comments."""
     facts = json.dumps(msgspec.to_builtins(note or Note())).encode()
     text = sha256(content + facts).hexdigest().encode() + b" " + facts
     if not content.startswith(_PNG):
@@ -59,14 +59,14 @@ def is_signed(content: bytes) -> bool:
 
 
 def is_unsigned_output(content: bytes) -> bool:
-    """Whether it is a page or a picture from a release that signed nothing."""
+    """Whether the content is a page or a picture from a release of reach that signed nothing."""
     if content.startswith(_PNG):
         return _is_unsigned_picture(content)
     return sha256(_unix(content).rpartition(b"</main>")[2]).hexdigest() == _UNSIGNED_PAGE_END
 
 
 def _is_unsigned_picture(png: bytes) -> bool:
-    """Those are wide and opaque, hold no metadata, and have a title in our ink on white paper."""
+    """Whether a PNG looks like reach's: wide, opaque, no metadata, a title in its ink on white."""
     is_bare_rgb = png[24:29] == b"\x08\x02\0\0\0" and png[37:41] == b"IDAT"
     if not is_bare_rgb or _LEAD in png or int.from_bytes(png[16:20]) < 900:
         return False

@@ -23,7 +23,7 @@ Columns = dict[str, list[float]]
 
 
 def read_columns(content: bytes, file: Path | str) -> tuple[Columns, list[int]]:
-    """The columns that are there, and the line of each row. One with no place is dropped."""
+    """The columns present, and each row's line. A row lacking a time or position is dropped."""
     text = content.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError("not UTF-8 text; save the file as CSV in UTF-8", file)
@@ -52,7 +52,7 @@ def read_columns(content: bytes, file: Path | str) -> tuple[Columns, list[int]]:
 
 
 def _header(text: str, file: Path | str) -> tuple[str, int, list[str]]:
-    """The first line that names x and y, under whichever separator makes it do so."""
+    """The separator, line number and names of the first line that names x, y and tick or time."""
     for line, written in enumerate(islice(io.StringIO(text, None), MOST_TITLE_LINES + 1), 1):
         for separator in SEPARATORS:
             row = next(csv.reader([written[:10_000]], delimiter=separator, skipinitialspace=True))
@@ -88,7 +88,7 @@ def _rows(
 
 
 def _refuse_grouped_digits(rows: dict[int, list[str]], separator: str, file: Path | str) -> None:
-    """A comma is a decimal mark, unless it may as well stand between thousands."""
+    """Refuse commas that may as well be thousands separators as decimal marks."""
     commas = [(line, cell) for line, cells in rows.items() for cell in cells if "," in cell]
     if not commas:
         return

@@ -19,7 +19,7 @@ LONGEST_RUN_UP = 10  # seconds
 
 
 class PlayerCurves:
-    """Every tick goes through all of the player's moves. `speed` is the run's at a take-off."""
+    """A player's curves, stepped through all its moves. `speed` is the run's at take-off."""
 
     def __init__(self, physics: Physics, speed: float = 0) -> None:
         self.physics, self._take_off = physics, Contacts(True, speed=speed)
@@ -56,7 +56,7 @@ class PlayerCurves:
         return moves
 
     def _run(self, name: Steered, ticks: int) -> list[float]:
-        """What it gains on a player who keeps the speed that the stick gave before."""
+        """Each tick's move in x: if the stick changes, as the gain on keeping the speed before."""
         physics = self.physics
         motion = physics.standing if name.on_floor else physics.falling
         keys = frozenset({STICK[1]})
@@ -76,7 +76,7 @@ class PlayerCurves:
 
 
 class FoundCurves(PlayerCurves):
-    """Of settings that a fit tries. In their flights a key matters only when it changes."""
+    """Quicker curves for the settings that a fit tries, where only a button's changes matter."""
 
     def __init__(self, found: Found) -> None:
         super().__init__(derive_physics(settings_of(found)))

@@ -46,7 +46,7 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
     curves_at = cache(lambda steps: PlayerCurves(physics, physics.felt_speed(steps)))
 
     def flown(flight: Flight) -> Replay:
-        """At the speed that suits it best, of those at which it may have taken off."""
+        """The flight's best replay, over the speeds at which it may have taken off."""
         speeds = _take_off_speeds(flight, recording) if physics.feels_speed else (0, 0)
         least, most = (int(physics.speed_steps(speed)) for speed in speeds)
         steps = range(least, min(most, least + SPEED_STEPS) + 1)
@@ -67,7 +67,7 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
         ]
         missed = [replay for replay, fitted in pairs if is_missed(replay, fitted)]
         beyond = [replay for replay, _ in pairs if replay.worst > limit]
-        # So many are no accident, however poor the fit is.
+        # So many jumps beyond the tolerance are drift, however poor the fit is.
         if is_jump and len(beyond) >= min(max(len(pairs) / 3, 2), len(pairs)):
             missed = beyond
         drift += [f"[jump]: {said(missed, len(pairs), noun)}"] if missed else []
@@ -88,7 +88,7 @@ def check_config(fit: Fit, physics: Physics, tolerance: float | None = None) -> 
 
 
 def _take_off_speeds(flight: Flight, recording: Recording) -> tuple[float, float]:
-    """The least and the most. A short span shows a change of speed, and a long one is exact."""
+    """Bounds on the speed at take-off. A short span shows a change in it; a long one is exact."""
     spans = np.arange(recording.span(STEADY) if recording.noise > LEAST_NOISE else 1) + 1
     spans, start = np.append(-spans, spans), np.array(flight.whole.starts)[:, None]
     xs = (np.interp(ticks, recording.ticks, recording.x) for ticks in (start, start + spans))
@@ -99,11 +99,11 @@ def _take_off_speeds(flight: Flight, recording: Recording) -> tuple[float, float
 
 
 def _length(replays: list[Replay]) -> int:
-    """A shorter run than any that is missed holds for want of time to show the difference."""
+    """The length of the shortest replay. A run shorter than every miss is too brief to disagree."""
     return min((replay.length for replay in replays), default=0)
 
 
 def _as_seen(flight: Flight, fitted: Replay, limit: float) -> Flight:
-    """Where the button accounts for a short jump, no ceiling may."""
+    """The flight, with a ceiling ruled out if a recorded release explains its height."""
     is_released = flight.held_for is not None and not fitted.is_blocked and fitted.worst <= limit
     return replace(flight, halves=()) if is_released else flight

@@ -28,7 +28,7 @@ class Fit:
     flights: dict[Flight, Replay]
     strides: dict[Stretch, Replay]
     jump: JumpFit
-    unseen: list[str]  # keys of [run]
+    unseen: list[str]  # the keys of [run] that the recording does not show
     stray_limit: float
 
     def is_stray(self, replay: Replay) -> bool:
@@ -36,7 +36,7 @@ class Fit:
 
     @property
     def error(self) -> float:
-        """The root mean square, of the flights or of the runs if that is more."""
+        """The root mean square error of the flights, or of the runs if that is more."""
         return max(rms(errors) for errors in self._errors())
 
     @property

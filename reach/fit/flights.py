@@ -21,9 +21,9 @@ LEAST_ROWS = 5
 
 
 class Jumped(Struct, frozen=True):
-    """The name of a jump's curve."""
+    """The name of a jump's curve, by when the button is let go."""
 
-    release: int | None  # the tick on which the button is let go
+    release: int | None  # ticks into the jump; None if the button is held throughout
 
 
 class Fell(Struct, frozen=True):
@@ -62,7 +62,7 @@ class Flight:
 
     @cached_property
     def free_fall(self) -> Floats:
-        """Orthonormal columns that span any change to the place and speed at which it falls."""
+        """Orthonormal columns that span any error in the position and speed after the apex."""
         since = self.whole.ticks - self.whole.ticks[self.top]
         columns = [np.ones(len(since)), since > 0, np.maximum(since, 0)]
         basis: Floats = np.linalg.qr(
@@ -122,7 +122,7 @@ def _flights(recording: Recording) -> tuple[list[Flight], Flags]:
 
 
 def _pieces(recording: Recording) -> Iterator[tuple[int, int]]:
-    """Convex pieces, parted where one stays at its top for longer than an apex lasts."""
+    """The convex pieces of y, split where one stays at its top for longer than an apex lasts."""
     ticks, y, band = recording.ticks, recording.y, recording.band
     for first, last in convex_pieces(ticks, y, band, recording.span(LONGEST_GAP)):
         piece = y[first : last + 1]
@@ -136,7 +136,7 @@ def _pieces(recording: Recording) -> Iterator[tuple[int, int]]:
 
 
 def _last_in_flight(recording: Recording, top: int, corner: int) -> int:
-    """A landing cuts a move short. The corner is the row at its end, or the one before."""
+    """The last row before the landing, which cuts a tick's move short. `corner` ends the piece."""
     y, band = recording.y, recording.band
     floor = y[corner + 1 : corner + 4]
     if len(floor) == 3 and np.ptp(floor) <= band / 2 and floor[0] > y[corner] + band:
@@ -205,7 +205,7 @@ def _releases(
 def _fall(
     recording: Recording, arrives: int, leaves: int, end: int, names: tuple[Fell, ...]
 ) -> Stretch:
-    """From rest, at the height of the rows from `arrives` to `leaves`."""
+    """The stretch of a fall from rest, from the height of the rows `arrives` to `leaves`."""
     ticks = recording.ticks
     slowest = int(ticks[leaves]) - recording.span(0.15 * recording.band**0.5)
     earliest = max(slowest, int(ticks[max(arrives - 1, 0)]))
@@ -215,7 +215,7 @@ def _fall(
 
 
 def _without_springs(recording: Recording, flights: list[Flight]) -> list[Flight]:
-    """A launch with the button up, and higher than any with it down, is the level's doing."""
+    """The flights, less those with the button up that rise higher than any with it down."""
     if (jump := recording.jump) is None:
         return flights
     pressed = [flight.height for flight in flights if jump[flight.whole.rows][:7].any()]

@@ -77,7 +77,7 @@ def _near_best(trials: list[Trial], margin: float) -> list[Trial]:
 
 
 def _rough(recording: Recording, fitter: Fitter) -> Trial:
-    """Near enough to tell the full jumps from the short ones."""
+    """A first fit, near enough to tell the full jumps from the short ones."""
     jumps = sorted((f for f in fitter.flights if f.is_jump), key=lambda flight: -flight.height)
     guesses = [_guess(recording, jump) for jump in _of_different_heights(jumps)]
 
@@ -88,7 +88,7 @@ def _rough(recording: Recording, fitter: Fitter) -> Trial:
     trial, highest = refined(guesses), jumps[0].whole
     if recording.jump is None or jumps[0].held_for is None:
         return trial
-    # Even the highest was let go, so only its first ticks show the launch.
+    # Even the highest jump was cut short, so only its first ticks show the launch speed.
     launch = float(-np.min(np.diff(highest.values) / np.diff(highest.ticks))) * recording.tick_rate
     higher = [guesses[0] | {SPEED: launch, GRAVITY: guesses[0][FALL] * share} for share in (0.5, 1)]
     return best_of([trial, refined(higher)])
@@ -114,14 +114,14 @@ def _full_arcs(recording: Recording, fitter: Fitter, rough: Trial) -> list[Found
 
 
 def _under(integrator: Integrator, found: Found) -> Found:
-    """The same rise under another integrator."""
+    """The settings under another integrator, with the launch speed that gives the same rise."""
     moved = found | {"integrator": integrator}
     before, after = (FoundCurves(each)(Jumped(None), 2)[1] for each in (found, moved))
     return moved | {SPEED: found[SPEED] + float(after - before) * found["tick_rate"]}
 
 
 def _releases(fitter: Fitter, full: Found) -> list[Trial]:
-    """No release, and the best of each kind."""
+    """A trial with no release, and the best trial of each kind of release that comes near."""
     unreleased = fitter.tried(full)
     exact = max(1.5 * fitter.noise, LEAST_NOISE)
     short = [
@@ -168,7 +168,7 @@ def _simplified(
     trial: Trial,
     groups: Iterable[tuple[str, ...]] = ((TERMINAL,), (FALL,), (*RELEASES, AFTER_RELEASE)),
 ) -> Trial:
-    """Without each group of keys that it can do without."""
+    """The trial, less each group of keys that it fits better without, given their penalty."""
     for keys in groups:
         if trial.found.keys() & keys:
             simpler = fitter.tried(without(trial.found, *keys))
@@ -178,7 +178,7 @@ def _simplified(
 
 
 def _under_ceilings(fitter: Fitter, trial: Trial) -> Trial:
-    """Without the release, if ceilings explain as much: one made up would pass too many levels."""
+    """The trial without its release, if ceilings explain as much: a false one passes bad levels."""
     plain = fitter.tried(without(trial.found, *RELEASES, AFTER_RELEASE))
     more = sum(r.is_blocked for r in plain.replays) - sum(r.is_blocked for r in trial.replays)
     if plain.score - more * SIGNIFICANT < trial.score + TIE:
@@ -187,7 +187,7 @@ def _under_ceilings(fitter: Fitter, trial: Trial) -> Trial:
 
 
 def _rounded(fitter: Fitter, trial: Trial) -> Found:
-    """Each number with the fewest digits that fit as well, given those before it."""
+    """The settings, each number in turn rounded to the fewest digits that fit as well."""
     limit = trial.score + 3
     for index, key in enumerate(NUMBERS):
         for value in roundings(trial.found[key]) if key in trial.found else ():
@@ -202,7 +202,10 @@ def _rounded(fitter: Fitter, trial: Trial) -> Found:
 
 
 def _landing_on_its_tick(found: Found, noise: float) -> Found:
-    """Round numbers often land a jump exactly on a tick. A hair above would add a tick's run."""
+    """The settings, with gravity raised a little if the jump ends a tick just above the ground.
+
+    Round numbers often land a jump exactly on a tick, and missing that would add a tick's run.
+    """
     key = FALL if FALL in found else GRAVITY
     for share in (0, *np.geomspace(2e-6, 2e-3, 11).tolist()):
         heavier = found | {key: float(f"{found[key] * (1 + share):.7g}")}
@@ -232,7 +235,7 @@ def _of_different_heights(highest_first: list[Flight]) -> list[Flight]:
 
 
 def _guess(recording: Recording, jump: Flight) -> Found:
-    """The parabolas through its rise and its fall."""
+    """Starting settings, from parabolas through a jump's rise and its fall."""
     rate, y = recording.tick_rate, jump.whole.values
     seconds = (jump.whole.ticks - jump.whole.starts[-1] + 1) / rate
     rising = (seconds >= 0) & (seconds <= seconds[jump.top])
@@ -249,7 +252,7 @@ def _guess(recording: Recording, jump: Flight) -> Found:
 
 
 def _released(found: Found, key: str, sizes: int) -> list[Found]:
-    """With a release of one kind, in sizes from the strongest to the weakest."""
+    """Copies of the settings with one kind of release, from the strongest to the weakest."""
     whole = {CUT: 1, RELEASE_SPEED: found[SPEED], MIN_HEIGHT: height_of(found)}[key]
     return [found | {key: whole * size / sizes} for size in range(sizes)]
 

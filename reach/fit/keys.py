@@ -33,14 +33,14 @@ def tables_of(found: Found) -> dict[str, Any]:
 
 
 def settings_of(found: Found) -> Settings:
-    """What is missing gets a stand-in, on which the curves of the rest do not depend."""
+    """Settings from the keys found. Missing ones get stand-ins, which the others' curves ignore."""
     stand_ins = {"body.width": 1, "body.height": 1, "run.speed": 1}
     stand_ins |= {"jump.speed": 1, "jump.gravity": 1}
     return msgspec.convert(tables_of(stand_ins | found), Settings)
 
 
 def roundings(value: float) -> list[float]:
-    """Those near a value, with the fewest digits first.
+    """The round numbers near a value, with the fewest digits first.
 
     >>> roundings(1279.984)
     [1300.0, 1280.0, 1279.98, 1279.99, 1279.984]

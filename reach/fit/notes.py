@@ -31,7 +31,7 @@ def notes_on(fit: Fit) -> list[str]:
 
 
 def places(recording: Recording, replays: Iterable[Replay]) -> str:
-    """Where in the file."""
+    """The lines of the recording that these replays cover, as text."""
     rows = [replay.rows for replay in replays]
     spans = [f"{recording.lines[r.start]}-{recording.lines[r.stop - 1]}" for r in rows]
     return f"lines {', '.join(spans[:MOST_PLACES])}{' and more' * (len(spans) > MOST_PLACES)}"
@@ -98,7 +98,7 @@ def _on_the_jump(fit: Fit) -> Iterator[str]:
 
 
 def _is_let_go(flight: Flight) -> bool:
-    """Well before the apex."""
+    """Whether the button was let go well before the apex."""
     rise = flight.whole.ticks[flight.top] - flight.whole.starts[-1]
     return flight.held_for is not None and flight.held_for < 0.8 * rise
 

@@ -41,7 +41,7 @@ class Recording:
         return max(self.noise * 12**0.5 * 1.01, LEAST_BAND)
 
     def span(self, seconds: float) -> int:
-        """In ticks, and enough of them to show a curve."""
+        """A duration in ticks, but at least the three that it takes to show a curve."""
         return max(round(seconds * self.tick_rate), 3)
 
     def row_at(self, tick: float) -> int:
@@ -56,7 +56,7 @@ def parse_recording(
     scale: float = 1.0,
     tick_rate: float | None = None,
 ) -> Recording:
-    """`scale` is in pixels for each unit. `tick_rate` counts only where there is no time column."""
+    """Parse a CSV. `scale` is pixels per unit; `tick_rate` counts only without a time column."""
     written, lines = read_columns(content, file)
     clock = "tick" if "tick" in written else "time"
     steps = np.diff(written[clock])
@@ -95,7 +95,7 @@ def parse_recording(
 
 
 def _miswired(columns: dict[str, Floats]) -> dict[str, str]:
-    """The optional columns that the positions belie, as a wrong name of an action makes them."""
+    """The fault of each optional column that the positions belie, as from a misnamed action."""
     faults, dx = {}, np.diff(columns["x"])
     if "move" in columns and dx.any() and columns["move"][1:] @ dx <= 0:
         faults["move"] = "does not point the way that x goes"
@@ -137,7 +137,7 @@ def _clock(
 
 
 def _rounding(x: Floats, y: Floats) -> float:
-    """The deviation that it causes, if the positions lie on a grid."""
+    """The standard deviation that rounding causes, if the positions lie on a grid; else 0."""
     gaps = np.concatenate([np.diff(np.unique(values)) for values in (x, y)])
     pixel = min(gaps.min(initial=np.inf), COARSEST_PIXEL)
     for grid in (pixel, 1.0):
@@ -147,7 +147,7 @@ def _rounding(x: Floats, y: Floats) -> float:
 
 
 def _scatter(ticks: Ints, y: Floats) -> float:
-    """The deviation from a parabola."""
+    """An estimate of the standard deviation of y from a parabola."""
     jerks = np.diff(y, 3)[(ticks[3:] - ticks[:-3] == 3) & (y[3:] != y[:-3])]
     # A third difference has 4.5 times the deviation. The result errs high, as scatter has no bound.
     return float(np.median(np.abs(jerks)) / 2) if len(jerks) > 20 else 0.0

@@ -13,6 +13,8 @@ from reach.fit.strides import Steered
 
 @dataclass(frozen=True)
 class Replay:
+    """A stretch set against its nearest curve: one match, or two if a ceiling splits a flight."""
+
     matches: tuple[Match, ...]
     is_blocked: bool = False  # by a ceiling or a wall
 
@@ -34,7 +36,7 @@ class Replay:
 
     @property
     def length(self) -> int:
-        """In rows, with any at a ceiling that neither half has."""
+        """The number of rows, counting any at a ceiling that belong to neither half."""
         return int(self.rows.stop - self.rows.start)
 
     @property
@@ -61,7 +63,7 @@ def stray_limit(recording: Recording, replays: list[Replay]) -> float:
 
 
 def replay_stride(stride: Stretch, curves: Curves, recording: Recording) -> Replay:
-    """Without the stick to tell them apart, a dead stop may be a wall."""
+    """A stride's nearest curve. Without the stick's column, a dead stop at a wall is tried too."""
     name = stride.names[0]
     # The speed before a stop or a turn is known only roughly.
     leeway = stride.any_line if name.before not in (0, name.after) else None

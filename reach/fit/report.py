@@ -16,7 +16,7 @@ from reach.text import count, number
 
 
 def fit_toml(fit: Fit) -> str:
-    """All else is in comments, so the output is a valid file."""
+    """The settings as TOML. The summary and notes are comments, so the output is a valid file."""
     tables = {
         name: Section(value) if isinstance(value, dict) else value
         for name, value in tables_of(fit.settings).items()

@@ -13,7 +13,7 @@ from reach.fit.replay import Replay, replay_stride
 from reach.fit.stretch import SIGNIFICANT, Stretch
 from reach.fit.strides import Steered
 
-# In this order, each depends only on those before it.
+# The kinds of stride that show each key. Each key depends only on those before it.
 SHOWN_BY = {
     "run.speed": [Steered(True, 1, 1)],
     "run.air_speed": [Steered(False, 1, 1)],
@@ -24,7 +24,7 @@ SHOWN_BY = {
     "run.turn_acceleration": [Steered(True, 1, -1), Steered(False, 1, -1)],
 }
 MOST_STRIDES = 12  # for one setting
-GRID_STEP = 0.05  # as a share
+GRID_STEP = 0.05  # between the values tried, as a share of each
 MOST_DIPS = 4
 SLOWEST = 4  # seconds to reach full speed
 
@@ -58,12 +58,12 @@ def fit_run(recording: Recording, strides: list[Stretch]) -> tuple[Found, list[s
 
 
 def is_evidence(fitted: list[Replay], recording: Recording) -> bool:
-    """One or two strides that no setting explains may have met a wall."""
+    """Whether these strides tell anything: one or two that fit no setting may have met a wall."""
     return len(fitted) > 2 or any(replay.worst <= 2 * recording.band for replay in fitted)
 
 
 def _cruising_speed(cruises: list[Stretch]) -> float:
-    """In pixels a tick. A longer run says more."""
+    """The mean speed of steady runs, in pixels a tick, weighted towards the longer ones."""
     speeds = [np.polyfit(cruise.ages[0], cruise.values, 1)[0] for cruise in cruises]
     return float(np.average(speeds, weights=[float(cruise.length) ** 3 for cruise in cruises]))
 
@@ -71,7 +71,7 @@ def _cruising_speed(cruises: list[Stretch]) -> float:
 def _setting(
     recording: Recording, strides: list[Stretch], found: Found, key: str, low: float, high: float
 ) -> Found:
-    """Nothing, if the key's default does as well."""
+    """The key with its best value, sought from `low` to `high`. Empty if the default will do."""
 
     def curves(value: float | None) -> FoundCurves:
         return FoundCurves(found if value is None else found | {key: min(float(value), 1e6)})
@@ -92,7 +92,7 @@ def _setting(
 
 
 def _lowest(score: Callable[[float], float], low: float, high: float) -> float:
-    """The tick on which the stick moves is found in steps, so the score has a dip for each."""
+    """The value with the lowest score, which dips for each tick on which the stick may move."""
     grid = np.geomspace(low, high, math.ceil(math.log(high / low) / GRID_STEP) + 2).tolist()
     scores = [math.inf, *map(score, grid), math.inf]
     dips = [at for at in range(len(grid)) if scores[at] > scores[at + 1] <= scores[at + 2]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from reach.fit.recording import Floats, Ints
 
-# For a curve's name and a number of ticks, the position on at least as many. It starts at 0.
+# Given a curve's name and a number of ticks, its positions (from 0) on at least that many ticks.
 Curves = Callable[[Any, int], Floats]
 
 MOST_TICKS = 600  # of one stretch
@@ -29,13 +29,13 @@ class Stretch:
 
     @cached_property
     def ages(self) -> Ints:
-        """Ticks since the curve began, by start and row."""
+        """The ticks since the curve began, for each start and row."""
         ages: Ints = np.maximum(self.ticks - np.array(self.starts)[:, None], 0)
         return ages
 
     @cached_property
     def length(self) -> int:
-        """Of a curve that serves any start."""
+        """How many ticks of a curve are needed, whichever start is taken."""
         return int(self.ages[0, -1]) + 1
 
     @cached_property
@@ -45,7 +45,7 @@ class Stretch:
         return basis
 
     def nearest(self, curves: Curves, free: Floats | None = None) -> "Match":
-        """The curve may be moved up or down, and along the orthonormal columns of `free`."""
+        """The curve and start that fit best, up to an offset or the orthonormal columns `free`."""
         table = np.array([curves(name, self.length)[: self.length] for name in self.names])
         errors = _without(self.values - table[:, self.ages], free)
         name, start = divmod(int(np.square(errors).sum(axis=2).argmin()), len(self.starts))
@@ -81,7 +81,7 @@ def rms(errors: Floats) -> float:
 
 
 def score(errors: Floats, noise: float, cap: float = math.inf) -> float:
-    """For one row; lower is better. Each stretch has its own variance, so a stray has little say.
+    """A stretch's score per row; lower is better. Each has its own variance, to discount strays.
 
     Errors past `cap` all count alike.
     """

@@ -1,4 +1,4 @@
-"""Finds the runs in a recording: at full speed, setting off, stopping and turning."""
+"""Finds a recording's runs, or strides: at full speed, setting off, stopping and turning."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ UNSTEADY = 2  # in place of a stick's -1, 0 or 1
 
 
 class Steered(Struct, frozen=True):
-    """The name of the curve that follows a move of the stick. It is drawn with right as ahead."""
+    """The name of a run's curve: the stick before and after a change, with 1 as ahead."""
 
     on_floor: bool
     before: int
@@ -26,7 +26,9 @@ class Steered(Struct, frozen=True):
 
 
 def find_strides(recording: Recording, in_air: Flags) -> list[Stretch]:
-    """Each has one name. A change of speed is given as its gain on the speed before."""
+    """Every run, each with one curve's name. A change of speed is measured as the distance gained
+    on the speed before.
+    """
     return list(_Finder(recording, in_air).strides())
 
 
@@ -55,7 +57,7 @@ class _Finder:
                 yield from self._change(first, last, stick, stick and stick * float(top[stop - 1]))
 
     def _steady_speeds(self) -> Floats:
-        """For each window of rows, in pixels a tick; NaN where the speed changes."""
+        """The speed in each window of rows, in pixels a tick; NaN where it changes."""
         recording = self.recording
         ticks, x = (sliding_window_view(v, self.window + 1) for v in (recording.ticks, recording.x))
         duration = ticks[:, -1] - ticks[:, 0]
@@ -70,7 +72,7 @@ class _Finder:
         return np.where(is_steady, speeds, np.nan)
 
     def _top_speed(self, speeds: Floats) -> float:
-        """The one that is kept for longest."""
+        """The speed that is kept for longest; NaN if the player hardly moves."""
         moving = np.sort(np.abs(speeds[np.abs(speeds) > 3 * self.leeway]))
         if len(moving) < self.window / 2:
             return np.nan
@@ -80,7 +82,7 @@ class _Finder:
 
     def _cruises(self, first: int, last: int, stick: int) -> Iterator[Stretch]:
         ticks, x = self.recording.ticks, self.recording.x
-        first, last = first + self.window // 3, last - self.window // 3  # the ends may yet bend
+        first, last = first + self.window // 3, last - self.window // 3  # its ends may be unsteady
         longest = self.recording.span(LONGEST)
         for start, stop in runs(self.footing[first : last + 1]):
             footing = self.footing[first + start]
@@ -92,7 +94,7 @@ class _Finder:
                     yield Stretch(rows, ticks[rows], x[rows] * stick, starts, [name])
 
     def _change(self, first: int, last: int, before: int, speed: float) -> Iterator[Stretch]:
-        """What follows the steady rows from `first` to `last`, until the speed changes again."""
+        """The change of speed that follows the steady rows from `first` to `last`, if any."""
         recording = self.recording
         ticks, x, band = recording.ticks, recording.x, recording.band
         lead = max(first, last - self.window * 3 // 2)
@@ -123,7 +125,7 @@ class _Finder:
     def _stick(
         self, lead: int, last: int, end: int, before: int, side: int
     ) -> tuple[int, range, int] | None:
-        """Where the stick went, the ticks after which it may have, and its last row there."""
+        """The stick's new value, the ticks on which it may have changed, and its last row there."""
         ticks, x, move = self.recording.ticks, self.recording.x, self.recording.move
         if move is None:
             starts = range(ticks[last] - self.window, ticks[last + 1] + 1)

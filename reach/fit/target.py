@@ -5,7 +5,7 @@ from reach.fit.recording import Recording
 
 
 def target_arc(recording: Recording) -> list[tuple[float, float, float]]:
-    """Seconds, x and y since the take-off, with x made positive and y down.
+    """The highest jump, as seconds, x and y since the take-off, with x made positive and y down.
 
     Of the jumps that are as high as any, it is the one that goes farthest.
     """

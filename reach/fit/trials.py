@@ -45,7 +45,7 @@ def best_of(trials: Iterable[Trial]) -> Trial:
 
 @dataclass(frozen=True)
 class Fitter:
-    """A loose one forgives a wrong speed after the apex.
+    """Fits settings to flights. A loose fitter forgives a wrong speed after the apex.
 
     The tick on which the gravities change over moves in steps, which least squares cannot take. So
     a loose fit comes near, and a tight one tries both sides of the step.
@@ -53,7 +53,7 @@ class Fitter:
 
     flights: list[Flight]  # the longest first, so that each curve is flown once
     noise: float
-    keys: Collection[str] = NUMBERS  # those that may move
+    keys: Collection[str] = NUMBERS  # the keys whose numbers may change
     is_loose: bool = False
     cap: float = math.inf  # of a flight's error; past it, the flight is taken to be a stray
 
@@ -62,7 +62,7 @@ class Fitter:
         return replace(self, is_loose=True)
 
     def tried(self, found: Found) -> Trial:
-        """Each setting has to earn its place in the score."""
+        """Score these settings. Each key adds a penalty, so one that is not needed loses."""
         found = _within_bounds(found)
         curves = FoundCurves(found)
         replays = [replay_flight(f, curves, self.noise, self.is_loose) for f in self.flights]
@@ -70,7 +70,7 @@ class Fitter:
         return Trial(found, replays, total + SIGNIFICANT * len(found))
 
     def refined(self, *starts: Found) -> Trial:
-        """From the best of the starts."""
+        """Improve the best of these starting settings by least squares, until little is gained."""
         trial = best_of(map(self.tried, starts))
         for _ in range(5):
             before, trial = trial, best_of([trial, self.tried(self._solved(trial))])
@@ -79,7 +79,7 @@ class Fitter:
         return trial
 
     def settled(self, found: Found) -> Trial:
-        """Refined, on the right side of each step."""
+        """Refine the settings, with nudges that move a change of gravity to another tick."""
         trial = self.refined(found, *self._nudges(found))
         for _ in range(2):
             nudged = best_of([trial, *map(self.tried, self._nudges(trial.found))])
@@ -89,7 +89,7 @@ class Fitter:
         return trial
 
     def retimed(self, trial: Trial) -> Trial:
-        """A stronger release on a later tick looks much like a weaker one on an earlier tick."""
+        """Try earlier and later releases, as a strong, late one looks like a weak, early one."""
         for ticks in (-1, 1):
             for _ in range(8):
                 replays = [_released_later(replay, ticks) for replay in trial.replays]
@@ -105,7 +105,7 @@ class Fitter:
                 yield from (found | {key: found[key] * (1 + side * share)} for side in (-1, 1))
 
     def _solved(self, trial: Trial) -> Found:
-        """The numbers that fit best, if each flight keeps to its choices."""
+        """The numbers that fit best, if each flight keeps its take-off, release and ceiling."""
         keys = [key for key in self.keys if key in trial.found]
         if not keys:
             return trial.found

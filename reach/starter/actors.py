@@ -67,7 +67,7 @@ def _built_in(group: Group, footing: Footing) -> float:
 
 
 def as_pickup(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
-    """Pickups are many, small, alike and within a jump, and most of them hang in the air."""
+    """A pickup verdict for things that are many, small, alike, within a jump and mostly aloft."""
     boxes, tile = group.boxes, footing.scale.tile
     if group.is_cells and all(map(is_sprite, group.items)):  # coins may lie in a row
         boxes = np.vstack([np.tile(item.offsets, 2) + footprint(item) for item in group.items])
@@ -86,7 +86,7 @@ def as_pickup(group: Group, footing: Footing, reach: Reach) -> Verdict | None:
 
 
 def climbed_through(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Verdict]:
-    """Thin floors that the ladders run into must let the player pass from below."""
+    """One-way verdicts for thin floors that ladders run into, which must be passable from below."""
     ladders = [g.boxes for g in scene.groups if _has_role(g, verdicts, "ladder")]
     found, tile = {}, scene.scale.tile
     for group in (g for g in scene.groups if ladders and _has_role(g, verdicts, "solid")):
@@ -98,7 +98,7 @@ def climbed_through(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group
 
 
 def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
-    """Leaves the spawn role to the groups that maps need, those with a single member first."""
+    """Keep as few spawn groups as give each map one, the likeliest first. With none, guess one."""
     named = [g for s in scenes for g in s.groups if _has_role(g, verdicts, "spawn")]
     merits: dict[Key, float] = defaultdict(float)
     for scene, group in ((s, g) for s in scenes for g in s.groups if g in named):
@@ -122,7 +122,7 @@ def _loner(
     among: Callable[[Scene, Mapping[Key, Verdict]], Iterator[Group]],
     fits: Callable[[Scene, Boxes], bool],
 ) -> Key | None:
-    """A kind of thing that most maps have one of, near the ground and where it fits."""
+    """A kind of thing that most maps have just one of, near the ground and where `fits` holds."""
     found: Counter[Key] = Counter()
     for scene in scenes:
         footing = ground_of(scene, verdicts)
@@ -143,7 +143,7 @@ def _is_early(scene: Scene, box: Boxes) -> bool:
 
 
 def _is_far(scene: Scene, box: Boxes) -> bool:
-    """A map with no named spawn is taken to start at its bottom left."""
+    """Whether a small thing is far from the spawn, or from the bottom left if none is named."""
     left, top, right, bottom = scene.scale.bounds
     start = scene.spawns[0, :2] if len(scene.spawns) else (left, bottom)
     is_small = np.ptp(box[0, ::2]) < (right - left) / 3
@@ -155,7 +155,7 @@ def _is_far(scene: Scene, box: Boxes) -> bool:
 def choose_exits(
     scenes: Sequence[Scene], verdicts: dict[Key, Verdict], maps: Collection[str]
 ) -> None:
-    """What names another map is a way out. Where nothing is, a map's only door may be."""
+    """Make goals of what names another map. With no goal, try the few doors, then a far thing."""
     loose = [group for scene in scenes for group in _loose_objects(scene, verdicts)]
     for group in loose:
         if all(ways := [_destination(item.properties, maps) for item in group.items]):
@@ -172,7 +172,7 @@ def choose_exits(
 
 
 def _few_doors(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> list[Group]:
-    """Where there are doors and triggers of many kinds, they work the level and do not end it."""
+    """The doors that may be exits. Where they are many, they work the level and do not end it."""
     doors = [[g for g in s.groups if g.hint == "trigger" and g.key not in verdicts] for s in scenes]
     common = {door.key for own in doors for door in own if len(door.boxes) > 2}
     doors = [[door for door in own if door.key not in common] for own in doors]

@@ -81,7 +81,7 @@ def make_draft(folder: Path, godot_script: Path | None = None) -> Draft:
 
 
 def _better_jump(drafter: "_Drafter", usual: Trial) -> tuple[Reading, Trial] | None:
-    """Levels were made to be finished, so one that is not suggests a higher jump."""
+    """A higher jump and its trial, if it reaches more: levels were made to be finished."""
     best, found = usual, None
     for factor in HIGHER_JUMPS:
         if best.is_complete:

@@ -17,7 +17,7 @@ EVIDENCE = "no goal is marked, yet the levels are numbered, and their ground run
 
 
 def ending_at_the_right(levels: Mapping[Map, Sequence[Assigned]]) -> list[Map]:
-    """Numbered levels follow one another, so each has a way out."""
+    """If no goal is marked, the numbered levels whose ground runs off the right edge."""
     if any(each.role == "goal" for level in levels.values() for each in level):
         return []
     series = {each: (each.path.parent, re.sub(r"[0-9]+", "0", each.path.name)) for each in levels}

@@ -12,7 +12,7 @@ from reach.starter.godot.machine import Lost
 from reach.starter.godot.project import load_script
 from reach.starter.player import Reading
 
-# On a line of its own, or quoted in a list of requirements. It is a common keyword too.
+# "arcade" as a requirement: on a line of its own, or in a list. It is a common keyword too.
 _ARCADE = (
     r"(?im)^[ \t]*arcade[ \t]*([\[=<>~!;@#]|\r?$)"
     r"""|(dependencies|requires)\s*=\s*\[([^\]]|\][^,\n"']*["'])*?["']arcade *[\[=<>~!;@("']"""
@@ -26,7 +26,7 @@ _SIGNS = (
 
 
 def find_engine(places: Sequence[Path], godot_script: Path | None) -> dict[str, Reading]:
-    """By dotted key. The project that is nearest above the script, or else the places, counts."""
+    """The engine's keys, from the nearest project above the script, or else above `places`."""
     starts = [godot_script.parent] if godot_script else []
     for folder in dict.fromkeys(f for start in (*starts, *places) for f in _upward(start)):
         for engine, pattern, sign in _SIGNS:
@@ -38,7 +38,7 @@ def find_engine(places: Sequence[Path], godot_script: Path | None) -> dict[str, 
 
 
 def _upward(start: Path) -> Iterator[Path]:
-    """As far as the top of a repository."""
+    """A folder and those above it, as far as the top of a repository."""
     for folder in (absolute(start), *absolute(start).parents):
         yield folder
         if (folder / ".git").exists():
@@ -52,7 +52,7 @@ def _text(file: Path) -> str:
 
 
 def _of_script(path: Path) -> dict[str, Reading]:
-    """What differs from the defaults of [godot], by the player's scene and by its script."""
+    """The keys of [godot] that the player's scene or script sets."""
     script = load_script(path)
     values: dict[str, object] = dict(script.scene_values)
     readings = {}

@@ -28,7 +28,7 @@ class Scale:
 
 
 class Footing:
-    """Walls are not minded: two floors connect if one is within a jump of the other."""
+    """The floors of some shapes. Two connect if one is within a jump of the other, walls or not."""
 
     def __init__(self, areas: Sequence[BaseGeometry], scale: Scale):
         self.area = shapely.union_all(areas)
@@ -70,13 +70,13 @@ class Footing:
         return shapely.STRtree(self._lines)
 
     def buries(self, things: Boxes, depth: float = 0.4) -> Mask:
-        """Whether each centre is inside, by `depth` tiles: a marker may be sunk into the floor."""
+        """Whether each thing's centre is `depth` tiles inside: a marker may be sunk a little."""
         x, y = (things[:, 0] + things[:, 2]) / 2, (things[:, 1] + things[:, 3]) / 2
         inside: Mask = shapely.contains_xy(self.area, x, y)
         return inside & shapely.intersects_xy(self.area, x, y - self.scale.tile * depth)
 
     def carries(self, things: Boxes, drop: float = 0) -> Mask:
-        """Whether each stands on a floor, or is at most `drop` above one."""
+        """Whether each thing stands on a floor, or is at most `drop` above one."""
         slack = self.scale.tile / 3
         feet = shapely.box(
             things[:, 0], things[:, 3] - slack, things[:, 2], things[:, 3] + slack + drop
@@ -91,14 +91,14 @@ class Footing:
         return min(self._tree.query(shaft), key=lambda index: self.floors[index, 1], default=None)
 
     def share_along(self, other: "Footing") -> float:
-        """How much of this one's floor lies along a floor of the other."""
+        """The share of these floors that lies along a floor of `other`."""
         step = self.scale.tile / 2
         points = shapely.get_coordinates(shapely.segmentize(self._lines, step))
         near = other._tree.query(shapely.points(points), "dwithin", step * 0.9)[0]
         return len(set(near.tolist())) / max(len(points), 1)
 
     def reach(self, start: int | None, aids: Boxes) -> "Reach":
-        """From a floor, or else from whichever leads furthest. Aids are ladders and the like."""
+        """What connects to floor `start`, or else to the best one. `aids`: ladders and such."""
         nodes = np.vstack((shapely.bounds(self._lines).reshape(-1, 4), aids))
         jump = self.scale.jump
         ranges = shapely.box(*np.add(nodes, (-jump, -jump, jump, 3 * jump)).T)
@@ -121,7 +121,7 @@ class Reach:
 
     @property
     def spread(self) -> float:
-        """The share of the map's columns, or of its height if that is more, that it serves."""
+        """The share of the map's width that is reached, or half that of its height if more."""
         if not len(self.boxes):
             return 0.0
         left, top, right, bottom = self.scale.bounds

@@ -20,7 +20,7 @@ from reach.tiled.discover import is_skipped
 from reach.tiled.model import Item, Map
 from reach.tiled.world import read_world
 
-Doors = list[tuple[Map, Item, Map]]  # from, by, to
+Doors = list[tuple[Map, Item, Map]]  # the map, the door in it, and the map that it names
 _FIRST_WORDS = ("start", "first", "intro", "begin", "tutorial")
 
 
@@ -35,7 +35,7 @@ class Drafted:
 def guess_game(
     folder: Path, assigned: Mapping[Map, Sequence[Assigned]], flat: Sequence[Map]
 ) -> Drafted:
-    """`flat` are the maps with nothing to stand on."""
+    """Draft [game] and its links, if the maps seem to be rooms. `flat` have nothing to stand on."""
     by_property = _doors([*assigned, *flat])
     doors = [door for some in by_property.values() for door in some]
     world = _world(folder, list(assigned))
@@ -67,7 +67,7 @@ def guess_game(
 
 
 def _doors(maps: Sequence[Map]) -> dict[str, Doors]:
-    """By each property that, on most objects which have it, names another map."""
+    """The doors of each property that names another map on half or more of its objects."""
     by_path = {absolute(each.path): each for each in maps}
     by_name = {name: each for each in maps for name in (each.path.stem, each.path.name)}
     found: dict[str, Doors] = defaultdict(list)
@@ -78,7 +78,7 @@ def _doors(maps: Sequence[Map]) -> dict[str, Doors]:
                 if isinstance(value, str) and (text := value.strip().replace("\\", "/")):
                     given[key] += 1
                     there = by_name.get(text) or by_path.get(absolute(here.path.parent / text))
-                    # A map that is called "2" is named by many a number.
+                    # Any number might happen to name a map that is called "2".
                     if (
                         there
                         and there is not here
@@ -93,7 +93,7 @@ def _says_map(key: str) -> bool:
 
 
 def _is_sequence(doors: Doors, assigned: Mapping[Map, Sequence[Assigned]]) -> bool:
-    """Each level has a spawn and leads to one other, and those exits are the only goals."""
+    """Whether each level has a spawn and leads to at most one other, and all goals are exits."""
     exits, onward = {item for _, item, _ in doors}, {(here, there) for here, _, there in doors}
     goals = (one.item for some in assigned.values() for one in some if one.role == "goal")
     kinds = {(item.cls, item.cls or item.name) for item in exits}
@@ -106,7 +106,7 @@ def _is_sequence(doors: Doors, assigned: Mapping[Map, Sequence[Assigned]]) -> bo
 
 def _link(key: str, doors: Doors) -> Guess:
     def finds(option: str) -> int:
-        """How many doors would arrive at an object."""
+        """How many doors would arrive at an object, with this as the link's `to`."""
         texts = ((as_text(read(item, option)), there) for _, item, there in doors)
         return sum(
             bool(named(text, [i for i in there.items if i.is_object], [])) for text, there in texts
@@ -128,7 +128,7 @@ def _link(key: str, doors: Doors) -> Guess:
 
 
 def _world(folder: Path, maps: Sequence[Map]) -> Path | None:
-    """The one that places the most of these maps, if that is two or more."""
+    """The .world file that places the most of these maps, if that is two or more."""
     sizes, paths = {}, {absolute(each.path) for each in maps}
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_skipped(name))

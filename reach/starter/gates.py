@@ -16,7 +16,7 @@ SMALLEST_ROOM = 8  # tiles
 
 
 def is_gate(group: Group, ground: Footing) -> bool:
-    """Whether it stands upright between two rooms, which only it keeps apart."""
+    """Whether a group stands upright between two rooms, which only it keeps apart."""
     boxes, tile = group.boxes, ground.scale.tile
     left, top, right, bottom = boxes.T
     sides = np.concatenate((left - tile / 2, right + tile / 2)), np.tile(bottom - tile / 2, 2)
@@ -36,7 +36,7 @@ def is_gate(group: Group, ground: Footing) -> bool:
 
 
 def is_worked(door: Group, scene: Scene) -> bool:
-    """Whether a property of another object names it, as a switch does its door."""
+    """Whether a property of another object names this door, as a switch's would."""
     names = {item.name for item in door.items} - {""}
     others = (item for item in scene.map.items if item.is_object and item not in door.items)
     values = (value for item in others for value in item.properties.values())

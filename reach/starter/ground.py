@@ -54,11 +54,11 @@ class Scene:
         return footing.reach(start, self._aids)
 
     def is_vast(self, group: Group) -> bool:
-        """Larger than any player."""
+        """Whether a member of the group is larger than any player."""
         return bool((group.boxes[:, 2:] - group.boxes[:, :2]).max() > 8 * max(self.map.tile_size))
 
     def is_spawn_inside(self, group: Group) -> bool:
-        """A marker may be set into the floor, so the space just over it must be inside as well."""
+        """Whether the group covers the spawn and, as a marker may be sunk, the space above it."""
         footing, tops = self.footing(group), self.spawns[:, [0, 1, 2, 1]] - (0, 1, 0, 1)
         is_at_top = tops[:, 1] < self.scale.bounds[1]
         return bool((footing.buries(self.spawns) & (footing.buries(tops, 0) | is_at_top)).any())
@@ -80,7 +80,7 @@ class Scene:
 
 
 def choose_ground(scene: Scene) -> dict[Group, Verdict]:
-    """The main ground comes first. A group that was tried and turned down is "ignore"."""
+    """Verdicts on the ground's groups, the main one first. One that is turned down is "ignore"."""
     candidates = [g for g in scene.groups if g.hint in (*GROUND, None, "ignore")]
     candidates = [group for group in candidates if group.area.length]
     if not candidates:
@@ -123,7 +123,7 @@ def _score(scene: Scene, group: Group) -> float:
 
 
 def _promise(group: Group) -> float:
-    """What speaks for a group before its geometry does."""
+    """A group's score as ground from its names and tags alone, before any geometry."""
     by_hint = {"solid": 2.0, "one-way": 0.5, "ignore": -2.0}.get(group.hint or "", 0.0)
     is_plain = group.is_unseen and group.tag.rank > LABEL
     is_marked = group.tag.rank in (SOLID_PROPERTY, SHAPED)
@@ -166,13 +166,13 @@ def _reason_to_add(scene: Scene, group: Group, chosen: list[Group]) -> str | Non
 
 
 def _is_backdrop(scene: Scene, group: Group, main: Group) -> bool:
-    """A layer with no empty cell is a picture, unless the main ground is drawn in it."""
+    """Whether the group's layer is nearly full, and so a picture, and is not the main ground's."""
     is_full = any(g.layer is group.layer and g.tag.rank == FILLER for g in scene.groups)
     return is_full and group.layer is not main.layer
 
 
 def _need(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
-    """Whether things would hang in the air, or be out of reach, without it."""
+    """The evidence, if any, that things would float or be out of reach without this group."""
     footing, ground = scene.footing(group), scene.footing(*chosen)
     things = scene.standers(group)
     held = footing.carries(things) & ~ground.carries(things) & ~ground.buries(things)
@@ -189,7 +189,7 @@ def _need(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
 
 
 def _likeness(scene: Scene, group: Group, chosen: list[Group]) -> str | None:
-    """Whether it is made as the ground is, or drawn over the art."""
+    """The evidence, if any, that a group is made as the ground is, or is traced over the art."""
     footing = scene.footing(group)
     if group.is_unseen:
         if _is_smaller_than_a_block(scene, group):
@@ -242,7 +242,7 @@ def _evidence(scene: Scene, group: Group) -> str:
 
 
 def _verdict(scene: Scene, group: Group, evidence: str, chosen: Sequence[Group]) -> Verdict:
-    """Platforms are the ground, unless they are thin and there is other ground."""
+    """Solid or one-way, by the hint. Thin "platforms" beside other ground are one-way too."""
     others = [g for g in chosen if g.hint != "one-way" and not says_platform(g.said)]
     is_broad = any(g.hint is None or g.tag.selector != "name" for g in others)
     if (

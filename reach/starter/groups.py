@@ -31,7 +31,7 @@ from reach.starter.words import (
 from reach.tiled.model import Item, Layer, Map
 
 _AS_DRAWN, _HOLLOW = Match(role="solid"), Match(role="solid", shape="outline")
-# An item's tag is the first of these that it has, so its [[match]] must come in this order too.
+# The ranks of tags. An item takes the first that it has, so the matches must be in this order too.
 ROLE_NAME, ROLE_PROPERTY, SOLID_PROPERTY, SOLID_NAME, LABEL = range(5)
 PICTURE, PROP, FILLER, SHAPED, TILE, REST = range(5, 11)
 
@@ -54,7 +54,7 @@ class Tag(NamedTuple):
 
 
 def tag_of_tiles(rank: int, items: Sequence[Item]) -> Tag:
-    """For items of one tileset."""
+    """The tag that selects these items by tile id. They must share a tileset."""
     ids = tuple(sorted({item.tile_id or 0 for item in items}))
     return Tag(rank, "tiles", ids, glob.escape(items[0].tileset or ""))
 
@@ -84,7 +84,7 @@ class Group:
 
     @property
     def is_unseen(self) -> bool:
-        """Made for the physics and not for the eye."""
+        """Whether it is for collisions, not for show: hidden, plain shapes, or named for them."""
         is_hidden = not self.layer.visible or self.layer.opacity == 0
         return is_hidden or self.items[0].kind != "tile" or says_collision(self.layer.name)
 
@@ -168,7 +168,9 @@ def _tagged(item: Item, by_label: bool, is_filler: bool) -> tuple[Tag, Hint | No
 
 
 def _by_picture(item: Item) -> tuple[Tag, Hint, str] | None:
-    """A tile with an image of its own is often named by that file. Scenery has walls and flags."""
+    """A tag and hint from a tile's own image file. Not for ground or goals, as scenery has walls
+    and flags too.
+    """
     if item.art is None or item.art.crop or item.tile_id is None:
         return None
     hint = hint_of_name(item.art.image.stem)
@@ -188,7 +190,7 @@ def _layer_hint(layer: Layer) -> tuple[Hint | None, str]:
 
 
 def _fillers(tiled_map: Map) -> Iterator[Item]:
-    """In a layer with no empty cells, the commonest tile may be the air."""
+    """The commonest tile of each layer that is nearly full, as it may stand for the air."""
     left, top, right, bottom = tiled_map.bounds
     cells = (right - left) * (bottom - top) / np.prod(tiled_map.tile_size)
     by_layer: dict[Layer, Counter[Item]] = defaultdict(Counter)

@@ -61,7 +61,7 @@ def find_levels(folder: Path) -> Levels:
 
 
 def _is_export(copy: Map, source: Map) -> bool:
-    """An export may be stale, but a namesake in the same format must be the same to be a copy."""
+    """Whether a map is a copy of its namesake: identical, or an export, which may be stale."""
     if copy.path.suffix.lower() == source.path.suffix.lower():
         return _content(copy) == _content(source)
     is_beside = copy.path.parent == source.path.parent

@@ -14,7 +14,7 @@ Tile = tuple[str | None, int | None]  # its tileset and id
 Kinds = list[set[Tile]]
 Cells = Sequence[Item]  # those of one layer of one map
 
-APART = 0.6  # a ladder passes through a floor, so some of its cells have neighbours
+APART = 0.6  # least share of a loose tile's cells in no row; not 1, as ladders cross floors
 
 
 def tile_of(item: Item) -> Tile:
@@ -24,7 +24,7 @@ def tile_of(item: Item) -> Tile:
 def loose_tiles(
     layers: Sequence[Cells], tile_sizes: Sequence[tuple[int, int]]
 ) -> tuple[Kinds, Kinds]:
-    """Those that lie in no row of terrain, and those that lie only on top of it, as lava does.
+    """The tiles that lie in no row of terrain, and those that lie only on top of it, as lava does.
 
     Tiles that are always found together, as a door's halves, are one kind.
     """
@@ -55,7 +55,7 @@ def loose_tiles(
 
 
 def is_sprite(item: Item) -> bool | None:
-    """Terrain has a level top, a side that meets the next tile, or a slope. None without art."""
+    """Whether the art has no level top, full side or slope, unlike terrain. None without art."""
     try:
         opaque = opaque_pixels(item)
     except InputError:

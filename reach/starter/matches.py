@@ -37,7 +37,7 @@ class Guess:
 @dataclass
 class Roles:
     guesses: list[Guess]
-    exceptions: dict[Map, list[Guess]] = field(default_factory=dict)  # these go first
+    exceptions: dict[Map, list[Guess]] = field(default_factory=dict)  # a map's own, which go first
     refusals: list[str] = field(default_factory=list)  # why a likely name got no role
 
     def matches(self, tiled_map: Map) -> list[Match]:
@@ -85,7 +85,7 @@ def _judge(scene: Scene) -> dict[Group, Verdict]:
 def _voted(
     scenes: Sequence[Scene], judge: Callable[[Scene], Mapping[Group, Verdict]]
 ) -> dict[Key, Verdict]:
-    """The role that a group earns in most maps. One that geometry gives needs a third of them."""
+    """The role that each group earns in most maps. Against no evidence, a third of them do."""
     votes: dict[Key, list[Verdict]] = defaultdict(list)
     for scene in scenes:
         if any(len(votes[group.key]) < ENOUGH_MAPS for group in scene.groups):
@@ -111,7 +111,7 @@ def _voted(
 
 
 def _own_ground(scene: Scene, verdicts: Mapping[Key, Verdict]) -> list[Guess]:
-    """For a map that is not made as the others are."""
+    """Matches for a map in which none of the usual ground is found, from its own geometry."""
     if any(verdicts.get(group.key, _SCENERY).role in GROUND for group in scene.groups):
         return []
     own = {group.key: verdict for group, verdict in choose_ground(scene).items()}
@@ -163,7 +163,7 @@ def _guesses(groups: Sequence[Group], verdicts: Mapping[Key, Verdict]) -> list[G
 
 
 def _main_groups(groups: Sequence[Group]) -> list[Group]:
-    """For each layer with no untagged group, the one that is nearest to being that."""
+    """For each layer with no untagged group, the group with its most general tag."""
     last: dict[str, Group] = {}
     for group in sorted(groups, key=lambda group: group.tag.rank):
         if group.tag.rank >= SHAPED:
@@ -177,7 +177,7 @@ def _guess(role: str, selectors: Values, group: Group, verdicts: Mapping[Key, Ve
 
 
 def _needed(guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
-    """Without each guess whose items would get the same role from those after it."""
+    """The guesses, less each one whose items would get the same role from those after it."""
     kinds = {
         (i.layer.name, i.layer.groups, i.name, i.cls, i.tileset, i.tile_id, str(i.properties)): i
         for i in items
@@ -197,7 +197,7 @@ def _needed(guesses: Sequence[Guess], items: Sequence[Item]) -> list[Guess]:
 
 
 def _joined(guesses: Sequence[Guess]) -> list[Guess]:
-    """Guesses that differ only in their tiles, as one."""
+    """The guesses, with those that differ only in their tiles joined into one."""
     joined: dict[str, Guess] = {}
     for guess in guesses:
         key = repr((guess.entry | {"tiles": "tiles" in guess.entry}, guess.evidence))

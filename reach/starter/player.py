@@ -17,6 +17,8 @@ USUAL_JUMP = 3.5  # tiles
 
 @dataclass(frozen=True)
 class Reading:
+    """A drafted value, with the remark that says where it came from."""
+
     value: float | str
     source: str
 
@@ -27,7 +29,7 @@ def guess_player(
     from_script: Mapping[str, Reading],
     leap: Reading | None = None,
 ) -> dict[str, Reading]:
-    """By dotted key, for levels of one tile size. `leap` multiplies the usual jump."""
+    """The player's keys, dotted, for levels of one tile size. `leap` multiplies the usual jump."""
     tile_width, tile_height = tile_size
     assigned = [each for level in levels for each in level]
     drawn = _spawn_size(assigned, tile_size)
@@ -55,7 +57,7 @@ def guess_player(
 
 
 def _figure(item: Item) -> Bounds:
-    """A sprite has a margin, which is no part of the body."""
+    """The bounds of a spawn's art without its margin, or else of the whole item."""
     try:
         return bounds_of(item_shapes(item, Match(role="spawn", shape="art")))
     except InputError:

@@ -1,4 +1,4 @@
-"""Gives roles to tiles that only their numbers set apart from the rest of their layer."""
+"""Gives roles to props: tiles that only their ids set apart from the rest of their layer."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _APART = "these tiles stand apart from the ground's rows, and nothing else marks
 
 
 def split_props(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> list[Scene]:
-    """Each kind of prop becomes a group, which is the same in every map."""
+    """The scenes, with each kind of prop split off as a group that is the same in every map."""
     layers: dict[Key, dict[Scene, Group]] = defaultdict(dict)
     for scene in scenes:
         for group in scene.groups:
@@ -39,7 +39,7 @@ def split_props(scenes: Sequence[Scene], verdicts: Mapping[Key, Verdict]) -> lis
 
 
 def _kinds(layers: Mapping[Scene, Group], role: Role) -> Kinds:
-    """The props of one layer, which has this role as a whole."""
+    """The kinds of prop in one layer, over all maps. `role` is that of the layer as a whole."""
     groups = layers.values()
     is_nameless = all(group.hint is None for group in groups)
     if not any(group.is_cells for group in groups):
@@ -69,7 +69,7 @@ def _split(group: Group, tags: Mapping[Tile, Tag], is_scenery: bool) -> list[Gro
 
 
 def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Verdict]:
-    """One that earns no other role keeps that of its layer, unless it looks like no ground."""
+    """Each prop's verdict. One that earns no role keeps its layer's, unless it is unlike ground."""
     props = [group for group in scene.groups if group.tag.rank == PROP]
     wholes = {group: verdicts.get((group.key[0], _PLAIN)) for group in props}
     in_ground = {g: whole for g, whole in wholes.items() if whole and whole.role in GROUND}
@@ -108,7 +108,7 @@ def judge_props(scene: Scene, verdicts: Mapping[Key, Verdict]) -> dict[Group, Ve
 
 
 def _stands_free(group: Group, ground: Footing) -> bool:
-    """Small, and no piece of a wall."""
+    """Whether a group is short, and not just a piece of a wall."""
     tile, (left, top, right, bottom) = ground.scale.tile, group.boxes.T
     is_covered = shapely.intersects_xy(ground.area, (left + right) / 2, top - tile / 2)
     return bool((bottom - top).max() <= 2 * tile and not is_covered.all())
@@ -121,7 +121,7 @@ def _is_marker(group: Group, ground: Footing) -> bool:
 
 
 def _is_pool(group: Group, ground: Footing, scene: Scene) -> bool:
-    """Several narrow stretches that are sunk between banks, with nothing standing on them."""
+    """Whether a group is several narrow stretches between banks, with nothing standing on them."""
     tile, (first, _, last, _) = ground.scale.tile, ground.scale.bounds
     left, top, right, _ = group.boxes.T
     banks = [
@@ -135,7 +135,7 @@ def _is_pool(group: Group, ground: Footing, scene: Scene) -> bool:
 
 
 def _is_ladder(group: Group, ground: Footing) -> bool:
-    """A pillar ends under what it bears, and a ladder level with it."""
+    """Whether a group is mostly columns that end level with a ledge. A pillar ends under one."""
     tile = ground.scale.tile
     left, top, right, bottom = group.boxes.T
     is_column = (right - left <= tile) & (bottom - top >= 3 * tile)

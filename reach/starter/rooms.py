@@ -11,11 +11,11 @@ from reach.config.mistake import Values
 from reach.starter.groups import Group
 from reach.tiled.model import Item, Map
 
-SMALLEST = 0.1  # of the map
+SMALLEST = 0.1  # the least area of a room, as a share of the map's
 
 
 def with_rooms_hollow(tiled_map: Map, groups: Sequence[Group]) -> list[Group]:
-    """A room holds the spawn. Without one, it holds most of the other objects."""
+    """The groups, with `rooms` set to the shapes around the spawn, or else around most objects."""
     spawns = [group.boxes for group in groups if group.hint == "spawn"]
     boxes = np.vstack([np.empty((0, 4)), *(spawns or (g.boxes for g in groups if not g.is_cells))])
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2

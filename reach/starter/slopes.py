@@ -72,7 +72,7 @@ def _by_heights(
 
 
 def _by_direction(cells: Sequence[Item], ground: Sequence[Item]) -> Iterator[tuple[Values, str]]:
-    """A property such as slope = "left" may mean either way, so the neighbours decide."""
+    """Match keys for a property such as slope = "left". The neighbours tell which way it means."""
     kinds: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in cells:
         for name, value in item.properties.items():
@@ -89,7 +89,7 @@ def _by_direction(cells: Sequence[Item], ground: Sequence[Item]) -> Iterator[tup
 
 
 def _fit(heights: dict[Item, list[float]], blocks: Sequence[Item], span: Point) -> float:
-    """A slope's end is high beside a whole block, and low beside an empty cell."""
+    """How well the slopes' ends suit their neighbours: high by a block, low by an empty cell."""
     filled = {(item.layer, x, y) for item in blocks for x, y in item.offsets.tolist()}
     sloped = {(item.layer, x, y) for item in heights for x, y in item.offsets.tolist()}
     fit = 0.0

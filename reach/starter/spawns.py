@@ -21,7 +21,7 @@ _MOST_TRIED = 200
 def mend_spawn(
     tiled_map: Map, level: Sequence[Assigned], body: Point, spawn_entry: dict[str, object]
 ) -> Guess | None:
-    """A [[place]], or a [[match]] that moves the map's spawn, unless it has one with room."""
+    """A [[place]] for a spawn, or a [[match]] that moves the map's own. None if neither helps."""
     spawns = [bottom_centre(bounds) for bounds, _ in pieces_of(level, "spawn")]
     solid = area_of(level, "solid")
     if len(spawns) == 1:
@@ -62,7 +62,7 @@ def _stand_in(
     solid: BaseGeometry,
     blocked: BaseGeometry,
 ) -> Point:
-    """On the floors that connect furthest, in the open space that holds most of the level."""
+    """A made-up spawn on the best-connected floors, in the space that holds most of the level."""
     left, top, right, bottom = tiled_map.bounds
     tile = max(tiled_map.tile_size)
     scale = Scale(tiled_map.bounds, tile, max(4 * tile, 2 * body[1]))
@@ -101,7 +101,7 @@ def _has_room(at: Point, body: Point, blocked: BaseGeometry) -> bool:
 
 
 def _outlined(level: Sequence[Assigned], bounds: Bounds) -> BaseGeometry:
-    """What closed lines of ground enclose, but for a line around the whole of a room."""
+    """The area that closed lines of ground enclose, except for a line around a whole room."""
     lines = [shape for _, shapes in pieces_of(level, "solid") for shape in shapes if not shape.area]
     insides = shapely.get_parts(shapely.polygonize(lines))
     room = shapely.area(shapely.box(*bounds)) / 2

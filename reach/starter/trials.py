@@ -23,7 +23,9 @@ class Trial:
     levels: int
 
     def gain_over(self, other: "Trial") -> str | None:
-        """Some ledges are never meant to be reached, so only a large gain in those counts."""
+        """What this trial reaches beyond the other, in words. In ledges, only a large gain counts,
+        as some are never meant to be reached.
+        """
         if self.reached > other.reached:
             return f"{self.reached} of {self.targets} targets, not {other.reached}"
         if not self.targets and self.ledges > other.ledges + 0.1:

@@ -1,4 +1,4 @@
-"""Reads a hint into a name, more boldly than the default roles do. Geometry has the last word."""
+"""Guesses a role from a name, more boldly than the default roles do. Geometry may overrule it."""
 
 import re
 from functools import cache
@@ -38,7 +38,7 @@ _KINDS = ("type", "kind", "role", "collision", "class", "name", "tag", "entity",
 
 @cache
 def hint_of_name(name: str) -> Hint | None:
-    """The last telling word decides, unless another says whose it is or that it is scenery.
+    """A name's hint: that of its last specific word, unless one says scenery, enemy or mover.
 
     >>> [hint_of_name(n) for n in ("mainPlayer", "floor_spike", "enemy spawn", "FlagCollision")]
     ['spawn', 'hazard', 'enemy', 'goal']
@@ -64,7 +64,7 @@ def hint_of_name(name: str) -> Hint | None:
 
 
 def hint_of_property(name: str, value: str) -> Hint | None:
-    """A flag counts only if its whole name tells: `cameraCollision` is for something else.
+    """A property's hint. A boolean counts only if all its words are known, unlike `pixelCollision`.
 
     >>> [hint_of_property(n, "True") for n in ("isSolid", "nez:isOneWayPlatform", "pixelCollision")]
     ['solid', 'one-way', None]

@@ -27,7 +27,7 @@ def translation(x: float, y: float) -> Affine:
 
 
 def rotation(degrees: float) -> Affine:
-    """Clockwise on screen, and exact at right angles, so that a turned floor stays level."""
+    """A turn clockwise on screen, exact at right angles so that a turned floor stays level."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     if degrees % 90 == 0:
         cos, sin = round(cos), round(sin)
@@ -47,7 +47,7 @@ def chain(first: Affine, *later: Affine) -> Affine:
 
 
 def fitted(size: Pair, box: Pair, flips: Flips, offset: Pair, keeps_aspect: bool) -> Affine:
-    """From a tile's frame to a box at the origin, as Tiled draws the tile in it."""
+    """The transform from a tile's frame to a box at the origin, as Tiled draws the tile in it."""
     (width, height), (box_width, box_height) = size, box
     scale_x, scale_y = box_width / width, box_height / height
     if keeps_aspect:

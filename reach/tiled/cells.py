@@ -17,7 +17,7 @@ Positions = NDArray[np.int32]  # rows of (column, row)
 # Bit 28 rotates hexagonal tiles, and Tiled ignores it on other maps.
 GID_BITS = 0xEFFFFFFF
 _TILE_BITS = 0x0FFFFFFF
-# A field that may be no gid: anything but a number below four thousand million.
+# A CSV field that may not be a gid: anything but a number below four thousand million.
 _SUSPECT_FIELD = re.compile(r",(?! *[0-3]?[0-9]{1,9} *,)([^,]*)")
 
 
@@ -112,7 +112,7 @@ def _first_bad_field(text: str) -> tuple[int, str]:
 
 
 def _inflate(packed: bytes, compression: str, most: int) -> bytes:
-    """At most `most` bytes, however many the stream would give."""
+    """Decompress at most `most` bytes, however many the stream would give."""
     if not compression:
         return packed
     if compression == "zstd":

@@ -11,7 +11,7 @@ from reach.files import Reader, read_file
 
 MAP_SUFFIXES = (".tmx", ".tmj")
 GENERIC_SUFFIXES = (".json", ".xml")  # only the content tells what such a file is
-_TOP_MARKS = (".git", "reach.toml")  # of the top of a game's tree, the surer first
+_TOP_MARKS = (".git", "reach.toml")  # mark the top of a game's tree, the surer first
 _LARGEST_PARSED = 2**20  # bytes; a larger JSON file is judged by its keys alone
 _XML_PROLOGUE = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)([^<>]*)(>?)", re.DOTALL)
 # Keys that Tiled writes in a map and in no tileset or template. Most of them come early.
@@ -99,7 +99,7 @@ def is_skipped(name: str) -> bool:
 
 
 def _holds(project: Path, map_path: Path, read: Reader) -> bool:
-    """A project that cannot be read may hold the map, so it is taken, and then reported."""
+    """Whether a project's folders hold the map. True if unreadable, so that it gets reported."""
     try:
         folders = json.loads(read(project)).get("folders") or ()
         listed = [(project.parent / each.replace("\\", "/")).resolve() for each in folders]

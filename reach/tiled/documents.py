@@ -18,7 +18,7 @@ _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj", ".tiled-project")
 
 
 class Unreadable(InputError):
-    """A file that another refers to is not to be had."""
+    """A file that another one refers to cannot be read."""
 
 
 class Documents:
@@ -59,7 +59,7 @@ class Documents:
 
 class Instance(NamedTuple):
     node: Node  # with everything that it inherits
-    gid_home: Node | None  # the template whose tilesets its gid counts in; None for its own file
+    gid_home: Node | None  # the template whose tilesets the gid refers to; None if not inherited
 
 
 def instantiate(node: Node, documents: Documents, seen: tuple[Node, ...] = ()) -> Instance:
@@ -77,7 +77,7 @@ def instantiate(node: Node, documents: Documents, seen: tuple[Node, ...] = ()) -
     inherited = instantiate(prototype, documents, (*seen, template))
     base = inherited.node
 
-    # Reading them from the template reports a bad value in the file that holds it.
+    # These are parsed on the template, so that a bad value is reported in the template's file.
     defaults = {
         "name": base.get("name"),
         "rotation": base.number("rotation"),

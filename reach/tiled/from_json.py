@@ -17,7 +17,7 @@ _PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list
 
 
 def parse_json(content: bytes, path: Path, expected: str) -> Node:
-    """The tree of a map, tileset, template or project; old files do not say which they are."""
+    """The tree of a map, tileset, template or project: `expected`, if the file does not say."""
     try:
         return _Converter(path, decode(content, path)).convert(expected)
     except RecursionError:

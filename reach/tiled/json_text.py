@@ -15,7 +15,7 @@ _CELL_ARRAY = re.compile(rb'"data"(\s*):(\s*)\[(\s*\d[\d,\s]*)\]')
 
 class Decoded(NamedTuple):
     value: object
-    lines: dict[int, int]  # by the identity of each JSON object
+    lines: dict[int, int]  # the line of each JSON object, by its `id()`
     # Cells stay text for numpy to read: as Python numbers they take 20 times the memory.
     cell_arrays: list[str]
 
@@ -30,7 +30,7 @@ class Decoded(NamedTuple):
 
 
 def decode(content: bytes, path: Path) -> Decoded:
-    """Raises RecursionError for what is nested too deeply."""
+    """Parse JSON within the limits. Raises RecursionError if it is nested too deeply."""
     objects: list[Json] = []
     cell_arrays: list[str] = []
     budget = Budget()
@@ -42,7 +42,7 @@ def decode(content: bytes, path: Path) -> Decoded:
 
     def keep(found: Json) -> Json:
         objects.append(found)
-        if isinstance(listed := found.get("objects"), list):  # before the slower conversion
+        if isinstance(listed := found.get("objects"), list):  # fail before the slower conversion
             budget.spend("objects", len(listed), Node("", {}, path, None))
         return found
 

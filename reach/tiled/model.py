@@ -108,5 +108,5 @@ class Map:
     properties: Properties
     background: str | None  # "#rrggbb"
     render_order: str = "right-down"  # the order in which the cells of one layer overlap
-    gaps: tuple[Gap, ...] = ()  # these are not among `items`
-    notes: tuple[str, ...] = ()  # on the gaps, and on whatever else could not be read
+    gaps: tuple[Gap, ...] = ()  # not among `items`
+    notes: tuple[str, ...] = ()  # warnings about the gaps, and whatever else could not be read

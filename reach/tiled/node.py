@@ -103,7 +103,7 @@ class Node:
         least: float = -math.inf,
         limit: float = MAX_COORDINATE,
     ) -> int:
-        """A whole number, which must be there unless it has a default."""
+        """An attribute as a whole number. It is required unless there is a default."""
         if not self.get(name):
             if default is None:
                 raise self.error(f"the {self.tag} has no {name}")
@@ -125,7 +125,7 @@ class Node:
         return self.choice(name, ("0", "1", "false", "true"), str(int(default))) in ("1", "true")
 
     def colour(self, name: str) -> tuple[str, float] | None:
-        """Its "rrggbb" and alpha. A colour that cannot be read only affects art, and is dropped."""
+        """An attribute's "rrggbb" and alpha. None if it is malformed, as that only affects art."""
         match = _COLOUR.fullmatch(self.get(name).strip().lower())
         return (match[2], int(match[1] or "ff", 16) / 255) if match else None
 

@@ -22,13 +22,13 @@ class Classes:
         self.notes: dict[str, None] = {}  # in order, and each once
         self._project, self._budget = project, budget
         self._types: dict[tuple[str, str], Node] = {}  # by name and use
-        self._values: dict[Node, Values] = {}  # of each class, and of each <properties>
+        self._values: dict[Node, Values] = {}  # a cache, for each class and <properties>
         self._resolving: list[Node] = []
         if project:
             self._read_project(project, documents)
 
     def properties(self, cls: str, use: Use, *nodes: Node) -> Values:
-        """The class's defaults, then those of each node over the last, with dotted members."""
+        """The class's defaults, overridden by each node in turn. Members also get dotted names."""
         try:
             values = dict(self._defaults(cls, use))
             for holder in (holder for node in nodes for holder in node.all("properties")):

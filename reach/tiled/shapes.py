@@ -41,7 +41,7 @@ def figure(node: Node, parsed: TiledObject) -> Figure:
 
 
 def placement(parsed: TiledObject, left: float, top: float) -> Affine:
-    """For a frame whose corner lies at (left, top) from the object's position, its pivot."""
+    """The transform of a frame whose corner is (left, top) from the object's position and pivot."""
     return chain(translation(left, top), rotation(parsed.rotation), translation(parsed.x, parsed.y))
 
 
@@ -77,7 +77,7 @@ def _polygon(points: NDArray[np.float64], node: Node) -> tuple[BaseGeometry, ...
 
 
 def _limit_crossings(points: NDArray[np.float64], node: Node) -> None:
-    """A repair takes time for each crossing, and n edges can cross about n² / 2 times."""
+    """Refuse too many self-crossings: each slows the repair, and n edges can have about n² / 2."""
     edges = np.asarray(shapely.linestrings(np.stack((points, np.roll(points, 1, axis=0)), axis=1)))
     tree = shapely.STRtree(edges)
     crossings = 0.0

@@ -85,7 +85,7 @@ class Tileset:
         return self._tiles[tile_id]
 
     def _grid(self) -> tuple[int, float]:
-        """The columns and tiles of the sheet. With nothing to count by, any id may be a tile."""
+        """How many columns and tiles the sheet has. If nothing tells, any id may be a tile."""
         sheet = self.parsed
         if self._image is None:
             return 0, 0

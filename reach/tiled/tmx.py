@@ -72,7 +72,7 @@ def parse_tileset(
 
 
 def parse_layer(owner: TiledMap, node: Node) -> TiledLayer:
-    """What layers of every kind and groups have in common."""
+    """Parse what groups and layers of every kind have in common: name, opacity and visibility."""
     element = Element("objectgroup", name=node.get("name"))
     return _parse(partial(pytmx.TiledObjectGroup, owner, customs=None), element, node, _LAYER)
 
@@ -98,7 +98,7 @@ def parse_object(owner: TiledMap, node: Node, budget: Budget) -> TiledObject:
 
 
 def parse_value(entry: Node, kind: str, key: str) -> object:
-    """A property that is no class or list. `key` is the attribute that holds its value."""
+    """The value of a property other than a class or list. `key` is the attribute that holds it."""
     if kind == "bool":
         return entry.flag(key)  # pytmx goes by the first letter alone
     element = Element("object")
@@ -151,7 +151,7 @@ def saved_file(held: object) -> Path:
 
 
 def _layout(tiled_map: TiledMap) -> object:
-    """Its cells and objects, by the gids of the file: pytmx numbers them anew on each load."""
+    """A map's cells and objects, by the file's gids, as pytmx numbers them anew on each load."""
     gids = {own: (gid, flips) for gid, uses in tiled_map.gidmap.items() for own, flips in uses}
     layers = [each for each in tiled_map.layers if isinstance(each, pytmx.TiledTileLayer)]
     return [[gids.get(gid) for row in layer.data for gid in row] for layer in layers], [
@@ -161,7 +161,7 @@ def _layout(tiled_map: TiledMap) -> object:
 
 
 def _parse(read: Callable[[Element], Any], element: Element, node: Node, ranges: Ranges) -> Any:
-    """pytmx reads the element, with those attributes of the node that have a range."""
+    """Have pytmx read the element with the node's attributes in `ranges`, and check them."""
     stated = {name: text for name, text in node.attributes.items() if text and name in ranges}
     element.attrib.update(stated)
     try:

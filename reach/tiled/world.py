@@ -86,5 +86,5 @@ def _compiled(pattern: _Pattern, path: Path) -> re.Pattern[str]:
 
 
 def _whole(text: str) -> int:
-    """Tiled takes what is no number for 0."""
+    """The integer in a text, or 0 if it is not one, as in Tiled."""
     return int(text) if re.fullmatch(r"[-+]?[0-9]{1,9}", text) else 0

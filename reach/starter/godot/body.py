@@ -17,7 +17,7 @@ _NUDGE = 1.25
 
 
 class Body:
-    """With `nudged`, that member starts a little larger, which shows what it bears on."""
+    """A running script. The member `nudged` starts a little larger, to show what it affects."""
 
     def __init__(self, script: Script, nudged: str = ""):
         self.rate = script.tick_rate
@@ -42,7 +42,7 @@ class Body:
         return self
 
     def tick(self, *held: str) -> Vector:
-        """The velocity at which the body moves in this tick."""
+        """Run one tick with these actions held, and return the velocity at which the body moved."""
         self._before, self._held, self._moved = self._held, held, Vector()
         self._run_timers()
         if held != self._before or not self.moves:
@@ -51,7 +51,7 @@ class Body:
         return self._moved
 
     def _run_timers(self) -> None:
-        """The scene connects a Timer, but the editor names the function after it."""
+        """Count down each Timer. Its handler is found by the name that Godot's editor gives it."""
         for timer, left in list(self.timers.items()):
             self.timers[timer] = max(round(left - 1 / self.rate, 9), 0)
             if left and not self.timers[timer]:
@@ -128,7 +128,7 @@ class Body:
         self.timers[timer] = wait if isinstance(wait, int | float) else ASSUMED_WAIT
 
     def _move(self, given: Any = None, *_: Any) -> Any:
-        """Godot 3 passes the velocity in and out, and Godot 4 keeps it in a member."""
+        """Do `move_and_slide`. Godot 3 passes the velocity in and out; 4 keeps it in a member."""
         velocity = self.machine.members["velocity"] if given is None else given
         parts = (velocity.x, velocity.y) if isinstance(velocity, Vector) else (velocity,)
         for part in parts:

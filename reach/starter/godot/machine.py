@@ -54,9 +54,9 @@ class Machine:
     def __init__(self, script: Sequence[Statement], engine: Mapping[str, Callable[..., Any]]):
         self.members: Scope = {}
         self.functions = {each.name: each for each in script if each.kind == "func"}
-        self.read: set[str] = set()  # the members that it has looked at
-        self.stored: set[float] = set()  # each y that it has put in a vector
-        self.assumed: dict[str, int] = {}  # by name, the line where an unknown steered the body
+        self.read: set[str] = set()  # the members that the script has read
+        self.stored: set[float] = set()  # each y that the script has put in a vector
+        self.assumed: dict[str, int] = {}  # each unknown that may steer the body, with its line
         self._script, self._engine = script, engine
         self._types: dict[str, str] = {}
         self._outside: dict[str, Unknown] = {}
@@ -100,7 +100,7 @@ class Machine:
         return DEFAULTS.get(variable.detail, self.outside(variable.name))
 
     def _run(self, block: Sequence[Statement], scope: Scope) -> bool:
-        """Whether the function has returned. Loops, and what follows a wait, are passed over."""
+        """Run a block, and say if it returned. Loops, and what follows a wait, are skipped."""
         settled = False
         for each in block:
             self._steps += 1

@@ -20,7 +20,7 @@ _FOLLOWS = {
 
 
 class Moves:
-    """`values` is by dotted key. `doubts` says why a value only comes near to the script."""
+    """A script's measured moves: `values` by dotted key, and in `doubts` why any is inexact."""
 
     def __init__(self, new_body: Callable[[], Body]):
         self.values: dict[str, float | str] = {}

@@ -33,7 +33,7 @@ MOST_SECONDS = 2  # a longer rise or coyote time must be counted in ticks
 
 
 def read_names(script: Script, members: Mapping[str, Any]) -> dict[str, tuple[float, str, str]]:
-    """By dotted key: the value, the name that gave it, and what was made of that."""
+    """By dotted key: the value, the variable that gave it, and a remark on how it was read."""
     variables = [each for each in script.statements if each.kind == "var"]
     by_name = {folded(each.name): each for each in variables}
     found: dict[str, tuple[float, str, str]] = {}

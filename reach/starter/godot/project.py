@@ -92,7 +92,7 @@ def _scenes(path: Path, root: Path | None) -> Iterator[tuple[str, dict[str, floa
 
 
 def _files(pattern: str, path: Path, root: Path | None) -> list[Path]:
-    """In the project, or else beside the script. Those named as the script come first."""
+    """The matching files in the project, or else beside the script; its namesakes first."""
     found = root.rglob(pattern) if root else path.parent.glob(pattern)
     files = filter(Path.is_file, found)
     return sorted(files, key=lambda each: (each.stem.lower() != path.stem.lower(), each))

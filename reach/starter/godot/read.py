@@ -51,7 +51,7 @@ def read_godot(path: Path) -> Player:
 
 
 def _numbers(script: Script, members: Mapping[str, object]) -> list[str]:
-    """A variable that starts at zero holds state, and is no setting."""
+    """The names of the script's numeric settings. A variable that starts at zero is only state."""
     names = dict.fromkeys(each.name for each in script.statements if each.kind == "var")
     return [name for name in names if type(members[name]) in (int, float, Vector) and members[name]]
 

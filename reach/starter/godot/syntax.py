@@ -65,7 +65,7 @@ def parse(source: str) -> list[Statement]:
 
 @lru_cache(maxsize=4096)
 def expression(text: str) -> ast.expr | None:
-    """None for what Python's grammar does not share, such as a lambda."""
+    """An expression as Python's tree. None for what Python's grammar lacks, such as a lambda."""
     for pattern, replacement in _TO_PYTHON:
         text = re.sub(pattern, replacement, text)
     try:
@@ -76,7 +76,7 @@ def expression(text: str) -> ast.expr | None:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """At each separator that no bracket holds."""
+    """Split the text at each separator outside brackets."""
     parts, depth, start = [], 0, 0
     for index, character in enumerate(text):
         depth += (character in "([{") - (character in ")]}")
@@ -87,7 +87,7 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def folded(name: str) -> str:
-    """The same for jump_height, jumpHeight and JUMP_HEIGHT."""
+    """A name in a form that is the same for jump_height, jumpHeight and JUMP_HEIGHT."""
     return name.lower().replace("_", "")
 
 
@@ -107,7 +107,7 @@ def _logical_lines(source: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _harmless(found: re.Match[str]) -> str:
-    """No comment, and no punctuation in a string, so that the rest can be read by pattern."""
+    """Drop a comment, or a string's punctuation, so that the rest can be read by pattern."""
     if found[0].startswith(("#", '"""')):
         return "\n" * found[0].count("\n")
     return '"' + re.sub(r"[^\w/.-]", "", found[0]) + '"'
