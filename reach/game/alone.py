@@ -40,7 +40,7 @@ class Judged(Struct, frozen=True):
 def judge_level(
     tiled_map: Map, players: Players, path: str, work: "Worker | None" = None, explain: bool = True
 ) -> Judged:
-    """It is checked from each of its spawns."""
+    """Judge a level from each of its spawns, and merge the results."""
     plan, settings = plan_alone(tiled_map, players), players()
     plays: list[Play] = []
     for spawn in plan.spawns:
@@ -53,7 +53,7 @@ def judge_level(
 
 
 def plan_alone(tiled_map: Map, players: Players) -> Plan:
-    """Without its doors to other maps."""
+    """The plan of a level that is played alone, without its doors to other maps."""
     plan = room_plan(tiled_map, players, is_room=False)
     things = (t for t in plan.level.things if not t.door)
     things = (t for t in things if t.role != "spawn" or t.is_there(NO_FLAGS))
@@ -63,7 +63,7 @@ def plan_alone(tiled_map: Map, players: Players) -> Plan:
 
 
 def is_plain(plan: Plan) -> bool:
-    """Whether one analysis says all."""
+    """Whether one analysis covers the level: it has one spawn and no state."""
     return len(plan.spawns) == 1 and not has_state(plan)
 
 
@@ -114,7 +114,10 @@ def _badness(result: LevelResult) -> tuple[int, int]:
 
 
 def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelResult:
-    """A ledge is reachable if it is from some spawn, and a target if it is from all that count."""
+    """One result for all spawns.
+
+    A ledge or a forbidden place is reachable if it is from some spawn; other targets, from all.
+    """
     names, worst = list(map(_name, spawns)), min(results, key=_badness)
     if worst.error:
         return structs.replace(
@@ -152,7 +155,7 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
 
 
 def _from_whom(group: Sequence[tuple[str, Finding]]) -> str:
-    """The spawns of one fault. The message of the first may give a cause that others lack."""
+    """Name the spawns of one fault. Those that lack the first one's message are listed apart."""
     message = group[0][1].message
     same = [*dict.fromkeys(name for name, finding in group if finding.message == message)]
     rest = " and ".join(dict.fromkeys(name for name, _ in group if name not in same))

@@ -13,7 +13,7 @@ from reach.search.budget import OutOfBudget
 Set = int
 NONE, ALL = 0, 1
 MOST_FLAGS = 400  # the operations recurse once for each
-MOST_STEPS = 5_000_000  # of those that are remembered: about 1 GB
+MOST_STEPS = 5_000_000  # remembered results of operations: about 1 GB
 
 # For two sets, the truth table of an operation: a bit each for neither, second, first and both.
 _BOTH, _EITHER, _FIRST_ONLY = 0b1000, 0b1110, 0b0100
@@ -62,14 +62,14 @@ class Holdings:
         return self._apply(_FIRST_ONLY, one, other)
 
     def gaining(self, some: Set, gains: Flags) -> Set:
-        """What these holdings become."""
+        """What these holdings become once they gain some flags."""
         for flag in gains:
             lacking, having = (self._given(some, self._rank[flag], side) for side in (1, 2))
             some = self.both(self.either(lacking, having), self.where(frozenset([flag])))
         return some
 
     def before_gaining(self, some: Set, gains: Flags) -> Set:
-        """The holdings that become one of these."""
+        """The holdings that become one of these once they gain some flags."""
         for flag in gains:
             some = self._given(some, self._rank[flag], 2)
         return some
@@ -89,7 +89,7 @@ class Holdings:
         return some == ALL
 
     def _cases(self, some: Set, flags: Flags) -> list[tuple[Flags, Set]]:
-        """Each part of `flags` that one of these holdings has, with all holdings that agree."""
+        """Each subset of `flags` that a holding in `some` has, with all that agree on it."""
         cases = []
         while some != NONE:
             held = self.one(some) & flags

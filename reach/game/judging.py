@@ -21,7 +21,7 @@ def judge_game(
     explain: bool = True,
     read: Reader = read_file,
 ) -> Verdict:
-    """`maps` has every room, by the path under which it is reported. `read` opens the world."""
+    """Judge a game. `maps` has each room by its reported path, and `read` opens the world file."""
     players = Players.of_each(config, maps)
     rooms = [room_of(path, tiled_map, players[path]) for path, tiled_map in maps.items()]
     return judge(joined(rooms, config, read), work, explain)

@@ -20,7 +20,7 @@ from reach.space.build import world_for
 
 @dataclass(frozen=True)
 class Tour:
-    """It can be sent to another process."""
+    """What an overlay shows of one room. It can be sent to another process."""
 
     level: Level
     settings: Settings  # with the most flags that the player brings
@@ -33,7 +33,7 @@ class Tour:
     others: tuple["Tour", ...] = ()  # from a level's other spawns
 
     def analysis(self) -> Analysis:
-        """Its survey knows where the player gets to, but not how."""
+        """The tour as an `Analysis`, whose survey knows where the player gets to, but not how."""
         return replace(self._own_analysis(), others=tuple(map(Tour.analysis, self.others)))
 
     def _own_analysis(self) -> Analysis:

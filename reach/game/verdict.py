@@ -53,11 +53,11 @@ class Verdict:
     summary: GameResult
     results: dict[Room, LevelResult]
     states: States | None = None  # None if the game could not be judged
-    opens: dict[Room, int] = field(default_factory=dict)  # after how many rounds of flags
+    opens: dict[Room, int] = field(default_factory=dict)  # rounds of flags before each is entered
     replays: dict[Thing, Replay] = field(default_factory=dict)  # to the targets that are met
-    paths: dict[Room, list[Line]] = field(default_factory=dict)  # of those to goals
+    paths: dict[Room, list[Line]] = field(default_factory=dict)  # of the replays to goals
     arcs: dict[Room, dict[Jump, Line]] = field(default_factory=dict)  # of each leg's tightest jump
-    told: dict[Finding, Story] = field(default_factory=dict)  # those of findings
+    told: dict[Finding, Story] = field(default_factory=dict)  # the story of each finding with one
     missed: dict[Thing, Cause] = field(default_factory=dict)  # the findings of targets
     unhurt: States | None = None  # with every hazard deadly, if `damage-required` has needed that
 
@@ -65,7 +65,7 @@ class Verdict:
         return next(room for room in self.results if Path(room.path) == path)
 
     def story_to(self, thing: Thing, work: Worker) -> Story:
-        """The one that a route tells, to a thing that is met."""
+        """The story that a route tells, to a thing that is met."""
         assert self.states
         if not (proved := self.replays.get(thing)):
             return story(self.states, self.states.touches[thing])
@@ -77,7 +77,7 @@ class Verdict:
 
 
 def judge(game: Game, work: Worker, explain: bool = True) -> Verdict:
-    """Without `explain`, near misses are left unmeasured."""
+    """The verdict on a game. Without `explain`, near misses are left unmeasured."""
     try:
         exact = set[Room]()
         while True:
@@ -152,7 +152,7 @@ class _Judge:
         return paths
 
     def _prove(self) -> None:
-        """The ways to goals and forbidden places are each their own; those to pickups branch."""
+        """Replay a story to each target that is met. Only those to pickups share beginnings."""
         states = self._states
         met = {
             thing: room for room, thing in self._game.things(*TARGET_ROLES) if states.meets(thing)

@@ -12,7 +12,7 @@ from reach.text import tile_words
 
 
 def report_broken_links(states: States, notes: Notes) -> dict[Thing, Finding | None]:
-    """Each with its finding, which is None where the rule is off."""
+    """Report the broken links. Returns each with its finding, or None where the rule is off."""
     broken = {}
     for room, thing in states.game.things("link"):
         end = states.game.ends[thing]
@@ -28,7 +28,7 @@ def report_broken_links(states: States, notes: Notes) -> dict[Thing, Finding | N
 
 
 def _is_always_walled(states: States, end: Spot) -> bool:
-    """For a link that is never taken."""
+    """Whether a link's far end is in a wall whatever the flags, even if it is never taken."""
     pages = {place.page for place in states.by_room.get(end.room, ())}
     parts = {page.part_at(Entry(end)) for page in pages if page.starts_at(Entry(end))}
     return parts == {None} and not any(

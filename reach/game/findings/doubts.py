@@ -17,7 +17,7 @@ def refuse_doubts(states: States, work: Worker, minds_traps: bool = True) -> Non
 
 
 def _task(states: States, page: Page, places: list[Place], minds_traps: bool) -> Doubting:
-    """For what is never met, and for the ways out of what seems to be a trap."""
+    """The task that asks about what is never met, and about ways out of seeming traps."""
     scene, is_all_met = page.scene, states.meets_all()
     things = (i for i in range(len(scene.things)) if not states.meets(page.meaning(i)))
     # A door or a switch that is never met matters only if something is missed.

@@ -21,7 +21,7 @@ class Floor:
 
 
 def floors_of(ledges: Iterable[chart.Ledge]) -> list[Floor]:
-    """From left to right, so that a piece which bridges two others joins them."""
+    """Join ledges into floors, from left to right, so that a piece which bridges two joins them."""
     floors: list[Floor] = []
     by_height: dict[int, dict[Floor, None]] = defaultdict(dict)
     for ledge in sorted(ledges, key=lambda each: (each.points[0][0], -each.points[-1][0])):

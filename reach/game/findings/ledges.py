@@ -18,7 +18,7 @@ def ledges_of(states: States, room: Room, traps: Sequence[Trap], has_goal: bool)
         ledges, parts = place.page.chart.ledges, place.page.chart.parts
         for ledge in map(ledges.__getitem__, place.part.visits):
             stood_on.add(ledge.points)
-            # One that is only skidded over leads wherever the flight does.
+            # A ledge that is only skidded over leads wherever the flight does.
             if states.finishing[place] and (ledge.part is None or parts[ledge.part] is place.part):
                 finishing.add(ledge.points)
     every = {

@@ -1,4 +1,4 @@
-"""Where a player is stuck who lets a `once` mover go. It comes back when its room is left."""
+"""Where letting a `once` mover go strands the player. It comes back when its room is left."""
 
 from dataclasses import replace
 

@@ -69,7 +69,7 @@ class Locks:
         self._doors: list[Lock] = []
 
     def report(self) -> dict[Thing, Cause]:
-        """Gives the finding of each goal and pickup that is missed."""
+        """Report all that is out of reach. Returns the finding of each missed goal and pickup."""
         if shut := [r for r in self._game.rooms if r.file and not self._states.meets(r)]:
             self._assign(shut)
         for lock in self._targets.values():
@@ -84,7 +84,7 @@ class Locks:
         return {thing: as_cause(each[0].path, each[1]) for thing, each in found.items() if each}
 
     def _assign(self, shut: Sequence[Room]) -> None:
-        """Each room goes to the first lock that it lies behind."""
+        """Assign each shut room to the first lock that it lies behind."""
         rooms, states, onward = self._game.rooms, self._states, defaultdict[Room, list[Room]](list)
         locks = [Lock(seam.room, seam.middle, seam.other) for seam in seams(rooms)]
         for room, thing in self._game.things("link"):
@@ -119,7 +119,7 @@ class Locks:
 
     @cached_property
     def _switches(self) -> dict[Thing, Room]:
-        """Those out of reach that a lock needs. They have no finding of their own to say why."""
+        """The unreached switches that a lock needs. They have no finding to say why."""
         needed = NO_FLAGS.union(*(lock.needs for lock in (*self._doors, *self._targets.values())))
         return {
             thing: room
@@ -131,7 +131,7 @@ class Locks:
 
     @cached_property
     def _misses(self) -> NearMisses:
-        """Once the locks are known."""
+        """The misses of all locks and their switches. Read it only once the locks are known."""
         aims = [(lock.room, lock.aim) for lock in (*self._doors, *self._targets.values())]
         aims += [(room, switch) for switch, room in self._switches.items()]
         return NearMisses(self._states, self._work, aims if self._explain else ())
@@ -163,8 +163,10 @@ class Locks:
         )
 
     def _nearer(self, lock: Lock) -> str:
-        """Another way into its rooms may be the one that was meant. The finding stays where it is,
-        so that a baseline knows it whatever the jump."""
+        """Words for a way into a lock's rooms that is missed by less, as it may be the one meant.
+
+        The finding stays where it is, so that a baseline knows it whatever the jump.
+        """
         doors = (d for d in self._doors if d.beyond in lock.shuts and not (d.needs or d.to_sky))
         misses = {each: miss for each in doors if (miss := self._misses.of(each.room, each.aim))}
         if lock not in misses:
@@ -176,7 +178,7 @@ class Locks:
         return f"; {best.name}{where} is missed by less{reason(misses[best])}"
 
     def _gap(self, lock: Lock) -> str:
-        """Maps that are dragged into place in a world easily miss each other."""
+        """Words for a small gap beside a shut room: maps dragged into place may not touch."""
         for room in lock.shuts:
             own = room.plan.level.bounds
             for other in self._game.meeting(room, [own], max(room.plan.level.tile_size) + 1):
@@ -219,7 +221,7 @@ class Locks:
         return "cannot be reached" + self._notes.holding(held) + reason(miss), miss, None
 
     def _lack(self, lock: Lock) -> tuple[str, Miss | None, Reported | None]:
-        """An ability may only make up for a jump that falls short, so that is told too."""
+        """Say which flags a lock lacks, and any miss that an ability would only make up for."""
         where, to_a_switch, cause = self._whereabouts(lock, min(lock.needs, key=self._can_be_had))
         verb = "passed" if lock.shuts else "reached"
         text = f"cannot be {verb} without {listed(lock.needs)}{where}"

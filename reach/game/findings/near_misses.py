@@ -21,7 +21,7 @@ class NearMisses:
         self._measured_in, self._vantages = cache(self._measure_in), cache(self._find_vantages)
 
     def of(self, room: Room, aim: Aim) -> Miss | None:
-        """A room's is that of anything in it. If nobody stands there, it may be its own aim."""
+        """The miss of an aim. For a room it is that of anything inside, and `aim` may be `room`."""
         for other in self._vantages(room) if self._aims else ():
             page, reasons = self._measured_in(other)
             if (reason := reasons.get(aim)) and (reason.source or other is room):
@@ -29,7 +29,7 @@ class NearMisses:
         return None
 
     def _find_vantages(self, room: Room) -> list[Room]:
-        """The room itself; or if nobody stands in it, those whose flights pass through it."""
+        """Where to measure from: this room or, if nobody stands in it, those that fly into it."""
         if room in self._states.by_room:
             return [] if room.is_hub else [room]
         return [*dict.fromkeys(way.place.room for way, _ in self._states.touches.get(room, ()))]

@@ -16,7 +16,7 @@ class Needs:
         self._states, self._tried = states, cache(partial(States, states.atlas))
 
     def of(self, room: Room, aim: Thing | Room) -> Flags:
-        """Those that would get the player from a room to an aim, and are never brought there."""
+        """The flags that would get the player from a room to an aim, but are not brought there."""
         if not (places := (states := self._states).by_room.get(room)):
             return NO_FLAGS  # the room is only fallen through
         held = states.fullest(room)
@@ -31,7 +31,7 @@ class Needs:
             return any(self._tried((spot, held | more)).meets(aim) for spot in spots)
 
         def is_enough(more: Flags) -> bool:
-            """Without a further flag that it only helps to fetch."""
+            """Whether `more` gets to the aim itself, and not just to another flag that does."""
             trials = (self._tried((spot, held | more)) for spot in spots)
             touches = (some for each in trials for _, some in each.touches.get(aim, ()))
             return any(states.sets.has(some, held | more) for some in touches)

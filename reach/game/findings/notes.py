@@ -35,8 +35,9 @@ class Notes:
         about: Thing | None = None,
         **more: Any,
     ) -> Finding | None:
-        """A `soft` finding says that something is out of reach; what is unmodelled may undo it.
+        """Add a finding and return it, or None if its rule is off.
 
+        A `soft` one says that something is out of reach, which an unmodelled thing may undo.
         One at a point may be `about` a thing of the room.
         """
         home, unknowns = self._unknowns.get(room, (room, [])) if soft else (room, [])
@@ -83,7 +84,7 @@ class Notes:
         return longer
 
     def holding(self, held: Flags) -> str:
-        """As ' with "boots"'. Empty in a game that has no flags."""
+        """Words such as ' with "boots"'. Empty in a game that has no flags."""
         if not self._states.game.flags:
             return ""
         return f" with {listed(held)}" if held else " with no flag"

@@ -26,7 +26,7 @@ def rounds(states: States) -> Rounds:
 
 
 def _is_met(states: States, what: Thing | Room, before: Flags, after: Flags) -> bool:
-    """With no flags but the first as the step begins, and none but the second as it ends."""
+    """Whether `what` is met with no flags but `before`, by a step that gains none but `after`."""
     holdings = [some for way, some in states.touches.get(what, ()) if way.gains <= after]
     if isinstance(what, Room):
         holdings += [place.reached for place in states.by_room.get(what, ())]

@@ -24,7 +24,7 @@ def report_break(notes: Notes, room: Room, forbidden: Thing, tale: Story) -> Non
 
 
 def report_damage(states: States, notes: Notes, remarks: list[str], work: Worker) -> States | None:
-    """Gives the states with every hazard deadly, if the rule has needed them."""
+    """Report `damage-required`. Returns the states with every hazard deadly, if it needed them."""
     things = states.game.things("goal", "pickup")
     met = {thing: room for room, thing in things if states.meets(thing)}
     severities = {t: severity_of("damage-required", room.players()) for t, room in met.items()}

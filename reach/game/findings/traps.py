@@ -28,11 +28,14 @@ class Trap:
     room: Room
     ledges: set[Ledge]
     checkpoint: Thing | None  # to which a death leads
-    gains: Flags  # whose taking springs it
+    gains: Flags  # the flags whose taking causes it
     ways_in: list[tuple[Link, Set]]
 
     def takes_in(self, other: "Trap") -> bool:
-        """Two switches that each spoil a room are two traps. Two ways into a pit are one."""
+        """Whether `other` is part of this trap.
+
+        Two switches that each spoil a room are two traps. Two ways into a pit are one.
+        """
         meet = any(one.overlaps(each) for one in self.ledges for each in other.ledges)
         is_same = self.ledges == other.ledges and (self.ledges or self.end == other.end)
         if self.room is not other.room or not (meet or is_same):
@@ -73,7 +76,7 @@ def report_traps(states: States, notes: Notes) -> list[Trap]:
 
 
 def _end(way: Way) -> Spot:
-    """All ways onto a spring or into an updraft end at its top, which may be in the next room."""
+    """Where a way ends. On a spring or in an updraft that is its top, perhaps in the next room."""
     if way.thing and aloft(way.thing):
         left, top, right, _ = bounds_of(way.thing)
         return Spot(way.far_room, ((left + right) / 2, top))
@@ -99,7 +102,7 @@ def _falls(
 
 
 def _joined(states: States, first: Place, held: Flags, bad: Mapping[Place, Set]) -> list[Place]:
-    """The places of the room that share the fate of one, and lead to it or from it."""
+    """The places of the room that are as trapped as `first`, and lead to it or from it."""
     found, fresh = {first: None}, [(first, held)]
     while fresh:
         place, held = fresh.pop()
@@ -134,7 +137,7 @@ def _report(states: States, notes: Notes, trap: Trap) -> None:
 
 
 def _difference(states: States, trap: Trap, held: Flags) -> str:
-    """The flags that others have, who stand here and do finish."""
+    """Words for the further flags with which a player who stands in the trap does finish."""
     sets, good = states.sets, states.free_of(trap.rule)
     here = (
         good[place]

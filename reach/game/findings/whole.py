@@ -8,7 +8,7 @@ from reach.game.states.states import States
 
 
 def report_blocked_start(states: States, notes: Notes) -> bool:
-    """Says whether that is an error, after which nothing else can be judged."""
+    """Report a blocked start. Returns whether it is an error, after which nothing is judged."""
     start = states.game.start
     stands = (place.part.visits or place.room.is_hub for place in states.places if place.reached)
     if any(stands) or states.is_finishable:
@@ -21,7 +21,7 @@ def report_blocked_start(states: States, notes: Notes) -> bool:
 
 
 def report_falls(states: States, notes: Notes) -> None:
-    """One finding for each room, however many holes it has."""
+    """Report endless falls, once for each room however many holes it has."""
     falls = [way for way in states.ways() if way.exit.kind == "void"]
     for room, fall in {way.place.room: way for way in reversed(falls)}.items():
         left, _, right, bottom = room.plan.level.bounds

@@ -23,7 +23,7 @@ ABYSS = 256  # the depth of what lies past an edge that kills: more than a tick'
 
 
 def edge_bound(thing: Thing, frame: Bounds) -> Thing:
-    """What is placed on a map's edge keeps to that map."""
+    """The thing, with a strip along its own map's side in place of any `edge` that it is on."""
     return (
         replace(thing, edge=None, shapes=(_strip(frame, thing.edge, 0, 1),))
         if thing.edge
@@ -38,7 +38,11 @@ def edge_things(
     body: Body,
     is_closed: bool,
 ) -> Iterator[Thing]:
-    """Where no map lies beyond a side, its [edges] hold. Closed rooms are left only by openings."""
+    """The walls and hazards that stand for [edges], wherever no map lies beyond a room's side.
+
+    Closed rooms (`is_closed`) are left only by openings, so their other sides get none. The top
+    is the exception, as its edge covers the roof.
+    """
     maps = _union(frames[0], *beside)
     for room, frame in zip(rooms, frames, strict=True):
         edges = room.players().edges
@@ -46,7 +50,7 @@ def edge_things(
         opened = {"left" if x == ends[0] else "right" for x, *_ in openings(room)}
         for side in SIDES:
             kind, is_upright = getattr(edges, side), side in ("left", "right")
-            if kind == "open" or (is_closed and side not in (*opened, "top")):  # that covers a roof
+            if kind == "open" or (is_closed and side not in (*opened, "top")):
                 continue
             bare = [part.bounds for part in _areas([_strip(frame, side, 0, 1).difference(maps)])]
             if kind == "wall":

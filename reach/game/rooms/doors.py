@@ -54,7 +54,7 @@ def joined(rooms: Sequence[Room], config: Config, read: Reader = read_file) -> G
 
 
 def alone(room: Room, spawn: Thing) -> Game:
-    """A level with flags, played from one of its spawns."""
+    """The game of a single level with flags, played from one of its spawns."""
     ends = {t: Spot(room, t.to) for t in room.things if t.to}
     game = Game([room], Spot(room, _feet(spawn)), ends={**ends})
     game.refuse_unknown_flags()
@@ -73,7 +73,7 @@ def _tell_apart(rooms: Sequence[Room]) -> None:
 
 
 def _place(rooms: Sequence[Room], world: Path, read: Reader) -> list[Path]:
-    """Gives the maps of the world that are no rooms."""
+    """Set each room's corner from the world file. Returns the world's maps that are no rooms."""
     corners = read_world(world, [room.file for room in rooms if room.file], read)
     for room in rooms:
         room.corner = None if room.is_hub or not room.file else corners.get(room.file)
@@ -161,7 +161,7 @@ class _Finder:
         return Lost(f"{room.name} has no object {spell(door.to)}{advice}", room)
 
     def _spawn(self, room: Room, origin: Room | None) -> Spot | Lost:
-        """Where doors are spawns too: the spawn that is no door, or else the door back."""
+        """Where to arrive: at the only spawn, else the one that is no door, else the door back."""
         spawns = room.plan.spawns
         doors = {t.object_id: t.door for t in room.things if t.door and t.object_id}
         folder = room.file.parent if room.file else self._root

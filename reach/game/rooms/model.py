@@ -27,7 +27,7 @@ class Room:
     players: Players
     is_hub: bool = False
     corner: Point | None = None  # where the world puts its origin
-    folder: Path = Path()  # as much of it as tells the map from others of its name
+    folder: Path = Path()  # as much of its folder as tells the map from others of its name
 
     @property
     def things(self) -> tuple[Thing, ...]:
@@ -38,7 +38,7 @@ class Room:
         return (self.folder / self.file.name).as_posix() if self.file else self.path
 
     def bounds_from(self, other: "Room") -> Bounds:
-        """In the pixels of another room of the world."""
+        """This room's bounds, in the pixels of another room of the world."""
         x, y = other.offset_of(self)
         left, top, right, bottom = self.plan.level.bounds
         return left + x, top + y, right + x, bottom + y
@@ -65,7 +65,7 @@ class Game:
     rooms: Sequence[Room]
     start: Spot
     assumed: Flags = NO_FLAGS
-    ends: dict[Thing, Spot | Lost] = field(default_factory=dict)  # of each link
+    ends: dict[Thing, Spot | Lost] = field(default_factory=dict)  # where each link leads
     notes: list[str] = field(default_factory=list)  # on how its files fit together
 
     def things(self, *roles: str) -> Iterator[tuple[Room, Thing]]:
@@ -95,7 +95,7 @@ class Game:
 
     @cached_property
     def flags(self) -> list[str]:
-        """Those on which something depends, room by room. Any other flag is a mere name."""
+        """The flags on which something depends, room by room. Any other flag is a mere name."""
         tested = {flag for room in self.rooms for t in room.things for flag in t.when | t.unless}
         tested |= self.start.room.players.abilities
         flags = [flag for flag in (*sorted(self.assumed), *self.givers) if flag in tested]
@@ -113,7 +113,7 @@ class Game:
                         raise InputError(cause, room.path, thing.line)
 
     def advice_on(self, flag: str) -> str | None:
-        """None if the flag can be held."""
+        """Words for an error about a flag that nothing gives. None if the flag can be held."""
         if flag in self.givers or flag in self.assumed:
             return None
         close = nearest(flag, [*self.givers, *self.assumed])

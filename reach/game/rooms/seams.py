@@ -18,7 +18,7 @@ class Seam(NamedTuple):
 
     room: Room
     other: Room
-    box: Bounds  # a line, in the pixels of the first
+    box: Bounds  # a line, in the pixels of `room`
 
     @property
     def middle(self) -> Point:
@@ -33,7 +33,7 @@ class Seam(NamedTuple):
         return (x + (1 if x == frame[0] else -1), y) if has_floor else None
 
     def detour(self, start: Point, end: Point) -> float:
-        """How far apart two points are from it, together."""
+        """The sum of two points' distances from the seam."""
         line = shapely.LineString(np.reshape(self.box, (2, 2)))
         return float(shapely.distance(line, shapely.points([start, end])).sum())
 
@@ -51,13 +51,13 @@ def seams(rooms: Sequence[Room]) -> Iterator[Seam]:
 
 
 def has_shaft(room: Room) -> bool:
-    """Whether any of its top or bottom is open."""
+    """Whether any of a room's top or bottom is open."""
     return any(top == bottom for _, top, _, bottom in openings(room))
 
 
 @lru_cache(maxsize=512)
 def openings(room: Room) -> list[Bounds]:
-    """The stretches of its border that no lasting block lies on."""
+    """The stretches of a room's border that no unconditional solid block lies on."""
     blocks = [np.zeros((0, 4))]
     for thing in room.things:
         if thing.role == "solid" and not (thing.when or thing.unless):

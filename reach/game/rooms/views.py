@@ -25,21 +25,22 @@ from reach.search.steps.open_air import open_air_range
 from reach.space.intervals import Floats
 
 GROWTH = 3  # of the margin, from one view to the next
-# Up to so many flags that a room gives and does not depend on, it is searched for each holding.
+# A room is searched for each holding of the flags that it gives but does not depend on, if it
+# has no more than this many.
 MOST_IDLE_FLAGS = 2
 NEXT = "next room"  # the name of a mark that fills a room to which this one is open
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """In the room's own pixels. It holds all that a search needs, and no more."""
+    """A room and its surroundings, in its own pixels: all that a search needs, and no more."""
 
     level: Level
     frames: tuple[Bounds, ...]  # of the rooms in view, its own first
     owners: tuple[int, ...]  # for each thing, an index into `frames`
-    rim: int | None  # the index of that thing
+    rim: int | None  # the index of the thing that covers the neighbours' unseen parts
     remote: frozenset[int]  # things that are noted if a flight meets them, but not looked for
-    flags: Flags  # on which play in it depends
+    flags: Flags  # those on which play in the view depends
 
     @cached_property
     def digest(self) -> str:
@@ -48,7 +49,7 @@ class View:
         return sha256(b"".join(parts)).hexdigest()
 
     def owner(self, point: Point) -> int:
-        """The room that feet are in, or nearest to."""
+        """The index in `frames` of the room that feet are in, or nearest to."""
         x, y = point[0], point[1] - 1e-3
         apart = [
             math.hypot(max(a - x, x - c, 0), max(b - y, y - d, 0)) for a, b, c, d in self.frames
@@ -70,13 +71,13 @@ class Outlook:
 
     @cached_property
     def passed(self) -> dict[Thing, Room]:
-        """The checkpoints that the view takes for mere marks."""
+        """The checkpoints that the view takes for mere marks, each with its room."""
         seen = zip(self.things, self.view.level.things, self.view.owners, strict=True)
         return {own: self.rooms[at] for own, thing, at in seen if own and own.role != thing.role}
 
     @cached_property
     def may_trigger(self) -> list[int]:
-        """The things that a touch may set off."""
+        """The indices of the things that a touch may set off."""
         things = enumerate(self.view.level.things)
         return [
             i for i, thing in things if thing.forced or thing.gives or thing.role == "checkpoint"
@@ -90,9 +91,9 @@ def outlook(
     player: Settings | None = None,
     passing: Container[Room] = (),
 ) -> Outlook:
-    """`width` counts from 0, for the narrowest. It is for a player with all flags, or `player`.
+    """Build a room's view, wide enough for `player`, or else for a player with all flags.
 
-    The checkpoints of the `passing` rooms are mere marks in it.
+    `width` is 0 for the narrowest view. The checkpoints of the `passing` rooms are mere marks.
     """
     tested, frame = frozenset(game.flags), room.plan.level.bounds
     player = player or room.players(tested)
@@ -140,7 +141,7 @@ def _in_play(thing: Thing, tested: Flags, is_passed: bool) -> Thing:
 
 
 def is_physical(thing: Thing) -> bool:
-    """Whether its presence changes play. Any other thing is only noted when it is touched."""
+    """Whether a thing's presence changes play. Any other is only noted when it is touched."""
     is_mark = thing.role in ("link", "pickup", "switch", "forbidden", "unmodelled", "spawn")
     return not is_mark or thing.solid or thing.forced or bool(thing.gives)
 
@@ -150,7 +151,7 @@ def shaping_flags(things: Sequence[Thing]) -> Flags:
 
 
 def extents(thing: Thing) -> tuple[Floats, Floats]:
-    """The top left and bottom right of each of its copies, with all of its path."""
+    """The top left and bottom right of each copy of a thing, taking in all of its path."""
     corners, track = (
         shapely.get_coordinates(thing.shapes),
         np.reshape(thing.path or (0, 0), (-1, 2)),
@@ -168,7 +169,7 @@ def _deciding(things: Sequence[Thing], own: int, abilities: Flags) -> Flags:
 
 
 def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bounds]:
-    """Around each opening in the room's border, and down to the floors of the rooms beside it."""
+    """The boxes in view: around each of the room's openings, and down to the next room's floor."""
     flight = open_air_range(physics := derive_physics(player))
     far = float(flight.distance(np.array(flight.rise)))  # with a drop as deep as the jump is high
     across = (1.1 * far + physics.turning_room + 2 * player.body.width) * scale
@@ -184,7 +185,7 @@ def _windows(game: Game, room: Room, player: Settings, scale: float) -> list[Bou
 
 
 def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
-    """Only its copies that lie in a window."""
+    """A neighbour's thing, shifted, with only the copies that lie in a window. None if none do."""
     lows, highs = (corners + by for corners in extents(thing))
     seen = np.zeros(len(lows), bool)
     for window in windows:
@@ -196,7 +197,7 @@ def _moved(thing: Thing, by: Point, windows: Sequence[Bounds]) -> Thing | None:
 
 
 def _inside(frame: Bounds, body: Body, name: str) -> Thing:
-    """It is touched once the feet are in a room."""
+    """A mark that the body touches once the feet are in a room's frame."""
     left, top, right, bottom = frame
     half, height = body.width / 2, body.height
     box = left + half, top, max(right - half, left + half), max(bottom - height, top)

@@ -1,4 +1,4 @@
-"""What the search of a scene comes to. It is all that the game needs of it, and what is cached."""
+"""The summary of a scene's search: all that the game needs of it, and what is cached."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ Kind = Literal["move", "step", "touch", "door", "goal", "death", "void"]
 
 
 def kind_of(scene: Scene, index: int) -> Kind:
-    """Of the exit that meets a thing."""
+    """The kind of the exit that meets one of a scene's things."""
     role = scene.things[index].role
     return "door" if role == "link" else "goal" if role == "goal" else "touch"
 
@@ -39,14 +39,14 @@ class Exit(Struct, frozen=True, array_like=True):
     thing: int | None = None  # that is touched, taken, finished at or bounced on
     part: int | None = None
     touched: tuple[int, ...] = ()  # the triggers on the way, in order
-    ledge: int = NONE  # on which they leave the player, in the scene as it is then
-    landing: tuple[Point, ...] = ()  # the corners of that
+    ledge: int = NONE  # where the player comes to rest, numbered as in the scene after the touches
+    landing: tuple[Point, ...] = ()  # the corners of that ledge
     is_walk: bool = False  # along the ledge, to `end`
     effort: float = 0.0  # 0 for a walk, and about 1 for a jump that needs no timing
-    tightness: float = 0.0  # as in `Scene.tightness`, by an estimate of its window
+    tightness: float = 0.0  # `Scene.tightness` of its estimated window
     origin: Site | None = None  # of the take-off; a hub has none
-    blocks: Blocks = ()  # the breakable ones that it passes through, broken already or not
-    breaks: bool = False  # every flight to where it leads breaks blocks, which it takes for whole
+    blocks: Blocks = ()  # the breakable blocks that it passes through, broken already or not
+    breaks: bool = False  # every flight to its target breaks blocks, and the chart keeps no hole
 
     @property
     def is_exact(self) -> bool:
@@ -64,7 +64,7 @@ class Exit(Struct, frozen=True, array_like=True):
 
 
 def timed(exit_: Exit, scene: Scene, edge: Edge) -> Exit:
-    """With the effort and the tightness of a flight."""
+    """The exit, with the effort and the tightness of an edge's flight."""
     effort = round(edge.changes / 2 + 0.5 / (0.05 + edge.window * scene.physics.dt), 2)
     return structs.replace(exit_, effort=effort, tightness=scene.tightness(edge.window))
 
@@ -73,9 +73,9 @@ class Ledge(Struct, frozen=True, array_like=True):
     points: tuple[Point, ...]
     part: int | None  # None if no start leads to it
     is_listed: bool = True  # it is no mover's deck, and the plain body stands on it
-    wedge: str = ""  # in words, if it is one
+    wedge: str = ""  # in words, if an engine holds the body fast here
     sets_off: int | None = None  # the `once` mover that starts here
-    parks: bool = False  # that can be met at its end
+    parks: bool = False  # that mover can be stood on at its end
 
     def point_at(self, x: float) -> Point:
         x = min(max(x, self.points[0][0]), self.points[-1][0])
@@ -86,7 +86,7 @@ class Ledge(Struct, frozen=True, array_like=True):
         return math.dist(point, self.point_at(point[0]))
 
     def overlaps(self, other: "Ledge") -> bool:
-        """Whether they have more than a joint in common. Scenes cut a floor in different ways."""
+        """Whether two ledges share more than a joint. Scenes cut a floor in different ways."""
         (a, b), (c, d) = ((each.points[0][0], each.points[-1][0]) for each in (self, other))
         left, right = max(a, c), min(b, d)
         is_stretch = right - left >= min(b - a, d - c, NEAR)
@@ -126,7 +126,7 @@ class Chart(Struct, frozen=True, array_like=True):
     doubt: str = ""  # why the search has no answer
 
     def beyond(self, part: Part) -> set[int]:
-        """Where the player can go from a part, with no block broken and no change of scene."""
+        """The indices of the parts that a part leads to in this scene, with no block broken."""
 
         def onward(index: int) -> Iterator[int]:
             return (e.part for e in self.parts[index].exits if e.part is not None and not e.breaks)
@@ -134,7 +134,7 @@ class Chart(Struct, frozen=True, array_like=True):
         return closure([self.parts.index(part)], onward)
 
     def starts_of_movers(self, parts: Iterable[Part]) -> Iterator[Ledge]:
-        """Where `once` movers are set off from some parts."""
+        """The ledges, visited from some parts, on which a `once` mover is set off."""
         ledges = (self.ledges[visit] for part in parts for visit in part.visits)
         return (ledge for ledge in ledges if ledge.sets_off is not None)
 

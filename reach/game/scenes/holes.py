@@ -33,7 +33,7 @@ def blocks_of(holes: Holes) -> Blocks:
 
 
 def holes_after(holes: Holes, chart: Chart, part: Part, exit_: Exit, end: Point) -> Holes:
-    """A hole is forgotten once the player is outside it, and not on the way in again."""
+    """The holes after an exit. One is dropped once the player is outside, and not going back in."""
     if fresh := sorted({*exit_.blocks}.difference(blocks_of(holes))):
         holes += (Hole(tuple(fresh), chart.around(part)),)
     return tuple(
@@ -45,7 +45,7 @@ def holes_after(holes: Holes, chart: Chart, part: Part, exit_: Exit, end: Point)
 
 
 def through(exit_: Exit, blocks: Blocks, world: World) -> Exit | None:
-    """With the blocks of its flight, and a walk off any that it ends on, if the ledge has room."""
+    """The exit with the blocks that it passes, ending clear of them. None if there is no room."""
     aside = world.body.width / 2 + CLEAR
     rims = [x for left, _, right, _ in blocks for x in (left - aside, right + aside)]
     rims.sort(key=lambda x: abs(x - exit_.end[0]))
@@ -55,6 +55,6 @@ def through(exit_: Exit, blocks: Blocks, world: World) -> Exit | None:
 
 
 def is_clear(feet: Point, blocks: Blocks, body: Body) -> bool:
-    """Whether the player stands on none of them."""
+    """Whether the player stands on none of the blocks."""
     (x, y), half = feet, body.width / 2
     return not any(a - half < x < c + half and b - NEAR <= y < d for a, b, c, d in blocks)

@@ -14,14 +14,14 @@ STEP = 4  # pixels between the points at which a ledge is tested for whose it is
 
 
 class SceneNodes(Nodes):
-    """Only the scene's own ledges and its starts are sources."""
+    """The nodes of a scene's graph. Only its own ledges and its starts are sources."""
 
     def __init__(self, scene: Scene, through: int | None = None, like: Scene | None = None) -> None:
-        """`like` is the scene whose own ledges count, if that is another."""
+        """`like`, if given, is the scene whose starts and own ledges count instead."""
         super().__init__(world := scene.world, through)
         scene, first = like or scene, self.first_thing + len(scene.things)
         points = {node: self._free(at) for node, at in enumerate(scene.points, first)}
-        self.crossings: dict[int, list[Point]] = {}  # the first points that are not the scene's
+        self.crossings: dict[int, list[Point]] = {}  # by ledge, where it stops being the scene's
         own = list(self.ledges)
         if scene.zone or len(scene.view.frames) > 1:
             own = [ledge for ledge in own if self._share(scene, ledge)]
@@ -60,12 +60,12 @@ class SceneNodes(Nodes):
         return min(close, key=lambda n: (round(apart[n], 2), n not in self.listed), default=None)
 
     def ledges_in(self, frame: Bounds) -> set[int]:
-        """Those with a corner in a room. Its roof is not in it."""
+        """The ledges with a corner in a room's frame. The top of its roof is not in it."""
         points = self.world.ledges.points
         return {n for n in self.ledges if any(holds(frame, (x, y - 0.01)) for x, y in points[n])}
 
     def index_of(self, node: int) -> int | None:
-        """Of the thing that a node stands for."""
+        """The index of the thing that a node stands for, or None if it is no thing."""
         return node - self.first_thing if self.first_thing <= node < self.death else None
 
     def visited(self, node: int) -> int | None:
@@ -78,7 +78,7 @@ class SceneNodes(Nodes):
         return node - self.first_thing if ledge is None else (*self.world.ledges.points[ledge],)
 
     def _roofs(self, scene: Scene) -> Iterator[int]:
-        """Free space leaks out where the view ends or a pit is, and so seems to lead to these.
+        """The ledges outside all rooms, to which free space leaks at a pit or the view's end.
 
         Under an open sky, they are only the tops of the walls that stand for the map's sides.
         """
@@ -97,7 +97,7 @@ class SceneNodes(Nodes):
         return freed(self.world, point)
 
     def _share(self, scene: Scene, ledge: int) -> bool:
-        """Whether any of a ledge is the scene's own. It notes where the rest begins."""
+        """Whether any of a ledge is the scene's own. Notes in `crossings` where the rest begins."""
         left, top, right, bottom = self.world.ledge_boxes[ledge].tolist()
         for index, frame in enumerate(() if scene.zone else scene.view.frames):
             if frame[0] < left and right < frame[2] and frame[1] < top and bottom <= frame[3]:
@@ -105,7 +105,7 @@ class SceneNodes(Nodes):
         xs = np.linspace(left, right, int((right - left) / STEP) + 2)
         corners = np.array(self.world.ledges.points[ledge])
         ys = np.interp(xs, corners[:, 0], corners[:, 1])
-        # As a chart has them, or one a hair past a seam would lead back into this room.
+        # Rounded as in a chart, or a point just past a seam would lead back into this room.
         points = list(map(rounded, zip(xs.tolist(), ys.tolist(), strict=True)))
         own = [False, *map(scene.owns, points), False]
         beside = [at for n, at in enumerate(points) if not own[n + 1] and (own[n] or own[n + 2])]

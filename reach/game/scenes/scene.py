@@ -1,4 +1,4 @@
-"""A view as a player with certain flags meets it. It is what one search is made of."""
+"""A view as a player with certain flags meets it: the input of one search."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -27,28 +27,28 @@ OPTIONAL = ("air_jump", "dash", "glide")
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Things keep their indices in the view, and the `points` come after them."""
+    """A view and the state of play. In its `world`, the `points` follow the view's things."""
 
     view: View
-    players: Mapping[Flags, Settings]  # by the abilities held: today's, and any to be had here
+    players: Mapping[Flags, Settings]  # by abilities: those held, and with any to be had here
     held: Flags
-    checkpoint: int | None = None  # the one in force
-    spared: frozenset[int] = frozenset()  # the player is in these, so they wait until they are left
+    checkpoint: int | None = None  # the index of the one in force
+    spared: frozenset[int] = frozenset()  # things that the player is in, inactive until left
     starts: tuple[Point, ...] = ()
     respawns: tuple[Point, ...] = ()  # at checkpoints that are passed: one flight from each counts
-    # Each ledge that is reached is searched from as a start is, and those over seams are at stake.
+    # Search from each reached ledge as from a start, with the ledges over seams at stake.
     is_thorough: bool = False
-    stuck: tuple[int, ...] = ()  # nodes of seeming traps: it is thorough from these, death included
+    stuck: tuple[int, ...] = ()  # nodes of seeming traps, to search on from for an exit or a death
     is_modest: bool = False  # it is charted only if a first look shows it whole
     skips_touches: bool = False  # its chart has no way through a trigger: see `Atlas._charted`
     hurt_kills: bool = False
     broken: Blocks = ()
-    parked: Parked = ()  # only a replay knows these
-    may_be_parked: Parked = ()  # for a chart, in their place
+    parked: Parked = ()  # the `once` movers that are at their ends; only a replay knows these
+    may_be_parked: Parked = ()  # for a chart: those that may be at their starts or their ends
 
     @cached_property
     def key(self) -> str:
-        """Equal for scenes that give the same results."""
+        """A digest that is equal for scenes that give the same results."""
         players = sorted((sorted(held), _digest(each)) for held, each in self.players.items())
         left = self.broken, self.parked, self.may_be_parked, self.respawns
         state = sorted(self.held), self.checkpoint, sorted(self.spared), self.starts, left
@@ -62,7 +62,7 @@ class Scene:
 
     @property
     def plain(self) -> "Scene":
-        """The one at which this takes a closer look."""
+        """This scene without its closer look: not thorough, and with no `stuck` nodes."""
         return replace(self, is_thorough=False, stuck=())
 
     @property
@@ -83,7 +83,7 @@ class Scene:
 
     @property
     def brittle(self) -> Brittle:
-        """With those that are broken already."""
+        """The blocks in which a hole matters, including those that are broken already."""
         return brittle_of(self.things, self.settings.body)
 
     @cached_property
@@ -97,7 +97,7 @@ class Scene:
         )
 
     def tightness(self, window: float) -> float:
-        """The share of the tightest allowed window that another lacks."""
+        """The share of the tightest allowed window by which `window` falls short, or 0."""
         least = tightest_allowed(self.settings)
         return 1 - window / least if window < least else 0.0
 
@@ -106,11 +106,11 @@ class Scene:
         return thing.forced and thing.is_there(self.held) and index not in self.spared
 
     def ends_play(self, index: int) -> bool:
-        """In this scene, once the thing is touched."""
+        """Whether a touch of the thing ends play in this scene."""
         return self.things[index].role == "goal" or self.forces(index) or index == self.view.rim
 
     def after(self, touched: frozenset[int]) -> "Scene":
-        """For the rest of a flight. The player may still be in the checkpoint that is replaced."""
+        """The scene after a touch. It spares the old checkpoint, as the body may still be in it."""
         reached = [index for index in sorted(touched) if self.things[index].role == "checkpoint"]
         *replaced, checkpoint = self.checkpoint, *reached
         held = self.held.union(*(self.things[index].gives for index in touched))
@@ -140,12 +140,12 @@ class Scene:
         return around(bounds_of(shapes), self.settings) if shapes else None
 
     def owns(self, point: Point) -> bool:
-        """Flights from anywhere else are another scene's."""
+        """Whether flights from a point are this scene's to search, and not another's."""
         return holds(self.zone, point) if self.zone else self.view.owner(point) == 0
 
 
 def modest(player: Settings, first: Settings) -> Settings:
-    """Without the `OPTIONAL` moves that the player did not have at `first`."""
+    """The player's settings without the `OPTIONAL` moves that `first` lacks."""
     return structs.replace(
         player,
         air_jump=player.air_jump[: len(first.air_jump)],
@@ -155,13 +155,13 @@ def modest(player: Settings, first: Settings) -> Settings:
 
 
 def freed(world: World, point: Point) -> Point | None:
-    """A body that overlaps a wall by a little is moved up, or up to half its width aside."""
+    """A point moved clear of walls: up, or up to half a body's width aside. None if buried."""
     shifts = (side * step * world.body.width / 8 for step in range(5) for side in (1, -1))
     return next(filter(None, (world.lifted(point[0] + shift, point[1]) for shift in shifts)), None)
 
 
 def resumed_at(x: float, ground: Bounds, scene: Scene) -> float:
-    """The middle of a tile. On ground that allows no rest, each other point would cost a search."""
+    """The middle of the tile nearest to `x`. On restless ground, each new point costs a search."""
     left, _, right, _ = ground
     count = max(1, math.ceil((right - left) / scene.view.level.tile_size[0]))
     middles = (left + (right - left) * (index + 0.5) / count for index in range(count))
@@ -201,7 +201,7 @@ def _world(
 
     things = [staged(index, thing) for index, thing in enumerate(view.level.things)]
     things += [Thing("spawn", (shapely.Point(start),)) for start in starts]
-    if len(view.frames) > 1:  # its things stand for the edges
+    if len(view.frames) > 1:  # the view has things that stand for the edges
         bottom: EdgeKind = "open" if settings.edges.bottom == "open" else "kill"
         settings = structs.replace(settings, edges=Edges("open", "open", "open", bottom))
     return world_for(replace(view.level, things=tuple(things)), settings, hurt_kills)

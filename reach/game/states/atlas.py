@@ -37,7 +37,7 @@ class Undecided(Inconclusive):
 
 
 class Found(NamedTuple):
-    where: Set  # the holdings for which this is so
+    where: Set  # the holdings for which this page and part apply
     page: Page
     part: int | None  # None in a wall
 
@@ -53,17 +53,17 @@ class Atlas:
         self._skipping = cache(partial(replace, skips_touches=True))
         self._pages: dict[tuple[Room, str], Page] = {}
         self._wanted: dict[tuple[Room, str], Page] = {}
-        self._fronts: dict[tuple[Room, Flags], None] = {}  # where those are wanted, with all flags
+        self._fronts: dict[tuple[Room, Flags], None] = {}  # rooms that await charts, with flags
         self._counts, self._holes = Counter[Room](), defaultdict[Room, set[Blocks]](set)
         self._further: dict[Scene, list[Scene]] = {}  # the same scene, from other starts
-        self._unplaced: dict[tuple[Outlook, Scene], set[Point]] = {}  # the next of those starts
+        self._unplaced: dict[tuple[Outlook, Scene], set[Point]] = {}  # starts that await a chart
         self.doorways = defaultdict[Room, list[Seam]](list)
         for seam in seams(game.rooms):
             self.doorways[seam.room].append(seam)
         self._modest = ModestScenes(game, self._staging, self.doorways, exact)
 
     def find(self, entry: Entry, some: Set) -> Iterator[Found]:
-        """For those of some holdings whose charts are there. `fetch` brings the others."""
+        """The page and part at an entry, for each holding that has a chart. `fetch` adds others."""
         room, sets = entry.spot.room, self.sets
         if room.is_hub:
             yield Found(ALL, self._hub(room), 0)
@@ -82,13 +82,13 @@ class Atlas:
             yield from self._searched(entry, some)
 
     def blank_page(self, room: Room, held: Flags) -> Page:
-        """With no chart. No checkpoint, and no flag that is held, ends a flight in its scene."""
+        """A page with no chart, in whose scene no checkpoint and no held flag ends a flight."""
         staging = Staging(self.game, False, ())
         look = staging.outlook(room)
         return Page(room, look, staging.scene(look, held.intersection(self.game.flags)), Chart())
 
     def closer(self, stuck: Collection[Place], beside: Collection[Place]) -> dict[Page, Page]:
-        """For the pages of some seeming traps, and of places beside what is not met."""
+        """A closer search of each page that has a seeming trap, or a place beside what is unmet."""
         scenes = {place.page: place.page.scene for place in (*stuck, *beside)}
         for place in stuck:
             nodes = {*scenes[place.page].stuck, *place.part.nodes}
@@ -116,20 +116,23 @@ class Atlas:
         return steps
 
     def set_off(self, place: Place) -> bool:
-        """Whether it leads onto more `once` movers. New charts have those at their ends too."""
+        """Note the `once` movers that a place leads onto, and return whether any is new.
+
+        Later charts have those movers at their ends too.
+        """
         fresh = place.page.movers_from(place.part) - self._staging.set_off
         self._staging.set_off |= fresh
         return bool(fresh)
 
     def mind_checkpoints(self, rooms: set[Room]) -> bool:
-        """From now on, these rooms are charted for each of theirs. Says whether that is new."""
+        """Chart these rooms for each checkpoint from now on. Returns whether that is new."""
         if is_new := not self._staging.passing.isdisjoint(rooms):
             self._staging.passing -= rooms
             self._counts.clear()
         return is_new
 
     def fetch(self) -> bool:
-        """Says whether any chart was wanted."""
+        """Make the charts that are wanted, and return whether there were any."""
         while self._unplaced:
             (look, scene), points = self._unplaced.popitem()
             self._further[scene].append(further := replace(scene, starts=(*sorted(points),)))
@@ -161,7 +164,7 @@ class Atlas:
     def _likely(
         self, fronts: Iterable[tuple[Room, Flags]], known: Known[Chart]
     ) -> Iterator[Charting]:
-        """The rooms beyond, nearest first. A chain of rooms would else be searched one by one."""
+        """The likely next charts, nearest first, so a chain of rooms is not searched one by one."""
         seen, waiting = set(fronts), deque(fronts)
         while waiting:
             room, held = waiting.popleft()
@@ -176,7 +179,7 @@ class Atlas:
                     waiting.append((other, held))
 
     def _next_scenes(self, room: Room, held: Flags, known: Known[Chart]) -> list[Scene]:
-        """Those that `find` would ask for."""
+        """The scenes that `find` would ask for in a room."""
         for some, _ in self._modest.cases(room, self.sets.exactly(held), self.sets):
             wanted = self._modest.at(room, some)
             charts = ((look, scene, known(Charting(scene))) for look, scene in wanted)
@@ -189,8 +192,11 @@ class Atlas:
         return [self._trial(look, self._staging.scene(look, held & look.view.flags))]
 
     def _charted(self, look: Outlook, scene: Scene, entry: Entry) -> Page | None:
-        """A chart that sets off a `once` mover is replaced, so it can do without its touches,
-        which cost the most."""
+        """The page for an entry, or None until it is fetched.
+
+        A chart that sets off a `once` mover gets replaced, so the first one skips its touches,
+        which cost the most.
+        """
         page = self._page_at(look, trial := self._trial(look, scene), entry)
         if not page or trial is scene or page.chart.is_cramped:
             return page
@@ -228,7 +234,7 @@ class Atlas:
         return self._pages.get(key)
 
     def _make_hub(self, room: Room) -> Page:
-        """All of its doors and items connect."""
+        """The page of a hub, in which all doors and items connect."""
         look = self._staging.outlook(room)
         scene = Scene(look.view, {NO_FLAGS: room.players()}, NO_FLAGS)
         exits = []

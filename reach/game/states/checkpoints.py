@@ -1,6 +1,6 @@
 """Whether it matters which of a room's checkpoints is in force.
 
-Each that does costs a scene, and a search for the flights through it. So they are first passed as
+Each that matters costs a scene, and a search for flights through it. So they are first passed as
 mere marks, and a death may lead to the entrance or to any of them that has been touched. That is
 exact as long as no such death leads to anything new, and all leave the game as open as the others.
 """

@@ -24,7 +24,7 @@ class Entrances:
         self._doubtful: dict[Way, list[Spot | None]] = {}
 
     def is_known(self, way: Way, room: Room) -> bool:
-        """For a step into a room. If the step's own chart cannot tell, `settle` will."""
+        """Whether the sill for a step into a room is known. If not, `settle` will decide it."""
         if way not in self._sills:
             first, *_ = sills = [*self._likely(way, room), None]
             if first and not is_on(_seen(way, first), way.place.page.chart.around(way.place.part)):
@@ -34,14 +34,14 @@ class Entrances:
         return way in self._sills
 
     def settle(self) -> list[Way]:
-        """The steps that were in doubt. All else that the player can do has to be known."""
+        """Decide and return the steps in doubt. All else that the player can do must be known."""
         doubtful, self._doubtful = self._doubtful, {}
         for way, sills in doubtful.items():
             self._sills[way] = next(s for s in sills if not s or _could_stand(way, _seen(way, s)))
         return list(doubtful)
 
     def respawn(self, way: Way, end: Spot, page: Page) -> Respawn:
-        """`page` is the one in which the step ends."""
+        """Where a death leads after a step over a seam, which ends in `page`."""
         if sill := self._sills[way]:
             return Respawn(sill)
         ledge = page.chart.ledge_at(end.point)
@@ -60,13 +60,13 @@ class Entrances:
 
 
 def _seen(way: Way, spot: Spot) -> Point:
-    """In the pixels of the room that a way leaves."""
+    """A spot's point, in the pixels of the room that a way leaves."""
     (x, y), (dx, dy) = spot.point, way.place.room.offset_of(spot.room)
     return x + dx, y + dy
 
 
 def _could_stand(leap: Way, sill: Point) -> bool:
-    """By other moves from where a leap begins, with no flags but its own and those on the sill."""
+    """Whether other moves get from a leap's start to a sill, with only its flags and the sill's."""
     scene = leap.place.page.scene
     triggers = map(scene.things.__getitem__, scene.triggers)
     gains = leap.gains.union(*(t.gives for t in triggers if is_in(t, sill, scene.settings)))

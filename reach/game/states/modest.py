@@ -40,7 +40,7 @@ class ModestScenes:
         self._needs, self._modest_scene = cache(self._find_needs), cache(_modest_scene)
 
     def cases(self, room: Room, some: Set, sets: Holdings) -> list[tuple[Flags, Set]]:
-        """Of those holdings for which a modest search might do."""
+        """The holdings for which a modest search might do, split by the flags of the view."""
         if (needs := self._needs(room)) is None:
             return []
         able, flags = sets.where(needs), self._staging.modest_outlook(room).view.flags
@@ -50,7 +50,7 @@ class ModestScenes:
     def at(
         self, room: Room, held: Flags, entry: Entry | None = None
     ) -> list[tuple[Outlook, Scene]]:
-        """At a room, and then at those that a flight from it may end in. Empty if none can do."""
+        """The modest scenes of a room and then its neighbours. Empty if a touch rules them out."""
         staging = self._staging
         looks = list(map(staging.modest_outlook, self._with_neighbours(room)))
         own = staging.scene(looks[0], held, entry)
@@ -66,7 +66,7 @@ class ModestScenes:
         return [room, *dict.fromkeys(seam.other for seam in self._doorways[room])]
 
     def _find_needs(self, room: Room) -> Flags | None:
-        """The flags that lie within one flight in the next rooms. None if none of this can do."""
+        """The flags within one flight in the next rooms. None if no modest search can do here."""
         player, rooms = room.players(self._tested), self._with_neighbours(room)
         if modest(player, room.players()) == player or not all(map(self._is_ordinary, rooms)):
             return None
@@ -112,7 +112,7 @@ def suffices(pages: Sequence[Page]) -> bool:
 
 
 def _modest_scene(scene: Scene, room: Room) -> Scene:
-    """Its key is the same for all holdings that differ only in optional moves."""
+    """The scene for a modest player. Holdings that differ only in optional moves share its key."""
     felt = shaping_flags(scene.things).union(*(thing.gives for thing in scene.things))
     players = {NO_FLAGS: modest(scene.settings, room.players())}
     return replace(scene, players=players, held=scene.held & felt, is_modest=True)

@@ -41,7 +41,7 @@ class Page:
         return f"the {site.what} at {self.tile_name(site.tile, home)}"
 
     def tile_name(self, tile: tuple[int, int], home: Room | None) -> str:
-        """In whichever room has it, for a message about `home`."""
+        """A tile in words, in whichever room has it. That room is named unless it is `home`."""
         (column, row), (width, height) = tile, self.room.plan.level.tile_size
         owner, (x, y) = self.spot(((column + 0.5) * width, (row + 0.5) * height))
         width, height = owner.plan.level.tile_size
@@ -60,7 +60,7 @@ class Page:
         return entry.spot.point in (self.scene.points if entry.is_put else self.scene.starts)
 
     def part_at(self, entry: "Entry") -> int | None:
-        """None unless all that it leads to has been looked for."""
+        """The index of the part at an entry. None in a wall, or if that part is not settled."""
         if self.starts_at(entry):
             return self.chart.starts[self.scene.points.index(entry.spot.point)]
         ledge = self.chart.ledge_at(entry.spot.point)
@@ -73,7 +73,7 @@ class Entry(NamedTuple):
 
     spot: Spot
     checkpoint: Thing | None = None  # the one in force
-    is_put: bool = False  # by a door or a death, and so perhaps into a door
+    is_put: bool = False  # placed by a door or a death, and so perhaps inside a door
     touched: tuple[Thing, ...] = ()  # on the way
     holes: Holes = ()
 

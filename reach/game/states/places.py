@@ -22,7 +22,7 @@ NOWHERE = Part((), (), (), True)  # inside a block that has just appeared
 class Respawn(NamedTuple):
     spot: Spot
     checkpoint: Thing | None = None
-    holes: Holes = ()  # as they were when that was touched
+    holes: Holes = ()  # as they were when the checkpoint was touched
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class Place:
 
     @property
     def leads_to_respawn(self) -> bool:
-        """By a death, or because that lies in it."""
+        """Whether the place has a death among its exits, or has its respawn in it."""
         spot = self.respawn.spot
         index = self.page.part_at(Entry(spot, is_put=True)) if spot.room is self.room else None
         is_there = index is not None and self.page.chart.parts[index] is self.part
@@ -67,24 +67,24 @@ class Way:
 
     @property
     def far_room(self) -> Room:
-        """That of the thing which it meets, or else its own."""
+        """The room of the thing that the way meets, or else the room that it starts in."""
         index = self.exit.thing
         return self.place.room if index is None else self.place.page.room_of(index)
 
     @property
     def key(self) -> tuple[Page, Exit]:
-        """The same for all places of a part."""
+        """A key that this exit has in every place of its part."""
         return self.place.page, self.exit
 
     @property
     def errand(self) -> Hashable:
-        """The same for all that a replay would make alike: it takes the best way to a node."""
+        """A key shared by the ways that replay alike, as a replay takes the best way to a node."""
         is_own = self.exit.is_exact or self.exit.is_walk
         return self.place.page, self.exit if is_own else (self.exit.kind, self.exit.target)
 
     @property
     def is_return(self) -> bool:
-        """From a hub that is only a name."""
+        """Whether the way leads back from a hub that is only a name."""
         return self.place.room.file is None
 
     @property
@@ -93,7 +93,7 @@ class Way:
         return self.exit.kind == "death" and bool(self.place.page.outlook.passed)
 
     def origin(self, home: Room | None) -> str:
-        """Its take-off, in words for a message about `home`."""
+        """The way's take-off, in words for a message about `home`."""
         site = self.exit.origin
         return self.place.page.name(site, home) if site else ""
 
@@ -112,7 +112,7 @@ class Link:
 
 
 def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
-    """What an exit of a chart needs and gives in the game, and where play resumes."""
+    """The way for a chart's exit: what it needs and gives in the game, and where play resumes."""
     way, page = Way(place, exit_), place.page
     things = page.scene.things
     way.gains = NO_FLAGS.union(*(things[index].gives for index in exit_.touched))
@@ -135,7 +135,7 @@ def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
 
 
 def _holes(way: Way, end: Spot) -> Holes:
-    """Blocks come back when their room is left."""
+    """The holes that are kept at a way's end. Blocks come back when their room is left."""
     place, page = way.place, way.place.page
     if end.room is page.room:
         return holes_after(place.holes, page.chart, place.part, way.exit, end.point)
@@ -155,7 +155,7 @@ def _end(way: Way, respawn: Respawn, game: Game) -> object:
 
 
 def cut_off_with_flags(ways: Iterable[Way]) -> set[Place]:
-    """Where a flag that these give cannot be brought back to the respawn, as far as is known."""
+    """The places from which no known way brings a flag that `ways` give back to the respawn."""
 
     def onward(place: Place) -> Iterator[Place]:
         targets = (link.target for way in place.ways for link in way.links)

@@ -33,7 +33,7 @@ class Spread:
         self._places: dict[tuple[Page, int | None, Respawn, Holes], Place] = {}
         self._entrances = Entrances(atlas.doorways)
         self._returns: dict[object, Way] = {}
-        self._deaths: list[Way] = []  # that are unsure; copies of them lead to each respawn
+        self._deaths: list[Way] = []  # the unsure ones; copies of them lead to each respawn
         self._moves, self._gains = Queue(), Queue()
         self._waiting: dict[Place, None] = {}  # for a chart
 
@@ -49,7 +49,7 @@ class Spread:
         return self._places.values()
 
     def look_closer(self, stuck: Sequence[Place], beside: Sequence[Place]) -> None:
-        """Each place leads on to itself in a closer search of its page."""
+        """Link each place to its counterpart in a closer search of its page, and play on."""
         pages = self._atlas.closer(stuck, beside)
         for place in dict.fromkeys([*stuck, *beside]):
             page = pages[place.page]
@@ -61,7 +61,7 @@ class Spread:
         self._spread()
 
     def _spread(self) -> None:
-        """The unsure deaths come last, to see whether they add anything."""
+        """Play on until nothing is new. Unsure deaths come last, to see if they add anything."""
         self._play_on()
         if self._deaths and not self.is_stale:
             known = outcomes(self.places, self._sets)
@@ -73,7 +73,7 @@ class Spread:
                 self.is_stale |= self._atlas.mind_checkpoints(rooms)
 
     def _play_on(self) -> None:
-        """A flag is taken only when nothing else is left to do, which keeps the sets simple."""
+        """Follow every way. Those that gain a flag come last, which keeps the sets simple."""
         while True:
             if self._moves or self._gains:
                 queue = self._moves or self._gains
@@ -148,7 +148,7 @@ class Spread:
         return way
 
     def _open_returns(self) -> bool:
-        """A hub that is a name leads to each entrance that the flags in hand have opened."""
+        """Lead each hub that is a name back to the entrances that the held flags have opened."""
         sets, entered = self._sets, defaultdict[Respawn, Set](int)
         hubs = [place for place in self.places if not place.room.file and place.reached]
         for place in self.places if hubs else ():
@@ -169,7 +169,7 @@ class Spread:
         return bool(self._waiting)
 
     def _open(self, way: Way) -> None:
-        """Add a way, or widen the guard of its like."""
+        """Add a way, or widen the guard of the same way if it is there already."""
         known = self._returns.setdefault((way.place, way.exit, way.entry, way.respawn), way)
         if known is way:
             way.place.ways.append(way)

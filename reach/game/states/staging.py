@@ -19,7 +19,7 @@ from reach.space.timetable import Parked
 
 
 class Staging:
-    """It gives the same objects for the same questions."""
+    """Makes outlooks and scenes, and returns the same object for the same arguments."""
 
     def __init__(self, game: Game, hurt_kills: bool, exact: Collection[Room]) -> None:
         self._game, self._hurt_kills = game, hurt_kills
@@ -37,7 +37,7 @@ class Staging:
         return self._outlook(room, self._widths[room], False, self.passing)
 
     def modest_outlook(self, room: Room) -> Outlook:
-        """As far as a player with no optional move may fly."""
+        """A room's outlook, only as wide as a player with no optional move may fly."""
         return self._outlook(room, 0, bool(room.corner), self.passing)
 
     def widen(self, look: Outlook) -> None:
@@ -95,7 +95,7 @@ class Staging:
 
 
 def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:
-    """What the player resumes inside of, and would set off again."""
+    """The indices of the things that the player resumes inside of, and would set off again."""
     spared, room = [], entry.spot.room
     for index in look.may_trigger if entry.is_put or entry.touched else ():
         thing, own = look.view.level.things[index], look.things[index]
@@ -112,5 +112,5 @@ def _hurts(look: Outlook) -> bool:
 
 
 def _bare(room: Room, held: Flags) -> Settings:
-    """Without the roles, which the view has applied."""
+    """The player's settings without the roles, which the view has applied."""
     return structs.replace(room.players(held), match=(), place=(), project=None)

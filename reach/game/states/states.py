@@ -26,7 +26,7 @@ Met = set[Room | Thing | None]
 
 class States:
     def __init__(self, atlas: Atlas, room_from: tuple[Spot, Flags] | None = None) -> None:
-        """Of the whole game, or with `room_from` of one room, which is never left."""
+        """Find the states of the whole game, or with `room_from` of one room that is never left."""
         self.atlas, self.game, self.sets = atlas, atlas.game, atlas.sets
         start, held = room_from or (self.game.start, self.game.assumed)
         self.held_at_first = held.intersection(self.game.flags)
@@ -90,14 +90,14 @@ class States:
         return self._reached_by(attrgetter("page"))
 
     def meets_all(self) -> bool:
-        """Every room, goal and pickup, so far."""
+        """Whether every room, goal and pickup has been met so far."""
         return self._wanted <= self._met()
 
     def meets(self, what: Thing | Room) -> bool:
         return what in self.touches or what in self.by_room
 
     def meeting(self, what: Thing | Room) -> list[Set]:
-        """The holdings with which it is met, for each way or place."""
+        """The holdings with which a thing or room is met: a set for each way or place."""
         places = self.by_room.get(what, ()) if isinstance(what, Room) else ()
         return [*(some for _, some in self.touches.get(what, ())), *(p.reached for p in places)]
 
@@ -108,7 +108,7 @@ class States:
         return self.sets.one(reduce(self.sets.either, holdings), fullest=True)
 
     def widest(self, room: Room) -> tuple[Page, tuple[int, ...]]:
-        """The room as it is with those flags, and the nodes of it that are reached."""
+        """The page of a room with its `fullest` flags, and the nodes of it that are reached."""
         held, nodes = self.fullest(room), defaultdict[Page, set[int]](set)
         for place in self.by_room[room]:
             if self.sets.has(place.reached, held):
@@ -119,7 +119,7 @@ class States:
     def stood_at(
         self, page: Page, held: Flags | None, unless: Mapping[Place, Set] | None = None
     ) -> Iterator[Point]:
-        """The ends of the ledges that other pages reach in its rooms, with these flags or any.
+        """The ends of the ledges in a page's rooms that other pages reach, with `held` or any.
 
         The holdings that a place has in `unless` do not count.
         """
@@ -139,7 +139,7 @@ class States:
         return dict(places)
 
     def _risky_deaths(self) -> Iterator[Page]:
-        """Where one that is unsure may leave the player with no way on."""
+        """The pages in which an unsure death may leave the player with no way on."""
         for way in self.ways() if self.is_finishable else ():
             for link in way.links if way.is_unsure else ():
                 some = self.sets.gaining(link.guard, way.gains)
@@ -147,7 +147,7 @@ class States:
                     yield way.place.page
 
     def _breaks_that_matter(self) -> Iterator[Way]:
-        """Those behind which a way back might help: to a goal, or to bring a flag out.
+        """The ways that break blocks, where a way back might lead to a goal or bring a flag out.
 
         Each hole costs a search, and a field of blocks has thousands that change nothing.
         """
@@ -166,7 +166,7 @@ class States:
                     yield way
 
     def _doubtful(self, done: set[Place]) -> tuple[list[Place], list[Place]]:
-        """Where a closer search might yet find a way out of a trap, and one to what is not met."""
+        """The places to search more closely: for a way out of a trap, and for what is not met."""
 
         def is_due(place: Place) -> bool:
             return bool(place.part.nodes) and not (place in done or place.page.chart.is_whole)
@@ -184,7 +184,7 @@ class States:
         return [place for place in self.places if best[self.start] and best[place] != place.reached]
 
     def _cut_off(self, met: Met) -> list[Place]:
-        """A death from one of these might yet lead to what is not met."""
+        """The places cut off with a flag, from which a death might yet lead to what is not met."""
         forbidden = (thing for _, thing in self.game.things("forbidden"))
         if met.issuperset([*self._wanted, *forbidden]):
             return []
@@ -192,7 +192,7 @@ class States:
         return [place for place in self.places if place in cut_off]
 
     def _beside_the_unmet(self, met: Met) -> Iterator[Place]:
-        """Those that lead over a seam into a room with a forbidden place, or, if something is
+        """The places that lead over a seam into a room with a forbidden place, or, if something is
         missed, with more to reach."""
         sets, is_all_met = self.sets, self._wanted <= met
 
@@ -215,7 +215,7 @@ class States:
         return {*self.game.rooms, *(thing for _, thing in self.game.things("goal", "pickup"))}
 
     def _met(self) -> Met:
-        """So far."""
+        """The rooms and things that have been met so far."""
         taken = filter(self.taken, self.ways())
         return {each for way in taken for each in (way.thing, way.place.room, way.far_room)}
 

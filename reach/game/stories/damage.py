@@ -15,14 +15,14 @@ from reach.level.model import Thing
 
 
 def unhurt_states(states: States, work: Worker) -> States | None:
-    """None if the player comes to no room with a hazard that only hurts."""
+    """The states with every hazard deadly. None if no room that is met has one that only hurts."""
     rooms = (room for room, thing in states.game.things("hazard") if not thing.lethal)
     is_needed = any(map(states.meets, rooms))
     return States(Atlas(states.game, work, True, states.atlas.exact)) if is_needed else None
 
 
 def only_by_damage(states: States, unhurt: States, met: Collection[Thing]) -> list[Thing]:
-    """A death in that search may be on a hazard that only hurts, and so is no way round one."""
+    """The things that need damage. A death in `unhurt` may be a mere hurt, so is no way round."""
     by_dying_instead = _met_alive(states) - _met_alive(unhurt)
     return [thing for thing in met if thing in by_dying_instead or not unhurt.meets(thing)]
 

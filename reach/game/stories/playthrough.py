@@ -23,7 +23,7 @@ class Played(NamedTuple):
 
 
 def play(legs: Iterable[Leg]) -> Iterator[Played]:
-    """Raises Undecided if a leg does not replay."""
+    """Play each leg in turn. Raises Undecided if one does not replay."""
     resting, parked, buttons = None, Parked(), NO_BUTTONS
     for leg in legs:
         way, page, scene, route = leg.way, leg.page, leg.scene(parked), None

@@ -36,14 +36,14 @@ class Placed(NamedTuple):
 
     room: Room
     jump: Jump
-    arc: Line  # only of the tightest in its leg
+    arc: Line  # empty unless the jump is the tightest in its leg
     is_tight: bool
     is_rushed: bool
 
 
 class Replay(NamedTuple):
     story: Story
-    legs: list[tuple[Leg, Proof]]  # but for those in hubs
+    legs: list[tuple[Leg, Proof]]  # except those in hubs
     jumps: list[Placed]
 
     @property
@@ -54,7 +54,7 @@ class Replay(NamedTuple):
 
     @property
     def window(self) -> float:
-        """Of its tightest jump, in milliseconds. All that are ample count as equal."""
+        """The window of the tightest jump, in milliseconds. All ample ones count as equal."""
         windows = (jump.window_ms for _, proof in self.legs for jump in proof.jumps)
         return min([1000 * AMPLE, *windows])
 
@@ -62,7 +62,7 @@ class Replay(NamedTuple):
 def replays(
     states: States, work: Worker, things: Sequence[Thing], may_die: bool = True
 ) -> dict[Thing, Replay]:
-    """Each has no fault, if such a one can be found. With `may_die`, a death may spare one."""
+    """A replay to each thing, faultless if one is found. With `may_die`, it may die to be so."""
     playing = _Playing(work)
     avoided, tried = set[Hashable](), defaultdict[Thing, list[Replay]](list)
     for _ in range(MOST_STORIES):
@@ -82,7 +82,7 @@ def replays(
 
 
 def refuse_unproved(played: Mapping[Thing, Replay]) -> None:
-    """A pickup is taken on the search's word where that is sure."""
+    """Raise Undecided if a leg did not replay. For a pickup, only where the search is unsure."""
     for thing, replay in played.items():
         for page, doubt in ((leg.page, proof.doubt) for leg, proof in replay.legs if proof.doubt):
             if thing.role != "pickup" or is_unsure(page.scene.things, page.scene.physics):
@@ -96,7 +96,7 @@ def _rough(replay: Replay) -> set[Room]:
 
 
 def _blamed(replay: Replay) -> set[Hashable]:
-    """A leg may be at fault, or the place in which the one before it left the player."""
+    """The errands and sequels to avoid: each faulty leg, and the one that led to its start."""
     errands = [leg.way.errand for leg, _ in replay.legs]
     faulty = [at for at, (_, proof) in enumerate(replay.legs) if proof.is_faulty]
     pairs = zip(errands, errands[1:], replay.legs[1:], strict=False)
@@ -130,7 +130,7 @@ class _Playing:
         return Replay(tale, played, jumps)
 
     def _in_order(self, legs: Iterable[Leg]) -> Iterator[tuple[Leg, Proof]]:
-        """One that follows a ride on a `once` mover is played again, with that where it went."""
+        """Each leg and its proof. One after a `once` mover's ride is replayed with that parked."""
         parked = Parked()
         for leg in legs:
             proof = first = self._proofs[*_which(leg), ()]
@@ -144,7 +144,7 @@ class _Playing:
                 parked = leg.kept(parked + proof.started)
 
     def _play(self, legs: Iterable[Leg], parked: Parked) -> None:
-        """Each with the rest of its batch."""
+        """Prove the legs that have no proof yet, each with the rest of its batch."""
 
         def is_new(leg: Leg) -> bool:
             return (*_which(leg), parked) not in self._proofs
@@ -178,7 +178,7 @@ def _which(leg: Leg) -> tuple[Point, Hashable]:
 
 
 def _batch(leg: Leg) -> Hashable:
-    """The plain touches from one start are played together."""
+    """The key of a leg's batch. The plain touches from one start are played together."""
     exit_ = leg.way.exit
     return (leg.page, leg.start) if exit_.kind == "touch" and not exit_.is_exact else _which(leg)
 

@@ -18,7 +18,7 @@ from reach.level.players import subsets
 from reach.space.timetable import Parked
 
 MOST_ENDINGS = 8  # holdings from which the search starts back, the smallest first
-# Past these, a story is a short one with the fewest flags. Of many, each next one gets fewer.
+# States to search before settling for a short story with the fewest flags. Later stories get fewer.
 MOST_STATES = 3000
 # What a step counts for. A story dies, goes back to where it may not have been, or takes a way
 # that is to be avoided, only if it must.
@@ -48,7 +48,7 @@ class Leg(NamedTuple):
         )
 
     def kept(self, parked: Parked) -> Parked:
-        """For the next leg. Movers go back when the player dies, or leaves their room."""
+        """The movers still parked in the next leg. They go back on a death or a change of room."""
         entry, room = self.way.entry, self.page.room
         stays = entry and entry.spot.room is room and self.way.exit.kind != "death"
         return (*sorted(mover for mover in parked if stays and self.page.room_of(mover) is room),)
@@ -76,7 +76,7 @@ class Story:
         return f"start in {self.states.game.start.room.name}", *told
 
     def leaps(self) -> Iterator[Way]:
-        """Its returns from a hub to a room that it has not been in."""
+        """The story's returns from a hub to a room that it has not been in."""
         for index, way in enumerate(self.ways):
             been = (earlier.place.room for earlier in self.ways[:index])
             if way.is_return and way.entry and way.entry.spot.room not in been:
@@ -146,12 +146,12 @@ class _Ending(NamedTuple):
 
 
 class Stories:
-    """A search for one goes back only as far as the others, so many cost little more than one."""
+    """Finds stories. A search stops at any earlier story, so many cost little more than one."""
 
     def __init__(
         self, states: States, avoided: Collection[Hashable] = (), is_forgiving: bool = True
     ) -> None:
-        """`avoided` are errands and sequels. A forgiving one goes far round what seems tight."""
+        """`avoided` has errands and sequels. A forgiving story goes far round what seems tight."""
         self._failed = {each.after for each in avoided if isinstance(each, Sequel)}
         self._states, self._avoided, self._is_forgiving = states, avoided, is_forgiving
         self._known = {(states.start, states.held_at_first): _Beginning(0, (), 0)}
@@ -174,7 +174,7 @@ class Stories:
         return self._told(next(filter(None, chain(*tries))))
 
     def _told(self, steps: Sequence[Step]) -> Story:
-        """From a state that is known."""
+        """The story that ends with `steps`, which begin at a state that has a known beginning."""
         (first, held), (last, held_at_last) = steps[0], steps[-1]
         cost, before, length = self._known[first.place, held]
         ways = [*before[:length], *(way for way, _ in steps)]
@@ -205,7 +205,10 @@ class Stories:
     def _back(
         self, ends: Sequence[Step], rank: Callable[[float, Flags], tuple[float, ...]]
     ) -> Iterator[list[Step] | None]:
-        """Dijkstra's search from the end, among states that are reached. It yields for each."""
+        """Dijkstra's search from the end, among the states that are reached.
+
+        Yields for each state: the steps from there if it has a known beginning, or else None.
+        """
         sets, order = self._states.sets, count()
         seen = set[tuple[Place, Flags, Hashable]]()
         queue: list[tuple[object, int, _Ending]] = []
@@ -235,6 +238,6 @@ class Stories:
                         push(before, held - new, ending)
 
     def _before(self, ending: _Ending) -> _Beginning | None:
-        """That of an earlier story, which may not lead into a leg that has failed."""
+        """The known beginning for an ending, unless it might lead into a leg that has failed."""
         known = self._known.get((ending.way.place, ending.held))
         return None if known and known.length and ending.failed else known

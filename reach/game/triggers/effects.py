@@ -36,7 +36,7 @@ class Effects:
         return is_changed or not self._is_kept(self._flight(source))
 
     def sources_regained(self, exit_: Exit) -> set[int]:
-        """Those whose flights through the trigger can all be made again, once it has led here."""
+        """The sources whose flights through the trigger can all be made again after this exit."""
         scene, graph, thing = self._scene, self._graph, self._scene.things[self._trigger]
         if not self._is_plain(exit_):
             return set()
@@ -57,7 +57,7 @@ class Effects:
         return exit_.kind == "step" and exit_.touched == (self._trigger,) and not exit_.tightness
 
     def _ledges_beyond(self, exit_: Exit) -> set[int]:
-        """Those that its landing leads to in the next scene, as far as this one can tell."""
+        """The ledges that an exit's landing leads to in the next scene, judged from this one."""
         keeps_moves = modest(self._after.settings, self._scene.settings) == self._scene.settings
         if not (self._is_plain(exit_) and exit_.landing and keeps_moves):
             return set()
@@ -71,7 +71,7 @@ class Effects:
         return is_easy and self._graph.nodes.is_ledge(edge.target) and self._is_kept(edge)
 
     def _is_kept(self, edge: Edge) -> bool:
-        """Whether its ledge is still there, and it keeps far from all else that changes."""
+        """Whether an edge's ledge outlasts the trigger, and its flight is far from all changes."""
         left, right = sorted((edge.start_x, edge.end[0]))
         is_far = all(hi < left or right < lo for lo, hi in self._disturbed)
         return is_far and (not self._changed or self._lasts(edge.source))

@@ -33,7 +33,7 @@ class Proposal(NamedTuple):
 def proposals(
     scene: Scene, nodes: SceneNodes, leads: Sequence[Edge], rules_differ: bool, wanted: Exit | None
 ) -> Iterator[Proposal]:
-    """From the sources of some flights to one trigger. That of a `wanted` exit is measured.
+    """Flights through one trigger, from the sources of `leads`. That to `wanted` is measured.
 
     They go by the new rules, by the old if those differ, and past any other trigger that is met.
     """
@@ -62,7 +62,7 @@ def proposals(
 
 
 def _far_checkpoints(scene: Scene, trigger: int) -> frozenset[int]:
-    """Proposals pass through these, and so are the same whichever of them is in force."""
+    """The checkpoints far from a trigger. Proposals pass them, so any of them may be in force."""
     far = FAR * measure(scene.physics).air_ticks * scene.physics.stride
     boxes = {
         index: shapely.box(*bounds_of(thing.shapes))
@@ -73,7 +73,7 @@ def _far_checkpoints(scene: Scene, trigger: int) -> frozenset[int]:
 
 
 def landings(scene: Scene, nodes: SceneNodes) -> Explorer:
-    """It knows where one flight from each source leads."""
+    """An explorer that has found where one flight from each source leads."""
     search = scene.settings.search
     explorer = explorer_for(nodes, scene.physics, search.resolution, Budget(search.budget))
     explorer.look_from_everywhere()
@@ -82,7 +82,7 @@ def landings(scene: Scene, nodes: SceneNodes) -> Explorer:
 
 
 def _searched(rules: Scene, like: Scene, nodes: SceneNodes, wanted: Exit | None) -> Graph:
-    """A room is often charted again, from another start or more thoroughly, so this is kept."""
+    """The graph of one flight from each source. It is kept, as a room is often charted again."""
     table = motion_table(rules.physics)  # whose rows the edges name
     leaving = _kept((rules.key, like.key, nodes.through, nodes.sources, wanted, table))
     if not leaving:
@@ -95,19 +95,19 @@ def _searched(rules: Scene, like: Scene, nodes: SceneNodes, wanted: Exit | None)
 
 @lru_cache(maxsize=64)
 def _kept(_key: Hashable) -> list[Mapping[int, Edge]]:
-    """Room for a graph's edges. The graph itself would keep its whole world in memory."""
+    """The cached list for a graph's edges. The graph itself would keep its world in memory."""
     return []
 
 
 def _counterpart(nodes: SceneNodes, others: SceneNodes, lead: Edge) -> int | None:
-    """Of a flight's source, in a scene with other things."""
+    """The node in `others` for the source of `lead`, whose scene has other things."""
     if nodes.is_ledge(lead.source):
         return others.ledge_at(nodes.rest_on(lead.source, lead.start_x))
     return lead.source - nodes.first_thing + others.first_thing
 
 
 def _ends(nodes: SceneNodes, exit_: Exit) -> list[int]:
-    """The node at which it arrives, if these have one."""
+    """The node at which an exit arrives, in a list that is empty if `nodes` has none."""
     if exit_.thing is not None:
         return [nodes.first_thing + exit_.thing]
     return [] if (ledge := nodes.ledge_at(exit_.end)) is None else [ledge]

@@ -44,7 +44,7 @@ class _TouchSweep(SimpleSweep):
         return np.unique(cell, return_inverse=True)[1]
 
     def _tried(self, choices: Choices) -> Mask:
-        """No release in the air: the sequel can make it, and it would multiply the touches."""
+        """Leave out releases in the air: a sequel can make them, and they multiply the touches."""
         presses: Mask = self._table.steps.press[choices.step] != 0
         return super()._tried(choices) & (presses | ~choices.is_in_air)
 
@@ -55,7 +55,7 @@ def sequels(
     touches: Collection[Player],
     done: Container[object],
 ) -> Iterator[tuple[object, Player, Route]]:
-    """How the flights of those who are in the air can go on, but for aims that are `done`."""
+    """The flights on from each touch in mid-air, with its aim. Aims in `done` are skipped."""
     aloft = [each for each in touches if each.floor == NONE and each.motion.form == PLAIN]
     if not (starts := tuple((each.x, each.y) for each in aloft)):
         return

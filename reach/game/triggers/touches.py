@@ -30,9 +30,9 @@ from reach.space.faces import FIXED
 
 class _Request(NamedTuple):
     trigger: int
-    sources: list[int]  # it may shrink while flights are tried,
-    done: set[object]  # and these aims grow
-    start: Player | None = None  # else the player waits at a take-off
+    sources: list[int]  # shrinks while flights are tried
+    done: set[object]  # the aims that need no more flights; grows meanwhile
+    start: Player | None = None  # None for a player at rest at the take-off
     wanted: Exit | None = None
 
 
@@ -57,7 +57,7 @@ class Touches:
         self._rehearsed = cache(self._rehearse)
 
     def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
-        """From nodes that lead to each other. One flight is tried for each aim."""
+        """The exits through a trigger from sources that lead to each other, one flight an aim."""
         request = _Request(trigger, list(sources), set())
         for aim, (exit_, _) in self._outcomes(request):
             yield exit_
@@ -69,7 +69,7 @@ class Touches:
             request.sources[:] = [source for source in request.sources if source not in regained]
 
     def legs(self, wanted: Exit, start: Player) -> Iterator[Leg]:
-        """Each flight from its source that comes to the same as an exit."""
+        """Each flight from `start` that has the same outcome as the `wanted` exit."""
         trigger = wanted.target - self._nodes.first_thing
         request = _Request(trigger, [wanted.source], set(), start, wanted)
         for _, (exit_, leg) in self._outcomes(request):
@@ -77,7 +77,7 @@ class Touches:
                 yield leg
 
     def _outcomes(self, request: _Request) -> Iterator[tuple[object, Outcome]]:
-        """Each with the aim of its flight."""
+        """Play the proposed and relayed flights, and yield each outcome with its flight's aim."""
         target = self._nodes.first_thing + request.trigger
         tries = chain(self._proposed(request), self._relayed(request))
         for source, aim, player, route, edge, jump in tries:
@@ -111,7 +111,7 @@ class Touches:
             player = self._start(request, edge.source, edge)
             if route := self._flown(self._stage(self._nodes, scene.physics), edge, player):
                 touch = carried(route.states[-1], old, new)
-                # It may find itself on a block, a hazard or a wall that has just come.
+                # The player may now be on a block, on a hazard or in a wall that has just appeared.
                 fate = touch.floor, touch.dead, is_buried(touch, new)
                 leads[touch] = lead = _Try(edge.source, fate, player, route, edge)
                 if lead.aim not in done:
@@ -121,7 +121,7 @@ class Touches:
             yield leads[touch]._replace(aim=aim, route=Route(leads[touch].route.legs + sequel.legs))
 
     def _proposals(self, request: _Request) -> Iterator[Proposal]:
-        """The scene's own flights to the trigger come first, as they need no search."""
+        """The flights to try. The scene's own to the trigger come first, as they need no search."""
         scene, left = self._scene, request.sources
         yield from [Proposal(at, scene, self._graph, self._first(request, at)) for at in left]
         if leads := [self._first(request, source) for source in left]:
@@ -135,12 +135,12 @@ class Touches:
         return self._graph.leaving[source][self._nodes.first_thing + request.trigger]
 
     def _start(self, request: _Request, source: int, edge: Edge) -> Player:
-        """At the first flight's take-off. On a ledge that allows no rest, no walk leads further."""
+        """The player at the first flight's take-off; on a restless ledge, at that of `edge`."""
         x = (edge if source in self._nodes.restless else self._first(request, source)).start_x
         return request.start or at_rest(self._simulator(()), self._nodes, source, x)
 
     def _rehearse(self, stage: Stage, graph: Graph, source: int) -> dict[Edge, Edge]:
-        """The flights that may be tried from a node. Of the scene's own, those to its triggers."""
+        """Rehearse a node's flights. In the scene's own graph, only those to its triggers."""
         edges = [edge for edge in graph.leaving[source].values() if edge.target != graph.nodes.void]
         if graph is self._graph:
             edges = [e for e in edges if self._nodes.index_of(e.target) in self._scene.triggers]

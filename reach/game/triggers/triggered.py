@@ -18,7 +18,7 @@ from reach.space.faces import FIXED, NONE
 from reach.space.zones import DEADLY
 
 OVERTIME = 10  # seconds for which the player may fall once the inputs have run out
-MOST_BOUNCES = 2  # on springs, from then on
+MOST_BOUNCES = 2  # on springs, once the inputs have run out
 
 Touched = tuple[int, ...]
 
@@ -32,13 +32,13 @@ class TriggeredFlight:
     def __init__(
         self, scene: Scene, simulator: Callable[[Touched], Simulator], start: Player, route: Route
     ) -> None:
-        """`simulator` gives the one that is in force after some triggers."""
+        """`simulator` returns the simulator that is in force after some triggers."""
         self._scene, self._simulator_after, self._route = scene, simulator, route
         self._touched: Touched = ()
         self._states, self._played = [start], list[Input]()
 
     def outcomes(self) -> Iterator[Outcome]:
-        """Until the player is at rest after a touch. Marks on the way are outcomes too."""
+        """Play until the player rests after a touch, and yield that and each mark on the way."""
         noted, bounces, planned = set[int](), 0, len(self._route.inputs)
         for _ in self._ticks():
             if not self._set_off_triggers():
@@ -70,7 +70,7 @@ class TriggeredFlight:
         return self._simulator_after(self._touched)
 
     def _ticks(self) -> Iterator[None]:
-        """Yields after each, and before the first if the player starts in a trigger."""
+        """Play tick by tick. Yields after each, and before the first if it starts in a trigger."""
         fall = int(OVERTIME * self._simulator.physics.tick_rate)
         idle = repeat(Input(), fall + self._simulator.world.timetable.period.max())
         if self._scene.triggers.intersection(self._states[0].touching):
@@ -81,7 +81,7 @@ class TriggeredFlight:
             yield
 
     def _set_off_triggers(self) -> bool:
-        """False if that buries the player in a block which has appeared."""
+        """Apply the triggers being touched. False if a block appears and buries the player."""
         while fresh := self._scene.triggers.intersection(self._states[-1].touching):
             before, self._scene = self._simulator, self._scene.after(fresh)
             self._touched += tuple(sorted(fresh))
@@ -91,7 +91,7 @@ class TriggeredFlight:
         return True
 
     def _on_spring(self, spring: int) -> Outcome:
-        """A search goes on from there."""
+        """End a flight that keeps bouncing with a step onto the spring. A search goes on there."""
         (exit_, leg), scene = self._outcome("step", spring), self._scene
         x = resumed_at(exit_.end[0], bounds_of(scene.things[spring].shapes), scene)
         return Outcome(structs.replace(exit_, end=(x, exit_.end[1])), leg)
@@ -107,7 +107,7 @@ class TriggeredFlight:
 
 
 def resting_on(simulator: Simulator, player: Player) -> int:
-    """The ledge, or NONE. On a timed mover, a search starts only from a seat's first station."""
+    """The ledge rested on, or NONE. On a timed mover, only a seat's first station counts."""
     if player.floor == NONE or not simulator.is_at_rest(player):
         return NONE
     ledge, station = simulator.ledge_under(player), simulator.collider.faces[player.floor].station

@@ -14,7 +14,7 @@ from reach.route.play import Stage
 
 
 def holed_steps(search: Search, before: Sequence[int], behind: Sequence[int]) -> tuple[Exit, ...]:
-    """One for each hole. None if some flight between those nodes needs no hole, or none replays."""
+    """A step for each hole between those nodes. Empty if a flight needs none, or none replays."""
     scene, nodes, found = search.scene, search.nodes, dict[object, Exit]()
     leaving = (search.graph.leaving[source] for source in before)
     edges = [some[target] for some in leaving for target in behind if target in some]

@@ -22,7 +22,7 @@ from reach.simulator.wedges import wedges
 # No replay can stop on a ledge that allows no rest, so a story prefers the flights across it.
 RESTLESS_EFFORT = 100_000
 
-Ending = tuple[Kind, int]  # of a flight, with the part, the ledge or the thing
+Ending = tuple[Kind, int]  # how a flight ends, and at which part, ledge or thing
 
 
 def chart_of(search: Search) -> Chart:
@@ -89,7 +89,7 @@ class _Charting:
         return Part(tuple(sorted(group)), exits, visits, is_settled, is_aloft)
 
     def _endless_lifters(self) -> dict[int, tuple[Exit, ...]]:
-        """Those that keep the player in the air, each with the doors that they can take."""
+        """The springs and updrafts that nobody gets out of, each with the doors within reach."""
         scene, nodes, graph = self._scene, self._nodes, self._graph
         flights = {n: e for at in sorted(self._reached) for n, e in graph.leaving[at].items()}
         points = {n: flights[n].end for n in nodes.lifters if n in flights}
@@ -106,7 +106,7 @@ class _Charting:
         }
 
     def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterator[Exit]:
-        """One for each place that they lead to, by the simplest flight."""
+        """The exits of a part's nodes: one for each place they lead to, by the simplest flight."""
         leaving = (edge for node in sorted(group) for edge in self._graph.leaving[node].values())
         edges = [edge for edge in leaving if self._search.resting(edge.target) not in group]
         flights = defaultdict[Ending, list[Edge]](list)
@@ -125,7 +125,7 @@ class _Charting:
         yield from self._walks(group)
 
     def _ending(self, edge: Edge, part_of: dict[int, int]) -> Ending | None:
-        """None if the flight leads to nothing that counts."""
+        """Where an edge leads, or None if that is nothing that counts."""
         scene, nodes = self._scene, self._nodes
         if (target := self._search.resting(edge.target)) in part_of:
             return "move", part_of[target]
@@ -139,7 +139,7 @@ class _Charting:
             return "void" if target == nodes.void else "death", target
         if index in scene.triggers:
             return "touch", index
-        # What is touched together with a trigger is among the outcomes of that.
+        # What is touched together with a trigger is among that trigger's outcomes.
         is_alone = scene.triggers.isdisjoint(nodes.world.stops.at(*edge.end))
         return (kind_of(scene, index), index) if is_alone else None
 
@@ -155,7 +155,7 @@ class _Charting:
         return []
 
     def _walks(self, group: set[int]) -> Iterator[Exit]:
-        """To where a ledge goes on in another scene."""
+        """The steps that walk to where a ledge goes on in another scene."""
         crossings, ledges = self._nodes.crossings, sorted(group & self._nodes.crossings.keys())
         for point, ledge in {at: n for n in ledges for at in crossings[n]}.items():
             origin = self._nodes.site(ledge, point)

@@ -29,7 +29,7 @@ from reach.space.faces import NONE
 class Performance(NamedTuple):
     route: Route
     assumes: tuple[str, ...]  # the roles that it takes on trust
-    is_rushed: bool  # as in `Easing`
+    is_rushed: bool  # the search for an easier way ran out of budget
 
     @property
     def window(self) -> float:
@@ -51,12 +51,12 @@ class Legs:
 
     @cached_property
     def _taught(self) -> "_Legs":
-        """It keeps what it has tried, as to ease a jump costs more than to search."""
+        """The quick search, given the whole one's edges: easing anew costs more than searching."""
         self._quick.search.explorer.learn_from(Search(self._scene).kept().graph)
         return self._quick
 
     def play(self, exit_: Exit, buttons: Keys = NO_BUTTONS) -> Performance:
-        """A quick search will do, if its way replays and has no tight jump.
+        """Play the leg to an exit. A quick search will do, if its way replays and is not tight.
 
         Raises Inconclusive if no way replays, even after the whole search that found the exit.
         """
@@ -129,7 +129,7 @@ class _Legs:
         raise Inconclusive(f"{cause} in the simulator, and no other way was found")
 
     def _through(self, player: Player, exit_: Exit) -> list[Leg] | None:
-        """From where the player stands, or else from the very point that the chart began at."""
+        """Fly through an exit's triggers: from where the player is, else the exact take-off."""
         search, source, trigger = self.search, exit_.source, exit_.target
         self._seek(source, {trigger})
         if not (first := search.graph.leaving[source].get(trigger)):
@@ -146,7 +146,7 @@ class _Legs:
         return None
 
     def _easiest(self, legs: Iterable[Leg]) -> Leg | None:
-        """The first that is not tight, or else the least so."""
+        """The first leg that is not tight, or else the least tight."""
         tight = []
         for leg in legs:
             if not self._scene.tightness(_window(leg.jump)):
@@ -155,7 +155,7 @@ class _Legs:
         return max(tight, key=lambda leg: _window(leg.jump), default=None)
 
     def _break(self, player: Player, exit_: Exit) -> list[Leg] | None:
-        """By the easiest flight if that can make the same hole, and else by the chart's own."""
+        """Make an exit's hole: by the easiest flight if that can, and else by the chart's own."""
         explorer = self.search.explorer
         measure_windows(explorer, self._scene.settings, exit_.source, [exit_.target])
         for graph in (explorer.graph, self._charted):
@@ -166,7 +166,7 @@ class _Legs:
         return None
 
     def _off_the_blocks(self, legs: list[Leg] | None, exit_: Exit) -> list[Leg] | None:
-        """They are gone in the next scene, so walk to where the chart has the player stand."""
+        """Add a walk off the broken blocks, which the next scene lacks, to the exit's end."""
         if not (legs and exit_.blocks):
             return legs
         after, start, x = self._scene.after_all(exit_.touched), legs[-1].states[-1], exit_.end[0]

@@ -25,10 +25,10 @@ _kept: dict[Hashable, tuple[Explorer, set[int]]] = {}
 
 
 class Search:
-    """The same scene always gives the same graph, so a chart's nodes can be found again."""
+    """The search of a scene. It always gives the same graph, so a chart's nodes stay valid."""
 
     def __init__(self, scene: Scene, is_quick: bool = False) -> None:
-        """A quick one only has a first look, and leaves the rest to whoever needs a way."""
+        """A quick search takes only a first look, and leaves the rest to whoever needs a way."""
         self.scene = scene
         self.settled: set[int]  # all that these lead to has been looked for
         if is_quick:
@@ -43,7 +43,7 @@ class Search:
                 self._settle_starts()
 
     def kept(self) -> "Search":
-        """For a caller that only reads it. The scene's next search then takes it over."""
+        """Keep this search for the scene's next one to take over. The caller may only read it."""
         _kept[_key(self.scene)] = self.explorer, self.settled
         if len(_kept) > MOST_KEPT:
             del _kept[next(iter(_kept))]
@@ -80,12 +80,12 @@ class Search:
 
     @property
     def _looks_beyond(self) -> bool:
-        """Over its seams."""
+        """Whether what lies over the scene's seams is at stake."""
         return self.scene.is_closer and not self.scene.zone
 
     @cached_property
     def _marks(self) -> set[int]:
-        """Those at stake: its own, and the one that fills each next room."""
+        """The marks at stake: the room's own and each `NEXT`, or all if `_looks_beyond`."""
         view, things = self.scene.view, enumerate(self.scene.things)
         own = {i for i, t in things if self._looks_beyond or t.name == NEXT or not view.owners[i]}
         own -= {view.rim}
@@ -99,7 +99,7 @@ class Search:
 
     @cached_property
     def ends(self) -> set[int]:
-        """Where play leaves the scene. Any of them may be the only way out of a trap."""
+        """The nodes at which play leaves the scene. Any may be the only way out of a trap."""
         scene, nodes, things = self.scene, self.nodes, range(len(self.scene.things))
         leaving = (i for i in things if i in scene.triggers or kind_of(scene, i) != "touch")
         ledges = nodes.crossings.keys() | {*nodes.ledges} - nodes.sources
@@ -148,7 +148,7 @@ class Search:
             self.settled |= self.explorer.graph.component(entrance)
 
     def _settle_fall(self, start: int) -> None:
-        """Of a respawn in the air, it only matters whether it leads anywhere new."""
+        """Search from a respawn in the air, only for whether it leads anywhere new."""
         self.settled.add(start)
         nodes = self.nodes
         wanted = nodes.arrivals_at(nodes.unsealed({*nodes.ledges, *nodes.marked}, [start]))
@@ -167,8 +167,11 @@ class Search:
         return onward & sources
 
     def resting(self, node: int) -> int:
-        """On a ledge that allows no rest, to get there is as good. But what a mover without a seat
-        leads to depends on where and when it was boarded, so it counts only if that is nothing."""
+        """The node that an arrival counts as: a visit to a restless ledge counts as the ledge.
+
+        What a mover without a seat leads to depends on where and when it was boarded, so a visit
+        to one counts only if it leads nowhere.
+        """
         ledge = self.nodes.visited(node)
         if ledge is None or ledge not in self.nodes.restless:
             return node
@@ -182,7 +185,7 @@ class Search:
 
 
 def _key(scene: Scene) -> Hashable:
-    """Edges name the rows of a motion table."""
+    """The key of a kept search. It has the motion table, because edges name its rows."""
     return replace(scene, skips_touches=False).key, motion_table(scene.physics)
 
 

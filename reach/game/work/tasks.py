@@ -40,7 +40,7 @@ class Task(Generic[Result]):
 
     @property
     def returns(self) -> type[Result]:
-        """It has a `doubt`, for why there is no answer."""
+        """The type of the result. It has a `doubt`, which says why there is no answer."""
         raise NotImplementedError
 
     def answer(self) -> Result:
@@ -98,9 +98,9 @@ class Breaching(Task[Breaches]):
 
 class Proof(Struct, frozen=True, cache_hash=True):
     jumps: tuple[Jump, ...] = ()  # that need timing
-    is_tight: bool = False  # of the tightest of them. The others may not have been eased.
-    arc: Line = ()  # of that one
-    paths: tuple[Line, ...] = ()  # of the feet, but for rides
+    is_tight: bool = False  # the tightest jump is too tight; the others may not have been eased
+    arc: Line = ()  # of the tightest jump
+    paths: tuple[Line, ...] = ()  # of the feet, leaving out rides
     assumes: tuple[str, ...] = ()
     started: Parked = ()  # the `once` movers that it rides
     is_rushed: bool = False  # the search for an easier way was cut short
@@ -154,7 +154,7 @@ class Strandings(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Leaving(Task[Strandings]):
-    """Lets each `once` mover go."""
+    """Finds where letting a `once` mover go strands the player."""
 
     entrances: tuple[int, ...]
     exits: tuple[int, ...]  # the nodes beyond which the game can be finished
@@ -177,7 +177,7 @@ class Doubting(Task[Doubts]):
 
     reached: tuple[int, ...]  # nodes
     things: tuple[int, ...]
-    stuck: tuple[int, ...]  # those of the nodes that seem to be traps
+    stuck: tuple[int, ...]  # those of `reached` that seem to be traps
     returns = Doubts
 
     def answer(self) -> Doubts:
@@ -199,7 +199,7 @@ class Explaining(Task[Misses]):
 
     entrances: tuple[int, ...]
     things: tuple[int, ...]
-    rooms: tuple[int, ...]  # those of the things that stand for next rooms
+    rooms: tuple[int, ...]  # those of `things` that stand for next rooms
     stood_at: tuple[Point, ...]  # on ledges that are reached in other scenes, in any room in view
     returns = Misses
 
@@ -230,7 +230,7 @@ class Explaining(Task[Misses]):
 
 
 class Seen(Survey, frozen=True, kw_only=True):
-    """From several entrances at once."""
+    """A survey from several entrances at once."""
 
     entrances: Sequence[int]
 
