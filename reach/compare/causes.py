@@ -34,7 +34,7 @@ class _Shared:
     kind: Kind
     trip: Trip
     findings: list[int] = field(default_factory=list)
-    other_ends: set[int] = field(default_factory=set)  # of jumps to targets, from the same ledge
+    other_ends: set[int] = field(default_factory=set)  # other targets jumped to from that ledge
 
 
 def explained(pair: Pair, most: int = MOST_CAUSES) -> LevelChange:
@@ -61,7 +61,7 @@ def explained(pair: Pair, most: int = MOST_CAUSES) -> LevelChange:
 
 
 def adopted(change: LevelChange, part: LevelChange) -> LevelChange:
-    """With what explains a part of it, such as the same level from one of its spawns."""
+    """`change` plus the causes, tightened jumps and notes of a part, such as one spawn's."""
     numbers = defaultdict(list)
     for index, finding in enumerate(change.new_findings):
         numbers[fault(finding)].append(index)
@@ -79,7 +79,7 @@ def adopted(change: LevelChange, part: LevelChange) -> LevelChange:
 
 
 def each_once(causes: Sequence[Cause]) -> tuple[Cause, ...]:
-    """Those in the same words become one, with all their findings."""
+    """The first MOST_CAUSES causes, once those with the same text are merged with all findings."""
     joined: dict[str, Cause] = {}
     for cause in causes:
         first = joined.get(cause.text, cause)
@@ -89,13 +89,16 @@ def each_once(causes: Sequence[Cause]) -> tuple[Cause, ...]:
 
 
 def urgent_first(findings: Sequence[Finding]) -> list[int]:
-    """Their indices. Errors come first, and goals among them."""
+    """The findings' indices: errors first, and unreachable goals first among those."""
     urgency = [(f.severity != "error", f.rule != "goal-unreachable") for f in findings]
     return sorted(range(len(findings)), key=urgency.__getitem__)
 
 
 def _shared(pair: Pair, old: Routes, new: Routes) -> list[_Shared]:
-    """If no way to a lost target or door is found, that to the longest lost ledge stands in."""
+    """The trips to explain, grouped by where they cross.
+
+    If no way to a lost target or door is found, that to the longest lost ledge stands in.
+    """
     groups = _grouped(pair, old, new, list(_trips(pair, old, new)))
     rules = {pair.change.new_findings[index].rule for each in groups for index in each.findings}
     told = filter(pair.is_told, pair.change.lost)
@@ -109,7 +112,7 @@ def _shared(pair: Pair, old: Routes, new: Routes) -> list[_Shared]:
 def _grouped(
     pair: Pair, old: Routes, new: Routes, trips: Sequence[tuple[Kind, Trip, list[int]]]
 ) -> list[_Shared]:
-    """Jumps from one ledge to another, or to what hangs over that, are one cause.
+    """Group trips by cause. Jumps from one ledge to another, or to what hangs over that, are one.
 
     So are all the jumps from one ledge straight to a target.
     """
@@ -156,7 +159,7 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
 
 
 def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:
-    """Of a step over ladders, pools, springs or movers, the hop that a miss is about. Else all."""
+    """The hop that a miss is about, in a step over ladders, springs and the like; else the step."""
     miss = next((each.miss for each in findings if each.miss), None)
     if len(step.hops) < 2 or not (miss and (start := miss.take_off) and (end := miss.needed)):
         return step
@@ -188,7 +191,7 @@ def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
 
 
 def _on_the_other_side(pair: Pair, kind: Kind, step: Step) -> tuple[Point, ...]:
-    """Where the same inputs lead there."""
+    """The path that the step's inputs give on the other side of the change."""
     if step.noun == "walk":
         return ()
     analysis, (dx, dy), back = (

@@ -31,7 +31,7 @@ def compare(
     slack: Point = (0, 0),
     sift: Sift | None = None,
 ) -> LevelChange:
-    """None stands for a level that is not there. For `slack`, see `Ground`."""
+    """The change from one result to another; None is an absent level. For `slack`, see `Ground`."""
     either = after or before
     assert either
     frame = LevelChange(

@@ -24,7 +24,7 @@ MOST_FAILED_REPLAYS = 4
 
 
 class Trip(NamedTuple):
-    """From any start to any end. Only what leads into the ledges `beyond` is of interest."""
+    """A way wanted from any start to any end, to find where it enters the ledges `beyond`."""
 
     starts: tuple[int, ...]
     ends: tuple[int, ...]
@@ -36,11 +36,11 @@ class Step(NamedTuple):
     noun: str  # "jump", "way" or "walk"
     path: tuple[Point, ...]
     first_leg: Leg
-    hops: tuple["Step", ...] = ()  # of which it is made
+    hops: tuple["Step", ...] = ()  # its parts from one floor, ladder or water to the next
 
 
 class Routes:
-    """Those of one analysis. `shift` moves its places to where the caller's are."""
+    """The routes of one analysis. `shift` takes its coordinates to the caller's."""
 
     def __init__(self, analysis: Analysis, shift: Point, other_side: Ground) -> None:
         self._other_side = other_side
@@ -59,12 +59,12 @@ class Routes:
         return self._trip((node, self.nodes.first_visit + node), beyond)
 
     def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
-        """Of a place that is a trap on the other side."""
+        """A trip to any goal from a place that is a trap on the other side."""
         start, goals = self.nodes.listed[ledge.id], tuple(self.nodes.with_role("goal"))
         return Trip((start,), goals, beyond, x - self.shift[0])
 
     def prepare(self, trips: Collection[Trip]) -> None:
-        """Search for them, if the analysis has not."""
+        """Search for the trips' ways, if the analysis has not."""
 
     def crossing(self, trip: Trip) -> list[Edge]:
         """The edges from the last ledge on this side to the first beyond, or else to the end."""
@@ -115,7 +115,7 @@ class Routes:
         return any(points[0][0] - 0.01 <= x <= points[-1][0] + 0.01 for points in stretches)
 
     def _shared_x(self, node: int, x: float) -> float:
-        """An edit may cut a ledge. The step then begins on a stretch that both sides reach."""
+        """`x`, moved if need be to a stretch that both sides reach, as an edit may cut a ledge."""
         ledges = self.analysis.result.ledges
         kept = self.kept_stretches(ledges[self._ids[node]]) if node in self._ids else []
         if not kept or any(left <= x <= right for left, right in kept):
@@ -130,7 +130,7 @@ class Routes:
         return [(cut[0][0] - self.shift[0], cut[-1][0] - self.shift[0]) for cut in cuts]
 
     def _walk_on(self, trip: Trip, last: Leg) -> Iterator[Leg]:
-        """A flight to a ledge may land on the part of it that both sides reach."""
+        """The walk on to the stretch `beyond`, if a flight lands on a part that both reach."""
         start, stage = last.states[-1], self._stage
         rest = next((each.points for each in trip.beyond if each.id == last.to_ledge), None)
         if rest and not self._is_beyond(trip, last.to_ledge, start.x):
@@ -165,13 +165,13 @@ class Routes:
 
 
 class SearchedRoutes(Routes):
-    """A result from the cache has no graph, so these search as far as each trip needs.
+    """Routes that search as far as each trip needs, since a result from the cache has no graph.
 
     They do so even where there is a graph, so that the cache never changes what is said.
     """
 
     def prepare(self, trips: Collection[Trip]) -> None:
-        """One search for many ends costs less than one for each."""
+        """Search for all trips with the same starts at once, which costs less than one by one."""
         for starts in {trip.starts for trip in trips}:
             alike = (trip for trip in trips if trip.starts == starts and trip.ends)
             open_ends = {t.ends[0] for t in alike if not _way_in(self._explorer.graph, t)}
@@ -202,7 +202,7 @@ def noun_for(inputs: Iterable[Input]) -> str:
 
 
 def _way_in(graph: Graph, trip: Trip) -> list[Edge]:
-    """To the first end that has one, from the start that makes it most forgiving."""
+    """The way to the first end that has one, from the start that makes it most forgiving."""
 
     def ease(way: list[Edge]) -> tuple[float, int]:
         return min(graph.ample, *(edge.window for edge in way)), -len(way)

@@ -26,7 +26,7 @@ class Judgement(NamedTuple):
     plays: Sequence[Play]  # one for each spawn; a game has just one
 
     def change(self, path: Path, before: "Judgement", explain: bool = False) -> LevelChange:
-        """Of one of its rooms."""
+        """The change in the room at `path` since `before`; with `explain`, with its causes."""
         old, new = (played(side.results[path], side.plays, path) for side in (before, self))
         change = Sides(old, new).change
         return with_causes(change, old, new) if explain else change
@@ -45,9 +45,9 @@ def judgement(
 
 @dataclass(kw_only=True)
 class GameTrials(Trials):
-    """One of a game's maps stands for it."""
+    """Trials that judge a whole game. `tiled_map` is one of its maps, and stands for it."""
 
-    judge: Callable[[Config, bool], Judgement]  # with or without near misses
+    judge: Callable[[Config, bool], Judgement]  # the bool asks for near misses too
     _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
 
     @cached_property
@@ -55,7 +55,7 @@ class GameTrials(Trials):
         return self.judge(self.config, False)
 
     def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
-        """Care changes no outcome here. It only adds the near miss and the cause to a reason."""
+        """The game's verdict. `care` changes no outcome: "exact" adds the near miss and cause."""
         explain = care == "exact" and self.verdict_on(config).outcome == "breaks"
         if (key := (config.digest, explain)) not in self._judged_configs:
             try:

@@ -20,7 +20,7 @@ class Subject(NamedTuple):
     verb: str
 
 
-# For a room, and each goal and giver of flags in it: what every way there holds, if there is one.
+# For a room, and each goal and giver of flags in it: the flags on every way there; None if no way.
 Needs = dict[Subject, Flags | None]
 
 
@@ -48,7 +48,7 @@ def needs_of(verdict: Verdict, room: Room) -> Needs:
 
 
 def with_access(change: LevelChange, before: Needs, after: Needs) -> LevelChange:
-    """A level that only needs fewer flags "opens", and one that needs more "degrades"."""
+    """The change with what now needs other flags. Only fewer flags "opens"; more "degrades"."""
     news = list(_news(before, after))
     kind = change.change
     if news and kind in ("same", "opens"):

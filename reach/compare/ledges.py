@@ -84,9 +84,10 @@ def cut_to(ledge: Ledge, other: Ledge) -> Ledge:
 
 
 def is_same_jump(one: Jump, ground: Ground, other: Jump, other_ground: Ground) -> bool:
-    """Two points in the air count as the same, as each is where a flight meets its target.
+    """Whether two jumps, one from each side of a change, join the same ledges.
 
-    It may meet that in the air on one side, and on the ledge below on the other.
+    Two points in the air count as the same, as each is where a flight meets its target. A flight
+    may also meet that in the air on one side, and on the ledge below on the other.
     """
 
     def same_ledge(point: Point, other_point: Point) -> bool:

@@ -19,7 +19,7 @@ class Cause(Struct, frozen=True):
     old_path: tuple[Point, ...]  # the feet on each tick, with the same inputs on both sides
     new_path: tuple[Point, ...]
     findings: tuple[int, ...] = ()  # the indices of the new findings that it explains
-    room: str | None = None  # of a game, if the step lies in another; it has the points
+    room: str | None = None  # if the step is in another room of a game: the map that has the points
 
 
 class Tightened(Struct, frozen=True):
@@ -57,11 +57,11 @@ class LevelChange(Struct, frozen=True):
 
     @property
     def own_causes(self) -> tuple[Cause, ...]:
-        """Those that can be drawn on its map."""
+        """The causes that lie in this level, and so can be drawn on its map."""
         return tuple(cause for cause in self.causes if not cause.room)
 
     def cause_of(self, index: int) -> str | None:
-        """Of one of the new findings, in words."""
+        """The text of the cause of `new_findings[index]`, if one is known."""
         return next((cause.text for cause in self.causes if index in cause.findings), None)
 
     @property

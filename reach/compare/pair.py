@@ -28,7 +28,7 @@ class Side(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    """Enough to tell what has changed."""
+    """A level's results before and after: enough to tell what has changed."""
 
     before: Side
     after: Side
@@ -36,7 +36,7 @@ class Sides:
 
     @cached_property
     def shift(self) -> Point:
-        """From places before to places after. A map that kept its size has not moved."""
+        """The offset from places before to places after. A map that kept its size has not moved."""
         was, now = self.before.level.bounds, self.after.level.bounds
         growth = now[2] - was[2], now[3] - was[3]
         return (
@@ -45,7 +45,10 @@ class Sides:
 
     @cached_property
     def slack(self) -> Point:
-        """A body's width moves the ends of ledges. Under half a tile up or down is a nudge."""
+        """How far a ledge may move, in x and y, and still be the same one.
+
+        A change in the body's width moves its ends, and an edit may move it by under half a tile.
+        """
         across = abs(self.after.settings.body.width - self.before.settings.body.width) / 2
         return across, self.after.level.tile_size[1] * 0.45 + across
 
@@ -62,13 +65,13 @@ class Sides:
 
 @dataclass(frozen=True, eq=False)
 class Pair(Sides):
-    """Enough to tell why."""
+    """A level's analyses before and after: enough to tell why it has changed."""
 
     before: Analysis
     after: Analysis
 
     def routes(self) -> tuple[Routes, Routes]:
-        """Before, and after."""
+        """The routes before the change, and those after it."""
         old = SearchedRoutes(self.before, self.shift, self.new_ground)
         return old, Routes(self.after, NO_SHIFT, self.old_ground)
 

@@ -34,7 +34,7 @@ def played(result: LevelResult, plays: Sequence[Play], path: Path) -> Played:
 
 
 def with_causes(change: LevelChange, before: Played, after: Played) -> LevelChange:
-    """Each spawn may lose something else, so each is compared with its old self."""
+    """The change with its causes, sought for each spawn, as each may lose something different."""
     is_changed = may_have_cause(change, after.result) or change.access
     if not is_changed or len(before.starts) != len(after.starts):
         return change

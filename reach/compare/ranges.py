@@ -15,9 +15,9 @@ class End(Struct, frozen=True):
     outcome: Outcome  # of `tried`; "safe" if the scan ran to its end
     safe: float
     tried: float | None = None
-    path: str | None = None  # of the level that sets it
+    path: str | None = None  # of the level that sets this end
     reason: str | None = None
-    cause: str | None = None  # the jump
+    cause: str | None = None  # the jump to blame, in words
 
     @property
     def bound(self) -> float | None:
@@ -82,7 +82,7 @@ class Chart(Struct, frozen=True):
 
 
 def game_range(key: str, value: float, step: float, levels: Sequence[LevelRange]) -> Range:
-    """A level that an override gives another value does not follow the key, so bounds nothing."""
+    """The range that is safe for all levels, bar those that an override gives another value."""
     following = [level for level in levels if level.value == value]
 
     def nearest(ends: Sequence[End | None]) -> End | None:

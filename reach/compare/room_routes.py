@@ -9,10 +9,10 @@ from reach.results import Ledge, Target
 
 
 class RoomRoutes(SearchedRoutes):
-    """A room has many entrances, so these start from any ledge that both sides reach."""
+    """Routes that start from any ledge that both sides reach, as a room has many entrances."""
 
     def trip_to(self, destination: Target | Thing | Ledge, beyond: tuple[Ledge, ...]) -> Trip:
-        """The way into the next room goes on to a landing there, if it can."""
+        """A trip to a destination. One into the next room goes on to a landing there, if it can."""
         trip = super().trip_to(destination, beyond)
         if not (isinstance(destination, Thing) and destination.name == NEXT):
             return trip
@@ -22,7 +22,7 @@ class RoomRoutes(SearchedRoutes):
         return trip._replace(ends=(*(self.nodes.listed[id_] for id_ in there), *trip.ends))
 
     def trip_out(self, ledge: Ledge, x: float, beyond: tuple[Ledge, ...]) -> Trip:
-        """The goal may lie in another room, so any ledge that led on will do."""
+        """A trip out of a trap. The goal may be in another room, so a ledge that led on will do."""
         trip = super().trip_out(ledge, x, beyond)
         onward = [self.nodes.listed[each.id] for each in beyond if each.finishes]
         nearest = self.nodes.nearest(onward, self.nodes.box_around(trip.starts[0]))

@@ -76,13 +76,16 @@ class _RoomPair(Pair):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _LossPair(_RoomPair):
-    """With the most flags that the player now brings. It tells of no trap."""
+    """A room's two sides with the most flags that the player now brings. It explains no trap."""
 
     own: LevelChange  # of the room, as the game is judged
     has_flags: bool
 
     def is_told(self, what: Finding | Ledge, /) -> bool:
-        """What has no miss may have come of a flag. A neighbour's ledge explains only a miss."""
+        """Whether a jump may be blamed for a finding, or for a lost ledge.
+
+        A finding with no miss may be due to a flag. A neighbour's ledge explains only a miss.
+        """
         if isinstance(what, Finding):
             is_own = what in self.own.new_findings and what.rule not in TRAP_RULES
             return is_own and bool(what.miss or not self.has_flags)
@@ -91,7 +94,7 @@ class _LossPair(_RoomPair):
         return any(finding.miss for finding in self.own.new_findings)
 
     def old_door(self, finding: Finding, /) -> Thing | None:
-        """At a seam, it is the mark that fills the next room."""
+        """The door that led into the shut rooms; at a seam, the mark that fills the next room."""
         if finding.object_id:
             doors = (thing for thing in self.before.level.things if thing.door)
             return next((door for door in doors if door.object_id == finding.object_id), None)
@@ -106,7 +109,7 @@ class _LossPair(_RoomPair):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _TrapPair(_RoomPair):
-    """With the flags that the player has in one trap."""
+    """A room's two sides with the flags that the player has in one trap."""
 
     finding: Finding
 
@@ -115,7 +118,7 @@ class _TrapPair(_RoomPair):
 
 
 def may_have_cause(change: LevelChange, now: LevelResult) -> bool:
-    """A target that had a tight jump may have gained another, which is no new finding."""
+    """Whether to look for causes. Any tight jump counts: a target's second is no new finding."""
     is_tight = any(finding.rule == "tight-jump" for finding in now.findings)
     return bool(change.lost or change.new_findings or is_tight)
 
@@ -141,7 +144,7 @@ def _unexplained(change: LevelChange, after: Stay) -> list[tuple[Finding, Story]
 
 
 def _with_shortcuts(change: LevelChange, shortcuts: Shortcuts, after: Stay) -> LevelChange:
-    """For findings, and for what needs other flags."""
+    """The change with shortcuts as causes of unexplained findings, and of changes of `access`."""
     causes, number = list(change.causes), change.new_findings.index
     tales = [(tale, [number(finding)]) for finding, tale in _unexplained(change, after)]
     tales += [(tale, []) for tale in (ways_in(after.states, after.room) if change.access else ())]
@@ -165,7 +168,7 @@ def _opened(shortcut: Shortcut, home: Room) -> Cause:
 
 
 def _loss_pair(change: LevelChange, before: Stay, after: Stay) -> Pair:
-    """A flag that is lost too must not end the old routes."""
+    """The pair that explains losses. No flag ends a flight, or a lost one would end old routes."""
     held = after.states.fullest(after.room)
     pages = before.page(held), after.page(held)
     was, now = (with_fields(each, scene=each.scene.sparing(each.scene.triggers)) for each in pages)
@@ -175,7 +178,7 @@ def _loss_pair(change: LevelChange, before: Stay, after: Stay) -> Pair:
 
 
 def _trap_pair(before: Stay, after: Stay, finding: Finding, held: Flags) -> Pair:
-    """Its ledges are those where these flags leave the player stuck, in the next rooms too."""
+    """The pair that explains a trap: all ledges in view on which `held` leaves the player stuck."""
     page, rule = after.page(held), TRAP_RULES[finding.rule]
     now = _as_level(after, page, held)
     points = after.states.stood_at(page, held, unless=after.states.free_of(rule))
@@ -186,7 +189,7 @@ def _trap_pair(before: Stay, after: Stay, finding: Finding, held: Flags) -> Pair
 
 
 def _as_level(stay: Stay, page: Page, held: Flags | None) -> Analysis:
-    """Its ledges are reachable if they are with the flags that are `held`, or else with any."""
+    """A page as a plain level's analysis, with the ledges reached with `held` (None: any flags)."""
     scene, result = page.scene, stay.result
     nodes, own = nodes_of(scene.world), Ground(result.ledges, (0, 0))
     points = (tuple(nodes.world.ledges.points[node]) for node in nodes.listed)

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import count
 
-PRECISION = 0.004  # of the bound; a little under the 0.5% that is promised
+PRECISION = 0.004  # as a share of the bound; a little under the 0.5% that is promised
 SCAN_FACTOR = 4  # unless a range is given, a scan covers this many times less and more than today
-_NEGLIGIBLE = 1e-3  # of the first gap; no share of a bound at zero is ever small enough
+_NEGLIGIBLE = 1e-3  # the least gap, as a share of a step: PRECISION is no use for a bound at zero
 
 
 def steps(start: float, end: float, step: float, whole: bool) -> Iterator[float]:
@@ -70,7 +70,7 @@ class Scan:
             self.unsafe = value
 
     def trials_left(self) -> int:
-        """An estimate, but zero only at the end."""
+        """An estimate of the trials that are left. It is zero only at the end."""
         if self.unsafe is None:
             return len(self._ahead)
         enough = max(min(abs(self.safe), abs(self.unsafe)) * PRECISION, self._least_gap)

@@ -22,7 +22,7 @@ def common_shift(before: LevelResult, after: LevelResult, growth: Point) -> Poin
     votes = Counter(moved(now, opposite(was)) for form, was in old for now in places[form])
 
     def is_likely(shift: Point) -> bool:
-        """A small room has few to go by, but then the growth has to account for it."""
+        """Whether enough marks moved so. Fewer will do if the growth accounts for the shift."""
         fits = all(min(by, 0) <= at <= max(by, 0) for at, by in zip(shift, growth, strict=True))
         return votes[shift] > (staying if fits else max(len(old) / 2, 1))
 
@@ -38,7 +38,7 @@ def opposite(shift: Point) -> Point:
 
 
 def shifted(result: LevelResult, shift: Point) -> LevelResult:
-    """With the places that a comparison reads moved."""
+    """The result with each place that a comparison reads moved by `shift`."""
 
     def jump(old: Jump) -> Jump:
         return replace(old, start=moved(old.start, shift), end=moved(old.end, shift))

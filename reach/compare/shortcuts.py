@@ -31,7 +31,7 @@ class Shortcut(NamedTuple):
 
 
 def ways_in(states: States, room: Room) -> Iterator[Story]:
-    """With the fewest flags: to a room, and to each goal and giver of flags in it."""
+    """The stories with the fewest flags to a room, and to each goal and giver of flags in it."""
     links = (link for place in states.by_room.get(room, ()) for link in place.entering)
     entering = [
         (link.way, states.followed(link)) for link in links if link.way.place.room is not room
@@ -77,7 +77,10 @@ class Shortcuts:
         return any(self._is_newly_met(page.room_of(i), page.thing(i), held) for i in met)
 
     def _is_newly_met(self, room: Room, thing: Thing | None, held: Flags) -> bool:
-        """With no thing, it is the room that is met. A thing that is new or has moved is not."""
+        """Whether a thing, or with None the room, could not be met with these flags before.
+
+        A thing that is new or has moved does not count.
+        """
         if not (old := self._old[room]):
             return False
         alike: Sequence[Thing | Room] = (
@@ -92,14 +95,14 @@ def _is_like(one: Thing, other: Thing) -> bool:
 
 
 def _is_over(spot: Spot, ledges: Sequence[Ledge]) -> bool:
-    """With a body's width of slack, as that and the triggers set where a ledge ends."""
+    """Whether a spot is on a ledge, to within a body's width: that and triggers move its ends."""
     (x, y), slack = spot.point, spot.room.players().body.width
     nearest = (ledge.point_at(x) for ledge in ledges)
     return any(abs(a - x) <= slack and abs(b - y) <= NEAR for a, b in nearest)
 
 
 def _ground(states: States, room: Room, held: Flags, needs_all: bool = False) -> list[Ledge]:
-    """The ledges that are stood on with no flag but these, or with all of them too."""
+    """The ledges that are stood on with at most the flags `held`; with `needs_all`, just those."""
     sets, places = states.sets, states.by_room.get(room, ())
     ledges = {
         place.page.chart.ledges[visit]
@@ -117,7 +120,7 @@ def _route(leg: Leg) -> Route | None:
 
 
 def _step(page: Page, route: Route, end: int) -> Shortcut:
-    """From the last floor before a tick."""
+    """The part of a route from the last floor before the tick `end`, up to that tick."""
     states = route.states
     start = max((tick for tick in range(end) if states[tick].floor != NONE), default=0)
     path = tuple((float(each.x), float(each.y)) for each in states[start : end + 1])

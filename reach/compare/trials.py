@@ -30,7 +30,7 @@ Care = Literal["rough", "quick", "exact"]
 class Verdict(NamedTuple):
     outcome: Outcome
     reason: str | None = None
-    cause: str | None = None  # the jump
+    cause: str | None = None  # the jump to blame, in words
     path: str | None = None  # of the room that breaks, in a game
 
 
@@ -61,7 +61,7 @@ class Trials:
         return self.today if is_today else self._analysed(settings, "exact" if explain else "quick")
 
     def unproved(self, config: Config) -> Analysis:
-        """Its findings are the search's word, and it may miss a ledge that can bring none."""
+        """A rough analysis, which replays no route and may miss ledges that bear on no finding."""
         settings = self._settings(config)
         is_today = settings == self.today.settings
         return self.today if is_today else self._analysed(settings, "rough", every_ledge=False)

@@ -13,7 +13,7 @@ from reach.config.patch import relative_factor
 from reach.errors import InputError
 from reach.text import plain
 
-FARTHEST = 1e9  # of a range, from zero
+FARTHEST = 1e9  # how far from zero an end of a range may lie
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Varied:
     high: RangeEnd | None = None
 
     def span(self, config: Config, level: Path, factor: float) -> Span | None:
-        """An end that is not given is `factor` times away. None if the level has no value."""
+        """A level's values to try, or None if it has none. A default end is `factor` times away."""
         today = config.number(self.key, level)
         if today is None:
             return None
@@ -65,7 +65,7 @@ class Varied:
             raise InputError(f"{cause}; --set gives another start", f"--vary {self.key}")
 
     def _type(self, config: Config, level: Path) -> NumberType:
-        """A var is limited by the keys that simply equal it."""
+        """The key's type and limits. A var takes the limits of the keys that simply equal it."""
         kind, var = self.key.type, self.key.var
         for formula in config.followers(var, level).values() if var else ():
             other = formula.type
@@ -106,7 +106,7 @@ def _end(text: str) -> RangeEnd | None:
 
 
 def _scale(kind: NumberType, config: Config, level: Path) -> float:
-    """Zero has no multiples, so its unit gives the size of a fair amount."""
+    """A typical amount in the key's unit, to size the range of a value that is zero."""
     settings = config.settings(level)
     scales = {
         "seconds": 0.125,

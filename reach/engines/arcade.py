@@ -1,6 +1,6 @@
 """Python Arcade 3.3: `PhysicsEnginePlatformer`. It moves in y and then in x, by trial and error.
 
-Points are complex, x + yj with y down. Its distances are in the game's pixels, not the map's.
+Points are complex, x + yj with y down. Arcade's distances are in game pixels, not the map's.
 """
 
 import math
@@ -12,7 +12,7 @@ from reach.engines.engine import Body
 from reach.engines.shapes import Shape, shapes_of
 from reach.space.world import World
 
-FLOOR_STEP, CEILING_STEP = 0.25, 1.0  # by which it backs out
+FLOOR_STEP, CEILING_STEP = 0.25, 1.0  # the steps in which a body backs out of each
 WIGGLES = (-1j, 1j, 1, -1, 1 - 1j, 1 + 1j, -1 - 1j, -1 + 1j)  # tried in turn, to get out of a wall
 TOUCH = 1e-8  # shapes that only touch do not collide
 
@@ -54,7 +54,10 @@ class PhysicsEnginePlatformer:
         return Body(at.real / scaling, at.imag / scaling, body.dx, dy, -1j * on_floor, can_jump)
 
     def _obstacles(self, body: Body, meets_one_ways: bool) -> IsBlocked:
-        """A ladder's top or a spring is the game's own doing: a wall to a body that is above it."""
+        """A test for blocked points. Ladders' tops and springs block only a body above them.
+
+        That is the game's own doing, as Arcade has no one-ways.
+        """
         radius = max(abs(body.dx), abs(body.dy) + self.early_jump) + self.gap
         scaling = self._scaling
 

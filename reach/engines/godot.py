@@ -17,8 +17,8 @@ from reach.space.world import World
 UP = -1j
 TINY = 1e-5
 MAX_SLIDES, RECOVERIES, BISECTIONS = 4, 4, 8
-RECOVERY_SHARE = 0.4  # of its depth, that each contact point pushes back
-IGNORED_DEPTH = 0.05  # of the safe margin
+RECOVERY_SHARE = 0.4  # the share of its depth by which each contact point pushes back
+IGNORED_DEPTH = 0.05  # as a share of the safe margin
 ANGLE_ALLOWANCE = 0.01  # radians, added to floor_max_angle
 ONE_WAY_PROBE = 0.3  # the share of a motion by which it is extended, to see which side it meets
 
@@ -44,7 +44,7 @@ class CharacterBody2D:
         return stride + self._margin + ONE_WAY_MARGIN * onto_one_way
 
     def lookalikes(self) -> Sequence[Godot]:
-        """Resting gaps depend on how tiles are merged into shapes, and on float32 rounding."""
+        """Other safe margins, as resting gaps vary with how tiles merge and float32 rounding."""
         table = self._table
         return [
             replace(table, safe_margin=table.safe_margin * 0.7),
@@ -123,7 +123,7 @@ class CharacterBody2D:
     def _snap(
         self, shapes: list[Shape], at: complex, on_walls: bool = False
     ) -> tuple[complex, complex]:
-        """Down onto a floor that is within the snap length: the position, and that floor or 0."""
+        """Snap down to a floor within the snap length: the position, and its normal or 0."""
         hit = self._collide(shapes, at, -UP * self._snap_length)
         holds = hit.normal.imag < self._upright if on_walls else -hit.normal.imag >= self._upright
         if not (hit.normal and holds):
@@ -131,7 +131,7 @@ class CharacterBody2D:
         return at + 1j * hit.travel.imag * (abs(hit.travel) > self._margin), hit.normal
 
     def _straightened(self, hit: Collision, motion: complex) -> Collision:
-        """Without a small recovery across the motion, which would creep down a slope."""
+        """The hit without a small recovery across the motion, which would creep down a slope."""
         limit = self._margin + 0.001 + hit.doubt
         travel = _unit(motion) * dot(hit.travel, _unit(motion))
         if hit.depth > limit or abs(hit.travel - travel) >= limit:
@@ -164,7 +164,10 @@ class CharacterBody2D:
         return Collision(at - start + motion * safe, motion * (1 - safe), normal, deepest, doubt)
 
     def _recover(self, shapes: list[Shape], at: complex) -> tuple[complex, list[Shape], bool]:
-        """Out toward the safe margin. Gives the shapes without the one-ways that the body is in."""
+        """Push the body out toward the safe margin.
+
+        Returns its position, the shapes less the one-ways that it is in, and whether it met any.
+        """
         ignored, has_recovered = self._margin * IGNORED_DEPTH, False
         for _ in range(RECOVERIES):
             push, kept = 0j, []

@@ -22,7 +22,7 @@ OVERLAP_BIAS = 4  # a static body separates an overlap of up to this much more t
 
 
 class Tile(NamedTuple):
-    """Grown by the body. Each pair is for x and y."""
+    """A tile or a static body, grown by the player's body. Each pair is for x and y."""
 
     low: tuple[float, float]
     high: tuple[float, float]
@@ -93,7 +93,7 @@ def _overlaps(tile: Tile, at: list[float]) -> bool:
 
 
 def _layer(world: World, shapes: Iterable[Placed], is_one_way: bool) -> Iterator[Tile]:
-    """Row by row. A tile hides the face of the tile beside it."""
+    """A layer's exposed tiles, row by row. A tile hides the face of the tile beside it."""
     half, height = world.body.width / 2, world.body.height
     boxes = {
         tuple(box): bool(is_object)

@@ -89,7 +89,7 @@ shapes_of = lru_cache(maxsize=4)(Shapes)
 
 
 def placed(thing: Thing) -> list[Placed]:
-    """Their owner is 1 for an object, and 0 for tiles."""
+    """A thing's shapes, with the owner 1 for an object and 0 for tiles."""
     return [(shape, thing.offsets, int(thing.object_id is not None)) for shape in thing.shapes]
 
 

@@ -48,13 +48,13 @@ class Plan:
         return [thing for thing in self.level.things if thing.role == "spawn"]
 
     def level_from(self, spawn: Thing, settings: Settings) -> Level:
-        """As the player first finds it, without its doors to other maps."""
+        """The level as the player first finds it, without its doors to other maps."""
         others = (thing for thing in self.level.things if thing.role != "spawn" and not thing.door)
         return replace(self.level, things=(spawn, *(t for t in others if t.is_felt(settings))))
 
 
 def build_level(tiled_map: Map, settings: Settings) -> Level:
-    """Of the settings, only what `level_key` gives may count."""
+    """The level of a map with one spawn. It must depend on no setting outside `level_key`."""
     plan = build_plan(tiled_map, settings)
     refuse_unplayable(plan, tiled_map, settings)
     if len(spawns := plan.spawns) > 1:
@@ -65,7 +65,7 @@ def build_level(tiled_map: Map, settings: Settings) -> Level:
 
 
 def build_plan(tiled_map: Map, settings: Settings, is_room: bool = False) -> Plan:
-    """In a room of a game, a link that leads nowhere is kept as a faulty door."""
+    """The map's plan. In a room of a game, a link that leads nowhere is kept as a faulty door."""
     refuse_gaps(tiled_map, settings.match)
     assignments = assign(tiled_map, settings)
     placed = [_placed(place, tiled_map.bounds) for place in settings.place]
@@ -80,12 +80,12 @@ def build_plan(tiled_map: Map, settings: Settings, is_room: bool = False) -> Pla
 
 
 def refuse_unplayable(plan: Plan, tiled_map: Map, settings: Settings) -> None:
-    """What a level needs if it is played alone."""
+    """Raise an error if a level lacks something that it needs to be played alone."""
     things = plan.level.things
     if not any(thing.role in FOOTING or thing.solid for thing in things):
         advice = 'give something role = "solid" with a [[match]]'
         raise InputError(f"nothing to stand on; {advice}. {holdings(tiled_map)}", tiled_map.path)
-    # The config has vouched for the ladders that it names: a flag may bring [climb].
+    # Ladders that a [[match]] names are checked with the config, where a flag may bring [climb].
     if not (settings.climb or settings.match) and any(thing.role == "ladder" for thing in things):
         raise InputError("the map has a ladder, which needs [climb] with a speed", tiled_map.path)
     if not plan.spawns:
@@ -169,7 +169,7 @@ class _Builder(Struct, frozen=True):
         return [replace(thing, when=when, unless=unless) for when, unless in _conditions(assigned)]
 
     def linked(self, thing: Thing, options: Assignment, item: Item | None = None) -> Thing:
-        """With its arrival if that is in this map, and else with a door."""
+        """The thing; if a link, with its arrival in this map, or else with a door."""
         if thing.role != "link":
             return thing
 
@@ -219,7 +219,7 @@ def _conditions(assigned: Assigned) -> list[tuple[Flags, Flags]]:
     cases = [(flags(item, match.when), flags(item, match.unless))]
     for ignore in assigned.ignores:
         lacked, held = sorted(flags(item, ignore.when)), sorted(flags(item, ignore.unless))
-        # Each case is the first part of the ignore's condition to fail.
+        # The ignore's condition has to fail: one case for each flag that may fail it first.
         failures = [({*lacked[:at]}, {flag}) for at, flag in enumerate(lacked)]
         failures += [({*lacked, flag}, {*held[:at]}) for at, flag in enumerate(held)]
         cases = [(when | w, unless | u) for when, unless in cases for w, u in failures]

@@ -27,7 +27,7 @@ def moved(point: Point, shift: Point) -> Point:
 class Door(Struct, frozen=True):
     """Where a link leads, as it is written, if its own map cannot settle that."""
 
-    map: str  # empty for its own
+    map: str  # empty for the link's own map
     to: Point | str = ""  # feet, or an object's name or id; empty for the spawn
     among: Among | None = None
     fault: str = ""  # why it leads nowhere
@@ -47,15 +47,15 @@ class Thing:
     object_id: int | None = None
     line: int | None = None
     edge: Side | None = None  # placed on a map edge; its shape is the line along that edge
-    drop: bool = False  # one-way
-    lethal: bool = True  # hazard
-    solid: bool = False  # unmodelled
-    speed: float = 0  # spring
+    drop: bool = False  # one-way: `down` drops through it
+    lethal: bool = True  # hazard: it kills, rather than hurts
+    solid: bool = False  # unmodelled: it blocks the body
+    speed: float = 0  # spring: the launch speed
     path: tuple[Point, ...] = ()  # mover: the offsets that `shapes` travels through, in order
     to: Point | None = None  # link: where the feet arrive
     door: Door | None = None  # link, in place of `to`
     forced: bool = False  # link: to touch it is to take it
-    gives: Flags = frozenset()  # pickup, switch
+    gives: Flags = frozenset()  # pickup, switch: the flags that it gives
     when: Flags = frozenset()  # it is there while all of these are held,
     unless: Flags = frozenset()  # and none of these
     options: Assignment = NO_OPTIONS  # with a value for each "$property" that is a number
@@ -65,7 +65,7 @@ class Thing:
         return self.when <= held and self.unless.isdisjoint(held)
 
     def is_felt(self, settings: Settings, held: Flags = frozenset()) -> bool:
-        """A ladder is scenery to a player who has yet to learn to climb."""
+        """Whether it is there and acts on the player. A ladder is scenery without [climb]."""
         return self.is_there(held) and (self.role != "ladder" or settings.climb is not None)
 
 

@@ -106,7 +106,7 @@ def is_among(item: Item, among: Among | None) -> bool:
 
 
 def named(name: str, objects: Sequence[T], kinds: Sequence[Callable[[T], bool]]) -> list[T]:
-    """The objects with this id or name. Of several, those of the first kind that any is of."""
+    """The objects with this id or name, narrowed to the first of `kinds` that fits any of them."""
     number = as_number(name)
     found = (
         [each for each in objects if number is not None and each.object_id == number]

@@ -18,7 +18,7 @@ from reach.tiled.model import Map
 
 NO_FLAGS: Flags = frozenset()
 MOST_RESHAPING = 6  # flags whose layers change the matches or places: each doubles a map's builds
-# What of a thing makes no difference to play.
+# The fields of a thing that make no difference to play.
 _LABELS = ("name", "object_id", "line")
 
 
@@ -35,7 +35,7 @@ class Players:
 
     @classmethod
     def of_each(cls, config: Config, levels: Iterable[Path]) -> dict[Path, "Players"]:
-        """Levels under the same overrides share theirs."""
+        """The players of each level. Levels under the same overrides share one object."""
         shared: dict[tuple[int, ...], Players] = {}
         return {
             level: shared.setdefault(tuple(map(id, config.layers(level))), cls.of(config, level))
@@ -47,7 +47,7 @@ class Players:
 
 
 def room_plan(tiled_map: Map, players: Players, is_room: bool) -> Plan:
-    """Where a flag's layer changes the roles, each thing gets the flags that it is built under."""
+    """The map's plan. If a flag's layer changes roles, each thing is there only under its flags."""
 
     def roles(held: Flags) -> object:
         return players(held).match, players(held).place
@@ -74,7 +74,7 @@ def room_plan(tiled_map: Map, players: Players, is_room: bool) -> Plan:
 
 
 def _conditions(cases: set[Flags], flags: Sequence[str]) -> Iterator[tuple[Flags, Flags]]:
-    """Leaves out each flag that makes no difference."""
+    """The `when` and `unless` of each case, without the flags that make no difference."""
     deciding = frozenset(f for f in flags if {held ^ {f} for held in cases} != cases)
     return ((held, deciding - held) for held in sorted({c & deciding for c in cases}, key=sorted))
 
@@ -84,7 +84,7 @@ def subsets(flags: Sequence[str]) -> Iterator[Flags]:
 
 
 def fingerprint(thing: Thing) -> bytes:
-    """Equal for things that play alike, in any process."""
+    """A hash that is equal for things that play alike, in any process."""
     options = {name: value for name, value in vars(thing).items() if name not in _LABELS}
     shapes, offsets = shapely.to_wkb(options.pop("shapes")), options.pop("offsets")
     options["door"] = None

@@ -17,8 +17,8 @@ from reach.tiled.model import Gap, Item, Map
 class Assigned:
     item: Item
     match: Match | None = None  # None: no rule applies, so it is scenery
-    rule: str = ""  # why, in words
-    ignores: tuple[Match, ...] = ()  # earlier ones, which win while their conditions hold
+    rule: str = ""  # why it has its role, in words
+    ignores: tuple[Match, ...] = ()  # earlier `ignore` matches, which win while their flags fit
 
     @property
     def role(self) -> Role:
@@ -30,7 +30,7 @@ def assign(tiled_map: Map, settings: Settings) -> list[Assigned]:
 
 
 def assign_by(tiled_map: Map, matches: Sequence[Match]) -> list[Assigned]:
-    """Each item or part of one, in drawing order. With no matches, the default roles apply."""
+    """The role of each item or part of one, in drawing order. No matches means default roles."""
     if not matches:
         return [_by_default(item) for item in tiled_map.items]
     rules = [(match, f"[[match]] {describe(match)}") for match in matches]

@@ -34,7 +34,7 @@ DEFAULT_MATCHES: dict[Role, Match] = {role: Match(role=role) for role in SYNONYM
 
 
 def fits(pattern: str, name: str) -> bool:
-    """A glob that ignores letter case and outer spaces. A name always fits itself.
+    """Whether a name fits a glob, ignoring letter case and outer spaces. It always fits itself.
 
     >>> fits("coin*", "Coins"), fits("walls [old]", "Walls [old] "), fits("", "coin")
     (True, True, False)
@@ -45,7 +45,7 @@ def fits(pattern: str, name: str) -> bool:
 
 @lru_cache(1024)
 def stem(name: str) -> str:
-    """Without letter case or width, separators, a closing number and a plural s."""
+    """A name without letter case or width, separators, a closing number and a plural s."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return re.sub(r"[\W_]", "", folded).rstrip("0123456789").removesuffix("s")
 
@@ -54,7 +54,7 @@ _ROLE_BY_STEM = {stem(word): role for role, words in SYNONYMS.items() for word i
 
 
 def role_spelled(name: str) -> Role | None:
-    """Letter case, separators, a plural and a closing number make no difference.
+    """The default role of a name. Case, separators, a plural and a closing number are ignored.
 
     >>> role_spelled("OneWay_Platforms 2"), role_spelled("wallpaper")
     ('one-way', None)
@@ -74,7 +74,7 @@ def resembles(pattern: str, name: str) -> bool:
     if not wanted or not found or abs(len(wanted) - len(found)) > 1:
         return False
     if (numbers := re.findall("[0-9]+", pattern)) and numbers != re.findall("[0-9]+", name):
-        return False  # whoever numbers things means each number
+        return False  # a different number is deliberate, not a typo
     same = len(list(takewhile(bool, map(str.__eq__, wanted, found))))
     a, b = wanted[same:], found[same:]
     is_swap = len(wanted) > 2 and a[1::-1] + a[2:] == b

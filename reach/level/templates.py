@@ -16,7 +16,7 @@ def reads_map(option: str) -> bool:
 
 
 def read(item: Item, option: str) -> object:
-    """None if the item lacks something that the option names. Plain text stands for itself."""
+    """An option's value for an item; None if that lacks what it names. Plain text is unchanged."""
     if lacking(item, option):
         return None
     if option.startswith("$") and reads_map(option):
@@ -34,7 +34,7 @@ def lacking(item: Item, option: str) -> str | None:
 
 
 def flags(item: Item | None, option: str | tuple[str, ...] | None) -> frozenset[str]:
-    """One property may hold several: as a list, as an enum's flags, or with commas between."""
+    """The flags that an option names. A property may hold several: a list, an enum, or "a, b"."""
     names: list[str] = []
     for each in members(option):
         names += _listed(read(item, each)) if item and reads_map(each) else [each]
@@ -65,7 +65,7 @@ def _field(item: Item, name: str) -> object:
 
 
 def _property(item: Item, name: str) -> object:
-    """The item's, else its layer's."""
+    """The item's property of this name, else its layer's, else None."""
     for table in (item.properties, item.layer.properties):
         for key in (name, *table):
             if key in table and folded(key) == folded(name):

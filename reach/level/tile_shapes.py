@@ -31,7 +31,7 @@ _traced: WeakKeyDictionary[Item, list[BaseGeometry]] = WeakKeyDictionary()
 def floor_shape(
     item: Item, floor: str | tuple[float | str, ...], span: Point | None
 ) -> BaseGeometry | None:
-    """What lies under evenly spaced heights. None if the item has none of their properties."""
+    """The shape under evenly spaced heights. None if the item has none of their properties."""
     heights = floor_heights(item, floor)
     if heights is None:
         return None
@@ -48,7 +48,7 @@ def floor_shape(
 
 
 def floor_heights(item: Item, floor: str | tuple[float | str, ...]) -> list[float] | None:
-    """Two or more. One property may hold several, as "0, 4, 8"."""
+    """Two or more heights, or None if it has none. A property may hold several, as "0, 4, 8"."""
     given = (floor,) if isinstance(floor, str) else floor
     names = [each for each in given if isinstance(each, str)]
     missing = [name for name in names if read(item, name) in (None, "")]

@@ -29,7 +29,7 @@ class Usage(msgspec.Struct, frozen=True):
 
 
 def unmatched_warnings(levels: Iterable[tuple[Settings, Usage]]) -> list[str]:
-    """Of misspelt names, then of matches that none of the levels answers to."""
+    """Warnings of misspelt names, then of matches that select nothing in any of the levels."""
     slips = []
     used: dict[Match, bool] = {}
     known: dict[str, set[str]] = defaultdict(set)

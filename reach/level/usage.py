@@ -1,4 +1,4 @@
-"""How a map answers to the config: the names that it offers, its matches and its near misses."""
+"""How the config fits a map: the map's names, the matches that apply, and likely typos."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from reach.level.unmatched import Slip, Usage
 from reach.tiled.model import Item, Map
 
 MOST_LISTED = 15
-MOST_SLIPS = 10  # of one map
+MOST_SLIPS = 10  # reported for one map
 
 # For each selector, what it is called and the names that it tests.
 _TESTED: dict[str, tuple[str, Callable[[Item], Iterable[str]]]] = {
@@ -63,7 +63,7 @@ def names_by_selector(tiled_map: Map) -> dict[str, list[str]]:
 
 
 def holdings(tiled_map: Map) -> str:
-    """One sentence for an error message."""
+    """A sentence that lists the names in a map, for an error message."""
     parts = []
     for selector, names in names_by_selector(tiled_map).items():
         rest = len(names) - MOST_LISTED
@@ -74,7 +74,7 @@ def holdings(tiled_map: Map) -> str:
 
 
 def slips(tiled_map: Map, matches: Sequence[Match]) -> tuple[Slip, ...]:
-    """Each name that is near one of a match, where the match would otherwise give another role."""
+    """The map's names that nearly fit a match, where a fit would give an item another role."""
     found: dict[str, Slip] = {}
 
     @cache  # most maps never need it
@@ -102,7 +102,7 @@ def slips(tiled_map: Map, matches: Sequence[Match]) -> tuple[Slip, ...]:
 
 
 def _near_names(tiled_map: Map, matches: Sequence[Match]) -> Iterator[tuple[Match, str, str, str]]:
-    """A match, its selector, a name in that, and one in the map that the config has nowhere."""
+    """Each match, selector and word in it, with a similar name in the map that no match uses."""
     uses: dict[str, list[tuple[Match, str]]] = defaultdict(list)
     for match in matches:
         for selector in _TESTED:
@@ -111,13 +111,16 @@ def _near_names(tiled_map: Map, matches: Sequence[Match]) -> Iterator[tuple[Matc
         tested = _TESTED[selector][1]
         for name in sorted({n for item in tiled_map.items for n in tested(item)} if wanted else ()):
             near = [(match, word) for match, word in wanted if resembles(word, name)]
-            # A bare wildcard takes any name, and so vouches for none.
+            # A bare wildcard fits any name, so it does not show that this one is meant.
             if near and not any(word.strip("*") and fits(word, name) for _, word in wanted):
                 yield from ((m, selector, word, name) for m, word in near if m.role != "ignore")
 
 
 def _default_matches() -> list[Match]:
-    """Most synonyms are a letter away from some innocent word, so only a goal's are watched."""
+    """The default names to check for typos: each role's own, and the synonyms of a goal.
+
+    Most other synonyms are a letter away from some unrelated word.
+    """
     words = {role: (role, *(others if role == "goal" else ())) for role, others in SYNONYMS.items()}
     return [
         match

@@ -15,7 +15,7 @@ from reach.moves.arc import Arc
 from reach.moves.tick import PLAIN, Constants, Contacts, Keys, Motion, Move, Steering, Tick
 from reach.units import EPSILON
 
-# Moves feel the speed in so many steps up to the top speed, so that their results are few.
+# Moves see the speed rounded down to this many steps of the top speed, so their results are few.
 SPEED_STEPS = 32
 
 
@@ -32,13 +32,13 @@ class Step(NamedTuple):
     step_height: float
     can_wait: bool
     did: str
-    asked: tuple[str, ...]  # the keys on which all this depended, in order
+    asked: tuple[str, ...]  # the keys that the moves asked about, in order
 
 
 class Physics(Constants, frozen=True):
     settings: Settings
     moves: tuple[Move, ...]
-    feels_walls: bool  # here or in any region
+    feels_walls: bool  # some move needs `Contacts.walls`, here or in any region
     feels_speed: bool
     engine: EngineTable | None
 
@@ -48,7 +48,7 @@ class Physics(Constants, frozen=True):
 
     @property
     def top_speed(self) -> float:
-        """That the stick alone can give."""
+        """The highest speed that the stick alone can give."""
         return max(self.ground.speed, self.air.speed)
 
     @property
@@ -85,7 +85,7 @@ class Physics(Constants, frozen=True):
 
     @cached_property
     def learnt(self) -> dict[str, Any]:
-        """For what has been worked out from these rules."""
+        """A cache for what is worked out from these rules, such as the search's motion table."""
         return {}
 
     def speed_steps(self, vx: Any) -> Any:
@@ -128,13 +128,13 @@ class Physics(Constants, frozen=True):
         )
 
     def landed(self, motion: Motion) -> Motion:
-        """After each tick that ends on a floor. All that was used up is restored."""
+        """The motion after a tick that ends on a floor. All that was used up is restored."""
         mode = motion.mode if motion.mode and not motion.mode.ends_on_landing else None
         is_plain = mode is None and motion.form == PLAIN
         return self.standing if is_plain else self.standing._replace(mode=mode, form=motion.form)
 
     def bumped(self, motion: Motion) -> Motion:
-        """After meeting a ceiling."""
+        """The motion after meeting a ceiling."""
         if motion.vy >= 0:
             return motion
         return motion._replace(vy=self.rest_speed(motion.arc, motion.released))
@@ -148,7 +148,7 @@ class Physics(Constants, frozen=True):
 
 
 def derive_physics(settings: Settings, level: Level | None = None) -> Physics:
-    """Players with the same moves are the same object, so that what is learnt of them is shared.
+    """The player's physics. The same moves give the same object, so that its cache is shared.
 
     Ice needs to know the speed at which it is entered, so one icy floor gives the player momentum
     everywhere. Given the `level`, only its own floors and regions count.

@@ -28,7 +28,7 @@ class Arc(Struct, frozen=True):
 
     @property
     def height(self) -> float:
-        """By the formula. The height as flown depends on the integrator."""
+        """The apex height by the formula. The height as flown depends on the integrator."""
         return self.speed**2 / (2 * self.rise_gravity) + self.speed * self.hold_time
 
     @property
@@ -45,7 +45,7 @@ class Arc(Struct, frozen=True):
         )
 
     def gravities(self, released: bool) -> tuple[float, float]:
-        """While rising, and while falling."""
+        """The gravity while rising, and that while falling."""
         if released:
             return self.release_gravity, self.released_fall_gravity
         return self.rise_gravity, self.fall_gravity

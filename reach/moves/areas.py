@@ -18,5 +18,5 @@ def areas_of(thing: Thing) -> Iterator[Area]:
 
 
 def aloft(thing: Thing) -> str:
-    """As `Area.aloft`."""
+    """Words such as "on a spring", if a thing may keep the player in the air for ever; else ""."""
     return max((area.aloft for area in areas_of(thing)), default="")

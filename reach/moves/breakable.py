@@ -27,7 +27,7 @@ class Breakable(Area, frozen=True):
 
     @property
     def margins(self) -> tuple[int, int, int, int]:
-        """The break has to begin before the body is stopped."""
+        """A tile on each side that it breaks from, as a break begins before the body is stopped."""
         return {"head": (0, 0, 0, 1), "stomp": (0, 1, 0, 0)}.get(self.by, (1, 1, 1, 1))
 
     def act(self, tick: Tick) -> None:
@@ -68,13 +68,13 @@ class Opening(Area, frozen=True):
 
 
 def _keep_in_line(tick: Tick) -> None:
-    """Neither the stick nor a push moves the body aside, but toward an opening."""
+    """Stop the stick and pushes from moving the body sideways, except toward an opening."""
     tick.push_sides = sides = [side for side in STICK if Opening(side) in tick.contacts.areas]
     if not (sides and tick.stick() in sides):
         tick.vx, tick.steering = 0.0, Steering(0)
 
 
 def _dashes(tick: Tick) -> bool:
-    """On its last tick, a dash has given up its mode but not yet the steering."""
+    """Whether the player is dashing. On its last tick a dash has no mode, only its steering."""
     ends = not tick.mode and tick.dy is not None and tick.steering[:4] == NO_STEERING[:4]
     return isinstance(tick.mode, Dashing) or ends

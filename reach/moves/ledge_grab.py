@@ -19,6 +19,6 @@ class LedgeGrab(Move, frozen=True):
         if tick.mode or tick.vy < 0 or not (walls and tick.held("up")):
             return
         if any(tick.held(STICK[side]) for side in walls):
-            # It is a very high step.
+            # The pull-up is modelled as a very high step.
             tick.step_height = tick.game.body_height + self.reach
             tick.steering, tick.did = Steering(tick.game.air.speed), "pull up"

@@ -31,7 +31,7 @@ class Run(Move, frozen=True):
         return any((*ground, self.air_acceleration, self.air_deceleration))
 
     def steerings(self, tick_rate: float, momentum: bool) -> tuple[Steering, Steering]:
-        """On the ground, and in the air."""
+        """The steering on the ground, and that in the air."""
 
         def steering(
             speed: float, speeding_up: float | None, slowing: float | None, drag: float | None

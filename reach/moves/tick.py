@@ -35,7 +35,7 @@ class Steering(NamedTuple):
     decelerate: float = AT_ONCE
     turn: float = AT_ONCE
     carry: float = 0.0  # the share of the speed with which the next tick begins
-    undragged: float = 1.0  # the share that drag leaves of it on this tick
+    undragged: float = 1.0  # the share of the speed that drag leaves on this tick
 
     @property
     def is_direct(self) -> bool:
@@ -56,8 +56,8 @@ class Form(NamedTuple):
     """A way in which the body meets the level. Each one has a geometry of its own."""
 
     height: float = 0  # of the body, if that is not its full height
-    through: str = ""  # the things whose `by` has this word are gone,
-    floors: Literal["all", "outer", "none"] = "all"  # but for these of their tops
+    through: str = ""  # a way of breaking: blocks whose `by` has this word are gone
+    floors: Literal["all", "outer", "none"] = "all"  # which of those blocks' tops still hold
     allows_rest: bool = True  # the player can stay in it
 
     @property
@@ -67,7 +67,7 @@ class Form(NamedTuple):
 
     @property
     def fuller(self) -> list["Form"]:
-        """Those that it becomes when one of its causes ends."""
+        """The forms that this one becomes when the body stands up, or stops breaking blocks."""
         return [form for form in (self._replace(height=0), self.unbroken) if form != self]
 
 
@@ -81,7 +81,7 @@ class Motion(NamedTuple):
     arc: int = 0  # whose gravities apply: the jump's, or the nth air jump's
     holding: int = 0  # 1 while the launch's button is down and matters; more while gravity waits
     released: bool = False  # the gravities are those of a jump that was cut short
-    coyote: float = 0  # ticks for which a jump from the ground is there
+    coyote: float = 0  # the ticks for which a jump from the ground is still allowed
     used: tuple[str, ...] = ()  # the moves that have been spent since the last landing
     mode: Mode | None = None
     form: Form = PLAIN
@@ -91,7 +91,7 @@ class Contacts(NamedTuple):
     floor: bool = False
     walls: tuple[int, ...] = ()  # the sides, -1 and 1, on which there is a wall to jump off
     areas: tuple["Area", ...] = ()
-    speed: float = 0  # to either side
+    speed: float = 0  # the horizontal speed, without its sign
 
 
 class Constants(Struct, frozen=True, eq=False, dict=True):
@@ -137,18 +137,18 @@ class Tick:
         self.last_form, self.form = motion.form, PLAIN
         self.asked: list[str] = []
         self.on_floor = contacts.floor  # the move in x follows the floor
-        self.busy = False  # no button begins anything
-        self.takes_presses = True  # else only a button that is held does
+        self.busy = False  # if set, `Move.press` is skipped
+        self.takes_presses = True  # if not, presses are ignored and only held keys act
         self.vx: float | None = None  # replaces the horizontal speed, before the stick acts
         self.steering = NO_STEERING
         self.dy: float | None = None  # replaces the fall
-        self.gravity = 1.0  # multiplies the arc's
+        self.gravity = 1.0  # multiplies the arc's gravity
         self.push_x = self.push_y = 0.0  # pixels that are added to the move
-        self.push_sides: Collection[int] = STICK  # a push to any other is lost
-        self.step_height = 0.0  # counts where it is above the body's
+        self.push_sides: Collection[int] = STICK  # a push to any other side is ignored
+        self.step_height = 0.0  # replaces the body's step height, if it is greater
         self.passes: Literal["nothing", "one-ways", "floors"] = "nothing"
         self.can_wait = False  # the player could stay as they are, so a press needs no timing
-        self.did = ""  # in a route's words
+        self.did = ""  # what the player did, in a route's words
 
     def held(self, key: str) -> bool:
         self.asked.append(key)
@@ -158,14 +158,14 @@ class Tick:
         return self.takes_presses and self.held(PRESS + button)
 
     def take(self, key: str) -> None:
-        """The moves that come later do not see it."""
+        """Hide a key from the moves that come later."""
         self._keys -= {key}
 
     def stick(self) -> int:
         return 1 if self.held("right") else -1 if self.held("left") else 0
 
     def up_or_down(self) -> int:
-        """-1 for up, as y runs down."""
+        """-1 while `up` is held, as y runs down; 1 for `down`; else 0."""
         return -1 if self.held("up") else 1 if self.held("down") else 0
 
     def touches(self, kind: type["Area"]) -> bool:
@@ -199,17 +199,17 @@ class Tick:
 class Move(Table, frozen=True):
     """A table of reach.toml with its rule. A tick takes all moves through each method in turn."""
 
-    feels_walls: ClassVar[bool] = False  # else `Contacts.walls` is not worked out
+    feels_walls: ClassVar[bool] = False  # it reads `Contacts.walls`, otherwise not worked out
     survives: ClassVar[str] = ""  # a role that kills whoever lacks this move
 
     @property
     def feels_speed(self) -> bool:
-        """Else `Contacts.speed` is not worked out."""
+        """Whether the move reads `Contacts.speed`, which is otherwise not worked out."""
         return False
 
     @property
     def form(self) -> Form:
-        """The one that it may give the body."""
+        """The form that this move may give the body."""
         return PLAIN
 
     def mistakes(self, body_height: float) -> Iterator[tuple[str, str]]:
@@ -224,7 +224,7 @@ class Move(Table, frozen=True):
         """React to the contacts."""
 
     def press(self, tick: Tick) -> bool:
-        """Begin something at a button, and say so. The first move that does ends this stage."""
+        """React to a button, and return whether it did. The first move that does ends the stage."""
         return False
 
     def act(self, tick: Tick) -> None:
@@ -255,21 +255,21 @@ class Area(Move, frozen=True):
 
     @classmethod
     def of(cls, thing: Thing) -> Iterator["Area"]:
-        """Those that a thing brings."""
+        """The areas of this kind that a thing brings."""
         return iter(())
 
     @property
     def aloft(self) -> str:
-        """Where to say that the player is, if it may keep them in the air for ever."""
+        """Words such as "on a spring", if the area may keep the player in the air for ever."""
         return ""
 
     def settings(self, contacts: Contacts) -> str:
-        """A layer that holds inside it, as JSON."""
+        """The layer of settings that applies inside the area, as JSON; or "" for none."""
         return ""
 
     @property
     def margins(self) -> tuple[int, int, int, int]:
-        """The tiles by which it passes its thing's left, top, right and bottom."""
+        """The tiles by which the area extends past its thing's left, top, right and bottom."""
         return 0, 0, 0, 0
 
 

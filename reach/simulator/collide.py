@@ -46,14 +46,14 @@ class Face(NamedTuple):
     corner: float
 
     def y_at(self, x: float) -> float:
-        """A rim is level. Were it to slope on, it would pass the end of the wall beside it."""
+        """The y at x, level past each end: a longer slope would pass the end of a wall there."""
         if not self.slope:
             return self.y0
         return self.y0 + self.slope * (min(max(x, self.x0), self.x1) - self.x0)
 
 
 class Collider:
-    """For one form of the body. Of the movers' decks, it meets those that it is given."""
+    """Collisions for one form of the body. It meets only the movers' decks that it is given."""
 
     def __init__(self, world: World, form: int = 0) -> None:
         self._world, self._form = world, form
@@ -62,7 +62,7 @@ class Collider:
     def wall_ahead(
         self, x: float, y: float, side: int, distance: float
     ) -> tuple[float, Wall | None]:
-        """The nearest wall within `distance`, and its x; else the x at that distance."""
+        """The x of the nearest wall within `distance`, and the wall; else the end's x and None."""
         end = x + side * distance
         stop, nearest, least = end, None, math.inf
         lo, hi = min(x, end) - EPSILON, max(x, end) + EPSILON

@@ -19,7 +19,7 @@ from reach.units import EPSILON
 
 
 class Drift(NamedTuple):
-    """Where the engine has the body, from where the player is; and the engine's floor normal."""
+    """The offset of the engine's body from the player, and the engine's floor normal."""
 
     x: float = 0.0
     y: float = 0.0
@@ -38,7 +38,7 @@ class EngineCollider:
         self._renews_while_rising = physics.engine.renews_coyote_while_rising
 
     def decides(self, floor: int, station: int) -> bool:
-        """Movers are assumed to be where they are needed, which no engine can play."""
+        """Whether no mover is involved. No engine can play one assumed to be where it is needed."""
         return station == FIXED and (floor == NONE or self._collider.faces[floor].station == FIXED)
 
     def move(
@@ -78,7 +78,7 @@ class EngineCollider:
         return math.copysign(abs(shift) + self.engine.gap, shift) if 0 < abs(shift) <= most else 0.0
 
     def _speed_after(self, motion: Motion, vy: float) -> float:
-        """As `Constants.rest_speed`, for a speed that need not be zero."""
+        """The `Motion.vy` for an engine's speed. For why they differ, see `rest_speed`."""
         physics = self._physics
         if physics.integrator != "godot":
             return vy

@@ -78,13 +78,13 @@ class Simulator:
         return NONE if floor == NONE else int(self.world.ledges.of_face[floor])
 
     def seat_under(self, player: Player) -> int:
-        """The deck that stands for it, or NONE."""
+        """The deck that stands for the seat that the player is on, or NONE."""
         seats, station = self._seats, self._station(player)
         is_in_it = seats.lo[station] - EPSILON <= player.x <= seats.hi[station] + EPSILON
         return int(seats.deck[self.ledge_under(player)]) if is_in_it else NONE
 
     def place_under(self, player: Player) -> int:
-        """The node of the seat, or else of the ledge."""
+        """The node of the seat that the player is on, or else of the ledge."""
         return self.ledge_under(player) if (seat := self.seat_under(player)) == NONE else seat
 
     def is_at_rest(self, player: Player) -> bool:
@@ -92,13 +92,13 @@ class Simulator:
         return is_still and not self.is_slipping(player)
 
     def on_foot(self, player: Player, move: float = 0) -> Input:
-        """The stick alone; but at a tunnel's very mouth, with the key that keeps the form."""
+        """An input of the stick alone, plus any key that keeps the form at a tunnel's mouth."""
         is_in_a_tunnel = player.motion.form != PLAIN and player.floor != NONE
         held = self._keeping_form(player, Input(move)) if is_in_a_tunnel else NO_BUTTONS
         return Input(move, held - player.held, player.held - held)
 
     def _keeping_form(self, player: Player, given: Input) -> Keys:
-        """They must begin nothing else, as `down` does on a floor that drops."""
+        """Keys that keep the body's form and begin nothing else, such as a drop through a floor."""
         asked = self.step(player, given, NO_BUTTONS).asked
         for keys in (player.held, NO_BUTTONS, *(frozenset([key]) for key in asked)):
             step = self.step(player, given, keys)
@@ -107,7 +107,7 @@ class Simulator:
         return NO_BUTTONS
 
     def is_slipping(self, player: Player) -> bool:
-        """An engine still reports a floor that the body has just slid off."""
+        """Whether the body has just slid off a floor that the engine still reports."""
         if not player.drift.x:
             return False
         return all((player := self.tick(player, Input())).floor == NONE for _ in range(BOB))
@@ -126,7 +126,7 @@ class Simulator:
         )
 
     def step(self, player: Player, given: Input, held: Keys) -> Step:
-        """What the moves make of an input, after which these keys are held."""
+        """What the moves make of an input. `held` is the keys that are down after that input."""
         side = (given.move > 0) - (given.move < 0)
         return self._step(player.motion, self.contacts(player), held, given.press, side)
 
@@ -168,7 +168,7 @@ class Simulator:
     def _move(
         self, player: Player, step: Step, given: Input, decks: Decks
     ) -> tuple[float, float, Motion, float, int, Drift]:
-        """In x, and then in y; or as an engine does, where it is only the plain body that moves."""
+        """Move the body in x and then in y; or let the engine move it, in its plain form only."""
         physics, world, motion, x, y = self.physics, self.world, step.motion, player.x, player.y
         vx = steer(step.steering, player.vx if step.vx is None else step.vx, given.move)
         form = self._forms[motion.form]
@@ -200,7 +200,7 @@ class Simulator:
     def _is_known_to_engines(
         self, player: Player, step: Step, vx: float, given: Input, decks: Decks
     ) -> bool:
-        """They play no mover, push, pull-up or walk under water."""
+        """Whether the engine can play this tick: no mover, push, pull-up or walk under water."""
         assert self.engine
         if decks and step.dy >= 0:
             x, y, _ = self.collider.move_x(player.x, player.y, vx * self.physics.dt)

@@ -12,20 +12,20 @@ from reach.simulator.player import Input, Player, Simulator
 from reach.space.world import World
 from reach.units import CONTACT
 
-STILL = 1.0  # pixels within which a body that is held may jitter
-TICKS = 12  # by which it has gone further than that, if nothing holds it
+STILL = 1.0  # pixels within which a wedged body may jitter
+TICKS = 12  # a body that is not wedged moves further than STILL within this many ticks
 
 
 class Wedge(NamedTuple):
     words: str
-    touching: tuple[int, ...]  # as in `Player`
+    touching: tuple[int, ...]  # the indices of the things that the wedged body touches
 
 
 @lru_cache(maxsize=4)
 def wedges(world: World, physics: Physics) -> dict[int, Wedge]:
-    """Those among the ledges: the foot of a V, or a one-way on which the head meets a ceiling.
+    """The ledges that wedge the body: the foot of a V, or a one-way too close under a ceiling.
 
-    One who steps in from a floor beside it may still count as standing, and has not arrived.
+    A player who steps in from a floor beside one may still count as standing, and not as wedged.
     """
     if not physics.engine:
         return {}
@@ -41,7 +41,7 @@ def wedges(world: World, physics: Physics) -> dict[int, Wedge]:
 
 
 def hangs(simulator: Simulator, player: Player) -> bool:
-    """Whatever the stick does, with no floor, wall or area to get out by."""
+    """Whether the body stays put whatever the stick does, with no floor, wall or area to use."""
     return all(
         math.dist(each[:2], player[:2]) < STILL and not any(simulator.contacts(each)[:3])
         for move in (0, -1, 1)

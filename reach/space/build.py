@@ -28,12 +28,12 @@ PERILS = frozenset({"water"})
 
 
 def world_for(level: Level, settings: Settings, hurt_kills: bool = False) -> World:
-    """A change of arc leaves the geometry as it is, and gives the same object."""
+    """The level's world, cached: settings that leave the geometry alone give the same object."""
     moves = [move for _, move in settings.moves()]
     heights = tuple(sorted({0.0, *(move.form.height for move in moves)}))
     perils = PERILS - {move.survives for move in moves}
     body, pinch = settings.body, 0.0
-    if engine := settings.engine_table:  # it has its own way with steps
+    if engine := settings.engine_table:  # an engine climbs steps by its own rules
         pull = settings.jump.arc(settings.run.speed).fall_gravity / settings.tick_rate**2
         wider, taller = (4 * CONTACT * jams for jams in engine.jams(pull))
         width, height = body.width + wider, body.height + taller
@@ -52,7 +52,7 @@ def build_world(
     perils: frozenset[str] = PERILS,
     pinch: float = 0,
 ) -> World:
-    """With `hurt_kills` it is the level as played without taking damage."""
+    """A new world. With `hurt_kills` every hazard is deadly, for play without taking damage."""
 
     def kills(thing: Thing) -> bool:
         return thing.role in perils or (thing.role == "hazard" and (thing.lethal or hurt_kills))

@@ -30,7 +30,7 @@ Areas = dict[Area, Pieces]
 def find_contacts(
     layouts: Layouts, form: Form, timetable: Timetable, pinch: float
 ) -> tuple[Areas, Faces]:
-    """`pinch` is as in `EngineTable`."""
+    """The areas and the faces of one form. For `pinch`, see `EngineTable.pinch`."""
     platforms = find_platforms(layouts, form, timetable)
     areas = _areas(layouts, form, platforms)
     return areas, _faces(layouts(form), platforms, areas, timetable, pinch)
@@ -48,8 +48,8 @@ def _areas(layouts: Layouts, form: Form, platforms: Platforms) -> Areas:
 
 
 def _openings(unbroken: Layout) -> Areas:
-    """Where the body's centre is in the last tile before an open side. If any part would do, a
-    stride across a narrow gap would lead through the next block."""
+    """The areas where the body's centre is in the last tile before an open side. If any part of
+    the body counted, a stride across a narrow gap would lead through the next block."""
     walls, depth = unbroken.walls, unbroken.level.tile_size[0] + unbroken.body.width / 2 + CONTACT
     left, right = np.sort([walls.x, walls.x + walls.side * depth], axis=0)
     boxes = np.column_stack([left, walls.top - CONTACT, right, walls.bottom + CONTACT])

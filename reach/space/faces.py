@@ -60,7 +60,7 @@ class Faces(Table, frozen=True, dict=True):
 
     @cached_property
     def fixed_floors(self) -> "Faces":
-        """Those of the plain body that are no mover's deck."""
+        """The plain body's floors, without the movers' decks."""
         return self[(self.layer == FLOORS) & (self.station == FIXED) & (self.form == 0)]
 
     @property
@@ -69,7 +69,7 @@ class Faces(Table, frozen=True, dict=True):
         return Outline(self.x0, self.y0, self.x1, self.y1, np.arange(len(self)), *is_open)
 
     def parts(self, lines: Outline) -> "Faces":
-        """From parts of `self.lines`."""
+        """These faces cut down to `lines`, which are parts of `self.lines`."""
         lo, hi = lines.limits
         whole = self[lines.owner]
         return replace(whole, x0=lines.x0, y0=lines.y0, x1=lines.x1, y1=lines.y1, lo=lo, hi=hi)
@@ -86,7 +86,7 @@ class Faces(Table, frozen=True, dict=True):
 
     @cached_property
     def level(self) -> Floats:
-        """The y of each that is level and fixed, and else NaN, which equals nothing."""
+        """The y of each face that is horizontal and fixed; else NaN, which equals nothing."""
         return np.where((self.slope == 0) & (self.station == FIXED), self.y0, np.nan)
 
     @cached_property
@@ -141,9 +141,9 @@ def find_ceilings(solids: Pieces, max_slope: float, correction: float) -> Faces:
 
 
 def find_pinches(ceilings: Faces, one_ways: Outline, depth: float) -> Outline:
-    """Where a head on a level ceiling leaves the feet less than `depth` under a one-way's top.
+    """The parts of level ceilings that stop the feet less than `depth` under a one-way's top.
 
-    As much is left out at each end, where the body slips free.
+    A length of `depth` is left out at each end, where the body slips free.
     """
     level = one_ways[one_ways.slope == 0]
     boxes = np.column_stack([level.x0, level.y0, level.x1, level.y0 + depth])
@@ -154,7 +154,7 @@ def find_pinches(ceilings: Faces, one_ways: Outline, depth: float) -> Outline:
 
 
 def parted(floors: Faces, pieces: Pieces, inside: int, outside: int) -> Faces:
-    """Safe floors to rest on are split where pieces begin and end, and the parts get new kinds."""
+    """Split safe RESTING floors at the pieces' ends, into the kinds `inside` and `outside`."""
     chosen = floors.safe & (floors.kind == RESTING)
     some = floors[chosen]
     is_point = some.x1 - some.x0 <= EPSILON
@@ -195,7 +195,7 @@ def _landings(solids: Pieces, platforms: Outline | None, max_slope: float) -> Ou
 
 
 def _without_covered_points(lines: Outline, max_slope: float = np.inf) -> Outline:
-    """Without repeated points, or those where a longer line holds the body or slides it onward."""
+    """Drop repeated points, and points where a longer line holds the body or slides it onward."""
     is_point = lines.x1 - lines.x0 <= EPSILON
     point, line = _neighbours(lines, np.flatnonzero(is_point))
     x, y, other = lines.x0[point], lines.y0[point], lines[line]

@@ -13,7 +13,7 @@ from reach.units import CONTACT, EPSILON, FAR
 
 
 def parts_holding(world: World, points: Sequence[Point]) -> tuple[Ints, Ints]:
-    """Pairs of a part and what lies in it: a point, or a piece of a mark, numbered after those."""
+    """Index pairs of a part and what lies in it: `points` first, then the pieces of the marks."""
     # Solids shrink a little, or their union would close the gaps that the body just fits.
     solids = [
         shapely.disjoint_subset_union_all(widened_by(each.polygons, -CONTACT))

@@ -1,4 +1,4 @@
-"""Finds which boxes lie near which others, by filing them in level strips from left to right."""
+"""Finds which boxes lie near which others, by filing them in horizontal strips, left to right."""
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
@@ -13,12 +13,12 @@ from reach.space.intervals import Floats, Ints, expand
 MOST_STRIPS = 4096
 # Strips are cut into cells about as wide as they are high, or wider if there would be too many.
 MOST_CELLS, CELLS_PER_ENTRY = 2**22, 6
-# Strips are laid end to end on one number line, so far apart. No x is half as far from zero.
+# Strips are laid end to end on one number line, this far apart. No x is half as far from zero.
 STRIP_LENGTH = 2.0**32
 
 
 class Entries(NamedTuple):
-    """A box for each strip that it lies in, by strip and then from the left."""
+    """An entry for each box and each strip that it lies in, by strip and then from the left."""
 
     strip: Ints
     box: Ints
@@ -36,7 +36,7 @@ class Cells(NamedTuple):
     box: Ints
 
     def at(self, strip: Ints, lo: Floats, hi: Floats) -> Ints:
-        """A row of cells for `lo`, and one for `hi`."""
+        """The indices of the cells that hold `lo`, and in a second row those that hold `hi`."""
         x = np.array((lo, hi))
         x -= self.left
         x *= self.per_x
@@ -83,13 +83,13 @@ class Grid:
     def within(
         self, lo: Floats, hi: Floats, top: Floats, height: Floats, layer: Ints
     ) -> tuple[Ints, Ints]:
-        """As `along`, for rectangles."""
+        """Pairs of a rectangle and a box that may meet it, by rectangle and from the left."""
         tier = self._heights.searchsorted(height)
         strip = (self._strip(top) >> self._halvings[tier]) + self._strips_before[tier]
         return self._tier_cells.pairs(strip * self._layers + layer, lo, hi)
 
     def near(self, lo: float, hi: float, top: float, bottom: float, layer: int = 0) -> list[int]:
-        """`within` for one rectangle, without numpy's overhead."""
+        """The boxes that may meet one rectangle: `within` without numpy's overhead."""
         strip, strips = int((top - self._frame[1]) * self._per_y), len(self._strips)
         strip = 0 if strip < 0 else strip if strip < strips else strips - 1
         if top == bottom:

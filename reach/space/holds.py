@@ -13,7 +13,7 @@ from reach.units import CONTACT
 
 
 def with_holds(world: World) -> World:
-    """Each is a link to a point inside itself, after the level's own things."""
+    """The world with each hold added after its things, as a link to a point inside the hold."""
     level, holds = world.level, find_holds(world)
     if not len(holds):
         return world
@@ -30,13 +30,13 @@ def with_holds(world: World) -> World:
 
 
 def find_holds(world: World) -> list[BaseGeometry]:
-    """Where the feet can be. A wall or a hazard parts one hold from the next."""
+    """For each hold, where the feet can be. A wall or a hazard parts one hold from the next."""
     areas = [zones.pieces.polygons for area, zones in world.areas.items() if area.is_hold]
     if not areas:
         return []
     whole = shapely.union_all(np.concatenate(areas))
     barriers = np.concatenate([world.solids.polygons, world.stops.pieces.polygons])
-    # They shrink a little, or they would close the gaps that the body just fits.
+    # Barriers shrink a little, or they would close the gaps that the body just fits.
     met = widened_by(barriers[shapely.intersects(barriers, whole)], -CONTACT)
     # The whole shrinks by more, or it would lead round a wall that is flush with its side.
     parts = shapely.get_parts(widened_by(whole, -2 * CONTACT).difference(shapely.union_all(met)))

@@ -32,7 +32,7 @@ def exact_groups(columns: Floats | Ints) -> Ints:
 
 
 def order_of(values: NDArray[Any]) -> Ints:
-    """A stable argsort. The plain one orders ties by the processor, and results would follow it."""
+    """A stable argsort. numpy's default one breaks ties differently on different processors."""
     if len(values) < 1000:
         return values.argsort(kind="stable")
     order = values.argsort()  # far quicker, even with the ties to put right

@@ -115,7 +115,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return thing.role == "breakable" and self.form.through in thing.options.ways
 
     def tops(self, placed: list[Placed]) -> Outline:
-        """Each shape keeps its own top, even one that lies under or within another."""
+        """The grown shapes' tops. Each keeps its own, even if it lies under or within another."""
         parts = [(part, *rest) for shape, *rest in placed for part in upper_outline(shape)]
         return tops(grow(parts, self.growth, stack=False))  # type: ignore[arg-type]
 
@@ -132,7 +132,7 @@ class Layout(Struct, frozen=True, eq=False, dict=True):
         return ((_beyond(self.level.bounds, side, gap), ONE_COPY, owner) for side in sides)
 
 
-# One for each form, each made once.
+# Gives the layout of a form, and makes each only once.
 Layouts = Callable[[Form], Layout]
 
 
@@ -145,7 +145,7 @@ def _shapes(thing: Thing, bounds: Bounds) -> Sequence[BaseGeometry]:
 
 
 def touchable(thing: Thing, by: float = CONTACT) -> list[BaseGeometry]:
-    """A point or a line is often snapped to the floor, where it could never be overlapped."""
+    """A thing's shapes, with points and lines padded: on a floor they could not be overlapped."""
     return [shape if shape.area else _padded(shape, by) for shape in thing.shapes]
 
 

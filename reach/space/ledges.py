@@ -82,7 +82,10 @@ def standing_room(faces: Faces) -> tuple[Floats, Floats]:
 
 
 def _onward(faces: Faces, side: int) -> Ints:
-    """Where floors branch, as at the foot of one-way stairs, a walk takes the highest."""
+    """For each face, the next on a walk to `side`, or NONE.
+
+    Where floors branch, as at the foot of one-way stairs, a walk takes the highest.
+    """
     walkable = np.flatnonzero(
         (faces.layer == FLOORS) & ~faces.steep & (faces.x1 - faces.x0 > EPSILON)
     )

@@ -17,10 +17,10 @@ from reach.space.faces import Faces
 from reach.space.intervals import Floats
 from reach.space.timetable import Station
 
-# In pixels a second, of a `once` mover that has no period.
+# The speed of a `once` mover that has no period, in pixels a second.
 USUAL_SPEED = 60
 POINTS_TO_A_BEND = 16
-# For all the movers of a level. Any but a timed one's stations are ledges, which cost more.
+# Limits for all a level's movers together. An untimed one's stations are ledges, which cost more.
 MOST_TIMED_STATIONS, MOST_OTHER_STATIONS = 500_000, 50_000
 SMALLEST_RIDER = 0.5  # pixels; for a smaller body, each deck overlaps too many of its neighbours
 
@@ -71,7 +71,7 @@ def refuse_too_many_stations(level: Level, body: Body, tick_rate: float) -> None
 
 
 def _steps(start: Point, end: Point, body: Body) -> int:
-    """Stations lie less than a body apart, so that no wall or hazard fits between two."""
+    """The steps on a leg of a track, each under a body long so that no wall or hazard fits in."""
     dx, dy = abs(end[0] - start[0]), abs(end[1] - start[1])
     return math.floor(max(dx / body.width, 2 * dy / body.height)) + 1
 
@@ -90,7 +90,7 @@ def _any(index: int, thing: Thing, body: Body, floors: Callable[[], Faces]) -> I
 
 
 def _with_landings(stops: Floats, thing: Thing, body: Body, floors: Faces) -> Floats:
-    """A lift also stops level with each floor that it passes: a low doorway has no other way in."""
+    """Add a stop level with each floor that a lift passes: a low doorway has no other way in."""
     (x0, y0), (x1, y1) = stops[[0, -1]]
     left, top, right, _ = bounds_of(thing.shapes)
     y = floors.y0 - top
@@ -104,7 +104,7 @@ def _with_landings(stops: Floats, thing: Thing, body: Body, floors: Faces) -> Fl
 
 
 def _passes(thing: Thing) -> int:
-    """Of its path in one period: once round a closed one, or there and back."""
+    """How often a mover covers its path in a period: once if it is closed, else there and back."""
     return 1 if thing.path[0] == thing.path[-1] else 2
 
 
@@ -116,7 +116,7 @@ def _ticks(thing: Thing, tick_rate: float) -> int:
 
 
 def _timed(index: int, thing: Thing, tick_rate: float) -> Iterator[Station]:
-    """At an even speed."""
+    """A timed mover's stations, one for each tick, at an even speed along its track."""
     points, options, ticks = track(thing), thing.options, _ticks(thing, tick_rate)
     assert not isinstance(options.phase, str)
     if options.once:
@@ -139,7 +139,7 @@ def _along(points: Floats, share: Floats) -> Floats:
 
 
 def _b_spline(points: Floats) -> Floats:
-    """Uniform and cubic. An open path keeps its ends, and a closed one is smooth all round."""
+    """A uniform cubic B-spline. An open path keeps its ends; a closed one is smooth all round."""
     if (points[0] == points[-1]).all():
         points = points[np.arange(-1, len(points) + 1) % (len(points) - 1)]
     else:

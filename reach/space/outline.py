@@ -9,7 +9,7 @@ from reach.units import CONTACT, EPSILON
 
 
 class Outline(Segments, frozen=True):
-    """An end is open at its piece's outermost corner: a body there touches, and slips past."""
+    """Segments. An end at its piece's outermost corner is open: a body there slips past."""
 
     open0: Mask
     open1: Mask
@@ -50,7 +50,7 @@ class Outline(Segments, frozen=True):
         return self.between(line, lo, hi)[~at_open_end]
 
     def joined(self) -> "Outline":
-        """With each owner's overlapping parts of one straight line made into one."""
+        """The outline with each owner's overlapping parts of one straight line made into one."""
         slope = self.slope
         line = exact_groups(np.stack([slope.round(7), self.y_at(0 * slope).round(5), self.owner]))
         lo, hi = self.limits
@@ -61,7 +61,7 @@ class Outline(Segments, frozen=True):
 
     @property
     def limits(self) -> tuple[Floats, Floats]:
-        """A line stops a body whose x lies between these."""
+        """For each line, the two x between which it stops a body."""
         return (
             self.x0 + np.where(self.open0, EPSILON, -EPSILON),
             self.x1 - np.where(self.open1, EPSILON, -EPSILON),

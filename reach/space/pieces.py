@@ -30,7 +30,7 @@ widened_by = partial(shapely.buffer, join_style="mitre")
 
 
 class Segments(Table, frozen=True, dict=True):
-    """Directed so that the inside of their piece is on the right, as seen on screen."""
+    """Line segments, directed so that their piece's inside is on the right, as seen on screen."""
 
     x0: Floats
     y0: Floats
@@ -54,7 +54,7 @@ class Pieces(Struct, frozen=True, eq=False, dict=True):
 
     @staticmethod
     def of(rings: Iterable[tuple[Floats, Ints]]) -> "Pieces":
-        """From batches of clockwise rings, each of shape (pieces, corners, 2), and their owners."""
+        """Pieces from batches of clockwise rings, shaped (pieces, corners, 2), with owners."""
         batches = [(np.zeros((0, 4, 2)), np.zeros(0, np.int64)), *rings]
         corners = np.concatenate([ring.reshape(-1, 2) for ring, _ in batches])
         following = np.concatenate([np.roll(ring, -1, 1).reshape(-1, 2) for ring, _ in batches])
@@ -66,7 +66,7 @@ class Pieces(Struct, frozen=True, eq=False, dict=True):
 
     @staticmethod
     def of_boxes(boxes: Floats, owner: Ints) -> "Pieces":
-        """From rows that begin with left, top, right and bottom."""
+        """Rectangles from rows that begin with left, top, right and bottom."""
         return Pieces.of([(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), owner)])
 
     @staticmethod
@@ -161,7 +161,7 @@ def grow(placed: Iterable[Placed], by: Bounds, stack: bool = True) -> Pieces:
 
 
 def upper_outline(shape: BaseGeometry) -> Sequence[BaseGeometry]:
-    """The parts of a shape that can be landed on, as convex shapes. Inner seams are none."""
+    """The parts of a shape that can be landed on, as convex shapes, without inner seams."""
     if not isinstance(shape, shapely.Polygon) or _is_convex(shape):
         return [shape]
     rings = shapely.get_rings(shapely.orient_polygons(shape))
@@ -181,7 +181,7 @@ def _convex_parts(shape: BaseGeometry) -> Iterator[Floats]:
 
 
 def _cut_up(shape: BaseGeometry) -> list[BaseGeometry]:
-    """Into parts of few corners. Long triangles would each lie near most of the others."""
+    """Cut a shape into parts of few corners, or its long triangles would all lie near others."""
     points = shapely.get_coordinates(shape)
     if len(points) <= MOST_CORNERS:
         return [shape]

@@ -19,7 +19,7 @@ class Platforms(NamedTuple):
     one_ways: Outline
     springs: Outline
     ladders: Outline
-    blocks: Outline  # that the body breaks through
+    blocks: Outline  # the tops of blocks that the body breaks through
     decks: Outline  # each owned by its station
 
 

@@ -14,7 +14,7 @@ from reach.units import CONTACT
 
 @lru_cache(maxsize=4)
 def riding_rooms(world: World) -> Mapping[tuple[int, int], tuple[float, float]]:
-    """For a deck and one that it leads to, the widest stretch of it that is carried there."""
+    """For a deck and one that it leads to, the widest stretch whose riders are carried there."""
     deck, onward = _neighbours(world)
     if not len(deck):
         return {}

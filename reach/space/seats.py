@@ -17,17 +17,17 @@ from reach.units import CONTACT
 
 
 class Seats(Struct, frozen=True, eq=False):
-    """A mover has one at most. Arrays have a last entry for none."""
+    """The movers' seats, at most one each. Each array has a last entry, for the index NONE."""
 
-    deck: Ints  # by ledge: the one that holds the same seat at the first station, or NONE
-    ledge: Ints  # by station, as are the ends: the one that holds the seat, or NONE
+    deck: Ints  # by ledge: the ledge that holds the same seat at the first station, or NONE
+    ledge: Ints  # by station, like `lo` and `hi`: the ledge that holds the seat, or NONE
     lo: Floats
     hi: Floats
 
 
 @lru_cache(maxsize=4)
 def find_seats(world: World, *, on_every_mover: bool = False) -> Seats:
-    """With `on_every_mover`, one that has no seat gets its widest deck at each station instead."""
+    """The seats. With `on_every_mover`, a mover with none gets its widest deck at each station."""
     timetable, faces, count = world.timetable, world.first_faces, len(world.stations) + 1
     seats = Seats(np.full(len(faces) + 1, NONE), np.full(count, NONE), *np.zeros((2, count)))
     if not timetable.period.any():
@@ -70,7 +70,7 @@ def _other_floors(world: World) -> tuple[Floats, Ints]:
 
 
 def _taken(world: World, decks: Ints, boxes: Floats) -> tuple[Floats, Floats]:
-    """Where riders of some decks would meet the boxes on the next tick, less the mover's offset."""
+    """The x intervals, relative to the mover, in which riders meet a box on the next tick."""
     timetable, station = world.timetable, world.first_faces.station[decks]
     left, y, right, _ = world.ledge_boxes[decks].T
     dx, dy = timetable.dx[station], timetable.dy[station]
@@ -81,7 +81,10 @@ def _taken(world: World, decks: Ints, boxes: Floats) -> tuple[Floats, Floats]:
 
 
 def _blocked(world: World, decks: Ints) -> tuple[Floats, Floats]:
-    """Likewise for walls. A rider moves in x first, and so may meet one that the deck passes."""
+    """The x intervals, relative to the mover, in which riders meet a wall on the next tick.
+
+    A rider moves in x first, and so may meet a wall that the deck passes.
+    """
     timetable, station = world.timetable, world.first_faces.station[decks]
     left, y, right, _ = world.ledge_boxes[decks].T
     back, on = timetable.dx[station].clip(max=0), timetable.dx[station].clip(min=0)
@@ -93,7 +96,7 @@ def _blocked(world: World, decks: Ints) -> tuple[Floats, Floats]:
 def _widest(
     lo: Floats, hi: Floats, cut_lo: Floats, cut_hi: Floats, count: int
 ) -> tuple[float, float]:
-    """The stretch that `count` of the intervals share, outside all cuts. It may have no width."""
+    """The widest stretch that `count` intervals share, outside all cuts. It may have no width."""
     x = np.concatenate([lo, cut_hi, hi, cut_lo])
     order = x.argsort(kind="stable")
     depth = np.where(order < len(x) // 2, 1, -1).cumsum()

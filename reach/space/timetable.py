@@ -12,7 +12,7 @@ from reach.space.faces import NONE
 from reach.space.intervals import Floats, Ints, Mask
 from reach.units import EPSILON
 
-GONE_BITS = 60  # of the number in which a flight keeps the `once` movers that it has left
+GONE_BITS = 60  # the size of `Known.gone`, which lists the `once` movers that a flight has left
 LONGEST_CYCLE = 2**32  # ticks; a longer one is forgotten, or it might overflow
 
 Parked = tuple[int, ...]  # the things of `once` movers that were ridden before play began
@@ -22,18 +22,18 @@ Started = tuple[tuple[int, int], ...]  # the thing of a `once` mover, and when i
 class Station(Struct, frozen=True):
     thing: int
     offset: Point
-    tick: int = NONE  # of a timed mover: of the level's clock, or since it was stood on
+    tick: int = NONE  # if timed: the tick within the period, or since a `once` mover was stood on
     period: int = 0  # in ticks, if it repeats
 
 
 class Known(NamedTuple):
     """What some flights know of the movers' time."""
 
-    station: Ints  # where the one that was last ridden is by now, or NONE
-    earlier: Ints  # likewise, of one before that: see `Timetable._remembered`
+    station: Ints  # where the mover that was last ridden is by now, or NONE
+    earlier: Ints  # the same for a mover ridden before that: see `Timetable._remembered`
     gone: Ints  # the `once` movers that were left: see `Timetable._gone_after`
     cycle: Ints  # the ticks in which all that were ridden repeat together; 0 until one does
-    clock: Ints  # the level's, within that cycle
+    clock: Ints  # the level's tick, within that cycle
 
 
 class Timetable:
@@ -58,14 +58,14 @@ class Timetable:
         self.offset = np.array([*(station.offset for station in stations), (0, 0)], float)
         self.dx, self.dy = (self.offset[self.next] - self.offset).T
         others = self.mover[(self.dx != 0) | (self.dy < 0)]
-        self.falls = self.is_timed & ~np.isin(self.mover, others)  # straight down, and only once
-        self.lift = np.zeros(len(rows))  # how far it rose to get here
+        self.falls = self.is_timed & ~np.isin(self.mover, others)  # goes straight down, once
+        self.lift = np.zeros(len(rows))  # how far the mover rose to get to this station
         np.maximum.at(self.lift, self.next, -self.dy)
         firsts = (self.tick == 0).nonzero()[0].tolist()
         self.may_start = (self.tick == 0) & (self.period == 0) & ~np.isin(self.mover, parked)
         self.waits = self.may_start | self.is_parked & np.isin(self.mover, parked + may_be_parked)
         goes_once = self.is_timed & (self.period == 0)
-        self.is_away = goes_once & ~self.waits  # until it is set off
+        self.is_away = goes_once & ~self.waits  # the mover is not here until it is set off
         self._rank = np.where(self.may_start & (self.dy < 0), -1, self.mover != NONE)
         self._surely_waits = self.waits & ~np.isin(self.mover, may_be_parked)
         self._digit = (goes_once & (self.tick == 0)).cumsum() * goes_once
@@ -77,7 +77,7 @@ class Timetable:
         return bool(self.firsts)
 
     def present(self, clock: int, started: Started) -> Iterator[int]:
-        """Where each timed mover is."""
+        """The station at which each timed mover is."""
         since = dict(started)
         for first, count in self.firsts.items():
             if self.period[first]:
@@ -87,8 +87,11 @@ class Timetable:
                 yield first + min(ridden if self.may_start[first] else count, count - 1)
 
     def handicap(self, station: Any, ridden: Any) -> Any:
-        """Of floors at one height, a fixed one is met first, and then the deck that is being
-        ridden. But a `once` lift comes before both, or one that lies in a floor would never go."""
+        """A tiny depth to add to a floor's, to settle which of those at one height is met.
+
+        A fixed floor is met first, and then the deck that is being ridden. But a `once` lift comes
+        before both, or one that lies in a floor would never go.
+        """
         return EPSILON * self._rank[station] * (1 + (station != ridden) / 2)
 
     def after(self, station: Ints, ticks: Ints | int) -> Ints:
@@ -97,12 +100,12 @@ class Timetable:
         return np.where(period > 0, station - tick + (tick + ticks) % period.clip(1), station)
 
     def carried(self, station: Ints, ticks: Ints | int) -> Floats:
-        """How far to the right of their first stations they are then."""
+        """How far movers with a period are to the right of their first stations, `ticks` on."""
         first = self.after(station, -self.tick[station])
         return np.asarray(self.offset[self.after(station, ticks), 0] - self.offset[first, 0])
 
     def alone(self, station: Ints) -> Known:
-        """What flights know that have ridden nothing else."""
+        """What is known to flights that have ridden only the mover at `station`."""
         cycle, none = self.period[station], np.full(len(station), NONE)
         return Known(station, none, 0 * none, cycle, self.tick[station] * (cycle > 0))
 
@@ -120,8 +123,11 @@ class Timetable:
         return Known(station, earlier, gone, cycle * (cycle > 1), clock % cycle)
 
     def _remembered(self, known: Ints, boarded: Ints) -> Ints:
-        """Of two rows of stations, the one with the longest period that `boarded` does not tell.
-        Failing that the first, if it is of a `once` mover, which may yet catch the player."""
+        """The station to keep as `Known.earlier`, from the two rows of `known`.
+
+        It is the one with the longest period that does not divide `boarded`'s. Failing that it is
+        the first, if that is of a `once` mover, which may yet catch the player.
+        """
         period, own = self.period[known], self.period[boarded]
         is_told = (own > 0) & (own % period.clip(1) == 0)
         first, second = np.where(is_told, 0, period)
@@ -129,8 +135,8 @@ class Timetable:
         return np.where(is_first, known[0], np.where(second > 0, known[1], NONE))
 
     def _gone_after(self, gone: Ints, left: Ints) -> Ints:
-        """With the `once` movers of the stations that are `left`. Each is a digit of the number,
-        which loses the oldest when it is full."""
+        """`gone` with the `once` movers of the stations `left` added. Each mover is a digit of
+        that number, which loses the oldest when it is full."""
         digit = self._digit[left]
         return np.where(digit > 0, gone % self._places[-1] * self._base + digit, gone)
 
@@ -150,7 +156,7 @@ class Timetable:
         return np.asarray(may)
 
     def is_in_step(self, cycle: Ints, clock: Ints, station: Ints, every: int = 1) -> Mask:
-        """As `may_meet`, for the stations of movers with a period."""
+        """Whether a mover with a period can be at `station`, given a flight's cycle and clock."""
         step = np.where(cycle, np.gcd(cycle, self.period[station]), every)
         return np.asarray((self.tick[station] - clock) % step == 0)
 

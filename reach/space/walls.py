@@ -8,7 +8,7 @@ from reach.space.pieces import Pieces
 from reach.space.table import Table
 from reach.units import EPSILON
 
-# The owners of solid pieces. Only terrain gives a hold.
+# The owners of solid pieces. Only TERRAIN allows wall jumps.
 TERRAIN, SLICK, BORDER = 0, 1, 2
 
 

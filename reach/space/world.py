@@ -23,7 +23,7 @@ from reach.units import CONTACT, EPSILON
 
 
 class World(Struct, frozen=True, eq=False, dict=True):
-    """All positions are of the centre of the feet. Zones are owned by indices of `level.things`."""
+    """A level's geometry, for the centre of the feet. Zones' owners index `level.things`."""
 
     level: Level
     body: Body
@@ -48,7 +48,7 @@ class World(Struct, frozen=True, eq=False, dict=True):
 
     @lru_cache(maxsize=8)  # noqa: B019
     def with_parked(self, parked: Parked, may_be_parked: Parked = ()) -> "World":
-        """Its nodes have the same numbers."""
+        """This world with some `once` movers parked. Its graph's nodes keep their numbers."""
         return replace(self, timetable=Timetable(self.stations, parked, may_be_parked))
 
     def lifted(self, x: float, y: float) -> Point | None:
@@ -63,7 +63,7 @@ class World(Struct, frozen=True, eq=False, dict=True):
         return (x, float(heights.max())) if len(heights) else None
 
     def entered_at(self, x: float, y: float) -> Point | None:
-        """Where a player appears: as `lifted`, unless they can crouch on a floor there."""
+        """Where a player put at a point appears: there if they can crouch, else `lifted`."""
         floor = self.footing(x, y)
         form = PLAIN if floor == NONE else self.forms[self.faces.form[floor]]
         return (x, y) if form.height and not form.through else self.lifted(x, y)
@@ -79,7 +79,7 @@ class World(Struct, frozen=True, eq=False, dict=True):
     def floor_at(self, x: float, y: float, station: int = FIXED, form: int = 0) -> int:
         """The face under feet at a point, of a mover's station or of the fixed floors; or NONE.
 
-        Where a ledge meets a floor that ends play, it is the ledge's.
+        Where a ledge meets a floor that ends play, the ledge's face is chosen.
         """
         faces, found = self.faces, NONE
         for face in self.face_grid.near(x, x, y, y, FLOORS + LAYERS * form):
@@ -106,7 +106,10 @@ class World(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def own_stretch(self) -> tuple[Floats, Floats]:
-        """Of each ledge. Where one runs into another, feet on the very joint may be on either."""
+        """Each ledge's limits in x, just short of a joint with another; else infinite.
+
+        Feet on the very joint may be on either ledge.
+        """
         ledges, every = self.ledges, np.arange(len(self.ledges))
         onward = (ledges.onward[side][ledges.end_face(every, side)] for side in (-1, 1))
         left, right = ((face != NONE) & self.faces.safe[face] for face in onward)
@@ -169,7 +172,7 @@ class World(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def first_faces(self) -> Faces:
-        """Of each ledge. All its faces have the same station, kind and form."""
+        """The leftmost face of each ledge. All its faces have the same station, kind and form."""
         return self.faces[self.ledges.end_face(np.arange(len(self.ledges)), -1)]
 
     @cached_property
