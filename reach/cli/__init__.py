@@ -6,7 +6,7 @@ Imports wait until `main` runs, because Ctrl-C gives a traceback before that.
 import os
 import sys
 
-TYPE_CHECKING = False  # as typing's, without its import
+TYPE_CHECKING = False  # stands in for typing.TYPE_CHECKING, to save the import
 if TYPE_CHECKING:
     from argparse import ArgumentParser
     from collections.abc import Sequence
@@ -28,13 +28,13 @@ UNUSABLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(argv: "Sequence[str] | None" = None) -> int:
-    """Without `argv`, it takes the process to be its own."""
+    """Run a command and return its exit status. With no `argv`, also take over Ctrl-C handling."""
     try:
         from contextlib import nullcontext
 
         from reach.cli.process import clean_interrupts, guarded_streams
 
-        if argv is None:  # pytmx would import it where it is installed, for nothing
+        if argv is None:  # pytmx would import pygame where it is installed, for nothing
             sys.modules.setdefault("pygame", None)  # type: ignore[arg-type]
         with clean_interrupts() if argv is None else nullcontext(), guarded_streams():
             return _exit_status(sys.argv[1:] if argv is None else argv)
@@ -79,12 +79,12 @@ def _run(argv: "Sequence[str]") -> int:
         status: int = args.run(args)
     finally:
         sys.stdout.flush()  # after --help too, while a failure can still be reported
-    gc.freeze()  # nor need anything be collected on the way out
+    gc.freeze()  # skips the garbage collection at exit
     return status
 
 
 def build_parser(loaded: "Sequence[str]") -> "ArgumentParser":
-    """Only the commands in `loaded` are imported and get their arguments."""
+    """The argument parser. Only the commands in `loaded` are imported and get their arguments."""
     from argparse import ArgumentParser
     from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""`reach check`: the gate."""
+"""`reach check`: analyses levels, and fails on their findings."""
 
 import argparse
 import os
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Task(Struct, frozen=True):
-    """What the arguments come to, with the files as they are now."""
+    """The work that the arguments ask for, given the files as they are now."""
 
     jobs: list[Job]
     warnings: list[str]  # about the configs
@@ -111,7 +111,7 @@ def _report(
     page: "CheckPage | None",
     news: Collection[Job],
 ) -> int:
-    """Text lists only the levels in `news`; everything else covers them all."""
+    """Print the results, and return the exit status. Text lists only the levels in `news`."""
     found = results = [checked.result for checked in done]
     warnings = [*task.warnings, *match_warnings(task.jobs, done)]
     if baseline := task.baseline:
@@ -144,13 +144,13 @@ def _rewritten(baseline: Baseline, results: Sequence[LevelResult]) -> Baseline:
 
 
 class _Watch:
-    """An event only says when to look. Contents say what to redo, so no work is repeated."""
+    """The loop of --watch. After a file event, it rechecks only levels whose inputs differ."""
 
     def __init__(self, args: argparse.Namespace, page: "CheckPage | None") -> None:
         self._args = args
         self._page = page
         self._done: dict[Job, Checked] = {}
-        self._shown: Task | str | None = None  # a text is an error
+        self._shown: Task | str | None = None  # what was last reported; a str is an error
 
     def run(self) -> None:
         from reach.run.watch import Watched, changes
@@ -167,7 +167,8 @@ class _Watch:
 
     def _look(self) -> None:
         task = _task(self._args)
-        inputs = {id(done.inputs): done.inputs for done in self._done.values()}  # rooms share them
+        # By identity, so that the inputs which a game's rooms share are hashed once.
+        inputs = {id(done.inputs): done.inputs for done in self._done.values()}
         unchanged = {key for key, each in inputs.items() if each.are_unchanged()}
         stale = {job for job in task.jobs if not self._is_current(job, unchanged)}
         games = {job.layers for job in stale if job.game}
@@ -218,5 +219,5 @@ class _Watch:
         return [root, *(place for place in places if not place.is_relative_to(root))]
 
     def _config(self) -> Path:
-        """With none yet, where `reach init` will put one."""
+        """The config's path or, if there is none yet, where `reach init` will put one."""
         return options.config_path(self._args, self._args.paths) or Path(CONFIG_NAME)

@@ -45,14 +45,14 @@ class CheckPage:
         self._write(replace(page, game=game_line(game_of(done)), overview=overview))
 
     def show_error(self, error: InputError) -> None:
-        """An earlier verdict must not outlive a run that reached none."""
+        """Replace the page with an error, so that an earlier verdict is not left on show."""
         [file], _ = free_files(self.folder, [INDEX])
         if LIVE_SCRIPT in self._names or own_content(file):
             with suppress(InputError):  # the first error is the one to tell
                 self._write(Page(COMMAND, *run_verdict(UNDECIDED), "Not checked", error=str(error)))
 
     def close(self) -> None:
-        """An open page takes the absence of its script for the end of the watch."""
+        """Remove the live script, which tells an open page that the watch has ended."""
         for script in filter(own_content, self.written[1:]):
             with suppress(OSError):
                 script.unlink()

@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def _compare(
     args: argparse.Namespace, planned: Sequence[Comparison], sift: Sift | None
 ) -> tuple[list[Compared], list[tuple[GameResult | None, GameResult | None]]]:
-    """Each level, and each game as it was and as it is."""
+    """The comparison of each level, and each game's result before and after."""
     groups: dict[object, list[Comparison]] = defaultdict(list)
     for each in planned:
         groups[is_room(each) and (id(each[0].config), id(each[1].config))].append(each)
@@ -88,7 +88,7 @@ def _compare(
 
 
 def _tell_errors(results: Sequence[LevelResult]) -> None:
-    """Each once, however many levels it keeps from being checked."""
+    """Print each distinct error once, however many levels it keeps from being checked."""
     alike: dict[str, list[LevelResult]] = {}
     for result in results:
         if result.error:
@@ -107,7 +107,7 @@ def _plan(args: argparse.Namespace) -> list[Comparison]:
         planned = []
         for path, old in unchanged.levels().items():
             if old.path is None:
-                old.settings()  # says that there is no config
+                old.settings()  # raises the error that there is no config
             planned.append((Side(old), Side(changed.at(args.to or old.path)), Versions(path, path)))
     else:
         planned = list({absolute(each[2].path): each for each in _since(args, changed)}.values())
@@ -117,7 +117,7 @@ def _plan(args: argparse.Namespace) -> list[Comparison]:
 
 
 def _since(args: argparse.Namespace, configs: Configs) -> Iterator[Comparison]:
-    """On each side, a map has the config that was nearest to it then."""
+    """The comparisons for --since. On each side, a map has the config nearest to it then."""
     groups: dict[Path | None, list[Path]] = {} if args.paths else {configs.file(): []}
     for path in args.paths:
         groups.setdefault(configs.file(path), []).append(path)
@@ -133,7 +133,7 @@ def _since(args: argparse.Namespace, configs: Configs) -> Iterator[Comparison]:
                 configs.at(args.to or file),
                 config_at(revision, file_at(file or args.to)),
             )
-        else:  # a folder of games, each with its own
+        else:  # a folder of games, each with its own config
             new = earlier = load_config(None)
         listing = earlier if isinstance(earlier, Config) else new
         for versions in levels_since(paths, listing, new, revision):
@@ -149,7 +149,7 @@ def _since(args: argparse.Namespace, configs: Configs) -> Iterator[Comparison]:
 
 
 def _file_at(revision: Revision, file: Path | None, folder: Path | None = None) -> Path:
-    """Today's config file in the commit, unless one stood nearer to `folder` or only above it."""
+    """The config's path in the commit: the nearest to `folder`, else `file`, else one above it."""
     if file is None:
         raise InputError(NO_CONFIG)
     home = file.resolve().parent
@@ -162,7 +162,7 @@ def _file_at(revision: Revision, file: Path | None, folder: Path | None = None) 
 
 
 def _config_at(revision: Revision, file: Path, profile: str | None) -> Config | InputError:
-    """Today's config stands in where there was none, as in the commit that adopts it."""
+    """A commit's config, or its error. Today's stands in if the commit has no such file."""
     if not revision.has(file):
         options.warn(f"{file} is not in commit {revision.commit[:8]}, so both sides use today's")
         return load_config(file, (), profile)
@@ -175,7 +175,7 @@ def _config_at(revision: Revision, file: Path, profile: str | None) -> Config | 
 
 
 def _arc_lines(planned: Sequence[Comparison]) -> list[str]:
-    """What changes for the player. Where configs differ in that, each is led by its name."""
+    """Lines on how the player's moves change, under each config's name if configs differ."""
     sides = {(id(before.config), id(after.config)): (before, after) for before, after, _ in planned}
     blocks: dict[tuple[str, ...], list[str]] = {}
     for before, after in sides.values():
@@ -189,7 +189,7 @@ def _arc_lines(planned: Sequence[Comparison]) -> list[str]:
 
 
 def _flag_lines(before: Config | InputError, after: Config | InputError) -> Iterator[str]:
-    """What changes only for a player who holds a flag."""
+    """Lines on the keys that change only for a player who holds a flag."""
     if isinstance(before, Config) and isinstance(after, Config):
         for flag in dict(after.flags):
             with suppress(InputError):  # only an override completes the settings

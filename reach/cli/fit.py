@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _beside(args: argparse.Namespace) -> list[Path]:
-    """The level's nearest config comes first, then the recording's, then the working folder's."""
+    """The path to find the config from: the level, else the recording, if it has one above it."""
     return [path for path in (args.level, args.recording) if path and find_config(path)][:1]
 
 

@@ -1,4 +1,4 @@
-"""`reach route` for a whole game, or for a level with flags. Each says whether it found one."""
+"""`reach route` for a game or a level with flags. `through_*` return whether there is a route."""
 
 import argparse
 from collections.abc import Sequence
@@ -48,8 +48,11 @@ def through_level(args: argparse.Namespace, plan: Plan, players: Players) -> boo
 
 
 def _target(room: Room, to: Point | int) -> Thing:
-    """A switch or a forbidden place is made a pickup, so that a miss is explained. Any other object
-    that is no target gets one put at its base."""
+    """The goal or pickup to route to for --to. It may add a pickup to the room.
+
+    A switch or a forbidden place is made a pickup, so that a miss is explained. A point, or the
+    base of any other object, gets a new pickup.
+    """
     if isinstance(to, int):
         own = {thing.role: thing for thing in reversed(room.things) if thing.object_id == to}
         if target := own.get("goal") or own.get("pickup"):
@@ -69,7 +72,7 @@ def _put(room: Room, thing: Thing, instead_of: Thing | None = None) -> Thing:
 
 
 def _route(args: argparse.Namespace, games: Sequence[Game], wanted: list[Thing]) -> bool:
-    """Of games that differ in their start, from the first that has one."""
+    """Print the first route found in `games`, which differ only in their start; False if none."""
     if args.format == "godot":
         cause = (
             "a Godot test can follow no door, flag or checkpoint, as the game's scripts work those"
@@ -92,7 +95,7 @@ def _route(args: argparse.Namespace, games: Sequence[Game], wanted: list[Thing])
 
 
 def _played(verdict: Verdict, wanted: Sequence[Thing], work: Worker) -> list[Played]:
-    """The shortest story to any of some things."""
+    """The shortest story to any of the `wanted` things, as played. Empty if none is reached."""
     if not (states := verdict.states):
         raise InputError(min((result.error or "" for result in verdict.results.values()), key=len))
     if not (wanted := [*filter(states.meets, wanted)]):
@@ -105,7 +108,7 @@ def _played(verdict: Verdict, wanted: Sequence[Thing], work: Worker) -> list[Pla
 
 
 def _explain(args: argparse.Namespace, verdict: Verdict, wanted: Sequence[Thing]) -> None:
-    """By the findings about what is wanted, and those from which they follow."""
+    """Say why there is no route: the findings about `wanted`, and those that cause them."""
     every = {
         as_cause(room.path, f): f
         for room, result in verdict.results.items()

@@ -88,12 +88,12 @@ def _chart(args: argparse.Namespace, levels: Levels, both: list[Varied]) -> Char
 
 
 def _inner_jobs(args: argparse.Namespace, levels: Levels) -> int | None:
-    """The processes go to the levels, or else to the rooms of the one game."""
+    """The processes that one scan may use: all if it is the only scan, else one."""
     return args.jobs if len(levels) == 1 else 1
 
 
 def _warn_if_tied(varied: Varied, config: Config, level: Path) -> None:
-    """The limits of one key mislead if the game always changes others with it."""
+    """Warn if the game always changes other keys with this one, as its limits then mislead."""
     key = str(varied.key)
     for warning in () if varied.key.flag else config.undone_flags(varied.key.parts):
         options.warn(warning)
@@ -119,7 +119,7 @@ class _Work(Generic[Result]):
         return found
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Work, (self.trials,)  # only this process has the bar
+        return _Work, (self.trials,)  # drops `show`: only this process has the progress bar
 
 
 def _each(
@@ -128,7 +128,7 @@ def _each(
     jobs: int | None,
     line: Callable[[Result], str] | None = None,
 ) -> list[Result]:
-    """The bar moves with each trial. A level's `line` is shown in it, and then left above it."""
+    """Run each level's trials under a progress bar, which shows its `line` and then prints it."""
     done: list[Result] = []
     with options.progress_bar(len(levels), "Scanning") as bar:
 

@@ -61,7 +61,7 @@ def positive(text: str) -> int:
 
 
 def configs(args: argparse.Namespace, paths: Sequence[Path]) -> Configs:
-    """With --profile and --set applied to each."""
+    """The configs for `paths`, with --profile and --set applied to each."""
     return Configs(paths, args.config, partial(load_config, sets=args.sets, profile=args.profile))
 
 
@@ -95,7 +95,7 @@ def config_and_levels(args: argparse.Namespace) -> tuple[Config, list[Path]]:
 def parallel(
     work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None, label: str
 ) -> list[Result]:
-    """`work` on each item, in order, with progress. Work, items and results must pickle."""
+    """Map `work` over `items` in order, with progress. Work, items and results must pickle."""
     return list(progress(map_in_order(work, items, jobs), len(items), label))
 
 
@@ -108,15 +108,15 @@ def progress(steps: Iterable[Item], total: int | None, label: str) -> Iterator[I
 
 
 class Bar(NamedTuple):
-    """By default, one that nobody sees."""
+    """The controls of a progress bar. The defaults show nothing."""
 
-    show: Callable[..., None] = lambda *_: None  # how much is done, and optionally a remark
-    say: Callable[[str], None] = lambda _: None  # a line that stays
+    show: Callable[..., None] = lambda *_: None  # takes the amount done, and optionally a remark
+    say: Callable[[str], None] = lambda _: None  # prints a line above the bar
 
 
 @contextmanager
 def progress_bar(total: int | None, label: str) -> Iterator[Bar]:
-    """On standard error, if that is a terminal."""
+    """Show a progress bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield Bar()
         return
@@ -144,7 +144,7 @@ def progress_bar(total: int | None, label: str) -> Iterator[Bar]:
 
 
 def print_json(document: object) -> None:
-    """Takes structs too. It prints ASCII, which no console can spoil."""
+    """Print a document, which may hold structs, as ASCII JSON, which suits any console."""
     print(json.dumps(msgspec.to_builtins(document)))
 
 

@@ -23,7 +23,7 @@ from reach.run.levels import check_all
 
 
 def checked(jobs: Sequence[Job], processes: int | None, label: str) -> list[Checked]:
-    """With progress."""
+    """Check the jobs, with a progress bar."""
     return check_all(jobs, processes, lambda done, total: progress(done, total, label))
 
 
@@ -77,7 +77,7 @@ def remark(remarks: Sequence[str]) -> None:
 
 
 def write_beside(folder: Path, name: str, content: bytes) -> Path:
-    """Under `name`, or under another if that is taken by a file of the user's."""
+    """Write a file in `folder`, under another name if `name` is a file of the user's."""
     [file], remarks = free_files(folder, [name])
     remark(remarks)
     write_atomically(file, content)
@@ -85,12 +85,12 @@ def write_beside(folder: Path, name: str, content: bytes) -> Path:
 
 
 def write_picture(out: Path, name: str, picture: bytes) -> None:
-    """`out` is a PNG file, or a folder in which the picture gets `name`."""
+    """Write a picture to `out`: a PNG file, or a folder in which the picture gets `name`."""
     if os.path.isdir(out) or not out.suffix:  # noqa: PTH112
         out = write_beside(out, name, picture)
     elif out.suffix.lower() == ".png":
         write_atomically(out, picture, named_by_user=True)
-    else:  # which also keeps a slip of the hand from replacing a map
+    else:  # refusing other suffixes also keeps a mistyped --out from replacing a map
         raise InputError("the picture is a PNG, so its name must end in .png", out)
     tell(f"reach: wrote {out}")
 

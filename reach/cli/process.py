@@ -1,4 +1,4 @@
-"""What can befall any command: Ctrl-C, and an output stream that is full or closed."""
+"""Handles Ctrl-C, and an output stream that is full or closed, for every command."""
 
 import _thread
 import io
@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 
 class OutputLost(BaseException):
-    """Standard output takes no more. Like Ctrl-C, this must get past every `except Exception`."""
+    """Standard output cannot be written. Like Ctrl-C, this must get past `except Exception`."""
 
     def __init__(self, cause: OSError):
         self.cause = cause
@@ -21,7 +21,7 @@ class OutputLost(BaseException):
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """A fault of standard output raises OutputLost. One of standard error only loses messages."""
+    """Make a failed write raise OutputLost on standard output, and be ignored on standard error."""
     with open(os.devnull, "w", encoding="utf-8") as nowhere:  # noqa: PTH123
         # A stream that was closed from the start is None, and `print` would take that for stdout.
         out, err = sys.stdout or nowhere, sys.stderr or nowhere
@@ -53,7 +53,7 @@ class _Guarded:
         try:
             yield
         except OSError as error:
-            # Python flushes once more as it exits.
+            # Point the stream at the null device, as Python flushes once more when it exits.
             with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
                 os.dup2(nowhere.fileno(), self._stream.fileno())
             if self._is_vital:
@@ -62,9 +62,9 @@ class _Guarded:
 
 @contextmanager
 def clean_interrupts() -> Iterator[None]:
-    """For the life of a process: Ctrl-C raises KeyboardInterrupt only where it can be caught."""
+    """Make Ctrl-C raise KeyboardInterrupt only where it can be caught, until the process ends."""
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield  # as in a background job, which is meant to ignore it
+        yield  # another handler is set, as in a background job, which is meant to ignore Ctrl-C
         return
     signal.signal(signal.SIGINT, _interrupt)
     try:
@@ -74,7 +74,7 @@ def clean_interrupts() -> Iterator[None]:
 
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
-    """Waits for an import to end, as libraries turn what breaks one into an ImportError."""
+    """Raise KeyboardInterrupt, but after any import, as libraries would make it an ImportError."""
     while frame and frame.f_globals.get("__name__") != "reach.cli":
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             _thread.start_new_thread(_interrupt_soon, ())  # `threading` may be half imported

@@ -76,7 +76,7 @@ def _no_route(args: argparse.Namespace) -> int:
 
 
 def _print_route(args: argparse.Namespace, analysis: "Analysis", to: Target | Point) -> bool:
-    """Says whether there is one."""
+    """Print the route to a target or point, and return whether there is one."""
     from reach.analysis.routes import route_to
     from reach.report.godot_test import godot_test
     from reach.report.route import route_json, route_text
@@ -112,7 +112,7 @@ def _destination(text: str) -> Point | int:
 def _candidates(
     to: Point | int | None, result: LevelResult, objects: dict[int, Point]
 ) -> Sequence[Target | Point]:
-    """Any one of these will do. An object that is no goal or pickup stands for its base."""
+    """The destinations, of which any will do. An object that is no target gives its base point."""
     if to is None:
         if goals := [target for target in result.targets if target.role == "goal"]:
             return sorted(goals, key=lambda goal: not goal.reachable)

@@ -68,11 +68,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _open_in_browser(page: Path) -> None:
-    """From a process apart: `webbrowser` may wait for the browser, and Tiled waits for this one."""
+    """Open a page from a detached process: `webbrowser` may block, and Tiled waits for this one."""
     if not page.is_file():
         raise InputError("no such page", page)
     command = [sys.executable, "-I", "-c", _OPEN, page.resolve().as_uri()]
-    nowhere = subprocess.DEVNULL  # Tiled's pipes would close under the browser
+    nowhere = subprocess.DEVNULL  # the browser would outlive Tiled's pipes
     opener = subprocess.Popen(
         command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
     )

@@ -12,7 +12,7 @@ from reach.files import Reader
 from reach.run.pool import cores
 from reach.run.selection import Configs, room_paths
 
-MOST_JOBS = 5  # unless more are asked for; a laptop should stay cool while sliders rest
+MOST_JOBS = 5  # the cap without --jobs, so that background searches do not overheat a laptop
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         return load_config(file, args.sets, args.profile, read)
 
     def find_levels(config: Config) -> list[Path]:
-        """One file is tuned, so maps with another config are left out. A room brings its game."""
+        """The maps under the one config that is tuned. A room brings in the rest of its game."""
         found = Configs(args.paths, args.config, lambda f: config if f == path else load_config(f))
         if own := [level for level, each in found.levels().items() if each is config]:
             rooms = room_paths(config, own) if any(map(config.has_room, own)) else []

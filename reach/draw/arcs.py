@@ -76,7 +76,7 @@ def arc_points(physics: Physics, release_tick: int | None = None) -> Points:
 
 
 def _plot(points: Points, tile_size: tuple[int, int]) -> Strip:
-    """Both axes share a scale, so that the arcs keep their shape."""
+    """The plot area for `points`. Both axes share a scale, so that the arcs keep their shape."""
     far, high = np.maximum(np.abs(points).max(axis=0) * (1.05, 1.12), tile_size).tolist()
     scale = min(PLOT[0] / far, PLOT[1] / high)
     height = max(round(high * scale), 120)

@@ -72,7 +72,7 @@ def _pale(colour: str) -> str:
 
 
 class _Pictures:
-    """Reads each image once."""
+    """The map's images, cropped and tinted on request. Each file is read once."""
 
     def __init__(self, read: Reader):
         self._read = read
@@ -196,7 +196,7 @@ def _repeated(item: Item, window: Bounds) -> NDArray[np.float64]:
 
 
 def _inverse(transform: Affine) -> tuple[float, ...]:
-    """With its terms in the order that Pillow takes."""
+    """The inverse of a transform, with its terms in the order that Pillow takes."""
     a, b, d, e, x, y = transform
     linear = np.linalg.pinv([[a, b], [d, e]])
     return tuple(np.column_stack((linear, -linear @ (x, y))).ravel().tolist())

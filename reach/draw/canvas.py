@@ -21,7 +21,7 @@ from reach.level.model import Bounds, Point
 from reach.tiled.model import Map
 
 Copies = tuple[BaseGeometry, NDArray[np.float64]]  # a shape, and the offset of each copy
-Mask = Callable[[Bounds, float], NDArray[np.bool_]]  # the raster of a window, at a scale
+Mask = Callable[[Bounds, float], NDArray[np.bool_]]  # gives a window's raster at a scale
 
 _BATCH = 20_000  # copies in one path; the renderer's memory is bounded
 
@@ -36,7 +36,7 @@ class Canvas:
         self._pen = Pen(*self._size)
         self._legend: dict[str, tuple[Style, Sample]] = {}
         self._labels: list[Label] = []
-        self._busy: list[Points] = [np.empty((0, 2))]  # what a label should not hide
+        self._busy: list[Points] = [np.empty((0, 2))]  # points that labels should not hide
         for strip, art in zip(self.strips, dimmed_art(tiled_map, self.strips), strict=True):
             self._blend(strip, art, art.getchannel("A"))
 
@@ -162,7 +162,7 @@ def _outline(shape: Polygon) -> Path:
 
 
 def _batches(areas: Sequence[tuple[Path, Points]], strip: Strip) -> Iterator[Path]:
-    """Copies share a path, which is quick and leaves no seam between tiles."""
+    """Compound paths of many copies each, which is quick and leaves no seam between tiles."""
     waiting: list[Path] = []
     copies = 0
     for outline, offsets in areas:

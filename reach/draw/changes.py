@@ -43,7 +43,7 @@ COLOURS = {
     "error": style.PURPLE,
     "inconclusive": style.PURPLE,
 }
-MOST_ACCESS = 3  # lines of the heading
+MOST_ACCESS = 3  # the most lines of `change.access` in the heading
 BOTH = Style("in reach before and after", style.SKY, width=0, fill=0.3)
 ONLY_BEFORE = Style("only before", style.ORANGE, width=1, fill=0.25)
 ONLY_AFTER = Style("only after", style.GREEN, width=1, fill=0.22)
@@ -65,7 +65,7 @@ def change_png(
     change: LevelChange,
     entrances: Sequence[Point] | None = None,
 ) -> bytes:
-    """With no `pair`, the level has no verdict from before. A room has `entrances` for a spawn."""
+    """Draw a change. `pair` is None with no earlier verdict; `entrances` replace the spawns."""
     level, result = after.level, after.result
     starts = list(map(centre, after.spawns)) if entrances is None else entrances
     in_view = [*starts, *(middle(target.bounds) for target in result.targets)]
@@ -130,7 +130,7 @@ def _draw_envelopes(canvas: Canvas, after: Analysis, pair: Pair | None) -> None:
 
 
 def _without_slivers(region: NDArray[np.bool_], radius: int) -> NDArray[np.bool_]:
-    """The edges of two envelopes differ by a tick's move even where they mean the same."""
+    """Remove thin parts of a region, as equivalent envelopes can differ by a tick's move."""
     for combine in (np.all, np.all, np.any, np.any):  # erode, then dilate; each pass transposes
         padded = np.pad(region, ((radius, radius), (0, 0)), mode="edge")
         region = np.asarray(combine(sliding_window_view(padded, len(region), 0), axis=0))
@@ -138,7 +138,7 @@ def _without_slivers(region: NDArray[np.bool_], radius: int) -> NDArray[np.bool_
 
 
 def _draw_cause(canvas: Canvas, cause: Cause, change: LevelChange) -> None:
-    """A near miss is shown only if it is this jump's: another would lead the eye astray."""
+    """Draw a jump before and after, with a near miss only if it is this jump's own."""
     opened = cause.kind == "opened"
     canvas.lines([cause.new_path], NEW_ARC.named("jump now possible") if opened else NEW_ARC)
     canvas.lines([cause.old_path], OLD_ARC.named("same inputs before") if opened else OLD_ARC)

@@ -29,7 +29,7 @@ STRAY = Style("left out", RED, marker="X", size=6)
 
 
 class Jump(NamedTuple):
-    """Points are seconds since the take-off, and pixels upward."""
+    """A recorded jump and its fit. Points are seconds since the take-off, and pixels upward."""
 
     recorded: Points
     fitted: Points
@@ -81,7 +81,7 @@ def _jump(fit: Fit, replay: Replay) -> Jump:
 
 
 class _Plot:
-    """Draws its own grid."""
+    """A plot of height against time. Making one draws its grid on the sheet."""
 
     def __init__(
         self, sheet: Sheet, box: Box, seconds: float, low: float, high: float, name: str

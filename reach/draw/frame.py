@@ -72,7 +72,7 @@ def _encoded(picture: Image.Image) -> bytes:
 
 
 def draw_axes(draw: ImageDraw.ImageDraw, strip: Strip, tile_size: tuple[int, int]) -> None:
-    """A number stands at the middle of its tile, as Tiled's status bar counts them."""
+    """Draw a strip's border and axes. Tiles are numbered at their middle, as Tiled counts them."""
     left, top, right, bottom = strip.box
     draw.rectangle((left - 1, top - 1, right, bottom), outline="#b8c0cc")
     for tile, x in _ticks(strip, 0, tile_size[0]):

@@ -23,7 +23,7 @@ from reach.report.summary import game_line
 from reach.text import count
 
 MARGIN, TOP, ROW, LEAST_WIDTH = 32, 96, 26, 900
-# From early to late. A room's number says the same.
+# Room colours, from those that open first to last. A room's number gives the same order.
 TINTS = ("#cfe8f7", "#c9ecd9", "#f9f0b5", "#fbd9a8", "#ecc9e0", "#d5c8ee", "#c2cfdd")
 SHUT = Style("never entered", RED, width=1.5, fill=0.06, hatch="//")
 DOOR = Style("door", style.BLUE, width=1.6, halo=True)
@@ -196,7 +196,7 @@ def _tint(rounds: int) -> Style:
 
 
 def _mixed(colour: str, share: float) -> tuple[int, ...]:
-    """With white. Being opaque, it shows no joints between tiles."""
+    """A colour mixed with white. Being opaque, it shows no joints between tiles."""
     return tuple(round(255 - (255 - part) * share) for part in ImageColor.getrgb(colour))
 
 

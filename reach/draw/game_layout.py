@@ -10,9 +10,9 @@ from reach.game.rooms.model import Game, Room, Spot
 from reach.game.rooms.seams import seams
 from reach.level.model import Bounds, Point
 
-WIDTH, WIDEST = 1300, 4000  # of a world, in picture pixels; its rooms may need more than the first
+WIDTH, WIDEST = 1300, 4000  # a world's usual and greatest width, in picture pixels
 LEAST_ROOM = 150  # the width at which a typical room can be read
-CELL, GAP, COLUMNS = (210, 130), (70, 46), 6  # of the graph
+CELL, GAP, COLUMNS = (210, 130), (70, 46), 6  # of the grid for rooms outside the world
 
 
 class Frame(NamedTuple):
@@ -28,7 +28,7 @@ class Frame(NamedTuple):
 
 
 def lay_out(game: Game, corner: Point) -> dict[Room, Frame]:
-    """The world's rooms as it places them. Below, the others, by how many doors in they lie."""
+    """Place the world's rooms as in its file, and the rest below, by distance from the start."""
     frames = _world([room for room in game.rooms if room.corner], corner)
     top = max((frame.box[3] + GAP[1] for frame in frames.values()), default=corner[1])
     columns = [[room for room in rooms if room not in frames] for rooms in _by_depth(game)]
@@ -78,7 +78,7 @@ def _by_depth(game: Game) -> list[list[Room]]:
 
 
 def _fitted(room: Room, x: float, y: float) -> Frame:
-    """A very long or tall room is squeezed, so that its name and its doors have room."""
+    """A room's frame in a grid cell. A long or tall one is distorted to fit its name and doors."""
     left, top, right, bottom = source = room.plan.level.bounds
     size = np.array([right - left, bottom - top]) if room.file else np.array([3.0, 1.0])
     width, height = np.maximum(size * min(CELL / size), np.multiply(CELL, (0.6, 0.4)))

@@ -24,11 +24,11 @@ class Label:
     text: str
     colour: str
     point: tuple[float, float]
-    room: Box  # that it must stay within
+    room: Box  # the box that the label must stay within
 
 
 def place_labels(labels: Sequence[Label], busy: NDArray[np.float64]) -> list[tuple[Label, Box]]:
-    """Earlier labels choose first, and one that finds no free place is left out."""
+    """Give each label a box. Earlier ones choose first; one with no free place is left out."""
     placed: list[tuple[Label, Box]] = []
     for label in labels[:MOST_LABELS]:
         boxes = _candidates(label)

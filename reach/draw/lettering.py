@@ -1,4 +1,4 @@
-"""Text on a picture, with no markup. A word that would not read properly is left to the page.
+"""Plain text on a picture. A word that would not render properly is left out; the page has it.
 
 One bundled font, set letter by letter, gives the same picture on every machine.
 """

@@ -65,7 +65,10 @@ def _tightness(level: LevelRange) -> tuple[bool, float]:
 def _draw_scale(
     sheet: Sheet, rows: list[LevelRange], box: tuple[int, int, int, int]
 ) -> Callable[[float], float]:
-    """Gives the x of a value. The scan multiplies, so the scale is logarithmic where it can be."""
+    """Draw the axis, and return a function from value to x.
+
+    The scan steps by ratios, so a wide range of positive values gets a logarithmic scale.
+    """
     left, top, right, bottom = box
     values = [end.safe for row in rows for end in (row.below, row.above) if end]
     values += [row.value for row in rows if row.value is not None]

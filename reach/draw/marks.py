@@ -12,7 +12,7 @@ from reach.space.movers import track
 
 TRACK = Style("mover's track", GREEN, width=1.5, dashes=(2, 3))
 LINK = Style("", PINK, width=1.8, dashes=(2, 3))
-# By the option that makes ground differ from the rest.
+# The styles of special ground, keyed by the option that makes it special.
 SURFACES = {
     "set": Style("ice or the like", SKY, width=0, fill=0.35, hatch="//"),
     "conveyor": Style("conveyor", ORANGE, width=0, fill=0.3, hatch="||"),
@@ -41,7 +41,7 @@ CALLOUTS = {
 
 
 def draw_terrain(canvas: Canvas, level: Level) -> None:
-    """Shapes go over the art too, so a hidden collision layer or a missing image still shows."""
+    """Draw the terrain over the art, so that a hidden collision layer or missing image shows."""
     things = [thing for thing in level.things if thing.role not in JUDGED]
     for style in ROLES.values():
         alike = [thing for thing in things if role_style(thing.role, thing.lethal) == style]
@@ -78,6 +78,6 @@ def severity_colour(finding: Finding) -> str:
 
 
 def condition(thing: Thing) -> str:
-    """As "with boots, until red key"."""
+    """When a thing is there, as "with boots, until red key"."""
     parts = ("with", thing.when), ("until", thing.unless)
     return ", ".join(f"{word} {' and '.join(sorted(flags))}" for word, flags in parts if flags)

@@ -58,7 +58,7 @@ def _draw_row(sheet: Sheet, change: LevelChange, y: int, room: int) -> None:
 
 
 def _draw_arcs(sheet: Sheet, sides: Sequence[tuple[Style, Settings]]) -> None:
-    """Both axes share a scale, so that the arcs keep their shape."""
+    """Plot the jump before and after. Both axes share a scale, so the arcs keep their shape."""
     arcs = [arc_points(derive_physics(settings)) * (1, -1) for _, settings in sides]
     extent = np.maximum(np.vstack(arcs).max(axis=0), 1) * 1.06
     scale = float(min(PLOT / extent))

@@ -60,7 +60,7 @@ def judged_png(tiled_map: Map, judged: Judged, known: Collection[Finding] = ()) 
 
 
 def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> bytes:
-    """A room of a game, in every state at once."""
+    """The overlay of a game's room, for all of the game's states at once."""
     analysis, jump = tour.analysis(), tour.result.tightest_jump
     arc = tour.arcs.get(jump, ()) if jump else ()
     canvas = _draw_level(tiled_map, analysis, [*tour.entrances, *arc])
@@ -73,7 +73,7 @@ def tour_png(tiled_map: Map, tour: "Tour", known: Collection[Finding] = ()) -> b
 
 
 def label_flags(canvas: Canvas, level: Level) -> None:
-    """What each thing gives, where it leads, and when it is there."""
+    """Label each thing with the flags that it gives, where it leads, and when it is there."""
     said = set()
     for thing in level.things:
         leads = f"to {thing.door.map}" if thing.door and thing.door.map else ""
@@ -85,7 +85,7 @@ def label_flags(canvas: Canvas, level: Level) -> None:
 
 
 def draw_overlay(tiled_map: Map, analysis: Analysis, known: Collection[Finding] = ()) -> Canvas:
-    """The findings that are `known` to a baseline are grey, so that what is new stands out."""
+    """Draw a level's overlay. Findings `known` to a baseline are grey, so new ones stand out."""
     try:
         route = _main_route(analysis)
         tightest, replayed = _tightest_flight(analysis, route), True
@@ -128,7 +128,7 @@ def _draw_findings(
 
 
 def _mark_targets(canvas: Canvas, result: LevelResult, known: Collection[Finding]) -> None:
-    """A finding about a target stands at the middle of its bottom edge."""
+    """Mark each target, in grey if a `known` finding lies at the middle of its bottom edge."""
     excused = {(each.rule, round(each.x), round(each.y)) for each in known}
     for (role, reachable), look in TARGETS.items():
         rule = f"{role}-reachable" if reachable else f"{role}-unreachable"
@@ -147,7 +147,7 @@ def _as_known(look: Style) -> Style:
 
 
 def _main_route(analysis: Analysis) -> Route | None:
-    """To a goal if one is reached, else to where the way to it breaks."""
+    """The route to a goal if one is reached, else to the take-off of the jump that fails."""
     result = analysis.result
     goals: list[Target | Point] = [t for t in result.targets if t.role == "goal" and t.reachable]
     breaks = [
@@ -160,7 +160,7 @@ def _main_route(analysis: Analysis) -> Route | None:
 
 
 def _tightest_flight(analysis: Analysis, route: Route | None) -> list[Point]:
-    """It may lie off the main route, on the way to a pickup."""
+    """The path of the tightest jump, which may lie off the main route, on the way to a pickup."""
     jump = analysis.result.tightest_jump
     if jump is None:
         return []
@@ -202,7 +202,7 @@ def _draw_tightest(canvas: Canvas, jump: Jump, flight: Sequence[Point]) -> None:
 
 
 def _draw_misses(canvas: Canvas, analysis: Analysis, known: Collection[Finding]) -> None:
-    """One arrow for each cause, however many targets lie behind it."""
+    """Draw the near misses: one arrow for each cause, however many targets lie behind it."""
     causes: dict[Miss, list[Finding]] = defaultdict(list)
     for finding in analysis.result.findings:
         if finding.miss:
@@ -241,7 +241,7 @@ def _importance(findings: Sequence[Finding]) -> tuple[bool, int]:
 
 
 def _reach(feet: Point, body: Body, targets: Sequence[Bounds]) -> Point:
-    """From the feet to the part of the body that would touch a target, if one would."""
+    """The offset from the feet to the part of the body that touches a target, else (0, 0)."""
     left, top, right, bottom = box = _body_at(feet, body)
     for bounds in targets:
         if max(bounds[0] - right, left - bounds[2], bounds[1] - bottom, top - bounds[3]) < 0.5:

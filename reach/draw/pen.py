@@ -17,7 +17,7 @@ from reach.draw.strips import Box
 from reach.draw.style import INK, PAPER, Style
 
 Points = NDArray[np.float64]
-POINTS_PER_INCH = 72  # as the resolution, it makes a point one pixel
+POINTS_PER_INCH = 72  # used as the resolution, so that a point is one pixel
 
 
 class Pen:
@@ -59,7 +59,7 @@ class Pen:
             )
 
     def arrow(self, start: Points, end: Points, style: Style) -> None:
-        """The head keeps its size, so that a miss by one pixel still shows."""
+        """Draw an arrow. Its head has a fixed size, so that a miss by one pixel still shows."""
         length = float(np.hypot(*(end - start)))
         forward = (end - start) / length if length else np.array([0.0, -1.0])
         base, side = end - forward * 10, forward[::-1] * (5, -5)

@@ -15,7 +15,7 @@ from reach.level.geometry import item_shapes, place_shape
 from reach.level.roles import assign_by
 from reach.tiled.model import Map
 
-MOST_MARKS = 1000  # of one tile; more would hide the map
+MOST_MARKS = 1000  # markers for the copies of one tile; more would hide the map
 
 
 def roles_png(tiled_map: Map, matches: Sequence[Match] = (), places: Sequence[Place] = ()) -> bytes:

@@ -18,7 +18,7 @@ WIDTH, MARGIN, ROW = 1000, 32, 26
 
 class Sheet:
     def __init__(self, title: str, lines: Sequence[str], height: int) -> None:
-        """`height` is that of the free part, which begins at `top`."""
+        """`height` is that of the area under the heading, which begins at `self.top`."""
         self.top = 62 + 22 * len(lines)
         self.bottom = self.top + height
         self.pen = Pen(WIDTH, self.bottom)
@@ -36,7 +36,7 @@ class Sheet:
         font: Font = TEXT,
         room: float = WIDTH - 2 * MARGIN,
     ) -> None:
-        """Text lies over all else."""
+        """Queue a text. It is drawn last, over everything else."""
         self._texts.append((font, at, font.fitted(text, room), colour, anchor))
 
     def line(self, points: ArrayLike, style: Style) -> None:
@@ -47,7 +47,7 @@ class Sheet:
         self.pen.fill(Path(corners, closed=True), style)
 
     def legend(self, areas: Sequence[Style], note: str) -> None:
-        """Takes the last two rows."""
+        """Draw the legend and a note in the sheet's last two rows."""
         x, y = MARGIN, self.bottom - 2 * ROW
         for style in areas:
             self.box(x, y - 7, x + 24, y + 7, style)

@@ -32,7 +32,7 @@ class Strip:
 
 
 def lay_out(window: Bounds, tile_size: tuple[int, int]) -> list[Strip]:
-    """A long map becomes rows and a tall one columns."""
+    """Cut a window into strips: rows for a long map, and columns for a tall one."""
     size = window[2] - window[0], window[3] - window[1]
     along = 0 if size[0] >= size[1] else 1
     count, scale = _cut(size, along, min(tile_size))

@@ -19,7 +19,7 @@ BROWN = "#8a5a19"
 
 @dataclass(frozen=True)
 class Style:
-    """Lengths are in picture pixels."""
+    """How a line, area or marker is drawn. Lengths are in picture pixels."""
 
     legend: str  # empty to stay out of the legend
     colour: str
@@ -27,7 +27,7 @@ class Style:
     dashes: tuple[float, ...] = ()  # on, off, ...
     fill: float = 0.0  # the opacity of an area or a region
     hatch: str = ""  # as matplotlib spells it
-    marker: str = ""  # likewise
+    marker: str = ""  # as matplotlib spells it
     size: float = 12.0  # of a marker
     halo: bool = False  # a pale rim, which keeps a line readable over any art
 
@@ -35,7 +35,7 @@ class Style:
         return replace(self, legend=legend)
 
 
-# In drawing order.
+# The style of each role, in drawing order.
 ROLES = {
     style.legend: style
     for style in (

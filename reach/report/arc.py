@@ -88,7 +88,7 @@ def _rounded_down(tiles: float) -> float:
 
 
 def _rises(highest: float, tile_height: int) -> list[int]:
-    """In tiles, from the highest in reach down. A very high jump skips some."""
+    """The height differences to list, in tiles, highest first. A very high jump skips some."""
     top = math.floor(highest / tile_height + 1e-6)
     step = max(math.ceil(top / MOST_ROWS), 1)
     return sorted({top, *range(-TILES_DOWN * step, top, step)}, reverse=True)

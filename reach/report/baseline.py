@@ -51,18 +51,18 @@ class Baseline(Struct, frozen=True, dict=True):
     extents: tuple[Extent, ...] = ()
 
     def of_level(self, path: Path) -> "Baseline":
-        """The part that bears on one level."""
+        """The part of the baseline that concerns one level."""
         level = self._name(path)
         extents = (self._extents[level],) if level in self._extents else ()
         return Baseline(self.path, tuple(self._entries.get(level, ())), extents)
 
     def excused(self, result: LevelResult) -> set[Finding]:
-        """The known findings, unless something has got worse behind them."""
+        """The findings that the baseline knows, or none if the level has got worse behind them."""
         found, left = set(result.findings), set(self.applied(result).findings)
         return found - left if left <= found else set()
 
     def applied(self, result: LevelResult) -> LevelResult:
-        """Without the findings that are known, and with what has got worse behind them."""
+        """The result less its known findings, plus any for what has got worse behind them."""
         known = self._known(result)
         if not known:
             return result
@@ -91,7 +91,7 @@ class Baseline(Struct, frozen=True, dict=True):
         ]
 
     def updated(self, results: Sequence[LevelResult]) -> "Baseline":
-        """With today's findings. Reasons stay, as do the entries of levels with no verdict."""
+        """A baseline of today's findings. Reasons stay, as do entries of levels with no verdict."""
         undecided = self._undecided(results)
         entries = [entry for entry in self.entries if entry.level in undecided]
         extents = [extent for extent in self.extents if extent.level in undecided]
@@ -146,7 +146,7 @@ class Baseline(Struct, frozen=True, dict=True):
         return {level for level in others if os.path.exists(self.path.parent / level)}  # noqa: PTH110
 
     def _known(self, result: LevelResult) -> dict[int, Known]:
-        """A warning that has become an error is new."""
+        """The entry of each known finding, by index. A warning that has become an error is new."""
         entries = self._entries.get(self._level(result), ()) if _has_verdict(result) else ()
         return {
             index: entry
@@ -169,7 +169,7 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def _paired(entries: Iterable[Known], result: LevelResult) -> dict[int, Known]:
-    """Indices of findings with their entries: one to one, the nearest first."""
+    """Pair findings, by index, with baseline entries: one to one, the nearest first."""
     free: defaultdict[object, deque[Known]] = defaultdict(deque)
     for entry in entries:
         free[_kind(entry), entry.tile].append(entry)
@@ -196,7 +196,7 @@ def _identity(item: Known | Finding) -> tuple[str, int | str]:
 
 
 def _kind(item: Known | Finding) -> object:
-    """Which findings are one if they are near. A tight jump is, whatever target it names."""
+    """A key on which nearby findings count as the same. A tight jump's ignores its target."""
     return item.rule if item.rule == "tight-jump" else _identity(item)
 
 
@@ -214,7 +214,7 @@ def _has_verdict(result: LevelResult) -> bool:
 
 
 def _listed(key: str, items: Iterable[msgspec.Struct]) -> str:
-    """One to a line, so that diffs and merges stay small."""
+    """A JSON key and its array, with one item to a line, so that diffs and merges stay small."""
     rows = (json.dumps(msgspec.to_builtins(item), ensure_ascii=False) for item in items)
     return f'"{key}": [' + ",".join(f"\n    {row}" for row in rows) + "\n  ]"
 

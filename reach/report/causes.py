@@ -34,7 +34,7 @@ class Group(Struct, frozen=True):
 
     @property
     def reason(self) -> str:
-        """Behind a lock there is no miss, and the message names the lock."""
+        """The near miss's text, or else the message, which for a locked target names the lock."""
         return self.first.miss.text if self.first.miss else self.first.message
 
     @property
@@ -50,7 +50,7 @@ class Group(Struct, frozen=True):
 
     @property
     def beyond(self) -> list[str]:
-        """What follows from these in a game: each lock and goal, then the rooms and pickups."""
+        """Lines on the group's consequences in a game: locks and goals, then rooms and pickups."""
         followers = [
             each for f in (self.first, *self.others) if isinstance(f, Root) for each in f.followers
         ]
@@ -69,7 +69,7 @@ class Group(Struct, frozen=True):
 
 
 def folded(results: Sequence[LevelResult]) -> list[LevelResult]:
-    """With each finding of a game under its cause, and without the levels that this empties."""
+    """The results with each finding moved under its cause, less the levels that this empties."""
     every = [(result.path, finding) for result in results for finding in result.findings]
     known = {as_cause(path, f) for path, f in every}
     followers = defaultdict(list)
@@ -94,7 +94,7 @@ def folded(results: Sequence[LevelResult]) -> list[LevelResult]:
 
 
 def causes(findings: Iterable[Finding]) -> list[Group]:
-    """Errors come first, and a goal heads its group."""
+    """Group findings by their cause. Errors come first, and a goal heads its group."""
     groups: dict[object, list[Finding]] = {}
     ranked = sorted(findings, key=lambda f: (f.severity != "error", f.rule != "goal-unreachable"))
     for index, finding in enumerate(ranked):
@@ -105,7 +105,7 @@ def causes(findings: Iterable[Finding]) -> list[Group]:
 
 
 def place(finding: Finding) -> str:
-    """As "tile 41, 12 (object 7)"."""
+    """A finding's place, as "tile 41, 12 (object 7)"."""
     object_id = "" if finding.object_id is None else f" (object {finding.object_id})"
     return tile_words(finding.tile) + object_id
 

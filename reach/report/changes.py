@@ -24,7 +24,7 @@ MOST_LINES = 8  # of one kind, for one level
 
 
 def outcome(change: LevelChange) -> str:
-    """As `change`, but it tells a level that is unchecked, new or gone from one that differs."""
+    """The word for a level: `change.change`, unless it is unchecked, added or deleted."""
     if change.status and change.is_unchecked:
         return change.status
     if change.presence != "kept" and change.change != "breaks":
@@ -37,7 +37,7 @@ def rank(change: LevelChange) -> tuple[int, bool]:
 
 
 def _follows(change: LevelChange) -> bool:
-    """Whether all that is new in a room comes of a finding elsewhere, as of a lock before it."""
+    """Whether every new finding in a room is caused by another, such as a lock on the way."""
     return bool(change.new_findings) and all(finding.cause for finding in change.new_findings)
 
 
@@ -89,7 +89,7 @@ def game_lines(before: GameResult | None, after: GameResult | None) -> list[str]
 
 
 def tally_line(change: LevelChange) -> str:
-    """As "loses 1 goal, 20 pickups and 4 ledges; gains 1 ledge"."""
+    """A level's losses and gains, as "loses 1 goal, 20 pickups and 4 ledges; gains 1 ledge"."""
     if change.presence != "kept" or change.is_unchecked:
         return ""
     clauses = []
@@ -131,7 +131,7 @@ def remarks(change: LevelChange) -> Iterator[str]:
 
 def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
     lines = [*arcs, headline(changes)]
-    titles: dict[tuple[str, tuple[str, ...]], list[str]] = {}  # by what is said under them
+    titles: dict[tuple[str, tuple[str, ...]], list[str]] = {}  # keyed by outcome and detail lines
     for change in sorted(changes, key=rank):
         if change.is_notable:
             word, said = outcome(change), (*_cause_lines(change), *remarks(change))
@@ -146,12 +146,12 @@ def changes_text(changes: Sequence[LevelChange], arcs: Sequence[str]) -> str:
 
 
 def gate_result(change: LevelChange) -> LevelResult:
-    """For the gate's formats: the level with only its new findings, each with its cause."""
+    """A change as a result for the CI formats: only the new findings, each with its cause."""
     findings = list(change.new_findings)
     for cause in change.causes:
         for index in cause.findings:
             message = f"{findings[index].message}; {cause.text}"
-            # The formats say findings with one near miss once.
+            # Share one near miss, so that the formats report these findings as one.
             miss = findings[cause.findings[0]].miss or findings[index].miss
             findings[index] = msgspec.structs.replace(findings[index], message=message, miss=miss)
     verdict: Status = "fail" if change.change == "breaks" else "pass"
@@ -194,7 +194,7 @@ def _group_lines(group: Group) -> list[str]:
 
 
 def _mended(change: LevelChange) -> Iterator[Finding]:
-    """A warning about the way to a target is not mended by losing the target."""
+    """The fixed findings, less those that went only because their target is now out of reach."""
     lost = {(t.object_id, t.name) for t in change.lost_targets if t.role != "forbidden"}
     for finding in change.fixed_findings:
         # A tight jump does not name a target in another room.

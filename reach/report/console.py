@@ -13,7 +13,7 @@ NO_LEVELS = "no level was checked"
 
 
 def level_lines(result: LevelResult, strict: bool = False) -> list[str]:
-    """Its findings, then its summary. Why it could not be checked is `problem`."""
+    """A level's findings, then its summary. `problem` gives why it could not be checked."""
     return [*finding_lines(result.path, result.findings), summary_line(result, strict)]
 
 

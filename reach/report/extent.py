@@ -14,7 +14,7 @@ from reach.results import Bounds, Finding, LevelResult, Point
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
 Line = Sequence[Point]
 
-# These stay the same however much worse the level gets, so a baseline keeps its extent with them.
+# Rules whose findings stay the same as a level gets worse, so a baseline also keeps its extent.
 HIDING = ("goal-unreachable", "pickup-unreachable", "room-unreachable", "spawn-blocked")
 SHRINKAGE = 0.1  # the share of the reached ground that may be erased or built over
 RETREAT = 0.25  # the share by which a goal may get farther from the reached ground
@@ -26,12 +26,12 @@ class Extent(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     level: str
     layout: str  # a digest of all ledges and targets
     origin: tuple[Coordinate, Coordinate]  # of the first target, which moves when a map is resized
-    goals: tuple[int, ...]  # how far each is from the reached ground, nearest first; 0 if reached
+    goals: tuple[int, ...]  # each goal's distance from reached ground, nearest first; 0 if reached
     reached: tuple[tuple[tuple[Coordinate, Coordinate], ...], ...]  # each ledge's points
 
 
 def extent_of(result: LevelResult, level: str) -> Extent:
-    """Traps do not count as reached, since closing one off is a cure."""
+    """Measure a level's extent. Traps do not count as reached, since closing one off is a fix."""
     x, y = origin = min((target.bounds[:2] for target in result.targets), default=(0.0, 0.0))
     lines: list[Line] = [ledge.points for ledge in result.ledges]
     lines += [(target.bounds[:2], target.bounds[2:]) for target in result.targets]
@@ -49,7 +49,7 @@ def extent_of(result: LevelResult, level: str) -> Extent:
 
 
 def hidden_findings(known: Sequence[Finding], then: Extent, result: LevelResult) -> list[Finding]:
-    """What has got worse behind known findings of the HIDING rules."""
+    """Findings for what has got worse behind the known findings of the HIDING rules."""
     now, by_rule = extent_of(result, then.level), {each.rule: each for each in known}
     if spawn := by_rule.get("spawn-blocked"):
         # Nothing is in reach before or after, so any edit may be one that breaks the level.
@@ -103,7 +103,7 @@ def _loss(then: Extent, now: Extent, result: LevelResult) -> tuple[Point, str] |
 
 
 def _distance(bounds: Bounds, lines: Iterable[Line]) -> float:
-    """To the box around the nearest segment."""
+    """The distance from `bounds` to the bounding box of the nearest segment of `lines`."""
     left, top, right, bottom = bounds
     gaps = (
         (max(left - x1, x0 - right, 0), max(top - max(y0, y1), min(y0, y1) - bottom, 0))

@@ -37,7 +37,7 @@ class Overview(Struct, frozen=True):
 
 
 def free_files(folder: Path, names: Sequence[str]) -> tuple[list[Path], list[str]]:
-    """A file for each name, and a remark for each that steps aside for a file of the user's."""
+    """A file for each name, and a remark for each that is renamed to spare a file of the user's."""
     taken = {name.casefold() for name in names}
     files, remarks = [], []
     for name in names:
@@ -57,7 +57,7 @@ def _stand_ins(file: Path) -> Iterator[Path]:
 
 
 def save_picture(file: Path, png: bytes, note: Note, kind: str, level: Path) -> Picture:
-    """Writes an unsigned picture, noting whose it is for `tidy`."""
+    """Sign and write a picture, noting its kind and its level for `tidy`."""
     places = _seen_from(file.parent, level), level.as_posix()
     content = sign(png, msgspec.structs.replace(note, kind=kind, name=file.name, level=places))
     if own_content(file) != content:

@@ -20,7 +20,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=\S)|(?<=www)\.")
 def gate_text(
     form: str, results: Sequence[LevelResult], strict: bool = False, headline: str | None = None
 ) -> str:
-    """`form` is github, sarif, junit or markdown. `headline` replaces the count of outcomes."""
+    """The results as github, sarif, junit or markdown. `headline` replaces the usual tally."""
     headline = headline or run_summary(results, strict)
     if form == "github":
         return _github(results, headline)
@@ -38,7 +38,7 @@ def _github(results: Sequence[LevelResult], headline: str) -> str:
 
 
 def _annotations(result: LevelResult) -> Iterator[str]:
-    """One for each cause, as GitHub shows only the first few of a step."""
+    """A level's annotations: one for each cause, as GitHub shows only the first few of a step."""
     if rule := problem_rule(result):
         line = problem_line(result)
         yield _annotation("error", problem(result), file=result.path, line=line, title=rule)
@@ -97,7 +97,7 @@ def _test_case(result: LevelResult, strict: bool) -> Element:
 
 
 def _markdown(results: Sequence[LevelResult], headline: str, strict: bool) -> str:
-    """For a job summary or a pull request. The worst levels come first."""
+    """Markdown for a job summary or a pull request. The worst levels come first."""
     ordered = sorted(results, key=rank)
     blocks = ["## Reachability", *map(_escaped, headline.splitlines())]
     rows = [_table_row(result, strict) for result in ordered]

@@ -21,7 +21,7 @@ MOST_VALUES = 6  # of one property, in the text
 def inventory(
     tiled_map: Map, matches: Sequence[Match] = (), places: Sequence[Place] = ()
 ) -> Record:
-    """As JSON. Counts are of cells and objects, and property values are spelled as in TOML."""
+    """The inventory as JSON. Counts are of cells and objects; property values are as in TOML."""
     refuse_gaps(tiled_map, matches)
     assigned = assign_by(tiled_map, matches)
     by_layer = _grouped(assigned, lambda item: [item.layer])
@@ -92,7 +92,7 @@ def _grouped(
 
 
 def _tally(assigned: Iterable[Assigned]) -> Record:
-    """Scenery that no rule took has null for its role and rule."""
+    """Counts in total and by role. Scenery that no rule took has null for its role and rule."""
     counts: Counter[tuple[str | None, str | None]] = Counter()
     copies = {}  # the parts of one tile share its offsets, and it counts once in the total
     for each in assigned:
@@ -103,7 +103,7 @@ def _tally(assigned: Iterable[Assigned]) -> Record:
 
 
 def _property_values(item: Item) -> set[tuple[str, str]]:
-    """An enum is listed by its names too, as a selector takes either."""
+    """An item's (property, value) pairs. An enum adds its names, as a selector takes either."""
     return {
         (name, spell(each))
         for name, value in item.properties.items()

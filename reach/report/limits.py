@@ -10,7 +10,7 @@ STRICT = " A new warning counts as a break."
 
 
 def figure(value: float) -> str:
-    """Never rounded past what was tried, so that a printed bound is a safe one."""
+    """A value in enough digits to be the one that was tried, so that a printed bound is safe."""
     return f"{value:.10g}"
 
 
@@ -58,7 +58,7 @@ def bound_text(end: End | None) -> str:
 
 
 def early_line(level: LevelRange) -> str:
-    """What is known of a level while the scan goes on. The numbers lead, as a bar cuts the end."""
+    """A level's range so far. The numbers come first, as the progress bar cuts off the end."""
     if not (level.below and level.above):
         return f"{level.path} {aside(level, 0)}"
     return f"safe from {figure(level.below.safe)} to {figure(level.above.safe)} in {level.path}"

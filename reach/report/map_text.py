@@ -31,7 +31,7 @@ _UNREADABLE = (SyntaxError, ValueError, LookupError, TypeError, AttributeError, 
 
 
 class Region(NamedTuple):
-    """Counted from 1, in characters."""
+    """A stretch of one line of text. Lines and columns count from 1, columns in characters."""
 
     line: int
     first_column: int
@@ -65,7 +65,7 @@ class _Layer:
     blocks: dict[int, list[_Block]] = field(default_factory=dict)  # by each row that they cover
 
     def nearest(self, column: int, row: int) -> tuple[int, int, _Block]:
-        """A finding can lie outside the data: on the map's edge, or on top of its first row."""
+        """The nearest cell with data, and its block. A finding may lie just outside the map."""
         if row not in self.blocks:
             row = min(self.blocks, key=lambda other: abs(other - row))
         choices = ((min(max(column, b.columns[0]), b.columns[-1]), b) for b in self.blocks[row])

@@ -32,7 +32,7 @@ def picture_names(paths: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
 
 
 def _suits_a_name(char: str) -> bool:
-    """Letters, digits, and the marks that are the vowels of Hindi and Thai."""
+    """Whether a file name may keep a character. Marks count: they are vowels in Hindi and Thai."""
     return unicodedata.category(char)[0] in "LNM" or char in "._-"
 
 

@@ -27,13 +27,13 @@ class Entry:
     facts: Sequence[str] = ()  # a few words each
     lines: Sequence[str] = ()
     findings: Sequence[Finding] = ()
-    known: Sequence[Finding] = ()  # to the baseline
+    known: Sequence[Finding] = ()  # the findings that the baseline knows
     picture: Picture | None = None
 
 
 @dataclass(frozen=True)
 class Live:
-    """The page reloads once `script` gives a later revision. A file:// page can fetch no data."""
+    """Reloads the page once `script` gives a later revision, as a file:// page cannot fetch."""
 
     script: str
     revision: int
@@ -53,7 +53,7 @@ class Page:
     warnings: Sequence[str] = ()  # about the config and the baseline
     picture: Picture | None = None  # shown ahead of the levels
     error: str = ""  # why no level was checked
-    game: str = ""  # whether it can be finished
+    game: str = ""  # a line on whether the game can be finished
     overview: Overview | None = None
 
 
@@ -72,7 +72,7 @@ def run_verdict(
 
 
 def html(page: Page, live: Live | None = None) -> bytes:
-    """One signed file, with its styles and scripts inside."""
+    """The page as one signed file, with its styles and scripts inside."""
     from jinja2 import Environment, FunctionLoader, StrictUndefined
 
     environment = Environment(
@@ -91,7 +91,7 @@ def html(page: Page, live: Live | None = None) -> bytes:
 
 
 def _imports() -> dict[str, str]:
-    """A file:// page may not load a module from a file, so its import map holds their text."""
+    """An import map that holds each module's text, as a file:// page may not load module files."""
     names = sorted(file.name for file in WEB.glob("*.js"))
     return {
         f"reach/{name}": f"data:text/javascript;charset=utf-8,{quote(_asset(name), ' /=(){};,:')}"

@@ -12,7 +12,7 @@ from reach.text import count, log_line, number
 
 
 def playthrough_json(played: Sequence[Played]) -> dict[str, object]:
-    """As a level's route, with `legs` to say in which room each stretch of it lies."""
+    """The same JSON as for a level's route, plus `legs`, which give the room of each stretch."""
     legs = list(map(_leg, played))
     routed = [leg for leg in legs if leg["start"]]
     return {

@@ -100,7 +100,7 @@ class _Teller:
             yield f"ride {self.time(leg.take_off)} to {self.tile(leg.states[leg.take_off])}"
 
     def _approach(self, leg: Leg) -> Iterator[str]:
-        """The walk before a flight. With momentum it ends in a run-up from a standstill."""
+        """Describe the walk before a flight. With momentum it ends in a run-up from rest."""
         walk, start = leg.states[: leg.take_off + 1], leg.states[0]
         if self.analysis.physics.has_momentum:
             still = next(state for state in reversed(walk) if state.vx == 0)

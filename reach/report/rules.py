@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reach.report.console import INCONCLUSIVE, NOT_CHECKED
 
 REACHES_LESS = "reaches-less"  # only a baseline gives this one
-# Findings that stand where the player's feet are, not on the thing that they name.
+# Rules whose findings are placed at the player's feet, not on the thing that they name.
 ABOUT_GROUND = ("softlock", "dead-end", "endless-fall", "ledge-unreachable", REACHES_LESS)
 
 

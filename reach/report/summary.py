@@ -31,7 +31,7 @@ def outcome(result: LevelResult, strict: bool = False) -> str:
 
 
 def verdict(result: LevelResult, strict: bool = False) -> str:
-    """The outcome in words, which keep "pass" for a level with no finding at all."""
+    """The outcome in words. A bare "pass" is only for a level with no finding at all."""
     word = outcome(result, strict)
     if word == "pass" and result.findings:
         return EMPTY if any(f.rule == "nothing-to-reach" for f in result.findings) else WARNED
@@ -44,13 +44,13 @@ def exit_status(results: Sequence[LevelResult], strict: bool = False) -> int:
 
 
 def rank(result: LevelResult) -> int:
-    """Sorts the worst first."""
+    """A sort key that puts the worst level first."""
     order = ("error", "fail", "inconclusive", "pass")
     return order.index(result.status) + (result.status == "pass" and not result.findings)
 
 
 def facts(result: LevelResult) -> list[str]:
-    """Counts, the tightest jump and the notes."""
+    """The phrases of a level's summary: counts, the tightest jump and the notes."""
     found = [_tally(result.findings)]
     if result.ledges:
         reached = sum(ledge.reachable for ledge in result.ledges)
@@ -62,7 +62,7 @@ def facts(result: LevelResult) -> list[str]:
 
 
 def run_summary(results: Sequence[LevelResult], strict: bool = False) -> str:
-    """As "3 levels: 2 passed, 1 failed (4 errors, 1 warning)"."""
+    """A run in one line, as "3 levels: 2 passed, 1 failed (4 errors, 1 warning)"."""
     verdicts = Counter(verdict(result, strict) for result in results)
     shares = [f"{verdicts[name]} {words}" for name, words in _COUNTED.items() if verdicts[name]]
     line = f"{count(len(results), 'level')}: {', '.join(shares) or 'nothing to check'}"
@@ -75,7 +75,7 @@ def headline(results: Sequence[LevelResult], strict: bool, game: GameResult | No
 
 
 def game_line(game: GameResult | None) -> str:
-    """As 'the game can be finished; its flags come in this order: "key", then "boots", "map"'."""
+    """A line like 'the game can be finished; its flags come in this order: "key", then "map"'."""
     if not game or game.finishable is None:
         return ""
     rounds = ", then ".join(" and ".join(f'"{flag}"' for flag in flags) for flags in game.order)

@@ -51,13 +51,13 @@ def _gist(findings: Sequence[Finding]) -> str:
 
 
 def judged(before: LevelResult, after: LevelResult, strict: bool) -> Verdict:
-    """Takes a result from before and after the baseline was applied."""
+    """A level's verdict, from its result before and after the baseline was applied."""
     new = set(after.findings)
     return Verdict(after, strict, tuple(each for each in before.findings if each not in new))
 
 
 def losses(findings: Sequence[Finding]) -> str:
-    """As 'Out of reach: goal "exit", 20 pickups', or empty."""
+    """What cannot be reached, as 'Out of reach: goal "exit", 20 pickups'. Empty if nothing."""
     parts = []
     for rule, noun in NOUNS.items():
         if lost := [finding for finding in findings if finding.rule == rule]:

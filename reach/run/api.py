@@ -28,7 +28,7 @@ class TiledMap(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Prints as the command's text, so `assert report.ok, str(report)` explains a failure."""
+    """The result of `check`. Its `str` is the command's text, to use as an assert's message."""
 
     levels: tuple[LevelResult, ...]
     warnings: tuple[str, ...] = ()  # about the config and the baseline
@@ -40,7 +40,7 @@ class Report:
         return exit_status(self.levels, self.strict) == PASSED
 
     def __bool__(self) -> bool:
-        """So that a bare `assert check(...)` cannot pass a broken level."""
+        """The same as `ok`, so that a bare `assert check(...)` cannot pass a broken level."""
         return self.ok
 
     def __repr__(self) -> str:

@@ -55,12 +55,12 @@ def recall_value(key: object, kind: type[Value], version: object = None) -> Valu
 
 
 def remember_value(key: object, value: msgspec.Struct, version: object = None) -> None:
-    """It replaces any other version under the same key."""
+    """Store a value, in place of any other version under the same key."""
     with suppress(*_FAULTS):
         file, content = _file(key), msgspec.json.encode(value)
         entry = _Entry(_seal(key, version, content), msgspec.Raw(content))
         write_atomically(file, msgspec.json.encode(entry))
-        # Each write tidies a 256th of the cache.
+        # Each write removes old entries with the same two-digit prefix: a 256th of the cache.
         near = (name for name in os.listdir(file.parent) if name[:2] == file.name[:2])  # noqa: PTH208
         for other in map(file.with_name, filter(_NAME.fullmatch, near)):
             if time.time() - other.stat().st_mtime > KEPT_SECONDS:
@@ -76,7 +76,7 @@ def cache_folder() -> Path:
 
 
 def _key(job: Job) -> object:
-    """Each edit of a level replaces its entry, so saving all day does not grow the cache."""
+    """A job's cache key. It omits the map's content, so that edits do not grow the cache."""
     return job.path, job.settings, job.layers
 
 
@@ -85,20 +85,20 @@ def _file(key: object) -> Path:
 
 
 def _seal(key: object, version: object, content: bytes) -> str:
-    """Differs for an entry that is damaged, or that another program or job made."""
+    """An entry's checksum. It differs if the entry is damaged, or from another program or job."""
     return _digest(_program(), key, version, sha256(content).hexdigest())
 
 
 @cache
 def _program() -> str:
-    """Counts the source too, since installs from git share a version number."""
+    """A digest of reach, Python and libraries, with the source: git installs share a version."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     code = sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()
     return _digest(__version__, code, sys.version, sys.platform, *map(_installed, _LIBRARIES))
 
 
 def _installed(library: str) -> list[str]:
-    """The names that hold its version. Importing it, or importlib.metadata, would take longer."""
+    """A library's versioned folder names. An import, or importlib.metadata, would be slower."""
     spec = find_spec(library)
     site = Path(spec.origin).parents[1] if spec and spec.origin else None
     names = os.listdir(site) if site else []  # noqa: PTH208

@@ -25,10 +25,9 @@ _SHARED_CONTENT = re.compile(
     rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
     rb'|"findings"\s*:'  # a baseline
 )
-_TILED_START = re.compile(rb"<(?!<)|\{")  # as no script begins
-_TILED_TAG = re.compile(
-    rb"^<(?:\?xml |tileset\b|template>)", re.MULTILINE
-)  # below a conflict marker
+_TILED_START = re.compile(rb"<(?!<)|\{")  # how XML or JSON begins, and no script does
+# On any line, so that it is also found below a merge conflict marker.
+_TILED_TAG = re.compile(rb"^<(?:\?xml |tileset\b|template>)", re.MULTILINE)
 
 
 def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None) -> Levels:
@@ -37,7 +36,7 @@ def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None
 
 
 def _configs_for(changed: Sequence[Path]) -> list[Path]:
-    """The config above each file that matters; for one with none, all below the working folder."""
+    """The config above each map or shared file; if one has none, all below the working folder."""
     nearest = {nearest_config([path]) for path in changed if is_map(path) or _is_shared(path)}
     found = {path for path in nearest if path}
     if None in nearest:
@@ -48,12 +47,12 @@ def _configs_for(changed: Sequence[Path]) -> list[Path]:
 
 
 def _affected(changed: Sequence[Path], config: Config) -> list[Path]:
-    """Every level if a file that levels share is among them, else just the levels."""
+    """The changed levels, or every level if a file that levels share has changed."""
     own = config.path and config.path.resolve()
     if any(_is_shared(path) or path.resolve() == own for path in changed):
         return level_paths([] if config.levels else [relative(config.root)], config)
     maps = [path for path in dict.fromkeys(changed) if is_map(path)]
-    if config.game and any(map(config.has_room, maps)):  # one room bears on all
+    if config.game and any(map(config.has_room, maps)):  # a room affects its whole game
         return room_paths(config, list(filter(config.has_room, maps)))
     if config.levels:
         return [path for path in maps if config.lists(path)]
@@ -73,7 +72,7 @@ def _is_shared(path: Path) -> bool:
 
 
 def _may_be_tileds(path: Path) -> bool:
-    """True too for what is left of a tileset or template, since that breaks its levels."""
+    """Whether a file may be a tileset or template, even a damaged one, which breaks its levels."""
     try:
         text = read_file(path).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     except (OSError, InputError):

@@ -34,7 +34,7 @@ Comparison = tuple[Side, Side, Versions]  # before, after, and the level
 class Compared:
     change: LevelChange
     picture: bytes | None = None
-    used: tuple[Settings, Usage] | None = None  # after the change
+    used: tuple[Settings, Usage] | None = None  # the settings and usage after the change
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,14 @@ class _Loaded:
     files: dict[Path, bytes]
     settings: Settings
     level: Level
-    judged: Judged | None = None  # one with flags or several spawns is judged at once
+    judged: Judged | None = None  # set on loading, for a level with flags or several spawns
 
     def is_played_like(self, other: "_Loaded") -> bool:
         return not self.judged and self.level is other.level and self.settings == other.settings
 
 
-_Version = _Loaded | LevelResult | None  # or why it cannot be loaded, or it is not there
+# A level on one side: loaded, or a result with the reason why it cannot be, or None if absent.
+_Version = _Loaded | LevelResult | None
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class Comparer:
         return Judged(result, [unsearched(side.level, side.settings, result)])
 
     def _result(self, side: _Loaded, name: str) -> LevelResult:
-        """From an earlier `check` or `diff` of the same files, be they in a commit or not."""
+        """A level's result, cached if a `check` or `diff` saw the same files, committed or not."""
         if side.judged:
             return side.judged.result
         digests = {path: sha256(content).hexdigest() for path, content in side.files.items()}
@@ -112,7 +113,7 @@ class Comparer:
         def are_these(inputs: Inputs) -> bool:
             return {absolute(Path(path)): digest for path, digest in inputs.files} == digests
 
-        # An entry of its own, as an old map must not displace today's.
+        # `diff` writes a separate entry, so that an old map does not displace today's.
         checks, own = (Job(p, p, side.settings) for p in (side.path, side.path / "before"))
         for job in (checks, own) if self.use_cache else ():
             if checked := cache.recall(job, are_these):
@@ -145,7 +146,7 @@ def _picture(tiled_map: Map, was: Judged | None, now: Judged, change: LevelChang
 
 
 def _shown(judged: Judged) -> tuple[Analysis, Sequence[Point] | None]:
-    """With flags, it has entrances."""
+    """The analysis to draw and, for a level with flags, the points at which it is entered."""
     seen = shown(judged.result, judged.plays)
     return (seen, None) if isinstance(seen, Analysis) else (seen.analysis(), seen.entrances)
 
@@ -158,7 +159,7 @@ def _attempt(side: Side, path: Path | None, name: str, other: _Loaded | None = N
 
 
 def _load(side: Side, path: Path, name: str, other: _Loaded | None) -> _Loaded:
-    """What is the same as on the `other` side is shared with it, and so is analysed once."""
+    """Load a level, reusing what is the same on the `other` side, so that it is analysed once."""
     settings = side.settings(path)
     files: dict[Path, bytes] = {}
     if other and not side.revision and other.settings.project == settings.project:

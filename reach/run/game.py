@@ -18,7 +18,7 @@ from reach.run.worker import worker
 
 
 def check_game(config: Config, jobs: Sequence[Job], processes: int | None) -> CheckedGame:
-    """The whole game is judged, and the rooms of `jobs` are reported."""
+    """Judge the whole game, and report on the rooms of `jobs`."""
     inputs, use_cache, copies = Inputs(), jobs[0].use_cache, {j.path: j.source for j in jobs}
     rooms = Rooms.on_disk(config, list(copies), use_cache, inputs, copies)
     with worker(processes, use_cache) as work:
@@ -43,7 +43,10 @@ def check_game(config: Config, jobs: Sequence[Job], processes: int | None) -> Ch
 
 
 def _elsewhere(unreported: Sequence[LevelResult]) -> list[str]:
-    """An edit in one room may break another. The extension for Tiled looks for these words."""
+    """A note on the errors in unreported rooms, which an edit in another room may have caused.
+
+    The Tiled extension looks for the words "in other rooms".
+    """
     causes = [(r.path, f) for r in unreported for f in blocking(r) if not f.cause]
     if not causes:
         return []

@@ -41,7 +41,7 @@ class GameChange(NamedTuple):
 def compare_game(
     comparisons: Sequence[Comparison], comparer: Comparer, jobs: int | None
 ) -> GameChange:
-    """They share their two sides. All rooms are judged, whichever are asked for."""
+    """Compare rooms that share their two sides. All rooms are judged, whichever are asked for."""
     before, after, _ = comparisons[0]
     with worker(jobs, comparer.use_cache) as work:
         old = _Game(before, [v.before for _, _, v in comparisons if v.before], work)
@@ -83,7 +83,7 @@ class _Room(NamedTuple):
     needs: Needs = {}  # noqa: RUF012
     usage: Usage | None = None
     stay: Stay | None = None  # if it is a room of a game that has a verdict
-    side: Played | None = None  # if it has a verdict
+    side: Played | None = None  # if the level has a verdict
 
 
 def _alone(side: Side, path: Path, work: Worker) -> _Room:
@@ -95,7 +95,7 @@ def _alone(side: Side, path: Path, work: Worker) -> _Room:
 
 
 class _Game:
-    """One side. A level that is no room there is judged alone."""
+    """The game on one side of the change. A level that is not a room there is judged alone."""
 
     def __init__(self, side: Side, asked: Sequence[Path], work: Worker) -> None:
         self.summary: GameResult | None = None

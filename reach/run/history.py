@@ -21,7 +21,7 @@ _MOST_LINKS = 40
 
 @dataclass(frozen=True)
 class Revision:
-    """Paths are those of the work tree. A file outside the repository is read as it is today."""
+    """A git commit, read by work-tree paths. A file outside the repository is read from disk."""
 
     root: Path  # with no symbolic link in it
     commit: str
@@ -68,7 +68,7 @@ class Revision:
                 try:
                     return _blob(batches[owner.root], _tree(owner)[real][1], path)
                 except InputError:
-                    batches.pop(owner.root).kill()  # it is in the middle of its answer
+                    batches.pop(owner.root).kill()  # git still has the oversized file to send
                     raise
 
             yield read
@@ -126,7 +126,7 @@ def _why_unknown(root: Path) -> str:
 
 @cache
 def _tree(revision: Revision) -> dict[Path, tuple[str, str]]:
-    """Each file's mode and object name."""
+    """The git mode and object name of each file in a commit."""
     rows = _git(revision.root, "ls-tree", "-r", "-z", "--full-tree", revision.commit).split("\0")
     entries = (row.split("\t", 1) for row in rows if row)
     return {revision.root / path: (about[:6], about.split()[2]) for about, path in entries}
@@ -170,7 +170,7 @@ def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
 
 
 def _environment() -> dict[str, str]:
-    """A git hook sets these for its own folder, which is not the one that git is run in here."""
+    """The environment, less the variables that a git hook sets, as git runs in another folder."""
     local = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     return {name: value for name, value in os.environ.items() if name not in local}
 

@@ -21,14 +21,14 @@ from reach.tiled.discover import find_project
 
 @dataclass(frozen=True)
 class Job:
-    path: Path  # where the level stands
-    source: Path  # the file to read, which differs for a copy
+    path: Path  # the level's path, which decides its config and its name in reports
+    source: Path  # the file to read; it differs from `path` under --as
     settings: Settings | str  # or why the config gives it none
     use_cache: bool = True
     picture: Path | None = None  # where its overlay goes
-    known: Baseline | Literal["all"] | None = None  # the findings that the overlay plays down
-    config: Config | None = field(default=None, compare=False)  # if it has flags or a game,
-    layers: str = ""  # and then its digest
+    known: Baseline | Literal["all"] | None = None  # the findings that the overlay draws in grey
+    config: Config | None = field(default=None, compare=False)  # set if it has flags or a game
+    layers: str = ""  # the digest of `config`, if that is set
 
     @property
     def game(self) -> Config | None:
@@ -50,7 +50,7 @@ def digest_of(path: str) -> str | None:
 
 
 def project_of(folder: str) -> str:
-    """What the search for a project gives, for the maps of a folder."""
+    """The path of the Tiled project that applies to a folder's maps, or "None"."""
     return str(find_project(Path(folder, "map")))
 
 
@@ -103,11 +103,11 @@ class GameMap(msgspec.Struct, frozen=True):
 
 class CheckedGame(msgspec.Struct, frozen=True):
     rooms: tuple[Checked, ...]
-    inputs: Inputs  # of them all
+    inputs: Inputs  # of all the rooms
 
 
 def game_of(done: Sequence[Checked]) -> GameResult | None:
-    """That of a run's rooms, or of its only level. There is none for a run of several games."""
+    """The game result of a run's rooms, or of its only level. None for a run of several games."""
     rooms = [checked for checked in done if checked.game]
     is_one = len({id(checked.inputs) for checked in rooms}) == 1  # the rooms of a game share them
     return rooms[0].game if is_one and (len(rooms) > 1 or len(done) == 1) else None
@@ -122,4 +122,4 @@ def job_for(path: Path, config: Config, use_cache: bool = True) -> Job:
             return Job(path, path, str(error), use_cache, None, None, *more)
         if not os.path.exists(path):  # noqa: PTH110
             raise InputError(f"no such file or folder, and no {CONFIG_NAME} found", path) from None
-        raise  # no level can do better
+        raise  # with no config file, every level would fail in the same way

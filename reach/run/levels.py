@@ -28,7 +28,10 @@ def check_all(
     processes: int | None,
     watch: Callable[[Iterable[Checked], int], Iterable[Checked]] = lambda done, _: done,
 ) -> list[Checked]:
-    """The rooms of a game are checked together. `watch` sees the others pass, and their number."""
+    """Check every job, with the rooms of each game together.
+
+    `watch` wraps the results of the other levels, and gets their number, to show progress.
+    """
     games: dict[str | None, list[Job]] = defaultdict(list)
     for job in jobs:
         games[job.layers if job.game else None].append(job)
@@ -41,7 +44,7 @@ def check_all(
 
 
 def check_level(job: Job) -> Checked:
-    keeps = job.use_cache and job.source == job.path  # an editor's copy is never met again
+    keeps = job.use_cache and job.source == job.path  # an editor's temporary copy is not cached
     if keeps and not job.picture and (recalled := cache.recall(job)):
         return recalled
     checked = _check_afresh(job)
@@ -108,7 +111,7 @@ def _check_afresh(job: Job) -> Checked:
         from reach.level.usage import usage
 
         tiled_map = load(job.path, job.source, settings, inputs)
-        refuse_gaps(tiled_map, settings.match)  # or what is missing would seem unmatched
+        refuse_gaps(tiled_map, settings.match)  # first, or a missing tile would seem unmatched
         used = replace(usage(tiled_map, settings), path=path)
         players = Players.of(job.config, job.path) if job.config else Players(lambda _: settings)
         judged = judge_level(tiled_map, players, path)

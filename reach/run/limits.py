@@ -26,7 +26,7 @@ from reach.tiled.model import Map
 if TYPE_CHECKING:
     from reach.compare.game_trials import GameTrials
 
-CHART_FACTOR = 2  # unless a range is given, a chart covers this many times less and more than today
+CHART_FACTOR = 2  # by default, a chart runs from today's value / this to today's value * this
 MOST_CELLS = 100_000
 
 
@@ -38,7 +38,10 @@ class Axis:
 
 
 def one_for_each_game(levels: Levels) -> Levels:
-    """A game is scanned whole. Its room with the fewest overrides stands for it."""
+    """The levels, with only one room of each game, as a game is scanned whole.
+
+    The room with the fewest overrides is kept.
+    """
     firsts: dict[object, Path] = {}
     for level, config in sorted(levels.items(), key=lambda each: len(each[1].layers(each[0]))):
         firsts.setdefault(id(config) if config.has_room(level) else level, level)
@@ -47,7 +50,10 @@ def one_for_each_game(levels: Levels) -> Levels:
 
 
 def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
-    """The first config's value if a level has it, else the commonest; and a level that has it."""
+    """The key's value for the game as a whole, and a level that has that value.
+
+    It is the first config's own value if any level has that, else the commonest.
+    """
     key, first = varied.key, next(iter(levels.values()))
     flags = dict(first.flags)
     if key.flag is not None and key.flag not in flags:
@@ -82,7 +88,7 @@ def game_value(varied: Varied, levels: Levels) -> tuple[float, Path]:
 def scan_level(
     varied: Varied, step: float, strict: bool, path: Path, config: Config, jobs: int | None = 1
 ) -> Generator[Progress, None, None]:
-    """As `Trials.scan`. The last that it yields is final, be that a range or an error."""
+    """Yield a level's safe range as it grows. The last one is final, and may hold an error."""
     try:
         trials, span = _trials(config, path, strict, jobs), varied.span(config, path, SCAN_FACTOR)
     except InputError as error:
@@ -153,7 +159,7 @@ def _trials(config: Config, path: Path, strict: bool, jobs: int | None) -> Trial
 def _game_trials(
     today: Config, path: Path, tiled_map: Map, strict: bool, jobs: int | None
 ) -> "GameTrials":
-    """For a game or a level with flags. Its maps are read once."""
+    """The trials for a game or a level with flags, which read each map only once."""
     from reach.compare.game_trials import GameTrials, Judgement, judgement
     from reach.run.worker import worker
 

@@ -78,7 +78,7 @@ class Pool(Generic[Item, Result]):
         return len(self._workers)
 
     def map(self, items: Sequence[Item]) -> Iterator[Result]:
-        """The processes stay for the next call, which must wait until this one has ended."""
+        """Yield the results in order. Workers stay for the next call, which must not overlap."""
         with self._news:
             self._items = items
             self._waiting.extend(range(len(items)))
@@ -116,7 +116,7 @@ class Pool(Generic[Item, Result]):
                 self._waiting.appendleft(index)
 
     def _await_work(self) -> bool:
-        """False once the pool is closed."""
+        """Wait until an item is queued. Returns False once the pool is closed."""
         with self._news:
             self._news.wait_for(lambda: self._waiting or self._closed.is_set())
         return not self._closed.is_set()
@@ -143,7 +143,7 @@ def _kill(executor: Any) -> None:
     """Stops work under way, for which an executor has no public means before Python 3.14."""
     for process in list(executor._processes.values()):
         process.kill()
-    executor._result_queue._writer.close()  # or it waits for the rest of a result half sent
+    executor._result_queue._writer.close()  # or shutdown waits for a half-sent result
     executor.shutdown()
 
 

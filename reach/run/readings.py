@@ -16,7 +16,7 @@ from reach.level.unmatched import Usage
 from reach.run import cache
 from reach.run.job import Inputs, digest_of, project_of
 
-# All that an entry may call on: the classes of these modules, and what makes shapes and arrays.
+# All that a pickled plan may use: the classes of these modules, and the functions in _MAKERS.
 _DATA = (
     "reach.config.roles",
     "reach.level.build",
@@ -46,17 +46,17 @@ class _Entry(Struct):
 
 
 class Readings:
-    """For one run, as it looks at each file once."""
+    """The cache of readings. Make one for each run, as it hashes each file only once."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
         self._digest, self._project = once(digest_of), once(project_of)
 
     def recall(self, path: Path, inputs: Inputs) -> Reading | None:
-        """Only if each file that it came from is as it was. Those are added to `inputs`."""
+        """A map's cached reading, if none of its files has changed. They are added to `inputs`."""
         entry = cache.recall_value(self._key(path), _Entry)
         if entry and entry.inputs.are_unchanged(self._digest, self._project):
-            with suppress(Exception):  # whatever is wrong with it, the map is read again
+            with suppress(Exception):  # whatever is wrong with the entry, the map is read again
                 plan = _Unpickler(BytesIO(entry.plan)).load()
                 inputs.add(entry.inputs)
                 return Reading(plan, entry.usage, entry.notes)
@@ -71,7 +71,7 @@ class Readings:
 
 
 class _Unpickler(pickle.Unpickler):
-    """It builds data, and calls nothing else that an entry may name."""
+    """Allows only `_DATA` and `_MAKERS`, so that a cache entry cannot run other code."""
 
     def find_class(self, module: str, name: str) -> Any:
         if module in sys.modules and name in _MAKERS.get(module.partition(".")[0], ()):

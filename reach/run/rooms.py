@@ -32,7 +32,7 @@ class Rooms:
         reading: Callable[[Path, Players], Reading],
         read: Reader = read_file,
     ) -> None:
-        """`read` opens the world."""
+        """`reading` loads one map, and `read` reads the game's .world file."""
         self.config, self.paths, self._read = config, paths, read
         self.readings: dict[Path, Reading] = {}
         self.errors: dict[Path, str] = {}
@@ -53,12 +53,12 @@ class Rooms:
         inputs: Inputs | None = None,
         copies: Mapping[Path, Path] | None = None,
     ) -> "Rooms":
-        """A room that has a copy is read from that. `inputs` gains all that is depended on."""
+        """Read the rooms, each from its file in `copies` if any. `inputs` gains what is read."""
         every, kept = inputs or Inputs(), Readings(config)
 
         def reading(path: Path, players: Players) -> Reading:
             source = (copies or {}).get(path, path)
-            keeps = use_cache and source == path  # an editor's copy is never met again
+            keeps = use_cache and source == path  # an editor's temporary copy is not cached
             if keeps and (found := kept.recall(path, every)):
                 return found
             own = Inputs()
@@ -75,7 +75,7 @@ class Rooms:
         return cls(config, room_paths(config, given), reading, every.read)
 
     def verdict(self, work: Worker, explain: bool = True) -> Verdict | None:
-        """None if a room has an error. Raises an InputError for the config and the world."""
+        """Judge the game; None if a room has an error. A bad config or world raises InputError."""
         if self.errors:
             return None
         try:
@@ -103,7 +103,7 @@ class Rooms:
 
 def reading_of(tiled_map: Map, path: Path, players: Players) -> Reading:
     plan = room_plan(tiled_map, players, is_room=True)
-    # Here the error can name its room, as a search's cannot.
+    # Checked here, where the error can name its room; during a search it could not.
     refuse_too_many_stations(plan.level, players().body, players().tick_rate)
     used = replace(usage(tiled_map, players()), path=path.as_posix())
     return Reading(plan, used, map_notes(tiled_map, used))

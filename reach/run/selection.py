@@ -14,7 +14,7 @@ Levels = dict[Path, Config]  # each map, spelled as it was given, with its confi
 
 
 class Configs:
-    """The configs of one run, each read once. One that is `given` stands for all."""
+    """The configs of one run, each read once. A `given` file (--config) applies to every map."""
 
     def __init__(
         self,
@@ -38,17 +38,17 @@ class Configs:
         return self._loaded[file]
 
     def own_file(self, level: Path, outer: Config) -> Path | None:
-        """A map has its own config, unless `outer` lists it from outside the map's tree."""
+        """A map's config file: its nearest, or `outer` if that lists it from another tree."""
         is_claimed = not self._paths and not absolute(level).is_relative_to(outer.root)
         return outer.path if is_claimed else self.file(level)
 
     def owned(self, maps: Iterable[Path], outer: Config) -> Levels:
-        """Maps that a search found, without those that their own config excludes."""
+        """Each map with its own config, less those that this config excludes."""
         levels = {level: self.at(self.own_file(level, outer)) for level in maps}
         return {level: config for level, config in levels.items() if not config.excludes(level)}
 
     def levels(self) -> Levels:
-        """Each map once. With no path, the `levels` of the working folder's config."""
+        """The run's maps, each once. With no path, the `levels` of the nearest config."""
         if not self._paths:
             config = self.at(self.file())
             return _some(self.owned(level_paths([], config), config), config.path)
@@ -56,7 +56,8 @@ class Configs:
         for path in self._paths:
             file = self.file(path)
             if os.path.isdir(path):  # noqa: PTH112
-                outer = self.at(file) if file else load_config(None)  # a folder of games has none
+                # A folder that holds several games has no config of its own.
+                outer = self.at(file) if file else load_config(None)
                 found.append(_some(self.owned(_maps_in(path, outer), outer), path))
             else:
                 found.append({path: self.at(file)})
@@ -67,7 +68,7 @@ class Configs:
 
 
 def joined(selections: Iterable[Mapping[Path, Config]]) -> Levels:
-    """Each map once, however it is spelled."""
+    """Merge selections, keeping each map once however its path is spelled."""
     first: dict[Path, tuple[Path, Config]] = {}
     for levels in selections:
         for level, config in levels.items():
@@ -88,7 +89,7 @@ def nearest_config(paths: Sequence[Path]) -> Path | None:
 
 
 def level_paths(paths: Sequence[Path], config: Config) -> list[Path]:
-    """Each map once, spelled as it was given. With no path, the config's `levels`."""
+    """The maps in `paths`, each once and spelled as given. With no path, the config's `levels`."""
     if not paths:
         return [relative(path) for path in config.level_paths()]
     levels: dict[Path, Path] = {}
@@ -99,7 +100,7 @@ def level_paths(paths: Sequence[Path], config: Config) -> list[Path]:
 
 
 def room_paths(config: Config, given: Sequence[Path] = ()) -> list[Path]:
-    """Every map of a game, spelled as it is among `given`, which may not be saved yet."""
+    """Every map of a game, plus those `given`, which keep their spelling and may be unsaved."""
     hubs = members(config.game.hubs) if config.game else ()
     maps = config.level_paths() if config.levels else _maps_in(config.root, config)
     maps += [path for hub in hubs for path in files_matching(hub, config.root) if is_map(path)]
@@ -108,7 +109,7 @@ def room_paths(config: Config, given: Sequence[Path] = ()) -> list[Path]:
 
 
 def relative(path: Path) -> Path:
-    """As seen from the working folder."""
+    """The path relative to the working folder, where that is possible."""
     try:
         return Path(os.path.relpath(path))
     except ValueError:  # on another Windows drive

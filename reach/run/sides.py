@@ -44,13 +44,13 @@ class Side:
         return Players.of(self.config, level)
 
     def general_settings(self) -> Settings | None:
-        """With no override. None if only an override completes them."""
+        """The settings with no override applied. None if only an override completes them."""
         with suppress(InputError):
             return self.settings(None)
         return None
 
     def load(self, level: Path, files: dict[Path, bytes]) -> Map:
-        """Fills `files` with each one that the map was made from."""
+        """Load a map, and add to `files` the content of each file that it was made from."""
         listing = self.revision.projects_in if self.revision else projects_in
         with self.revision.reader() if self.revision else nullcontext(read_file) as read:
             return load_map(
@@ -78,7 +78,7 @@ def levels_since(
 ) -> list[Versions]:
     """Today's levels, then those that are gone."""
     then = {path.resolve(): path for path in _levels_at(revision, paths, old)}
-    # What is missing today is a mistake, unless it was there before.
+    # A path with no maps today is an error, unless it had some in the commit.
     present = [
         path
         for path in paths

@@ -12,23 +12,23 @@ from reach.config.load import CONFIG_NAME
 from reach.errors import InputError
 from reach.tiled.discover import is_skipped
 
-QUIET_MS = 50  # without an event, after which a save is taken to be complete
+QUIET_MS = 50  # a save is taken to be complete after this long without an event
 BUSY_MS = 500  # the longest wait for quiet
 POLLING_HINT = "set WATCHFILES_FORCE_POLLING=1 to poll them instead"
 
 
 @dataclass(frozen=True)
 class Watched:
-    """Each folder is watched alone, so that `.git` and installed packages cost nothing."""
+    """The paths to watch. No watch is recursive, so `.git` and installed packages cost nothing."""
 
     files: frozenset[Path]
     folders: frozenset[Path]  # any file in these may matter
-    above: frozenset[Path]  # in these, a config, a project or the way down may change
+    above: frozenset[Path]  # parent folders, where a config, a project or a subfolder may change
 
     @classmethod
     def of(cls, files: Iterable[Path], trees: Iterable[Path]) -> "Watched":
         """`files` need not exist. `trees` are the folders in which a new level may appear."""
-        files = [file for file in files if "\0" not in str(file)]  # a broken map may name one
+        files = [file for file in files if "\0" not in str(file)]  # a broken map may name these
         real = {place for file in files for place in (_real(file), _real(file.parent) / file.name)}
         folders = {file.parent for file in real}.union(*map(_folders_in, trees))
         above = {parent for folder in folders for parent in folder.parents}
@@ -71,7 +71,7 @@ def changes(watched: Callable[[], Watched]) -> Iterator[None]:
                 raise InputError(f"cannot watch the files: {error}; {POLLING_HINT}") from None
             yield
             if watched() == places:
-                with suppress(OSError, RuntimeError):  # an event that cannot be read is one too
+                with suppress(OSError, RuntimeError):  # an unreadable event counts as a change
                     next(b for b in batches if any(places.heeds(Path(path)) for _, path in b))
 
 
@@ -82,7 +82,7 @@ def _folders_in(tree: Path) -> Iterator[Path]:
 
 
 def _is_searched(name: str) -> bool:
-    """watchfiles takes only UTF-8, and a stray folder must not end the watch."""
+    """Whether to watch a subfolder. A name that is not UTF-8 would make watchfiles fail."""
     return not is_skipped(name) and name == name.encode(errors="replace").decode()
 
 

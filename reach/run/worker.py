@@ -8,12 +8,12 @@ from reach.game.work import tasks
 from reach.run import cache
 from reach.run.pool import Pool
 
-BATCH = 4  # tasks for each process, so that few wait for the last
+BATCH = 4  # tasks per process in one batch, so that few processes idle at its end
 
 
 @contextmanager
 def worker(processes: int | None = 1, use_cache: bool = True) -> Iterator[tasks.Worker]:
-    """It does each task once. Processes start only when there is work that the cache lacks."""
+    """A worker that does each task once. Processes start only for work that the cache lacks."""
     done: dict[str, Any] = {}
     pools: list[Pool[tasks.Task[Any], Any]] = []
 

@@ -25,11 +25,11 @@ Handle = Literal["apex", "landing"]
 
 MOST_POINTS = 240
 SAMPLES = 48  # moments at which two curves are compared
-LEAST_TIME, LEAST_HEIGHT = 0.03, 1.0  # to which a drag can shrink a jump
+LEAST_TIME, LEAST_HEIGHT = 0.03, 1.0  # the seconds and pixels to which a drag can shrink a jump
 
 
 class Drawn(Struct, frozen=True):
-    """In pixels from the take-off, with y running up."""
+    """A jump as the page draws it, in pixels from the take-off, with y running up."""
 
     full: list[Point]
     tap: list[Point]
@@ -39,7 +39,7 @@ class Drawn(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """From the take-off to the landing. That of a recording may end above the ground."""
+    """A jump from take-off to landing. A recorded one may end above the ground."""
 
     times: Floats
     xs: Floats
@@ -47,7 +47,7 @@ class Curve:
 
     @classmethod
     def of(cls, rows: Iterable[tuple[float, float, float]]) -> "Curve":
-        """Takes rows of time, x and height, until they go under the ground."""
+        """A curve from rows of time, x and height, cut off where it meets the ground."""
         kept = [np.zeros(3)]
         for row in map(np.array, islice(rows, 1, None)):
             if row[2] <= 0:
@@ -72,7 +72,7 @@ class Curve:
 
     @property
     def apex(self) -> tuple[float, float]:
-        """Its time, which may lie between two ticks, and its height."""
+        """The apex's time, which may lie between two ticks, and its height."""
         top = int(self.heights.argmax())
         time, peak = float(self.times[top]), float(self.heights[top])
         if not 0 < top < len(self.times) - 1:
@@ -85,7 +85,7 @@ class Curve:
         return np.column_stack([np.interp(times, self.times, v) for v in (self.xs, self.heights)])
 
     def rows(self) -> list[tuple[float, float, float]]:
-        """Few enough to draw."""
+        """Rows of time, x and height, thinned to about MOST_POINTS for drawing."""
         every = math.ceil(len(self.times) / MOST_POINTS)
         times = np.append(self.times[:-1:every], self.seconds)
         return [(t, x, y) for t, x, y in np.column_stack([times, self.at(times)]).round(4).tolist()]
@@ -95,12 +95,13 @@ class Curve:
         is_whole = target.heights[-1] <= EPSILON
         times = np.linspace(0, max(self.seconds * is_whole, target.seconds), SAMPLES)
         across, up = (self.at(times) - target.at(times)).T
-        return float(np.hypot(across * bool(target.speed), up).mean())  # or it is on the spot
+        # A target that jumps on the spot is compared by height alone.
+        return float(np.hypot(across * bool(target.speed), up).mean())
 
 
 @lru_cache(maxsize=16)
 def curves(settings: Settings) -> tuple[Curve, Curve]:
-    """With the button held, and tapped."""
+    """The curves of a jump with the button held, and with it tapped."""
     physics = derive_physics(settings)
     return Curve.flown(physics, None), Curve.flown(physics, 0)
 
@@ -117,7 +118,10 @@ def symmetric(settings: Settings) -> Settings:
 
 
 def dragged(draft: Draft, level: Path, handle: Handle, to: Point) -> Draft:
-    """A flown jump strays from its formula, so the numbers are corrected a few times over."""
+    """The draft with the apex or the landing dragged to a point.
+
+    A simulated jump strays from its formula, so the numbers are corrected a few times over.
+    """
     keys = height, up, down = [numeric_key(f"jump.{term}") for term in TERMS]
     values = {key: draft.number(key, level) or 0.0 for key in keys}
     moved = draft

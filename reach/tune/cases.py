@@ -16,17 +16,17 @@ from reach.tune.looks import PlainLook
 @dataclass(frozen=True)
 class Case:
     path: Path
-    rooms: tuple[Path, ...]  # all of its game's; none for a level that stands alone
+    rooms: tuple[Path, ...]  # all the rooms of its game; empty for a level that stands alone
     version: object  # of the maps, and of the saved config
     saved: Config
     config: Config
-    use_cache: bool = False  # that of `check`, for a game as it is saved
+    use_cache: bool = False  # whether the game as saved may use the cache of `check`
 
 
 Look: TypeAlias = PlainLook | GameLook
 
 _subjects: dict[Path | None, tuple[object, Trials | Maps]] = {}  # with the version that was read
-_last: list[tuple[Case, Look]] = []  # which the calls that follow a verdict go back to
+_last: list[tuple[Case, Look]] = []  # the latest look, which the calls after a verdict reuse
 
 
 def look_at(case: Case) -> Look:

@@ -1,4 +1,4 @@
-"""What the workers are called for: verdicts, in the form in which the page shows them."""
+"""The functions that workers run. They give verdicts in the form that the page shows."""
 
 import base64
 from pathlib import Path
@@ -26,7 +26,7 @@ from reach.tune.scene import as_png, scale_for
 ENVELOPE_PIXELS = 2**21
 ENVELOPE_COLOUR, ENVELOPE_ALPHAS = (20, 150, 255), (0, 220, 56)  # outside, its rim, and inside
 MOST_FAULTS = 30
-GOAL_WEIGHT = 10  # pickups, in ranking what levels lose
+GOAL_WEIGHT = 10  # a lost goal counts as this many pickups when levels are ranked
 Effect = Literal["broken", "mended", "unchanged", "unchecked"]
 _EFFECTS: dict[str, Effect] = {"breaks": "broken", "fixed": "mended"}
 
@@ -52,16 +52,16 @@ class View(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True):
-    """Whether it can be finished, as saved and now. None is for no verdict."""
+    """Whether the game can be finished, as saved and now. None means no verdict."""
 
     was_finishable: bool | None
     is_finishable: bool | None
-    order: str = ""  # in which its flags can be had
+    order: str = ""  # the order in which its flags can be had
     lacks_goal: bool = False
 
 
 class Rows(NamedTuple):
-    """A room's verdict comes with those of all the others, and the game's."""
+    """The row of one level or, for a game, the rows of all its rooms and the game's verdict."""
 
     by_path: dict[Path, Row]
     game: Game | None = None
@@ -108,7 +108,7 @@ def envelope_picture(case: Case, is_first: bool = True) -> str:
 
 
 def faults(case: Case) -> tuple[list[Fault], View | None]:
-    """With a view to replace the first, if that has turned out to be wrong."""
+    """The open level's faults, and a new view if the full analysis contradicts the first one."""
     look = look_at(case)
     result, change = judged = look.explained(case.path)
     if result.error:
@@ -142,7 +142,7 @@ def faults(case: Case) -> tuple[list[Fault], View | None]:
 
 
 def route(case: Case, bounds: Bounds) -> list[Frame]:
-    """To the target that lies there."""
+    """The frames of the route to the target that has these bounds."""
     try:
         stretches = look_at(case).route(case.path, bounds)
     except (ReplayError, Inconclusive) as error:
@@ -157,7 +157,7 @@ def route(case: Case, bounds: Bounds) -> list[Frame]:
 
 
 def outcome(case: Case) -> Outcome | None:
-    """As `reach limits` judges a value. None if there is no verdict under the saved config."""
+    """The draft's outcome, as `reach limits` judges it. None if the saved config has no verdict."""
     try:
         case.config.settings(case.path)
     except InputError:

@@ -22,9 +22,9 @@ from reach.errors import InputError
 
 Edits = Mapping[Key, float]  # by place, as ("override", 2, "jump", "height")
 
-# The jump as a designer thinks of it. To move one of these leaves the others as they are.
+# The jump as a designer thinks of it. Moving one of these leaves the others as they are.
 TERMS = ("height", "time_to_apex", "time_to_fall")
-DIGITS = 6  # of a number that is worked out from another
+DIGITS = 6  # significant digits of a number that is worked out from another
 _THINGS = ("match", "place")
 
 
@@ -69,7 +69,7 @@ class Draft:
         return written if type(written) in (int, float) else None
 
     def keys(self, level: Path) -> Iterator[NumericKey]:
-        """All that could hold a number. A role's option, as a spring's speed, goes by place."""
+        """Every key that could hold a number. A role's option is keyed by its place in the file."""
         yield from numeric_keys(self.values(level) | dict.fromkeys(_THINGS, ()))
         for layer in (each for each in self.layers(level) if each.origin.file == self.saved.path):
             for name in _THINGS:
@@ -117,7 +117,7 @@ class Draft:
         return value
 
     def moved(self, key: NumericKey, value: float, level: Path) -> "Draft":
-        """The file keeps its spelling: a height may be written as a speed and a gravity."""
+        """The draft with a key moved, in the file's spelling: a height may be speed and gravity."""
         _refuse_outside(key.type, value, str(key))
         *table, name = key.parts
         if table[0] not in ARCS or name not in TERMS:
@@ -137,7 +137,7 @@ class Draft:
         return draft
 
     def restored(self, edits: Edits) -> "Draft":
-        """With edits that a page kept, which may be from before the file last changed."""
+        """The draft with the edits that a page kept, which may predate the file's last change."""
         blank, kept = self.blank, {}
         for place, value in edits.items():
             parts = place[len(self._layer_at(place).origin.table) :]
@@ -157,7 +157,7 @@ class Draft:
     def _with(
         self, key: NumericKey, value: float, level: Path, peers: Sequence[NumericKey]
     ) -> "Draft":
-        """Written in the highest of its peers' layers, so a level's own slider moves no other."""
+        """Set a key in its peers' highest layer, so that a level's slider moves no other level."""
         layers = self.layers(level)
         layer = max((self.home(peer, level) for peer in peers), key=layers.index)
         if layer.origin.file != self.saved.path:
@@ -172,7 +172,7 @@ class Draft:
         return replace(self, edits={**self.edits, place: int(value) if key.type.whole else value})
 
     def _through_var(self, formula: Formula, value: float, level: Path) -> "Draft":
-        """A key that follows a var moves the var, and so all else that follows it."""
+        """Move a formula's first var to give `value`. All else that follows that var moves too."""
         numbers, name = self.values(level)["vars"], formula.names[0]
         power = sum(exponent for var, exponent in formula.powers if var == name)
         rest = math.prod(numbers[var] ** e for var, e in formula.powers if var != name)
@@ -183,7 +183,7 @@ class Draft:
         return self._with(var, _short((value / factor) ** (1 / power)), level, [var])
 
     def _exact(self, key: NumericKey, level: Path) -> float | None:
-        """The saved number, if rounding is all that parts today's from it."""
+        """A key's number in the draft, or the saved one if they differ only by rounding."""
         now, saved = (draft.number(key, level) for draft in (self, self.blank))
         is_same = now and saved and math.isclose(now, saved, rel_tol=2 * 10 ** (1 - DIGITS))
         return saved if is_same else now
@@ -218,7 +218,7 @@ def _put(values: Any, parts: Key, number: float) -> Any:
 
 
 def is_option(key: NumericKey) -> bool:
-    """Of a [[match]] or a [[place]]."""
+    """Whether a key is an option of a [[match]] or a [[place]]."""
     return any(name in _THINGS and isinstance(at, int) for name, at in pairwise(key.parts))
 
 

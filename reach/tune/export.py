@@ -39,7 +39,7 @@ def gravity_and_velocity(physics: Physics) -> str:
 
 
 def derived(physics: Physics, flown: float) -> dict[str, str]:
-    """An integrator may make the jump that is `flown` higher or lower than its formula says."""
+    """Derived figures to show, with the `flown` height if the integrator misses the formula's."""
     arc = physics.jump
     strays = abs(flown - arc.height) > arc.height / 200
     return {

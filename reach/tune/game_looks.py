@@ -1,4 +1,4 @@
-"""A game under a draft, beside the same under the saved config."""
+"""A game's verdicts under a draft, compared with those under the saved config."""
 
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
@@ -23,13 +23,13 @@ from reach.run.worker import worker
 from reach.tiled.model import Map
 from reach.tune.looks import Judged, Stretch, route_in
 
-MOST_TASKS = 4096  # whose results are kept
+MOST_TASKS = 4096  # the most task results that are kept
 _done: OrderedDict[str, Any] = OrderedDict()
 
 
 @dataclass(frozen=True, eq=False)
 class Maps:
-    """Those of a game, or one that has flags or several spawns."""
+    """The maps of a game, or a single map that has flags or several spawns."""
 
     maps: Mapping[Path, Map]
     saved: Config
@@ -63,7 +63,7 @@ class GameLook:
 
     @property
     def games(self) -> tuple[GameResult, GameResult] | None:
-        """As saved, and now."""
+        """The game's result as saved and under the draft. None if the maps are not a game."""
         old, new = self.maps.today.plays[0], self._quick.plays[0]
         if self.maps.is_game and isinstance(old, Verdict) and isinstance(new, Verdict):
             return old.summary, new.summary
@@ -110,7 +110,7 @@ class GameLook:
 
 
 def _sparing(work: tasks.Worker) -> tasks.Worker:
-    """A room that a slider does not bear on is not searched again."""
+    """Wrap a worker to keep recent results, so a room that a slider leaves alone is not redone."""
 
     def spared(some: Sequence[tasks.Task[tasks.Result]], _: object = ()) -> list[tasks.Result]:
         found = []

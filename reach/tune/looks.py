@@ -1,4 +1,4 @@
-"""A plain level under a draft, beside the same under the saved config."""
+"""A plain level's verdict under a draft, compared with that under the saved config."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,11 +20,11 @@ from reach.space.world import World
 
 class Judged(NamedTuple):
     after: LevelResult
-    change: LevelChange  # from the saved config
+    change: LevelChange  # compared with the saved config
 
 
 class Stretch(NamedTuple):
-    """Of a route: the part that is played in one world."""
+    """The part of a route that is played in one world."""
 
     world: World
     route: Route
@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PlainLook:
-    """At a level with one spawn, in which all that counts is where the player is."""
+    """The analyses of a plain level: one with a single spawn, and no flags or checkpoints."""
 
     trials: Trials
     config: Config
@@ -41,7 +41,7 @@ class PlainLook:
 
     @cached_property
     def first(self) -> dict[Path, Judged]:
-        """In a third of the time. Very rarely, `explained` then says otherwise."""
+        """An unproved verdict, in a third of the time. Very rarely, `explained` contradicts it."""
         return self._against_today(self._first)
 
     @cached_property

@@ -24,12 +24,12 @@ from reach.tune.export import tap_share
 from reach.units import EPSILON
 
 NEAR_ENOUGH = 0.05  # pixels
-TAP_WEIGHT = 0.3  # in the distance between two jumps
+TAP_WEIGHT = 0.3  # the tap's share in the distance between two jumps
 FIRST_NUDGE, LAST_NUDGE, MOST_ROUNDS = 0.04, 0.001, 40
 
 
 class Practice(NamedTuple):
-    """As multiples of the saved jump, so that each suits any game. The cut is absolute."""
+    """A practice arc, in multiples of the saved jump to suit any game. The cut is absolute."""
 
     height: float
     time_up: float
@@ -88,7 +88,7 @@ def recorded(content: bytes, name: str, y_up: bool, scale: float) -> Aim:
 
 
 def match(aim: Aim, draft: Draft, level: Path) -> Match:
-    """The score is 0 once the two are a quarter of the target's height and length apart."""
+    """Score the draft's jump against an aim: 0 at a quarter of its height plus length apart."""
     target = _target(aim, draft.blank, level)
     apart, size = target.apart(draft.settings(level)), target.full.apex[1]
     score = round(100 * (1 - 4 * apart / (size + target.full.xs[-1])))
@@ -96,7 +96,7 @@ def match(aim: Aim, draft: Draft, level: Path) -> Match:
 
 
 def solved(aim: Aim, draft: Draft, level: Path) -> Draft:
-    """Takes the target's own numbers, then nudges them, as it may have another integrator."""
+    """The draft nearest to an aim: the aim's numbers, nudged, as its integrator may differ."""
     target = _target(aim, draft.blank, level)
     values = _first_guess(target, draft, level)
 
@@ -150,7 +150,7 @@ def _first_guess(target: _Target, draft: Draft, level: Path) -> dict[NumericKey,
 
 
 def _release(game: Settings, share: float, height: float, speed: float) -> tuple[str, float]:
-    """The game's own kind of release, for a tap that keeps that share of the speed."""
+    """The release key that the game uses, and its value for a tap that keeps `share` of `speed`."""
     taps = dict(zip(RELEASE, (share, height * share**2, speed * share), strict=True))
     name = next((name for name in RELEASE if getattr(game.jump, name) is not None), RELEASE[0])
     return name, taps[name]

@@ -24,12 +24,12 @@ from reach.space.movers import is_timed
 from reach.space.world import World
 from reach.tune.rooms import ALONE, Exit, Surroundings
 
-FRAME_RATE = 60  # a faster game sends every so many ticks
+FRAME_RATE = 60  # a game with a higher tick rate sends one frame for several ticks
 MOST_LAG = 0.25  # seconds that play will hurry to make up
 PAUSE = 0.7  # seconds between an attempt's end and the next
 MOST_PROBES = 200
 TILES_A_SECOND = 3  # the pace of a mover that has no period
-MOST_SECONDS = 300  # of all their periods together, as each tick of one is a place in the world
+MOST_SECONDS = 300  # cap on those movers' summed periods, as each tick adds a place to the world
 RIDE_FRAMES = 5  # a route takes one tick from station to station, which is too quick to watch
 
 
@@ -53,14 +53,17 @@ class Rules(NamedTuple):
 
 
 def playable(level: Level) -> Level:
-    """The search lets a player wait for a mover, and notes switches itself. Play can do neither."""
+    """The level for live play: movers get periods, and switches and checkpoints become inert.
+
+    The search lets a player wait for a mover, and notes switches itself. Play can do neither.
+    """
     untimed = [t for t in level.things if t.role == "mover" and not is_timed(t)]
     trips = {t: 2 * sum(map(math.dist, t.path, t.path[1:])) for t in untimed}
     pace = max(TILES_A_SECOND * level.tile_size[0], sum(trips.values()) / MOST_SECONDS)
 
     def staged(thing: Thing) -> Thing:
         if thing.role in ("switch", "checkpoint"):
-            return replace(thing, role="unmodelled")  # which is felt, and does nothing
+            return replace(thing, role="unmodelled")  # a touch is reported, but does nothing
         if thing not in trips:
             return thing
         if not trips[thing]:
@@ -74,7 +77,7 @@ def playable(level: Level) -> Level:
 
 
 def buttons(rules: Rules) -> list[str]:
-    """Those that the rules ask about, found by trying each in every kind of place."""
+    """The buttons that the moves ask about, found by trying each in every kind of place."""
     world, physics, _ = rules
     areas = [(), *((area,) for area in world.areas)]
     places = [Contacts(*each) for each in product((True, False), ((), (1,)), areas)]
@@ -94,14 +97,15 @@ def buttons(rules: Rules) -> list[str]:
 
 
 class Play:
-    """It starts again by itself after a death or a finish."""
+    """Live play in one level. It starts again by itself after a death or a finish."""
 
     _rules: Rules
     _simulator: Simulator
     _start: Player
 
     def __init__(self, rules: Rules, near: Point | None) -> None:
-        self._near, self._is_exact = near, False  # it starts at that very point, or on a ledge
+        # Play starts at `_near` itself if `_is_exact`, else on the ledge nearest to it.
+        self._near, self._is_exact = near, False
         self._move, self._held, self._pressed = 0.0, Keys(), Keys()
         self._ticks, self._paused = 0, 0.0
         self.exit: Exit | None = None
@@ -110,7 +114,7 @@ class Play:
         self._was_touching = self._start.touching
 
     def change(self, rules: Rules) -> None:
-        """New numbers and new geometry take hold in mid-jump."""
+        """Switch to new rules. New numbers and new geometry take effect even in mid-jump."""
         at = self._player.x, self._player.y
         if rules.world is not self._rules.world:
             self._enter(rules)
@@ -121,7 +125,7 @@ class Play:
             self._player = self._simulator.place(*at)
 
     def arrive(self, rules: Rules) -> None:
-        """In the level that `exit` leads to."""
+        """Continue in the level that `exit` leads to."""
         assert self.exit
         way, self.exit = self.exit, None
         self._near, self._is_exact = way.point, not way.is_seam
@@ -133,12 +137,12 @@ class Play:
             self._was_touching = self._start.touching
 
     def steer(self, move: float, held: Collection[str]) -> None:
-        """A tap that is over before the next tick still counts."""
+        """Take the stick and the held buttons. A tap that ends between ticks still counts."""
         self._pressed |= frozenset(held) - self._held
         self._move, self._held = move, frozenset(held)
 
     async def frames(self) -> AsyncIterator[Frame]:
-        """In real time, without end."""
+        """Yield frames in real time, without end."""
         clock = asyncio.get_running_loop().time
         due = clock()
         while True:
@@ -178,7 +182,7 @@ class Play:
             elif things[index].to and is_forced:
                 given = given._replace(press=press | {"use"}, release=release | {"use"}, link=index)
         self._player = simulator.tick(player, given)
-        # A forced link at which the player arrives waits until it has been left.
+        # A forced link on which the player arrives does not fire until they have left it.
         self._was_touching = (self._player if "use" in given.press else player).touching
         if not self.exit and not _fate(simulator.world, self._player):
             self.exit = around.past_a_seam((self._player.x, self._player.y))
@@ -189,7 +193,7 @@ class Play:
         self._start = self._start_player()
 
     def _go_on_from(self, point: Point) -> None:
-        """In a new world, with the speed and the move that the player had."""
+        """Put the player at a point of a new world, with the speed and the move that they had."""
         was, free = self._player, self._rules.world.entered_at(*point)
         player = self._simulator.place(*free) if free else self._start
         has_landed = player.floor != NONE and was.floor == NONE
@@ -211,7 +215,7 @@ class Play:
 
 
 def route_frames(world: World, route: Route) -> list[Frame]:
-    """A mover that has no period waits where the route needs it."""
+    """The frames that show a route. A mover with no period waits where the route needs it."""
     stations = {station.thing: index for index, station in reversed([*enumerate(world.stations)])}
     frames: list[Frame] = []
     for given, player in zip([Input(), *route.inputs], route.states, strict=True):
@@ -248,7 +252,7 @@ def _fate(world: World, player: Player) -> str:
 
 
 def _start(rules: Rules, near: Point | None) -> Point:
-    """The point of a ledge that is nearest to a click; else the spawn, or by a door."""
+    """Where play starts: on the ledge nearest to a click; else at the spawn, or by a door."""
     level, nodes = rules.world.level, nodes_of(rules.world)
     spawns = [nodes.starts[node] for node in nodes.with_role("spawn") if node in nodes.starts]
     if spawns and not (near and nodes.listed):

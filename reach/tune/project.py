@@ -21,10 +21,10 @@ from reach.tune.saving import ConfigFile
 from reach.tune.scene import Scene
 
 PAUSE = 0.3  # seconds between two looks at the disk
-IDLE_SHARE = 20  # and at least this many times as long as a look takes
+IDLE_SHARE = 20  # the pause is also at least this many times as long as a look takes
 
 Stamp = tuple[int, int, int] | None
-_versions = count(time.time_ns() // 10**6)  # they differ from one run to the next
+_versions = count(time.time_ns() // 10**6)  # from the clock, so that runs do not share versions
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Source:
     stamps: dict[Path, Stamp] = field(default_factory=dict)
 
     def load(self, config: Config) -> Map:
-        """Notes each file before it is read, so that no later change is missed."""
+        """Load the map, stamping each file before it is read, so that no later change is missed."""
 
         def read(path: Path) -> bytes:
             self.stamps.setdefault(path, _stamp(path))
@@ -52,7 +52,7 @@ class Source:
         return tiled_map
 
     async def note_files(self, config: Config) -> None:
-        """Before a worker reads them."""
+        """Stamp the map's files, if that is not yet done. Call it before a worker reads them."""
         if not self.stamps:
             with suppress(InputError):
                 await asyncio.to_thread(self.load, config)
@@ -67,17 +67,17 @@ class Project:
     ) -> None:
         self.use_cache = use_cache
         self.file = file  # the last that could be loaded
-        self.problem = ""  # with the config or the list of levels, as they are now
+        self.problem = ""  # what is now wrong with the config or the list of levels
         self.sources: dict[str, Source] = {}  # by the name that the page shows
         self.listeners: set[Callable[[], Awaitable[None]]] = set()
-        # Those that some page has open. No other file of the project is served.
+        # The scenes that some page has open. No other file of the project is served.
         self.scenes: WeakValueDictionary[str, Scene] = WeakValueDictionary()
         self._find_levels = find_levels
         self.sources = self._sources(file)
         self.rooms = self._rooms()
 
     async def watch(self) -> None:
-        """Asks for the files' times, which works on shared drives too, where events do not come."""
+        """Poll the files' times and tell the listeners. Shared drives may send no events."""
         while True:
             start, file = time.process_time(), self.file
             found = await asyncio.to_thread(self._look)

@@ -12,19 +12,19 @@ from reach.compare.ranges import Outcome
 from reach.compare.scan import Scan
 from reach.tune.sliders import Slider
 
-STEP = 0.05  # as that of `reach limits`
+STEP = 0.05  # the default step of `reach limits`
 LEAP = 1e6  # a step that gets to any end at once
 SPREAD = 6  # values to try along the track, where neither today's nor the saved one is safe
 
 
 class Bound(Struct, frozen=True):
-    value: float  # the last that is safe, once the level that sets it is done
+    value: float  # the last safe value, once the level that sets the bound is done
     outcome: Outcome = "safe"  # of what lies beyond; "safe" at the end of the track
-    level: str = ""  # which sets it
+    level: str = ""  # the level that sets the bound
 
 
 class Range(Struct, frozen=True):
-    """With the other sliders where they are. Until all levels are done, it may yet narrow."""
+    """A slider's safe range, with the others where they are. It may narrow until all are done."""
 
     key: str
     low: Bound
@@ -37,7 +37,7 @@ class Range(Struct, frozen=True):
 
 
 class RangeSearch:
-    """Ask it for a trial and tell it the outcome. A trial that is cancelled is asked for again."""
+    """Finds one range: call `trial`, then `record`. A cancelled trial is simply asked for again."""
 
     def __init__(self, slider: Slider, levels: Iterable[str]) -> None:
         self.slider, self._to_outline = slider, list(levels)
@@ -47,7 +47,7 @@ class RangeSearch:
         self._track = min(values), max(values)
         self._bounds = [Bound(end) for end in self._track]
         self._tried: tuple[float, float] | None = None
-        self._is_sure = [False, False]  # no level that is begun has a doubt about that bound
+        self._is_sure = [False, False]  # per bound: whether it is safe for every level begun so far
         self._scans: list[Scan] = []  # none until a safe value has been found to start from
         self._begin_level()
 
@@ -58,11 +58,11 @@ class RangeSearch:
         return Range(key, low, high, self._tried, outlined, done, self._skipped, total)
 
     def covers(self, slider: Slider) -> bool:
-        """A number that is typed may lie beyond the track that was searched."""
+        """Whether the slider's value is on the searched track. A typed one may lie beyond it."""
         return self._track[0] <= slider.value <= self._track[1]
 
     def hasten(self, broken: Collection[str]) -> None:
-        """These come first, so that the track soon agrees with the list of levels."""
+        """Try the `broken` levels first, so that the track soon agrees with the list of levels."""
         first = self._levels[:1]
         for levels in (self._to_outline, self._to_confirm):
             levels.sort(key=lambda level: level not in broken)
@@ -102,7 +102,7 @@ class RangeSearch:
 
     @property
     def _levels(self) -> list[str]:
-        """Those that are left of this round."""
+        """The levels that are left in this round."""
         return self._to_outline or self._to_confirm
 
     def _start_from(self, safe: float) -> None:
@@ -126,7 +126,7 @@ class RangeSearch:
 
     @property
     def _side(self) -> int:
-        """The two directions take turns."""
+        """The direction to scan next: 0 is down and 1 is up. They take turns."""
         side = self._steps % 2
         return side if self._scans[side].trials_left() else 1 - side
 

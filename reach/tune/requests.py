@@ -21,13 +21,13 @@ class Request(Struct, frozen=True, tag_field="type", tag=str.lower):
 
 
 class Change(Request, frozen=True, kw_only=True):
-    """It is answered by a "tuning" that repeats its `serial`."""
+    """A request that changes the tuning. The "tuning" message that answers repeats its `serial`."""
 
     serial: int
 
 
 class Open(Change, frozen=True):
-    """What is left out stays as it is."""
+    """Opens a level, restores edits, or both. A field that is left out changes nothing."""
 
     level: str | None = None
     edits: Annotated[list[Edit], Meta(max_length=500)] | None = None

@@ -33,7 +33,7 @@ class Surroundings:
 
     @property
     def things(self) -> list[Thing]:
-        """The terrain past the seams, and what stands for the edges where there is no seam."""
+        """The terrain past the seams, and the things that replace the map's edges elsewhere."""
         if not self.beside:
             return []
         others = self.beside.view.level.things[len(self.beside.rooms[0].things) :]
@@ -51,7 +51,7 @@ ALONE = Surroundings()
 
 
 class Rooms:
-    """Under the saved config, since no slider moves a door or a seam. Read when first played."""
+    """The rooms' surroundings, read at first play. No slider moves a door or a seam."""
 
     def __init__(self, config: Config, levels: Sequence[Path]) -> None:
         self._config, self._levels = config, levels

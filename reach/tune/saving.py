@@ -25,7 +25,7 @@ Loader = Callable[[Path, Reader], Config]  # with the command's --profile and --
 
 @dataclass(frozen=True, eq=False)
 class ConfigFile:
-    """As it was when it was read."""
+    """reach.toml as it was when it was read."""
 
     path: Path
     content: bytes

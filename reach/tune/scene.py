@@ -39,7 +39,7 @@ class Layout(Struct, frozen=True):
     tile_size: tuple[int, int]
     has_art: bool
     movers: list[Mover]
-    flags: list[str]  # on which something in it depends
+    flags: list[str]  # the flags on which something in the level depends
     gone: list[Bounds]  # blocks that the art shows, and that the flags now held take away
 
 
@@ -68,7 +68,7 @@ class Scene:
             others = (thing for thing in around.things if thing.is_felt(settings, self.held))
             level = replace(self.level, things=(*self.level.things, *others))
             self._to_play[around] = playable(level)
-        if around.beside:  # its things stand for the edges
+        if around.beside:  # the surroundings' things replace the map's edges
             settings = structs.replace(settings, edges=Edges("open", "open", "open", "open"))
         return world_for(self._to_play[around], settings)
 
@@ -95,11 +95,14 @@ class Scene:
         return as_png(Image.fromarray(paint(self.tiled_map, bounds, scale_for(bounds, ART_PIXELS))))
 
     def shapes_png(self) -> bytes:
-        """What the body meets, which the art may hide or lack."""
+        """A picture of every collision shape, since the art may hide or lack some."""
         return self._painted(self.level.things)
 
     def bare_png(self) -> bytes:
-        """Gates, doors and other objects with no art. Plain ground is taken to lie under some."""
+        """A picture of the objects with no art, such as gates and doors.
+
+        Plain ground is left out, as it is taken to lie under other art.
+        """
         bare = {item.object_id for item in self.tiled_map.items if not item.art} - {None}
         return self._painted(
             thing

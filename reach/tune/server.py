@@ -60,7 +60,7 @@ def listen(port: int | None) -> socket.socket:
 
 
 def serve(project: Project, listener: socket.socket, jobs: int, ready: Callable[[], None]) -> None:
-    """Until Ctrl-C. Of the `jobs`, one is kept for the open level."""
+    """Serve until Ctrl-C. One of the `jobs` worker processes is kept for the open level."""
     config = uvicorn.Config(
         _Site(project, jobs, ready).app,
         ws="websockets-sansio",
@@ -76,7 +76,7 @@ def serve(project: Project, listener: socket.socket, jobs: int, ready: Callable[
 
 class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """A second Ctrl-C would only skip the closing of the workers."""
+        """Heed only the first Ctrl-C, as a second would skip the closing of the workers."""
         if not self.should_exit:
             logging.disable()  # uvicorn gives a traceback for each request that it cuts short
             super().handle_exit(sig, frame)
@@ -131,7 +131,7 @@ class _Site:
         return Response(await asyncio.to_thread(draw, scene), media_type="image/png")
 
     async def _recording(self, request: Request) -> Response:
-        """Gives the arc in it to the page, which keeps it. Nothing is stored here."""
+        """Answer with the arc in an uploaded recording. The page keeps it; the server does not."""
         content = bytearray()
         try:
             options = msgspec.convert(dict(request.query_params), Upload, strict=False)

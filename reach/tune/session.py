@@ -62,7 +62,7 @@ class Session:
             await self._project.tell()
 
     async def _apply(self, request: requests.AnyChange) -> tuple[list[NumericKey], dict[str, str]]:
-        """Gives the slider that moved, and what there is to say."""
+        """Make a change. Returns the key of any slider that moved, and any news for the page."""
         tuning, project = self._tuning, self._project
         match request:
             case requests.Move(key=key, value=value):
@@ -92,7 +92,7 @@ class Session:
         return [], {}
 
     def _open(self, level: str) -> None:
-        """A level that has gone gives way to the first."""
+        """Open a level, or the first one if that level has gone."""
         sources = self._project.sources
         self._level = level if level in sources else next(iter(sources))
         self._tuning.open(sources[self._level].path)
@@ -151,7 +151,7 @@ class Session:
 
 
 def _plainly(error: Exception, request: requests.Change) -> str:
-    """A slider's fault is not the file's, so no line of that is named."""
+    """An error's text for the page. Only a failed Save names the file, as a slider is not in it."""
     if isinstance(error, InputError) and not isinstance(request, requests.Save):
         return plain(error.cause)
     return plain(failure(error))

@@ -21,7 +21,7 @@ from reach.tune.draft import TERMS, Draft, is_option
 
 FEEL, VARS, SPELLING = "Feel", "Vars", "Jump, as written"
 FEEL_KEYS = (*(f"jump.{name}" for name in (*TERMS, *RELEASE)), "run.speed")
-TRACK_FACTOR = 2  # a track runs from this many times less than the saved value, to as many more
+TRACK_FACTOR = 2  # a track runs from the saved value / this to the saved value * this
 UNITS = {
     "pixels": "px",
     "seconds": "s",
@@ -43,7 +43,7 @@ class Slider(Struct, frozen=True):
     high: float
     step: float
     is_whole: bool
-    remark: str  # what a move of it moves, where that is not plain
+    remark: str  # what the slider changes, where that is not obvious
 
 
 class Panel:
@@ -57,7 +57,7 @@ class Panel:
         self._followers = cache(lambda var: saved.followers(var, level))
 
     def sliders(self, draft: Draft) -> dict[NumericKey, Slider]:
-        """Designers' terms first, then the vars, then each table in the schema's order."""
+        """A draft's sliders: designers' terms, then the vars, then tables in the schema's order."""
         self.draft, self._arc_keys = draft, cache(lambda table: draft.arc_keys(table, self.level))
         found = {key: draft.number(key, self.level) for key in self._saved_numbers}
         now = {key: value for key, value in found.items() if value is not None}
@@ -70,7 +70,7 @@ class Panel:
         return {key: self._slider(key, groups[key], now[key]) for key in sorted(groups, key=rank)}
 
     def _group(self, key: NumericKey) -> str | None:
-        """None for a number that moves nothing, or that only restates others."""
+        """A key's slider group. None for a number that moves nothing, or only restates others."""
         *table, name = key.parts
         if key.var:
             return VARS if self._followers(key.var) else None

@@ -30,7 +30,7 @@ class Stage:
         self._showing: asyncio.Task[None] | None = None
 
     async def follow(self, level: str, source: Source, draft: Draft, held: Flags) -> None:
-        """Builds anew only what has changed. Play goes on in its level, or the one it leads to."""
+        """Rebuild only what has changed. Play goes on in its level, or in the one it exits to."""
         is_entered = bool(self._play and self._play.exit and self._play.exit.level == level)
         if not (is_entered or (self._source and self._source.path == source.path)):
             self.stop()
@@ -54,7 +54,7 @@ class Stage:
             self._play.steer(move, held)
 
     def show(self, work: Coroutine[Any, Any, None]) -> None:
-        """In place of whatever is being shown."""
+        """Run `work`, which sends play or a route, in place of whatever is being shown."""
 
         async def guarded() -> None:
             try:
@@ -64,7 +64,7 @@ class Stage:
 
         self.stop()
         self._showing = asyncio.create_task(guarded())
-        self._showing.add_done_callback(lambda _: work.close())  # it may never have begun
+        self._showing.add_done_callback(lambda _: work.close())  # in case `work` never began
 
     def stop(self) -> None:
         self._play = None

@@ -16,7 +16,7 @@ THE_GAME = "the game"
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """Each verdict goes out with its revision, so a stale one can be told."""
+    """A snapshot of a session. Verdicts carry its revision, so the page can tell stale ones."""
 
     revision: int
     file: ConfigFile
@@ -37,7 +37,7 @@ class State:
         return {name: each for name, each in self.sources.items() if config.has_room(each.path)}
 
     def case(self, level: str, draft: Draft | None = None) -> Case:
-        """`THE_GAME` stands for its rooms."""
+        """What a worker needs to judge a level. `THE_GAME` as the level stands for all rooms."""
         together = self._judged_with(level)
         paths = tuple(source.path for source in together)
         path = paths[0] if level == THE_GAME else self.sources[level].path
@@ -47,7 +47,7 @@ class State:
         return Case(path, rooms, version, self.file.config, config, self.use_cache)
 
     def key(self, level: str) -> object:
-        """States with equal keys give a level the same verdict."""
+        """A key for a level's verdict: states with equal keys give it the same verdict."""
         case = self.case(level)
         if case.rooms or case.config.flags:
             return case.version, self.draft.edits

@@ -22,7 +22,7 @@ from reach.tune.sliders import Panel, Slider
 
 @dataclass
 class Tuning:
-    """A change that the config does not allow raises InputError, and leaves all as it was."""
+    """A page's numbers. A change that the config forbids raises InputError, and changes nothing."""
 
     file: ConfigFile
     level: Path
@@ -70,7 +70,7 @@ class Tuning:
         self._show(draft)
 
     def _show(self, draft: Draft) -> None:
-        """Numbers that suit one level may leave this one with no settings; its verdict says so."""
+        """Adopt a draft and its sliders. If this level has no settings, its verdict says so."""
         self.draft, self._drag, self.sliders, panel = draft, None, {}, self._panel
         with suppress(InputError):
             if not (panel and panel.saved is draft.saved and panel.level == self.level):

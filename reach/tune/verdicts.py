@@ -20,7 +20,7 @@ from reach.tune.workers import Worker
 
 Send = Callable[..., Awaitable[None]]  # takes a message's type, then its fields by name
 
-QUICK = 0.12  # seconds; a level that takes less is left to finish, so that it follows a drag
+QUICK = 0.12  # seconds; a level judged faster is not cancelled, so that its verdict follows a drag
 SETTLING = 0.15  # seconds for which the sliders must rest before other levels are begun
 WORST_FIRST = ("broken", "unchecked", "mended", "unchanged")
 
@@ -34,13 +34,13 @@ class Workers:
 class Verdicts:
     def __init__(self, workers: Workers, send: Send) -> None:
         self._workers, self._send = workers, send
-        self._known: dict[str, tuple[object, Rows]] = {}  # with the key that they hold for
+        self._known: dict[str, tuple[object, Rows]] = {}  # each level's rows, with their State.key
         self._searches: dict[NumericKey, RangeSearch] = {}
         self._in_hand: Collection[NumericKey] = ()
         self._latest: State | None = None
         self._task: asyncio.Task[None] | None = None
         self._is_quick = False
-        # While a quick level is being judged: what cuts that short if it has gone stale, and when.
+        # While a quick level is judged: the timeout that cancels it once stale, and its deadline.
         self._grace: asyncio.Timeout | None = None
         self._grace_ends = 0.0
 
@@ -49,7 +49,7 @@ class Verdicts:
         return [search.found for search in self._searches.values()]
 
     def follow(self, state: State, moved: Collection[NumericKey]) -> None:
-        """`moved` are the sliders that made all the difference, if sliders did."""
+        """Begin judging a new state. `moved` has the sliders that alone changed it, if any did."""
         old, self._latest = self._latest, state
         if old and old.essence == state.essence:
             return
@@ -70,7 +70,7 @@ class Verdicts:
     def _keep_searches(
         self, old: State | None, state: State, moved: Collection[NumericKey]
     ) -> None:
-        """A range holds while only its own slider moves, and from one level to one like it."""
+        """Restart each range search, unless only its own slider or the open level has changed."""
         kept = {}
         if old and len(moved) == 1:
             kept = {
@@ -106,7 +106,7 @@ class Verdicts:
             await asyncio.gather(self._explain(state), self._check_the_rest(state))
 
     async def _look(self, state: State) -> None:
-        """The open level's ledges and targets."""
+        """Judge the open level quickly, and send its ledges and targets."""
         start = time.perf_counter()
         await state.note_files(state.level)
         case = state.case(state.level)
@@ -117,7 +117,7 @@ class Verdicts:
             view = View(rows.by_path[case.path])
         self._is_quick = time.perf_counter() - start < QUICK
         await self._send("view", revision=state.revision, level=state.level, view=view)
-        if case.rooms:  # a level alone has yet to be proved, which is done with the others
+        if case.rooms:  # a lone level's row waits for its proof, with the other levels
             await self._take(state, state.level, rows)
         if self._is_quick:
             await self._draw_envelope(state)
@@ -176,7 +176,7 @@ class Verdicts:
         searches = self._searches
 
         def urgency(key: NumericKey) -> tuple[bool, bool, bool, int]:
-            """In each round, the slider in hand; then the main ones, a level each in turn."""
+            """In each round: the slider last moved, then the main ones, a level each in turn."""
             found, is_main = searches[key].found, state.sliders[key].group in (FEEL, VARS)
             is_outlined = found.outlined == found.levels
             progress = found.done if is_outlined else found.outlined
@@ -205,7 +205,7 @@ class Verdicts:
             return None
 
     def _by_need(self, state: State) -> list[str]:
-        """The open level, then what was broken a moment ago: the designer is watching those."""
+        """The levels in checking order: the open one, then the broken, which the user watches."""
         alone = [level for level in state.sources if level not in state.rooms]
         levels = [THE_GAME] * bool(state.rooms) + alone
         return sorted(levels, key=lambda level: (level != state.level, self._rank(level)))

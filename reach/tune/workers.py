@@ -23,7 +23,7 @@ class _Cancelled(BaseException):
 
 
 class Worker:
-    """One call at a time. Whatever goes wrong in it is raised as an InputError."""
+    """A process that takes one call at a time. Any error in a call is raised as an InputError."""
 
     def __init__(self, is_urgent: bool) -> None:
         self._is_urgent = is_urgent
@@ -39,7 +39,7 @@ class Worker:
         **named: Arguments.kwargs,
     ) -> Result:
         async with self._turn:
-            await asyncio.shield(self._reply)  # to a call that was cancelled, or to the start
+            await asyncio.shield(self._reply)  # the reply to a cancelled call, or to the start
             if not self._process.is_alive():
                 self._start()
                 await asyncio.shield(self._reply)
@@ -64,7 +64,7 @@ class Worker:
         self._pipe, theirs = context.Pipe()
         arguments = theirs, self._is_urgent, gc.get_threshold()[0]
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        # It inherits this, so Ctrl-C cannot catch it starting up.
+        # The child inherits the ignored signal, so Ctrl-C cannot catch it starting up.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             self._process.start()
@@ -74,7 +74,7 @@ class Worker:
         self._listen()
 
     def _send(self, message: object) -> None:
-        with suppress(OSError):  # the listener finds that it has died
+        with suppress(OSError):  # `_receive` will find that the process has died
             self._pipe.send(message)
 
     def _listen(self) -> None:
