@@ -100,6 +100,18 @@ def test_a_pit_has_no_other_ledges_searched_from(charted):
     assert all(each.reached() - each.settled for each in thorough)
 
 
+def test_a_closer_search_that_gets_to_the_rim_is_made_again_in_a_wider_view(charted, monkeypatch):
+    def is_cramped(search):
+        return search.scene.is_closer and search.scene.view is charted[0].scene.view
+
+    monkeypatch.setattr(Search, "is_cramped", is_cramped)
+    a = tmx("........ ........ G@...... ###..### ###..### ###..### ###..### ########")
+    b = tmx(" ".join(["." * 60] * 3 + ["#" * 60] * 5))
+    assert found(check({"a": a, "b": b}, world={"a": (0, 0), "b": (8, 0)})) == ["a: softlock"]
+    first, *_, last = (each.is_cramped() for each in charted if each.scene.stuck)
+    assert (first, last) == (True, False)
+
+
 def test_the_outside_of_a_walled_top_is_not_searched_for_by_way_of_a_pit(charted):
     rooms = {"a": tmx("...... ...... .@.... ##..##"), "b": tmx("...... ...... ....G. ######")}
     world, walled = {"a": (0, 0), "b": (6, 0)}, 'edges = { top = "wall" }\n'

@@ -88,7 +88,10 @@ class Atlas:
         return Page(room, look, staging.scene(look, held.intersection(self.game.flags)), Chart())
 
     def closer(self, stuck: Collection[Place], beside: Collection[Place]) -> dict[Page, Page]:
-        """A closer search of each page that has a seeming trap, or a place beside what is unmet."""
+        """A closer search of each page that has a seeming trap, or a place beside what is unmet.
+
+        If one is cramped, its room has a wider view from then on.
+        """
         scenes = {place.page: place.page.scene for place in (*stuck, *beside)}
         for place in stuck:
             nodes = {*scenes[place.page].stuck, *place.part.nodes}
@@ -98,7 +101,10 @@ class Atlas:
         for page, scene in scenes.items():
             self._page(page.outlook, scene)
         self.fetch()
-        return {page: self._pages[page.room, scene.key] for page, scene in scenes.items()}
+        pages = {page: self._pages[page.room, scene.key] for page, scene in scenes.items()}
+        for page in (page for page in pages if pages[page].chart.is_cramped):
+            self._staging.widen(page.outlook)
+        return pages
 
     def holed(self, ways: Iterable[Way]) -> dict[Break, tuple[Exit, ...]]:
         """The steps that stand for some ways which break blocks, once their holes are kept."""

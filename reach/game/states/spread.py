@@ -53,6 +53,7 @@ class Spread:
         pages = self._atlas.closer(stuck, beside)
         for place in dict.fromkeys([*stuck, *beside]):
             page = pages[place.page]
+            self.is_stale |= page.chart.is_cramped
             for index, part in enumerate(page.chart.parts):
                 if place.part.nodes[0] in part.nodes:
                     place.ways.append(way := Way(place, Exit("move")))
