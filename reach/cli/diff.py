@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         from reach.cli.diff_outputs import write_pictures
 
-        write_pictures(args.out, *planned[0][:2], done)
+        write_pictures(args.out, planned, done)
     return exit_status(results)
 
 

@@ -14,8 +14,7 @@ from reach.report.names import picture_names
 from reach.report.page import INDEX, Entry, Page, html, run_verdict
 from reach.report.summary import exit_status
 from reach.report.verdict import Tone, losses
-from reach.run.changes import Compared
-from reach.run.sides import Side
+from reach.run.changes import Compared, Comparison
 
 SUMMARY = "summary.png"
 TONES: dict[str, Tone] = {
@@ -28,15 +27,18 @@ TONES: dict[str, Tone] = {
 }
 
 
-def write_pictures(folder: Path, before: Side, after: Side, done: Sequence[Compared]) -> None:
+def write_pictures(folder: Path, planned: Sequence[Comparison], done: Sequence[Compared]) -> None:
     from reach.draw.outcomes import outcomes_png
 
     changes = [each.change for each in done]
     pictures = _save_levels(folder, done)
-    chart = outcomes_png(before.general_settings(), after.general_settings(), changes)
-    summary = Picture.of(outputs.write_beside(folder, SUMMARY, chart), chart)
+    summary, warnings = None, []
+    if planned:
+        before, after, _ = planned[0]
+        chart = outcomes_png(before.general_settings(), after.general_settings(), changes)
+        summary = Picture.of(outputs.write_beside(folder, SUMMARY, chart), chart)
+        warnings = after.config.warnings() if isinstance(after.config, Config) else []
     entries = [_entry(each, pictures.get(each.path)) for each in sorted(changes, key=report.rank)]
-    warnings = after.config.warnings() if isinstance(after.config, Config) else []
     warnings += unmatched_warnings(each.used for each in done if each.used)
     status = exit_status(list(map(report.gate_result, changes)))
     word, tone = run_verdict(status, entries, warnings)

@@ -105,6 +105,12 @@ def test_added_and_deleted_levels_are_told_apart(game, paths):
     ]
 
 
+def test_a_page_is_written_when_no_level_is_left_to_compare(game):
+    game.write("maps/reach.toml", f'exclude = ["*.tmx"]\n{CONFIG}')
+    assert game.run("diff --since HEAD --out out") == 0
+    assert "nothing to compare" in (game.root / "out/index.html").read_text()
+
+
 def test_a_path_that_never_was_is_an_error(game):
     assert game.run("diff maps/typo.tmx --since HEAD") == 2
 
