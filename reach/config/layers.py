@@ -10,13 +10,14 @@ from reach.config.arcs import ALTERNATIVES, check_arc, inherited, layered, refus
 from reach.config.keys import fields_of, table_of
 from reach.config.mistake import Mistake, Values
 from reach.config.schema import Settings
+from reach.moves.run import run_value
 from reach.moves.tick import Move
 
 
 def settled(values: Values) -> Settings:
     """Settings from merged values. Raises a Mistake if they are incomplete or inconsistent."""
     _require_keys(values)
-    air_speed = values["run"].get("air_speed") or values["run"]["speed"]
+    air_speed = run_value(values["run"], "air_speed")
     check_arc(values["jump"], air_speed, ("jump",))
     air_jumps = [inherited(each, values["jump"], air_speed) for each in values["air_jump"] or ()]
     for index, entry in enumerate(air_jumps):

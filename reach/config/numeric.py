@@ -13,17 +13,10 @@ from reach.config.keys import entries_of, field_of, fields_of, number_type, tabl
 from reach.config.mistake import Key, Mistake, Values, dotted
 from reach.config.roles import Assignment
 from reach.config.schema import Settings
+from reach.moves.run import run_value
 from reach.units import Table
 
 ARCS = ("jump", "air_jump")
-# Where a left-out key of [run] takes its value from.
-_RUN_DEFAULTS = {
-    "air_speed": "speed",
-    "deceleration": "acceleration",
-    "turn_acceleration": "acceleration",
-    "air_acceleration": "acceleration",
-    "air_deceleration": "air_acceleration",
-}
 
 
 @dataclass(frozen=True)
@@ -48,15 +41,15 @@ class NumericKey:
         return is_beside and (len(names) == 1 or rivals)
 
     def number_in(self, values: Values) -> float | None:
-        """The key's value in force, which changes nothing if set. None if no finite one does."""
+        """The key's value in force, given or by default. None if that is no finite number."""
         *tables, name = self.parts
         table = _table_at(values, tables)
         if table is None:
             return None
         if tables == ["run"]:
-            value = _run_value(table, str(name))
+            value = run_value(table, str(name))
         elif self.parts[0] in ARCS:
-            air_speed = _run_value(values.get("run", {}), "air_speed")
+            air_speed = run_value(values.get("run", {}), "air_speed")
             if self.parts[0] == "air_jump":
                 table = inherited(table, values.get("jump", {}), air_speed)
             value = every_spelling(table, air_speed).get(str(name))
@@ -137,9 +130,3 @@ def _table_at(values: Values, parts: list[str | int], schema: type[Table] = Sett
         table = given.get(part, {} if is_always_there else None)
         inner, is_entry = table_of(field), entries_of(field) is not None
     return table
-
-
-def _run_value(run: Values, name: str) -> Any:
-    while run.get(name) is None and name in _RUN_DEFAULTS:
-        name = _RUN_DEFAULTS[name]
-    return run.get(name)

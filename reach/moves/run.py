@@ -1,15 +1,26 @@
 """Running, and steering in the air."""
 
 import math
+from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from reach.moves.tick import AT_ONCE, Constants, Move, Steering, Tick
 from reach.units import Acceleration, Speed
 
 Speeds = TypeVar("Speeds", bound=Any)
 Drag = Annotated[float, Meta(ge=0, le=100, description="per second")]
+# The key whose value a left-out one takes. But in the air, turning follows `air_acceleration`.
+FOLLOWS = {
+    "air_speed": "speed",
+    "deceleration": "acceleration",
+    "turn_acceleration": "acceleration",
+    "air_acceleration": "acceleration",
+    "air_deceleration": "air_acceleration",
+    "air_drag": "drag",
+}
 
 
 class Run(Move, frozen=True):
@@ -32,27 +43,30 @@ class Run(Move, frozen=True):
 
     def steerings(self, tick_rate: float, momentum: bool) -> tuple[Steering, Steering]:
         """The steering on the ground, and that in the air."""
+        value = partial(run_value, structs.asdict(self))
 
-        def steering(
-            speed: float, speeding_up: float | None, slowing: float | None, drag: float | None
-        ) -> Steering:
-            rates = speeding_up, slowing or speeding_up, self.turn_acceleration or speeding_up
+        def steering(prefix: str) -> Steering:
+            names = "speed", "acceleration", "deceleration", "drag"
+            speed, speeding_up, slowing, drag = (value(prefix + name) for name in names)
+            rates = speeding_up, slowing, self.turn_acceleration or speeding_up
             accelerate, decelerate, turn = (rate / tick_rate if rate else AT_ONCE for rate in rates)
             undragged = math.exp(-(drag or 0) / tick_rate)
             return Steering(speed, accelerate, decelerate, turn, float(momentum), undragged)
 
-        in_air = self.air_acceleration or self.acceleration
-        air_drag = self.drag if self.air_drag is None else self.air_drag
-        return (
-            steering(self.speed, self.acceleration, self.deceleration, self.drag),
-            steering(self.air_speed or self.speed, in_air, self.air_deceleration, air_drag),
-        )
+        return steering(""), steering("air_")
 
     def describe(self, game: Constants) -> str:
         return "momentum" if self.has_momentum else ""
 
     def act(self, tick: Tick) -> None:
         tick.steering = tick.game.ground if tick.on_floor else tick.game.air
+
+
+def run_value(run: Mapping[str, Any], name: str) -> Any:
+    """The value in force for a key of [run], or None."""
+    while run.get(name) is None and name in FOLLOWS:
+        name = FOLLOWS[name]
+    return run.get(name)
 
 
 def steer(steering: Steering, vx: Speeds, stick: Speeds) -> Speeds:

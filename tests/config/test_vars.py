@@ -67,6 +67,12 @@ def test_every_numeric_key_of_the_schema_can_follow_a_var():
         )
 
 
+def test_drag_in_the_air_is_that_on_the_ground_until_it_is_given():
+    key = numeric_key("run.air_drag")
+    assert config("", ["run.drag=2"]).number(key) == 2
+    assert config("", ["run.drag=2", "run.air_drag=0"]).number(key) == 0
+
+
 def test_numbers_in_lists_follow_too():
     text = 'vars.t = 16\nplace = [{ role = "goal", box = ["2 * $t", "-$t", "$t", 8] }]'
     assert config(text).settings().place[0].box == (32, -16, 16, 8)

@@ -5,18 +5,12 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise, takewhile
 from math import inf, isclose
 
+from reach.moves.run import FOLLOWS
 from reach.starter.godot.body import ASSUMED_WAIT, RIGHT, Body
 from reach.starter.godot.machine import Lost
 
 LONGEST = 4  # seconds for which a move is watched
 MOST_AIR_JUMPS = 7
-# What a key of [run] is when it is left out.
-_FOLLOWS = {
-    "deceleration": "acceleration",
-    "air_speed": "speed",
-    "air_acceleration": "acceleration",
-    "air_deceleration": "air_acceleration",
-}
 
 
 class Moves:
@@ -161,7 +155,7 @@ class Moves:
         found = ground | {f"air_{name}": each for name, each in air.items()}
         at_once = max(found[name][0] for name in found if name.endswith("speed")) * self._rate
         for name, (value, is_exact) in found.items():
-            default = found[_FOLLOWS[name]][0] if name in _FOLLOWS else inf
+            default = found[FOLLOWS[name]][0] if name in FOLLOWS else inf
             if not isclose(value, default, rel_tol=1e-3):
                 self.values[f"run.{name}"] = at_once if value == inf else value
                 if not is_exact:
