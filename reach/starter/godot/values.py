@@ -46,13 +46,17 @@ class Vector:
 
 
 def calculate(operator: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    """
+    >>> [isinstance(calculate(pow, a, 3), Unknown) for a in (-2, 2**22, -(2**22))]
+    [False, True, True]
+    """
     if isinstance(a, Vector) or isinstance(b, Vector):
         a, b = (each if isinstance(each, Vector) else Vector(each, each) for each in (a, b))
         return Vector(calculate(operator, a.x, b.x), calculate(operator, a.y, b.y))
     if isinstance(a, int | float) and isinstance(b, int | float):
         result = attempt(operator, a, b)
-        # As in Godot, a whole number has 64 bits.
-        return Unknown("a huge number") if isinstance(result, int) and result >> 64 > 0 else result
+        is_huge = isinstance(result, int) and result.bit_length() > 64  # more than Godot has
+        return Unknown("a huge number") if is_huge else result
     if isinstance(a, str) and isinstance(b, str):
         return (a + b)[:200]
     return first_unknown(a, b)
