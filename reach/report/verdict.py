@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from reach.report.causes import NOUNS, causes
-from reach.report.summary import outcome
+from reach.report.summary import CLEAN, outcome, verdict
 from reach.results import Finding, LevelResult
 from reach.text import count
 
@@ -20,12 +20,8 @@ class Verdict(Struct, frozen=True):
 
     @property
     def word(self) -> str:
-        word = outcome(self.result, self.strict)
-        if word == "pass" and self.result.findings:
-            return "pass with warnings"
-        if word == "pass" and self.known:
-            return "pass with known findings"
-        return "not checked" if word == "error" else word
+        word = verdict(self.result, self.strict)
+        return "pass with known findings" if word == CLEAN and self.known else word
 
     @property
     def tone(self) -> Tone:

@@ -56,6 +56,11 @@ def test_the_gist_of_a_level_is_its_worst_loss():
     assert gist(finding("", rule="spawn-blocked")).startswith("Everything is out of reach")
 
 
+def test_a_level_with_nothing_to_reach_is_called_so_as_on_the_console():
+    empty = finding("", severity="warning", rule="nothing-to-reach")
+    assert Verdict(LevelResult("a", "pass", findings=(empty,))).word == "nothing to reach"
+
+
 def test_names_stay_text():
     def built(name):
         findings, picture = [finding(name, name)] * 2 + [finding(name)], Picture(name, 1, 1)
