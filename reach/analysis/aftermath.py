@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
+from reach.analysis.blocks import Blocks, Breakables, breakables_of, without
 from reach.analysis.breaches import breaches
 from reach.analysis.engine import explorer_for
 from reach.analysis.survey import Survey, refuse_doubtful_traps
@@ -66,7 +66,9 @@ class Aftermath(Struct, frozen=True):
         sources = survey.reached.intersection(graph.entering[node]) if changes.blocks else set()
         for source in sorted(sources - graph.reached_from([ledge])):
             edge, states = graph.leaving[source][node], self._played(source)
-            for breach in breaches(survey.stage, self._brittle, states[-1], edge) if states else ():
+            for breach in (
+                breaches(survey.stage, self._breakables, states[-1], edge) if states else ()
+            ):
                 (x, _), end = breach.ends
                 last = edge._replace(target=breach.ledge, start_x=x, end=end)
                 changes = self._changes([*states, *breach.leg.states])
@@ -75,11 +77,11 @@ class Aftermath(Struct, frozen=True):
     def _changes(self, states: Sequence[Player]) -> Changes:
         started = (mover for last in states[-1:] for mover, _ in last.started)
         parked = self.survey.nodes.parking.intersection(started)
-        return Changes(self._brittle.passed(states), tuple(sorted(parked)))
+        return Changes(self._breakables.passed(states), tuple(sorted(parked)))
 
     @property
-    def _brittle(self) -> Brittle:
-        return brittle_of(self.survey.nodes.world.level.things, self.settings.body)
+    def _breakables(self) -> Breakables:
+        return breakables_of(self.survey.nodes.world.level.things, self.settings.body)
 
     def _played(self, node: int) -> list[Player]:
         """The player's states along the route to a node. Empty if no route replays."""

@@ -18,7 +18,7 @@ Blocks = tuple[Bounds, ...]  # sorted
 GRAZE = 0.25  # pixels by which an engine may let a body sink into a block that is whole
 
 
-class Brittle:
+class Breakables:
     """The blocks whose holes matter: not those that an attack breaks, as it does from any side."""
 
     def __init__(self, things: Sequence[Thing], body: Body) -> None:
@@ -47,7 +47,7 @@ class Brittle:
         return tuple(sorted(self.met(states)))
 
 
-brittle_of = lru_cache(maxsize=4)(Brittle)
+breakables_of = lru_cache(maxsize=4)(Breakables)
 
 
 def without(thing: Thing, blocks: Collection[Bounds]) -> Thing:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from reach.analysis.blocks import GRAZE, Blocks, Brittle
+from reach.analysis.blocks import GRAZE, Blocks, Breakables
 from reach.level.model import Point, rounded
 from reach.route.play import Leg, ReplayError, Stage
 from reach.route.walk import Played, end_of, walk
@@ -29,7 +29,7 @@ class Breach(NamedTuple):
         return rounded(self.leg.flight[0]), rounded(self.leg.flight[-1])
 
 
-def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Iterator[Breach]:
+def breaches(stage: Stage, breakables: Breakables, start: Player, edge: Edge) -> Iterator[Breach]:
     """Yield the breaches that an edge's inputs can make.
 
     The inputs are aimed at each block in the row that they break first, then played unchanged.
@@ -40,24 +40,26 @@ def breaches(stage: Stage, brittle: Brittle, start: Player, edge: Edge) -> Itera
     except ReplayError:
         return
     own = [*zip(leg.inputs, leg.states[1:], strict=True)][: leg.take_off]
-    aimed = (_walk_to(simulator, start, x) for x in _take_offs(brittle, leg))
+    aimed = (_walk_to(simulator, start, x) for x in _take_offs(breakables, leg))
     for lead in chain((walked for walked in aimed if walked is not None), [own]):
         if flown := _fly(simulator, end_of(lead, start), leg.inputs[leg.take_off :]):
             played = stage.leg(start, lead + flown, len(lead), leg.jump)
             ledge = simulator.ledge_under(played.states[-1])
-            breach = Breach(brittle.passed(played.states), ledge, played)
+            breach = Breach(breakables.passed(played.states), ledge, played)
             if (breach.blocks or lead is own) and not any(_is_within(e, breach) for e in found):
                 found.append(breach)
                 yield breach
 
 
-def _take_offs(brittle: Brittle, leg: Leg) -> list[float]:
+def _take_offs(breakables: Breakables, leg: Leg) -> list[float]:
     """The take-off x that hits the middle of each block in the first row met, nearest first."""
-    take_off, met = leg.states[leg.take_off], brittle.met(leg.states)
+    take_off, met = leg.states[leg.take_off], breakables.met(leg.states)
     if not met or take_off.floor == NONE:
         return []
     (_, height, _, _), hit = next(iter(met.items()))
-    shifts = ((left + right) / 2 - hit.x for left, top, right, _ in brittle.boxes if top == height)
+    shifts = (
+        (left + right) / 2 - hit.x for left, top, right, _ in breakables.boxes if top == height
+    )
     return [take_off.x + shift for shift in sorted(shifts, key=abs)]
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from reach.analysis.engine import explorer_for
-from reach.analysis.survey import Inconclusive, Survey, is_unsure, proved, refuse_doubt
+from reach.analysis.survey import Inconclusive, Survey, proved, refuse_doubt, replays_pickups
 from reach.config.schema import Settings
 from reach.search.budget import Budget, OutOfBudget, exhausted
 from reach.search.nodes import nodes_of
@@ -19,11 +19,11 @@ def survey_unhurt(found: Survey, settings: Settings, budget: Budget) -> Survey |
         return None
     world = world_for(level, settings, hurt_kills=True)
     explorer = explorer_for(nodes_of(world), physics, settings.search.resolution, budget)
-    shift = explorer.nodes.first_thing - found.nodes.first_thing
-    spawn = found.entrance + shift
-    stakes = {n + shift for n in found.nodes.with_role("goal", "pickup") if n in found.reached}
+    own = partial(explorer.nodes.same_thing, others=found.nodes)
+    spawn = own(found.entrance)
+    stakes = {own(n) for n in found.nodes.with_role("goal", "pickup") if n in found.reached}
     is_judged = settings.rules.damage_required != "off"
-    targets = sorted(stakes) if is_judged and is_unsure(level.things, physics) else []
+    targets = sorted(stakes) if is_judged and replays_pickups(level.things, physics) else []
     search = partial(explorer.find_all, [spawn], stakes, only_stakes=True)
     try:
         explorer.look_from_everywhere()

@@ -22,8 +22,8 @@ from reach.route.margins import window
 from reach.route.pilot import MOST_TICKS, Flown, HasArrived, Pilot, arrival
 from reach.search.budget import Budget, ample_window
 from reach.search.edges import Edge
+from reach.search.explorers.alternatives import flights_near, roomy_flights, varied_flights
 from reach.search.explorers.explorer import Explorer
-from reach.search.explorers.nearly import nearly, otherwise, roomily
 from reach.search.explorers.once import OnceExplorer
 from reach.search.explorers.sweeper import Open, Question
 from reach.search.nodes import Nodes
@@ -191,10 +191,10 @@ class EngineExplorer(OnceExplorer):
         lift = most_lift(self.physics)
         searches: tuple[tuple[Search, set[tuple[int, int]], Trial], ...] = (
             (self._centred, failed, Pilot.searched),
-            (roomily, failed, Pilot.searched),
-            (otherwise, failed, Pilot.searched),
-            (nearly, pairs, Pilot.searched),
-            (partial(nearly, lift=lift), pairs if lift else set(), Pilot.boosted),
+            (roomy_flights, failed, Pilot.searched),
+            (varied_flights, failed, Pilot.searched),
+            (flights_near, pairs, Pilot.searched),
+            (partial(flights_near, lift=lift), pairs if lift else set(), Pilot.boosted),
         )
         for index, (search, some, trial) in enumerate(searches):
             asked = self._asked[index]

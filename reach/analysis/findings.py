@@ -67,7 +67,7 @@ class Findings(Struct, frozen=True, dict=True):
             text = f"{label(thing)} cannot be reached{reason(miss)}"
             finding = self._about(thing, f"{thing.role}-unreachable", text, soft=True)
             yield finding and structs.replace(finding, miss=miss)
-        elif unhurt and node - nodes.first_thing + unhurt.nodes.first_thing not in unhurt.reached:
+        elif unhurt and unhurt.nodes.same_thing(node, nodes) not in unhurt.reached:
             text = f"{label(thing)} can be reached only by taking damage"
             yield self._about(thing, "damage-required", text)
 
@@ -125,7 +125,7 @@ class Findings(Struct, frozen=True, dict=True):
             )
 
     def _about(self, thing: Thing, rule: str, text: str, soft: bool = False) -> Finding | None:
-        return self._finding(rule, text, bottom_centre(bounds_of(thing)), thing, soft)
+        return self._finding(rule, text, bottom_centre(thing_bounds(thing)), thing, soft)
 
     @cached_property
     def _unknowns(self) -> list[Thing]:
@@ -159,7 +159,7 @@ def finding_at(
         return None
     if unknowns:
         severity = "warning"
-        nearest = min(unknowns, key=lambda unknown: math.dist(bounds_of(unknown)[:2], at))
+        nearest = min(unknowns, key=lambda unknown: math.dist(thing_bounds(unknown)[:2], at))
         more = f" and {len(unknowns) - 1} more" if len(unknowns) > 1 else ""
         text += f"; {label(nearest)}{more}{where} may change that"
     object_id, name, line = (thing.object_id, thing.name, thing.line) if thing else (None, "", None)
@@ -210,6 +210,6 @@ def label(thing: Thing) -> str:
     return f"the {role}" if thing.role != "unmodelled" else "something unmodelled"
 
 
-def bounds_of(thing: Thing) -> Bounds:
+def thing_bounds(thing: Thing) -> Bounds:
     left, top, right, bottom = shapely.total_bounds(thing.shapes).round(3).tolist()
     return left, top, right, bottom

@@ -60,7 +60,7 @@ def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | N
     """A route that takes no damage, if one is as forgiving as the way in the result."""
     if not unhurt:
         return None
-    way = unhurt.way(node - survey.nodes.first_thing + unhurt.nodes.first_thing)
+    way = unhurt.way(unhurt.nodes.same_thing(node, survey.nodes))
     least = min([survey.graph.ample, *(edge.window for edge in survey.way(node))])
     way = unhurt.stage.measured(way)
     if not way or min(edge.window for edge in way) < least:

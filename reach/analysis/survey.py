@@ -112,7 +112,7 @@ def tightest_allowed(settings: Settings) -> float:
     return settings.rules.min_window * settings.tick_rate - ROUNDING
 
 
-def is_unsure(things: Iterable[Thing], physics: Physics) -> bool:
+def replays_pickups(things: Iterable[Thing], physics: Physics) -> bool:
     """Whether the search may be wrong about a level, so that pickups need replaying too.
 
     It does not use an engine's collisions, and knows where only one timed mover is at a time.
@@ -126,7 +126,7 @@ def survey(
     settings: Settings,
     budget: Budget,
     explain: bool,
-    proves: bool = True,
+    prove: bool = True,
     every_ledge: bool = True,
 ) -> Survey:
     """Search a level from its spawn. The flags are those of `analyse`."""
@@ -136,7 +136,9 @@ def survey(
     [spawn], wanted = nodes.with_role("spawn"), nodes.with_role("goal", "pickup")
     targets = sorted({*wanted, *nodes.with_role("forbidden")})
     replayed = (
-        targets if is_unsure(world.level.things, physics) else nodes.with_role("goal", "forbidden")
+        targets
+        if replays_pickups(world.level.things, physics)
+        else nodes.with_role("goal", "forbidden")
     )
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
     explorer.avoids = RIDE | BREAK
@@ -149,7 +151,7 @@ def survey(
         if timing:
             knows_windows = measure_windows(explorer, settings, spawn, [*wanted, *replayed], shown)
 
-    proofs = proved(explorer, spawn, replayed if proves or physics.engine else (), search)
+    proofs = proved(explorer, spawn, replayed if prove or physics.engine else (), search)
     refuse_doubt(explorer, [spawn], stakes)
     if spawn in explorer.graph.leading_to(nodes.with_role("goal")):
         refuse_doubtful_traps(explorer, [spawn], settings)
@@ -233,12 +235,18 @@ def refuse_doubt(explorer: Explorer, sources: Collection[int], stakes: set[int])
             raise Inconclusive(_doubt(graph.nodes, edge))
 
 
+def minds_doubtful_traps(settings: Settings) -> bool:
+    """Whether a way out that is in doubt can make a level inconclusive."""
+    return settings.rules.softlock != "off" or settings.rules.dead_end == "error"
+
+
 def refuse_doubtful_traps(
     explorer: Explorer, entrances: Collection[int], settings: Settings
 ) -> None:
     graph, goals = explorer.graph, explorer.nodes.with_role("goal")
-    if explorer.doubted and settings.rules.softlock != "off":
-        ending = graph.leading_to([*goals, explorer.nodes.death])
+    if explorer.doubted and minds_doubtful_traps(settings):
+        deaths = [explorer.nodes.death] * (settings.rules.dead_end != "error")
+        ending = graph.leading_to([*goals, *deaths])
         refuse_doubt(explorer, graph.reached_from(entrances) - ending, graph.leading_to(goals))
 
 

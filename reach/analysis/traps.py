@@ -69,13 +69,13 @@ def endless_lifters(
                 sweep.run(nodes.mask(endings))
                 onward[lifter].update(edge.target for edge in sweep.edges())
     lifters = [
-        s for s in stuck() if nodes.void not in onward[s] or _holds(nodes, physics, points[s])
+        s for s in stuck() if nodes.void not in onward[s] or _stays_up(nodes, physics, points[s])
     ]
     firsts = (s for s in lifters if s == min({s, *onward[s]}.intersection(lifters)))
     return {lifter: closure([lifter], lambda n: onward.get(n, ())) for lifter in firsts}
 
 
-def _holds(nodes: Nodes, physics: Physics, point: Point) -> bool:
+def _stays_up(nodes: Nodes, physics: Physics, point: Point) -> bool:
     """Whether a player left at a point stays up. If not, `endless-fall` reports the place."""
     simulator = Simulator(nodes.world, physics)
     player = simulator.place(*point)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from msgspec import Struct
 
 from reach.analysis.engine import engine_notes
-from reach.analysis.findings import Findings, bounds_of, label
+from reach.analysis.findings import Findings, label, thing_bounds
 from reach.analysis.survey import Survey
 from reach.analysis.traps import Trap
 from reach.config.schema import Settings
@@ -65,7 +65,7 @@ class Verdict(Struct, frozen=True):
             thing.role,
             thing.name,
             thing.object_id,
-            bounds_of(thing),
+            thing_bounds(thing),
             reachable=node in survey.reached,
             assumes=survey.assumes(node),
             tightest_jump=survey.jump(edge) if edge else None,

@@ -171,8 +171,8 @@ class _Watch:
         inputs = {id(done.inputs): done.inputs for done in self._done.values()}
         unchanged = {key for key, each in inputs.items() if each.are_unchanged()}
         stale = {job for job in task.jobs if not self._is_current(job, unchanged)}
-        games = {job.layers for job in stale if job.game}
-        stale.update(job for job in task.jobs if job.layers in games and job.game)
+        games = {job.config_digest for job in stale if job.game}
+        stale.update(job for job in task.jobs if job.config_digest in games and job.game)
         kept = {job: self._done[job] for job in task.jobs if job not in stale}
         news = [job for job in task.jobs if job not in kept]
         if news or task != self._shown or self._page_is_gone():

@@ -13,7 +13,7 @@ import msgspec
 
 from reach.config.load import Config, load_config
 from reach.run.pool import map_in_order
-from reach.run.selection import Configs, Levels, level_paths
+from reach.run.selection import Configs, Levels
 from reach.text import log_line, plain
 
 Item = TypeVar("Item")
@@ -85,11 +85,6 @@ def chosen_levels(args: argparse.Namespace) -> Levels:
     for warning in found.warnings():
         warn(warning)
     return levels
-
-
-def config_and_levels(args: argparse.Namespace) -> tuple[Config, list[Path]]:
-    config = chosen_config(args, args.paths)
-    return config, level_paths(args.paths, config)
 
 
 def parallel(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from reach.analysis.routes import refly
 from reach.compare.change import pair_targets, subject
-from reach.compare.crossings import Routes, Step, Trip
+from reach.compare.crossings import Crossing, Routes, Trip
 from reach.compare.model import Cause, LevelChange
 from reach.compare.pair import Pair, tightened
 from reach.compare.shift import NO_SHIFT, opposite
@@ -158,13 +158,13 @@ def _trips(pair: Pair, old: Routes, new: Routes) -> Iterator[tuple[Kind, Trip, l
                 yield "opened", new.trip_to(trap, change.gained), [index]
 
 
-def _missed_hop(step: Step, findings: Sequence[Finding]) -> Step:
+def _missed_hop(step: Crossing, findings: Sequence[Finding]) -> Crossing:
     """The hop that a miss is about, in a step over ladders, springs and the like; else the step."""
     miss = next((each.miss for each in findings if each.miss), None)
     if len(step.hops) < 2 or not (miss and (start := miss.take_off) and (end := miss.needed)):
         return step
 
-    def apart(hop: Step) -> float:
+    def apart(hop: Crossing) -> float:
         return math.dist(hop.path[0], start) + math.dist(hop.path[-1], end)
 
     hop = min(step.hops, key=apart)
@@ -176,7 +176,7 @@ def cause_words(kind: Kind, noun: str, start: str, end: str) -> str:
     return f"the {noun} from {start} to {end} {news}"
 
 
-def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
+def _cause(pair: Pair, shared: _Shared, step: Crossing) -> Cause:
     step = _missed_hop(step, [pair.change.new_findings[index] for index in shared.findings])
     path, more = step.path, len(shared.other_ends)
     text = cause_words(shared.kind, step.noun, pair.tile_name(path[0]), pair.tile_name(path[-1]))
@@ -190,7 +190,7 @@ def _cause(pair: Pair, shared: _Shared, step: Step) -> Cause:
     return Cause(shared.kind, text, path[0], path[-1], old_path, new_path, tuple(shared.findings))
 
 
-def _on_the_other_side(pair: Pair, kind: Kind, step: Step) -> tuple[Point, ...]:
+def _on_the_other_side(pair: Pair, kind: Kind, step: Crossing) -> tuple[Point, ...]:
     """The path that the step's inputs give on the other side of the change."""
     if step.noun == "walk":
         return ()

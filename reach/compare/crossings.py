@@ -32,11 +32,11 @@ class Trip(NamedTuple):
     start_x: float | None = None  # None for wherever suits the route
 
 
-class Step(NamedTuple):
+class Crossing(NamedTuple):
     noun: str  # "jump", "way" or "walk"
     path: tuple[Point, ...]
     first_leg: Leg
-    hops: tuple["Step", ...] = ()  # its parts from one floor, ladder or water to the next
+    hops: tuple["Crossing", ...] = ()  # its parts from one floor, ladder or water to the next
 
 
 class Routes:
@@ -80,7 +80,7 @@ class Routes:
                 return way[: index + 1]
         return way
 
-    def step(self, trip: Trip) -> Step | None:
+    def step(self, trip: Trip) -> Crossing | None:
         """The crossing as the simulator plays it."""
         edges = self.crossing(trip)
         if not edges:
@@ -138,7 +138,7 @@ class Routes:
             if steps := walk(stage.simulator, start, to, analog=True):
                 yield stage.leg(start, steps, len(steps))
 
-    def _first_beyond(self, trip: Trip, played: Sequence[Leg]) -> Step:
+    def _first_beyond(self, trip: Trip, played: Sequence[Leg]) -> Crossing:
         legs: list[Leg] = []  # since the last ledge: a spring or a mover is no place to start from
         for leg in played:
             legs = [leg] if leg.from_ledge is not None else [*legs, leg]
@@ -153,12 +153,12 @@ class Routes:
                 break
         flown = leg.states[leg.take_off : end]
         if len(legs) == 1 and all(state.floor != NONE for state in flown):
-            return Step("walk", self._moved([(s.x, s.y) for s in leg.states[:end]]), leg)
+            return Crossing("walk", self._moved([(s.x, s.y) for s in leg.states[:end]]), leg)
         path = [point for each in legs[:-1] for point in each.flight]
         path += [(state.x, state.y) for state in flown]
         hops = (hop for each in legs for hop in self._stage.hops(each))
-        parts = (Step(noun_for(hop.inputs), self._moved(hop.flight), hop) for hop in hops)
-        return Step(noun_for(Route((*legs,)).inputs), self._moved(path), legs[0], tuple(parts))
+        parts = (Crossing(noun_for(hop.inputs), self._moved(hop.flight), hop) for hop in hops)
+        return Crossing(noun_for(Route((*legs,)).inputs), self._moved(path), legs[0], tuple(parts))
 
     def _moved(self, path: Sequence[Point]) -> tuple[Point, ...]:
         return tuple(moved((float(x), float(y)), self.shift) for x, y in path)
@@ -177,7 +177,7 @@ class SearchedRoutes(Routes):
             open_ends = {t.ends[0] for t in alike if not _way_in(self._explorer.graph, t)}
             self._explorer.find_all(starts, open_ends, only_stakes=True)
 
-    def step(self, trip: Trip) -> Step | None:
+    def step(self, trip: Trip) -> Crossing | None:
         for _ in range(MOST_FAILED_REPLAYS):
             try:
                 return super().step(trip)

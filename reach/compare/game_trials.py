@@ -51,7 +51,7 @@ class GameTrials(Trials):
     _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
 
     @cached_property
-    def todays(self) -> Judgement:
+    def todays_verdict(self) -> Judgement:
         return self.judge(self.config, False)
 
     def verdict_on(self, config: Config, care: Care = "quick") -> Verdict:
@@ -69,12 +69,12 @@ class GameTrials(Trials):
         if doubts := [result for result in found.results.values() if result.error]:
             doubt = min(doubts, key=lambda result: len(result.error or ""))
             return Verdict("inconclusive", doubt.error, None, doubt.path)
-        changes = (found.change(path, self.todays) for path in found.results)
+        changes = (found.change(path, self.todays_verdict) for path in found.results)
         news = [(c, f) for c in changes for f in c.new_findings if self._counts(f)]
         if not news:
             return Verdict("safe")
         urgent = map(news.__getitem__, urgent_first([finding for _, finding in news]))
         change, first = min(urgent, key=lambda new: bool(new[1].cause))
-        change = found.change(Path(change.path), self.todays, explain)
+        change = found.change(Path(change.path), self.todays_verdict, explain)
         cause = change.cause_of(change.new_findings.index(first))
         return Verdict("breaks", first.message, cause, change.path)

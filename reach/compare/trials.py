@@ -12,7 +12,7 @@ from reach.compare.causes import explained, urgent_first
 from reach.compare.pair import Pair
 from reach.compare.ranges import End, LevelRange, Outcome
 from reach.compare.scan import Scan
-from reach.compare.varied import Span
+from reach.compare.varied import Interval
 from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -88,7 +88,7 @@ class Trials:
             return Verdict("invalid", error.cause)
         return self._verdicts[settings, care]
 
-    def scan(self, key: str, span: Span, step: float) -> Generator[Progress, None, None]:
+    def scan(self, key: str, span: Interval, step: float) -> Generator[Progress, None, None]:
         """Yields after each analysis, and works only when asked: to cancel it, stop asking.
 
         The two directions take turns, so the range grows outward from today's value.
@@ -111,7 +111,9 @@ class Trials:
                     yield so_far(share)
         yield so_far(1)
 
-    def _outward(self, key: str, span: Span, last: float, step: float) -> Iterator[tuple[End, int]]:
+    def _outward(
+        self, key: str, span: Interval, last: float, step: float
+    ) -> Iterator[tuple[End, int]]:
         """The end so far and about how many analyses are left, at first and after each.
 
         Exact verdicts confirm where it ends. If they differ, the scan is done again with those.

@@ -26,7 +26,7 @@ class RangeEnd:
 
 
 @dataclass(frozen=True)
-class Span:
+class Interval:
     """The values that one level is tried over."""
 
     low: float
@@ -41,7 +41,7 @@ class Varied:
     low: RangeEnd | None = None
     high: RangeEnd | None = None
 
-    def span(self, config: Config, level: Path, factor: float) -> Span | None:
+    def span(self, config: Config, level: Path, factor: float) -> Interval | None:
         """A level's values to try, or None if it has none. A default end is `factor` times away."""
         today = config.number(self.key, level)
         if today is None:
@@ -57,7 +57,7 @@ class Varied:
         high = min(self.high.at(today) if self.high else high, kind.most)
         if kind.whole:
             low, high = math.ceil(low), math.floor(high)
-        return Span(min(low, today), today, max(high, today), kind.whole)
+        return Interval(min(low, today), today, max(high, today), kind.whole)
 
     def refuse_outside(self, today: float) -> None:
         if (self.low and self.low.at(today) > today) or (self.high and self.high.at(today) < today):

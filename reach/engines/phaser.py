@@ -76,13 +76,13 @@ class ArcadePhysics:
                 continue
             depth = [min(at[axis] - tile.low[axis], tile.high[axis] - at[axis]) for axis in (X, Y)]
             for axis in (X, Y) if depth[X] < depth[Y] and not tile.is_body else (Y, X):
-                is_rising = delta[axis] < 0
-                exposed = (tile.high_faces if is_rising else tile.low_faces)[axis]
-                face = (tile.high if is_rising else tile.low)[axis]
+                is_backward = delta[axis] < 0
+                exposed = (tile.high_faces if is_backward else tile.low_faces)[axis]
+                face = (tile.high if is_backward else tile.low)[axis]
                 bias = abs(delta[axis]) + OVERLAP_BIAS if tile.is_body else self._bias
                 if delta[axis] and exposed and abs(at[axis] - face) <= bias + EPSILON / 1000:
                     at[axis], velocity[axis] = face, 0
-                    on_floor |= axis == Y and not is_rising
+                    on_floor |= axis == Y and not is_backward
                     break
         return Body(at[X], at[Y], velocity[X], velocity[Y], -1j * on_floor, on_floor)
 

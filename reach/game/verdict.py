@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import UNSET
 
-from reach.analysis.findings import bounds_of, tight_jumps
+from reach.analysis.findings import thing_bounds, tight_jumps
 from reach.analysis.verdict import RUSHED, assumptions
 from reach.game.findings.doubts import refuse_doubts
 from reach.game.findings.ledges import ledges_of
@@ -16,7 +16,7 @@ from reach.game.findings.left_behind import report_strandings
 from reach.game.findings.locks import Locks
 from reach.game.findings.notes import Notes
 from reach.game.findings.rounds import rounds
-from reach.game.findings.targets import leap_remarks, report_break, report_damage
+from reach.game.findings.targets import leap_remarks, report_damage, report_forbidden
 from reach.game.findings.traps import Trap, report_traps
 from reach.game.findings.whole import (
     ending_remarks,
@@ -165,7 +165,7 @@ class _Judge:
             if thing.role != "pickup":
                 self._remarks[met[thing]] += leap_remarks(thing, tale)
             if thing.role == "forbidden":
-                report_break(self._notes, met[thing], thing, tale)
+                report_forbidden(self._notes, met[thing], thing, tale)
 
     def _report_jumps(self) -> None:
         tight = defaultdict[Room, list[tuple[Jump, Thing]]](list)
@@ -209,7 +209,7 @@ class _Judge:
             thing.role,
             thing.name,
             thing.object_id,
-            bounds_of(thing),
+            thing_bounds(thing),
             reachable=self._states.meets(thing),
             assumes=tuple(sorted(assumes, reverse=True)),
             tightest_jump=tightest(jumps),

@@ -36,6 +36,11 @@ class Arc(Struct, frozen=True):
         return self.speed / self.rise_gravity + self.hold_time
 
     @property
+    def fall_time(self) -> float:
+        """From the apex to the take-off's height, with no limit on speed."""
+        return math.sqrt(2 * self.height / self.fall_gravity)
+
+    @property
     def is_variable(self) -> bool:
         return (
             self.release_cut < 1

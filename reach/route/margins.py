@@ -14,7 +14,7 @@ from reach.units import CONTACT
 GRACE = 2  # ticks by which a body may be late
 
 
-def upsets(
+def failed_replays(
     simulator: Simulator, start: Player, played: Played, has_arrived: Callable[[Player], bool]
 ) -> float:
     """Count the replays that fail with the start or the engine as far off as real ones may be.

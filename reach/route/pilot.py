@@ -9,7 +9,7 @@ import numpy as np
 from reach.moves.tick import PRESS, STICK
 from reach.route.boosts import Boosts
 from reach.route.course import STYLES, Course, Style
-from reach.route.margins import upsets
+from reach.route.margins import failed_replays
 from reach.route.timing import stand, wait, walk_on_seat
 from reach.route.tube import Tube, Waypoint
 from reach.route.walk import Interval, Played, end_of, let_go, walk
@@ -24,8 +24,8 @@ from reach.space.faces import FIXED, NONE
 OVERTIME = 6
 # Ticks on the ground before a jump. A real engine may land later, and would miss the press.
 SETTLE = 3
-# How many flights from `searched`, and from each side in `_off_beat`, are compared for margins.
-MOST_SEARCHED, MOST_OFF_BEAT = 24, 12
+# The flights that are compared for margins: from `searched`, and after part strides to each side.
+MOST_SEARCHED, MOST_PART_STRIDES = 24, 12
 MOST_TICKS = 25_000  # of all the trials for one flight
 
 HasArrived = Callable[[Player], bool]
@@ -91,16 +91,16 @@ class Pilot:
         return next(self.steered(player, has_arrived), None)
 
     def fly(self, player: Player, has_arrived: HasArrived) -> Flown | None:
-        """A flight that arrives: in an engine, the first with no `upsets`, or else the fewest."""
+        """A flight that arrives: in an engine, the one with the fewest `failed_replays`."""
         if not self._simulator.engine:
             return self.follow(player, has_arrived)
         flights, best, fewest = self.steered(player, has_arrived), None, math.inf
         searched = islice(self.searched(player, has_arrived), MOST_SEARCHED)
-        others = self._off_beat(player, has_arrived), self.boosted(player, has_arrived)
+        others = self._after_part_strides(player, has_arrived), self.boosted(player, has_arrived)
         for flown in chain(flights, searched, *others):
-            if (self._path.station != NONE).any():  # no engine plays a mover, so none has margins
+            if (self._path.station != FIXED).any():  # no engine plays a mover, so none has margins
                 return flown
-            if (count := upsets(self._simulator, player, flown[0], has_arrived)) < fewest:
+            if (count := failed_replays(self._simulator, player, flown[0], has_arrived)) < fewest:
                 best, fewest = flown, count
             if not fewest:
                 break
@@ -111,12 +111,12 @@ class Pilot:
         x, _ = self._nodes.rest_on(self._edge.source, self._edge.start_x)
         return self._from_near(x, self._stride / 256, player, has_arrived)
 
-    def _off_beat(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
+    def _after_part_strides(self, player: Player, has_arrived: HasArrived) -> Iterator[Flown]:
         """Flights after part of a stride, in case whole ones end exactly at a corner or a wall."""
         for side in (1, -1):
             x = player.x + side * 0.4 * self._stride
             yield from islice(
-                self._from_near(x, self._stride / 32, player, has_arrived), MOST_OFF_BEAT
+                self._from_near(x, self._stride / 32, player, has_arrived), MOST_PART_STRIDES
             )
 
     def _from_near(

@@ -28,8 +28,8 @@ class Waypoint(NamedTuple):
     vy: float
 
 
-class Step(NamedTuple):
-    before: "Step | None"
+class TubeState(NamedTuple):
+    before: "TubeState | None"
     given: Input
     player: Player
 
@@ -78,7 +78,7 @@ class Tube:
     def flights(self, player: Player, has_arrived: Callable[[Player], bool]) -> Iterator[Played]:
         """Yield flights that arrive, few changes of input first. No state is ever tried twice."""
         order = count()
-        queue = [(0, next(order), 0, Step(None, Input(), player))]
+        queue = [(0, next(order), 0, TubeState(None, Input(), player))]
         while queue and not self.is_cut_short:
             checkpoint.get()()
             _, _, changes, start = heapq.heappop(queue)
@@ -107,7 +107,7 @@ class Tube:
                 return played if state.floor == NONE else []
         return []
 
-    def _held(self, step: Step, given: Input) -> Iterator[tuple[Step, int | None]]:
+    def _held(self, step: TubeState, given: Input) -> Iterator[tuple[TubeState, int | None]]:
         """Hold an input while it stays in the tube and finds new states, and yield each step.
 
         With each comes its progress along the guide, or None if the input may not change there. Out
@@ -120,7 +120,7 @@ class Tube:
             is_near_end = progress >= self._last - 1
             given = given._replace(station=self._station if is_near_end else FIXED)
             before, player = step.player, self._simulator.tick(step.player, given)
-            step, given = Step(step, given, player), Input(given.move)
+            step, given = TubeState(step, given, player), Input(given.move)
             here = self._progress_at(player)
             if here is None and not is_near_end:
                 return
@@ -139,7 +139,7 @@ class Tube:
                 given = Input()
             progress = progress if here is None else here
 
-    def _inputs(self, step: Step) -> Iterable[Input]:
+    def _inputs(self, step: TubeState) -> Iterable[Input]:
         player, last = step.player, step.given.move
         buttons = self._choices(player.motion, self._simulator.contacts(player), player.held)
         inputs = (Input(move, *keys) for keys in buttons for move in (0, 1, -1))

@@ -77,7 +77,7 @@ def cache_folder() -> Path:
 
 def _key(job: Job) -> object:
     """A job's cache key. It omits the map's content, so that edits do not grow the cache."""
-    return job.path, job.settings, job.layers
+    return job.path, job.settings, job.config_digest
 
 
 def _file(key: object) -> Path:

@@ -28,7 +28,7 @@ class Job:
     picture: Path | None = None  # where its overlay goes
     known: Baseline | Literal["all"] | None = None  # the findings that the overlay draws in grey
     config: Config | None = field(default=None, compare=False)  # set if it has flags or a game
-    layers: str = ""  # the digest of `config`, if that is set
+    config_digest: str = ""
 
     @property
     def game(self) -> Config | None:

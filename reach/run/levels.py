@@ -34,7 +34,7 @@ def check_all(
     """
     games: dict[str | None, list[Job]] = defaultdict(list)
     for job in jobs:
-        games[job.layers if job.game else None].append(job)
+        games[job.config_digest if job.game else None].append(job)
     levels = games.pop(None, [])
     checked = watch(map_in_order(check_level, levels, processes), len(levels))
     done = dict(zip(map(id, levels), checked, strict=True))

@@ -150,7 +150,7 @@ def _trials(config: Config, path: Path, strict: bool, jobs: int | None) -> Trial
         results = [trials.today.result]
     else:
         trials = game = _game_trials(config, path, tiled_map, strict, jobs)
-        results = list(game.todays.results.values())
+        results = list(game.todays_verdict.results.values())
     if reasons := [result.error for result in results if result.error]:
         raise InputError(min(reasons, key=len))
     return trials

@@ -102,6 +102,10 @@ class Nodes:
     def thing(self, node: int) -> Thing:
         return self.world.level.things[node - self.first_thing]
 
+    def same_thing(self, node: int, others: "Nodes") -> int:
+        """The node here of a thing that is `node` among `others`, whose ledges may differ."""
+        return node - others.first_thing + self.first_thing
+
     def with_role(self, *roles: str) -> list[int]:
         things = enumerate(self.world.level.things, self.first_thing)
         return [node for node, thing in things if thing.role in roles]
@@ -256,7 +260,7 @@ class Nodes:
         """Those of `nodes` that free space and links join to a source that has been reached."""
         if not (nodes := set(nodes) - self.ignored):
             return set()
-        node, is_start, room = self._rooms
+        node, is_start, room = self._free_parts
         arrives, is_left = ~is_start | (node < self.first_visit), self.mask(reached)
         while True:
             entered = np.bincount(room[is_start & is_left[node]], minlength=room.max(initial=0) + 1)
@@ -266,7 +270,7 @@ class Nodes:
             is_left[things] = True  # a link is left from its far end
 
     @cached_property
-    def _rooms(self) -> tuple[Ints, Mask, Ints]:
+    def _free_parts(self) -> tuple[Ints, Mask, Ints]:
         """Pairs of a node and a connected part of free space that it is left from, or lies in."""
         world, sources = self.world, sorted({*self.ledges, *self.starts})
         points = [self.starts.get(node) or world.ledges.points[node][0] for node in sources]

@@ -1,14 +1,13 @@
 """Moving one point through the world, an axis at a time."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from msgspec.structs import astuple
-
 from reach.space.faces import CEILINGS, FIXED, FLOORS, LAYERS, NONE
 from reach.space.table import Table
+from reach.space.walls import wall_layer
 from reach.space.world import World
 from reach.units import EPSILON
 
@@ -66,7 +65,7 @@ class Collider:
         end = x + side * distance
         stop, nearest, least = end, None, math.inf
         lo, hi = min(x, end) - EPSILON, max(x, end) + EPSILON
-        for index in self._world.wall_grid.near(lo, hi, y, y, int(side < 0) + 2 * self._form):
+        for index in self._world.wall_grid.near(lo, hi, y, y, wall_layer(side, self._form)):
             wall = self._walls[index]
             wall_x = wall.x + wall.lean * (y - wall.top)
             on_the_way = side * (wall_x - x) >= -wall.margin and side * (wall_x - end) <= EPSILON
@@ -158,8 +157,9 @@ class Collider:
 @lru_cache(maxsize=4)
 def _as_lists(world: World) -> tuple[list[Wall], list[Face], dict[int, list[int]]]:
     onward = {side: faces.tolist() for side, faces in world.ledges.onward.items()}
-    return [*map(Wall._make, _rows(world.walls))], [*map(Face._make, _rows(world.faces))], onward
+    walls, faces = _rows(world.walls, Wall._fields), _rows(world.faces, Face._fields)
+    return [*map(Wall._make, walls)], [*map(Face._make, faces)], onward
 
 
-def _rows(table: Table) -> Iterator[tuple[Any, ...]]:
-    return zip(*(column.tolist() for column in astuple(table)), strict=True)
+def _rows(table: Table, columns: Iterable[str]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(getattr(table, name).tolist() for name in columns), strict=True)

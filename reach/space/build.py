@@ -18,7 +18,7 @@ from reach.space.ledges import find_ledges
 from reach.space.movers import find_stations
 from reach.space.pieces import Pieces
 from reach.space.timetable import Timetable
-from reach.space.walls import Walls
+from reach.space.walls import Walls, wall_layer
 from reach.space.world import World
 from reach.space.zones import Zones
 from reach.units import CONTACT, FAR
@@ -78,7 +78,6 @@ def build_world(
     face_layer = faces.layer + LAYERS * faces.form
     walls = Walls.join([layout.walls for layout in layouts])
     wall_form = np.arange(len(forms)).repeat([len(layout.walls) for layout in layouts])
-    wall_layer = (walls.side < 0) + 2 * wall_form
     areas = dict.fromkeys(area for own, _ in contacts for area in own)
     return World(
         level=level,
@@ -88,7 +87,9 @@ def build_world(
         frame=frame,
         solids_by_form=tuple(layout.solids for layout in layouts),
         walls=walls,
-        wall_grid=Grid(walls.boxes, frame, height, wall_layer, 2 * len(forms)),
+        wall_grid=Grid(
+            walls.boxes, frame, height, wall_layer(walls.side, wall_form), 2 * len(forms)
+        ),
         faces=faces,
         face_grid=Grid(faces.boxes, frame, height / 4, face_layer, LAYERS * len(forms)),
         ledges=find_ledges(faces),

@@ -85,7 +85,7 @@ class Faces(Table, frozen=True, dict=True):
         )
 
     @cached_property
-    def level(self) -> Floats:
+    def flat_y(self) -> Floats:
         """The y of each face that is horizontal and fixed; else NaN, which equals nothing."""
         return np.where((self.slope == 0) & (self.station == FIXED), self.y0, np.nan)
 

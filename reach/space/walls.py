@@ -1,5 +1,7 @@
 """What stops a move in x."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from reach.space.intervals import Floats, Ints, Mask
@@ -10,6 +12,7 @@ from reach.units import EPSILON
 
 # The owners of solid pieces. Only TERRAIN allows wall jumps.
 TERRAIN, SLICK, BORDER = 0, 1, 2
+Numbers = TypeVar("Numbers", int, Ints)
 
 
 class Walls(Table, frozen=True):
@@ -30,6 +33,11 @@ class Walls(Table, frozen=True):
         other_end = self.x + self.lean * (self.bottom - self.top)
         left, right = np.minimum(self.x, other_end), np.maximum(self.x, other_end)
         return left - self.margin, self.top, right + self.margin, self.bottom
+
+
+def wall_layer(side: Numbers, form: Numbers) -> Numbers:
+    """The layer of `World.wall_grid` that stops a move to one side, in one form of the body."""
+    return (side < 0) + 2 * form
 
 
 def find_walls(solids: Pieces, max_slope: float) -> Walls:

@@ -112,11 +112,11 @@ def choose_spawn(scenes: Sequence[Scene], verdicts: dict[Key, Verdict]) -> None:
             kept.add(max(own, key=lambda key: merits[key]))
     for key in merits.keys() - kept:
         verdicts[key] = Verdict("ignore", "something else is likelier to be the spawn")
-    if not kept and (lone := _loner(scenes, verdicts, _markers, _is_early)):
+    if not kept and (lone := _lone_group(scenes, verdicts, _markers, _is_early)):
         verdicts[lone] = Verdict("spawn", "each map has one, near its left end and over the ground")
 
 
-def _loner(
+def _lone_group(
     scenes: Sequence[Scene],
     verdicts: Mapping[Key, Verdict],
     among: Callable[[Scene, Mapping[Key, Verdict]], Iterator[Group]],
@@ -165,9 +165,9 @@ def choose_exits(
     for door in _few_doors(scenes, verdicts):
         evidence = f"{door.said}; no goal is named, and no map has more than two of these"
         verdicts[door.key] = Verdict("goal", evidence)
-    for among in (_markers, _prizes):
+    for among in (_markers, _pickup_groups):
         has_goal = any(verdict.role == "goal" for verdict in verdicts.values())
-        if not has_goal and (lone := _loner(scenes, verdicts, among, _is_far)):
+        if not has_goal and (lone := _lone_group(scenes, verdicts, among, _is_far)):
             verdicts[lone] = Verdict("goal", "each map has one, at the far end from the spawn")
 
 
@@ -217,7 +217,7 @@ def _markers(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
             yield group
 
 
-def _prizes(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
+def _pickup_groups(scene: Scene, verdicts: Mapping[Key, Verdict]) -> Iterator[Group]:
     return (group for group in scene.groups if _has_role(group, verdicts, "pickup"))
 
 

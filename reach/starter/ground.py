@@ -87,7 +87,7 @@ def choose_ground(scene: Scene) -> dict[Group, Verdict]:
         return {}
     main = max(candidates, key=lambda group: _score(scene, group))
     reasons, refusals = {main: _evidence(scene, main)}, {}
-    for group in sorted(candidates, key=lambda group: -_promise(group)):
+    for group in sorted(candidates, key=lambda group: -_score_by_names(group)):
         if group is main:
             continue
         if fault := _fault(scene, group):
@@ -111,7 +111,7 @@ def _score(scene: Scene, group: Group) -> float:
     left, top, right, bottom = scene.scale.bounds
     fill = footing.area.area / ((right - left) * (bottom - top))
     return float(
-        _promise(group)
+        _score_by_names(group)
         + 3 * reach.spread
         + 1.5 * _share(footing.carries(scene.spawns, 3 * scene.scale.tile))
         + 3 * footing.carries(standers).sum() / (len(standers) + 2)
@@ -122,7 +122,7 @@ def _score(scene: Scene, group: Group) -> float:
     )
 
 
-def _promise(group: Group) -> float:
+def _score_by_names(group: Group) -> float:
     """A group's score as ground from its names and tags alone, before any geometry."""
     by_hint = {"solid": 2.0, "one-way": 0.5, "ignore": -2.0}.get(group.hint or "", 0.0)
     is_plain = group.is_unseen and group.tag.rank > LABEL

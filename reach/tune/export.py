@@ -13,7 +13,7 @@ def godot_exports(physics: Physics) -> str:
         "move_speed": physics.ground.speed,
         "jump_height": arc.height,
         "jump_time_to_peak": arc.rise_time,
-        "jump_time_to_descent": math.sqrt(2 * arc.height / arc.fall_gravity),
+        "jump_time_to_descent": arc.fall_time,
         "release_cut": tap_share(arc),
     }
     lines = [f"@export var {name}: float = {_float(value)}" for name, value in exports.items()]

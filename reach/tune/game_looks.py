@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reach.analysis.analyse import Analysis
-from reach.analysis.findings import bounds_of
+from reach.analysis.findings import thing_bounds
 from reach.compare.game_trials import GameTrials, Judgement, judgement
 from reach.compare.ranges import Outcome
 from reach.config.load import Config
@@ -127,7 +127,7 @@ def _sparing(work: tasks.Worker) -> tasks.Worker:
 def _last_stay(verdict: Verdict, room: Room, bounds: Bounds) -> list[Stretch]:
     """The end of the game's story to a thing, from where it last enters the thing's room."""
     states = verdict.states
-    met = (t for t in room.things if states and states.meets(t) and bounds_of(t) == bounds)
+    met = (t for t in room.things if states and states.meets(t) and thing_bounds(t) == bounds)
     if not (states and (thing := next(met, None))):
         return []
     *before, last = verdict.story_to(thing, _sparing(tasks.in_turn)).legs()

@@ -139,7 +139,7 @@ def _first_guess(target: _Target, draft: Draft, level: Path) -> dict[NumericKey,
     if target.config:
         arc = derive_physics(target.config.settings(level)).jump
         share, height, up = tap_share(arc), arc.height, arc.rise_time
-        down = math.sqrt(2 * height / arc.fall_gravity)
+        down = arc.fall_time
         release, tap = _release(draft.settings(level), share, height, arc.speed)
         values[f"jump.{release}"] = tap
     else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct, structs
 
-from reach.analysis.findings import bounds_of
+from reach.analysis.findings import thing_bounds
 from reach.errors import InputError
 from reach.level.model import Level, Thing
 from reach.motion.physics import Physics
@@ -174,11 +174,11 @@ class Play:
         for index in player.touching:
             is_forced = things[index].forced and index not in self._was_touching
             if things[index].options.role == "checkpoint":
-                left, _, right, bottom = bounds_of(things[index])
+                left, _, right, bottom = thing_bounds(things[index])
                 self._near, self._is_exact = ((left + right) / 2, bottom), True
                 self._start = self._start_player()
             elif things[index].door and (is_forced or "use" in press):
-                self.exit = around.doors.get(bounds_of(things[index]))
+                self.exit = around.doors.get(thing_bounds(things[index]))
             elif things[index].to and is_forced:
                 given = given._replace(press=press | {"use"}, release=release | {"use"}, link=index)
         self._player = simulator.tick(player, given)
@@ -239,7 +239,7 @@ def _frame(
         tick,
         _fate(world, player),
         player.did,
-        [bounds_of(thing) for thing in things if thing.role == "pickup"],
+        [thing_bounds(thing) for thing in things if thing.role == "pickup"],
         sorted({flag for thing in things for flag in thing.gives}),
         way_out,
         [movers[thing] for thing in sorted(movers) if len(set(world.level.things[thing].path)) > 1],
@@ -257,7 +257,7 @@ def _start(rules: Rules, near: Point | None) -> Point:
     spawns = [nodes.starts[node] for node in nodes.with_role("spawn") if node in nodes.starts]
     if spawns and not (near and nodes.listed):
         return spawns[0]
-    left, _, right, bottom = next((bounds_of(t) for t in level.things if t.door), level.bounds)
+    left, _, right, bottom = next((thing_bounds(t) for t in level.things if t.door), level.bounds)
     to = near or ((left + right) / 2, bottom)
     points = (nodes.rest_on(ledge, to[0]) for ledge in nodes.listed)
     if own := [point for point in points if not rules.around.past_a_seam(point)]:

@@ -9,7 +9,7 @@ from reach.analysis.analyse import analyse
 from reach.compare.causes import explained
 from reach.compare.pair import Pair
 from reach.motion.physics import derive_physics
-from reach.route.margins import replay, upsets
+from reach.route.margins import failed_replays, replay
 from reach.route.pilot import Pilot
 from reach.route.walk import walk
 from reach.simulator.player import Input, Simulator
@@ -114,6 +114,26 @@ def test_a_way_out_that_stays_in_doubt_is_no_softlock(monkeypatch, is_cut_short,
     tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 60, "time_to_apex": 0.3}}
     found = kit.verdict(PIT, engine="godot-4", rules={"softlock": rule}, **tables)
     assert found.result.status == status
+
+
+@pytest.mark.parametrize(
+    ("is_cut_short", "rules", "status"),
+    [
+        (True, {}, "pass"),
+        (False, {"dead-end": "error"}, "fail"),
+        (True, {"dead-end": "error", "softlock": "off"}, "inconclusive"),
+    ],
+)
+def test_a_way_out_that_stays_in_doubt_fails_no_level_as_a_dead_end(
+    monkeypatch, is_cut_short, rules, status
+):
+    def is_upward(pilot, player):
+        return player.y > 64 > pilot._path.y[-1]
+
+    kit.fail_trials(monkeypatch, is_upward, is_cut_short)
+    tables = {"body": {"width": 12, "height": 14}, "jump": {"height": 60, "time_to_apex": 0.3}}
+    spiked = kit.level(PIT, kit.box("hazard", 76, 76, 4, 4))
+    assert kit.verdict(spiked, engine="godot-4", rules=rules, **tables).result.status == status
 
 
 @pytest.mark.parametrize(("cap", "notes"), [({}, 1), ({"max_fall_speed": 900}, 0)])
@@ -288,7 +308,7 @@ def upsets_of(drawn, x, moves, **tables):
     start, inputs = simulator.place(x, 40), [Input(move) for move in moves]
     played = [*zip(inputs, replay(simulator, start, inputs), strict=True)]
     assert played[-1][1].y == 48
-    return upsets(simulator, start, played, lambda player: player.floor != NONE)
+    return failed_replays(simulator, start, played, lambda player: player.floor != NONE)
 
 
 @pytest.mark.parametrize(("x", "count"), [(26.4, 0.5), (30, 0)])

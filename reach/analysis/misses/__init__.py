@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from reach.analysis.misses.estimates import TINY
-from reach.analysis.misses.flights import Step
+from reach.analysis.misses.flights import MissingStep
 from reach.analysis.misses.obstacles import CLEAR, NAMES
 from reach.analysis.misses.passages import Passage
 from reach.analysis.misses.reason import Reason
@@ -54,7 +54,7 @@ def explain_misses(survey: Survey, targets: Collection[int]) -> dict[int, Reason
     return misses
 
 
-def _falls_short(survey: Survey, step: Step, way: Way) -> Reason:
+def _falls_short(survey: Survey, step: MissingStep, way: Way) -> Reason:
     far, high = abs(step.needed[0] - step.closest[0]), step.closest[1] - step.needed[1]
     shortfall = round(math.hypot(far, high), 2)
     kind: MissKind = "blocked"
@@ -77,7 +77,7 @@ def _is_a_slot(world: World, at: Point) -> bool:
     return bool((world.solids.contain(x, y - 2 * CONTACT) & ~world.solids.contain(x, y)).any())
 
 
-def _too_tight(survey: Survey, way: Way, passage: Passage, approach: Step | None) -> Reason:
+def _too_tight(survey: Survey, way: Way, passage: Passage, approach: MissingStep | None) -> Reason:
     height, lack, (x, y) = survey.nodes.world.body.height, passage.lack, passage.mouth
     take_off = approach.take_off if approach else (x, y)
     source = approach.source if approach else survey.nodes.site(way.entry, take_off)

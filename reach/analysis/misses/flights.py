@@ -29,7 +29,7 @@ MOST_TRIED = 20_000
 MOST_PAIRS = 200_000  # pairs of a span and a side that are tried at once
 
 
-class Step(NamedTuple):
+class MissingStep(NamedTuple):
     length: float
     obstacle: int
     origin: int  # the node at which the flight begins
@@ -108,7 +108,7 @@ class Flights:
         self._moves, self._take_offs, self.passed = _Moves.join(seen), sweep.take_offs, sweep.passed
         self.spans, self.is_whole = sweep.spans, not sweep
 
-    def nearest(self, outline: Segments, in_passing: bool, within: float) -> Step | None:
+    def nearest(self, outline: Segments, in_passing: bool, within: float) -> MissingStep | None:
         """The shortest step that is clear, or else the least hindered, from flights `within` reach.
 
         What is met `in_passing`, as a floor is, counts anywhere in a tick's move, not just its end.
@@ -135,10 +135,10 @@ class Flights:
             row = rows[row]
             steps = _steps(moves.lo[row], moves.hi[row], upper[row], lower[row], outline[side], row)
             step = self._shortest(moves, steps)
-            best, done = min(best or step, step, key=Step.rank), done + len(rows)
+            best, done = min(best or step, step, key=MissingStep.rank), done + len(rows)
         return best
 
-    def across(self, x: float, top: float, bottom: float, within: float) -> Step | None:
+    def across(self, x: float, top: float, bottom: float, within: float) -> MissingStep | None:
         """The best level step to an upright line, ranked as in `nearest`. None if it is reached."""
         moves = self._moves
         far, heights = np.maximum(x - moves.hi, moves.lo - x), np.stack([moves.y_before, moves.y])
@@ -160,7 +160,7 @@ class Flights:
             moves.cycle[first, None], moves.clock[first, None], stations
         )
 
-    def _shortest(self, moves: _Moves, steps: Segments) -> Step:
+    def _shortest(self, moves: _Moves, steps: Segments) -> MissingStep:
         """The shortest of the least hindered steps. Each one's owner is its row of `moves`."""
         row = steps.owner
         length = step_length(steps.x1 - steps.x0, steps.y1 - steps.y0)
@@ -178,7 +178,7 @@ class Flights:
             if met.min() == CLEAR:
                 break
         best = tried[met.argmin()]
-        return Step(
+        return MissingStep(
             float(length[best]),
             int(met.min()),
             int(moves.source[row[best]]),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reach.analysis.misses.estimates import TINY, Estimate
-from reach.analysis.misses.flights import Flights, Step
+from reach.analysis.misses.flights import Flights, MissingStep
 from reach.analysis.misses.obstacles import CLEAR, Obstacles
 from reach.analysis.misses.places import Places
 from reach.analysis.survey import Survey
@@ -40,7 +40,7 @@ class Frontier:
         self._rough: set[int] = set()
         # The estimates, by the place that they lead to. Both places and estimates come best first.
         self.estimated: dict[int, list[Estimate]] = defaultdict(list)
-        self.measured: dict[int, Step | None] = {}
+        self.measured: dict[int, MissingStep | None] = {}
         # Areas and movers that have no node but that a flight gets to, each with its source.
         self.passed: dict[int, int] = {}
         self._steps = sorted(steps, key=lambda step: (step.obstacle, step.length))
@@ -99,7 +99,7 @@ class Frontier:
             flights = self._sweep(sources, ticks, ALLOWANCE)
             for place, step in steps.items():
                 finer = self._step(flights, place, step.length + self._rise)
-                self.measured[place] = steps[place] = min(step, finer or step, key=Step.rank)
+                self.measured[place] = steps[place] = min(step, finer or step, key=MissingStep.rank)
             sizes = resolution(physics, ticks), resolution(physics, 1)
             if flights.spans * growth(physics, *sizes) > ALLOWANCE:
                 break
@@ -131,7 +131,7 @@ class Frontier:
             self._estimate()
         return flights
 
-    def _step(self, flights: Flights, place: int, within: float) -> Step | None:
+    def _step(self, flights: Flights, place: int, within: float) -> MissingStep | None:
         """The best step from the flights to a place.
 
         It may end at the wall under a ledge, as far down as the body can step up, or in the air
@@ -146,7 +146,7 @@ class Frontier:
             if self._climb > low:
                 parts.append((places.walls_under(place, self._climb, to_grip=True), False))
         steps = (flights.nearest(sides, in_passing, within) for sides, in_passing in parts if sides)
-        step = min(filter(None, steps), key=Step.rank, default=None)
+        step = min(filter(None, steps), key=MissingStep.rank, default=None)
         if step and place in places.movers:
             track = replace(outline, owner=np.full(len(outline), FIXED))
             if (to_track := flights.nearest(track, True, TINY)) and to_track.arrives:
@@ -154,10 +154,12 @@ class Frontier:
         elif step and not step.arrives:
             within = step.length if step.obstacle == CLEAR else within
             over = (flights.across(*drop, within) for drop in self._obstacles.drops_onto(outline))
-            return min([step, *filter(None, over), *self._hurdles(flights, place)], key=Step.rank)
+            return min(
+                [step, *filter(None, over), *self._hurdles(flights, place)], key=MissingStep.rank
+            )
         return step
 
-    def _hurdles(self, flights: Flights, place: int) -> Iterator[Step]:
+    def _hurdles(self, flights: Flights, place: int) -> Iterator[MissingStep]:
         """The steps up to hazards that are too high to pass over on the way to a place."""
         for estimate in self.estimated.get(place, ())[:SOURCES]:
             if estimate.hurdle:

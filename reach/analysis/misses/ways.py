@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reach.analysis.misses.estimates import Estimate, estimate_steps
-from reach.analysis.misses.flights import Step
+from reach.analysis.misses.flights import MissingStep
 from reach.analysis.misses.frontier import Frontier
 from reach.analysis.misses.obstacles import CLEAR, WALL, Obstacles
 from reach.analysis.misses.passages import Passage
@@ -17,9 +17,9 @@ from reach.analysis.misses.terrain import Terrain
 from reach.analysis.survey import Survey
 
 # In jump heights: what is added to a step's shortfall, by the obstacle in its way.
-TOLLS = (1 / 32, 8, 8, 8, 8, 1e4)
+OBSTACLE_COSTS = (1 / 32, 8, 8, 8, 8, 1e4)
 # In jump heights: how much cheaper than a measured step an estimate has to be, to be measured too.
-DOUBT = 1 / 16
+WORTH_MEASURING = 1 / 16
 MOST_ROUNDS = 4
 
 
@@ -68,9 +68,9 @@ class Ways:
                 return
             # What is newly passed brings new steps, which have to be measured too.
             rounds_left = max(rounds_left, 0) + (len(frontier.passed) > passed)
-            self.to = self._search(DOUBT * self._rise if rounds_left else math.inf)
+            self.to = self._search(WORTH_MEASURING * self._rise if rounds_left else math.inf)
 
-    def first_step(self, way: Way) -> Step | None:
+    def first_step(self, way: Way) -> MissingStep | None:
         return self._frontier.measured.get(way.entry)
 
     def _search(self, doubt: float) -> dict[int, Way]:
@@ -128,5 +128,5 @@ class Ways:
 
     def _cost(self, length: float, obstacle: int = CLEAR) -> float:
         """The cost of a missing step. One vast step is less likely meant than several small."""
-        length += self._rise * TOLLS[obstacle]
+        length += self._rise * OBSTACLE_COSTS[obstacle]
         return length + length**2 / (2 * self._rise)

@@ -1,6 +1,6 @@
 """Whether a verdict rests on a flight that was neither replayed nor ruled out."""
 
-from reach.analysis.findings import severity_of
+from reach.analysis.survey import minds_doubtful_traps
 from reach.game.states.atlas import Undecided
 from reach.game.states.pages import Page
 from reach.game.states.places import Place
@@ -22,7 +22,7 @@ def _task(states: States, page: Page, places: list[Place], minds_traps: bool) ->
     things = (i for i in range(len(scene.things)) if not states.meets(page.meaning(i)))
     # A door or a switch that is never met matters only if something is missed.
     unmet = (i for i in things if scene.things[i].role == "forbidden" or not is_all_met)
-    minds_traps &= states.is_finishable and severity_of("softlock", scene.settings) != "off"
+    minds_traps &= states.is_finishable and minds_doubtful_traps(scene.settings)
     stuck = [place for place in places if minds_traps and states.finishing[place] != place.reached]
     return Doubting(scene, _nodes(places), tuple(unmet), _nodes(stuck))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from reach.analysis.findings import bounds_of, finding_at
+from reach.analysis.findings import finding_at, thing_bounds
 from reach.game.rooms.model import Room, Spot
 from reach.game.states.states import States
 from reach.game.stories.story import Story, listed
@@ -43,7 +43,7 @@ class Notes:
         home, unknowns = self._unknowns.get(room, (room, [])) if soft else (room, [])
         where = f" in {home.name}" * (home is not room)
         thing = at if isinstance(at, Thing) else about
-        point = rounded(bottom_centre(bounds_of(at)) if isinstance(at, Thing) else at)
+        point = rounded(bottom_centre(thing_bounds(at)) if isinstance(at, Thing) else at)
         level, settings = room.plan.level, room.players()
         finding = finding_at(point, rule, text, level, settings, thing, unknowns, where)
         if not finding:

@@ -14,7 +14,7 @@ from reach.game.work.tasks import Worker
 from reach.level.model import Thing
 
 
-def report_break(notes: Notes, room: Room, forbidden: Thing, tale: Story) -> None:
+def report_forbidden(notes: Notes, room: Room, forbidden: Thing, tale: Story) -> None:
     text, origin = f"{label(forbidden)} can be reached", tale.ways[-1].origin(room)
     text += f" without {listed(forbidden.unless, 'or')}," * bool(forbidden.unless)
     text += notes.holding(tale.held) + f", from {origin}" * bool(origin)

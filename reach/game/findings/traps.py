@@ -6,7 +6,7 @@ from functools import reduce
 
 from msgspec import structs
 
-from reach.analysis.findings import bounds_of
+from reach.analysis.findings import thing_bounds
 from reach.config.toml import spell
 from reach.game.findings.floors import floors_of
 from reach.game.findings.notes import Notes, told
@@ -78,7 +78,7 @@ def report_traps(states: States, notes: Notes) -> list[Trap]:
 def _end(way: Way) -> Spot:
     """Where a way ends. On a spring or in an updraft that is its top, perhaps in the next room."""
     if way.thing and aloft(way.thing):
-        left, top, right, _ = bounds_of(way.thing)
+        left, top, right, _ = thing_bounds(way.thing)
         return Spot(way.far_room, ((left + right) / 2, top))
     return way.entry.spot if way.entry else Spot(way.place.room, way.exit.end)
 

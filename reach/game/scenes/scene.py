@@ -9,7 +9,7 @@ from hashlib import sha256
 import shapely
 from msgspec import structs
 
-from reach.analysis.blocks import Blocks, Brittle, brittle_of, without
+from reach.analysis.blocks import Blocks, Breakables, breakables_of, without
 from reach.analysis.survey import tightest_allowed
 from reach.config.schema import EdgeKind, Edges, Settings
 from reach.game.rooms.views import View, is_physical
@@ -82,9 +82,9 @@ class Scene:
         return derive_physics(self.settings, self.view.level)
 
     @property
-    def brittle(self) -> Brittle:
+    def breakables(self) -> Breakables:
         """The blocks in which a hole matters, including those that are broken already."""
-        return brittle_of(self.things, self.settings.body)
+        return breakables_of(self.things, self.settings.body)
 
     @cached_property
     def triggers(self) -> frozenset[int]:

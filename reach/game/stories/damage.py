@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from reach.analysis.survey import is_unsure
+from reach.analysis.survey import replays_pickups
 from reach.game.holdings import NONE, Set
 from reach.game.states.atlas import Atlas
 from reach.game.states.places import Place, Queue
@@ -28,7 +28,7 @@ def only_by_damage(states: States, unhurt: States, met: Collection[Thing]) -> li
 
 
 def prove_unhurt(unhurt: States, work: Worker, things: Sequence[Thing]) -> None:
-    if any(is_unsure(page.scene.things, page.scene.physics) for page in unhurt.by_page):
+    if any(replays_pickups(page.scene.things, page.scene.physics) for page in unhurt.by_page):
         refuse_unproved(replays(unhurt, work, things, may_die=False))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from reach.analysis.findings import label
-from reach.analysis.survey import is_unsure
+from reach.analysis.survey import replays_pickups
 from reach.game.rooms.model import Room
 from reach.game.states.atlas import Undecided
 from reach.game.states.checkpoints import passed_in
@@ -85,7 +85,7 @@ def refuse_unproved(played: Mapping[Thing, Replay]) -> None:
     """Raise Undecided if a leg did not replay. For a pickup, only where the search is unsure."""
     for thing, replay in played.items():
         for page, doubt in ((leg.page, proof.doubt) for leg, proof in replay.legs if proof.doubt):
-            if thing.role != "pickup" or is_unsure(page.scene.things, page.scene.physics):
+            if thing.role != "pickup" or replays_pickups(page.scene.things, page.scene.physics):
                 raise Undecided(page.room, doubt)
 
 

@@ -103,7 +103,7 @@ def _counterpart(nodes: SceneNodes, others: SceneNodes, lead: Edge) -> int | Non
     """The node in `others` for the source of `lead`, whose scene has other things."""
     if nodes.is_ledge(lead.source):
         return others.ledge_at(nodes.rest_on(lead.source, lead.start_x))
-    return lead.source - nodes.first_thing + others.first_thing
+    return others.same_thing(lead.source, nodes)
 
 
 def _ends(nodes: SceneNodes, exit_: Exit) -> list[int]:

@@ -16,7 +16,7 @@ from reach.game.triggers.proposals import landings
 from reach.moves.tick import PLAIN
 from reach.route.play import ReplayError, Route, Stage
 from reach.search.edges import Edge
-from reach.search.explorers.nearly import flights
+from reach.search.explorers.alternatives import flights
 from reach.search.seen import cells
 from reach.search.spans.span import Spans
 from reach.search.sweeps.look import promised_ticks

@@ -102,7 +102,7 @@ class TriggeredFlight:
         world = self._simulator.world
         landing = () if ledge == NONE else (*world.ledges.points[ledge],)
         exit_ = Exit(kind, 0, 0, first, end, thing, None, self._touched, ledge, landing)
-        holed = through(exit_, self._scene.brittle.passed(states), world)
+        holed = through(exit_, self._scene.breakables.passed(states), world)
         return Outcome(holed or exit_, Leg(None, None, (*self._played,), (*states,), take_off))
 
 

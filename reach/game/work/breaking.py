@@ -23,7 +23,7 @@ def holed_steps(search: Search, before: Sequence[int], behind: Sequence[int]) ->
     stage.measured(edges)  # rehearsals cost less together
     for edge in edges:
         start = at_rest(stage.simulator, nodes, edge.source, edge.start_x)
-        for breach in breaches(stage, scene.brittle, start, edge):
+        for breach in breaches(stage, scene.breakables, start, edge):
             if not breach.blocks:
                 return ()
             (x, _), end = breach.ends

@@ -171,7 +171,7 @@ def exit_for(search: Search, kind: Kind, edge: Edge, part: int | None = None) ->
             x = resumed_at(x, box, scene)
         end = rounded(nodes.rest_on(ledge, x))
     origin = nodes.site(edge.source, take_off)
-    breaks = bool(edge.assumes & BREAK and ledge is not None and scene.brittle.boxes)
+    breaks = bool(edge.assumes & BREAK and ledge is not None and scene.breakables.boxes)
     ends_ = edge.source, edge.target, take_off, end, nodes.index_of(edge.target)
     exit_ = timed(Exit(kind, *ends_, part, origin=origin, breaks=breaks), scene, edge)
     is_restless = kind == "move" and ledge in nodes.restless

@@ -160,7 +160,7 @@ class _Legs:
         measure_windows(explorer, self._scene.settings, exit_.source, [exit_.target])
         for graph in (explorer.graph, self._charted):
             if edge := graph.leaving[exit_.source].get(exit_.target):
-                for breach in breaches(self._stage, self._scene.brittle, player, edge):
+                for breach in breaches(self._stage, self._scene.breakables, player, edge):
                     if breach.ledge == exit_.ledge and {*breach.blocks} >= {*exit_.blocks}:
                         return [breach.leg]
         return None

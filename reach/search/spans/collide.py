@@ -17,6 +17,7 @@ from reach.space.intervals import (
     subtract,
 )
 from reach.space.ledges import MARGIN
+from reach.space.walls import wall_layer
 from reach.space.world import World
 from reach.units import CONTACT, EPSILON
 
@@ -28,7 +29,7 @@ def wall_ahead(
 ) -> tuple[Floats, Ints]:
     """Where each move toward a side (1 or -1) ends, and the wall that it ends at or NONE."""
     walls, stop, nearest = world.walls, to_x.copy(), np.full(len(x), NONE)
-    layer = (side < 0) + 2 * form
+    layer = wall_layer(side, form)
     mover, wall = world.wall_grid.along(np.minimum(x, to_x), np.maximum(x, to_x), y, layer)
     if not len(wall):
         return stop, nearest
@@ -131,7 +132,7 @@ def move_y(
     if world.timetable:
         fixed |= world.timetable.must_meet(spans.known(index), faces.station[face])
     rows, left, right = subtract(spans.lo, spans.hi, index[fixed], lo[fixed], hi[fixed])
-    level = faces.level[face]
+    level = faces.flat_y[face]
     if np.count_nonzero((index[1:] == index[:-1]) & (level[1:] != level[:-1])):
         ridden = np.where(spans.is_riding, spans.station, FIXED)[index]
         pair, lo, hi = _first_met(world, index, face, lo, hi, layer, fixed, ridden)

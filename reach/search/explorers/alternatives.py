@@ -31,7 +31,7 @@ LENGTHS = 6  # how many lengths of flight are told apart, up to that of a full j
 MOST_LENGTHS = 5  # for a pair; the longest flights only dawdle
 
 
-def nearly(
+def flights_near(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int, lift: float = 0
 ) -> Iterator[Edge]:
     """For pairs of a source and a target: a rehearsed flight whose path ends near the target.
@@ -47,7 +47,7 @@ def nearly(
         yield edge._replace(target=targets[edge.target - nodes.death])
 
 
-def roomily(
+def roomy_flights(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
     """For each pair, a flight that keeps half a stride from walls, ceilings and hazards."""
@@ -66,7 +66,7 @@ def roomily(
     yield from flights(Sweep, wary, physics, pairs, ticks)
 
 
-def otherwise(
+def varied_flights(
     nodes: Nodes, physics: Physics, pairs: set[tuple[int, int]], ticks: int
 ) -> Iterator[Edge]:
     """For each pair, a few flights of different lengths, the shortest first."""
