@@ -103,8 +103,8 @@ class Config:
         """The settings that move with a var, directly or through other vars."""
         return followers(var, self.formulas(level))
 
-    def with_value(self, dotted_key: str, value: object) -> "Config":
-        """A copy of the config with one more --set."""
+    def with_value(self, dotted_key: str, value: object, spared: Sequence[Path] = ()) -> "Config":
+        """A copy of the config with one more --set, which the `spared` levels do not get."""
         origin = Origin(f"--set {plain(dotted_key)}={spell(value)}")
         with origin.blamed():
             if dotted_key.startswith("game."):
@@ -134,7 +134,7 @@ class Config:
                 raise patch.origin.error(Mistake(("vars", name), cause))
         elif scaled and not self._has_number(scaled):
             raise patch.origin.error(Mistake(scaled.parts, "it has no finite value to change"))
-        return replace(self, chosen=(*self.chosen, patch))
+        return replace(self, chosen=(*self.chosen, replace(patch, spared=tuple(spared))))
 
     def _with_flag_value(self, flag: str, key: str, value: object, origin: Origin) -> "Config":
         names = [name for name, _ in self.flags]
@@ -157,16 +157,31 @@ class Config:
             yield f"{name} replaces the value in [{layer}] too; {layer}.{name} names that alone"
 
     def lists(self, level: Path) -> bool:
-        """Whether `levels` matches this path and `exclude` does not. The file need not exist."""
-        return self._any_matches(self.levels, level) and not self.excludes(level)
+        """Whether `levels` or the hubs match a path and `exclude` does not. It need not exist."""
+        return self._any_matches([*self.levels, *self.hubs], level) and not self.excludes(level)
 
     def has_room(self, level: Path) -> bool:
         """Whether a map is part of [game]."""
         return bool(self.game) and (not self.levels or self.lists(level) or self.is_hub(level))
 
     def is_hub(self, level: Path) -> bool:
-        hubs = members(self.game.hubs) if self.game else ()
-        return self._any_matches(hubs, level) or any(fnmatchcase(level.stem, hub) for hub in hubs)
+        is_named = any(fnmatchcase(level.stem, hub) for hub in self.hubs)
+        return is_named or self._any_matches(self.hubs, level)
+
+    @property
+    def hubs(self) -> Sequence[str]:
+        return members(self.game.hubs) if self.game else ()
+
+    def hub_paths(self) -> list[Path]:
+        """The hubs that are maps, as absolute paths."""
+        files = (path for hub in self.hubs for path in globs.files_matching(hub, self.root))
+        return list(filter(is_map, files))
+
+    @property
+    def traces_art(self) -> bool:
+        """Whether any match takes a shape from a picture."""
+        matches = (match for layer in self.file_layers() for match in layer.values.get("match", ()))
+        return any(match.get("shape") == "art" for match in matches)
 
     @cached_property
     def digest(self) -> str:
@@ -176,7 +191,7 @@ class Config:
         return self._any_matches(self.exclude, level)
 
     def level_paths(self) -> list[Path]:
-        """The maps that `levels` names, as absolute paths."""
+        """The maps that `levels` names, and the hubs, as absolute paths."""
         if not self.levels:
             raise InputError("no levels: name a map or a folder, or set levels", self.path)
         found: set[Path] = set()
@@ -188,7 +203,7 @@ class Config:
             found.update(path for path in maps if not self.excludes(path))
         if not found:
             raise self.top.origin.error(Mistake(("exclude",), "it leaves no level to check"))
-        return sorted(found)
+        return sorted(found.union(filter(self.lists, self.hub_paths())))
 
     def warnings(self) -> list[str]:
         sets = (patch for patch in self.chosen if patch not in self.profiles)
@@ -204,7 +219,8 @@ class Config:
     def layers(self, level: Path | None) -> list[Patch]:
         """The layers in force for a level, the lowest first."""
         overrides = [p for names, p in self.overrides if level and self._any_matches(names, level)]
-        return [self.top, *overrides, *self.chosen]
+        chosen = (patch for patch in self.chosen if level not in patch.spared)
+        return [self.top, *overrides, *chosen]
 
     def file_layers(self) -> list[Patch]:
         return [self.top, *(patch for _, patch in (*self.overrides, *self.flags)), *self.profiles]

@@ -52,6 +52,7 @@ class Patch:
     origin: Origin
     entry: tuple[str, int] | None = None  # `values` go into this entry of a list
     scales: tuple[NumericKey, float] | None = None  # multiplies what the layers below give a key
+    spared: tuple[Path, ...] = ()  # the levels that a --set does not apply to
 
     def depth(self, key: Key) -> int:
         """How many leading parts of `key` this layer sets."""

@@ -16,11 +16,10 @@ from shapely.geometry.base import BaseGeometry
 
 from reach.config.toml import spell
 from reach.errors import InputError
-from reach.files import read_file
 from reach.level.model import Point
 from reach.level.selectors import as_number
 from reach.level.templates import lacking, read
-from reach.tiled.model import Art, Item
+from reach.tiled.model import Item
 
 MAX_IMAGE_PIXELS = 2**26
 MAX_ART_RUNS = 20_000  # stretches of opaque pixels in one tile's rows
@@ -109,7 +108,7 @@ def opaque_pixels(item: Item) -> NDArray[np.bool_]:
     if (art := item.art) is None:
         raise InputError(f"{need}, but its tileset names no image")
     try:
-        opaque = _decoded(_content(art), art.colour_key)
+        opaque = _decoded(art.read(art.image), art.colour_key)
     except Exception as error:  # Pillow's decoders raise many kinds
         reason = getattr(error, "strerror", None) or getattr(error, "cause", None)
         advice = "check the image out (with Git LFS if it is kept there), or draw collision shapes"
@@ -119,10 +118,6 @@ def opaque_pixels(item: Item) -> NDArray[np.bool_]:
     if min(x, y) < 0 or x + width > opaque.shape[1] or y + height > opaque.shape[0]:
         raise InputError(f"{need}, which lies outside this image", art.image)
     return opaque[y : y + height, x : x + width]
-
-
-def _content(art: Art) -> bytes:
-    return read_file(art.image)
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,6 @@
 """Compares a whole game across a change."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ from reach.compare.rooms import Stay
 from reach.config.globs import absolute
 from reach.config.load import Config
 from reach.errors import InputError
-from reach.files import read_file
 from reach.game.alone import judge_level
 from reach.game.tours import Tour, tour
 from reach.game.work.tasks import Worker
@@ -118,9 +116,8 @@ class _Game:
 
         paths = rooms_at(side.revision, config) if side.revision else room_paths(config, asked)
         try:
-            with side.revision.reader() if side.revision else nullcontext(read_file) as read:
-                rooms = Rooms(config, paths, reading, read)
-                verdict = rooms.verdict(work)
+            rooms = Rooms(config, paths, reading, side.read)
+            verdict = rooms.verdict(work)
         except InputError as error:
             self._rooms = {absolute(p): _Room(LevelResult("", "error", str(error))) for p in paths}
             return

@@ -2,11 +2,13 @@
 
 import errno
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from reach.config.globs import absolute
@@ -17,6 +19,7 @@ from reach.tiled.discover import is_project, is_skipped, projects_in
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
+_LFS_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:(\w+)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Revision:
                 yield path
             elif (path / ".git").exists():
                 yield from Revision(path, name).files()
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path lies in the repository, be it tracked or not."""
+        return self._located(path)[0] is not None
 
     def has(self, path: Path) -> bool:
         owner, path = self._located(path)
@@ -52,8 +59,18 @@ class Revision:
         pairs = zip(fields[1::3], fields[2::3], strict=True)
         return {self.root / new: self.root / old for old, new in pairs}
 
+    def read(self, path: Path) -> bytes:
+        """One file. For a Git LFS pointer it is today's file, if that is the one pointed at."""
+        with self.reader() as read:
+            content = read(path)
+        if (pointer := _LFS_POINTER.match(content)) and path.is_file():
+            today = read_file(path)
+            return today if sha256(today).hexdigest().encode() == pointer[1] else content
+        return content
+
     @contextmanager
     def reader(self) -> Iterator[Reader]:
+        """A reader for many files, which starts git only once."""
         with ExitStack() as stack:
             batches: dict[Path, subprocess.Popen[bytes]] = {}
 

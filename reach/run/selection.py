@@ -4,11 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from reach.config.entries import members
-from reach.config.globs import absolute, files_matching
+from reach.config.globs import absolute
 from reach.config.load import Config, find_config, load_config
 from reach.errors import InputError
-from reach.tiled.discover import find_maps, is_map
+from reach.tiled.discover import find_maps
 
 Levels = dict[Path, Config]  # each map, spelled as it was given, with its config
 
@@ -101,9 +100,8 @@ def level_paths(paths: Sequence[Path], config: Config) -> list[Path]:
 
 def room_paths(config: Config, given: Sequence[Path] = ()) -> list[Path]:
     """Every map of a game, plus those `given`, which keep their spelling and may be unsaved."""
-    hubs = members(config.game.hubs) if config.game else ()
     maps = config.level_paths() if config.levels else _maps_in(config.root, config)
-    maps += [path for hub in hubs for path in files_matching(hub, config.root) if is_map(path)]
+    maps += config.hub_paths()
     spelled = {absolute(path): relative(path) for path in maps} | {absolute(p): p for p in given}
     return [spelled[path] for path in sorted(spelled)]
 

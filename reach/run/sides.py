@@ -1,11 +1,11 @@
 """The two sides of a comparison, and which levels each has."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from reach.config.globs import absolute
+from reach.config.globs import absolute, files_matching
 from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -50,15 +50,17 @@ class Side:
         return None
 
     def load(self, level: Path, files: dict[Path, bytes]) -> Map:
-        """Load a map, and add to `files` the content of each file that it was made from."""
+        """Load a map. `files` gains the content of each file that is read for it, even later."""
         listing = self.revision.projects_in if self.revision else projects_in
-        with self.revision.reader() if self.revision else nullcontext(read_file) as read:
-            return load_map(
-                level,
-                lambda file: files.setdefault(absolute(file), read(file)),
-                lambda path: find_project(path, read, listing),
-                self.settings(level).project,
-            )
+        return load_map(
+            level,
+            lambda file: files.setdefault(absolute(file), self.read(file)),
+            lambda path: find_project(path, self.read, listing),
+            self.settings(level).project,
+        )
+
+    def read(self, file: Path) -> bytes:
+        return self.revision.read(file) if self.revision else read_file(file)
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,10 @@ def _levels_at(revision: Revision, paths: Sequence[Path], config: Config) -> Ite
 
     suffixes = MAP_SUFFIXES + GENERIC_SUFFIXES
     files = [file for file in revision.files() if file.suffix.lower() in suffixes]
+    if not paths:  # what lies outside the repository is as it is today
+        patterns = *config.levels, *config.hubs
+        on_disk = (file for each in patterns for file in files_matching(each, config.root))
+        files += (file for file in on_disk if not revision.holds(file))
     with revision.reader() as read:
         if not paths:
             yield from (relative(f) for f in files if config.lists(f) and is_map(f, read))

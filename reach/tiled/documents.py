@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Unreadable(InputError):
 class Documents:
     def __init__(self, read: Reader):
         self._read = read
+        self.read_image = cache(read)  # many tiles share one
         self._trees: dict[Path, Node] = {}
 
     def tree(self, path: Path, tag: str, referrer: Node | None = None) -> Node:
@@ -52,7 +54,7 @@ class Documents:
 
         try:
             with warnings.catch_warnings(action="ignore"):
-                return Image.open(io.BytesIO(self._read(image.path("source")))).size
+                return Image.open(io.BytesIO(self.read_image(image.path("source")))).size
         except Exception:  # Pillow's decoders raise many kinds, and art never stops an analysis
             return None
 

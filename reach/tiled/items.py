@@ -53,7 +53,7 @@ class Placer:
 
     def backdrop(self, flat: FlatLayer) -> Item | None:
         image = flat.node.first("image")
-        art = art_of(image)
+        art = art_of(self._documents, image)
         if not (image and art and (size := self._documents.image_size(image))):
             return None
         shapes, transform = (rectangle(*size),), translation(*flat.offset)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.errors import InputError
+from reach.files import Reader, read_file
 
 # Members of a class property are also listed under dotted names, as "phys.oneway".
 Properties = Mapping[str, object]
@@ -38,6 +39,10 @@ class Art(NamedTuple):
     image: Path
     crop: tuple[int, int, int, int] | None  # x, y, width, height; None is the whole image
     colour_key: str | None  # "rrggbb" of the colour that is drawn as transparent
+    read: Reader = read_file  # the map's own, so that a picture which gives a shape counts as read
+
+    def __reduce__(self) -> tuple[type["Art"], tuple[object, ...]]:
+        return Art, self[:-1]  # a reader cannot be pickled
 
 
 class Collider(NamedTuple):

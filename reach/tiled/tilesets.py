@@ -41,11 +41,13 @@ class Absent(NamedTuple):
     id: int | None = None
 
 
-def art_of(image: Node | None, crop: tuple[int, int, int, int] | None = None) -> Art | None:
+def art_of(
+    documents: Documents, image: Node | None, crop: tuple[int, int, int, int] | None = None
+) -> Art | None:
     if image is None or not image.get("source"):
         return None
     key = image.colour("trans")
-    return Art(image.path("source"), crop, key[0] if key else None)
+    return Art(image.path("source"), crop, key[0] if key else None, documents.read_image)
 
 
 class Tileset:
@@ -115,14 +117,16 @@ class Tileset:
         if image := node.first("image"):
             part = node.integer("width", 0, least=0), node.integer("height", 0, least=0)
             if all(part):
-                return part, art_of(image, (node.integer("x", 0), node.integer("y", 0), *part))
-            return self._documents.image_size(image) or size, art_of(image)
+                return part, art_of(
+                    self._documents, image, (node.integer("x", 0), node.integer("y", 0), *part)
+                )
+            return self._documents.image_size(image) or size, art_of(self._documents, image)
         if not self._columns:
             return size, None
         row, column = divmod(tile_id, self._columns)
         x = sheet.margin + column * (sheet.tilewidth + sheet.spacing)
         y = sheet.margin + row * (sheet.tileheight + sheet.spacing)
-        return size, art_of(self._image, (x, y, *size))
+        return size, art_of(self._documents, self._image, (x, y, *size))
 
     def _shapes(self, node: Node) -> list[BaseGeometry]:
         drawn = figure(node, tmx.parse_object(self._owner, node, self._budget))

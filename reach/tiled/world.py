@@ -47,7 +47,7 @@ def read_world(path: Path, maps: Iterable[Path], read: Reader = read_file) -> di
     for entry in world.maps:
         file = Path(os.path.normpath(folder / entry.file_name.replace("\\", "/")))
         corners.setdefault(file, (entry.x, entry.y))
-        if file not in known and not os.path.isfile(file):  # noqa: PTH113
+        if file not in known and not _exists(file, read):
             close = nearest(file.name, [each.name for each in known])
             advice = "".join(f"; did you mean {name}?" for name in close)
             raise InputError(f'its map "{entry.file_name}" does not exist{advice}', path)
@@ -62,6 +62,15 @@ def read_world(path: Path, maps: Iterable[Path], read: Reader = read_file) -> di
     if corners.keys().isdisjoint(known):
         raise InputError("the world places none of the levels", path)
     return corners
+
+
+def _exists(file: Path, read: Reader) -> bool:
+    """Asked of `read`, since a cache and a comparison with a commit go by what it gives."""
+    try:
+        read(file)
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def _decoded(path: Path, read: Reader) -> _World:

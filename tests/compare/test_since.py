@@ -1,8 +1,10 @@
 import os
 import shutil
 import subprocess
+from hashlib import sha256
 
 import pytest
+from PIL import Image
 
 from tests.compare.game import CONFIG, FLAT, GATED, STEPS, TILESET, tmx
 
@@ -75,6 +77,55 @@ def test_the_old_tileset_is_read(game):
     game.write("tiles.tsx", TILESET.replace('"one-way"', '"hazard"'))
     changes = game.changes("--since HEAD")
     assert (changes["flat"]["old_status"], changes["flat"]["change"]) == ("pass", "breaks")
+
+
+TRACED = """
+match = [
+  { role = "solid", class = "solid" },
+  { role = "solid", class = "one-way", shape = "art" },
+  { role = "spawn", class = "spawn" },
+  { role = "goal", class = "goal" },
+]
+"""
+
+
+def paint_the_lintel(game, height):
+    """The goal lies behind a gap of 32 px, less the `height` of a tile's picture."""
+    game.write("reach.toml", CONFIG + TRACED)
+    game.draw(flat="#####\n..-..\n@...G\n#####", steps=FLAT)
+    picture = Image.new("RGBA", (48, 16))
+    picture.paste("black", (16, 0, 32, height))
+    picture.save("tiles.png")
+
+
+def test_a_picture_that_gives_a_shape_counts_for_the_cache_and_the_old_side(game):
+    game.uses_cache = True
+    paint_the_lintel(game, 4)
+    commit()
+    assert game.run("check") == 0
+    paint_the_lintel(game, 16)
+    assert game.run("check") == 1
+    assert game.outcomes("--since HEAD") == {"flat": "breaks", "steps": "same"}
+
+
+@pytest.mark.parametrize(("height", "outcome"), [(16, "same"), (15, "breaks")])
+def test_todays_file_stands_in_for_the_lfs_pointer_to_it(game, height, outcome):
+    paint_the_lintel(game, 16)
+    digest = sha256((game.root / "tiles.png").read_bytes()).hexdigest()
+    game.write("tiles.png", f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\n")
+    commit()
+    paint_the_lintel(game, height)
+    change = game.changes("--since HEAD")["flat"]
+    assert (change["change"], bool(change["old_error"])) == (outcome, height != 16)
+
+
+def test_a_map_outside_the_repository_is_no_new_level(game):
+    game.write("maps/gated.tmx", tmx(FAILING))
+    game.write("code/reach.toml", CONFIG.replace("maps/", "../maps/"))
+    os.chdir("code")
+    git("init", "-q")
+    commit()
+    assert set(game.outcomes("--since HEAD").values()) == {"same"}
 
 
 def test_the_old_project_and_template_are_read(game):
