@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from reach.config.load import CONFIG_NAME, NO_CONFIG, Config
@@ -20,6 +21,7 @@ from reach.run.selection import (
 from reach.tiled.discover import GENERIC_SUFFIXES, is_map, is_skipped
 
 _SHARED_SUFFIXES = (".tsj", ".tj", ".tiled-project", ".world")
+_IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp")
 _CONTESTED_SUFFIXES = (".tsx", ".tx")  # React's components end in .tsx too
 _SHARED_CONTENT = re.compile(
     rb'"type"\s*:\s*"(?:tileset|template)"|"tilewidth"|<(?:tileset|template|objecttypes)\b'
@@ -31,8 +33,18 @@ _TILED_TAG = re.compile(rb"^<(?:\?xml |tileset\b|template>)", re.MULTILINE)
 
 
 def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None) -> Levels:
-    outer = [configs.at(file) for file in ([given] if given else _configs_for(changed))]
-    return joined(configs.owned(_affected(changed, config), config) for config in outer)
+    def affected(file: Path) -> Levels:
+        config = configs.at(file)
+        return configs.owned(_affected(changed, config), config)
+
+    found = list(map(affected, [given] if given else _configs_for(changed)))
+    # The levels of any config may use a tileset or a picture, wherever that lies.
+    others = (path for path in changed if path.name != CONFIG_NAME)
+    if not given and any(_is_shared(path) or _is_image(path) for path in others):
+        for file in _configs_below():
+            with suppress(InputError):  # a config that fails by itself is no fault of this change
+                found.append(affected(file))
+    return joined(found)
 
 
 def _configs_for(changed: Sequence[Path]) -> list[Path]:
@@ -49,7 +61,8 @@ def _configs_for(changed: Sequence[Path]) -> list[Path]:
 def _affected(changed: Sequence[Path], config: Config) -> list[Path]:
     """The changed levels, or every level if a file that levels share has changed."""
     own = config.path and config.path.resolve()
-    if any(_is_shared(path) or path.resolve() == own for path in changed):
+    is_repainted = config.traces_art and any(map(_is_image, changed))
+    if is_repainted or any(_is_shared(path) or path.resolve() == own for path in changed):
         return level_paths([] if config.levels else [relative(config.root)], config)
     maps = [path for path in dict.fromkeys(changed) if is_map(path)]
     if config.game and any(map(config.has_room, maps)):  # a room affects its whole game
@@ -69,6 +82,10 @@ def _is_shared(path: Path) -> bool:
     if suffix not in GENERIC_SUFFIXES:
         return suffix in _SHARED_SUFFIXES or path.name == CONFIG_NAME
     return not is_map(path) and bool(_SHARED_CONTENT.search(read_file(path)))
+
+
+def _is_image(path: Path) -> bool:
+    return path.suffix.lower() in _IMAGE_SUFFIXES
 
 
 def _may_be_tileds(path: Path) -> bool:

@@ -1,11 +1,14 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.cli.game import BROKEN, CONFIG, GOOD, add_level, edit, write
+from tests.games import REPOSITORY
 
 EVERY_LEVEL = ["maps/far.tmx", "maps/good.tmx"]
+[HOOK_FILES] = re.findall(r"files: (.+)", (REPOSITORY / ".pre-commit-hooks.yaml").read_text())
 
 
 @pytest.fixture
@@ -26,11 +29,27 @@ def checked(reach):
         ("art/tiles.json", '{"type": "tileset"}'),
         ("coin.json", '{"object": {}, "type":"template"}'),
         ("game.tiled-project", "{}"),
+        ("all.world", "{}"),
         ("known.json", '{"version": 1, "findings": []}'),
     ],
 )
 def test_a_file_that_levels_share_rechecks_them_all(checked, name, text):
     assert checked(write(name, text)) == EVERY_LEVEL
+    assert re.search(HOOK_FILES, name)
+
+
+def test_a_picture_rechecks_them_all_if_a_match_takes_its_shape(checked):
+    assert checked("art/tiles.png") == []
+    write("reach.toml", f'{CONFIG}[[match]]\nrole = "solid"\nlayer = "*"\nshape = "art"\n')
+    assert checked("art/tiles.png") == EVERY_LEVEL
+    assert re.search(HOOK_FILES, "art/tiles.png")
+
+
+def test_a_tileset_rechecks_the_levels_of_a_nested_config_too(checked):
+    write("dlc/reach.toml", CONFIG)
+    add_level("dlc/maps/more.tmx", GOOD)
+    assert checked("maps/t.tsx") == [*EVERY_LEVEL, "dlc/maps/more.tmx"]
+    assert checked("reach.toml") == EVERY_LEVEL
 
 
 def test_a_folder_may_hold_any_change_and_rechecks_them_all(checked):
