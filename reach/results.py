@@ -80,6 +80,7 @@ class Finding(Struct, frozen=True):
     cause: Cause | None = None
     story: tuple[str, ...] = ()  # in a game, what the player does to get there
     spawn: str | None = None  # where the level has several
+    spawns_spared: int = 0  # how many of the others do not have this fault
 
 
 class LevelResult(Struct, frozen=True):

@@ -21,7 +21,7 @@ from reach.report.summary import PASSED, exit_status
 from reach.results import GameResult, LevelResult
 from reach.run.changes import Compared, Comparer, Comparison, is_room
 from reach.run.history import Revision, find_revision
-from reach.run.selection import Configs, relative
+from reach.run.selection import Configs, level_paths, relative
 from reach.run.sides import Side, Versions, levels_since
 from reach.text import count
 
@@ -109,11 +109,22 @@ def _plan(args: argparse.Namespace) -> list[Comparison]:
             if old.path is None:
                 old.settings()  # raises the error that there is no config
             planned.append((Side(old), Side(changed.at(args.to or old.path)), Versions(path, path)))
+        planned += _listed_only_after(planned) if args.to and not args.paths else []
     else:
         planned = list({absolute(each[2].path): each for each in _since(args, changed)}.values())
     for warning in changed.warnings():
         options.warn(warning)
     return planned
+
+
+def _listed_only_after(planned: Sequence[Comparison]) -> list[Comparison]:
+    """The levels that the config of --to adds. One from another folder only lends its settings."""
+    (before, after, _), known = planned[0], {absolute(each[2].path) for each in planned}
+    assert isinstance(before.config, Config) and isinstance(after.config, Config)
+    if not after.config.levels or after.config.root != before.config.root:
+        return []
+    added = (path for path in level_paths([], after.config) if absolute(path) not in known)
+    return [(before, after, Versions(None, path)) for path in added]
 
 
 def _since(args: argparse.Namespace, configs: Configs) -> Iterator[Comparison]:

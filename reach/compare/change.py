@@ -99,12 +99,15 @@ def _classify(found: LevelChange) -> Change:
 
 
 def _only_in(side: _Side, other: _Side) -> Iterator[Finding]:
-    theirs: dict[tuple[str, str], set[object]] = {}
+    """The findings that the other side lacks, or in which it spares more spawns."""
+    most = max((finding.spawns_spared for finding in side.result.findings), default=0)
+    theirs = defaultdict[tuple[str, str, int], set[object]](set)
     for finding in other.result.findings:
-        marks = theirs.setdefault((finding.rule, finding.severity), set())
-        marks.add(_mark(finding, subject(finding, other.result.targets)))
+        mark = _mark(finding, subject(finding, other.result.targets))
+        for spared in range(finding.spawns_spared, most + 1):
+            theirs[finding.rule, finding.severity, spared].add(mark)
     for finding in side.result.findings:
-        alike = theirs.get((finding.rule, finding.severity))
+        alike = theirs[finding.rule, finding.severity, finding.spawns_spared]
         if not alike or not _is_known(finding, side, other, alike):
             yield finding
 
@@ -121,7 +124,7 @@ def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -
     theirs = (each for each in other.result.findings if each.rule == finding.rule)
     if finding.rule == "spawn-blocked":
         return True
-    if finding.rule in ("room-unreachable", "link-broken"):  # its object may have been moved
+    if finding.rule in ("room-unreachable", "link-broken") and finding.object_id is not None:
         return finding.object_id in (each.object_id for each in theirs)
     if target := subject(finding, side.result.targets):
         return target in other.twins and _mark(finding, other.twins[target]) in alike
@@ -135,7 +138,21 @@ def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -
     there = other.ground.along(ledge) if ledge else []
     if finding.rule == "ledge-unreachable":
         return bool(there) and not any(each.reachable for each in there)
-    return bool(there) and all(each.trap == finding.rule for each in there)
+    if _is_on_a_trap(finding, side):
+        return bool(there) and all(each.trap == finding.rule for each in there)
+    # Its point moves with any tuning, as where a fall leaves the map, so only the count tells.
+    return _count_loose(side, finding.rule) <= _count_loose(other, finding.rule)
+
+
+def _is_on_a_trap(finding: Finding, side: _Side) -> bool:
+    ledge = side.ground.at((finding.x, finding.y))
+    return ledge is not None and ledge.trap == finding.rule
+
+
+def _count_loose(side: _Side, rule: str) -> int:
+    """How many findings of a rule lie on no trap's ledge."""
+    findings = (each for each in side.result.findings if each.rule == rule)
+    return sum(not _is_on_a_trap(each, side) for each in findings)
 
 
 def _jumps_of(side: _Side, findings: Iterable[Finding]) -> list[Jump]:

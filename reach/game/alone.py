@@ -132,8 +132,9 @@ def _merged(spawns: Sequence[Thing], results: Sequence[LevelResult]) -> LevelRes
         first, finding = group[0]
         if finding.rule != "ledge-unreachable" or len(group) >= len(spawns):
             message = f"{finding.message} ({_from_whom(group)})"
+            spawn, spared = spawns[names.index(first)].name, len({*names} - dict(group).keys())
             findings.append(
-                structs.replace(finding, message=message, spawn=spawns[names.index(first)].name)
+                structs.replace(finding, message=message, spawn=spawn, spawns_spared=spared)
             )
     stood_on = {ledge.points: ledge for r in results for ledge in r.ledges if ledge.reachable}
     ledges = (each if each.reachable else stood_on.get(each.points, each) for each in worst.ledges)

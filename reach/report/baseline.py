@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from reach.errors import InputError
@@ -33,6 +33,7 @@ class Known(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     name: str = ""
     object_id: int | None = None
     tile: tuple[int, int]
+    spawns_spared: int | UnsetType = UNSET  # as in `Finding`; left out for none
     reason: str = ""
 
 
@@ -106,6 +107,7 @@ class Baseline(Struct, frozen=True, dict=True):
                     name=finding.name,
                     object_id=finding.object_id,
                     tile=finding.tile,
+                    spawns_spared=finding.spawns_spared or UNSET,
                     reason=paired[index].reason if index in paired else "",
                 )
                 for index, finding in enumerate(result.findings)
@@ -146,12 +148,12 @@ class Baseline(Struct, frozen=True, dict=True):
         return {level for level in others if os.path.exists(self.path.parent / level)}  # noqa: PTH110
 
     def _known(self, result: LevelResult) -> dict[int, Known]:
-        """The entry of each known finding, by index. A warning that has become an error is new."""
+        """The entry of each known finding, by index."""
         entries = self._entries.get(self._level(result), ()) if _has_verdict(result) else ()
         return {
             index: entry
             for index, entry in _paired(entries, result).items()
-            if entry.severity in ("error", result.findings[index].severity)
+            if not _is_worse(result.findings[index], entry)
         }
 
 
@@ -189,6 +191,12 @@ def _paired(entries: Iterable[Known], result: LevelResult) -> dict[int, Known]:
         if leeway == math.inf and (there := anywhere.get(_identity(finding))):
             paired[index] = there.popleft()
     return paired
+
+
+def _is_worse(finding: Finding, entry: Known) -> bool:
+    """Whether a known warning has become an error, or a known fault spares fewer spawns."""
+    has_spread = finding.spawns_spared < (entry.spawns_spared or 0)
+    return has_spread or entry.severity not in ("error", finding.severity)
 
 
 def _identity(item: Known | Finding) -> tuple[str, int | str]:
