@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from reach.compare.pair import Sides
 from reach.compare.played import played, with_causes
 from reach.compare.trials import Care, Trials, Verdict
 from reach.config.load import Config
+from reach.config.numeric import numeric_key
 from reach.errors import InputError
 from reach.game.alone import Play, judge_level
 from reach.game.judging import judge_game
@@ -63,6 +64,12 @@ class GameTrials(Trials):
             except InputError as error:
                 return Verdict("invalid", error.cause)
         return self._judged_configs[key]
+
+    def _spared(self, key: str) -> Sequence[Path]:
+        """The rooms to which an override gives another value than this map has."""
+        number = partial(self.config.number, numeric_key(key))
+        today = number(self.tiled_map.path)
+        return [room for room in self.todays_verdict.results if number(room) != today]
 
     def _judged_game(self, config: Config, explain: bool) -> Verdict:
         found = self.judge(config, explain)

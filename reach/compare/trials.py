@@ -1,8 +1,9 @@
 """How far a number can move before one level gains an error, found one trial at a time."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -70,7 +71,7 @@ class Trials:
         config = self.config
         try:
             for key, value in values.items():
-                config = config.with_value(key, value)
+                config = config.with_value(key, value, self._spared(key))
         except InputError as error:
             return Verdict("invalid", error.cause)
         return self.verdict_on(config, care)
@@ -141,6 +142,10 @@ class Trials:
                 end = End(outcome, end.safe, end.tried, room or path, reason, cause)
                 break
         yield end, 0
+
+    def _spared(self, key: str) -> Sequence[Path]:
+        """The levels that keep their own value of a key while it is varied."""
+        return ()
 
     def _counts(self, finding: Finding) -> bool:
         return self.strict or finding.severity == "error"

@@ -267,3 +267,26 @@ def test_a_route_to_a_switch_says_why_there_is_none(reach, room, reason):
     write_game({"a": first, "b": tmx("@s ##", **legend)})
     ran = reach("route", f"{room}.tmx", "--to=2")
     assert (ran.status, reason in ran.err) == (1, True)
+
+
+def test_a_hub_that_levels_leaves_out_is_checked_too(reach):
+    Path("hubs").mkdir()
+    shop = tmx("@.D.E #####", D=door("../a.tmx"), E=door("nowhere"))
+    rooms = {"a": tmx("G.@.D #####", D=door("hubs/shop.tmx")), "hubs/shop": shop}
+    write_game(rooms, game='hubs = ["hubs/*.tmx"]')
+    assert reach("check", "--format=json").statuses == {"a.tmx": "pass", "hubs/shop.tmx": "fail"}
+
+
+def test_the_cache_minds_a_map_that_only_the_world_lists(reach):
+    Path("art").mkdir()
+    write_game({"a": tmx("@.G ###"), "art/sky": tmx(".")}, world={"a": (0, 0), "art/sky": (9, 0)})
+    assert reach("check").status == 0
+    Path("art/sky.tmx").unlink()
+    assert reach("check").status == 2
+
+
+def test_a_room_keeps_its_override_while_limits_varies_the_key(reach):
+    rooms = {"a": tmx("@.D ###", D=door("b")), "b": tmx("...G ..## ..## ..## @.## ####")}
+    write_game(rooms, "[[override]]\nlevels = ['b.tmx']\njump.height = 72\n")
+    found = reach("limits", "--vary=jump.height=40..44", "--step=10", "--jobs=1", "--format=json")
+    assert [level["above"]["outcome"] for level in found.json["levels"]] == ["safe"]
