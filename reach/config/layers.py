@@ -6,12 +6,23 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from reach.config.arcs import ALTERNATIVES, check_arc, inherited, layered, refuse_over_determined
+from reach.config.arcs import check_arc, inherited, layered, refuse_over_determined
 from reach.config.keys import fields_of, table_of
 from reach.config.mistake import Mistake, Values
 from reach.config.schema import Settings
+from reach.moves.jump import AirJump, Jump
 from reach.moves.run import run_value
 from reach.moves.tick import Move
+
+
+class _MarkedAirJump(AirJump, frozen=True, kw_only=True):
+    """An air jump whose own keys are not just those in which it differs from [jump]."""
+
+    own: dict[str, None]  # with no values, so that a list of changed settings leaves it out
+
+    def __hash__(self) -> int:
+        # `own` is a dict, which has no hash.
+        return hash((self.height, self.speed, *self.own))
 
 
 def settled(values: Values) -> Settings:
@@ -19,10 +30,14 @@ def settled(values: Values) -> Settings:
     _require_keys(values)
     air_speed = run_value(values["run"], "air_speed")
     check_arc(values["jump"], air_speed, ("jump",))
-    air_jumps = [inherited(each, values["jump"], air_speed) for each in values["air_jump"] or ()]
+    written = values["air_jump"] or ()
+    air_jumps = [inherited(each, values["jump"], air_speed) for each in written]
     for index, entry in enumerate(air_jumps):
         check_arc(entry, air_speed, ("air_jump", index))
     settings = msgspec.convert(values | {"air_jump": air_jumps}, Settings)
+    pairs = zip(settings.air_jump, written, strict=True)
+    marked = tuple(_marked(air_jump, entry, settings.jump) for air_jump, entry in pairs)
+    settings = structs.replace(settings, air_jump=marked)
     for key, move in settings.moves():
         for name, cause in move.mistakes(settings.body.height):
             raise Mistake((*key, name), cause, [(*key, name), ("body", "height")])
@@ -42,7 +57,7 @@ def with_layer(settings: Settings, layer: Values) -> Settings:
     refuse_over_determined(layer.get("jump", {}), ("jump",))
     values = _given(msgspec.to_builtins(structs.replace(settings, match=(), place=())))
     # Strip what air jumps inherited from [jump], so that they inherit the layer's changes to it.
-    values["air_jump"] = [_own_keys(each, values["jump"]) for each in values["air_jump"]]
+    values["air_jump"] = [_own_keys(each, settings.jump) for each in settings.air_jump]
     return settled(stacked(values, layer))
 
 
@@ -71,11 +86,19 @@ def _given(value: Any) -> Any:
     return [_given(inner) for inner in value] if isinstance(value, list | tuple) else value
 
 
-def _own_keys(air_jump: Values, jump: Values) -> Values:
-    """The keys from which `inherited` would rebuild this air jump. None marks one not inherited."""
-    own = {name: value for name, value in air_jump.items() if jump.get(name) != value}
-    replaced = {name for group in ALTERNATIVES if own.keys() & group for name in group}
-    return own | dict.fromkeys(jump.keys() - air_jump.keys() - replaced - {"run_bonus"})
+def _own_keys(air_jump: AirJump, jump: Jump) -> Values:
+    """The air jump as it was written, before it inherited the rest."""
+    values = structs.asdict(air_jump)
+    if isinstance(air_jump, _MarkedAirJump):
+        return {name: values[name] for name in air_jump.own}
+    return {name: v for name, v in values.items() if v not in (None, getattr(jump, name))}
+
+
+def _marked(air_jump: AirJump, written: Values, jump: Jump) -> AirJump:
+    """The air jump in a form from which `_own_keys` gets back what was written."""
+    if _own_keys(air_jump, jump) == written:
+        return air_jump
+    return _MarkedAirJump(**structs.asdict(air_jump), own=dict.fromkeys(sorted(written)))
 
 
 def _require_keys(values: Values) -> None:

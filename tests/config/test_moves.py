@@ -1,10 +1,13 @@
 """The keys of the further moves and terrain."""
 
+import pickle
+
 import pytest
 
 from reach.config.layers import with_layer
 from reach.config.load import load_config
 from reach.errors import InputError
+from reach.report.changes import changed_keys
 
 BASE = """body = { width = 12, height = 24 }
 run = { speed = 180 }
@@ -51,3 +54,19 @@ def test_a_layer_follows_vars_and_reaches_what_air_jumps_inherit(tmp_path):
         (30, 300),
         (56, 99),
     ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [("", (90, 0.5)), ("height = 56", (56, 0.5)), ("release_cut = false", (90, None))],
+)
+def test_a_layer_spares_an_air_jumps_own_key_that_equals_the_jumps(tmp_path, entry, expected):
+    found = pickle.loads(pickle.dumps(settings(tmp_path, f"air_jump = [{{ {entry} }}]")))
+    on_ice = with_layer(found, {"run": {"acceleration": 300}})
+    [inside] = with_layer(on_ice, {"jump": {"height": 90, "release_cut": 0.5}}).air_jump
+    assert (inside.height, inside.release_cut) == expected
+
+
+def test_an_own_key_tells_two_players_apart_but_is_no_changed_setting(tmp_path):
+    heir, own = (settings(tmp_path, f"air_jump = [{e}]") for e in ("{}", "{ height = 56 }"))
+    assert (len({heir, own}), changed_keys(heir, own)) == (2, [])
