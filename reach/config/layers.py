@@ -66,7 +66,7 @@ def stacked(below: Values, above: Values) -> Values:
     for name, value in above.items():
         if isinstance(value, dict):
             under = values.get(name) or {}
-            value = layered(under, value) if name == "jump" else under | value
+            value = layered(under, value) if name == "jump" else stacked(under, value)
         values[name] = value
     return values
 

@@ -105,7 +105,7 @@ def _with_entry(entries: list[Values], patch: Patch, key: tuple[str, int]) -> li
     if name == "air_jump":
         entry = layered(entries[index], patch.values)
     else:
-        entry = entries[index] | patch.values
+        entry = stacked(entries[index], patch.values)
         with patch.origin.blamed():
             if check := ENTRY_CHECKS.get(name):
                 check(entry, key)

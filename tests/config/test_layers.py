@@ -147,3 +147,14 @@ def test_config_and_its_warnings_load_without_the_heavy_libraries():
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=root).split()
     assert not {"numpy", "shapely", "pytmx"} & set(loaded)
+
+
+def test_a_set_into_a_table_of_a_match_keeps_the_tables_other_keys():
+    text = """match = [
+        { role = "region", set = { run.speed = 9, jump = { speed = 200, time_to_apex = 1 } } },
+        { role = "link", to = "$to", property = { a = 1 }, among = { id = 3, property.a = 1 } },
+    ]"""
+    sets = ["match.0.set.jump.gravity=800", "match.1.property.b=2", "match.1.among.property.b=2"]
+    region, link = config(text, sets).settings().match
+    assert region.set == {"run": {"speed": 9}, "jump": {"speed": 200, "gravity": 800}}
+    assert (link.property, link.among.property, link.among.id) == ({"a": 1, "b": 2},) * 2 + (3,)
