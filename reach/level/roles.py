@@ -55,7 +55,7 @@ def _dependence(gap: Gap, matches: Sequence[Match]) -> str | None:
         if selects(rest, gap.item):
             if match.role != "ignore":
                 return f"the [[match]] for {match.role} ({describe(match)}) depends on it"
-            if rest == match and not match.also:
+            if rest == match and not (match.also or match.when or match.unless):
                 break  # whatever is missing, this is scenery
     return None
 

@@ -53,6 +53,8 @@ TILE_UNKNOWN = CLASS_UNKNOWN | {"no tileset, own class"}
             {"deleted cell", "past the sheet", "no tileset"},
         ),
         (["role = 'ignore', layer = ['L', 'O']", "role = 'solid'"], set()),
+        (["role = 'ignore', when = 'off'", "role = 'hazard'"], BODIES.keys() - {"unused"}),
+        (["role = 'ignore', unless = 'on'", "role = 'hazard'"], BODIES.keys() - {"unused"}),
         (["role = 'ignore', tileset = 'decor'", "role = 'solid'"], TILE_UNKNOWN),
     ],
 )
