@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reach.config.formulas import Formula, formulas_in
 from reach.config.keys import fields_of
 from reach.config.merge import merged, numbered, written_vars
-from reach.config.mistake import Mistake, dotted
+from reach.config.mistake import Key, Mistake, dotted
 from reach.config.patch import Patch
 from reach.config.schema import Settings
 
@@ -35,6 +35,19 @@ def followers(var: str, formulas: Mapping[str, Formula]) -> dict[str, Formula]:
         found |= new
         waiting += new
     return {k: v for k, v in formulas.items() if k in found and not k.startswith(_VARS)}
+
+
+def role_keys(patches: Sequence[Patch]) -> set[Key]:
+    """The keys that may change the matches or places, under any choice of these layers."""
+    formulas = [each for patch in patches for each in formulas_in(patch.values, patch.entry or ())]
+    found: set[Key] = set()
+    new: set[Key] = {("match",), ("place",)}
+    while new:
+        found |= new
+        used = (formula for key, formula in formulas if key[:1] in new or key[:2] in new)
+        new = {("vars", name) for formula in used for name in formula.names}
+        new -= found
+    return found
 
 
 def var_warnings(in_file: Sequence[Patch], chosen: Sequence[Patch]) -> Iterator[str]:

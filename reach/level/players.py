@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 import shapely
 
+from reach.config.followers import role_keys
 from reach.config.load import Config
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -18,6 +19,7 @@ from reach.tiled.model import Map
 
 NO_FLAGS: Flags = frozenset()
 MOST_RESHAPING = 6  # flags whose layers change the matches or places: each doubles a map's builds
+_MOST_HOLDINGS = 256  # of other flags, the smallest first, with which one is tried for that
 # The fields of a thing that make no difference to play.
 _LABELS = ("name", "object_id", "line")
 
@@ -25,13 +27,20 @@ _LABELS = ("name", "object_id", "line")
 class Players:
     """A level's settings, by the flags that are held."""
 
-    def __init__(self, settings: Callable[[Flags], Settings], abilities: Flags = NO_FLAGS) -> None:
-        self._settings, self.abilities = cache(settings), abilities
+    def __init__(
+        self,
+        settings: Callable[[Flags], Settings],
+        abilities: Flags = NO_FLAGS,
+        near_roles: Flags = NO_FLAGS,  # those that set a match, a place or a var that one follows
+    ) -> None:
+        self._settings, self.abilities, self._near_roles = cache(settings), abilities, near_roles
 
     @classmethod
     def of(cls, config: Config, level: Path) -> "Players":
         abilities = frozenset(name for name, _ in config.flags)
-        return cls(lambda held: config.holding(held).settings(level), abilities)
+        keys = role_keys(config.holding(abilities).layers(level)) if abilities else ()
+        near_roles = frozenset(flag for key in keys for flag in config.flags_setting(key))
+        return cls(lambda held: config.holding(held).settings(level), abilities, near_roles)
 
     @classmethod
     def of_each(cls, config: Config, levels: Iterable[Path]) -> dict[Path, "Players"]:
@@ -45,14 +54,23 @@ class Players:
     def __call__(self, held: Flags = NO_FLAGS) -> Settings:
         return self._settings(held & self.abilities)
 
+    @cached_property
+    def reshaping(self) -> list[str]:
+        """The flags that change the matches or places, alone or together with others."""
+
+        def roles(held: Flags) -> object:
+            return self(held).match, self(held).place
+
+        def reshapes(flag: str) -> bool:
+            others = islice(subsets(sorted(self._near_roles - {flag})), _MOST_HOLDINGS)
+            return any(roles(held | {flag}) != roles(held) for held in others)
+
+        return sorted(filter(reshapes, self._near_roles))
+
 
 def room_plan(tiled_map: Map, players: Players, is_room: bool) -> Plan:
     """The map's plan. If a flag's layer changes roles, each thing is there only under its flags."""
-
-    def roles(held: Flags) -> object:
-        return players(held).match, players(held).place
-
-    reshaping = [f for f in sorted(players.abilities) if roles(frozenset([f])) != roles(NO_FLAGS)]
+    reshaping = players.reshaping
     plan = build_plan(tiled_map, players(), is_room)
     if not reshaping:
         return plan

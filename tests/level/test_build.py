@@ -1,13 +1,16 @@
+from pathlib import Path
+
 import pytest
 
 from reach.config.load import load_config
 from reach.errors import InputError
 from reach.files import read_file
 from reach.level.build import build_level
+from reach.level.players import Players, room_plan
 from reach.level.unmatched import unmatched_warnings
 from reach.level.usage import usage
 from reach.tiled.load import load_map
-from tests.config.samples import each_game
+from tests.config.samples import config, each_game
 from tests.level.samples import bounds, built, objects, properties, settings, thing, tiled, tiles
 
 FLIPPED = 0x80000000
@@ -188,3 +191,22 @@ def test_an_outline_keeps_only_a_shapes_edges():
     room = objects("Room", thing(x=8, y=8, width=40, height=20))
     (wall,) = built("role = 'solid', shape = 'outline'", room)
     assert [(shape.area, shape.length) for shape in wall.shapes] == [(0, 120)]
+
+
+def planned(text, *layers):
+    return room_plan(tiled(*layers), Players.of(config(text), Path("test.tmx")), is_room=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "flag.a.place = [{ role = 'hazard', box = [0, 0, '$w', 8] }]\nflag.b.vars.w = 50",
+        "place = [{ role = 'hazard', box = [0, 0, '$w', 8] }]\n"
+        "flag.a.vars.w = '$v'\nflag.b.vars.v = 50",
+    ],
+)
+def test_a_flag_may_change_a_place_only_together_with_another(text):
+    things = planned(f"vars = {{ w = 4, v = 4 }}\n{text}", GROUND).level.things
+    for held, width in (("a", 4), ("ab", 50)):
+        there = [t for t in things if t.role == "hazard" and t.is_there(frozenset(held))]
+        assert list(map(bounds, there)) == [(0, 0, width, 8)]
