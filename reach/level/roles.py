@@ -60,21 +60,25 @@ def _dependence(gap: Gap, matches: Sequence[Match]) -> str | None:
     return None
 
 
-def _by_rules(item: Item, rules: Sequence[tuple[Match, str]]) -> Iterator[Assigned]:
-    has_role, ignores = False, tuple[Match, ...]()
-    for match, rule in rules:
+def _by_rules(
+    item: Item,
+    rules: Sequence[tuple[Match, str]],
+    ignores: tuple[Match, ...] = (),
+    has_role: bool = False,
+) -> Iterator[Assigned]:
+    for index, (match, rule) in enumerate(rules):
         if selects(match, item):
-            if match.role == "ignore" and (match.when or match.unless):
-                ignores += (match,)
-                continue
             taken, left = divide(match, item)
-            yield Assigned(taken, match, rule, ignores)
-            if match.also:
-                has_role = True
-            elif left is None:
-                return
+            if match.role == "ignore" and (match.when or match.unless):
+                yield from _by_rules(taken, rules[index + 1 :], (*ignores, match), has_role)
             else:
-                item = left
+                yield Assigned(taken, match, rule, ignores)
+                if match.also:
+                    has_role = True
+                    continue
+            if left is None:
+                return
+            item = left
     if not has_role:
         yield Assigned(item)
 

@@ -210,3 +210,16 @@ def test_a_flag_may_change_a_place_only_together_with_another(text):
     for held, width in (("a", 4), ("ab", 50)):
         there = [t for t in things if t.role == "hazard" and t.is_there(frozenset(held))]
         assert list(map(bounds, there)) == [(0, 0, width, 8)]
+
+
+def test_a_conditional_ignore_hides_only_the_shapes_that_it_selects():
+    text = """match = [
+        { role = "ignore", collider = "Thorns", when = "off" },
+        { role = "hazard", collider = "Thorns" },
+        { role = "solid" },
+    ]"""
+    things = planned(text, tiles("Ground", "6")).level.things
+    assert [(t.role, len(t.shapes), t.unless) for t in things] == [
+        ("hazard", 1, {"off"}),
+        ("solid", 2, set()),
+    ]
