@@ -58,7 +58,15 @@ def with_layer(settings: Settings, layer: Values) -> Settings:
     values = _given(msgspec.to_builtins(structs.replace(settings, match=(), place=())))
     # Strip what air jumps inherited from [jump], so that they inherit the layer's changes to it.
     values["air_jump"] = [_own_keys(each, settings.jump) for each in settings.air_jump]
-    return settled(stacked(values, layer))
+    idle = {name for name, _ in unfilled_keys(settings, layer)}
+    return settled(stacked(values, {n: v for n, v in layer.items() if n not in idle}))
+
+
+def unfilled_keys(settings: Settings, layer: Values) -> Iterator[tuple[str, str]]:
+    """The keys that a `set` would need to give the player a move that it only changes."""
+    for name, value in layer.items():
+        if getattr(settings, name) is None:
+            yield from _missing_keys(name, value)
 
 
 def stacked(below: Values, above: Values) -> Values:
@@ -105,7 +113,11 @@ def _require_keys(values: Values) -> None:
     for name, field in fields_of(Settings).items():
         if field.required:
             values.setdefault(name, {})
-        if isinstance(values.get(name), dict) and (table := table_of(field)):
-            required = [key for key, inner in fields_of(table).items() if inner.required]
-            if missing := [(name, key) for key in required if key not in values[name]]:
-                raise Mistake(missing[0], "this key is required", missing[:1])
+        for key in _missing_keys(name, values.get(name)):
+            raise Mistake(key, "this key is required", [key])
+
+
+def _missing_keys(name: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict) and (table := table_of(fields_of(Settings)[name])):
+        required = (key for key, field in fields_of(table).items() if field.required)
+        yield from ((name, key) for key in required if key not in value)

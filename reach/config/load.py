@@ -9,10 +9,11 @@ from reach.config import globs
 from reach.config.config import Config, game_of
 from reach.config.entries import members
 from reach.config.keys import checked_table
+from reach.config.layers import unfilled_keys
 from reach.config.merge import resolve, traced
 from reach.config.mistake import Mistake, suggestion
 from reach.config.patch import Origin, Patch, make_patch, parse_set
-from reach.config.schema import File
+from reach.config.schema import File, Settings
 from reach.config.toml import read_toml, spell
 from reach.errors import InputError
 from reach.files import Reader, read_file
@@ -85,16 +86,27 @@ def _check_every_layer(config: Config) -> None:
                     cause = "a link to another map needs a [game] with a start"
                     raise patch.origin.error(Mistake((name, index, "map"), cause))
     overrides = [patch for _, patch in (*config.overrides, *config.flags)]
-    _check([config.top, *config.chosen], overrides)
+    layers = (*config.file_layers(), *config.chosen)
+    given = {name for patch in layers for name, value in patch.values.items() if value}
+    _check([config.top, *config.chosen], overrides, given)
     for patch in (*overrides, *config.profiles):
         others = [other for other in (*overrides, *config.chosen) if other is not patch]
-        _check([config.top, patch], others)
+        _check([config.top, patch], others, given)
 
 
-def _check(patches: Sequence[Patch], others: Sequence[Patch]) -> None:
+def _check(patches: Sequence[Patch], others: Sequence[Patch], given: set[str]) -> None:
     """Raise a fault in these layers, unless one of `others` may mend it for some level."""
     try:
-        resolve(patches)
+        _refuse_idle_sets(resolve(patches), given)
     except Mistake as mistake:
         if not any(other.depth(key) == len(key) for key in mistake.remedies for other in others):
             raise traced(mistake, patches) from None
+
+
+def _refuse_idle_sets(settings: Settings, given: set[str]) -> None:
+    """Refuse a `set` that changes a move which is not among the tables that any layer gives."""
+    for name in ("match", "place"):
+        for index, entry in enumerate(getattr(settings, name)):
+            for move, key in unfilled_keys(settings, entry.set or {}):
+                if move not in given:
+                    raise Mistake((name, index, "set", move, key), "this key is required")

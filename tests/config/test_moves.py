@@ -70,3 +70,17 @@ def test_a_layer_spares_an_air_jumps_own_key_that_equals_the_jumps(tmp_path, ent
 def test_an_own_key_tells_two_players_apart_but_is_no_changed_setting(tmp_path):
     heir, own = (settings(tmp_path, f"air_jump = [{e}]") for e in ("{}", "{ height = 56 }"))
     assert (len({heir, own}), changed_keys(heir, own)) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "speed"),
+    [
+        ("flag.boots.dash = { speed = 300, time = 0.2 }", None),
+        ("dash = { speed = 300, time = 0.2 }\nprofile.early.dash = false", 100),
+    ],
+)
+def test_part_of_a_move_in_a_layer_changes_only_a_player_who_has_it(tmp_path, text, speed):
+    found = settings(tmp_path, f"{text}\n{REGION}{{ dash.speed = 100, run.speed = 50 }}")
+    inside = with_layer(found, found.match[0].set)
+    assert (inside.dash and inside.dash.speed, inside.run.speed) == (speed, 50)
+    assert with_layer(found, {"dash": {"speed": 9, "time": 1}}).dash.speed == 9
