@@ -44,7 +44,7 @@ def landmarks(assignments: Sequence[Assigned], placed: Sequence[Thing]) -> tuple
     roles: dict[Item, set[Role]] = defaultdict(set)
     for each in assignments:
         if each.item.is_object:
-            roles[each.item].add(each.role)
+            roles[each.whole or each.item].add(each.role)
     return (
         *(Landmark(item, frozenset(found)) for item, found in roles.items()),
         *(Landmark(thing, frozenset([thing.role])) for thing in placed),

@@ -19,6 +19,7 @@ class Assigned:
     match: Match | None = None  # None: no rule applies, so it is scenery
     rule: str = ""  # why it has its role, in words
     ignores: tuple[Match, ...] = ()  # earlier `ignore` matches, which win while their flags fit
+    whole: Item | None = None  # the map's own item, of which `item` may be some collision shapes
 
     @property
     def role(self) -> Role:
@@ -34,7 +35,7 @@ def assign_by(tiled_map: Map, matches: Sequence[Match]) -> list[Assigned]:
     if not matches:
         return [_by_default(item) for item in tiled_map.items]
     rules = [(match, f"[[match]] {describe(match)}") for match in matches]
-    return [each for item in tiled_map.items for each in _by_rules(item, rules)]
+    return [each for item in tiled_map.items for each in _by_rules(item, item, rules)]
 
 
 def refuse_gaps(tiled_map: Map, matches: Sequence[Match]) -> None:
@@ -61,6 +62,7 @@ def _dependence(gap: Gap, matches: Sequence[Match]) -> str | None:
 
 
 def _by_rules(
+    whole: Item,
     item: Item,
     rules: Sequence[tuple[Match, str]],
     ignores: tuple[Match, ...] = (),
@@ -70,9 +72,9 @@ def _by_rules(
         if selects(match, item):
             taken, left = divide(match, item)
             if match.role == "ignore" and (match.when or match.unless):
-                yield from _by_rules(taken, rules[index + 1 :], (*ignores, match), has_role)
+                yield from _by_rules(whole, taken, rules[index + 1 :], (*ignores, match), has_role)
             else:
-                yield Assigned(taken, match, rule, ignores)
+                yield Assigned(taken, match, rule, ignores, whole)
                 if match.also:
                     has_role = True
                     continue
@@ -80,7 +82,7 @@ def _by_rules(
                 return
             item = left
     if not has_role:
-        yield Assigned(item)
+        yield Assigned(item, whole=whole)
 
 
 def _by_default(item: Item) -> Assigned:

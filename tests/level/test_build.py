@@ -223,3 +223,9 @@ def test_a_conditional_ignore_hides_only_the_shapes_that_it_selects():
         ("hazard", 1, {"off"}),
         ("solid", 2, set()),
     ]
+
+
+def test_a_link_arrives_at_a_tile_object_whose_shapes_have_several_roles():
+    layer = objects("a", thing(properties(to=2), id=1), thing(id=2, gid=6, x=40, y=32))
+    text = "match = [{ role = 'link', id = 1, to = '$to' }, { role = 'hazard', collider = 'tip' }]"
+    assert planned(text, layer).level.things[0].to == (48, 32)
