@@ -42,6 +42,7 @@ class Plan:
 
     level: Level
     landmarks: tuple[Landmark, ...]
+    learns_to_climb: bool = False  # a flag brings [climb]
 
     @property
     def spawns(self) -> list[Thing]:
@@ -85,8 +86,9 @@ def refuse_unplayable(plan: Plan, tiled_map: Map, settings: Settings) -> None:
     if not any(thing.role in FOOTING or thing.solid for thing in things):
         advice = 'give something role = "solid" with a [[match]]'
         raise InputError(f"nothing to stand on; {advice}. {holdings(tiled_map)}", tiled_map.path)
-    # Ladders that a [[match]] names are checked with the config, where a flag may bring [climb].
-    if not (settings.climb or settings.match) and any(thing.role == "ladder" for thing in things):
+    # Ladders that a [[match]] names are checked with the config.
+    may_climb = settings.climb or plan.learns_to_climb
+    if not (may_climb or settings.match) and any(thing.role == "ladder" for thing in things):
         raise InputError("the map has a ladder, which needs [climb] with a speed", tiled_map.path)
     if not plan.spawns:
         advice = 'give something role = "spawn" with a [[match]] or [[place]]'

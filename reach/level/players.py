@@ -71,7 +71,8 @@ class Players:
 def room_plan(tiled_map: Map, players: Players, is_room: bool) -> Plan:
     """The map's plan. If a flag's layer changes roles, each thing is there only under its flags."""
     reshaping = players.reshaping
-    plan = build_plan(tiled_map, players(), is_room)
+    climbs = any(players(frozenset([flag])).climb for flag in sorted(players.abilities))
+    plan = replace(build_plan(tiled_map, players(), is_room), learns_to_climb=climbs)
     if not reshaping:
         return plan
     if len(reshaping) > MOST_RESHAPING:

@@ -5,7 +5,7 @@ import pytest
 from reach.config.load import load_config
 from reach.errors import InputError
 from reach.files import read_file
-from reach.level.build import build_level
+from reach.level.build import build_level, refuse_unplayable
 from reach.level.players import Players, room_plan
 from reach.level.unmatched import unmatched_warnings
 from reach.level.usage import usage
@@ -229,3 +229,10 @@ def test_a_link_arrives_at_a_tile_object_whose_shapes_have_several_roles():
     layer = objects("a", thing(properties(to=2), id=1), thing(id=2, gid=6, x=40, y=32))
     text = "match = [{ role = 'link', id = 1, to = '$to' }, { role = 'hazard', collider = 'tip' }]"
     assert planned(text, layer).level.things[0].to == (48, 32)
+
+
+def test_a_flag_may_bring_the_climb_that_a_default_ladder_needs():
+    layers = [tiles(name, "1") for name in ("Ground", "Hero", "Ladders")]
+    plan = planned("flag.gloves.climb.speed = 50", *layers)
+    refuse_unplayable(plan, tiled(*layers), settings())
+    assert [thing.role for thing in plan.level.things] == ["spawn", "solid", "ladder"]
