@@ -32,6 +32,9 @@ def generate() -> dict[str, Any]:
     for name, table in tables.items():
         if name in layers:
             table["properties"]["vars"] = deepcopy(named_numbers)
+            air_jumps = table["properties"]["air_jump"]
+            table["properties"]["air_jump"] = {"anyOf": [air_jumps, {"const": False}]}
+            del air_jumps["default"]
         # Any layer may leave a setting to another.
         if name not in _ENTRIES:
             table["required"] = ["levels"] if name == "Override" else []

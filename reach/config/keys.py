@@ -32,6 +32,8 @@ def checked_value(value: object, table: type[Table], key: Key) -> object:
     field = field_of(table, key)
     if value is False and field.default is None and not issubclass(table, Assignment):
         return None
+    if value is False and field.name == "air_jump":
+        return []
     kind = _bare(_kind(field.type))
     if field.name == "set":
         return checked_table(value, Settings, key)

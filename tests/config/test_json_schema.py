@@ -28,6 +28,7 @@ def test_the_schema_accepts_a_real_config(game):
     ("text", "valid"),
     [
         ("profile.early = { dash = false, body.width = 3 }", True),
+        ("profile.early.air_jump = false", True),
         ("jump.hieght = 3", False),
         ("match = [{ role = 'slid' }]", False),
         ("match = [{ layer = 'a' }]", False),

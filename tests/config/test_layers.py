@@ -72,6 +72,10 @@ def test_a_profile_can_take_moves_away():
     assert config(MOVES + early).settings().dash.speed == 400
 
 
+def test_false_takes_the_air_jumps_away():
+    assert config(MOVES, ["air_jump=false"]).settings().air_jump == ()
+
+
 def test_false_clears_an_optional_key_and_spares_its_alternatives():
     assert config(sets=["jump.release_cut=false"]).settings().jump.release_cut is None
     assert config(sets=["jump.min_height=false"]).settings().jump.release_cut == 0.5
