@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reach.config.entries import members
 from reach.config.roles import PROPERTY
 from reach.config.toml import spell
-from reach.tiled.model import Choice, Item
+from reach.tiled.model import Choice, Item, NoObject
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
 
@@ -55,7 +55,7 @@ def _listed(value: object) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for each in value:
             yield from _listed(each)
-    elif value is not False:
+    elif value is not False and not isinstance(value, NoObject):
         yield from as_text(value).split(",")
 
 

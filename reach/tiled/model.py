@@ -35,6 +35,10 @@ class TextChoice(Choice, str): ...
 class NumberChoice(Choice, int): ...
 
 
+class NoObject(int):
+    """The 0 that Tiled writes for an object property which is not set."""
+
+
 class Art(NamedTuple):
     image: Path
     crop: tuple[int, int, int, int] | None  # x, y, width, height; None is the whole image

@@ -7,7 +7,7 @@ from typing import Literal
 from reach.errors import InputError
 from reach.text import plain
 from reach.tiled.documents import Documents
-from reach.tiled.model import Choice, NumberChoice, TextChoice
+from reach.tiled.model import Choice, NoObject, NumberChoice, TextChoice
 from reach.tiled.node import MAX_NESTING, Budget, Node, quoted
 from reach.tiled.tmx import parse_value
 
@@ -74,6 +74,8 @@ class Classes:
         if kind == "list":
             return [self._completed(item) for item in entry.all("item")]
         value = parse_value(entry, kind, "default" if "default" in entry.attributes else "value")
+        if kind == "object" and value == 0:
+            return NoObject()
         return self._choice(value, custom) if custom else value
 
     def _choice(self, value: object, enum: str) -> object:

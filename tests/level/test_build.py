@@ -5,7 +5,7 @@ import pytest
 from reach.config.load import load_config
 from reach.errors import InputError
 from reach.files import read_file
-from reach.level.build import build_level, refuse_unplayable
+from reach.level.build import build_level, build_plan, refuse_unplayable
 from reach.level.players import Players, room_plan
 from reach.level.unmatched import unmatched_warnings
 from reach.level.usage import usage
@@ -236,3 +236,11 @@ def test_a_flag_may_bring_the_climb_that_a_default_ladder_needs():
     plan = planned("flag.gloves.climb.speed = 50", *layers)
     refuse_unplayable(plan, tiled(*layers), settings())
     assert [thing.role for thing in plan.level.things] == ["spawn", "solid", "ladder"]
+
+
+@pytest.mark.parametrize(("kind", "when"), [("object", set()), ("int", {"0"})])
+def test_an_object_property_that_is_not_set_is_no_flag(kind, when):
+    needs = f'<properties><property name="needs" type="{kind}" value="0"/></properties>'
+    layer = objects("things", thing(needs, width=8, height=8))
+    matches = settings("role = 'goal', layer = 'things', when = '$needs'")
+    assert [each.when for each in build_plan(tiled(layer), matches).level.things] == [when]
