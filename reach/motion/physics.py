@@ -100,12 +100,18 @@ class Physics(Constants, frozen=True):
         for layer in filter(None, (area.settings(contacts) for area in contacts.areas)):
             game = game._within(layer)
         tick, moves = Tick(game, motion, contacts, keys), game.moves + contacts.areas
+        if tick.mode:
+            tick.mode.begin(tick)
         for move in moves:
             move.begin(tick)
         for move in () if tick.busy else moves:
             if move.press(tick):
                 break
-        for move in moves:
+        for move in game.moves:
+            move.act(tick)
+        if tick.mode:
+            tick.mode.act(tick)
+        for move in contacts.areas:
             move.act(tick)
         dy, vy = tick.fall() if tick.dy is None else (tick.dy, tick.vy)
         dy += tick.push_y
@@ -113,8 +119,9 @@ class Physics(Constants, frozen=True):
             dy = 0.0
         coyote, used = max(0, tick.coyote - 1), tuple(sorted(tick.used))
         form = tick.form if tick.fits(tick.form) else motion.form
+        mode = tick.mode.after() if tick.mode else None
         return Step(
-            Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, tick.mode, form),
+            Motion(vy, tick.arc, tick.holding, tick.released, coyote, used, mode, form),
             tick.vx,
             tick.steering,
             tick.push_x if math.copysign(1, tick.push_x) in tick.push_sides else 0.0,

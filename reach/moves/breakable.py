@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from reach.moves.dash import Dashing
 from reach.moves.swim import Water
-from reach.moves.tick import NO_STEERING, STICK, Area, Form, Steering, Thing, Tick
+from reach.moves.tick import STICK, Area, Form, Steering, Thing, Tick
 
 
 class Breakable(Area, frozen=True):
@@ -75,6 +75,4 @@ def _keep_in_line(tick: Tick) -> None:
 
 
 def _dashes(tick: Tick) -> bool:
-    """Whether the player is dashing. On its last tick a dash has no mode, only its steering."""
-    ends = not tick.mode and tick.dy is not None and tick.steering[:4] == NO_STEERING[:4]
-    return isinstance(tick.mode, Dashing) or ends
+    return isinstance(tick.mode, Dashing)

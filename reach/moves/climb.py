@@ -19,6 +19,10 @@ class Ladder(Area, frozen=True):
 class Climbing(Mode, frozen=True):
     way: int  # -1 up, 1 down, or 0 while hanging
 
+    def begin(self, tick: Tick) -> None:
+        """The climber lets go, unless `Climb.press` takes hold again on this tick."""
+        tick.mode, tick.vy = None, tick.game.rest_speed()
+
 
 class Climb(Move, frozen=True):
     """A climber moves at this speed in any direction, and passes one-ways."""
@@ -26,18 +30,16 @@ class Climb(Move, frozen=True):
     speed: Speed
 
     def begin(self, tick: Tick) -> None:
-        if not isinstance(tick.mode, Climbing):
-            return
-        if tick.touches(Ladder):
+        if isinstance(tick.last_mode, Climbing) and tick.touches(Ladder):
             tick.coyote, tick.can_wait = 1, True
-        else:
-            tick.mode, tick.vy = None, tick.game.rest_speed()
 
     def press(self, tick: Tick) -> bool:
-        way = tick.up_or_down() if tick.touches(Ladder) else 0
-        if not (way or isinstance(tick.mode, Climbing)):
+        if not tick.touches(Ladder):
             return False
-        if tick.mode != Climbing(way):
+        way = tick.up_or_down()
+        if not (way or isinstance(tick.last_mode, Climbing)):
+            return False
+        if tick.last_mode != Climbing(way):
             tick.did = ("climb up", "stop climbing", "climb down")[way + 1]
         tick.launch(0.0)
         tick.mode, tick.used = Climbing(way), ()
@@ -45,9 +47,5 @@ class Climb(Move, frozen=True):
         return True
 
     def act(self, tick: Tick) -> None:
-        if not isinstance(tick.mode, Climbing):
-            return
-        if tick.dy is None:  # another move came first, such as a jump
-            tick.mode = None
-        else:
+        if isinstance(tick.mode, Climbing):
             tick.steering = Steering(self.speed)

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, ClassVar, Literal
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from reach.moves.tick import NO_STEERING, STICK, Mode, Move, Tick
 from reach.units import Seconds, Speed, SpeedOrZero
@@ -13,8 +13,26 @@ class Dashing(Mode, frozen=True):
     ticks: int
     across: float  # the shares of the speed that go to either side,
     down: float  # and downward
+    speed: float
+    end_speed: float | None
 
     ends_on_landing: ClassVar[bool] = False
+
+    def begin(self, tick: Tick) -> None:
+        tick.busy = True
+
+    def act(self, tick: Tick) -> None:
+        game = tick.game
+        tick.steering, tick.dy = NO_STEERING, self.down * self.speed * game.dt
+        tick.passes = "nothing" if self.down else "floors"
+        if self.ticks > 1:
+            return
+        end = game.ground.speed / (self.across or 1) if self.end_speed is None else self.end_speed
+        tick.steering = NO_STEERING._replace(carry=end / self.speed)
+        tick.vy = self.down * (self.end_speed or 0) or game.rest_speed(tick.arc)
+
+    def after(self) -> Mode | None:
+        return structs.replace(self, ticks=self.ticks - 1) if self.ticks > 1 else None
 
 
 class Dash(Move, frozen=True):
@@ -26,9 +44,6 @@ class Dash(Move, frozen=True):
     directions: Literal[2, 4, 8] = 2
     end_speed: SpeedOrZero | None = None
 
-    def begin(self, tick: Tick) -> None:
-        tick.busy |= isinstance(tick.mode, Dashing)
-
     def press(self, tick: Tick) -> bool:
         if tick.used.count("dash") >= self.count or not tick.pressed("dash"):
             return False
@@ -39,20 +54,8 @@ class Dash(Move, frozen=True):
             return False
         tick.launch(0.0, tick.arc)
         tick.vx = side / length * self.speed
-        tick.mode = Dashing(max(1, tick.game.ticks(self.time)), abs(side) / length, way / length)
+        ticks = max(1, tick.game.ticks(self.time))
+        tick.mode = Dashing(ticks, abs(side) / length, way / length, self.speed, self.end_speed)
         tick.used += ("dash",)
         tick.did = "dash " + "-".join(filter(None, (("up", "", "down")[way + 1], STICK.get(side))))
         return True
-
-    def act(self, tick: Tick) -> None:
-        mode, game = tick.mode, tick.game
-        if not isinstance(mode, Dashing):
-            return
-        tick.steering, tick.dy = NO_STEERING, mode.down * self.speed * game.dt
-        tick.passes = "nothing" if mode.down else "floors"
-        tick.mode = Dashing(mode.ticks - 1, mode.across, mode.down)
-        if mode.ticks > 1:
-            return
-        end = game.ground.speed / (mode.across or 1) if self.end_speed is None else self.end_speed
-        tick.steering, tick.mode = NO_STEERING._replace(carry=end / self.speed), None
-        tick.vy = mode.down * (self.end_speed or 0) or game.rest_speed(tick.arc)

@@ -47,9 +47,22 @@ NO_STEERING = Steering(0, 0, 0, 0, carry=1)
 
 
 class Mode(Struct, frozen=True):
-    """What the player is in the middle of, such as a dash. There is one at a time."""
+    """What the player is in the middle of, such as a dash. There is one at a time.
+
+    It has its own rule, as a region may take away the move that began it.
+    """
 
     ends_on_landing: ClassVar[bool] = True
+
+    def begin(self, tick: "Tick") -> None:
+        """Open a tick, before the player's moves do."""
+
+    def act(self, tick: "Tick") -> None:
+        """Shape this tick's motion, after the player's moves and before the areas."""
+
+    def after(self) -> "Mode | None":
+        """What is left of it once the tick is over."""
+        return self
 
 
 class Form(NamedTuple):
@@ -134,7 +147,7 @@ class Tick:
         self.game, self.contacts, self._keys = game, contacts, keys
         self.vy, arc, self.holding, self.released, self.coyote, self.used, self.mode, _ = motion
         self.arc = min(arc, len(game.arcs) - 1)  # a region may have taken an air jump away
-        self.last_form, self.form = motion.form, PLAIN
+        self.last_mode, self.last_form, self.form = motion.mode, motion.form, PLAIN
         self.asked: list[str] = []
         self.on_floor = contacts.floor  # the move in x follows the floor
         self.busy = False  # if set, `Move.press` is skipped

@@ -9,6 +9,12 @@ from reach.units import SecondsOrZero, Speed, SpeedOrZero
 class PushedOff(Mode, frozen=True):
     ticks: int  # for which the stick does nothing
 
+    def act(self, tick: Tick) -> None:
+        tick.steering = NO_STEERING
+
+    def after(self) -> Mode | None:
+        return PushedOff(self.ticks - 1) if self.ticks > 1 else None
+
 
 class WallJump(Move, frozen=True):
     """A jump up and away from a wall, with the gravities and the release of [jump]."""
@@ -30,11 +36,8 @@ class WallJump(Move, frozen=True):
         return True
 
     def act(self, tick: Tick) -> None:
-        mode, walls, slide = tick.mode, tick.contacts.walls, self.slide_speed
-        if isinstance(mode, PushedOff):
-            tick.steering = NO_STEERING
-            tick.mode = PushedOff(mode.ticks - 1) if mode.ticks > 1 else None
-        elif walls and slide and not mode and tick.falls_faster_than(slide):
+        walls, slide = tick.contacts.walls, self.slide_speed
+        if walls and slide and not tick.mode and tick.falls_faster_than(slide):
             pushes = any(tick.held(STICK[side]) for side in walls)
             if pushes:
                 tick.fall_at(slide)

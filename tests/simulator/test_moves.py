@@ -136,10 +136,11 @@ def test_a_climber_moves_aside_at_the_same_speed_and_falls_off_the_side():
     assert play.go(30, 1).y == 600
 
 
-def test_a_jump_lets_go_of_a_ladder():
-    play = Play(LADDER, climb=CLIMB)
+@pytest.mark.parametrize(("hold", "ticks", "y"), [(0, 20, 510), (0.1, 26, 474)])
+def test_a_jump_lets_go_of_a_ladder(hold, ticks, y):
+    play = Play(LADDER, climb=CLIMB, jump=EVEN | {"hold_time": hold})
     play.go(30, press=["up"])
-    assert play.go(20, press=["jump"], release=["up"]).y == approx(510)
+    assert play.go(ticks, press=["jump"], release=["up"]).y == approx(y)
 
 
 def test_a_ladder_ends_in_a_floor_and_leads_down_through_one_ways():
@@ -197,6 +198,7 @@ def test_a_swimmer_walks_on_the_bottom_and_can_leave_it():
 def test_water_does_not_stop_a_dash():
     play = Play(POOL, at=(100, 315), swim={"speed": 60}, dash=DASH)
     assert play.go(5, 1, ["dash"]).x == approx(150)
+    assert play.go(1, 1).x == approx(160)
 
 
 def test_water_kills_a_player_who_cannot_swim():

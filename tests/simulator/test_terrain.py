@@ -197,3 +197,38 @@ def test_a_hazard_comes_before_a_goal_and_a_pickup_in_the_same_place():
     won, lost = (Play(*things, *more).go(1, 1) for more in ([], [box("hazard", 108, 590, 9, 9)]))
     assert (won.dead, won.finished, len(won.touching)) == (False, True, 2)
     assert (lost.dead, lost.finished, lost.touching) == (True, False, ())
+
+
+def test_a_held_wall_jump_is_no_dash():
+    things = box("solid", 80, 300, 14, 300), area("breakable", 144, 300, 16, 300, by="dash")
+    wall_jump = {"speed": 300, "push": 300, "lock_time": 0.13}
+    play = Play(*things, at=(100, 500), wall_jump=wall_jump, jump=EVEN | {"hold_time": 0.2})
+    assert play.words(40, 1, ["jump"]) == ["wall jump"]
+
+
+@pytest.mark.parametrize(
+    ("place", "tables"),
+    [
+        (area("region", 90, 400, 20, 100, set={"dash": DASH}), {}),
+        (area("solid", 50, 500, 60, 9, set={"dash": DASH}), {}),
+        (area("region", 120, 0, 700, 600, set={"dash": None}), {"dash": DASH}),
+    ],
+)
+def test_a_dash_runs_to_its_end_where_none_could_begin(place, tables):
+    play = Play(place, at=(100, 500), **tables)
+    assert play.go(6, 1, ["dash"])[:2] == approx((160, 500))
+    assert play.go(60)[:2] == approx((160, 600))
+
+
+def test_a_wall_jumps_lock_runs_out_where_there_is_no_wall_jump():
+    things = box("solid", 80, 0, 14, 600), area("region", 107, 0, 99, 600, set={"wall_jump": None})
+    play = Play(*things, at=IN_THE_AIR, wall_jump={"speed": 300, "push": 300, "lock_time": 0.1})
+    player = play.go(8, press=["jump"])
+    assert (player.x, player.motion.mode) == (approx(130), None)
+
+
+def test_a_climber_lets_go_where_there_is_no_climbing():
+    things = box("ladder", 90, 0, 20, 600), area("region", 0, 0, 900, 500, set={"climb": None})
+    play = Play(*things, at=(100, 520), climb={"speed": 60})
+    assert play.go(8, press=["up"]).y == approx(512)
+    assert play.go().motion.mode is None
