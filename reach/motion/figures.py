@@ -75,7 +75,7 @@ def _take_offs(physics: Physics, lowest: float) -> Iterator[tuple[float, float]]
     """How far past the edge and how high each jump can start: on it, then in coyote time."""
     lead, height, motion = 0.0, 0.0, physics.standing
     for tick in count():
-        if tick > physics.coyote_ticks or height < lowest:
+        if not motion.coyote or height < lowest:
             return
         yield lead, height
         lead += (physics.air if tick else physics.ground).speed * physics.dt

@@ -17,6 +17,7 @@ from reach.units import EPSILON
 
 # Moves see the speed rounded down to this many steps of the top speed, so their results are few.
 SPEED_STEPS = 32
+ENDLESS = 1e6  # seconds that stand for an endless coyote time, where ticks are counted
 
 
 class Step(NamedTuple):
@@ -40,6 +41,7 @@ class Physics(Constants, frozen=True):
     moves: tuple[Move, ...]
     feels_walls: bool  # some move needs `Contacts.walls`, here or in any region
     feels_speed: bool
+    longest_coyote_time: float  # here or in any region
     engine: EngineTable | None
 
     @property
@@ -71,8 +73,9 @@ class Physics(Constants, frozen=True):
         return self.arcs[1:]
 
     @cached_property
-    def coyote_ticks(self) -> float:
-        return math.inf if math.isinf(self.coyote_time) else self.ticks(self.coyote_time)
+    def coyote_ticks(self) -> int:
+        """The most ticks by which a jump may be late, anywhere in the level."""
+        return self.ticks(min(self.longest_coyote_time, ENDLESS))
 
     @cached_property
     def falling(self) -> Motion:
@@ -81,7 +84,8 @@ class Physics(Constants, frozen=True):
 
     @cached_property
     def standing(self) -> Motion:
-        return Motion(self.rest_speed(), coyote=self.coyote_ticks + 1)
+        late = math.inf if math.isinf(self.coyote_time) else self.ticks(self.coyote_time)
+        return Motion(self.rest_speed(), coyote=late + 1)
 
     @cached_property
     def learnt(self) -> dict[str, Any]:
@@ -100,6 +104,8 @@ class Physics(Constants, frozen=True):
         for layer in filter(None, (area.settings(contacts) for area in contacts.areas)):
             game = game._within(layer)
         tick, moves = Tick(game, motion, contacts, keys), game.moves + contacts.areas
+        if contacts.floor and motion.coyote == self.standing.coyote:  # `landed` knows no place
+            tick.coyote = game.standing.coyote
         if tick.mode:
             tick.mode.begin(tick)
         for move in moves:
@@ -149,7 +155,7 @@ class Physics(Constants, frozen=True):
     def _within(self, layer: str) -> "Physics":
         if layer not in self.learnt:
             settings = with_layer(self.settings, json.loads(layer))
-            self.learnt[layer] = _physics(settings, self.has_momentum, False, False)
+            self.learnt[layer] = _physics(settings, self.has_momentum, False, False, 0)
         physics: Physics = self.learnt[layer]
         return physics
 
@@ -170,11 +176,18 @@ def derive_physics(settings: Settings, level: Level | None = None) -> Physics:
         feels_speed or any(player.run.has_momentum for player in players),
         any(move.feels_walls for move in moves),
         feels_speed,
+        max(player.jump.coyote_time for player in players),
     )
 
 
 @lru_cache(maxsize=16)
-def _physics(settings: Settings, momentum: bool, feels_walls: bool, feels_speed: bool) -> Physics:
+def _physics(
+    settings: Settings,
+    momentum: bool,
+    feels_walls: bool,
+    feels_speed: bool,
+    longest_coyote_time: float,
+) -> Physics:
     ground, air = settings.run.steerings(settings.tick_rate, momentum)
     engine = settings.engine_table
     return Physics(
@@ -190,5 +203,6 @@ def _physics(settings: Settings, momentum: bool, feels_walls: bool, feels_speed:
         tuple({key[0]: move for key, move in settings.moves()}.values()),
         feels_walls,
         feels_speed,
+        longest_coyote_time,
         engine,
     )

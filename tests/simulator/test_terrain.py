@@ -232,3 +232,23 @@ def test_a_climber_lets_go_where_there_is_no_climbing():
     play = Play(*things, at=(100, 520), climb={"speed": 60})
     assert play.go(8, press=["up"]).y == approx(512)
     assert play.go().motion.mode is None
+
+
+@pytest.mark.parametrize("role", ["region", "solid"])
+@pytest.mark.parametrize(("usual", "here", "ticks"), [(0, 0.1, 6), (0.2, 0.05, 3), (0.2, 0, 0)])
+def test_coyote_time_is_that_of_the_place_where_the_floor_was_left(role, usual, here, ticks):
+    top = 200 if role == "region" else 300
+    place = area(
+        role, 0, top, 200 if role == "region" else 95, 100, set={"jump": {"coyote_time": here}}
+    )
+
+    def jumps(late):
+        play = Play(
+            box("solid", 0, 300, 95, 9), place, at=(100, 300), jump=EVEN | {"coyote_time": usual}
+        )
+        assert play.simulator.physics.coyote_ticks == max(usual, here) * 60
+        play.go(1, 1)
+        play.go(late - 1)
+        return play.go(press=["jump"]).did == "jump"
+
+    assert sum(map(jumps, range(1, 9))) == ticks
