@@ -2,17 +2,21 @@
 
 import json
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Hashable
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from reach.config.engines import EngineTable
 from reach.config.layers import with_layer
+from reach.config.mistake import Mistake, dotted
 from reach.config.schema import Settings
+from reach.errors import InputError
 from reach.level.model import Level
 from reach.moves.arc import Arc
 from reach.moves.tick import PLAIN, Constants, Contacts, Keys, Motion, Move, Steering, Tick
+from reach.text import plain
 from reach.units import EPSILON
 
 # Moves see the speed rounded down to this many steps of the top speed, so their results are few.
@@ -88,7 +92,7 @@ class Physics(Constants, frozen=True):
         return Motion(self.rest_speed(), coyote=late + 1)
 
     @cached_property
-    def learnt(self) -> dict[str, Any]:
+    def learnt(self) -> dict[Hashable, Any]:
         """A cache for what is worked out from these rules, such as the search's motion table."""
         return {}
 
@@ -100,9 +104,7 @@ class Physics(Constants, frozen=True):
         return steps * self.top_speed / SPEED_STEPS
 
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
-        game = self
-        for layer in filter(None, (area.settings(contacts) for area in contacts.areas)):
-            game = game._within(layer)
+        game = self._within(_layers(contacts))
         tick, moves = Tick(game, motion, contacts, keys), game.moves + contacts.areas
         if contacts.floor and motion.coyote == self.standing.coyote:  # `landed` knows no place
             tick.coyote = game.standing.coyote
@@ -152,12 +154,22 @@ class Physics(Constants, frozen=True):
             return motion
         return motion._replace(vy=self.rest_speed(motion.arc, motion.released))
 
-    def _within(self, layer: str) -> "Physics":
-        if layer not in self.learnt:
-            settings = with_layer(self.settings, json.loads(layer))
-            self.learnt[layer] = _physics(settings, self.has_momentum, False, False, 0)
-        physics: Physics = self.learnt[layer]
+    def _within(self, layers: tuple[str, ...]) -> "Physics":
+        if layers and layers not in self.learnt:
+            try:
+                settings = reduce(with_layer, map(json.loads, layers), self.settings)
+            except Mistake as mistake:
+                raise InputError(
+                    f"the sets {plain(' and '.join(layers))} overlap, and do not go together: "
+                    f"{dotted(mistake.key)}: {mistake.cause}"
+                ) from None
+            self.learnt[layers] = _physics(settings, self.has_momentum, False, False, 0)
+        physics: Physics = self.learnt.get(layers, self)
         return physics
+
+
+def _layers(contacts: Contacts) -> tuple[str, ...]:
+    return tuple(filter(None, (area.settings(contacts) for area in contacts.areas)))
 
 
 def derive_physics(settings: Settings, level: Level | None = None) -> Physics:

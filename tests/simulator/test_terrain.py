@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from reach.errors import InputError
 from reach.simulator.player import Input
 from reach.space.faces import FIXED, NONE
 from tests.kit import area, box
@@ -252,3 +253,10 @@ def test_coyote_time_is_that_of_the_place_where_the_floor_was_left(role, usual, 
         return play.go(press=["jump"]).did == "jump"
 
     assert sum(map(jumps, range(1, 9))) == ticks
+
+
+def test_overlapping_sets_that_contradict_each_other_are_named():
+    jumps = {"height": 20}, {"min_height": 30}
+    play = Play(*(area("region", 0, 0, 900, 600, set={"jump": jump}) for jump in jumps))
+    with pytest.raises(InputError, match=r"20.* and .*30.* overlap.*jump\.min_height"):
+        play.go()
