@@ -210,7 +210,7 @@ def _physics(
         tuple(jump.arc(air.speed) for jump in (settings.jump, *settings.air_jump)),
         settings.jump.coyote_time,
         settings.body.height,
-        settings.body.step_height,
+        0 if engine else settings.body.step_height,  # an engine climbs steps by its own rules
         settings,
         tuple({key[0]: move for key, move in settings.moves()}.values()),
         feels_walls,

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from reach.motion.figures import measure, widest_gap
+from reach.motion.figures import flight, measure, running_speed, widest_gap
 from reach.motion.physics import Physics
 from reach.text import count, number
 
@@ -23,14 +23,14 @@ def arc_json(physics: Physics, body_width: float, tile_size: tuple[int, int]) ->
             "gap": round(gap, 6),
             "gap_tiles": round(gap / width, 6),
         }
-        for tiles in _rises(figures["apex"] + physics.step_height, height)
+        for tiles in _rises(_running_apex(physics) + physics.step_height, height)
         if (gap := widest_gap(physics, body_width, tiles * height)) is not None
     ]
     return {"version": 1, **figures, "tile_size": tile_size, "gaps": gaps}
 
 
 def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) -> str:
-    arc = arc_json(physics, body_width, tile_size)
+    arc, running = arc_json(physics, body_width, tile_size), _running_apex(physics)
     width, height = tile_size
 
     def length(pixels: float, tile: int) -> str:
@@ -48,6 +48,7 @@ def arc_text(physics: Physics, body_width: float, tile_size: tuple[int, int]) ->
         "Gravity, released": f"{number(arc['release_gravity'])} px/s²",
         "Gravity, falling": f"{number(arc['fall_gravity'])} px/s²",
         "Height, held": length(arc["apex"], height),
+        **({"Height, running": length(running, height)} if running > arc["apex"] else {}),
         "Height, tapped": length(arc["min_apex"], height),
         "Time to the apex": duration(arc["rise_ticks"]),
         "Time in the air": duration(arc["air_ticks"]),
@@ -81,6 +82,10 @@ def whole_pixels(pixels: float) -> tuple[int, bool]:
     ((96, True), (96, False), (100, False))
     """
     return round(pixels), round(pixels, 6) < round(pixels)
+
+
+def _running_apex(physics: Physics) -> float:
+    return round(max(flight(physics, speed=running_speed(physics))), 6)
 
 
 def _rounded_down(tiles: float) -> float:

@@ -6,6 +6,7 @@ from pytest import approx
 from reach.motion.figures import flight, heights, measure, widest_gap
 from reach.motion.physics import derive_physics
 from reach.moves.arc import integrate
+from reach.report.arc import arc_json, arc_text
 from tests.kit import SNAPPY, gap, reaches_goal, settings
 
 BIG = {"height": 256, "time_to_apex": 0.4}
@@ -126,3 +127,31 @@ def test_the_gap_table_agrees_with_the_sweep(rise, coyote):
     widest = widest_gap(physics(jump, speed=180), 12, rise)
     assert reaches_goal(gap(widest - 0.01, rise), jump=jump)
     assert not reaches_goal(gap(widest + 0.01, rise), jump=jump)
+
+
+@pytest.mark.parametrize(
+    ("run", "speed"),
+    [
+        ({"drag": 8}, 157.531),
+        ({"acceleration": 900, "drag": 8}, 105.167),
+        ({"acceleration": 900, "air_speed": 300}, 300),
+    ],
+)
+def test_a_jump_is_measured_at_the_speed_that_a_run_up_comes_to(run, speed):
+    flown = derive_physics(settings(jump=BIG, run={"speed": 180} | run))
+    assert measure(flown).distance == approx(48 * speed / 60, abs=0.01)
+    assert widest_gap(flown, 0, 0) == approx(49 * speed / 60, abs=0.01)
+
+
+def test_a_run_bonus_adds_distance_and_higher_ledges():
+    flown = physics({"speed": 360, "gravity": 1080, "run_bonus": 0.5}, speed=180)
+    arc = arc_json(flown, 12, (16, 16))
+    assert (arc["apex"], arc["distance"], arc["gaps"][0]["rise"]) == (60, 150, 80)
+    assert "Height, running    just under 94 px" in arc_text(flown, 12, (16, 16))
+
+
+@pytest.mark.parametrize(("keys", "highest"), [({}, 80), ({"engine": "godot-4"}, 48)])
+def test_the_gap_table_counts_no_step_under_an_engine(keys, highest):
+    body = {"width": 12, "height": 24, "step_height": 20}
+    flown = physics({"speed": 360, "gravity": 1080}, body=body, **keys)
+    assert arc_json(flown, 12, (16, 16))["gaps"][0]["rise"] == highest
