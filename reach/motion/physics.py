@@ -135,7 +135,7 @@ class Physics(Constants, frozen=True):
             tick.push_x if math.copysign(1, tick.push_x) in tick.push_sides else 0.0,
             dy,
             tick.on_floor and dy >= 0,
-            tick.passes,
+            "nothing" if tick.passes == "floors" and dy else tick.passes,  # pushed off its level
             tick.step_height,
             tick.can_wait,
             tick.did,

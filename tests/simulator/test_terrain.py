@@ -260,3 +260,11 @@ def test_overlapping_sets_that_contradict_each_other_are_named():
     play = Play(*(area("region", 0, 0, 900, 600, set={"jump": jump}) for jump in jumps))
     with pytest.raises(InputError, match=r"20.* and .*30.* overlap.*jump\.min_height"):
         play.go()
+
+
+@pytest.mark.parametrize(
+    ("start", "push", "y"), [(100, 300, 130), (100, -300, 70), (590, 300, 600)]
+)
+def test_a_push_lifts_or_lowers_a_level_dash(start, push, y):
+    play = Play(area("region", 0, 0, 900, 600, push=[0, push]), at=(100, start), dash=DASH)
+    assert play.go(6, 1, ["dash"])[:2] == approx((160, y))
