@@ -16,7 +16,7 @@ class Glide(Move, frozen=True):
         was_gliding = tick.vy == self.fall_speed
         if tick.held("glide"):
             tick.also("" if was_gliding else "glide")
-            tick.fall_at(self.fall_speed)
+            tick.fall_cap = self.fall_speed
             tick.steering = tick.steering._replace(speed=self.speed or tick.steering.speed)
         elif was_gliding:
             tick.also("stop gliding")

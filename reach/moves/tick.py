@@ -156,6 +156,7 @@ class Tick:
         self.steering = NO_STEERING
         self.dy: float | None = None  # replaces the fall
         self.gravity = 1.0  # multiplies the arc's gravity
+        self.fall_cap = math.inf  # a fall that would be faster goes at this speed
         self.push_x = self.push_y = 0.0  # pixels that are added to the move
         self.push_sides: Collection[int] = STICK  # a push to any other side is ignored
         self.step_height = 0.0  # replaces the body's step height, if it is greater
@@ -200,13 +201,11 @@ class Tick:
         game = self.game
         arc = game.arcs[self.arc]
         rise, fall = (gravity * self.gravity for gravity in arc.gravities(self.released))
-        return integrate(game.integrator, game.dt, self.vy, rise, fall, arc.max_fall_speed)
+        dy, vy = integrate(game.integrator, game.dt, self.vy, rise, fall, arc.max_fall_speed)
+        return (self.fall_cap * game.dt, self.fall_cap) if vy > self.fall_cap else (dy, vy)
 
     def falls_faster_than(self, speed: float) -> bool:
         return not self.on_floor and self.dy is None and self.vy >= 0 and self.fall()[1] > speed
-
-    def fall_at(self, speed: float) -> None:
-        self.vy, self.dy = speed, speed * self.game.dt
 
 
 class Move(Table, frozen=True):

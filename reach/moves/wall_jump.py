@@ -40,4 +40,4 @@ class WallJump(Move, frozen=True):
         if walls and slide and not tick.mode and tick.falls_faster_than(slide):
             pushes = any(tick.held(STICK[side]) for side in walls)
             if pushes:
-                tick.fall_at(slide)
+                tick.fall_cap = slide

@@ -5,7 +5,7 @@ from pytest import approx
 
 from reach.space.faces import NONE
 from tests.kit import box
-from tests.simulator.kit import EVEN, IN_THE_AIR, SLUGGISH, Play
+from tests.simulator.kit import EVEN, IN_THE_AIR, SLUGGISH, WALL, Play
 
 DASH = {"speed": 600, "time": 0.1}
 CLIMB = {"speed": 60}
@@ -92,6 +92,14 @@ def test_a_glide_has_its_own_speed_and_no_effect_on_a_rise():
     assert play.words(5) == ["glide"]
     assert play.go(10, 1).x == approx(170)
     assert play.words(5, release=["glide"]) == ["stop gliding"]
+
+
+@pytest.mark.parametrize(("glide", "slide"), [(30, 120), (120, 30), (30, 30)])
+def test_the_slower_of_a_glide_and_a_wall_slide_holds(glide, slide):
+    wall_jump = {"speed": 300, "push": 100, "slide_speed": slide}
+    play = Play(WALL, at=IN_THE_AIR, glide={"fall_speed": glide}, wall_jump=wall_jump)
+    start = play.go(20).y
+    assert play.go(10, 1, ["glide"]).y == approx(start + 5)
 
 
 def test_a_glide_does_not_slow_a_dash():
