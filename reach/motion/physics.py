@@ -104,7 +104,7 @@ class Physics(Constants, frozen=True):
         return steps * self.top_speed / SPEED_STEPS
 
     def step(self, motion: Motion, contacts: Contacts, keys: Keys) -> Step:
-        game = self._within(_layers(contacts))
+        game = self._in_force(contacts) if contacts.areas else self
         tick, moves = Tick(game, motion, contacts, keys), game.moves + contacts.areas
         if contacts.floor and motion.coyote == self.standing.coyote:  # `landed` knows no place
             tick.coyote = game.standing.coyote
@@ -153,6 +153,19 @@ class Physics(Constants, frozen=True):
         if motion.vy >= 0:
             return motion
         return motion._replace(vy=self.rest_speed(motion.arc, motion.released))
+
+    def _in_force(self, contacts: Contacts) -> "Physics":
+        """The physics under each `set` that holds.
+
+        A floor's ends at take-off, so its jump reaches its `height` under the gravity of the air.
+        """
+        here = self._within(_layers(contacts))
+        gravity = self._within(_layers(contacts._replace(floor=False))).jump.rise_gravity
+        if gravity == here.jump.rise_gravity or not (height := here.settings.jump.height):
+            return here
+        speed = math.sqrt(2 * gravity * height)
+        jump = structs.replace(here.jump, speed=speed, rise_gravity=gravity)
+        return structs.replace(here, arcs=(jump, *here.air_jumps))
 
     def _within(self, layers: tuple[str, ...]) -> "Physics":
         if layers and layers not in self.learnt:

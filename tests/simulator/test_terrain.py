@@ -268,3 +268,17 @@ def test_overlapping_sets_that_contradict_each_other_are_named():
 def test_a_push_lifts_or_lowers_a_level_dash(start, push, y):
     play = Play(area("region", 0, 0, 900, 600, push=[0, push]), at=(100, start), dash=DASH)
     assert play.go(6, 1, ["dash"])[:2] == approx((160, y))
+
+
+@pytest.mark.parametrize(
+    ("layer", "height"),
+    [
+        ({"jump": {"height": 30}}, 30),
+        ({"jump": {"height": 120}}, 120),
+        ({"run": {"speed": 90}}, 60),
+    ],
+)
+def test_a_jump_from_a_floor_with_a_set_is_as_high_as_it_says(layer, height):
+    floor = area("solid", 0, 500, 900, 9, set=layer)
+    play = Play(floor, at=(100, 500), jump={"height": 60, "distance_to_apex": 60})
+    assert min(play.go(press=["jump"]).y for _ in range(30)) == approx(500 - height, abs=0.04)
