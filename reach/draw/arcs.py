@@ -13,7 +13,7 @@ from reach.draw.labels import Label, draw_labels, place_labels
 from reach.draw.pen import Pen, Points
 from reach.draw.strips import BOTTOM, LEFT, RIGHT, TOP, Strip
 from reach.draw.style import BLUE, ENVELOPE, GREY, INK, RED, RULE, SKY, Style
-from reach.motion.figures import flight, measure
+from reach.motion.figures import air_speeds, flight, measure, running_speed
 from reach.motion.physics import Physics
 from reach.text import number
 
@@ -71,8 +71,10 @@ def _releases(physics: Physics) -> list[int | None]:
 
 def arc_points(physics: Physics, release_tick: int | None = None) -> Points:
     """The feet on each tick of a running jump from the origin, with y down."""
-    heights = np.array(flight(physics, release_tick))
-    return np.column_stack((np.arange(len(heights)) * physics.air.speed * physics.dt, -heights))
+    speed = running_speed(physics)
+    heights = np.array(flight(physics, release_tick, speed))
+    xs = np.cumsum([0, *air_speeds(physics, speed, len(heights) - 1)]) * physics.dt
+    return np.column_stack((xs, -heights))
 
 
 def _plot(points: Points, tile_size: tuple[int, int]) -> Strip:

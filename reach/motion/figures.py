@@ -105,9 +105,13 @@ def _take_offs(physics: Physics, lowest: float) -> Iterator[tuple[float, float, 
         motion, height = step.motion, height - step.dy
 
 
+def air_speeds(physics: Physics, speed: float, ticks: int) -> list[float]:
+    """The speed on each of so many ticks with the stick held, from a take-off at `speed`."""
+    return [speed := steer(physics.air, speed, 1) for _ in range(ticks)]
+
+
 def _distance(physics: Physics, speed: float, ticks: int) -> float:
-    """How far so many ticks in the air go, with the stick held, from a take-off at `speed`."""
-    return math.fsum(speed := steer(physics.air, speed, 1) for _ in range(ticks)) * physics.dt
+    return math.fsum(air_speeds(physics, speed, ticks)) * physics.dt
 
 
 def _ticks_above(physics: Physics, rise: float, speed: float) -> int:

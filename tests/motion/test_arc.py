@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
+from reach.draw.arcs import arc_points
 from reach.motion.figures import flight, heights, measure, widest_gap
 from reach.motion.physics import derive_physics
 from reach.moves.arc import integrate
@@ -141,6 +142,7 @@ def test_a_jump_is_measured_at_the_speed_that_a_run_up_comes_to(run, speed):
     flown = derive_physics(settings(jump=BIG, run={"speed": 180} | run))
     assert measure(flown).distance == approx(48 * speed / 60, abs=0.01)
     assert widest_gap(flown, 0, 0) == approx(49 * speed / 60, abs=0.01)
+    assert arc_points(flown)[-1] == approx((48 * speed / 60, 0), abs=0.01)
 
 
 def test_a_run_bonus_adds_distance_and_higher_ledges():
