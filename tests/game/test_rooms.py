@@ -487,3 +487,9 @@ def test_a_door_that_is_walled_in_is_no_nearer_way():
         check({"hall": hall, "attic": tmx("@.G ###")}, player=player), "room-unreachable"
     )
     assert shut.message.endswith("a later jump fails too; it shuts 1 room")
+
+
+def test_a_trap_in_a_hub_that_is_a_name_stands_at_its_door():
+    legend = {"W": thing("solid", when="red"), "k": item("red"), "D": door("menu")}
+    report = check({"a": tmx("######### @.W.k.D.G #########", **legend)}, game='hubs = ["menu"]')
+    assert (found(report), finding(report, "softlock").tile) == (["a: softlock"], (6, 1))

@@ -16,6 +16,7 @@ from reach.game.scenes.chart import Ledge
 from reach.game.states.places import Link, Place, Way
 from reach.game.states.states import States
 from reach.game.stories.story import listed, story
+from reach.level.geometry import bottom_centre
 from reach.level.model import Flags, Point, Thing
 from reach.moves.areas import aloft
 from reach.results import TrapRule
@@ -76,10 +77,15 @@ def report_traps(states: States, notes: Notes) -> list[Trap]:
 
 
 def _end(way: Way) -> Spot:
-    """Where a way ends. On a spring or in an updraft that is its top, perhaps in the next room."""
+    """Where a way ends. On a spring or in an updraft that is its top, perhaps in the next room.
+
+    A hub that is only a name has no result, so a way into one ends at its door.
+    """
     if way.thing and aloft(way.thing):
         left, top, right, _ = thing_bounds(way.thing)
         return Spot(way.far_room, ((left + right) / 2, top))
+    if way.thing and way.entry and not way.entry.spot.room.file:
+        return Spot(way.far_room, bottom_centre(thing_bounds(way.thing)))
     return way.entry.spot if way.entry else Spot(way.place.room, way.exit.end)
 
 
