@@ -493,3 +493,17 @@ def test_a_trap_in_a_hub_that_is_a_name_stands_at_its_door():
     legend = {"W": thing("solid", when="red"), "k": item("red"), "D": door("menu")}
     report = check({"a": tmx("######### @.W.k.D.G #########", **legend)}, game='hubs = ["menu"]')
     assert (found(report), finding(report, "softlock").tile) == (["a: softlock"], (6, 1))
+
+
+HIGH_UP = "x..... " + "...... " * 4 + "@....G ######"
+
+
+@pytest.mark.parametrize(
+    ("rule", "x", "goal"),
+    [("pickup", item("red"), thing("goal", when="red")), ("room", door("b"), thing("mark"))],
+)
+def test_a_cause_that_the_rules_make_a_warning_does_not_excuse_the_goal(rule, x, goal):
+    rooms = {"a": tmx(HIGH_UP, x=x, G=goal)} | ({"b": END} if rule == "room" else {})
+    report = check(rooms, f'[rules]\n{rule}-unreachable = "warning"\n')
+    assert finding(report, f"{rule}-unreachable").severity == "warning"
+    assert finding(report, "goal-unreachable").severity == "error"

@@ -43,3 +43,13 @@ def test_it_counts_behind_a_door_that_is_out_of_reach():
 
 def test_it_does_not_count_behind_a_door_that_is_taken_anyway():
     assert with_doors("......") == {"b.tmx": ("error", "")}
+
+
+def test_it_counts_for_all_that_a_lock_shuts():
+    rooms = {
+        "a": tmx(f"...U.. {SKY} @.x... ######", x=CRATE, U=door("b")),
+        "b": tmx("@.D ###", D=door("c")),
+        "c": tmx("@.G ###"),
+    }
+    findings = check(rooms, first=CRATES).levels[2].findings
+    assert [(f.severity, f.cause.path) for f in findings] == [("warning", "a.tmx")] * 2

@@ -23,6 +23,7 @@ class Notes:
         self._states = states
         self.findings: dict[Room, list[Finding]] = defaultdict(list)
         self.stories: dict[Finding, Story] = {}  # of the findings that tell one
+        self._excused: set[Finding] = set()  # those that an unmodelled thing may undo
 
     def add(
         self,
@@ -37,8 +38,8 @@ class Notes:
     ) -> Finding | None:
         """Add a finding and return it, or None if its rule is off.
 
-        A `soft` one says that something is out of reach, which an unmodelled thing may undo.
-        One at a point may be `about` a thing of the room.
+        A `soft` one says that something is out of reach, which an unmodelled thing may undo,
+        and with it all that it is the `cause` of. One at a point may be `about` a thing there.
         """
         home, unknowns = self._unknowns.get(room, (room, [])) if soft else (room, [])
         where = f" in {home.name}" * (home is not room)
@@ -48,10 +49,15 @@ class Notes:
         finding = finding_at(point, rule, text, level, settings, thing, unknowns, where)
         if not finding:
             return None
-        if cause := more.pop("cause", None):
-            more["cause"] = as_cause(cause[0].path, cause[1])
-            more["severity"] = "warning" if cause[1].severity == "warning" else finding.severity
+        there, cause = more.pop("cause", None) or (room, None)
+        if is_excused := bool(unknowns) or cause in self._excused:
+            finding = structs.replace(finding, severity="warning")
+        # A finding is folded under its cause, where a warning would hide an error.
+        if cause and (cause.severity == "error" or finding.severity != "error"):
+            more["cause"] = as_cause(there.path, cause)
         self.findings[room].append(finding := structs.replace(finding, **more))
+        if is_excused:
+            self._excused.add(finding)
         if tale:
             self.stories[finding] = tale
         return finding
