@@ -177,3 +177,19 @@ def test_a_flight_through_a_switch_may_be_one_that_the_engine_rules_out(
     drawing = "@........... ##.......... " + "............ " * 3 + "........s..G ############"
     rooms = {"a": tmx(drawing, G=thing("goal", when="on"), **LEGEND)}
     assert check(rooms, game=None, first=engine + "\n").levels[0].status == status
+
+
+def placed(drawing, cls, box, inner="", **properties):
+    """A map with one more object, which may overlap those that are drawn."""
+    listed = "".join(f'<property name="{k}" value="{v}"/>' for k, v in properties.items())
+    where = 'x="{}" y="{}" width="{}" height="{}"'.format(*box)
+    more = f'<object id="99" type="{cls}" {where}><properties>{listed}</properties>{inner}</object>'
+    return drawing.replace("</objectgroup>", more + "</objectgroup>")
+
+
+@pytest.mark.parametrize(
+    ("cls", "findings"), [("forbidden", ["a: forbidden-reachable"]), ("item", [])]
+)
+def test_what_a_switch_brings_around_the_player_is_touched(cls, findings):
+    shaft = tmx("@.. #.# #f# #f# #f# " + "#.# " * 6 + "#.G ###", f=thing(cls, when="on"))
+    assert found(check({"a": placed(shaft, "switch", (16, 56, 16, 8), gives="on")})) == findings

@@ -39,17 +39,17 @@ class TriggeredFlight:
 
     def outcomes(self) -> Iterator[Outcome]:
         """Play until the player rests after a touch, and yield that and each mark on the way."""
-        noted, bounces, planned = set[int](), 0, len(self._route.inputs)
+        noted, bounces, planned = set[tuple[int, Touched]](), 0, len(self._route.inputs)
         for _ in self._ticks():
             if not self._set_off_triggers():
                 yield self._outcome("step")
                 return
             scene, player = self._scene, self._states[-1]
             # To hang in an updraft is no outcome: play cannot resume from there at rest.
-            marks = sorted(
-                i for i in {*player.touching} - noted if scene.things[i].role != "region"
-            )
-            noted.update(marks)
+            met = sorted({i for i in player.touching if scene.things[i].role != "region"})
+            # A mark counts anew after each trigger, as its flag may be what the mark waits for.
+            marks = [index for index in met if (index, self._touched) not in noted]
+            noted.update((index, self._touched) for index in marks)
             if self._touched:
                 yield from (self._outcome(kind_of(scene, index), index) for index in marks)
                 yield from [self._outcome("death")] if player.dead else ()
