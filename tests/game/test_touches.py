@@ -193,3 +193,24 @@ def placed(drawing, cls, box, inner="", **properties):
 def test_what_a_switch_brings_around_the_player_is_touched(cls, findings):
     shaft = tmx("@.. #.# #f# #f# #f# " + "#.# " * 6 + "#.G ###", f=thing(cls, when="on"))
     assert found(check({"a": placed(shaft, "switch", (16, 56, 16, 8), gives="on")})) == findings
+
+
+PIT = "......... @c......G ####.#### ####s#### ####.#### ####^#### ####^####"
+
+
+def with_a_switch_in_a_pit(drawing, *args, **options):
+    coin = thing("item", unless="on")
+    return found(check({"a": tmx(drawing, c=coin, **LEGEND)}, *args, **options))
+
+
+@pytest.mark.parametrize(("side", "findings"), [("#", ["a: softlock"]), ("G", [])])
+def test_an_updraft_past_a_switch_is_a_softlock_if_it_has_no_way_out(side, findings):
+    wind = '[[match]]\nrole = "region"\ntiles = [1]\npush = [0, -300]\n'
+    player = PLAYER.replace("0.3 }", "0.3, max_fall_speed = 200 }")
+    drawing = PIT.replace(".#### ####^#", f".{side}### ####^{side}") + " #########"
+    assert with_a_switch_in_a_pit(drawing, first=wind, player=player) == findings
+
+
+def test_a_fall_through_a_switch_can_be_endless():
+    edges = '[edges]\nbottom = "open"\n'
+    assert with_a_switch_in_a_pit(PIT.replace("^", "."), edges) == ["a: endless-fall"]

@@ -1,10 +1,11 @@
 """The nodes of a scene's search: which ledges are its own, and where they go on in another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from reach.analysis.survey import tightest_allowed
+from reach.analysis.traps import endless_lifters
 from reach.game.rooms.borders import SKY
 from reach.game.scenes.scene import NEAR, Scene, freed, holds
 from reach.level.model import Bounds, Point, rounded
@@ -112,3 +113,11 @@ class SceneNodes(Nodes):
         if beside and ledge not in self.departing:  # no walk leads to one point of a moving deck
             self.crossings[ledge] = beside
         return any(own)
+
+
+def endless_in(scene: Scene, nodes: Nodes, points: Mapping[int, Point]) -> dict[int, set[int]]:
+    """The lifters that nobody gets out of from their `points`, each with the nodes it leads to."""
+    stops = scene.triggers.union(filter(scene.ends_play, range(len(scene.things))))
+    endings = {*range(nodes.first_thing), nodes.death}
+    endings.update(nodes.first_thing + index for index in stops)
+    return endless_lifters(nodes, scene.physics, points, endings)

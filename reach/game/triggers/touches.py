@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from reach.game.scenes.chart import Exit, timed
-from reach.game.scenes.nodes import SceneNodes
+from reach.game.scenes.nodes import SceneNodes, endless_in
 from reach.game.scenes.scene import Scene
 from reach.game.triggers.effects import Effects
 from reach.game.triggers.proposals import Proposal, proposals
@@ -55,6 +55,7 @@ class Touches:
         self._effects = cache(partial(Effects, scene, graph))
         self._stage = cache(lambda nodes, physics: Stage(nodes, physics))
         self._rehearsed = cache(self._rehearse)
+        self._holding: dict[object, bool] = {}  # whether an updraft does, by its exit's gist
 
     def exits(self, trigger: int, sources: Iterable[int]) -> Iterator[Exit]:
         """The exits through a trigger from sources that lead to each other, one flight an aim."""
@@ -82,10 +83,24 @@ class Touches:
         tries = chain(self._proposed(request), self._relayed(request))
         for source, aim, player, route, edge, jump in tries:
             flight = TriggeredFlight(self._scene, self._simulator, player, route)
-            for exit_, leg in flight.outcomes():
+            for exit_, leg in filter(self._counts, flight.outcomes()):
                 origin = self._nodes.site(source, exit_.take_off)
                 placed = structs.replace(exit_, source=source, target=target, origin=origin)
                 yield aim, Outcome(timed(placed, self._scene, edge), replace(leg, jump=jump))
+
+    def _counts(self, outcome: Outcome) -> bool:
+        """Whether an outcome is an exit. To hang in an updraft is one only if that is for good.
+
+        Play resumes at rest, which would give the player back the air moves that are spent.
+        """
+        exit_ = outcome.exit
+        if exit_.thing is None or self._scene.things[exit_.thing].role != "region":
+            return True
+        if exit_.gist not in self._holding:
+            nodes = SceneNodes(after := self._scene.after_all(exit_.touched))
+            points = {nodes.first_thing + exit_.thing: exit_.end}
+            self._holding[exit_.gist] = bool(endless_in(after, nodes, points))
+        return self._holding[exit_.gist]
 
     def _proposed(self, request: _Request) -> Iterator[_Try]:
         for source, scene, graph, edge in self._proposals(request):

@@ -35,6 +35,7 @@ class TriggeredFlight:
         """`simulator` returns the simulator that is in force after some triggers."""
         self._scene, self._simulator_after, self._route = scene, simulator, route
         self._touched: Touched = ()
+        self._touched_at = 0  # the tick of the last touch
         self._states, self._played = [start], list[Input]()
 
     def outcomes(self) -> Iterator[Outcome]:
@@ -45,7 +46,7 @@ class TriggeredFlight:
                 yield self._outcome("step")
                 return
             scene, player = self._scene, self._states[-1]
-            # To hang in an updraft is no outcome: play cannot resume from there at rest.
+            # An updraft is no mark. It counts only if the flight never ends.
             met = sorted({i for i in player.touching if scene.things[i].role != "region"})
             # A mark counts anew after each trigger, as its flag may be what the mark waits for.
             marks = [index for index in met if (index, self._touched) not in noted]
@@ -64,6 +65,8 @@ class TriggeredFlight:
                 if bounces == MOST_BOUNCES:
                     yield self._on_spring(springs[0])
                     return
+        if self._touched:
+            yield from self._endless()
 
     @property
     def _simulator(self) -> Simulator:
@@ -85,6 +88,7 @@ class TriggeredFlight:
         while fresh := self._scene.triggers.intersection(self._states[-1].touching):
             before, self._scene = self._simulator, self._scene.after(fresh)
             self._touched += tuple(sorted(fresh))
+            self._touched_at = len(self._played)
             self._states[-1] = player = carried(self._states[-1], before, self._simulator)
             if is_buried(player, self._simulator):
                 return False
@@ -95,6 +99,18 @@ class TriggeredFlight:
         (exit_, leg), scene = self._outcome("step", spring), self._scene
         x = resumed_at(exit_.end[0], bounds_of(scene.things[spring].shapes), scene)
         return Outcome(structs.replace(exit_, end=(x, exit_.end[1])), leg)
+
+    def _endless(self) -> Iterator[Outcome]:
+        """End a flight that is out of time: in the void, or where it was last in an updraft."""
+        world, things = self._simulator.world, self._scene.things
+        if world.edges.bottom == "open" and self._states[-1].y > world.frame[3]:
+            yield self._outcome("void")
+            return
+        while len(self._played) > self._touched_at:
+            if updrafts := [i for i in self._states[-1].touching if things[i].role == "region"]:
+                yield self._outcome("step", updrafts[0])
+                return
+            del self._states[-1], self._played[-1]
 
     def _outcome(self, kind: Kind, thing: int | None = None, ledge: int = NONE) -> Outcome:
         states, take_off = self._states, min(self._route.legs[0].take_off, len(self._played))

@@ -8,8 +8,8 @@ from msgspec import structs
 
 from reach.analysis.engine import engine_notes
 from reach.analysis.survey import Inconclusive
-from reach.analysis.traps import endless_lifters
 from reach.game.scenes.chart import Chart, Exit, Kind, Ledge, Part, kind_of, timed
+from reach.game.scenes.nodes import endless_in
 from reach.game.scenes.scene import holds, resumed_at
 from reach.game.work.search import Search
 from reach.level.model import rounded
@@ -93,16 +93,13 @@ class _Charting:
         scene, nodes, graph = self._scene, self._nodes, self._graph
         flights = {n: e for at in sorted(self._reached) for n, e in graph.leaving[at].items()}
         points = {n: flights[n].end for n in nodes.lifters if n in flights}
-        stops = scene.triggers.union(filter(scene.ends_play, range(len(scene.things))))
-        endings = {*range(nodes.first_thing), nodes.death}
-        endings.update(nodes.first_thing + index for index in stops)
         return {
             lifter: tuple(
                 Exit("door", lifter, node, points[lifter], points[lifter], index)
                 for node in sorted(met)
                 if (index := nodes.index_of(node)) is not None and kind_of(scene, index) == "door"
             )
-            for lifter, met in endless_lifters(nodes, scene.physics, points, endings).items()
+            for lifter, met in endless_in(scene, nodes, points).items()
         }
 
     def _exits(self, group: set[int], part_of: dict[int, int]) -> Iterator[Exit]:
