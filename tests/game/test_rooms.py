@@ -507,3 +507,15 @@ def test_a_cause_that_the_rules_make_a_warning_does_not_excuse_the_goal(rule, x,
     report = check(rooms, f'[rules]\n{rule}-unreachable = "warning"\n')
     assert finding(report, f"{rule}-unreachable").severity == "warning"
     assert finding(report, "goal-unreachable").severity == "error"
+
+
+def test_a_shut_room_is_reported_though_the_rule_is_off_where_its_lock_is():
+    rooms = {
+        "a": tmx(HIGH_UP, x=door("c")),
+        "b": tmx("@. ##"),
+        "c": tmx("@D ##", D=door("b")),
+    }
+    off = '[[override]]\nlevels = ["a.tmx"]\nrules = { room-unreachable = "off" }\n'
+    report = check(rooms, off)
+    assert found(report) == ["b: room-unreachable", "c: room-unreachable"]
+    assert report.levels[1].findings[0].cause.path == "c.tmx"

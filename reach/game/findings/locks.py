@@ -77,9 +77,8 @@ class Locks:
                 lock.needs = self._needs.of(lock.room, lock.aim)
         for room in shut:
             lock = self._shut_by[room]
-            if (cause := self._report(lock)) and lock.room is not room:
-                text = f"the room cannot be entered: {self._behind(lock)}"
-                self._notes.add(room, "room-unreachable", text, self._door_of(room), cause=cause)
+            if (cause := self._report(lock)) and cause[0] is not room:
+                self._about_room(room, lock, cause)
         found = {thing: self._report(lock) for thing, lock in self._targets.items()}
         return {thing: as_cause(each[0].path, each[1]) for thing, each in found.items() if each}
 
@@ -140,8 +139,19 @@ class Locks:
         if lock not in self._reported:
             self._reported[lock] = None  # a lock that is its own cause has none
             finding = self._about_rooms(lock) if lock.shuts else self._about_target(lock)
-            self._reported[lock] = (lock.room, finding) if finding else None
+            self._reported[lock] = (lock.room, finding) if finding else self._stand_in(lock)
         return self._reported[lock]
+
+    def _stand_in(self, lock: Lock) -> Reported | None:
+        """Report the first shut room that minds, for a lock in whose room the rule is off."""
+        for room in sorted(lock.shuts, key=lambda room: room is not lock.beyond):
+            if finding := self._about_room(room, lock, None):
+                return room, finding
+        return None
+
+    def _about_room(self, room: Room, lock: Lock, cause: Reported | None) -> Finding | None:
+        text, at = f"the room cannot be entered: {self._behind(lock)}", self._door_of(room)
+        return self._notes.add(room, "room-unreachable", text, at, not cause, cause=cause)
 
     def _about_rooms(self, lock: Lock) -> Finding | None:
         notes = self._notes
