@@ -7,7 +7,7 @@ from reach.motion.physics import derive_physics
 from reach.simulator.player import Simulator
 from reach.space.build import world_for
 from tests import kit
-from tests.game.kit import PLAYER, check, found, thing, tmx
+from tests.game.kit import PLAYER, check, door, found, thing, tmx
 
 LEGEND = {
     "s": thing("switch", gives="on"),
@@ -214,3 +214,25 @@ def test_an_updraft_past_a_switch_is_a_softlock_if_it_has_no_way_out(side, findi
 def test_a_fall_through_a_switch_can_be_endless():
     edges = '[edges]\nbottom = "open"\n'
     assert with_a_switch_in_a_pit(PIT.replace("^", "."), edges) == ["a: endless-fall"]
+
+
+def test_a_switch_in_a_forced_door_does_not_send_back_whoever_arrives_there():
+    first = tmx("@.D ###", D=door("b", "door", unless="on"))
+    second = tmx("..... ..... D...G #####", D=door("a", forced=True), G=thing("goal", when="on"))
+    rooms = {"a": first, "b": placed(second, "switch", (0, 32, 16, 16), gives="on")}
+    assert check(rooms).game.finishable
+
+
+def test_a_forced_door_takes_whoever_falls_back_into_it_from_a_switch():
+    """The switch opens the gate beside the door, but only a jump out of the door touches it."""
+    first = tmx("@.D ###", D=door("b", "door", unless="on"))
+    second = tmx("s### .### .### DR.G ####", D=door("a", forced=True), **LEGEND)
+    assert "b: goal-unreachable" in found(check({"a": first, "b": second}))
+
+
+def test_a_slanted_switch_is_not_spared_by_whoever_takes_a_flag_under_it():
+    legend = {"k": thing("switch", gives="k"), "F": thing("forbidden", unless="on")}
+    hall = "########### ........... ........... @..k....F.G ###########"
+    slant = '<polygon points="32,16 40,16 120,64 112,64"/>'
+    room = tmx(hall, G=thing("goal", when="k"), **legend)
+    assert found(check({"a": placed(room, "switch", (0, 0, 0, 0), slant, gives="on")})) == []

@@ -76,6 +76,7 @@ class Entry(NamedTuple):
     is_put: bool = False  # placed by a door or a death, and so perhaps inside a door
     touched: tuple[Thing, ...] = ()  # on the way
     holes: Holes = ()
+    spared: tuple[Thing, ...] = ()  # on the way, and so still while the player is in them
 
 
 def feet_at(checkpoint: Thing) -> Point:

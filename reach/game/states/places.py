@@ -130,7 +130,10 @@ def way_out(place: Place, exit_: Exit, game: Game, sets: Holdings) -> Way:
         is_put, stays = exit_.kind != "step", end.room is respawn.spot.room or not end.room.file
         way.respawn = respawn if stays else Respawn(end) if is_put else None
         holes = respawn.holes if exit_.kind == "death" else _holes(way, end)
-        way.entry = Entry(end, respawn.checkpoint if stays else None, is_put, touched, holes)
+        checkpoint = respawn.checkpoint if stays else None
+        indices = () if is_put else sorted(page.scene.after_all(exit_.touched).spared)
+        spared = tuple(filter(None, map(page.thing, indices)))
+        way.entry = Entry(end, checkpoint, is_put, touched, holes, spared)
     return way
 
 

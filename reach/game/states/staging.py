@@ -97,11 +97,11 @@ class Staging:
 def _spared(look: Outlook, held: Flags, entry: Entry) -> frozenset[int]:
     """The indices of the things that the player resumes inside of, and would set off again."""
     spared, room = [], entry.spot.room
-    for index in look.may_trigger if entry.is_put or entry.touched else ():
+    for index in look.may_trigger if entry.is_put or entry.touched or entry.spared else ():
         thing, own = look.view.level.things[index], look.things[index]
         again = thing.gives - held or (thing.role == "checkpoint" and own is not entry.checkpoint)
-        has_touched = own in entry.touched or not entry.is_put
-        if (entry.is_put and thing.forced) or (has_touched and again):
+        waits = thing.forced and (entry.is_put or own in entry.spared)
+        if waits or (again and own in (*entry.touched, *entry.spared)):
             is_inside = is_in(thing, entry.spot.point, room.players(held))
             spared += [index] * (thing.is_there(held) and is_inside)
     return frozenset(spared)

@@ -1,6 +1,7 @@
 """Plays a flight whose rules change on the way, with each trigger that it touches."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -45,6 +46,7 @@ class TriggeredFlight:
             if not self._set_off_triggers():
                 yield self._outcome("step")
                 return
+            self._arm_doors()
             scene, player = self._scene, self._states[-1]
             # An updraft is no mark. It counts only if the flight never ends.
             met = sorted({i for i in player.touching if scene.things[i].role != "region"})
@@ -54,7 +56,7 @@ class TriggeredFlight:
             if self._touched:
                 yield from (self._outcome(kind_of(scene, index), index) for index in marks)
                 yield from [self._outcome("death")] if player.dead else ()
-            if player.dead or any(map(scene.ends_play, marks)):
+            if player.dead or any(map(scene.ends_play, met)):
                 return
             if self._touched:
                 springs = [i for i in player.touching if scene.things[i].role == "spring"]
@@ -93,6 +95,13 @@ class TriggeredFlight:
             if is_buried(player, self._simulator):
                 return False
         return True
+
+    def _arm_doors(self) -> None:
+        """After a touch, a forced door that the player arrived in waits only until it is left."""
+        scene, touching = self._scene, self._states[-1].touching
+        left = {i for i in scene.spared if scene.things[i].forced and i not in touching}
+        if left and self._touched:
+            self._scene = replace(scene, spared=scene.spared - left)
 
     def _on_spring(self, spring: int) -> Outcome:
         """End a flight that keeps bouncing with a step onto the spring. A search goes on there."""
