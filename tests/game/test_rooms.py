@@ -519,3 +519,10 @@ def test_a_shut_room_is_reported_though_the_rule_is_off_where_its_lock_is():
     report = check(rooms, off)
     assert found(report) == ["b: room-unreachable", "c: room-unreachable"]
     assert report.levels[1].findings[0].cause.path == "c.tmx"
+
+
+@pytest.mark.parametrize(("assume", "is_finishable"), [("[]", False), ('["red"]', True)])
+def test_the_start_is_the_spawn_that_is_there_with_the_assumed_flags(assume, is_finishable):
+    legend = {"S": thing("spawn", unless="red"), "T": thing("spawn", when="red"), "k": item("red")}
+    report = check({"a": tmx("###### Sk#T.G ######", **legend)}, game=f"assume = {assume}")
+    assert report.game.finishable == is_finishable

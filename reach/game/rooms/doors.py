@@ -16,7 +16,7 @@ from reach.files import Reader, read_file
 from reach.game.rooms.model import Game, Lost, Room, Spot, named_hub
 from reach.level.build import spawn_label
 from reach.level.landmarks import arrivals, candidates
-from reach.level.model import Door, Point, Thing
+from reach.level.model import Door, Flags, Point, Thing
 from reach.level.synonyms import fits
 from reach.text import nearest, number
 from reach.tiled.world import read_world
@@ -30,7 +30,7 @@ def joined(rooms: Sequence[Room], config: Config, read: Reader = read_file) -> G
     _tell_apart(rooms)
     others = _place(rooms, config.file(config.game.world), read) if config.game.world else []
     assumed = frozenset(flag.strip() for flag in members(config.game.assume))
-    finder = _Finder(rooms, config.root, hubs)
+    finder = _Finder(rooms, config.root, hubs, assumed)
     ends = {
         thing: finder.end(room, thing.door) if thing.door else Spot(room, thing.to or (0, 0))
         for room in rooms
@@ -89,8 +89,10 @@ def _place(rooms: Sequence[Room], world: Path, read: Reader) -> list[Path]:
 
 
 class _Finder:
-    def __init__(self, rooms: Sequence[Room], root: Path, hubs: Sequence[str]) -> None:
-        self._root, self._hubs = root, hubs
+    def __init__(
+        self, rooms: Sequence[Room], root: Path, hubs: Sequence[str], assumed: Flags
+    ) -> None:
+        self._root, self._hubs, self._assumed = root, hubs, assumed
         self._files = {room.file: room for room in rooms if room.file}
         self._names: dict[str, list[Room]] = defaultdict(list)
         for file, room in self._files.items():
@@ -163,6 +165,8 @@ class _Finder:
     def _spawn(self, room: Room, origin: Room | None) -> Spot | Lost:
         """Where to arrive: at the only spawn, else the one that is no door, else the door back."""
         spawns = room.plan.spawns
+        if not origin:  # only at the start is it known which flags are held
+            spawns = [spawn for spawn in spawns if spawn.is_there(self._assumed)] or spawns
         doors = {t.object_id: t.door for t in room.things if t.door and t.object_id}
         folder = room.file.parent if room.file else self._root
         back = [
