@@ -526,3 +526,11 @@ def test_the_start_is_the_spawn_that_is_there_with_the_assumed_flags(assume, is_
     legend = {"S": thing("spawn", unless="red"), "T": thing("spawn", when="red"), "k": item("red")}
     report = check({"a": tmx("###### Sk#T.G ######", **legend)}, game=f"assume = {assume}")
     assert report.game.finishable == is_finishable
+
+
+@pytest.mark.parametrize(("floor", "is_finishable"), [("wall", True), ("kill", False)])
+def test_a_flag_can_change_the_edges_of_a_world(floor, is_finishable):
+    first = tmx("############ .k.......... @k.......... ###.......##", k=item("red"))
+    rooms, world = {"a": first, "b": tmx("### ... ..G ###")}, {"a": (0, 0), "b": (12, 0)}
+    report = check(rooms, f'[flag.red]\nedges = {{ bottom = "{floor}" }}\n', world)
+    assert report.game.finishable == is_finishable

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import shapely
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from reach.config.roles import Assignment
-from reach.config.schema import Body
+from reach.config.schema import Body, Edges
 from reach.game.rooms.model import Room
 from reach.game.rooms.seams import openings
 from reach.level.geometry import Shapes, simple_parts
-from reach.level.model import Bounds, Thing
+from reach.level.model import Bounds, Flags, Thing
+from reach.level.players import NO_FLAGS, Players, subsets
 from reach.space.layout import SIDES
 
 SKY = 1024  # pixels by which a wall at a room's side is built up past an open top
@@ -45,10 +47,9 @@ def edge_things(
     """
     maps = _union(frames[0], *beside)
     for room, frame in zip(rooms, frames, strict=True):
-        edges = room.players().edges
         ends = room.plan.level.bounds
         opened = {"left" if x == ends[0] else "right" for x, *_ in openings(room)}
-        for side in SIDES:
+        for (edges, when, unless), side in product(_cases(room.players), SIDES):
             kind, is_upright = getattr(edges, side), side in ("left", "right")
             if kind == "open" or (is_closed and side not in (*opened, "top")):
                 continue
@@ -65,7 +66,21 @@ def edge_things(
                 beyond = [_strip(stretch, side, depth, depth + ABYSS) for stretch in bare]
                 thing = Thing("hazard", _areas(part.difference(maps) for part in beyond))
             if thing.shapes:
-                yield thing
+                yield replace(thing, when=when, unless=unless)
+
+
+def _cases(players: Players) -> list[tuple[Edges, Flags, Flags]]:
+    """The edges for each holding of the flags that change them, with its `when` and `unless`."""
+
+    def deciding(*beside: Flags) -> Flags:
+        pairs = product(players.abilities, beside)
+        return frozenset(
+            flag for flag, held in pairs if players(held | {flag}).edges != players(held).edges
+        )
+
+    # One flag may do no more than undo another.
+    flags = deciding(NO_FLAGS, *(frozenset([flag]) for flag in deciding(NO_FLAGS)))
+    return [(players(held).edges, held, flags - held) for held in subsets(sorted(flags))]
 
 
 def _strip(frame: Bounds, side: str, near: float, far: float) -> BaseGeometry:
