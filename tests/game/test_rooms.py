@@ -534,3 +534,12 @@ def test_a_flag_can_change_the_edges_of_a_world(floor, is_finishable):
     rooms, world = {"a": first, "b": tmx("### ... ..G ###")}, {"a": (0, 0), "b": (12, 0)}
     report = check(rooms, f'[flag.red]\nedges = {{ bottom = "{floor}" }}\n', world)
     assert report.game.finishable == is_finishable
+
+
+def test_a_way_back_from_a_hub_to_another_entrance_of_the_same_room_is_noted():
+    legend = {"D": door("b", unless="red"), "k": item("red"), "M": door("menu")}
+    drawing = "########### D.@k.M#ER.G ###########"
+    room = tmx(drawing, E=thing("mark", "east"), R=gate("red"), **legend)
+    rooms = {"a": room, "b": tmx("@D ##", D=door("a", "east"))}
+    [note] = check(rooms, game='hubs = ["menu"]').levels[0].notes
+    assert "from menu back to a.tmx" in note

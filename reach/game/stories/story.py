@@ -76,10 +76,10 @@ class Story:
         return f"start in {self.states.game.start.room.name}", *told
 
     def leaps(self) -> Iterator[Way]:
-        """The story's returns from a hub to a room that it has not been in."""
+        """The story's returns from a hub to an entrance that it has not passed."""
         for index, way in enumerate(self.ways):
-            been = (earlier.place.room for earlier in self.ways[:index])
-            if way.is_return and way.entry and way.entry.spot.room not in been:
+            been = (earlier.place.respawn.spot for earlier in self.ways[:index])
+            if way.is_return and way.entry and way.entry.spot not in been:
                 yield way
 
 
