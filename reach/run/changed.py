@@ -39,9 +39,9 @@ def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None
 
     found = list(map(affected, [given] if given else _configs_for(changed)))
     # The levels of any config may use a tileset or a picture, wherever that lies.
-    others = (path for path in changed if path.name != CONFIG_NAME)
-    if not given and any(_is_shared(path) or _is_image(path) for path in others):
-        for file in _configs_below():
+    shared = [p for p in changed if p.name != CONFIG_NAME and (_is_shared(p) or _is_image(p))]
+    if shared and not given:
+        for file in filter(None, (nearest_config(shared), *_configs_below())):
             with suppress(InputError):  # a config that fails by itself is no fault of this change
                 found.append(affected(file))
     return joined(found)
@@ -98,7 +98,12 @@ def _may_be_tileds(path: Path) -> bool:
 
 
 def _configs_below() -> Iterator[Path]:
+    """The configs in the working folder and below, but not those of another repository."""
     for parent, folders, files in os.walk(os.curdir):
-        folders[:] = [name for name in folders if not is_skipped(name)]
+        folders[:] = [
+            name
+            for name in folders
+            if not (is_skipped(name) or os.path.lexists(Path(parent, name, ".git")))
+        ]
         if CONFIG_NAME in files:
             yield Path(parent, CONFIG_NAME)

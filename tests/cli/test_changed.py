@@ -45,6 +45,13 @@ def test_a_picture_rechecks_them_all_if_a_match_takes_its_shape(checked):
     assert re.search(HOOK_FILES, "art/tiles.png")
 
 
+def test_the_configs_of_a_submodule_are_not_the_projects(checked):
+    write("tools/other/reach.toml", CONFIG)
+    write("tools/other/.git", "gitdir: elsewhere")
+    add_level("tools/other/maps/sample.tmx", BROKEN)
+    assert checked("maps/t.tsx") == EVERY_LEVEL
+
+
 def test_a_tileset_rechecks_the_levels_of_a_nested_config_too(checked):
     write("dlc/reach.toml", CONFIG)
     add_level("dlc/maps/more.tmx", GOOD)
