@@ -1,8 +1,9 @@
 """Finds and reads reach.toml."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from reach.config import globs
@@ -36,6 +37,7 @@ def load_config(
     sets: Sequence[str] = (),
     profile: str | None = None,
     read: Reader = read_file,
+    parsed: Iterable[tuple[str, object]] = (),  # more `sets`, as keys and values
 ) -> Config:
     """Read a config. With no path it is `sets` alone, and missing keys fail only in `settings`."""
     text, written = read_toml(path, read) if path else ("", {})
@@ -71,8 +73,8 @@ def load_config(
         game=game,
         flags=tuple(flags.items()),
     )
-    for argument in sets:
-        config = config.with_value(*parse_set(argument))
+    for key, value in chain(map(parse_set, sets), parsed):
+        config = config.with_value(key, value)
     if path:
         _check_every_layer(config)
     return config

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, cast
 
-from reach.config.load import Config, load_config
+from reach.config.load import load_config
 from reach.report.baseline import read_baseline
 from reach.report.causes import folded
 from reach.report.console import level_lines, problem
@@ -70,13 +71,7 @@ def check(
     `settings` maps dotted keys to values, as --set does. A config that cannot be used raises
     InputError; a level that cannot be read gets the status "error".
     """
-
-    def load(file: Path | None) -> Config:
-        loaded = load_config(file, profile=profile)
-        for key, value in (settings or {}).items():
-            loaded = loaded.with_value(key, value)
-        return loaded
-
+    load = partial(load_config, profile=profile, parsed=(settings or {}).items())
     # A pytmx.TiledMap is iterable too, over its layers.
     is_one = isinstance(paths, str) or hasattr(paths, "tilesets") or not isinstance(paths, Iterable)
     given = [_path_of(each) for each in ([paths] if is_one else cast(Iterable[object], paths))]

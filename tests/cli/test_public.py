@@ -109,6 +109,8 @@ def test_the_api_takes_paths_settings_profiles_and_baselines(reach, game):
 def test_the_api_raises_for_a_config_and_reports_for_a_level():
     with pytest.raises(api.InputError, match="height"):
         api.check(settings={"jump.hieght": 1})
+    with pytest.raises(api.InputError, match="above the jump's height"):
+        api.check(settings={"jump.min_height": 500})
     report = api.check("gone.tmx")
     assert (report.ok, report.levels[0].status) == (False, "error")
     assert "cannot read the map" in str(report)
