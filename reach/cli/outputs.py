@@ -38,7 +38,8 @@ def with_pictures(jobs: Sequence[Job], folder: Path) -> tuple[list[Job], list[st
 
 
 def picture_of(job: Job, result: LevelResult) -> Path | None:
-    return None if result.status == "error" else job.picture
+    """None for a level that cannot be read, and for a room of a game that has no verdict."""
+    return None if result.status == "error" or (job.game and result.error) else job.picture
 
 
 def finish_overlays(

@@ -290,3 +290,10 @@ def test_a_room_keeps_its_override_while_limits_varies_the_key(reach):
     write_game(rooms, "[[override]]\nlevels = ['b.tmx']\njump.height = 72\n")
     found = reach("limits", "--vary=jump.height=40..44", "--step=10", "--jobs=1", "--format=json")
     assert [level["above"]["outcome"] for level in found.json["levels"]] == ["safe"]
+
+
+@pytest.mark.usefixtures("game")
+def test_a_room_of_a_game_that_has_no_verdict_names_no_picture(reach):
+    Path("lair.tmx").write_text("<map")
+    levels = reach("render", "--out=o", "--format=json").json["levels"]
+    assert [level["picture"] for level in levels] == [None] * 3
