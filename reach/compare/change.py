@@ -54,7 +54,7 @@ def compare(
         frame,
         lost=tuple(missing(before.ledges, new.ground)),
         gained=() if before.error else tuple(missing(after.ledges, old.ground)),
-        new_findings=tuple(_only_in(new, old)),
+        new_findings=_new_findings(new, old),
         fixed_findings=tuple(_only_in(old, new)),
         lost_targets=tuple(now for was, now in pairs if was.reachable and not now.reachable),
         gained_targets=tuple(now for was, now in pairs if now.reachable and not was.reachable),
@@ -64,7 +64,7 @@ def compare(
         old, new = (with_fields(side, result=sift(side.result)) for side in (old, new))
         found = replace(
             found,
-            new_findings=tuple(_only_in(new, old)),
+            new_findings=_new_findings(new, old),
             status=new.result.status,
             old_status=old.result.status if frame.old_status else None,
             notes=new.result.notes[len(after.notes) :],
@@ -98,16 +98,35 @@ def _classify(found: LevelChange) -> Change:
     return "opens" if found.gained else "same"
 
 
+def _new_findings(new: _Side, old: _Side) -> tuple[Finding, ...]:
+    """Those that were not there, or that now spare fewer of the level's spawns."""
+    fresh = set(_only_in(new, old))
+    if any(finding.spawns_spared for finding in old.result.findings):
+        fresh.update(each for each in new.result.findings if _has_spread(each, new, old))
+    return tuple(finding for finding in new.result.findings if finding in fresh)
+
+
+def _has_spread(finding: Finding, new: _Side, old: _Side) -> bool:
+    target, ledge = subject(finding, new.result.targets), new.ground.at((finding.x, finding.y))
+
+    def is_same(was: Finding) -> bool:
+        if target:
+            return target in old.twins and subject(was, old.result.targets) == old.twins[target]
+        if ledge and ledge.trap:
+            return old.ground.at((was.x, was.y)) in old.ground.along(ledge)
+        return was.tile == finding.tile
+
+    same = (was for was in old.result.findings if was.rule == finding.rule and is_same(was))
+    return finding.spawns_spared < min((was.spawns_spared for was in same), default=0)
+
+
 def _only_in(side: _Side, other: _Side) -> Iterator[Finding]:
-    """The findings that the other side lacks, or in which it spares more spawns."""
-    most = max((finding.spawns_spared for finding in side.result.findings), default=0)
-    theirs = defaultdict[tuple[str, str, int], set[object]](set)
+    theirs: dict[tuple[str, str], set[object]] = {}
     for finding in other.result.findings:
-        mark = _mark(finding, subject(finding, other.result.targets))
-        for spared in range(finding.spawns_spared, most + 1):
-            theirs[finding.rule, finding.severity, spared].add(mark)
+        marks = theirs.setdefault((finding.rule, finding.severity), set())
+        marks.add(_mark(finding, subject(finding, other.result.targets)))
     for finding in side.result.findings:
-        alike = theirs[finding.rule, finding.severity, finding.spawns_spared]
+        alike = theirs.get((finding.rule, finding.severity))
         if not alike or not _is_known(finding, side, other, alike):
             yield finding
 
@@ -122,8 +141,6 @@ def _mark(finding: Finding, target: Target | None) -> object:
 def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -> bool:
     """Whether the other side has this fault too. A message or a place may differ for one fault."""
     theirs = (each for each in other.result.findings if each.rule == finding.rule)
-    if finding.rule == "spawn-blocked":
-        return True
     if finding.rule in ("room-unreachable", "link-broken") and finding.object_id is not None:
         return finding.object_id in (each.object_id for each in theirs)
     if target := subject(finding, side.result.targets):
@@ -140,7 +157,7 @@ def _is_known(finding: Finding, side: _Side, other: _Side, alike: set[object]) -
         return bool(there) and not any(each.reachable for each in there)
     if _is_on_a_trap(finding, side):
         return bool(there) and all(each.trap == finding.rule for each in there)
-    # Its point moves with any tuning, as where a fall leaves the map, so only the count tells.
+    # Its point may move with any edit, as where a fall leaves the map, so only the count tells.
     return _count_loose(side, finding.rule) <= _count_loose(other, finding.rule)
 
 

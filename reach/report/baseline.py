@@ -182,7 +182,9 @@ def _paired(entries: Iterable[Known], result: LevelResult) -> dict[int, Known]:
         for index, (finding, leeway) in list(waiting.items()):
             there = free.get((_kind(finding), (finding.tile[0] + dx, finding.tile[1] + dy)))
             if there and math.hypot(dx, dy) <= leeway:
-                paired[index] = there.popleft()
+                own = (entry for entry in there if _identity(entry) == _identity(finding))
+                there.remove(entry := next(own, there[0]))
+                paired[index] = entry
                 del waiting[index]
     anywhere: defaultdict[object, deque[Known]] = defaultdict(deque)
     for entry in (entry for left in free.values() for entry in left):

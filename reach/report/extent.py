@@ -51,10 +51,10 @@ def extent_of(result: LevelResult, level: str) -> Extent:
 def hidden_findings(known: Sequence[Finding], then: Extent, result: LevelResult) -> list[Finding]:
     """Findings for what has got worse behind the known findings of the HIDING rules."""
     now, by_rule = extent_of(result, then.level), {each.rule: each for each in known}
-    if spawn := by_rule.get("spawn-blocked"):
-        # Nothing is in reach before or after, so any edit may be one that breaks the level.
+    if (spawn := by_rule.get("spawn-blocked")) and now.layout != then.layout:
+        # Nothing is in reach from it before or after, so any edit may be one that breaks the level.
         reason = "the level has changed since the baseline, and this keeps it from being checked"
-        return [] if now.layout == then.layout else [_revived(spawn, reason)]
+        return [_revived(spawn, reason)]
     if lost := _loss(then, now, result):
         from reach.report.map_text import MapText
 
