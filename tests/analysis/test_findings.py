@@ -142,3 +142,27 @@ def test_a_search_that_runs_out_of_budget_calls_nothing_unreachable():
     result = analysis(gap(100), search={"budget": 2000}).result
     assert (result.status, result.findings, result.targets) == ("inconclusive", (), ())
     assert "search.budget" in result.error
+
+
+def behind_a_link(*things):
+    """A pickup to which only a link leads. The link ends at 425, 200."""
+    hall = box("solid", 0, 200, 800, 100), box("solid", 300, 0, 50, 200)
+    links = box("link", 100, 170, 20, 30, to=(425, 200)), box("link", 700, 170, 9, 30, to=(50, 200))
+    targets = box("goal", 10, 180, 10, 20), box("pickup", 600, 180, 10, 10)
+    return built(800, 300, (50, 200), *hall, *links, *targets, *things)
+
+
+@pytest.mark.parametrize(
+    ("thing", "rule"),
+    [
+        (box("hazard", 400, 194, 50, 6), "pickup-unreachable"),
+        (box("hazard", 400, 194, 50, 6, lethal=False), "damage-required"),
+        (box("goal", 415, 196, 20, 4), "pickup-unreachable"),
+    ],
+)
+def test_nobody_jumps_out_of_what_a_link_ends_in(thing, rule):
+    assert findings(behind_a_link(thing)) == [rule]
+
+
+def test_a_spawn_in_low_spikes_is_blocked():
+    assert findings(gap(10, extra=[box("hazard", 170, 594, 60, 6)])) == ["spawn-blocked"]

@@ -165,7 +165,7 @@ class Sweep:
         roots.began -= flight.lead * (stations != NONE)
         roots.station = flight.world.timetable.after(stations, -flight.lead)
         spans = flight.start(sources, stations, self.points)
-        return spans.set(script=self._scripts.extend(roots))
+        return flight.playing(spans.set(script=self._scripts.extend(roots)))
 
     def _branch(self, spans: Spans, is_due: bool) -> Spans:
         """Add a span for each change of keys: on a due tick, and on a cue such as a landing."""

@@ -41,7 +41,7 @@ def play_trials(
     forks = _Forks(trials, keys, presses)
     stations = np.array([edge.first_station(flight.nodes) for edge in edges])
     spans = flight.start(sources[forks.roots], stations, flight.nodes.starts)
-    spans.set(script=forks.roots, parent=NONE)
+    spans = flight.playing(spans.set(script=forks.roots, parent=NONE))
     log, guide, tick = Log(), _Guide(flight, edges, trials, len(keys)), 0
     arrived = [np.zeros((2, 0), np.int64)]  # rows of the log, and their trials
     while True:
