@@ -65,23 +65,36 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         return timed_jump(self.nodes, self.physics, edge) if self.knows_windows else None
 
     def assumes(self, node: int) -> tuple[str, ...]:
-        """The roles, of "mover" and "breakable", without which a node would not be reached."""
-        needs = self._needs.items() if node in self.reached else ()
-        return tuple(role for role, nodes in needs if node in nodes)
+        """The roles, of "mover" and "breakable", without which a node would not be reached.
+
+        Where either would do, they are those that its way uses.
+        """
+        if node not in self.reached or node in self._reached_without(*self._uses):
+            return ()
+        needed = tuple(role for role in self._uses if node not in self._reached_without(role))
+        return needed or tuple(r for r, use in self._uses.items() if any(map(use, self.way(node))))
+
+    def _reached_without(self, *roles: str) -> set[int]:
+        if roles not in self._spared:
+            uses = [self._uses[role] for role in roles]
+            self._spared[roles] = self.graph.reached_from(
+                [self.entrance], lambda edge: not any(use(edge) for use in uses)
+            )
+        return self._spared[roles]
 
     @cached_property
-    def _needs(self) -> dict[str, set[int]]:
-        """For each role that is taken on trust, the nodes that are not reached without it."""
+    def _spared(self) -> dict[tuple[str, ...], set[int]]:
+        return {(): self.reached}
+
+    @cached_property
+    def _uses(self) -> dict[str, Callable[[Edge], bool]]:
+        """For each of the level's roles that is taken on trust, whether an edge needs it."""
         decks = self.nodes.decks
         uses: dict[str, Callable[[Edge], bool]] = {
             "mover": lambda edge: edge.target in decks or edge.needs_ride,
             "breakable": lambda edge: bool(edge.assumes & BREAK),
         }
-        return {
-            role: self.reached - self.graph.reached_from([self.entrance], lambda e, u=use: not u(e))  # type: ignore[misc]
-            for role, use in uses.items()
-            if self.nodes.with_role(role)
-        }
+        return {role: use for role, use in uses.items() if self.nodes.with_role(role)}
 
     def route(self, node: int) -> Route | None:
         """The route to a node, or None if there is no way. Raises ReplayError if none replays."""
