@@ -39,7 +39,7 @@ class Findings(Struct, frozen=True, dict=True):
         if not (blocked and blocked.severity == "error"):
             for node in self.targets:
                 found += self._about_target(node, unhurt, misses.get(node))
-            found += [*self._tight_jumps(), *map(self._about_trap, traps), *self._strandings()]
+            found += [*self._tight_jumps(), *map(self._about_trap, traps), *self._strandings(traps)]
             found += [*self._endless_fall(), *self._unreachable_ledges(), *self._nothing_to_reach()]
         return tuple(filter(None, found))
 
@@ -94,10 +94,11 @@ class Findings(Struct, frozen=True, dict=True):
         text = f"the player {FATES[trap.rule]} here ({extent}); the way in is from {way}"
         return self._finding(trap.rule, text, end, soft=True)
 
-    def _strandings(self) -> Found:
+    def _strandings(self, traps: list[Trap]) -> Found:
         survey, goals = self.survey, self.survey.nodes.with_role("goal")
         if survey.entrance in survey.finishing:
-            for each in strandings(survey, self.settings.search, goals):
+            trapped = {ledge for trap in traps for ledge in trap.ledges}
+            for each in strandings(survey, self.settings.search, goals, trapped):
                 finding = self._finding(each.rule, stranded(each.rule, str(each.mover)), each.end)
                 yield finding and structs.replace(finding, severity="warning")
 

@@ -26,18 +26,20 @@ class Stranding(Struct, frozen=True):
     end: Point
 
 
-def strandings(survey: Survey, search: Search, exits: Collection[int]) -> Iterator[Stranding]:
+def strandings(
+    survey: Survey, search: Search, exits: Collection[int], trapped: Collection[int] = ()
+) -> Iterator[Stranding]:
     """For each mover, a way off it after which no exit can be reached.
 
-    A row of them that strands on one ledge counts once.
+    A row of them that strands on one ledge counts once, and not at all if that is `trapped`.
     """
     nodes, graph = survey.nodes, survey.graph
-    unreported = graph.leading_to(exits).intersection(nodes.listed)
+    unreported = graph.leading_to(exits).intersection(nodes.listed).difference(trapped)
     for deck, mover in nodes.decks_at(nodes.world.timetable.may_start).items():
         leaving = graph.leaving[deck]
         landings = unreported.intersection(leaving)
         if landings and mover not in nodes.parking:  # a parked mover might block any flight
-            landings -= _without(graph, mover).leading_to(exits)
+            landings -= without_mover(graph, mover).leading_to(exits)
         if not (landings and deck + nodes.first_visit in survey.reached):
             continue
         after = _after(survey, search, mover, landings, exits)
@@ -50,7 +52,7 @@ def strandings(survey: Survey, search: Search, exits: Collection[int]) -> Iterat
             yield Stranding(rule, nodes.site(deck, start), end)
 
 
-def _without(graph: Graph, mover: int) -> Graph:
+def without_mover(graph: Graph, mover: int) -> Graph:
     """The graph with only the edges that are known not to need a mover."""
 
     def spares(edge: Edge) -> bool:

@@ -18,6 +18,7 @@ from reach.search.sweeps.sweep import Sweep
 from reach.simulator.player import Input, Simulator
 
 PATIENCE = 30  # seconds after which a player who has not fallen is taken to stay up
+RULES: dict[bool, TrapRule] = {False: "softlock", True: "dead-end"}  # by whether one can die
 
 
 class Trap(Struct, frozen=True):
@@ -32,23 +33,29 @@ def find_traps(survey: Survey, aftermath: Aftermath) -> list[Trap]:
     if survey.entrance not in survey.finishing:
         return []
     mortal = graph.leading_to([nodes.death])
-    stuck = set(filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing))
-    ways = aftermath.trapped(stuck)
-    groups: dict[TrapRule, set[int]] = {"softlock": {*ways} - mortal, "dead-end": {*ways} & mortal}
-    traps = [
-        Trap(rule, frozenset(ledges), min(map(ways.__getitem__, sorted(ledges)), key=len)[-1])
-        for rule, group in groups.items()
-        for ledges in graph.joined_parts(group)
-    ]
-    return traps + [Trap("softlock", frozenset(), survey.way(s)[-1]) for s in _endless(survey)]
+    ledges = filter(nodes.is_ledge, nodes.stood_on(survey.reached) - survey.finishing)
+    stuck = {ledge: ledge in mortal for ledge in ledges}
+    stuck |= {lifter: not met.isdisjoint(mortal) for lifter, met in _endless(survey).items()}
+    caught, traps = aftermath.trapped(stuck), []
+    for is_mortal, rule in RULES.items():
+        places = {place for place, each in caught.items() if each.is_mortal == is_mortal}
+        lifters = places.intersection(nodes.lifters)
+        traps += [
+            Trap(rule, frozenset(part), min((caught[at].way for at in sorted(part)), key=len)[-1])
+            for part in graph.joined_parts(places - lifters)
+        ]
+        traps += [Trap(rule, frozenset(), caught[lifter].way[-1]) for lifter in sorted(lifters)]
+    return traps
 
 
-def _endless(survey: Survey) -> list[int]:
-    """The lifters that keep the player in the air, with no ledge, goal, link or death in reach."""
-    nodes, physics = survey.nodes, survey.physics
+def _endless(survey: Survey) -> dict[int, set[int]]:
+    """The lifters from which no ledge or goal is reached, even by a link, each with what is."""
+    nodes = survey.nodes
     points = {n: survey.way(n)[-1].end for n in nodes.lifters if n in survey.reached}
-    endings = {*range(nodes.first_thing), *nodes.with_role("goal", "link"), nodes.death}
-    return list(endless_lifters(nodes, physics, points, endings))
+    if not points:
+        return {}
+    endings = survey.graph.leading_to([*range(nodes.first_thing), *nodes.with_role("goal")])
+    return endless_lifters(nodes, survey.physics, points, endings)
 
 
 def endless_lifters(
@@ -68,17 +75,22 @@ def endless_lifters(
             while sweep and not onward[lifter] & endings:
                 sweep.run(nodes.mask(endings))
                 onward[lifter].update(edge.target for edge in sweep.edges())
-    lifters = [
-        s for s in stuck() if nodes.void not in onward[s] or _stays_up(nodes, physics, points[s])
-    ]
+    # One that only throws the player to their death is a hazard. `endless-fall` reports the void.
+    ends = {nodes.death, nodes.void}
+    lifters = [s for s in stuck() if not onward[s] & ends or _stays_up(nodes, physics, points[s])]
     firsts = (s for s in lifters if s == min({s, *onward[s]}.intersection(lifters)))
     return {lifter: closure([lifter], lambda n: onward.get(n, ())) for lifter in firsts}
 
 
 def _stays_up(nodes: Nodes, physics: Physics, point: Point) -> bool:
-    """Whether a player left at a point stays up. If not, `endless-fall` reports the place."""
+    """Whether a player at a point stays up and alive, with the stick kept in some one position."""
     simulator = Simulator(nodes.world, physics)
-    player = simulator.place(*point)
-    for _ in range(physics.ticks(PATIENCE)):
-        player = simulator.tick(player, Input())
-    return player.y < nodes.world.frame[3]
+
+    def lasts(stick: int) -> bool:
+        player = simulator.place(*point)
+        for _ in range(physics.ticks(PATIENCE)):
+            if (player := simulator.tick(player, Input(stick))).dead:
+                return False
+        return player.y < nodes.world.frame[3]
+
+    return any(map(lasts, (0, -1, 1)))

@@ -48,7 +48,7 @@ class Verdict(Struct, frozen=True):
         trapped = {ledge: trap.rule for trap in traps for ledge in trap.ledges}
         finishing = survey.finishing
         if survey.entrance in finishing:  # a hole that was broken may lead out of a seeming trap
-            finishing = finishing | nodes.stood_on(survey.reached) - trapped.keys()
+            finishing = (finishing | nodes.stood_on(survey.reached)) - trapped.keys()
         (left, _, right, _), has_goal = nodes.world.frame, bool(nodes.with_role("goal"))
         for id_, node in enumerate(nodes.listed):
             points = nodes.world.ledges.points[node]
