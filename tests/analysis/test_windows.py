@@ -143,3 +143,10 @@ def test_a_jump_that_only_seems_tight_is_not_named_for_lying_behind_a_tight_one(
 def test_the_tightest_jump_that_is_shown_is_widened_though_it_is_no_finding():
     drawn, tables = any_game(36464)  # a plain jump, for which the first way found takes 92 ms
     assert analysis(drawn, **tables).result.tightest_jump is None
+
+
+def test_a_way_round_a_jump_counts_however_high_min_window_is():
+    links = box("link", 110, 570, 20, 30, to=(40, 600)), box("link", 30, 540, 20, 9, to=(450, 600))
+    drawn = gap(80, extra=[box("solid", 30, 600, 20, 100), *links])
+    assert findings(drawn, rules={"min_window": 0.4}) == []
+    assert findings(gap(80), rules={"min_window": 0.4}) == ["tight-jump"]

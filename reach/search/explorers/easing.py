@@ -69,7 +69,8 @@ class Easing(Refiner):
             self._ease(entrance, targets, least := _wider(edge))
 
     def _search(self, entrance: int, targets: Collection[int], least: float) -> None:
-        self._tight_under = max(self._tight_under, least)
+        if least > self._tight_under:
+            self._tight_under, self._graph = least, None
         ease = partial(self._ease, entrance, targets, least)
         ease()
         tight = _tight(entrance, targets, least)

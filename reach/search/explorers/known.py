@@ -28,8 +28,13 @@ class KnownEdges:
     def graph(self) -> Graph:
         """What is known so far."""
         if not self._graph:
-            self._graph = Graph(self.nodes, tuple(self._leaving), ample_window(self.physics))
+            self._graph = Graph(self.nodes, tuple(self._leaving), self._ample)
         return self._graph
+
+    @property
+    def _ample(self) -> float:
+        """Ticks of window beyond which all ways are equal. No tight one may count as that."""
+        return max(ample_window(self.physics), self._tight_under)
 
     @property
     def doubted(self) -> list[Edge]:
@@ -109,7 +114,7 @@ class KnownEdges:
 
     def _learn(self, edges: Iterable[Edge]) -> None:
         better: dict[int, dict[int, Edge]] = {}
-        ample = ample_window(self.physics)
+        ample = self._ample
 
         def merit(edge: Edge) -> tuple[int, float, int]:
             return -edge.assumes, min(edge.window, ample), -edge.changes
