@@ -91,8 +91,8 @@ class Survey(Struct, frozen=True, eq=False, dict=True):
         """For each of the level's roles that is taken on trust, whether an edge needs it."""
         decks = self.nodes.decks
         uses: dict[str, Callable[[Edge], bool]] = {
-            "mover": lambda edge: edge.target in decks or edge.needs_ride,
-            "breakable": lambda edge: bool(edge.assumes & BREAK),
+            "mover": lambda edge: edge.target in decks or bool(edge.needs & RIDE),
+            "breakable": lambda edge: bool(edge.needs & BREAK),
         }
         return {role: use for role, use in uses.items() if self.nodes.with_role(role)}
 
@@ -154,7 +154,7 @@ def survey(
         else nodes.with_role("goal", "forbidden")
     )
     stakes = {*targets, *(nodes.listed if settings.rules.ledge_unreachable != "off" else ())}
-    explorer.avoids = RIDE | BREAK
+    explorer.avoids = explorer.eases_by = RIDE | BREAK
     explorer.look_from_everywhere()
     shown, knows_windows = wanted if explain else (), True
 

@@ -9,7 +9,7 @@ import numpy as np
 from reach.level.model import Point, rounded
 from reach.search.columns import Columns, FloatColumn, IntColumn
 from reach.search.nodes import Nodes
-from reach.search.spans.span import RIDE, Trail, assumed_in
+from reach.search.spans.span import Trail, assumed_in
 from reach.search.steps.inputs import Change, Inputs
 from reach.search.steps.table import Steps
 from reach.space.faces import NONE
@@ -85,13 +85,13 @@ class Edge(NamedTuple):
     path: Trail | None = None  # once it has been rehearsed: a span for each tick
     is_widened: bool = False  # `widened` has had its turn with it
     is_prompt: bool = False  # a rehearsal may not arrive later, though that would give more room
-    is_ride_optional: bool = False  # a tighter flight does without its mover
+    optional: int = 0  # the bits of `assumes` that a tighter flight does without
     parts: tuple["Edge", ...] = ()  # of a detour, which begins with this very flight
     hop: tuple[Point, Point] | None = None  # the `ends` of its tightest hop, if it has pauses
 
     @property
-    def needs_ride(self) -> bool:
-        return bool(self.assumes & RIDE) and not self.is_ride_optional
+    def needs(self) -> int:
+        return self.assumes & ~self.optional
 
     def first_station(self, nodes: Nodes) -> int:
         """Where its mover is when the flight begins, or NONE if the source is no seat."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit import area, level, reaches_goal, verdict
+from tests.kit import analysis, area, box, built, level, reaches_goal, verdict
 from tests.search.test_shipped_moves import DASH, JUMP
 
 PLAYER = {"jump": {"height": 70, "time_to_apex": 0.3}, "edges": {"top": "wall"}}
@@ -128,3 +128,11 @@ def test_a_ferry_carries_no_stomp_sideways_through_blocks(blocks, passes):
     ferry = area("mover", 16, 80, 32, 4, ((0, 0), (64, 0)), period=2)
     slow = {"run": {"speed": 60}, "jump": {"height": 2, "time_to_apex": 0.1}}
     assert reaches_goal(level(rows, ferry), **slow, edges={"top": "wall"}) == passes
+
+
+def test_an_easy_break_spares_a_tight_jump_and_is_no_assumption():
+    shelf = box("solid", 0, 340, 100, 8), box("solid", 132, 340, 176, 8)
+    floor, block = box("solid", 0, 400, 300, 100), area("breakable", 100, 340, 32, 8, by="head")
+    drawn = built(700, 500, (150, 400), floor, *shelf, block, box("goal", 10, 320, 10, 20))
+    result = analysis(drawn).result
+    assert (result.findings, result.targets[0].assumes) == ((), ())

@@ -9,13 +9,15 @@ from reach.search.edges import Edge
 from reach.search.graph import Graph
 from reach.search.nodes import Nodes
 from reach.search.spans.flight import Flight
-from reach.search.spans.span import BREAK
+from reach.search.spans.span import RIDE
 from reach.search.steps.inputs import Inputs
 from reach.search.steps.table import motion_table
 from reach.search.windows.rehearsal import rehearse
 
 
 class KnownEdges:
+    eases_by = RIDE  # the bits of `Edge.assumes` that may spare a tight jump
+
     def __init__(self, nodes: Nodes, physics: Physics, budget: Budget) -> None:
         self.nodes, self.physics, self.budget = nodes, physics, budget
         self.banned: dict[tuple[int, int, Inputs], Edge] = {}  # they did not replay
@@ -94,18 +96,24 @@ class KnownEdges:
         return edge.source, edge.target, edge.inputs(motion_table(self.physics).steps)
 
     def _keep(self, edge: Edge) -> None:
-        """Keep a rehearsed edge if it beats the one before it. A ride beats only a tight jump."""
+        """Keep a rehearsed edge if it is better. One that assumes more beats only a tight jump."""
 
         def rank(edge: Edge) -> tuple[float, ...]:
             ease = min(edge.window, self._tight_under)
-            return edge.assumes & BREAK, -ease, edge.assumes, -edge.window, -edge.is_widened
+            return (
+                edge.assumes & ~self.eases_by,
+                -ease,
+                edge.assumes,
+                -edge.window,
+                -edge.is_widened,
+            )
 
         source, target = edge.source, edge.target
         if other := self._rehearsed.get((source, target)):
             edge, other = sorted((other, edge), key=rank)
             self._pass_over(other, edge)
-            if edge.needs_ride and not other.needs_ride:
-                edge = edge._replace(is_ride_optional=True)
+            if edge.needs & ~other.needs and not other.needs & ~edge.needs:
+                edge = edge._replace(optional=edge.assumes & ~other.needs)
         self._rehearsed[source, target] = edge
         self._leaving[source], self._graph = self._leaving[source] | {target: edge}, None
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from reach.search.budget import coarsest
-from reach.search.spans.span import RIDE, Spans
+from reach.search.spans.span import Spans
 from reach.search.steps.table import NEW_CHOICE, NEW_CONTACT
 from reach.search.sweeps.sweep import SIMPLE, Choices, Sweep
 from reach.space.faces import NONE
@@ -28,12 +28,12 @@ class ForgivingSweep(Sweep):
         return nodes.is_moving & ~nodes.mask(nodes.seated)
 
     def _kind(self, arrivals: Spans, ticks: Ints) -> Ints:
-        """Flights differ in kind by their presses and releases, and by whether they ride.
+        """Flights differ in kind by their presses and releases, and by what they assume.
 
         A tap may have more room to take off than a held jump, and yet a tighter release.
         """
         timed = np.minimum(self._scripts.timed[arrivals.script], 4)
-        return np.asarray(2 * timed + (arrivals.assumes & RIDE))
+        return np.asarray(4 * timed + arrivals.assumes)
 
     def _tried(self, choices: Choices) -> Mask | bool:
         """No press in the air on the very tick that first allows it.
