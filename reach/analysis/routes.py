@@ -1,5 +1,6 @@
 """Routes to what a result speaks of: a target, a ledge, a jump or a point."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -7,10 +8,12 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from msgspec import structs
 
 from reach.analysis.analyse import Analysis, analyse
 from reach.analysis.misses import explain_misses
 from reach.analysis.survey import Survey
+from reach.errors import InputError
 from reach.level.model import Point, Thing
 from reach.results import TARGET_ROLES, Jump, Ledge, Miss, Target
 from reach.route.play import Leg, ReplayError, Route, timed_jump
@@ -28,21 +31,29 @@ def route_to(analysis: Analysis, destination: Target | Ledge | Point) -> Route |
     if not survey:
         return None
     if isinstance(destination, Ledge):
-        return _to_ledge(survey, nodes.listed[destination.id])
+        return _to_ledge(survey, analysis.unhurt, nodes.listed[destination.id])
     if not isinstance(destination, Target):
         return _to_point(analysis, survey, destination)
-    node = _node_of(analysis, destination)
-    return _unhurt_route(survey, analysis.unhurt, node) or survey.route(node)
+    node, unhurt = _node_of(analysis, destination), analysis.unhurt
+    safe = unhurt and _unhurt_route(survey, node, unhurt, unhurt.nodes.same_thing(node, nodes))
+    return safe or survey.route(node)
 
 
 def miss_of(analysis: Analysis, destination: Target | Point) -> Miss | None:
-    """Why a destination has no route. A result holds that only for goals and pickups."""
+    """Why a destination has no route. A result holds that only for goals and pickups.
+
+    Raises InputError if the search for a point was inconclusive, so that it may have one.
+    """
+    if not analysis.survey:
+        return None
     if isinstance(destination, Target):
         node = _node_of(analysis, destination)
-    elif (under := _ledge_under(analysis, destination)) and under[0] <= ON_A_LEDGE:
+    elif (under := _rest_under(analysis.survey, destination)) and under[0] <= ON_A_LEDGE:
         node = under[1]
     else:
         analysis = _with_pickup_at(analysis, *destination)
+        if analysis.result.error:
+            raise InputError(analysis.result.error, analysis.result.path)
         node = analysis.nodes.with_role("pickup")[-1]
     if not (survey := analysis.survey) or node in survey.reached:
         return None
@@ -56,13 +67,10 @@ def _node_of(analysis: Analysis, target: Target) -> int:
     return nodes[targets.index(target) if index is None else index]
 
 
-def _unhurt_route(survey: Survey, unhurt: Survey | None, node: int) -> Route | None:
-    """A route that takes no damage, if one is as forgiving as the way in the result."""
-    if not unhurt:
-        return None
-    way = unhurt.way(unhurt.nodes.same_thing(node, survey.nodes))
+def _unhurt_route(survey: Survey, node: int, unhurt: Survey, same: int) -> Route | None:
+    """A route to `same` that takes no damage, if one is as forgiving as the way to `node`."""
     least = min([survey.graph.ample, *(edge.window for edge in survey.way(node))])
-    way = unhurt.stage.measured(way)
+    way = unhurt.stage.measured(unhurt.way(same))
     if not way or min(edge.window for edge in way) < least:
         return None
     with suppress(ReplayError):
@@ -126,10 +134,37 @@ def refly(analysis: Analysis, leg: Leg) -> list[Point]:
     return points
 
 
-def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | None:
-    route = survey.route(ledge)
-    if not route or x is None:
-        return route or survey.route(survey.nodes.first_visit + ledge)
+def _to_ledge(survey: Survey, unhurt: Survey | None, ledge: int) -> Route | None:
+    """Hazards that hurt may cut a ledge into several for a player who avoids them. Any will do."""
+    node = survey.arrival_at(ledge)
+    if not unhurt:
+        return survey.route(node)
+    for part in unhurt.nodes.listed:
+        middle = unhurt.nodes.point_on(part, unhurt.nodes.world.ledge_boxes[part, ::2].mean())
+        is_on_it = math.dist(survey.nodes.point_on(ledge, middle[0]), middle) < 1e-3
+        if is_on_it and (route := _unhurt_route(survey, node, unhurt, unhurt.arrival_at(part))):
+            return route
+    return survey.route(node)
+
+
+def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
+    """A route to stand at a point where the player can rest, or to touch any other point."""
+    under, unhurt = _rest_under(survey, point), analysis.unhurt
+    if under and (ledge := under[1]) in survey.reached:
+        spot = survey.nodes.point_on(ledge, point[0])
+        if unhurt and (safe := _rest_under(unhurt, spot)) and safe[0] <= ON_A_LEDGE:
+            with suppress(ReplayError):
+                if route := _unhurt_route(survey, ledge, unhurt, safe[1]):
+                    return _walked_on(unhurt, route, safe[1], point[0])
+        route = survey.route(ledge)
+        return route and _walked_on(survey, route, ledge, point[0])
+    if under and under[0] <= ON_A_LEDGE:
+        return None
+    probed = _with_pickup_at(analysis, *point)
+    return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None
+
+
+def _walked_on(survey: Survey, route: Route, ledge: int, x: float) -> Route:
     stride, ledges = survey.physics.stride, survey.nodes.world.ledges
     near = max(x - stride / 2, ledges.lo[ledge]), min(x + stride / 2, ledges.hi[ledge])
     start = route.states[-1]
@@ -139,29 +174,33 @@ def _to_ledge(survey: Survey, ledge: int, x: float | None = None) -> Route | Non
     return Route((*route.legs, survey.stage.leg(start, played, len(played))))
 
 
-def _to_point(analysis: Analysis, survey: Survey, point: Point) -> Route | None:
-    """A route to stand at a point that is on a ledge, or to touch any other point."""
-    under = _ledge_under(analysis, point)
-    route = _to_ledge(survey, under[1], point[0]) if under else None
-    if route or (under and under[0] <= ON_A_LEDGE):
-        return route
-    probed = _with_pickup_at(analysis, *point)
-    return route_to(probed, probed.result.targets[-1]) if probed.result.targets else None
+def _rest_under(survey: Survey, point: Point) -> tuple[float, int] | None:
+    """The distance down to the nearest ledge within half a body's height, and its node.
 
-
-def _ledge_under(analysis: Analysis, point: Point) -> tuple[float, int] | None:
-    """The distance down to the nearest ledge within half a body's height, and its node."""
-    nodes, (x, y) = analysis.nodes, point
+    None if there is none, or the player only passes over it, as no walk then leads to the point.
+    """
+    nodes, (x, y) = survey.nodes, point
     under = [
         (abs(at[1] - y), ledge)
         for ledge in nodes.listed
         if abs((at := nodes.point_on(ledge, x))[0] - x) < 1e-3
-        and -ON_A_LEDGE <= at[1] - y <= analysis.settings.body.height / 2
+        and -ON_A_LEDGE <= at[1] - y <= nodes.world.body.height / 2
     ]
-    return min(under, default=None)
+    if not under:
+        return None
+    _, ledge = nearest = min(under)
+    return (
+        None
+        if ledge not in survey.reached and ledge + nodes.first_visit in survey.reached
+        else nearest
+    )
 
 
 @lru_cache(maxsize=1)  # `miss_of` asks for the same point after `route_to` finds nothing
 def _with_pickup_at(analysis: Analysis, x: float, y: float) -> Analysis:
     things = (*analysis.level.things, Thing("pickup", (shapely.Point(x, y),)))
-    return analyse(replace(analysis.level, things=things), analysis.settings, explain=False)
+    # As a warning, the rule has the level searched for ways that do not hurt, and decides nothing.
+    rules = structs.replace(analysis.settings.rules, damage_required="warning")
+    settings = structs.replace(analysis.settings, rules=rules)
+    level = replace(analysis.level, things=things)
+    return analyse(level, settings, analysis.result.path, explain=False)

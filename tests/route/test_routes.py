@@ -3,9 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from reach.analysis.routes import flight_of, refly, route_to
+from reach.analysis import analyse
+from reach.analysis.routes import flight_of, miss_of, refly, route_to
+from reach.errors import InputError
 from reach.report.route import route_json, route_text
 from reach.route.walk import walk
+from reach.search.budget import Budget
 from reach.simulator.player import Input, Simulator
 from reach.space.faces import NONE
 from tests.generate import cluttered
@@ -162,3 +165,26 @@ def test_a_walk_from_the_very_mouth_of_a_tunnel_presses_the_key_that_keeps_the_b
     [(first, _), *_, (_, end)] = walk(simulator, at_the_mouth, (80, 90), analog=False)
     assert first.press == {"down"}
     assert 80 <= end.x <= 90
+
+
+def test_a_route_to_a_point_on_a_conveyor_gets_there():
+    floors = box("solid", 0, 200, 100, 100), area("solid", 100, 200, 400, 100, conveyor=-60)
+    route = route_to(verdict(built(500, 300, (50, 200), *floors)), (450, 200))
+    assert route.path[-1][0] == pytest.approx(450, abs=6)
+
+
+@pytest.mark.parametrize("to", [(450, 200), (450, 170), "ledge"])
+def test_a_route_to_a_point_or_a_ledge_avoids_what_hurts(to):
+    floors = box("solid", 0, 200, 500, 100), box("solid", 500, 220, 100, 80)
+    spikes, goal = box("hazard", 200, 192, 16, 8, lethal=False), box("goal", 580, 200, 10, 20)
+    found = analysis(built(600, 300, (50, 200), *floors, spikes, goal))
+    route = route_to(found, found.result.ledges[-1] if to == "ledge" else to)
+    assert route.path[-1][0] > 440
+    assert not any(194 < x < 222 and y > 192 for x, y in route.path)
+
+
+def test_an_inconclusive_search_for_a_point_is_an_error(monkeypatch):
+    found = verdict(gap(10))
+    monkeypatch.setattr(analyse, "Budget", lambda _: Budget(1))
+    with pytest.raises(InputError, match="budget"):
+        miss_of(found, (200, 100))
