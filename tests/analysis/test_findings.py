@@ -162,7 +162,3 @@ def behind_a_link(*things):
 )
 def test_nobody_jumps_out_of_what_a_link_ends_in(thing, rule):
     assert findings(behind_a_link(thing)) == [rule]
-
-
-def test_a_spawn_in_low_spikes_is_blocked():
-    assert findings(gap(10, extra=[box("hazard", 170, 594, 60, 6)])) == ["spawn-blocked"]

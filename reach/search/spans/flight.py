@@ -26,7 +26,6 @@ from reach.space.faces import (
     SOLID_FLOORS,
 )
 from reach.space.intervals import Floats, Ints, Mask
-from reach.space.zones import DEADLY
 
 
 class Flight(Touch):
@@ -50,7 +49,6 @@ class Flight(Touch):
         forms = self.table.forms.values
         self._form = Lookup(lambda form: world.forms.index(forms[form]))
         self._breaks = assumed_in(world.forms)
-        self._links = {*(nodes.first_thing + self._is_link.nonzero()[0]).tolist()}
 
     @cached_property
     def walled(self) -> list[Mask]:
@@ -119,14 +117,13 @@ class Flight(Touch):
         return spans.set(motion=motion, left=sources, y_before=spans.y).restart()
 
     def playing(self, started: Spans) -> Spans:
-        """Give the spans from `start` that play on: none in a hazard, or that a link put in a goal.
-
-        Any other start may lie in what ends a game's flights, such as the door that led there.
-        """
+        """Give the spans from `start` that play on. To take a link is a tick, and may end play."""
         nodes, ends = self.nodes, np.zeros(len(started), bool)
-        for row in (started.left >= nodes.first_thing).nonzero()[0].tolist():
-            stops = self.world.stops.at(started.lo[row], started.y[row], started.form[row])
-            ends[row] = DEADLY in stops or (bool(stops) and started.left[row] in self._links)
+        is_thing = (nodes.first_thing <= started.left) & (started.left < nodes.death)
+        for row in is_thing.nonzero()[0].tolist():
+            if nodes.thing(started.left[row]).role == "link":
+                at = started.lo[row], started.y[row], started.form[row]
+                ends[row] = bool(self.world.stops.at(*at))
         if not ends.any():
             return started
         self._end_play(started[ends])
