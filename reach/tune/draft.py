@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
@@ -139,20 +140,34 @@ class Draft:
     def restored(self, edits: Edits) -> "Draft":
         """The draft with the edits that a page kept, which may predate the file's last change."""
         blank, kept = self.blank, {}
+        sets = [patch for patch in self.saved.chosen if patch.origin.file != self.saved.path]
         for place, value in edits.items():
-            parts = place[len(self._layer_at(place).origin.table) :]
+            layer = blank._layer_at(place)
+            parts = place[len(layer.origin.table) :]
             try:
                 kind = numeric_key(dotted(parts[3:] if parts[2:3] == ("set",) else parts)).type
             except Mistake as mistake:
                 raise InputError(f"{dotted(place)}: {mistake.cause}") from None
-            if any(isinstance(part, int) for part in parts) and blank.written(place[:-1]) is None:
-                raise InputError(f"{dotted(place[:-1])}: the file has no such entry")
+            if not any(_sets(each, parts[:-1]) for each in (layer, *sets)):
+                raise InputError(f"{dotted(place[:-1])}: the file has no such table")
             _refuse_outside(kind, value, dotted(place))
             if blank.written(place) != value:
                 kept[place] = int(value) if kind.whole else value
         draft = replace(self, edits=kept)
         draft.config  # noqa: B018 (it refuses a key beside a rival that the file has gained)
         return draft
+
+    def salvaged(self, edits: Edits) -> tuple["Draft", list[Key]]:
+        """The draft with those of a page's edits that still fit, and the places of the rest."""
+        with suppress(InputError):
+            return self.restored(edits), []
+        draft, dropped = self.blank, []
+        for place, value in edits.items():
+            try:
+                draft = self.restored({**draft.edits, place: value})
+            except InputError:
+                dropped.append(place)
+        return draft, dropped
 
     def _with(
         self, key: NumericKey, value: float, level: Path, peers: Sequence[NumericKey]
@@ -192,8 +207,7 @@ class Draft:
         return self.number(numeric_key("run.air_speed"), level)
 
     def _layer_at(self, place: Key) -> Patch:
-        config = self.config
-        layers = (config.top, *config.profiles, *(p for _, p in (*config.overrides, *config.flags)))
+        layers = (p for p in self.config.file_layers() if p.origin.file == self.saved.path)
         return [p for p in layers if place[: len(p.origin.table)] == p.origin.table][-1]
 
     def _edited(self, value: Any) -> Any:

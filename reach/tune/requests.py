@@ -14,6 +14,7 @@ Name = Annotated[str, Meta(max_length=32)]
 class Edit(Struct, frozen=True):
     place: Annotated[tuple[str | int, ...], Meta(min_length=2, max_length=8)]
     value: float
+    entry: Name = ""  # `ConfigFile.entry_at` the place, in the file that the edit was made to
 
 
 class Request(Struct, frozen=True, tag_field="type", tag=str.lower):

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Table
 
 from reach.config.load import Config
-from reach.config.mistake import Key
+from reach.config.mistake import Key, Values
 from reach.config.toml import line_of
 from reach.errors import InputError
 from reach.files import Reader, read_file, write_atomically
@@ -45,6 +46,28 @@ class ConfigFile:
     @cached_property
     def digest(self) -> str:
         return sha256(self.content).hexdigest()
+
+    def entry_at(self, place: Key) -> str:
+        """A digest of the list entries on the way to a place, as an index may come to mean another.
+
+        An override is known by its levels, unless another has the same. Others go by all they hold.
+        """
+        value: Any = self._values
+        marks = []
+        for part in place[:-1]:
+            inner = dict(enumerate(value)) if isinstance(value, list) else value
+            if not isinstance(inner, dict) or not isinstance(inner.get(part), dict | list):
+                break
+            if isinstance(part, int) and all(isinstance(entry, dict) for entry in value):
+                names = [entry.get("levels", entry) for entry in value]
+                alike = {i: value[i] for i, name in enumerate(names) if name == names[part]}
+                marks.append(alike if len(alike) > 1 else names[part])
+            value = inner[part]
+        return sha256(ascii(marks).encode()).hexdigest()[:16] if marks else ""
+
+    @cached_property
+    def _values(self) -> Values:
+        return tomllib.loads(self.content.decode("utf-8-sig"))
 
     def save(self, edits: Edits, levels: Iterable[Path]) -> "ConfigFile":
         if ConfigFile.read(self.path, self.load).content != self.content:

@@ -1,9 +1,10 @@
 """One open page: takes its requests, and keeps it up to date."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from reach.config.entries import members
+from reach.config.mistake import Key, dotted
 from reach.config.numeric import NumericKey
 from reach.errors import InputError
 from reach.run.levels import failure
@@ -72,7 +73,7 @@ class Session:
             case requests.Open(level=level, edits=edits):
                 self._open(level or self._level)
                 if edits is not None:
-                    tuning.restore({edit.place: edit.value for edit in edits})
+                    return [], self._notice(tuning.restore(edits))
             case requests.Hold(flags=flags):
                 tuning.hold(frozenset(flags))
             case requests.Target(aim=aim):
@@ -83,13 +84,18 @@ class Session:
                 arguments = tuning.aim, tuning.draft, tuning.level
                 tuning.take(await asyncio.to_thread(matching.solved, *arguments))
             case requests.Reload():
-                tuning.restore(tuning.draft.edits, project.file)
+                return [], self._notice(tuning.restore(tuning.edits, project.file))
             case requests.Save() if keys := len(tuning.draft.edits):
                 levels = (source.path for source in project.sources.values())
                 project.file = await asyncio.to_thread(tuning.file.save, tuning.draft.edits, levels)
-                tuning.restore({}, project.file)
+                tuning.restore([], project.file)
                 return [], {"news": f"Saved {count(keys, 'key')} to {self._config_name}"}
         return [], {}
+
+    def _notice(self, dropped: Sequence[Key]) -> dict[str, str]:
+        names = plain(", ".join(map(dotted, dropped)))
+        text = f"{self._config_name} has changed where these were, so they are dropped: {names}"
+        return {"problem": text} if dropped else {}
 
     def _open(self, level: str) -> None:
         """Open a level, or the first one if that level has gone."""

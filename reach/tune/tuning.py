@@ -1,12 +1,12 @@
 """One page's numbers: the draft, the open level and the arc to match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from reach.config.formulas import Formula
-from reach.config.mistake import dotted
+from reach.config.mistake import Key, dotted
 from reach.config.numeric import NumericKey
 from reach.config.schema import Settings
 from reach.errors import InputError
@@ -14,8 +14,9 @@ from reach.level.model import Flags
 from reach.motion.physics import derive_physics
 from reach.text import plain
 from reach.tune import arcs, export, matching
-from reach.tune.draft import Draft, Edits
+from reach.tune.draft import Draft
 from reach.tune.matching import Aim
+from reach.tune.requests import Edit
 from reach.tune.saving import ConfigFile
 from reach.tune.sliders import Panel, Slider
 
@@ -45,11 +46,19 @@ class Tuning:
         self.level = level
         self._show(self.draft)
 
-    def restore(self, edits: Edits, file: ConfigFile | None = None) -> None:
+    @property
+    def edits(self) -> list[Edit]:
+        return [Edit(at, value, self.file.entry_at(at)) for at, value in self.draft.edits.items()]
+
+    def restore(self, edits: Sequence[Edit], file: ConfigFile | None = None) -> list[Key]:
+        """Lay edits over a file. Returns the places of those that no longer fit it."""
         file = file or self.file
         base = self.draft if file is self.file else Draft(file.config.holding(self.held))
-        self._show(base.restored(edits))
+        same = {edit.place: edit.value for edit in edits if edit.entry == file.entry_at(edit.place)}
+        draft, dropped = base.salvaged(same)
+        self._show(draft)
         self.file = file
+        return [edit.place for edit in edits if edit.place in dropped or edit.place not in same]
 
     def hold(self, flags: Flags) -> None:
         self._show(Draft(self.file.config.holding(flags), self.draft.edits))
@@ -84,6 +93,7 @@ class Tuning:
             {
                 "place": place,
                 "value": value,
+                "entry": self.file.entry_at(place),
                 "name": dotted(place),
                 "before": str(old) if isinstance(old := saved.written(place), Formula) else old,
             }

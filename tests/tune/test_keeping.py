@@ -7,6 +7,7 @@ import pytest
 from reach.errors import InputError
 from reach.motion.physics import derive_physics
 from reach.tune.export import godot_exports, gravity_and_velocity
+from reach.tune.tuning import Tuning
 from tests import kit
 from tests.tune.game import CONFIG, config_file, moved
 
@@ -106,3 +107,40 @@ def test_numbers_that_leave_another_level_with_no_settings_are_not_saved(tmp_pat
     with pytest.raises(InputError, match=r"not saved: .*30 is above the jump's height of 20"):
         file.save(moved(file, level, jump__height=20).edits, [level, tmp_path / "b.tmx"])
     assert file.path.read_text() == text
+
+
+OWN = '[[override]]\nlevels = "a.tmx"\njump.height = 56\n'
+OTHER = OWN.replace("a.tmx", "b.tmx")
+AIR = "[[air_jump]]\nheight = 20\n"
+HEIGHT = ("override", 0, "jump", "height")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place", "is_kept"),
+    [
+        (OWN, OWN.replace("56", "57") + OTHER, HEIGHT, True),
+        (OWN, OTHER + OWN, HEIGHT, False),
+        (OWN, OWN.replace("56", "57") + OWN, HEIGHT, False),
+        (OWN, "", HEIGHT, False),
+        (AIR, AIR + OTHER, ("air_jump", 0, "height"), True),
+        (AIR, AIR.replace("20", "30") + AIR, ("air_jump", 0, "height"), False),
+        ("[flag.b]\njump.height = 50\n", "", ("flag", "b", "jump", "height"), False),
+        ("[dash]\nspeed = 300\ntime = 0.2\n", "", ("dash", "speed"), False),
+    ],
+)
+def test_a_reload_drops_only_numbers_that_lost_their_place(
+    tmp_path, level, old, new, place, is_kept
+):
+    tuning = Tuning(config_file(tmp_path, CONFIG + old), level)
+    tuning.take(tuning.draft.restored({place: 70, ("run", "speed"): 150}))
+    dropped = tuning.restore(tuning.edits, config_file(tmp_path, CONFIG + new))
+    assert dropped == ([] if is_kept else [place])
+    assert tuning.draft.edits == {("run", "speed"): 150} | ({place: 70} if is_kept else {})
+
+
+def test_numbers_are_kept_beside_a_set_that_names_a_flag(tmp_path, level):
+    file = config_file(tmp_path, CONFIG + "[flag.b]\njump.height = 50\n", ["flag.b.jump.height=60"])
+    tuning = Tuning(file, level)
+    tuning.take(moved(file, level, run__speed=150))
+    assert tuning.restore(tuning.edits) == []
+    assert tuning.described()["edits"][0]["before"] == 120

@@ -229,6 +229,22 @@ def test_the_page_follows_the_disk_saves_with_care_and_outlasts_the_server(serve
     expect(tab.locator("#headline")).to_have_text("4 unchanged")
 
 
+def test_a_kept_number_stays_with_its_override_or_is_dropped(serve, visit, tmp_path):
+    own = '[[override]]\nlevels = "flat.tmx"\njump.height = 56\n'
+    config = write_game(tmp_path, CONFIG + own) / "reach.toml"
+    tab = visit(serve(tmp_path))
+    put(tab, "Jump height", 70)
+    put(tab, "Run speed", 150)
+    expect(tab.locator("#unsaved li")).to_have_count(2)
+    tab.reload()
+    expect(tab.locator("#unsaved li")).to_have_count(2)
+    save(config, CONFIG + own.replace("flat", "step") + own)
+    expect(tab.locator("#outdated")).to_be_visible()
+    tab.reload()
+    expect(tab.locator("#message")).to_contain_text("dropped: override.0.jump.height")
+    expect(tab.locator("#unsaved li")).to_have_text(["run.speed120 → 150"])
+
+
 def test_a_bundled_level_shows_its_art_and_its_own_move(serve, visit, tmp_path):
     shutil.copytree(REPOSITORY / "levels", tmp_path / "levels")
     tab = visit(serve(tmp_path / "levels", "moves/dash.tmx"))

@@ -41,7 +41,7 @@ export class Keeping {
 
   /** @param {Tuning} tuning */
   show({ edits, jump, news }) {
-    const now = edits.map(({ place, value }) => ({ place, value }));
+    const now = edits.map(({ place, value, entry }) => ({ place, value, entry }));
     const gesture = this.#link.answered?.gesture;
     if (news) [this.#past, this.#future] = [[], []];
     else if (gesture && gesture !== TRAVEL && JSON.stringify(now) !== JSON.stringify(this.edits)) {

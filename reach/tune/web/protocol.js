@@ -2,7 +2,7 @@
 
 /** @typedef {[number, number]} Pair */
 /** @typedef {[number, number, number, number]} Bounds */
-/** @typedef {{place: (string | number)[], value: number}} Edit */
+/** @typedef {{place: (string | number)[], value: number, entry: string}} Edit */
 /** @typedef {Edit & {name: string, before: number | string | null}} NamedEdit */
 /** @typedef {{kind: string, name: string, rows?: number[][]}} Aim */
 /** @typedef {{full: Pair[], tap: Pair[], apex: Pair, seconds: number}} Arc With y running up. */
