@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -13,7 +14,9 @@ from weakref import WeakValueDictionary
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import read_file
+from reach.run.job import project_of
 from reach.text import plain
+from reach.tiled.discover import find_project
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 from reach.tune.rooms import Rooms
@@ -34,6 +37,8 @@ class Source:
     path: Path
     version: int = field(default_factory=lambda: next(_versions))
     stamps: dict[Path, Stamp] = field(default_factory=dict)
+    projects: dict[str, str] = field(default_factory=dict)  # what a search found, by folder
+    _noted: set[str] = field(default_factory=set)  # the digests of configs, which name files too
 
     def load(self, config: Config) -> Map:
         """Load the map, stamping each file before it is read, so that no later change is missed."""
@@ -42,10 +47,15 @@ class Source:
             self.stamps.setdefault(path, _stamp(path))
             return read_file(path)
 
+        def search(path: Path) -> Path | None:
+            project = find_project(path)
+            self.projects.setdefault(str(path.parent), str(project))
+            return project
+
         if config.game and config.game.world:
             world = config.file(config.game.world)
             self.stamps.setdefault(world, _stamp(world))
-        tiled_map = load_map(self.path, read, project=config.project(self.path))
+        tiled_map = load_map(self.path, read, search, config.project(self.path))
         items = (*tiled_map.items, *tiled_map.backdrops)
         for image in {item.art.image for item in items if item.art}:
             self.stamps.setdefault(image, _stamp(image))
@@ -53,12 +63,15 @@ class Source:
 
     async def note_files(self, config: Config) -> None:
         """Stamp the map's files, if that is not yet done. Call it before a worker reads them."""
-        if not self.stamps:
+        if config.digest not in self._noted:
             with suppress(InputError):
                 await asyncio.to_thread(self.load, config)
+            self._noted.add(config.digest)
 
-    def is_current(self) -> bool:
-        return all(_stamp(path) == stamp for path, stamp in list(self.stamps.items()))
+    def is_current(self, project: Callable[[str], str] = project_of) -> bool:
+        return all(_stamp(path) == stamp for path, stamp in list(self.stamps.items())) and all(
+            project(folder) == was for folder, was in list(self.projects.items())
+        )
 
 
 class Project:
@@ -100,16 +113,18 @@ class Project:
             file = self.file if file.content == self.file.content else file
             return file, self._sources(file), ""
         except InputError as error:
-            kept = {name: _renewed(source) for name, source in self.sources.items()}
-            return self.file, kept, plain(str(error))
+            return self.file, _renewed(self.sources), plain(str(error))
 
     def _sources(self, file: ConfigFile) -> dict[str, Source]:
         paths = {plain(path.as_posix()): path for path in self._find_levels(file.config)}
-        return {n: _renewed(self.sources.get(n) or Source(path)) for n, path in paths.items()}
+        return _renewed({n: self.sources.get(n) or Source(path) for n, path in paths.items()})
 
 
-def _renewed(source: Source) -> Source:
-    return source if source.is_current() else Source(source.path)
+def _renewed(sources: dict[str, Source]) -> dict[str, Source]:
+    project = cache(project_of)  # one search for each folder
+    return {
+        n: each if each.is_current(project) else Source(each.path) for n, each in sources.items()
+    }
 
 
 def _stamp(path: Path) -> Stamp:

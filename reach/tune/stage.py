@@ -73,7 +73,10 @@ class Stage:
 
     async def _set(self, level: str, source: Source, draft: Draft, held: Flags) -> None:
         scene, self._source = self._scene if source is self._source else None, source
-        self._settings = settings = draft.settings(source.path)
+        old, settings = self._settings, draft.settings(source.path)
+        self._settings = settings
+        if old and old.project != settings.project:  # the map's classes come from there
+            scene = None
         if scene and scene.serves(settings, held):
             return
         tiled_map = scene.tiled_map if scene else await asyncio.to_thread(source.load, draft.saved)
