@@ -2,17 +2,19 @@
 
 import codecs
 import os
+import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Table
+from tomlkit.items import AoT, Table
 
 from reach.config.load import Config
 from reach.config.mistake import Key, Values
@@ -105,15 +107,43 @@ class ConfigFile:
 
 
 def _with_number(text: str, place: Key, number: float) -> str:
+    """tomlkit regroups the tables of a list, so it is shown only the section that changes."""
+    sections, line = list(_sections(text)), line_of(place, text) or 1
+    ends = accumulate(section.count("\n") for section in sections[:-1])
+    at = sum(end < line for end in ends)
+    sections[at] = _edited(sections[at], place, number)
+    return "".join(sections)
+
+
+def _sections(text: str) -> Iterator[str]:
+    r"""The text, cut before each table's header.
+
+    >>> list(_sections("a = [\n[1]]\n[b]\n"))
+    ['a = [\n[1]]\n', '[b]\n']
+    """
+    section = ""
+    for piece in re.split(r"(?m)^(?=[ \t]*\[)", text):
+        section += piece
+        try:
+            tomllib.loads(section)
+        except tomllib.TOMLDecodeError:  # the bracket is within a value
+            continue
+        yield section
+        section = ""
+
+
+def _edited(text: str, place: Key, number: float) -> str:
     r"""
-    >>> _with_number("[run]\nspeed = 9  # slow\n\n# Jumps\n[jump]\n", ("run", "drag"), 0.5)
+    >>> _edited("[run]\nspeed = 9  # slow\n\n# Jumps\n[jump]\n", ("run", "drag"), 0.5)
     '[run]\nspeed = 9  # slow\ndrag = 0.5\n\n# Jumps\n[jump]\n'
     """
-    *tables, name = place
-    document = tomlkit.parse(text)
+    document, name = tomlkit.parse(text), place[-1]
     table: Any = document
-    for part in tables:
-        table = table[part]
+    tables: Key = ()
+    for part in place[:-1]:
+        if isinstance(part, str) or isinstance(table, list):  # [override.jump] alone has no index
+            tables += (0 if isinstance(table, AoT) else part,)
+            table = table[tables[-1]]
     is_new = name not in table
     others = [] if not is_new or not isinstance(table, Table) else list(table)
     table[name] = int(number) if float(number).is_integer() else number

@@ -144,3 +144,12 @@ def test_numbers_are_kept_beside_a_set_that_names_a_flag(tmp_path, level):
     tuning.take(moved(file, level, run__speed=150))
     assert tuning.restore(tuning.edits) == []
     assert tuning.described()["edits"][0]["before"] == 120
+
+
+def test_tables_of_two_lists_stay_interleaved_under_their_comments(tmp_path, level):
+    match = '[[match]]\nrole = "solid"\n'
+    tables = [match, OTHER, match, '[[override]]\nlevels = "a.tmx"\n', match]
+    tables += ["[override.jump]\nheight = 44\n", match]
+    text = CONFIG + "".join(f"\n# Table {n}\n{table}" for n, table in enumerate(tables))
+    file = save(config_file(tmp_path, text), level, jump__height=45, jump__coyote_time=0.1)
+    assert file.path.read_text() == text.replace("44\n", "45\ncoyote_time = 0.1\n")
