@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,14 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Table
 
 from reach.config.load import Config
-from reach.config.mistake import Key, Values
+from reach.config.mistake import Key, Values, dotted
 from reach.config.toml import line_of
 from reach.errors import InputError
 from reach.files import Reader, read_file, write_atomically
+from reach.level.players import Players, subsets
 from reach.tune.draft import Draft, Edits
 
+MOST_HOLDINGS = 256  # of flags, the smallest first, under which Save tries each level
 Loader = Callable[[Path, Reader], Config]  # with the command's --profile and --set
 
 
@@ -76,6 +78,10 @@ class ConfigFile:
             raise InputError("not saved, as it has changed since this page read it", self.path)
         if not os.access(self.path, os.W_OK):
             raise InputError("not saved, as it is read-only", self.path)
+        for table in (place[:-1] for place in edits):
+            if Draft(self.config).written(table) is None:
+                cause = f"only --set gives [{dotted(table)}]; write that table here first"
+                raise InputError(f"not saved, as {cause}", self.path)
         try:
             text = self.content.decode("utf-8-sig")
             newline = "\r\n" if text.count("\n") == text.count("\r\n") > 0 else "\n"
@@ -86,11 +92,8 @@ class ConfigFile:
             raise InputError(f"not saved, as it cannot be edited: {error}", self.path) from error
         mark = codecs.BOM_UTF8 if self.content.startswith(codecs.BOM_UTF8) else b""
         new = ConfigFile(self.path, mark + text.replace("\n", newline).encode(), self.load)
-        draft = Draft(self.config, edits)
         try:
-            for level in filter(self._has_settings, levels):
-                if new.config.settings(level) != draft.settings(level):
-                    raise InputError("its layout cannot take these keys")
+            self._refuse_faults(new.config, Draft(self.config, edits).config, levels)
         except InputError as error:
             raise InputError(f"not saved: {error.cause}", self.path) from error
         real = self.path.resolve()  # a link stays a link
@@ -99,11 +102,17 @@ class ConfigFile:
         real.chmod(mode)
         return new
 
-    def _has_settings(self, level: Path) -> bool:
-        try:
-            return bool(self.config.settings(level))
-        except InputError:
-            return False
+    def _refuse_faults(self, new: Config, wanted: Config, levels: Iterable[Path]) -> None:
+        """Each level must get the wanted settings, under any flags with which it has some now."""
+        unlike = {old: level for level, old in Players.of_each(self.config, levels).items()}
+        for old, level in unlike.items():
+            for held in islice(subsets(sorted(old.abilities)), MOST_HOLDINGS):
+                try:
+                    old(held)
+                except InputError:
+                    continue
+                if new.holding(held).settings(level) != wanted.holding(held).settings(level):
+                    raise InputError("its layout cannot take these keys")
 
 
 def _with_number(text: str, place: Key, number: float) -> str:

@@ -153,3 +153,16 @@ def test_tables_of_two_lists_stay_interleaved_under_their_comments(tmp_path, lev
     text = CONFIG + "".join(f"\n# Table {n}\n{table}" for n, table in enumerate(tables))
     file = save(config_file(tmp_path, text), level, jump__height=45, jump__coyote_time=0.1)
     assert file.path.read_text() == text.replace("44\n", "45\ncoyote_time = 0.1\n")
+
+
+def test_numbers_that_a_flag_cannot_go_with_are_not_saved(tmp_path, level):
+    file = config_file(tmp_path, CONFIG + OWN + "[flag.b]\njump.min_height = 30\n")
+    with pytest.raises(InputError, match=r"not saved: .*30 is above the jump's height of 25"):
+        save(file, level, jump__height=25)
+    assert save(file, level, jump__height=35).config.settings(level).jump.height == 35
+
+
+def test_a_key_in_a_table_that_only_a_set_gives_is_refused_with_the_cure(tmp_path, level):
+    file = config_file(tmp_path, CONFIG, ["dash.speed=300", "dash.time=0.2"])
+    with pytest.raises(InputError, match=r"only --set gives \[dash\]; write that table"):
+        save(file, level, dash__count=2)
