@@ -14,7 +14,7 @@ from msgspec import Struct
 from reach.cli import options, outputs
 from reach.cli.plan import plan
 from reach.config.globs import absolute
-from reach.config.load import CONFIG_NAME
+from reach.config.load import CONFIG_NAME, Config
 from reach.errors import InputError
 from reach.report.baseline import Baseline, read_baseline
 from reach.report.summary import exit_status, headline
@@ -22,6 +22,7 @@ from reach.report.verdict import judged
 from reach.results import LevelResult
 from reach.run.job import Checked, Job, game_of
 from reach.run.levels import match_warnings
+from reach.run.selection import room_paths
 from reach.text import count, log_line
 
 if TYPE_CHECKING:
@@ -143,6 +144,10 @@ def _rewritten(baseline: Baseline, results: Sequence[LevelResult]) -> Baseline:
     return baseline
 
 
+def _rooms(game: Config, jobs: Sequence[Job]) -> list[Path]:
+    return room_paths(game, [job.path for job in jobs if job.config_digest == game.digest])
+
+
 class _Watch:
     """The loop of --watch. After a file event, it rechecks only levels whose inputs differ."""
 
@@ -150,6 +155,8 @@ class _Watch:
         self._args = args
         self._page = page
         self._done: dict[Job, Checked] = {}
+        self._games: dict[str, Config] = {}  # by digest
+        self._rooms: dict[str, list[Path]] = {}  # that each game had when it was last checked
         self._shown: Task | str | None = None  # what was last reported; a str is an error
 
     def run(self) -> None:
@@ -171,13 +178,17 @@ class _Watch:
         inputs = {id(done.inputs): done.inputs for done in self._done.values()}
         unchanged = {key for key, each in inputs.items() if each.are_unchanged()}
         stale = {job for job in task.jobs if not self._is_current(job, unchanged)}
+        self._games = {job.config_digest: game for job in task.jobs if (game := job.game)}
+        rooms = {digest: _rooms(game, task.jobs) for digest, game in self._games.items()}
         games = {job.config_digest for job in stale if job.game}
+        games.update(digest for digest in rooms if rooms[digest] != self._rooms.get(digest))
         stale.update(job for job in task.jobs if job.config_digest in games and job.game)
         kept = {job: self._done[job] for job in task.jobs if job not in stale}
         news = [job for job in task.jobs if job not in kept]
         if news or task != self._shown or self._page_is_gone():
             redone = outputs.checked(news, self._args.jobs, "Checking")
             self._done = kept | dict(zip(news, redone, strict=True))
+            self._rooms = rooms
             if task != self._shown:
                 outputs.remark(task.remarks)
             _report(self._args, task, [self._done[job] for job in task.jobs], self._page, set(news))
@@ -213,7 +224,7 @@ class _Watch:
         """Where a new level may appear: in a folder that is named, or one that a config covers."""
         paths: list[Path] = self._args.paths
         if paths and not self._args.changed:
-            return paths
+            return [*paths, *(game.root for game in self._games.values())]
         root = absolute(self._config().parent)
         places = {absolute(job.path).parent for job in self._done}
         return [root, *(place for place in places if not place.is_relative_to(root))]

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from reach.run.watch import Watched
 from tests.cli.game import BROKEN, COMMAND, CONFIG, GOOD, TILESET, add_level, process, tmx, write
+from tests.game import kit as games
 from tests.page.browsing import level
 from tests.page.watching import save
 
@@ -31,6 +32,16 @@ def test_only_what_each_save_affects_is_redone(watch):
     save("maps/new/deep/t.tsx", TILESET)
     assert watcher.round() == ["maps/new/deep/1.tmx: pass"]
     assert watcher.stop() == 130
+
+
+def test_a_room_is_checked_again_when_its_game_gains_another(watch):
+    Path("rooms/later").mkdir(parents=True)
+    player = games.PLAYER.replace("*.tmx", "**/*.tmx")
+    games.write_game({"a": games.tmx("@.G ###")}, player=player, folder=Path("rooms"))
+    watcher = watch("rooms/a.tmx")
+    assert watcher.round() == ["rooms/a.tmx: pass"]
+    save("rooms/later/b.tmx", games.tmx("@.G ###"))
+    assert "in other rooms: b.tmx" in watcher.until("watching for changes")
 
 
 def test_files_outside_the_game_and_a_config_made_later_are_watched(watch):
