@@ -75,6 +75,14 @@ def test_saving_a_room_checks_it_from_its_doors_and_tells_of_the_other_rooms(stu
     assert broken.startswith('cave.tmx: in other rooms: hall.tmx: link "up" leads nowhere')
 
 
+def test_the_dialog_tells_of_the_other_rooms_once(studio):
+    write_game({"hall": tmx("@.G ###"), "cave": tmx("@.G ###")}, folder=studio.game)
+    seen = studio.edit(
+        'tiled.open(MAP); tiled.trigger("ReachCheck");', MAP=studio.game / "hall.tmx"
+    )
+    assert seen.dialogs[0]["text"].count("in other rooms: cave.tmx") == 1
+
+
 def test_a_mended_finding_is_marked_as_stale(studio):
     steps = f'goalOf(map).y = {LOW}; tiled.trigger("Save");'
     seen = studio.edit(SAVE + steps, MAP=studio.map("a.tmx", HIGH))

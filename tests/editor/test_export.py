@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.editor.studio import HIGH, LOW, write
+from tests.game.kit import tmx, write_game
 
 EARLIER = "an earlier export"
 
@@ -49,6 +50,12 @@ def test_a_level_with_a_warning_is_exported_but_not_in_silence(studio):
     ended = studio.export("reach-json", studio.map("a.tmx", HIGH), studio.out / "a.json")
     assert (ended.returncode, "[goal-unreachable]" in ended.stderr) == (0, True)
     assert (studio.out / "a.json").exists()
+
+
+def test_an_error_in_another_room_is_printed_and_refuses_nothing(studio):
+    write_game({"hall": tmx("@.G ###"), "cave": tmx("@.G ###")}, folder=studio.game)
+    ended = studio.export("reach-json", studio.game / "hall.tmx", studio.out / "a.json")
+    assert (ended.returncode, ended.stderr.count("in other rooms: cave.tmx")) == (0, 1)
 
 
 def test_a_map_with_no_config_is_refused(studio):

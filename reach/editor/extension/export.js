@@ -15,9 +15,10 @@ function exportChecked(format, map, target) {
     // Qt takes a message for markup only if its first line has some, so that line is fixed.
     const passes = level.status === "pass";
     const heading = passes ? "reach has warnings." : "reach refused the export.";
-    const text = [heading].concat(summary(issuesOf(level))).join("\n");
+    const issues = issuesOf(level);
+    const text = [heading].concat(summary(issues)).join("\n");
     // The command line has no Issues panel, and drops what is returned.
-    if (!tiled.mapEditor && (!passes || level.findings.length)) console.error(text);
+    if (!tiled.mapEditor && (!passes || issues.length)) console.error(text);
     return passes ? tiled.mapFormat(FORMATS[format]).write(map, target) : text;
 }
 

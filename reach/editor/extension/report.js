@@ -33,7 +33,8 @@ function likelyPath(map) {
 
 // Says whether the user wants the full report. Tiled 1.8 has no dialogs but message boxes.
 function showOverlay(level) {
-    const lines = summary(issuesOf(level))
+    // Every note follows, so none is wanted among the issues.
+    const lines = summary(issuesOf(Object.assign({}, level, { notes: [] })))
         .concat(level.notes || [])
         .map(plain)
         .map(html);
