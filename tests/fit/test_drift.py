@@ -87,7 +87,7 @@ class Hover(Move, frozen=True):
 
     def act(self, tick):
         if tick.held("jump") and tick.falls_faster_than(self.speed):
-            tick.fall_at(self.speed)
+            tick.fall_cap = self.speed
 
 
 def test_a_config_is_flown_by_its_own_moves():
