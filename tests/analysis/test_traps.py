@@ -2,6 +2,7 @@
 
 import pytest
 
+from reach.search.budget import Budget
 from tests.kit import area, box, built, verdict
 
 
@@ -91,3 +92,17 @@ def test_a_player_who_is_held_against_the_end_of_a_tunnel_is_trapped(floor, push
     tunnel = box("solid", 140, 0, 260, 170), box("solid", 300, 170, 100, 130)
     wind, goal = area("region", 100, 170, 200, 30, push=[push, 0]), box("goal", 0, 130, 10, 20)
     assert rules(built(400, 300, (50, 150), *ground, *tunnel, wind, goal)) == found
+
+
+def test_springs_in_a_spike_pit_get_only_a_cheap_search(monkeypatch):
+    monkeypatch.setattr("reach.analysis.traps.ALLOWANCE", 20_000)
+    spans, spend = [], Budget.spend_a_tick
+    monkeypatch.setattr(Budget, "spend_a_tick", lambda own, n: spans.append(n) or spend(own, n))
+    sides = box("solid", 0, 100, 100, 500), box("solid", 500, 100, 100, 500)
+    pit = box("solid", 100, 580, 400, 20), box("hazard", 100, 572, 400, 8)
+    springs = (box("spring", x, 540, 16, 16, speed=600) for x in (130, 300))
+    bridge, goal = box("one-way", 100, 100, 350, 4), box("goal", 580, 80, 10, 20)
+    level = built(600, 600, (50, 100), *sides, *pit, *springs, bridge, goal)
+    player = {"run": {"speed": 180, "acceleration": 900}, "dash": {"speed": 400, "time": 0.15}}
+    assert verdict(level, **player).result.status == "pass"
+    assert sum(spans) < 500_000

@@ -9,6 +9,7 @@ from reach.analysis.traps import endless_lifters
 from reach.game.rooms.borders import SKY
 from reach.game.scenes.scene import NEAR, Scene, freed, holds
 from reach.level.model import Bounds, Point, rounded
+from reach.search.budget import Budget
 from reach.search.nodes import Nodes
 
 STEP = 4  # pixels between the points at which a ledge is tested for whose it is
@@ -120,4 +121,6 @@ def endless_in(scene: Scene, nodes: Nodes, points: Mapping[int, Point]) -> dict[
     stops = scene.triggers.union(filter(scene.ends_play, range(len(scene.things))))
     endings = {*range(nodes.first_thing), nodes.death}
     endings.update(nodes.first_thing + index for index in stops)
-    return endless_lifters(nodes, scene.physics, points, endings)
+    return endless_lifters(
+        nodes, scene.physics, points, endings, Budget(scene.settings.search.budget)
+    )
