@@ -149,7 +149,7 @@ def _key_lines(text: str) -> dict[Key, int]:
     lines: dict[Key, int] = {}
     last_entry: dict[Key, int] = {}
     table: Key = ()
-    for line, source, values in _statements(text):
+    for line, source, values in statements(text):
         if source.startswith("["):
             table = ()
             inner: object = values
@@ -168,7 +168,7 @@ def _key_lines(text: str) -> dict[Key, int]:
     return lines
 
 
-def _statements(text: str) -> Iterator[tuple[int, str, Values]]:
+def statements(text: str) -> Iterator[tuple[int, str, Values]]:
     """Each statement's line, text and values. tomllib has no positions, so lines are parsed singly
     until they make a statement.
     """

@@ -19,7 +19,7 @@ from reach.tiled.model import Map
 
 NO_FLAGS: Flags = frozenset()
 MOST_RESHAPING = 6  # flags whose layers change the matches or places: each doubles a map's builds
-_MOST_HOLDINGS = 256  # of other flags, the smallest first, with which one is tried for that
+_MOST_HOLDINGS = 256
 # The fields of a thing that make no difference to play.
 _LABELS = ("name", "object_id", "line")
 
@@ -62,7 +62,7 @@ class Players:
             return self(held).match, self(held).place
 
         def reshapes(flag: str) -> bool:
-            others = islice(subsets(sorted(self._near_roles - {flag})), _MOST_HOLDINGS)
+            others = smallest_holdings(self._near_roles - {flag})
             return any(roles(held | {flag}) != roles(held) for held in others)
 
         return sorted(filter(reshapes, self._near_roles))
@@ -100,6 +100,11 @@ def _conditions(cases: set[Flags], flags: Sequence[str]) -> Iterator[tuple[Flags
 
 def subsets(flags: Sequence[str]) -> Iterator[Flags]:
     return (frozenset(some) for size in range(len(flags) + 1) for some in combinations(flags, size))
+
+
+def smallest_holdings(flags: Flags) -> Iterator[Flags]:
+    """The subsets to try where all of them might be too many."""
+    return islice(subsets(sorted(flags)), _MOST_HOLDINGS)
 
 
 def fingerprint(thing: Thing) -> bytes:

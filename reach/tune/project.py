@@ -14,9 +14,8 @@ from weakref import WeakValueDictionary
 from reach.config.load import Config
 from reach.errors import InputError
 from reach.files import read_file
-from reach.run.job import project_of
+from reach.run.job import Inputs, project_of
 from reach.text import plain
-from reach.tiled.discover import find_project
 from reach.tiled.load import load_map
 from reach.tiled.model import Map
 from reach.tune.rooms import Rooms
@@ -37,7 +36,7 @@ class Source:
     path: Path
     version: int = field(default_factory=lambda: next(_versions))
     stamps: dict[Path, Stamp] = field(default_factory=dict)
-    projects: dict[str, str] = field(default_factory=dict)  # what a search found, by folder
+    _inputs: Inputs = field(default_factory=Inputs)  # only the projects, as files go by stamps
     _noted: set[str] = field(default_factory=set)  # the digests of configs, which name files too
 
     def load(self, config: Config) -> Map:
@@ -47,15 +46,10 @@ class Source:
             self.stamps.setdefault(path, _stamp(path))
             return read_file(path)
 
-        def search(path: Path) -> Path | None:
-            project = find_project(path)
-            self.projects.setdefault(str(path.parent), str(project))
-            return project
-
         if config.game and config.game.world:
             world = config.file(config.game.world)
             self.stamps.setdefault(world, _stamp(world))
-        tiled_map = load_map(self.path, read, search, config.project(self.path))
+        tiled_map = load_map(self.path, read, self._inputs.find_project, config.project(self.path))
         items = (*tiled_map.items, *tiled_map.backdrops)
         for image in {item.art.image for item in items if item.art}:
             self.stamps.setdefault(image, _stamp(image))
@@ -69,9 +63,8 @@ class Source:
             self._noted.add(config.digest)
 
     def is_current(self, project: Callable[[str], str] = project_of) -> bool:
-        return all(_stamp(path) == stamp for path, stamp in list(self.stamps.items())) and all(
-            project(folder) == was for folder, was in list(self.projects.items())
-        )
+        is_untouched = all(_stamp(path) == stamp for path, stamp in list(self.stamps.items()))
+        return is_untouched and self._inputs.are_unchanged(project=project)
 
 
 class Project:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from itertools import accumulate, islice
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,12 @@ from tomlkit.items import AoT, Table
 
 from reach.config.load import Config
 from reach.config.mistake import Key, Values, dotted
-from reach.config.toml import line_of
+from reach.config.toml import line_of, statements
 from reach.errors import InputError
 from reach.files import Reader, read_file, write_atomically
-from reach.level.players import Players, subsets
+from reach.level.players import Players, smallest_holdings
 from reach.tune.draft import Draft, Edits
 
-MOST_HOLDINGS = 256  # of flags, the smallest first, under which Save tries each level
 Loader = Callable[[Path, Reader], Config]  # with the command's --profile and --set
 
 
@@ -106,7 +105,7 @@ class ConfigFile:
         """Each level must get the wanted settings, under any flags with which it has some now."""
         unlike = {old: level for level, old in Players.of_each(self.config, levels).items()}
         for old, level in unlike.items():
-            for held in islice(subsets(sorted(old.abilities)), MOST_HOLDINGS):
+            for held in smallest_holdings(old.abilities):
                 try:
                     old(held)
                 except InputError:
@@ -130,15 +129,9 @@ def _sections(text: str) -> Iterator[str]:
     >>> list(_sections("a = [\n[1]]\n[b]\n"))
     ['a = [\n[1]]\n', '[b]\n']
     """
-    section = ""
-    for piece in re.split(r"(?m)^(?=[ \t]*\[)", text):
-        section += piece
-        try:
-            tomllib.loads(section)
-        except tomllib.TOMLDecodeError:  # the bracket is within a value
-            continue
-        yield section
-        section = ""
+    lines = re.split(r"(?<=\n)", text)
+    headers = (line - 1 for line, source, _ in statements(text) if source.startswith("["))
+    return ("".join(lines[start:end]) for start, end in pairwise([0, *headers, len(lines)]))
 
 
 def _edited(text: str, place: Key, number: float) -> str:
