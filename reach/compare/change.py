@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reach.compare.ledges import Ground, is_same_jump, missing
 from reach.compare.model import Change, LevelChange
-from reach.results import Finding, Jump, LevelResult, Point, Target
+from reach.results import Finding, Jump, Ledge, LevelResult, Point, Target
 
 # Takes the findings that a baseline knows out of a result, and adds what has got worse behind them.
 Sift = Callable[[LevelResult], LevelResult]
@@ -23,6 +23,10 @@ class _Side:
     result: LevelResult
     ground: Ground
     twins: dict[Target, Target]  # from the other side's targets to its own
+
+    def about(self, finding: Finding) -> tuple[Target | None, Ledge | None]:
+        """The target that a finding is about, and the ledge that it lies on."""
+        return subject(finding, self.result.targets), self.ground.at((finding.x, finding.y))
 
 
 def compare(
@@ -102,22 +106,26 @@ def _new_findings(new: _Side, old: _Side) -> tuple[Finding, ...]:
     """Those that were not there, or that now spare fewer of the level's spawns."""
     fresh = set(_only_in(new, old))
     if any(finding.spawns_spared for finding in old.result.findings):
-        fresh.update(each for each in new.result.findings if _has_spread(each, new, old))
+        fresh.update(_spread(new, old))
     return tuple(finding for finding in new.result.findings if finding in fresh)
 
 
-def _has_spread(finding: Finding, new: _Side, old: _Side) -> bool:
-    target, ledge = subject(finding, new.result.targets), new.ground.at((finding.x, finding.y))
-
-    def is_same(was: Finding) -> bool:
+def _spread(new: _Side, old: _Side) -> Iterator[Finding]:
+    """The findings that spare fewer spawns than all did on their target, trap or tile."""
+    spared = defaultdict[tuple[str, object], list[int]](list)
+    for was in old.result.findings:
+        for mark in filter(None, (*old.about(was), was.tile)):
+            spared[was.rule, mark].append(was.spawns_spared)
+    for finding in new.result.findings:
+        marks: Sequence[object] = [finding.tile]
+        target, ledge = new.about(finding)
         if target:
-            return target in old.twins and subject(was, old.result.targets) == old.twins[target]
-        if ledge and ledge.trap:
-            return old.ground.at((was.x, was.y)) in old.ground.along(ledge)
-        return was.tile == finding.tile
-
-    same = (was for was in old.result.findings if was.rule == finding.rule and is_same(was))
-    return finding.spawns_spared < min((was.spawns_spared for was in same), default=0)
+            marks = [old.twins.get(target)]
+        elif ledge and ledge.trap:
+            marks = old.ground.along(ledge)
+        before = (count for mark in marks for count in spared[finding.rule, mark])
+        if finding.spawns_spared < min(before, default=0):
+            yield finding
 
 
 def _only_in(side: _Side, other: _Side) -> Iterator[Finding]:

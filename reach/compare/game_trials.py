@@ -50,6 +50,7 @@ class GameTrials(Trials):
 
     judge: Callable[[Config, bool], Judgement]  # the bool asks for near misses too
     _judged_configs: dict[tuple[str, bool], Verdict] = field(default_factory=dict)
+    _spared_rooms: dict[str, list[Path]] = field(default_factory=dict)  # by key
 
     @cached_property
     def todays_verdict(self) -> Judgement:
@@ -67,9 +68,11 @@ class GameTrials(Trials):
 
     def _spared(self, key: str) -> Sequence[Path]:
         """The rooms to which an override gives another value than this map has."""
-        number = partial(self.config.number, numeric_key(key))
-        today = number(self.tiled_map.path)
-        return [room for room in self.todays_verdict.results if number(room) != today]
+        if key not in self._spared_rooms:
+            number = partial(self.config.number, numeric_key(key))
+            today, rooms = number(self.tiled_map.path), self.todays_verdict.results
+            self._spared_rooms[key] = [room for room in rooms if number(room) != today]
+        return self._spared_rooms[key]
 
     def _judged_game(self, config: Config, explain: bool) -> Verdict:
         found = self.judge(config, explain)

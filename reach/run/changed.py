@@ -37,14 +37,15 @@ def changed_levels(changed: Sequence[Path], configs: Configs, given: Path | None
         config = configs.at(file)
         return configs.owned(_affected(changed, config), config)
 
-    found = list(map(affected, [given] if given else _configs_for(changed)))
+    found = {file: affected(file) for file in ([given] if given else _configs_for(changed))}
     # The levels of any config may use a tileset or a picture, wherever that lies.
     shared = [p for p in changed if p.name != CONFIG_NAME and (_is_shared(p) or _is_image(p))]
     if shared and not given:
-        for file in filter(None, (nearest_config(shared), *_configs_below())):
+        others = filter(None, (nearest_config(shared), *_configs_below()))
+        for file in (file for file in others if file not in found):
             with suppress(InputError):  # a config that fails by itself is no fault of this change
-                found.append(affected(file))
-    return joined(found)
+                found[file] = affected(file)
+    return joined(found.values())
 
 
 def _configs_for(changed: Sequence[Path]) -> list[Path]:
